@@ -1,0 +1,69 @@
+"""The certificate: its format, and the verdict that it establishes."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..language._errors import InputError
+from ..language._printing import to_text
+from ..language._statement import Statement, read_statement
+from ._fields import field
+from ._goals import Goal
+from ._outcomes import CertificateError, Undecided, Undefined, UnreadableCertificate, Verdict
+from ._points import at_point, is_in_domain, with_metrics
+from ._resolve import decide
+from ._rules import ProofChecker
+
+FORMAT = "calverify-certificate"
+VERSION = 1
+
+Certificate = dict[str, Any]
+
+
+def check(certificate: Certificate) -> Verdict:
+    """The verdict that a certificate establishes about the statement that it holds, with no search.
+
+    Raises CertificateError if it establishes nothing.
+    """
+    if not isinstance(certificate, dict) or certificate.get("format") != FORMAT:
+        raise UnreadableCertificate(f'this is not a certificate: it lacks "format": "{FORMAT}"')
+    version = certificate.get("version")
+    if type(version) is not int or version < 1:
+        raise UnreadableCertificate("the certificate has no valid format version")
+    if version > VERSION:
+        raise UnreadableCertificate(f"the certificate's format is newer than version {VERSION}: upgrade calverify")
+    try:
+        return _verdict(certificate)
+    except (InputError, Undecided, Undefined) as error:
+        raise CertificateError(str(error)) from None
+    except RecursionError:
+        raise CertificateError("the certificate is nested too deeply") from None
+
+
+def statement_of(certificate: Certificate) -> Statement:
+    stated = field(certificate, "statement", dict)
+    if stated.keys() != {"claim", "vars", "assume", "where"}:
+        raise CertificateError("a statement has exactly the fields claim, vars, assume and where")
+    return read_statement(**stated)
+
+
+def _verdict(certificate: Certificate) -> Verdict:
+    statement, claimed = statement_of(certificate), field(certificate, "verdict", str)
+    base = with_metrics(field(certificate, "metrics", list, []))
+    # A proof names a point too, so that an empty domain proves nothing.
+    point = at_point(statement, field(certificate, "example" if claimed == Verdict.PROVED else "witness", dict), base)
+    try:
+        if not is_in_domain(statement, point):
+            raise CertificateError("the point is outside the domain, or breaks an assumption")
+        if claimed == Verdict.REFUTED and not decide(statement.claim, point):
+            return Verdict.REFUTED
+        if claimed == Verdict.UNDEFINED:
+            decide(statement.claim, point)
+    except Undefined as error:
+        if claimed != Verdict.UNDEFINED or to_text(error.subexpression) != field(certificate, "subexpression", str):
+            raise
+        return Verdict.UNDEFINED
+    if claimed != Verdict.PROVED:
+        raise CertificateError(f"the witness does not show that the statement is {claimed[:40]}")
+    goal = Goal(replace(base, integers=statement.scope.integers), statement.claim, statement.guards)
+    ProofChecker(statement).check(goal, field(certificate, "proof", list))
+    return Verdict.PROVED

@@ -1,0 +1,257 @@
+"""A normal form: a quotient of polynomials in atoms, in which equal expressions tend to cancel.
+
+The tree must be plain (see _resolve) and defined on the region. Every rewrite then keeps its value:
+
+    exp(a + c*b)  = exp(a) * exp(b)**c          exp(log|a|)   = |a|
+    log(a*b**n)   = log|a| + n*log|b|           log(exp(a))   = a
+    |a*b**n|**c   = |a|**c * |b|**(n*c)         (|a|**(1/k))**k = |a|
+    a**b          = exp(b*log(a)), if a > 0     |a|           = a or -a, if the sign of a is known
+    sin(a)**2     = 1 - cos(a)**2               sin and cos lose a multiple of pi/2, and a minus sign
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from typing import TypeVar
+
+from flint import fmpz
+
+from ..language._tree import PI, POWERS, Call, Node, Number, call, number
+from ._enclosure import MAX_FACTORIAL
+from ._ring import Poly, Quotient, Ring, constant_poly, factor, to_fraction
+from ._terms import Factored, Terms, monomial, primitive, quotient_tree, scaled, sum_tree
+
+MAX_ORDER = 64  # A power or root of higher order is an atom of its own.
+
+Signs = Callable[[Node], frozenset[int]]
+_Result = TypeVar("_Result")
+
+
+def expanded(tree: Node, signs: Signs) -> tuple[Terms, Terms]:
+    """The numerator and the denominator. The numerator has no terms if the tree is zero."""
+    return _normalise(tree, signs, lambda form, value: (form.terms(value.top), form.terms(value.bottom)))
+
+
+def factored(tree: Node, signs: Signs) -> Factored:
+    def finish(form: _Form, value: Quotient) -> Factored:
+        scale, factors = form.factors(value)
+        return Factored(scale, tuple((form.terms(poly), count) for poly, count in factors))
+
+    return _normalise(tree, signs, finish)
+
+
+def _normalise(tree: Node, signs: Signs, finish: Callable[["_Form", Quotient], _Result]) -> _Result:
+    orders: dict[Node, int] = {}
+    while True:
+        form = _Form(signs, orders)
+        try:
+            return finish(form, form.of(tree))
+        except _FinerRoot:
+            continue
+
+
+class _FinerRoot(Exception):
+    """exp(x/2) turned up after exp(x) was made a generator: start again, with the finer one."""
+
+
+@dataclass(frozen=True)
+class _Atom:
+    """A generator, whose value is base**(1/order)."""
+
+    base: Node
+    order: int
+    value: Quotient
+    exponent: Quotient | None = None  # if the base is exp(exponent)
+    radicand: Poly | None = None  # if the base is |radicand|
+    logarithm_of: Poly | None = None  # if the base is log|logarithm_of|
+
+
+class _Form:
+    def __init__(self, signs: Signs, orders: dict[Node, int]) -> None:
+        self._signs = signs
+        self._orders = orders
+        self._ring = Ring()
+        self._by_index: dict[int, _Atom] = {}
+        self._by_base: dict[tuple[Node, int], _Atom] = {}
+        self._done: dict[Node, Quotient] = {}
+
+    def of(self, node: Node) -> Quotient:
+        if node not in self._done:
+            self._done[node] = self._convert(node)
+        return self._done[node]
+
+    def terms(self, poly: Poly) -> Terms:
+        terms: Terms = {}
+        for degrees, coefficient in poly.terms():
+            atoms = ((atom, int(degrees[index])) for index, atom in self._by_index.items() if degrees[index])
+            key = monomial((atom.base, Fraction(degree, atom.order)) for atom, degree in atoms)
+            terms[key] = terms.get(key, 0) + to_fraction(coefficient)
+        return {key: coefficient for key, coefficient in terms.items() if coefficient}
+
+    def factors(self, value: Quotient) -> tuple[Fraction, list[tuple[Poly, int]]]:
+        total, found = Fraction(1), []
+        for poly, direction in ((value.top, 1), (value.bottom, -1)):
+            scale, parts = factor(poly)
+            for part, count in parts:
+                unit, _ = primitive(self.terms(part))
+                scale *= unit**count
+                found.append((part * constant_poly(1 / unit), count * direction))
+            total *= scale**direction
+        return total, found
+
+    def _convert(self, node: Node) -> Quotient:
+        if isinstance(node, Number):
+            return self._ring.number(node.value)
+        if not isinstance(node, Call) or node == PI:
+            return self._atom(node)
+        args = [self.of(argument) for argument in node.args]
+        match node.head, args:
+            case "+", _:
+                return reduce(Quotient.__add__, args)
+            case "-", [only]:
+                return -only
+            case "*", [left, right]:
+                return left * right
+            case "/", [top, bottom]:
+                return top * bottom**-1
+            case head, [base, exponent] if head in POWERS:
+                return self._power(node, base, exponent)
+            case "exp", [only]:
+                return self._exp(only)
+            case "log", [only]:
+                return self._log(only)
+            case "abs", [only]:
+                return self._magnitude(only, Fraction(1))
+            case "sin" | "cos", [only]:
+                return self._sine(only, quarter_turns=int(node.head == "cos"))
+            case "atan", [only] if (slope := only.rational) in (-1, 0, 1):
+                return self._atom(PI) * self._ring.number(slope / 4)
+            case "factorial", [only] if (count := only.rational) is not None and 0 <= count <= MAX_FACTORIAL:
+                return self._ring.number(math.factorial(int(count)))
+        return self._atom(Call(node.head, tuple(map(self._tree, args))))
+
+    def _tree(self, value: Quotient) -> Node:
+        return quotient_tree(self.terms(value.top), self.terms(value.bottom))
+
+    def _atom(self, base: Node, order: int = 1, relation: tuple[int, Poly] | None = None, **meaning: Poly) -> Quotient:
+        if (base, order) not in self._by_base:
+            index, value = self._ring.generator(relation)
+            self._by_index[index] = self._by_base[base, order] = _Atom(base, order, value, **meaning)
+        return self._by_base[base, order].value
+
+    def _as_atom(self, poly: Poly) -> _Atom | None:
+        single = len(poly) == 1 and poly.total_degree() == 1 and poly.leading_coefficient() == 1
+        return self._by_index[poly.degrees().index(1)] if single else None
+
+    def _order(self, base: Node, exponent: Fraction) -> int:
+        order = self._orders.setdefault(base, exponent.denominator)
+        if order % exponent.denominator:
+            self._orders[base] = math.lcm(order, exponent.denominator)
+            raise _FinerRoot
+        return order
+
+    def _power(self, node: Call, base: Quotient, exponent: Quotient) -> Quotient:
+        constant = exponent.rational
+        if constant is not None and constant.denominator == 1:
+            return base ** int(constant)
+        if constant is not None and _is_small(constant):
+            return self._magnitude(base, constant)  # it is defined, so the base is not negative
+        if self._signs(node.args[0]) <= {1}:
+            return self._exp(exponent * self._log(base))
+        return self._atom(Call("**", (self._tree(base), self._tree(exponent))))
+
+    def _exp(self, argument: Quotient) -> Quotient:
+        result = self._ring.number(1)
+        for degrees, coefficient in argument.top.terms():
+            unit = self._ring.quotient(argument.top.context().from_dict({degrees: 1}), argument.bottom)
+            result *= self._exp_multiple(unit, to_fraction(coefficient))
+        return result
+
+    def _exp_multiple(self, unit: Quotient, multiple: Fraction) -> Quotient:
+        if not _is_small(multiple):
+            unit, multiple = unit * self._ring.number(abs(multiple)), multiple / abs(multiple)
+        atom = self._as_atom(unit.top) if unit.bottom.is_one() else None
+        if atom and atom.logarithm_of is not None:
+            return self._magnitude(self._ring.of(atom.logarithm_of), multiple)
+        base = Call("exp", (self._tree(unit),))
+        order = self._order(base, multiple)
+        return self._atom(base, order, exponent=unit) ** int(multiple * order)
+
+    def _pieces(self, value: Quotient) -> list[tuple[Poly, int]]:
+        """|value| as a product of powers of |piece|."""
+        scale, factors = self.factors(value)
+        for part, direction in ((abs(scale.numerator), 1), (scale.denominator, -1)):
+            primes = fmpz(part).factor_smooth(12, proved=0) if part.bit_length() < 2_000 else [(part, 1)]
+            factors += [(constant_poly(int(prime)), int(count) * direction) for prime, count in primes]
+        return factors
+
+    def _log(self, value: Quotient) -> Quotient:
+        """log|value|. The value is not zero, so neither is any of its pieces."""
+        total = self._ring.number(0)
+        for piece, count in self._pieces(value):
+            atom = self._as_atom(piece)
+            if atom and atom.exponent:
+                logarithm = atom.exponent * self._ring.number(Fraction(1, atom.order))
+            elif atom and atom.radicand is not None:
+                logarithm = self._log(self._ring.of(atom.radicand)) * self._ring.number(Fraction(1, atom.order))
+            else:
+                logarithm = self._atom(call("log", self._absolute(piece)[0]), logarithm_of=piece)
+            total += logarithm * self._ring.number(count)
+        return total
+
+    def _magnitude(self, value: Quotient, exponent: Fraction) -> Quotient:
+        """|value|**exponent. If the exponent is negative, the value is not zero."""
+        if value.top.is_zero():
+            return value
+        result = self._ring.number(1)
+        for piece, count in self._pieces(value):
+            result *= self._root(piece, exponent * count)
+        return result
+
+    def _root(self, piece: Poly, exponent: Fraction) -> Quotient:
+        if exponent % 2 == 0:
+            return self._ring.of(piece) ** int(exponent)
+        atom = self._as_atom(piece)
+        if atom and atom.exponent:
+            return self._exp_multiple(atom.exponent, exponent / atom.order)
+        if atom and atom.radicand is not None:
+            return self._magnitude(self._ring.of(atom.radicand), exponent / atom.order)
+        base, sign = self._absolute(piece)
+        if sign:
+            size = self._ring.of(piece * sign)
+        else:
+            size = self._atom(base, relation=(2, (self._ring.of(piece) ** 2).top), radicand=piece)
+        if exponent.denominator == 1:
+            return size ** int(exponent)
+        order = self._order(base, exponent)
+        whole, rest = divmod(int(abs(exponent) * order), order)
+        root = self._atom(base, order, relation=(order, size.top), radicand=piece)
+        return (size**whole * root**rest) ** (1 if exponent > 0 else -1)
+
+    def _absolute(self, piece: Poly) -> tuple[Node, int]:
+        """The tree of |piece|, and the piece's sign on the region, or 0 if that is not known."""
+        terms = self.terms(piece)
+        signs = self._signs(sum_tree(terms))
+        sign = 1 if -1 not in signs else -1 if 1 not in signs else 0
+        return sum_tree(scaled(terms, sign)) if sign else call("abs", sum_tree(terms)), sign
+
+    def _sine(self, angle: Quotient, quarter_turns: int) -> Quotient:
+        """sin(angle + quarter_turns*pi/2)."""
+        if angle.bottom.is_one():
+            taken = math.floor(2 * self.terms(angle.top).get(((PI, Fraction(1)),), 0))
+            angle += self._atom(PI) * self._ring.number(Fraction(-taken, 2))
+            quarter_turns += taken
+        if primitive(self.terms(angle.top))[0] < 0:
+            angle, quarter_turns = -angle, 2 - quarter_turns
+        if angle.top.is_zero():
+            sine, cosine = self.of(number(0)), self.of(number(1))
+        else:
+            cosine = self._atom(call("cos", self._tree(angle)))
+            sine = self._atom(call("sin", self._tree(angle)), relation=(2, 1 - cosine.top**2))
+        return (sine, cosine, -sine, -cosine)[quarter_turns % 4]
+
+
+def _is_small(exponent: Fraction) -> bool:
+    return max(abs(exponent.numerator), exponent.denominator) <= MAX_ORDER

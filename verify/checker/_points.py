@@ -1,0 +1,88 @@
+"""One point of a statement's domain, and what the statement says there."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..language._domains import Range, Samples
+from ..language._printing import to_text
+from ..language._samples import Sample, read_rational
+from ..language._statement import Statement
+from ..language._tree import Call, Node, Symbol, number, rational_value, variables
+from ._fields import field
+from ._metrics import METRICS, metric_bounds
+from ._outcomes import CertificateError, Undecided, Undefined
+from ._region import Region
+from ._resolve import decide, resolve
+
+
+def with_metrics(evidence: list[Any]) -> Region:
+    """A region in which each certified metric is a number, or else a variable between its bounds."""
+    values: dict[tuple[str, Sample], Node] = {}
+    facts: list[Call] = []
+    for index, entry in enumerate(evidence):
+        name, sample = field(entry, "metric", str), Sample.from_json(field(entry, "sample", dict))
+        if name not in METRICS:
+            raise CertificateError(f"there is no rule for the metric {name[:40]!r}")
+        h, flows = ([read_rational(text) for text in field(entry, part, list)] for part in ("h", "flows"))
+        bounds = metric_bounds(METRICS[name], sample, h, flows)
+        if isinstance(bounds.low, float) or isinstance(bounds.high, float):
+            raise Undecided(f"the bounds on {name} are not finite")
+        if bounds.low == bounds.high:
+            values[name, sample] = number(bounds.low)
+        else:
+            values[name, sample] = unknown = Symbol(f"{name}[{index}]")
+            facts += [Call(">=", (unknown, number(bounds.low))), Call("<=", (unknown, number(bounds.high)))]
+    return Region(tuple(facts), metrics=values)
+
+
+def at_point(statement: Statement, point: Mapping[str, Any], base: Region) -> Region:
+    """The region that holds only this point. Integers and samples are checked; guards are not."""
+    if point.keys() != statement.domains.keys():
+        raise CertificateError(f"a point gives a value for each of: {', '.join(statement.domains) or 'no variable'}")
+    values: dict[str, Node] = {}
+    for name, domain in statement.domains.items():
+        if isinstance(domain, Range):
+            values[name] = _real(statement, name, domain, field(dict(point), name, str))
+        else:
+            values[name] = _sample(name, domain, point).to_tree()
+    return replace(base, values=values)
+
+
+def is_in_domain(statement: Statement, region: Region) -> bool:
+    return all(decide(guard, region) for guard in statement.guards)
+
+
+def _real(statement: Statement, name: str, domain: Range, text: str) -> Node:
+    written = statement.read(text, "number")
+    if variables(written):
+        raise CertificateError(f"the value of {name} is not a constant")
+    rational = rational_value(written)
+    if domain.whole and (rational is None or rational.denominator != 1):
+        raise CertificateError(f"{name} must be an integer, not {to_text(written)}")
+    if rational is not None:
+        return number(rational)
+    try:
+        return resolve(written, Region())
+    except Undefined as error:
+        # Not the statement's fault, so it must not pass for the statement being undefined.
+        raise CertificateError(f"the value of {name}: {error}") from None
+
+
+def _sample(name: str, domain: Samples, point: Mapping[str, Any]) -> Sample:
+    sample = Sample.from_json(point[name])
+    if any(row.weight.denominator != 1 for row in sample.rows):
+        raise CertificateError(f"the counts of {name} must be integers")
+    if domain.parent is None:
+        is_member = domain.kind == "sample" or all(0 < row.prediction < 1 for row in sample.rows)
+    else:
+        parent = Sample.from_json(point[domain.parent])
+        changed = [(a, b) for a, b in zip(parent.rows, sample.rows, strict=False) if a != b]
+        is_member = [row.weight for row in parent.rows] == [row.weight for row in sample.rows] and (
+            sum(a.weight for a, _ in changed) <= 1
+            if domain.kind == "replace_one"
+            else all(a.label == b.label for a, b in changed)
+        )
+    if not is_member:
+        raise CertificateError(f"{name} is not in its domain, {domain.text()}")
+    return sample

@@ -1,0 +1,193 @@
+"""The rules of proof. A proof is a list of steps, each of which adds a fact, after which the goal is evident."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..language._domains import Range
+from ..language._printing import to_text
+from ..language._statement import Statement
+from ..language._tree import (
+    RELATIONS,
+    ZERO,
+    Call,
+    Node,
+    Symbol,
+    call,
+    difference,
+    negation,
+    number,
+    substitute,
+    variables,
+)
+from ._derivative import derivative
+from ._fields import field
+from ._goals import Goal
+from ._outcomes import CertificateError
+from ._region import Region
+from ._resolve import decide, resolve
+
+MAX_STEPS = 2_000
+MAX_FACTS = 200
+
+Step = dict[str, Any]
+
+# The maps that the rule "increasing" applies to both sides.
+INCREASING: dict[str, Callable[[Node], Node]] = {
+    "exp": lambda side: call("exp", side),
+    "log": lambda side: call("log", side),
+    "square": lambda side: call("**", side, number(2)),
+}
+
+
+@dataclass(frozen=True)
+class Segment:
+    """The rule "anchor": `gap` is not negative at the anchor, and does not fall as the variable leaves it."""
+
+    gap: Node
+    strict: bool
+    name: str
+    anchor: Node
+    upward: bool
+    far: tuple[Call, ...]  # bounds on the variable, on the side away from the anchor
+    strict_slope: bool
+
+    def side(self, strict: bool) -> Call:
+        return Call((">" if self.upward else "<") + ("" if strict else "="), (Symbol(self.name), self.anchor))
+
+    def premises(self, region: Region) -> dict[str, Goal]:
+        # Other facts about the variable hold at the point, but perhaps not on the way to it.
+        free = region.forgetting(self.name)
+        inside = (Call(bound.head[0], bound.args) for bound in self.far)
+        slope = derivative(self.gap, self.name)
+        start = substitute(self.gap, {self.name: self.anchor})
+        return {
+            "start": Goal(region, _positive(start, self.strict and not self.strict_slope)),
+            "defined": Goal(free.assuming(self.side(False), *self.far), Call("==", (call("*", ZERO, self.gap), ZERO))),
+            "slope": Goal(
+                free.assuming(self.side(True), *inside),
+                _positive(slope if self.upward else call("-", slope), self.strict_slope),
+            ),
+        }
+
+
+def _positive(tree: Node, strict: bool) -> Call:
+    return Call(">" if strict else ">=", (tree, ZERO))
+
+
+def larger_first(inequality: Call) -> tuple[Node, Node]:
+    if inequality.head in ("==", "!="):
+        raise CertificateError("this rule proves inequalities only")
+    left, right = inequality.args
+    return (left, right) if inequality.head[0] == ">" else (right, left)
+
+
+class ProofChecker:
+    def __init__(self, statement: Statement) -> None:
+        self._statement = statement
+        self._steps = 0
+
+    def check(self, goal: Goal, steps: list[Step]) -> None:
+        for step in steps:
+            goal = goal.advanced()
+            self._steps += 1
+            if self._steps > MAX_STEPS or len(goal.region.facts) > MAX_FACTS:
+                raise CertificateError(f"a proof has at most {MAX_STEPS:,} steps, and {MAX_FACTS} facts at a time")
+            rule = field(step, "rule", str)
+            if rule not in _RULES:
+                raise CertificateError(f"there is no rule {rule[:40]!r}")
+            if goal.region.is_empty:
+                return
+            if "fact" not in step and rule in ("cases", "substitute"):
+                if step is not steps[-1]:
+                    raise CertificateError("a step follows the one that ends the proof")
+                _RULES[rule](self, step, goal)
+                return
+            fact = self._relation(field(step, "fact", str), goal.region)
+            _RULES[rule](self, step, Goal(goal.region, fact))
+            goal = goal.assuming(fact)
+        if not goal.advanced().is_evident():
+            raise CertificateError(f"{to_text(goal.claim)} is false where the proof needs it")
+
+    def _rewrite(self, step: Step, goal: Goal) -> None:
+        fact, form = _as_relation(goal.claim), self._number(step, "as", goal.region)
+        if not goal.region.is_zero(difference(difference(*fact.args), form)):
+            raise CertificateError(f"{to_text(form)} is not the difference of the sides of {to_text(fact)}")
+        _require(Call(fact.head, (form, ZERO)), goal.region)
+
+    def _increasing(self, step: Step, goal: Goal) -> None:
+        fact, name = _as_relation(goal.claim), field(step, "function", str)
+        larger, _ = larger_first(fact)
+        if name not in INCREASING:
+            raise CertificateError(f"the function must be one of {', '.join(INCREASING)}")
+        if name == "square":
+            _require(_positive(larger, strict=False), goal.region)
+        _require(Call(fact.head, tuple(map(INCREASING[name], fact.args))), goal.region)
+
+    def _anchor(self, step: Step, goal: Goal) -> None:
+        fact, region = _as_relation(goal.claim), goal.region
+        name = self._variable(step, region)
+        segment = Segment(
+            gap=difference(*larger_first(fact)),
+            strict=0 not in RELATIONS[fact.head],
+            name=name,
+            anchor=self._number(step, "at", region),
+            upward=field(step, "upward", bool),
+            far=tuple(self._relation(text, region) for text in field(step, "far", list, [])),
+            strict_slope=field(step, "strict_slope", bool, False),
+        )
+        for bound in segment.far:
+            if bound.args[0] != Symbol(name) or bound.head[0] != ("<" if segment.upward else ">"):
+                raise CertificateError(f"{to_text(bound)} does not bound {name} on the side away from the anchor")
+        if any(name in variables(end) for end in (segment.anchor, *(bound.args[1] for bound in segment.far))):
+            raise CertificateError(f"an end of the segment depends on {name}")
+        for condition in (segment.side(segment.strict_slope), *segment.far):
+            _require(condition, region)
+        for part, premise in segment.premises(region).items():
+            self.check(premise, field(step, part, list))
+
+    def _cases(self, step: Step, goal: Goal) -> None:
+        condition = self._relation(field(step, "on", str), goal.region)
+        self.check(goal.assuming(condition), field(step, "holds", list))
+        self.check(goal.assuming(negation(condition)), field(step, "fails", list))
+
+    def _substitute(self, step: Step, goal: Goal) -> None:
+        name, value = self._variable(step, goal.region), self._number(step, "value", goal.region)
+        if name in variables(value):
+            raise CertificateError(f"the value of {name} depends on {name}")
+        _require(Call("==", (Symbol(name), value)), goal.region)
+        self.check(replace(goal, region=goal.region.setting(name, value)), field(step, "proof", list))
+
+    def _variable(self, step: Step, region: Region) -> str:
+        name = field(step, "variable", str)
+        if not isinstance(self._statement.domains.get(name), Range) or name in region.values:
+            raise CertificateError(f"{name[:40]!r} is not a real variable here")
+        return name
+
+    def _number(self, step: Step, name: str, region: Region) -> Node:
+        return resolve(self._statement.read(field(step, name, str), "number"), region)
+
+    def _relation(self, text: object, region: Region) -> Call:
+        if not isinstance(text, str):
+            raise CertificateError("a relation must be text")
+        return _as_relation(resolve(self._statement.read(text, "formula"), region))
+
+
+_RULES = {
+    "rewrite": ProofChecker._rewrite,
+    "increasing": ProofChecker._increasing,
+    "anchor": ProofChecker._anchor,
+    "cases": ProofChecker._cases,
+    "substitute": ProofChecker._substitute,
+}
+
+
+def _as_relation(formula: Node) -> Call:
+    if not (isinstance(formula, Call) and formula.head in RELATIONS):
+        raise CertificateError(f"{to_text(formula)} is not a single relation")
+    return formula
+
+
+def _require(relation: Call, region: Region) -> None:
+    if not decide(relation, region):
+        raise CertificateError(f"{to_text(relation)} is false where the proof needs it")

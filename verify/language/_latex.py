@@ -1,0 +1,91 @@
+"""Tree to LaTeX, using only macros that GitHub renders."""
+
+import re
+
+from ._functions import FUNCTIONS
+from ._printing import ATOM, PRODUCT, SUM, chain, level, shown_name, without_minus
+from ._tree import POWERS, RELATIONS, Call, Node, Number, Symbol
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega "
+    "Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega"
+)
+_NAMES = {name: "\\" + name for name in _GREEK.split()}
+_NAMES |= {"eps": r"\varepsilon", "ell": r"\ell", "oo": r"\infty", "star": r"\ast", "E": r"\mathrm{e}"}
+_RELATIONS = {"<": r"\lt", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": r"\gt"}
+
+
+def to_latex(node: Node) -> str:
+    match node:
+        case Number(value, spelling):
+            return _number(node) if spelling or value.denominator > 1 else str(value)
+        case Symbol(name):
+            return _name(shown_name(name))
+        case Call("if"):
+            return r"\begin{cases}" + _branches(node) + r"\end{cases}"
+        case Call() if links := chain(node):
+            rest = "".join(f" {_RELATIONS[link.head]} {to_latex(link.args[1])}" for link in links)
+            return to_latex(links[0].args[0]) + rest
+        case Call("and" | "or" as word, parts):
+            return rf" \quad\text{{{word}}}\quad ".join(_at(part, level(node) + 1) for part in parts)
+        case Call(head, (left, right)) if head in RELATIONS:
+            return f"{to_latex(left)} {_RELATIONS[head]} {to_latex(right)}"
+        case Call("+", terms):
+            signed = (f" + {_at(t, PRODUCT)}" if (s := without_minus(t)) is None else f" - {_at(s, PRODUCT)}" for t in terms)
+            return "".join(signed).removeprefix(" +").strip()
+        case Call("-", (operand,)):
+            return "-" + _at(operand, PRODUCT)
+        case Call("*", (left, right)):
+            second = _at(right, PRODUCT)
+            joint = r" \cdot " if re.match(r"[0-9.]|\\frac|\\lim", second) else r" \, "
+            return _at(left, PRODUCT) + joint + second
+        case Call("/", (top, bottom)):
+            return rf"\frac{{{to_latex(top)}}}{{{to_latex(bottom)}}}"
+        case Call(head, (base, exponent)) if head in POWERS:
+            return f"{_base(base)}^{{{to_latex(exponent)}}}"
+        case Call("diff", (body, bound, *point)):
+            written = rf"\frac{{\partial}}{{\partial {to_latex(bound)}}}\left[{to_latex(body)}\right]"
+            elsewhere = [at for at in map(to_latex, point) if at != to_latex(bound)]
+            return written + "".join(f"_{{{to_latex(bound)} = {at}}}" for at in elsewhere)
+        case Call("limit", (body, bound, point)):
+            return rf"\lim_{{{to_latex(bound)} \to {to_latex(point)}}}\left[{to_latex(body)}\right]"
+        case Call(head, args) if head in FUNCTIONS and len(args) == FUNCTIONS[head].arity:
+            return re.sub("#([12])", lambda m: to_latex(args[int(m[1]) - 1]), FUNCTIONS[head].latex)
+    head = "" if node.head == "," else _name(node.head)
+    return rf"{head}\left({', '.join(map(to_latex, node.args))}\right)" if node.args else head
+
+
+def _at(node: Node, least: int) -> str:
+    return to_latex(node) if level(node) >= least else rf"\left({to_latex(node)}\right)"
+
+
+def _base(node: Node) -> str:
+    has_own_script = "^" in to_latex(node) or (isinstance(node, Call) and node.head in ("diff", "limit"))
+    return _at(node, ATOM + 1 if has_own_script else ATOM)
+
+
+def _number(node: Number) -> str:
+    if node.spelling and "e" not in node.spelling.lower():
+        return node.spelling.replace("_", "")
+    value = node.value
+    if value.denominator == 1:
+        return str(value)
+    return ("-" if value < 0 else "") + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def _name(name: str) -> str:
+    if name in _NAMES:
+        return _NAMES[name]
+    if len(name) == 1 and name != "_":
+        return name
+    stem, _, index = name.partition("_")
+    if index and (len(stem) == 1 or stem in _NAMES):
+        return f"{_name(stem)}_{{{_name(index)}}}"
+    return r"\mathrm{" + name.replace("_", r"\_") + "}"
+
+
+def _branches(node: Node) -> str:
+    match node:
+        case Call("if", (condition, taken, other)):
+            return rf"{_at(taken, SUM)} & \text{{if }} {to_latex(condition)} \\ {_branches(other)}"
+    return rf"{to_latex(node)} & \text{{otherwise}}"

@@ -1,0 +1,91 @@
+"""Tree to statement text. Parsing the text gives the same tree back."""
+
+from itertools import pairwise
+
+from ._tree import POWERS, RELATIONS, Call, Node, Number, Symbol
+
+CONDITIONAL, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(8)
+
+_LEVELS = {"if": CONDITIONAL, "or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT}
+_LEVELS |= dict.fromkeys(RELATIONS, RELATION) | dict.fromkeys(POWERS, POWER)
+
+
+def level(node: Node) -> int:
+    """How tightly the printed form binds."""
+    if isinstance(node, Number):
+        if node.value < 0:
+            return SUM
+        return ATOM if node.spelling or node.value.denominator == 1 else PRODUCT
+    if isinstance(node, Symbol):
+        return ATOM
+    return RELATION if chain(node) else _LEVELS.get(node.head, ATOM)
+
+
+def chain(node: Call) -> list[Call]:
+    """The links of a conjunction that can be written `a <= b <= c`; otherwise none."""
+    if node.head != "and":
+        return []
+    links = [a for a in node.args if isinstance(a, Call) and a.head in RELATIONS]
+    joined = len(links) == len(node.args) and all(a.args[1] == b.args[0] for a, b in pairwise(links))
+    return links if joined else []
+
+
+def without_minus(term: Node) -> Node | None:
+    """What a sum subtracts, if this term is a subtraction."""
+    match term:
+        case Call("-", (operand,)):
+            return operand
+        case Number(value, spelling) if value < 0:
+            return Number(-value, spelling and spelling[1:])
+    return None
+
+
+def shown_name(name: str) -> str:
+    """A bound variable's name, without the mark that expansion adds to it."""
+    return name.partition("#")[0]
+
+
+def to_text(node: Node) -> str:
+    match node:
+        case Number(value, spelling):
+            return spelling or str(value)
+        case Symbol(name):
+            return shown_name(name)
+        case Call("if", (condition, taken, other)):
+            return f"{_at(taken, OR)} if {_at(condition, OR)} else {to_text(other)}"
+        case Call() if links := chain(node):
+            rest = "".join(f" {link.head} {_at(link.args[1], SUM)}" for link in links)
+            return _at(links[0].args[0], SUM) + rest
+        case Call("and" | "or" as word, parts):
+            return f" {word} ".join(_at(part, _LEVELS[word] + 1) for part in parts)
+        case Call(head, (left, right)) if head in RELATIONS:
+            return f"{_at(left, SUM)} {head} {_at(right, SUM)}"
+        case Call("+", terms):
+            return _sum(terms)
+        case Call("-", (operand,)):
+            return "-" + _at(operand, PRODUCT)
+        case Call("*" | "/" as operator, (left, right)):
+            return _at(left, PRODUCT) + operator + _at(right, POWER)
+        case Call(head, (base, exponent)) if head in POWERS:
+            return f"{_at(base, ATOM)}**{_at(exponent, POWER)}"
+        case Call("diff", (body, bound, point)):
+            written = f"diff({to_text(body)}, {to_text(bound)})"
+            return written if to_text(point) == to_text(bound) else f"({written} at {to_text(point)})"
+    if not node.args:
+        return node.head
+    return f"{node.head.strip(',')}({', '.join(map(to_text, node.args))})"
+
+
+def _at(node: Node, least: int) -> str:
+    return to_text(node) if level(node) >= least else f"({to_text(node)})"
+
+
+def _sum(terms: tuple[Node, ...]) -> str:
+    text = ""
+    for term in terms:
+        subtracted = without_minus(term)
+        if subtracted is None:
+            text += (" + " if text else "") + _at(term, PRODUCT)
+        else:
+            text += (" - " if text else "-") + _at(subtracted, PRODUCT)
+    return text

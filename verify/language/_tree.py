@@ -1,0 +1,200 @@
+"""Immutable expression trees. Building one never evaluates or simplifies it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+
+from ._errors import TooLarge
+
+MAX_NODES = 50_000
+MAX_DEPTH = 100
+MAX_NUMBER_BITS = 13_000  # Python refuses to print integers of more than 4,300 digits.
+
+# For each relation, the signs of (left - right) that satisfy it.
+RELATIONS = {
+    "<": frozenset({-1}),
+    "<=": frozenset({-1, 0}),
+    "==": frozenset({0}),
+    "!=": frozenset({-1, 1}),
+    ">=": frozenset({0, 1}),
+    ">": frozenset({1}),
+}
+NEGATION = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
+
+# Subtraction is a sum with a "-" (negation) in it. "real **" is a power whose exponent varies over
+# the reals, so that its base may not be negative.
+POWERS = ("**", "real **")
+
+# The arguments of a binder are (body, bound variable, point).
+BINDERS = ("diff", "limit")
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: Fraction
+    spelling: str | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if bit_length(self.value) > MAX_NUMBER_BITS:
+            raise TooLarge(f"a number has more than {MAX_NUMBER_BITS:,} bits")
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    name: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Call:
+    """An operator, relation, connective or function, applied to its arguments."""
+
+    head: str
+    args: tuple[Node, ...] = ()
+    size: int = field(init=False, repr=False)
+    depth: int = field(init=False, repr=False)
+    free: frozenset[str] = field(init=False, repr=False)
+    _hash: int = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        size = 1 + sum(a.size if isinstance(a, Call) else 1 for a in self.args)
+        depth = 1 + max((a.depth for a in self.args if isinstance(a, Call)), default=0)
+        if size > MAX_NODES:
+            raise TooLarge(f"an expression has more than {MAX_NODES:,} parts")
+        if depth > MAX_DEPTH:
+            raise TooLarge(f"an expression is nested more than {MAX_DEPTH} deep")
+        if self.head in BINDERS and len(self.args) == 3:
+            body, bound, point = map(variables, self.args)
+            free = (body - bound) | point
+        else:
+            free = frozenset().union(*map(variables, self.args))
+        object.__setattr__(self, "size", size)
+        object.__setattr__(self, "depth", depth)
+        object.__setattr__(self, "free", free)
+        object.__setattr__(self, "_hash", hash((self.head, self.args)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Call)
+            and self._hash == other._hash
+            and self.head == other.head
+            and self.args == other.args
+        )
+
+
+Node = Number | Symbol | Call
+
+
+def bit_length(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def variables(node: Node) -> frozenset[str]:
+    if isinstance(node, Call):
+        return node.free
+    return frozenset({node.name}) if isinstance(node, Symbol) else frozenset()
+
+
+def number(value: int | Fraction) -> Number:
+    return Number(Fraction(value))
+
+
+def call(head: str, *args: Node) -> Node:
+    """Like `Call`, but `-2` and `1/3` become numbers, so that a printed tree parses back to itself."""
+    match head, args:
+        case "-", (Number(value, spelling),):
+            return Number(-value, f"-{spelling}" if spelling and value > 0 else None)
+        case "/", (Number(top), Number(bottom)) if bottom and top.denominator == bottom.denominator == 1:
+            return Number(top / bottom)
+        case "+", (only,):
+            return only
+    return Call(head, args)
+
+
+ZERO, ONE = number(0), number(1)
+PI, INFINITY = Call("pi"), Call("oo")
+MINUS_INFINITY = call("-", INFINITY)
+
+
+def difference(left: Node, right: Node) -> Node:
+    if right == ZERO:
+        return left
+    return call("-", right) if left == ZERO else call("+", left, call("-", right))
+
+
+def negation(relation: Call) -> Call:
+    return Call(NEGATION[relation.head], relation.args)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Every subtree, children before their parent."""
+    if isinstance(node, Call):
+        for argument in node.args:
+            yield from walk(argument)
+    yield node
+
+
+def relations(formula: Node) -> list[Call]:
+    """The relations that a formula joins with `and` and `or`."""
+    if not isinstance(formula, Call):
+        return []
+    if formula.head in RELATIONS:
+        return [formula]
+    return [relation for part in formula.args for relation in relations(part)]
+
+
+def substitute(node: Node, values: Mapping[str, Node]) -> Node:
+    """Replace free variables. Nothing is captured, because expansion gives each binder a name of its own."""
+    if isinstance(node, Symbol):
+        return values.get(node.name, node)
+    if isinstance(node, Number) or node.free.isdisjoint(values):
+        return node
+    return call(node.head, *(substitute(argument, values) for argument in node.args))
+
+
+@lru_cache(maxsize=4096)
+def rational_value(node: Node) -> Fraction | None:
+    """The value of a tree of numbers, + - * / and whole powers; None for any other, or an undefined one."""
+    if not isinstance(node, Call):
+        return node.value if isinstance(node, Number) else None
+    if node.free or node.head not in ("+", "-", "*", "/", "**"):
+        return None
+    values = [value for value in map(rational_value, node.args) if value is not None]
+    if len(values) < len(node.args):
+        return None
+    value = _arithmetic(node.head, values)
+    return None if value is None else Number(value).value
+
+
+def _arithmetic(head: str, values: list[Fraction]) -> Fraction | None:
+    match head, values:
+        case "+", _:
+            return sum(values, Fraction(0))
+        case "*", _:
+            return math.prod(values, start=Fraction(1))
+        case "-", [value]:
+            return -value
+        case "/", [top, bottom] if bottom:
+            return top / bottom
+        case "**", [base, exponent] if exponent.denominator == 1 and (base or exponent >= 0):
+            if (bit_length(base) - 1) * abs(exponent) > MAX_NUMBER_BITS:
+                raise TooLarge(f"a power has more than {MAX_NUMBER_BITS:,} bits")
+            return base**exponent.numerator
+    return None
+
+
+def is_whole(node: Node, integers: frozenset[str]) -> bool:
+    """Whether the tree is an integer by its form, given which variables are integers."""
+    match node:
+        case Symbol(name):
+            return name in integers
+        case Call("+" | "-" | "*" | "factorial", args) if all(is_whole(a, integers) for a in args):
+            return True
+    value = rational_value(node)
+    return value is not None and value.denominator == 1
