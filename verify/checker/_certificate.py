@@ -10,6 +10,7 @@ from ._fields import field
 from ._goals import Goal
 from ._outcomes import CertificateError, Undecided, Undefined, UnreadableCertificate, Verdict
 from ._points import at_point, is_in_domain, with_metrics
+from ._region import Region
 from ._resolve import decide
 from ._rules import ProofChecker
 
@@ -46,6 +47,10 @@ def statement_of(certificate: Certificate) -> Statement:
     return read_statement(**stated)
 
 
+def goal_of(statement: Statement, base: Region) -> Goal:
+    return Goal(replace(base, integers=statement.scope.integers), statement.claim, statement.guards)
+
+
 def _verdict(certificate: Certificate) -> Verdict:
     statement, claimed = statement_of(certificate), field(certificate, "verdict", str)
     base = with_metrics(field(certificate, "metrics", list, []))
@@ -64,6 +69,5 @@ def _verdict(certificate: Certificate) -> Verdict:
         return Verdict.UNDEFINED
     if claimed != Verdict.PROVED:
         raise CertificateError(f"the witness does not show that the statement is {claimed[:40]}")
-    goal = Goal(replace(base, integers=statement.scope.integers), statement.claim, statement.guards)
-    ProofChecker(statement).check(goal, field(certificate, "proof", list))
+    ProofChecker(statement).check(goal_of(statement, base), field(certificate, "proof", list))
     return Verdict.PROVED

@@ -10,11 +10,12 @@ The tree must be plain (see _resolve) and defined on the region. Every rewrite t
 """
 
 import math
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
-from typing import TypeVar
+from functools import cached_property, lru_cache, reduce
 
 from flint import fmpz
 
@@ -26,30 +27,50 @@ from ._terms import Factored, Terms, monomial, primitive, quotient_tree, scaled,
 MAX_ORDER = 64  # A power or root of higher order is an atom of its own.
 
 Signs = Callable[[Node], frozenset[int]]
-_Result = TypeVar("_Result")
 
 
 def expanded(tree: Node, signs: Signs) -> tuple[Terms, Terms]:
     """The numerator and the denominator. The numerator has no terms if the tree is zero."""
-    return _normalise(tree, signs, lambda form, value: (form.terms(value.top), form.terms(value.bottom)))
+    return _normalise(tree, signs).expanded
 
 
 def factored(tree: Node, signs: Signs) -> Factored:
-    def finish(form: _Form, value: Quotient) -> Factored:
-        scale, factors = form.factors(value)
-        return Factored(scale, tuple((form.terms(poly), count) for poly, count in factors))
-
-    return _normalise(tree, signs, finish)
+    return _normalise(tree, signs).factored
 
 
-def _normalise(tree: Node, signs: Signs, finish: Callable[["_Form", Quotient], _Result]) -> _Result:
+@dataclass
+class _Normalised:
+    form: "_Form"
+    value: Quotient
+    answers: dict[Node, frozenset[int]]  # all that the form owes to the region
+
+    @cached_property
+    def expanded(self) -> tuple[Terms, Terms]:
+        return self.form.terms(self.value.top), self.form.terms(self.value.bottom)
+
+    @cached_property
+    def factored(self) -> Factored:
+        scale, factors = self.form.factors(self.value)
+        return Factored(scale, tuple((self.form.terms(poly), count) for poly, count in factors))
+
+
+@lru_cache(maxsize=4096)
+def _earlier_forms(tree: Node) -> deque[_Normalised]:
+    return deque(maxlen=8)
+
+
+def _normalise(tree: Node, signs: Signs) -> _Normalised:
+    for earlier in tuple(_earlier_forms(tree)):
+        if all(signs(question) == answer for question, answer in earlier.answers.items()):
+            return earlier
     orders: dict[Node, int] = {}
+    answers: dict[Node, frozenset[int]] = {}
     while True:
-        form = _Form(signs, orders)
-        try:
-            return finish(form, form.of(tree))
-        except _FinerRoot:
-            continue
+        form = _Form(lambda question: answers.setdefault(question, signs(question)), orders)
+        with suppress(_FinerRoot):
+            result = _Normalised(form, form.of(tree), answers)
+            _earlier_forms(tree).appendleft(result)
+            return result
 
 
 class _FinerRoot(Exception):

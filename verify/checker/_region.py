@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..language._errors import TooLarge
 from ..language._samples import Sample
@@ -50,11 +50,7 @@ class Region:
 
     @cached_property
     def _knowledge(self) -> _Knowledge:
-        knowledge = _Knowledge(self.integers)
-        # Twice, because a later fact can sharpen or contradict an earlier one.
-        for fact in self.facts * 2:
-            knowledge.learn(fact)
-        return knowledge
+        return _learned(self.facts, self.integers)
 
     @property
     def is_empty(self) -> bool:
@@ -84,24 +80,32 @@ class Region:
 
 
 class _Knowledge:
-    """Bounds that hold on a region, looked up by a tree's text or by its normal form."""
+    """Bounds that hold on a region, looked up by a tree's text or by its normal form.
 
-    def __init__(self, integers: frozenset[str]) -> None:
-        self.contradicted = False
+    No answer depends on what was asked before, so a certificate fares the same in every process.
+    """
+
+    def __init__(self, facts: tuple[Call, ...], integers: frozenset[str]) -> None:
+        self._met_nothing = False
         self._integers = integers
         self._bounds: dict[Node, Interval] = {}
         self._excluded: set[tuple[Node, Fraction]] = set()
         self._enclosures: dict[tuple[Node, int], Interval] = {}
         self._signs: dict[Node, frozenset[int]] = {}
+        # Twice, because a later fact can sharpen or contradict an earlier one.
+        for fact in facts * 2:
+            if not self._met_nothing:
+                self._learn(fact)
+        self.contradicted = self._met_nothing
 
-    def learn(self, fact: Call) -> None:
-        if self.contradicted:
-            return
+    def _learn(self, fact: Call) -> None:
         left, right = fact.args
         gap, wanted = difference(left, right), RELATIONS[fact.head]
         allowed = Interval.with_signs(wanted)
-        self.contradicted |= not self.signs(gap) & wanted
+        if not self.signs(gap) & wanted:
+            self._met_nothing = True
         found = [(gap, allowed), (difference(right, left), -allowed)]
+        found += [(left, self.enclose(right, BITS) + allowed), (right, self.enclose(left, BITS) + -allowed)]
         with suppress(Undecided, TooLarge):
             top, bottom = expanded(gap, self.signs)
             key, scale, shift = _affine_key(top, bottom)
@@ -161,9 +165,12 @@ class _Knowledge:
         if isinstance(tree, Symbol) and tree.name in self._integers:
             bounds = bounds.integers()
         if bounds.is_empty:
-            self.contradicted = True
+            self._met_nothing = True
             return Interval()
         return bounds
+
+
+_learned = lru_cache(maxsize=512)(_Knowledge)
 
 
 def _affine_key(top: Terms, bottom: Terms) -> tuple[Node, Fraction, Fraction]:

@@ -31,6 +31,7 @@ MAX_STEPS = 2_000
 MAX_FACTS = 200
 
 Step = dict[str, Any]
+Premises = dict[str, Goal]
 
 # The maps that the rule "increasing" applies to both sides.
 INCREASING: dict[str, Callable[[Node], Node]] = {
@@ -55,23 +56,23 @@ class Segment:
     def side(self, strict: bool) -> Call:
         return Call((">" if self.upward else "<") + ("" if strict else "="), (Symbol(self.name), self.anchor))
 
-    def premises(self, region: Region) -> dict[str, Goal]:
+    def premises(self, region: Region) -> Premises:
         # Other facts about the variable hold at the point, but perhaps not on the way to it.
         free = region.forgetting(self.name)
         inside = (Call(bound.head[0], bound.args) for bound in self.far)
         slope = derivative(self.gap, self.name)
         start = substitute(self.gap, {self.name: self.anchor})
         return {
-            "start": Goal(region, _positive(start, self.strict and not self.strict_slope)),
+            "start": Goal(region, positive(start, self.strict and not self.strict_slope)),
             "defined": Goal(free.assuming(self.side(False), *self.far), Call("==", (call("*", ZERO, self.gap), ZERO))),
             "slope": Goal(
                 free.assuming(self.side(True), *inside),
-                _positive(slope if self.upward else call("-", slope), self.strict_slope),
+                positive(slope if self.upward else call("-", slope), self.strict_slope),
             ),
         }
 
 
-def _positive(tree: Node, strict: bool) -> Call:
+def positive(tree: Node, strict: bool) -> Call:
     return Call(">" if strict else ">=", (tree, ZERO))
 
 
@@ -82,49 +83,75 @@ def larger_first(inequality: Call) -> tuple[Node, Node]:
     return (left, right) if inequality.head[0] == ">" else (right, left)
 
 
+@dataclass(frozen=True)
+class Applied:
+    """A step that was accepted: the goal that it closes, and the proofs of its premises."""
+
+    step: Step
+    goal: Goal
+    premises: dict[str, "Checked"]
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A proof that was accepted: its steps, and the goal that was evident after them."""
+
+    steps: list[Applied]
+    remainder: Goal | None
+
+
 class ProofChecker:
+    """Each rule checks its side conditions, and returns the premises that are left to prove."""
+
     def __init__(self, statement: Statement) -> None:
         self._statement = statement
         self._steps = 0
 
-    def check(self, goal: Goal, steps: list[Step]) -> None:
-        for step in steps:
+    def check(self, goal: Goal, steps: list[Step]) -> Checked:
+        applied = []
+        for position, step in enumerate(steps, start=1):
             goal = goal.advanced()
-            self._steps += 1
-            if self._steps > MAX_STEPS or len(goal.region.facts) > MAX_FACTS:
-                raise CertificateError(f"a proof has at most {MAX_STEPS:,} steps, and {MAX_FACTS} facts at a time")
-            rule = field(step, "rule", str)
-            if rule not in _RULES:
-                raise CertificateError(f"there is no rule {rule[:40]!r}")
             if goal.region.is_empty:
-                return
-            if "fact" not in step and rule in ("cases", "substitute"):
-                if step is not steps[-1]:
+                raise CertificateError("a step follows a contradiction, which ends the proof")
+            if field(step, "rule", str) in ("cases", "substitute") and "fact" not in step:
+                if position < len(steps):
                     raise CertificateError("a step follows the one that ends the proof")
-                _RULES[rule](self, step, goal)
-                return
+                return Checked([*applied, self._apply(step, goal)], None)
             fact = self._relation(field(step, "fact", str), goal.region)
-            _RULES[rule](self, step, Goal(goal.region, fact))
+            applied.append(self._apply(step, Goal(goal.region, fact)))
             goal = goal.assuming(fact)
-        if not goal.advanced().is_evident():
+        goal = goal.advanced()
+        if not goal.is_evident():
             raise CertificateError(f"{to_text(goal.claim)} is false where the proof needs it")
+        return Checked(applied, goal)
 
-    def _rewrite(self, step: Step, goal: Goal) -> None:
+    def _apply(self, step: Step, goal: Goal) -> Applied:
+        self._steps += 1
+        if self._steps > MAX_STEPS or len(goal.region.facts) > MAX_FACTS:
+            raise CertificateError(f"a proof has at most {MAX_STEPS:,} steps, and {MAX_FACTS} facts at a time")
+        if step["rule"] not in _RULES:
+            raise CertificateError(f"there is no rule {step['rule'][:40]!r}")
+        premises = _RULES[step["rule"]](self, step, goal).items()
+        return Applied(step, goal, {part: self.check(left, field(step, part, list)) for part, left in premises})
+
+    def _rewrite(self, step: Step, goal: Goal) -> Premises:
         fact, form = _as_relation(goal.claim), self._number(step, "as", goal.region)
         if not goal.region.is_zero(difference(difference(*fact.args), form)):
             raise CertificateError(f"{to_text(form)} is not the difference of the sides of {to_text(fact)}")
         _require(Call(fact.head, (form, ZERO)), goal.region)
+        return {}
 
-    def _increasing(self, step: Step, goal: Goal) -> None:
+    def _increasing(self, step: Step, goal: Goal) -> Premises:
         fact, name = _as_relation(goal.claim), field(step, "function", str)
         larger, _ = larger_first(fact)
         if name not in INCREASING:
             raise CertificateError(f"the function must be one of {', '.join(INCREASING)}")
         if name == "square":
-            _require(_positive(larger, strict=False), goal.region)
+            _require(positive(larger, strict=False), goal.region)
         _require(Call(fact.head, tuple(map(INCREASING[name], fact.args))), goal.region)
+        return {}
 
-    def _anchor(self, step: Step, goal: Goal) -> None:
+    def _anchor(self, step: Step, goal: Goal) -> Premises:
         fact, region = _as_relation(goal.claim), goal.region
         name = self._variable(step, region)
         segment = Segment(
@@ -143,20 +170,18 @@ class ProofChecker:
             raise CertificateError(f"an end of the segment depends on {name}")
         for condition in (segment.side(segment.strict_slope), *segment.far):
             _require(condition, region)
-        for part, premise in segment.premises(region).items():
-            self.check(premise, field(step, part, list))
+        return segment.premises(region)
 
-    def _cases(self, step: Step, goal: Goal) -> None:
+    def _cases(self, step: Step, goal: Goal) -> Premises:
         condition = self._relation(field(step, "on", str), goal.region)
-        self.check(goal.assuming(condition), field(step, "holds", list))
-        self.check(goal.assuming(negation(condition)), field(step, "fails", list))
+        return {"holds": goal.assuming(condition), "fails": goal.assuming(negation(condition))}
 
-    def _substitute(self, step: Step, goal: Goal) -> None:
+    def _substitute(self, step: Step, goal: Goal) -> Premises:
         name, value = self._variable(step, goal.region), self._number(step, "value", goal.region)
         if name in variables(value):
             raise CertificateError(f"the value of {name} depends on {name}")
         _require(Call("==", (Symbol(name), value)), goal.region)
-        self.check(replace(goal, region=goal.region.setting(name, value)), field(step, "proof", list))
+        return {"proof": replace(goal, region=goal.region.setting(name, value))}
 
     def _variable(self, step: Step, region: Region) -> str:
         name = field(step, "variable", str)

@@ -42,6 +42,9 @@ class Number:
         if bit_length(self.value) > MAX_NUMBER_BITS:
             raise TooLarge(f"a number has more than {MAX_NUMBER_BITS:,} bits")
 
+    def __hash__(self) -> int:
+        return hash(self.value.as_integer_ratio())  # several times faster than a Fraction's own
+
 
 @dataclass(frozen=True, slots=True)
 class Symbol:

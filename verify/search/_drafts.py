@@ -1,0 +1,128 @@
+"""Proofs while they are being written, and what a tactic may ask of the prover."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from ..checker._goals import Goal
+from ..checker._outcomes import CertificateError, Undecided, Undefined
+from ..checker._region import Region
+from ..checker._resolve import resolve
+from ..checker._rules import Step
+from ..language._errors import InputError
+from ..language._printing import to_text
+from ..language._statement import Statement
+from ..language._tree import ZERO, Call, Node, negation
+from ._estimates import Estimates, NoEstimate
+
+Proof = list[Step]
+
+
+class Stuck(Exception):
+    """This line of proof leads nowhere."""
+
+
+def attempt() -> suppress:
+    return suppress(Stuck, Undecided, Undefined, InputError, CertificateError)
+
+
+class Prover(Protocol):
+    statement: Statement
+    anchors: Mapping[str, Node]
+
+    def close(self, goal: Goal, depth: int) -> Proof: ...
+
+    def probes(self, region: Region) -> list[Estimates]: ...
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The steps so far, and the goal that they leave. `depth` is how many more guesses may be nested."""
+
+    prover: Prover
+    goal: Goal
+    depth: int
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def region(self) -> Region:
+        return self.goal.region
+
+    def deeper(self) -> Draft:
+        if self.depth == 0:
+            raise Stuck
+        return replace(self, depth=self.depth - 1)
+
+    def as_read(self, tree: Node, sort: str = "number") -> Node:
+        """The plain tree that the checker makes of this one's text."""
+        return resolve(self.prover.statement.read(to_text(tree), sort), self.region)
+
+    def relation(self, tree: Node) -> Call:
+        relation = self.as_read(tree, "formula")
+        if not isinstance(relation, Call):
+            raise Stuck
+        return relation
+
+    def adding(self, rule: str, fact: Call, **fields: object) -> Draft:
+        return self._with({"rule": rule, "fact": to_text(fact), **fields})
+
+    def having(self, fact: Call) -> Draft:
+        """With a proof of one more relation."""
+        return self.including(fact, self.prover.close(self.goal_for(fact), self.depth))
+
+    def goal_for(self, fact: Call) -> Goal:
+        return Goal(self.region, self.relation(fact))
+
+    def including(self, fact: Call, proof: Proof) -> Draft:
+        """A step that ended the fact's own proof now names the fact, so that this proof can go on."""
+        draft = self
+        for step in proof:
+            draft = draft._with({"rule": step["rule"], "fact": to_text(fact)} | step)
+        return draft
+
+    def _with(self, step: Step) -> Draft:
+        if self.region.is_empty:
+            return self
+        fact = self.relation(self.prover.statement.read(step["fact"], "formula"))
+        return replace(self, goal=self.goal.assuming(fact).advanced(), steps=(*self.steps, step))
+
+    def finished(self) -> Proof:
+        if not self.goal.is_evident():
+            raise Stuck
+        return list(self.steps)
+
+    def continued(self) -> Proof:
+        return [*self.steps, *self.prover.close(self.goal, self.depth)]
+
+    def by_cases(self, on: Call, each: Callable[[Draft], Proof] = continued) -> Proof:
+        condition = self.relation(on)
+        if self.region.truth(condition) is not None:
+            raise Stuck
+        branches = (Draft(self.prover, self.goal.assuming(c), self.depth) for c in (condition, negation(condition)))
+        holds, fails = ([] if branch.region.is_empty else each(branch) for branch in branches)
+        return [*self.steps, {"rule": "cases", "on": to_text(on), "holds": holds, "fails": fails}]
+
+    def by_sign(self, tree: Node) -> Proof:
+        """Cases that narrow down the sign of a tree."""
+        signs = self.region.signs(tree)
+        return self.by_cases(Call(">=" if {-1, 1} <= signs else ">" if 1 in signs else "<", (tree, ZERO)))
+
+    def seen_signs(self, tree: Node) -> set[int]:
+        """The signs that a tree takes at some points of the region."""
+        return set(self._at_probes(lambda probe: probe.sign(tree)))
+
+    def is_plausible(self, formula: Node) -> bool:
+        return all(self._at_probes(lambda probe: probe.holds(formula)))
+
+    def _at_probes(self, question: Callable[[Estimates], int]) -> Iterator[int]:
+        for probe in self.prover.probes(self.region):
+            try:
+                yield question(probe)
+            except NoEstimate:
+                continue
+
+
+Tactic = Callable[[Draft, Call], Iterator[Proof]]

@@ -1,0 +1,167 @@
+"""Values of trees at a point, in mpmath. They steer the search and decide nothing."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import mpmath
+
+from ..checker._derivative import unfold_derivative
+from ..checker._outcomes import Undecided, Undefined
+from ..checker._region import Region
+from ..checker._resolve import resolve
+from ..language._errors import InputError
+from ..language._functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
+from ..language._samples import Sample
+from ..language._tree import POWERS, RELATIONS, Call, Node, Number, Symbol, substitute
+
+BITS = 320
+NOISE_BITS = 40  # A sum that cancels down to its last bits is taken to be 0.
+MAX_ARGUMENT_BITS = 1_100
+
+_MP = mpmath.mp.clone()
+_MP.prec = BITS
+
+Real = Any  # mpmath.mpf
+Point = dict[str, Node]  # exact values: constants and literal samples
+Measure = Callable[[str, Sample], float]
+
+
+class NoEstimate(Exception):
+    """There is no way to estimate this value."""
+
+
+class NoValue(NoEstimate):
+    """The expression seems to be undefined."""
+
+
+def to_fraction(value: Real) -> Fraction:
+    if value and abs(_MP.mag(value)) > 4 * MAX_ARGUMENT_BITS:
+        raise NoEstimate
+    return Fraction(*map(int, mpmath.libmp.to_rational(value._mpf_)))
+
+
+def rounded_text(value: Real) -> str:
+    return str(_MP.nstr(value, 7)).removesuffix(".0")
+
+
+class Estimates:
+    def __init__(self, point: Mapping[str, Node], measure: Measure | None = None) -> None:
+        self.point = dict(point)
+        self._measure = measure
+        self._known: dict[Node, Real] = {}
+
+    def supposing(self, values: Mapping[Node, float]) -> "Estimates":
+        """Estimates in which these subtrees have the given values."""
+        other = Estimates(self.point, self._measure)
+        other._known = {tree: _MP.mpf(value) for tree, value in values.items()}
+        return other
+
+    def value(self, node: Node) -> Real:
+        if node not in self._known:
+            self._known[node] = self._compute(node)
+        return self._known[node]
+
+    def sign(self, node: Node) -> int:
+        return int(_MP.sign(self.value(node)))
+
+    def holds(self, formula: Node) -> bool:
+        match formula:
+            case Call("and" | "or" as word, parts):
+                return (all if word == "and" else any)([self.holds(part) for part in parts])
+            case Call(head, (left, right)):
+                return int(_MP.sign(_total([self.value(left), -self.value(right)]))) in RELATIONS[head]
+        raise NoEstimate
+
+    def tightest(self, formula: Node, floor: float = 0) -> tuple[Real, Call]:
+        """The relation that decides a formula, and its relative slack: from -1 to 1, negative if it fails.
+
+        The floor keeps two sides that are both mere noise from passing for a close call.
+        """
+        match formula:
+            case Call("and" | "or" as word, parts):
+                slacks = [self.tightest(part, floor) for part in parts]
+                return (min if word == "and" else max)(slacks, key=lambda pair: pair[0])
+            case Call(head, sides):
+                left, right = map(self.value, sides)
+                gap = _total([left, -right])
+                room = {"<": -gap, ">": gap, "=": -abs(gap), "!": abs(gap)}[head[0]]
+                size = abs(left) + abs(right) + floor
+                return (room + floor) / size if size else size, formula
+        raise NoEstimate
+
+    def _compute(self, node: Node) -> Real:
+        if isinstance(node, Number):
+            return _MP.mpf(node.value.numerator) / node.value.denominator
+        if isinstance(node, Symbol):
+            if node.name not in self.point:
+                raise NoEstimate
+            return self.value(self.point[node.name])
+        if node.head == "if":
+            return self.value(node.args[1] if self.holds(node.args[0]) else node.args[2])
+        if node.head in ("diff", "limit", *SAMPLE_FUNCTIONS):
+            try:
+                return self._indirect(node)
+            except (Undecided, Undefined, InputError):
+                raise NoEstimate from None
+        function = FUNCTIONS.get(node.head)
+        if function and function.definition:
+            return self.value(instantiate(function.definition, node.args))
+        if function and function.domain and not self.holds(instantiate(function.domain, node.args)):
+            raise NoValue
+        return _apply(node.head, [self.value(argument) for argument in node.args], node.head == "**")
+
+    def _indirect(self, node: Call) -> Real:
+        if node.head == "diff":
+            body, slope = unfold_derivative(node)
+            self.value(body)
+            try:
+                return self.value(slope)
+            except NoValue:
+                raise NoEstimate from None
+        if node.head == "limit":
+            return self.value(resolve(substitute(node, self.point), Region()))
+        sample = Sample.from_tree(substitute(node.args[0], self.point))
+        if node.head == "size":
+            return self.value(Number(sample.size))
+        if not self._measure:
+            raise NoEstimate
+        return _MP.mpf(self._measure(node.head, sample))
+
+
+def _total(terms: Iterable[Real]) -> Real:
+    terms = [term for term in terms if term]
+    total = sum(terms, _MP.zero)
+    return total if total and _MP.mag(total) > max(map(_MP.mag, terms)) - BITS + NOISE_BITS else _MP.zero
+
+
+def _apply(head: str, args: list[Real], whole_exponent: bool) -> Real:
+    match head, args:
+        case "pi", []:
+            return +_MP.pi
+        case "+", _:
+            return _total(args)
+        case "-", [only]:
+            return -only
+        case "*", [left, right]:
+            return left * right
+        case "/", [top, bottom]:
+            if not bottom:
+                raise NoValue
+            return top / bottom
+        case "abs", [only]:
+            return abs(only)
+        case "log", [only]:
+            return _MP.log(only) if _total([only, -_MP.one]) else _MP.zero
+    if not args or _MP.mag(args[-1]) > MAX_ARGUMENT_BITS:
+        raise NoEstimate
+    if head in POWERS:
+        base, exponent = args
+        if (base < 0 and not (whole_exponent and _MP.isint(exponent))) or (base == 0 and exponent < 0):
+            raise NoValue
+        return base**exponent
+    if FUNCTIONS[head].shape == "whole" and not _MP.isint(args[0]):
+        raise NoValue
+    value = getattr(_MP, head)(args[0])
+    is_noise = FUNCTIONS[head].shape == "wave" and not _total([args[0] + value, -args[0]])
+    return _MP.zero if is_noise else value

@@ -1,0 +1,71 @@
+"""Moves that lose nothing, so that the search never needs to take them back."""
+
+import math
+from dataclasses import replace
+from itertools import product
+
+from ..checker._normal_form import factored
+from ..checker._terms import sum_tree
+from ..language._domains import Range
+from ..language._printing import to_text
+from ..language._tree import RELATIONS, ZERO, Call, Node, Symbol, difference, number, variables, walk
+from ._algebra import bounds_on, length
+from ._drafts import Draft, Proof, attempt
+
+RELATION_FOR = {signs: head for head, signs in RELATIONS.items()}
+MAX_FACTORS = 6
+
+
+def simplified(draft: Draft, claim: Call | None) -> Proof | None:
+    """A proof that begins with one such move, or None if there is none to make."""
+    region = draft.region
+    for name, domain in reversed(list(draft.prover.statement.domains.items())):
+        if isinstance(domain, Range) and name not in region.values and (value := _only_value(draft, name)):
+            rest = draft.prover.close(replace(draft.goal, region=region.setting(name, value)), draft.depth)
+            return [{"rule": "substitute", "variable": name, "value": to_text(value), "proof": rest}]
+    for relation in (*region.facts, *([claim] if claim else [])):
+        for part in walk(relation):
+            is_kink = isinstance(part, Call) and part.head == "abs" and part.free
+            if isinstance(part, Call) and is_kink and {-1, 1} <= region.signs(part.args[0]):
+                return draft.by_sign(part.args[0])
+    for fact in region.facts:
+        if (proof := _unpacked(draft, fact)) is not None:
+            return proof
+    return None
+
+
+def _only_value(draft: Draft, name: str) -> Node | None:
+    exact = draft.region.enclose(Symbol(name)).exact
+    if exact is not None:
+        return number(exact)
+    for bound in bounds_on(name, draft.region):
+        if bound.head == "==":
+            with attempt():
+                return draft.as_read(bound.args[1])
+    return None
+
+
+def _unpacked(draft: Draft, fact: Call) -> Proof | None:
+    """Turn a fact about a product into facts about its factors."""
+    region, wanted = draft.region, RELATIONS[fact.head]
+    form = None
+    with attempt():
+        form = factored(difference(*fact.args), region.signs)
+    if form is None or len(form.factors) > MAX_FACTORS or [count for _, count in form.factors] in ([], [1]):
+        return None
+    factors = {sum_tree(terms): count for terms, count in form.factors}
+    options = [region.signs(factor) - ({0} if count < 0 else set()) for factor, count in factors.items()]
+
+    def allows(signs: tuple[int, ...]) -> bool:
+        total = math.prod(sign ** abs(count) for sign, count in zip(signs, factors.values(), strict=True))
+        return (total if form.scale > 0 else -total) in wanted
+
+    allowed = list(filter(allows, product(*options)))
+    if len(allowed) == math.prod(map(len, options)):
+        return None
+    for position, factor in enumerate(factors):
+        signs = frozenset(signs[position] for signs in allowed)
+        if signs and signs < options[position] and variables(factor):
+            return draft.by_cases(Call(RELATION_FOR[signs], (factor, ZERO)))
+    unsettled = [factor for factor, signs in zip(factors, options, strict=True) if len(signs) > 1]
+    return draft.by_sign(min(unsettled, key=length)) if unsettled else None

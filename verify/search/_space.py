@@ -1,0 +1,155 @@
+"""Exact points that are likely to lie in a region: the simplest ones first, then seeded random ones."""
+
+import math
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice, product
+
+from ..checker._intervals import Interval
+from ..checker._region import Region
+from ..language._errors import TooLarge
+from ..language._tree import (
+    RELATIONS,
+    Node,
+    difference,
+    number,
+    rational_value,
+    substitute,
+    variables,
+    Symbol,
+)
+from ._algebra import bounds_on, roots
+from ._estimates import Estimates, NoEstimate, Point, to_fraction
+
+SIMPLE = [
+    Fraction(text)
+    for text in "0 1 -1 1/2 2 -1/2 -2 1/4 3/4 3 -3 1/3 2/3 3/2 4 5 -1/4 1/10 9/10 10 -10".split()  # noqa: SIM905
+]
+
+Choice = Callable[[int, list[Node], Interval], Node | None]
+
+
+def contains(interval: Interval, value: Fraction) -> bool:
+    return not (interval & Interval.point(value)).is_empty
+
+
+def simplest_between(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the smallest denominator in [low, high]."""
+    if low <= 0 <= high:
+        return Fraction(0)
+    if high < 0:
+        return -simplest_between(-high, -low)
+    wholes = []
+    while math.ceil(low) > high:
+        wholes.append(math.floor(low))
+        low, high = 1 / (high - wholes[-1]), 1 / (low - wholes[-1])
+    value = Fraction(math.ceil(low))
+    for whole in reversed(wholes):
+        value = whole + 1 / value
+    return value
+
+
+class Space:
+    """The values of some variables. Each is chosen within the bounds that the earlier ones set.
+
+    A variable's landmarks are where a fact, or one of the `critical` trees, is exactly 0.
+    """
+
+    def __init__(self, region: Region, names: Sequence[str], critical: Iterable[Node] = ()) -> None:
+        self._region = region
+        self._names = list(names)
+        self._bounds = {name: bounds_on(name, region) for name in names}
+        trees = [*(difference(*fact.args) for fact in region.facts if 0 in RELATIONS[fact.head]), *critical]
+        self._landmarks = {name: [root for tree in trees for root in roots(tree, name, region)] for name in names}
+        solved = (fact.free for fact in region.facts if fact.head == "==")
+        self._solved = {next((name for name in reversed(names) if name in free), None) for free in solved}
+
+    def simple_points(self, most: int) -> Iterator[Point]:
+        width = max(2, int((4 * most) ** (1 / max(1, len(self._names)))))
+        ranks = islice(product(range(min(width, len(SIMPLE) + 9)), repeat=len(self._names)), 4 * most)
+        points = (self._point(self._by_rank(rank)) for rank in sorted(ranks, key=sum))
+        return islice((point for point in points if point is not None), most)
+
+    def random_point(self, rng: random.Random, reach: int) -> Point | None:
+        """Values go out to 10**reach, and in to 10**-reach from an end."""
+
+        def choose(position: int, landmarks: list[Node], interval: Interval) -> Node:
+            if landmarks and (self._names[position] in self._solved or rng.random() < 0.15):
+                return rng.choice(landmarks)
+            value = _random_value(interval, rng, reach)
+            return number(round(value) if self._names[position] in self._region.integers else value)
+
+        return self._point(choose)
+
+    def _by_rank(self, ranks: tuple[int, ...]) -> Choice:
+        def choose(position: int, landmarks: list[Node], interval: Interval) -> Node | None:
+            name = self._names[position]
+            inside = [value for value in SIMPLE + _inner_values(interval) if contains(interval, value)]
+            plain = [number(v) for v in inside if v.denominator == 1 or name not in self._region.integers]
+            options = list(dict.fromkeys([*plain[:3], *landmarks, *plain[3:]]))
+            options = landmarks if landmarks and name in self._solved else options
+            return options[ranks[position]] if ranks[position] < len(options) else None
+
+        return choose
+
+    def _point(self, choose: Choice) -> Point | None:
+        point: Point = {}
+        for position, name in enumerate(self._names):
+            interval = self._interval(name, point)
+            value = None if interval.is_empty else choose(position, self._landmarks_at(name, point), interval)
+            if value is None:
+                return None
+            point[name] = value
+        return point
+
+    def _interval(self, name: str, point: Point) -> Interval:
+        interval, estimates = self._region.enclose(Symbol(name)), Estimates(point)
+        for bound in self._bounds[name]:
+            if variables(bound.args[1]) and variables(bound.args[1]) <= point.keys() and bound.head != "==":
+                with suppress(NoEstimate):
+                    end = Interval.point(to_fraction(estimates.value(bound.args[1])))
+                    slack = Interval(-Fraction(1, 10**80), Fraction(1, 10**80))  # the end is rounded
+                    interval &= end + slack + Interval.with_signs(RELATIONS[bound.head])
+        return interval.integers() if name in self._region.integers else interval
+
+    def _landmarks_at(self, name: str, point: Point) -> list[Node]:
+        found = []
+        for landmark in (known for known in self._landmarks[name] if variables(known) <= point.keys()):
+            with suppress(NoEstimate, TooLarge):
+                Estimates(point).value(landmark)
+                constant = substitute(landmark, point)
+                value = rational_value(constant)
+                if value is None and name not in self._region.integers:
+                    found.append(constant)
+                elif value is not None and (value.denominator == 1 or name not in self._region.integers):
+                    found.append(number(value))
+        return list(dict.fromkeys(found))
+
+
+def _inner_values(interval: Interval) -> list[Fraction]:
+    """Simple values for an interval that holds none of the usual ones."""
+    low, high = interval.low, interval.high
+    if isinstance(low, Fraction) and isinstance(high, Fraction):
+        fifth = (high - low) / 5
+        return [simplest_between(low + k * fifth, low + (k + 1) * fifth) for k in (2, 1, 3)]
+    if isinstance(low, Fraction):
+        return [Fraction(math.floor(low) + k) for k in (1, 2, 10)]
+    return [Fraction(math.ceil(high) - k) for k in (1, 2, 10)] if isinstance(high, Fraction) else []
+
+
+def _random_value(interval: Interval, rng: random.Random, reach: int) -> Fraction:
+    low, high = interval.low, interval.high
+    share = Fraction(rng.randrange(1, 1009), 1009)
+    scale = Fraction(10) ** rng.choice((0, 0, 1, rng.randint(-reach, reach)))
+    if isinstance(low, Fraction) and isinstance(high, Fraction):
+        offset = (high - low) * share * min(scale, 1 / scale)
+        value = low + offset if rng.random() < 0.5 else high - offset
+    else:
+        offset = 3 * share * scale
+        if isinstance(low, Fraction):
+            value = low + offset
+        else:
+            value = high - offset if isinstance(high, Fraction) else rng.choice((offset, -offset))
+    return simplest_between(value - offset / 1000, value + offset / 1000)

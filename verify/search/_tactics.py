@@ -1,0 +1,133 @@
+"""Algebraic tactics. Each yields proofs of one plain relation."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ..checker._normal_form import expanded, factored
+from ..checker._rules import INCREASING, larger_first, positive
+from ..checker._terms import Terms, scaled, sum_tree
+from ..language._printing import to_text
+from ..language._tree import RELATIONS, ZERO, Call, Node, call, difference, number, variables
+from ._algebra import length, tidy
+from ._drafts import Draft, Proof, Stuck, attempt
+
+
+def gap_of(claim: Call) -> Node:
+    """What an inequality says is not negative."""
+    return difference(*larger_first(claim))
+
+
+def is_strict(claim: Call) -> bool:
+    return 0 not in RELATIONS[claim.head]
+
+
+def irreducible_terms(draft: Draft, claim: Call) -> Terms:
+    """The gap as a sum, if `by_factors` has nothing to take out of it."""
+    form = factored(gap_of(claim), draft.region.signs)
+    if [count for _, count in form.factors] != [1]:
+        raise Stuck
+    return scaled(form.factors[0][0], form.scale)
+
+
+def by_both_sides(draft: Draft, claim: Call) -> Iterator[Proof]:
+    if claim.head == "==":
+        yield draft.having(Call(">=", claim.args)).having(Call("<=", claim.args)).finished()
+    if claim.head == "!=":
+        for head in "><":
+            with attempt():
+                yield draft.having(Call(head, claim.args)).finished()
+
+
+def by_factors(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Find the sign of each factor."""
+    form = factored(difference(*claim.args), draft.region.signs)
+    if [count for _, count in form.factors] == [1] or claim.head == "==":
+        return
+    factors = sorted(((sum_tree(terms), count) for terms, count in form.factors), key=lambda f: length(f[0]))
+    for factor, count in factors:
+        known, strict = draft.region.signs(factor), is_strict(claim) and count > 0
+        either_sign = count % 2 == 0 or claim.head == "!="
+        if (either_sign or not {-1, 1} <= known) and not (strict and 0 in known):
+            continue
+        seen = draft.seen_signs(factor)
+        if {-1, 1} <= seen and not either_sign:
+            yield draft.by_sign(next(f for f, _ in factors if len(draft.region.signs(f)) > 1))
+        head = "!=" if either_sign else ("<" if -1 in seen else ">") + ("" if strict else "=")
+        draft = draft.having(Call(head, (factor, ZERO)))
+    yield draft.finished()
+
+
+def by_squaring(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Put the terms with one square root on one side, and compare squares."""
+    terms = irreducible_terms(draft, claim)
+    radicands = [base for powers in terms for base, exponent in powers if _is_root(base, exponent)]
+    for radicand in sorted(dict.fromkeys(radicands), key=length, reverse=True)[:2]:
+        with_root = {p: c for p, c in terms.items() if any(b == radicand and _is_root(b, e) for b, e in p)}
+        rest = {powers: c for powers, c in terms.items() if powers not in with_root}
+        for larger, other in ((rest, with_root), (with_root, rest)):
+            sides = sum_tree(larger), sum_tree(scaled(other, -1))
+            with attempt():
+                yield _increasing(draft.having(positive(sides[0], strict=False)), claim, sides, "square")
+        if {-1, 1} <= draft.seen_signs(sum_tree(rest)):
+            with attempt():
+                yield draft.by_sign(sum_tree(rest))
+        with attempt():
+            yield draft.having(positive(sum_tree(rest), is_strict(claim))).having(
+                positive(sum_tree(with_root), strict=False)
+            ).finished()
+
+
+def _is_root(base: Node, exponent: Fraction) -> bool:
+    is_exponential = isinstance(base, Call) and base.head == "exp"
+    return exponent.denominator % 2 == 0 and bool(variables(base)) and not is_exponential
+
+
+def by_exponentiating(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Remove plain logarithms with exp, or the exponential of something complicated with log."""
+    terms = irreducible_terms(draft, claim)
+    sides = (sum_tree({p: abs(c) for p, c in terms.items() if c * sign > 0}) for sign in (1, -1))
+    larger, smaller = sides
+    atoms = [(base, powers) for powers in terms for base, _ in powers if isinstance(base, Call) and base.free]
+    logs = [(base, powers) for base, powers in atoms if base.head == "log"]
+    if logs and all(powers == ((base, 1),) for base, powers in logs):
+        has_only_logs = len(logs) == len(terms) - (() in terms)
+        with attempt():
+            yield _increasing(draft if has_only_logs else draft.deeper(), claim, (larger, smaller), "exp")
+    if any(base.head == "exp" and isinstance(base.args[0], Call) for base, _ in atoms):
+        for side in (larger, smaller):
+            draft = draft.having(positive(side, strict=True))
+        yield _increasing(draft, claim, (larger, smaller), "log")
+
+
+def _increasing(draft: Draft, claim: Call, sides: tuple[Node, Node], function: str) -> Proof:
+    head = ">" if is_strict(claim) else ">="
+    image = Call(head, tuple(map(INCREASING[function], sides)))
+    draft = draft.having(image)
+    return draft.adding("increasing", Call(head, sides), function=function).finished()
+
+
+def by_known_fact(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Subtract a multiple of a known inequality, so that one of its terms cancels."""
+    draft, gap = draft.deeper(), gap_of(claim)
+    terms, bottom = expanded(gap, draft.region.signs)
+    for fact in reversed(draft.region.facts) if bottom == {(): 1} else ():
+        with attempt():
+            known = gap_of(fact)
+            known_terms, known_bottom = expanded(known, draft.region.signs)
+            varying = [powers for powers in known_terms if powers]
+            if known_bottom != {(): 1} or (len(varying) < 2 and length(known) < 12):
+                continue  # a bound on one variable is the anchor rule's business
+            for multiple in dict.fromkeys(terms[p] / known_terms[p] for p in varying if p in terms):
+                used = call("*", number(multiple), known) if multiple != 1 else known
+                rest = positive(tidy(difference(gap, used), draft.region), is_strict(claim) and not is_strict(fact))
+                if multiple > 0 and draft.is_plausible(rest):
+                    with attempt():
+                        yield rewritten(draft.having(rest), claim, call("+", rest.args[0], used))
+
+
+def rewritten(draft: Draft, claim: Call, gap: Node) -> Proof:
+    """Finish by writing the claim's gap in a form whose sign is evident."""
+    if not draft.region.truth(positive(draft.as_read(gap), is_strict(claim))):
+        raise Stuck
+    fact = Call(">" if is_strict(claim) else ">=", larger_first(claim))
+    return draft.adding("rewrite", fact, **{"as": to_text(gap)}).finished()
