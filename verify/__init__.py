@@ -1,0 +1,49 @@
+"""calverify: state a claim, and get a certified proof, an exact counterexample, or "not decided"."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ._claims._items import Claim, Experiment, Outcome, Text
+    from ._claims._sources import Section, Source
+    from ._proving import prove
+    from ._result import Result
+    from .checker._certificate import check
+    from .checker._outcomes import CertificateError, Verdict
+    from .language._errors import InputError
+
+__all__ = [
+    "CertificateError",
+    "Claim",
+    "Experiment",
+    "InputError",
+    "Outcome",
+    "Result",
+    "Section",
+    "Source",
+    "Text",
+    "Verdict",
+    "check",
+    "prove",
+]
+
+# Each is imported on first use, so that `verify --help` starts at once.
+_HOMES = {
+    **dict.fromkeys(("Claim", "Experiment", "Outcome", "Text"), "._claims._items"),
+    **dict.fromkeys(("Section", "Source"), "._claims._sources"),
+    **dict.fromkeys(("CertificateError", "Verdict"), ".checker._outcomes"),
+    "InputError": ".language._errors",
+    "Result": "._result",
+    "check": ".checker._certificate",
+    "prove": "._proving",
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

@@ -69,20 +69,22 @@ def _real(statement: Statement, name: str, domain: Range, text: str) -> Node:
         raise CertificateError(f"the value of {name}: {error}") from None
 
 
+def is_member(sample: Sample, domain: Samples, parent: Sample | None) -> bool:
+    """A sample that is made from a parent lists its rows in the same order, with the same counts."""
+    if any(row.weight.denominator != 1 for row in sample.rows):
+        return False
+    if parent is None:
+        return domain.kind == "sample" or all(0 < row.prediction < 1 for row in sample.rows)
+    if [row.weight for row in parent.rows] != [row.weight for row in sample.rows]:
+        return False
+    changed = [(old, new) for old, new in zip(parent.rows, sample.rows, strict=True) if old != new]
+    if domain.kind == "replace_one":
+        return sum(old.weight for old, _ in changed) <= 1
+    return all(old.label == new.label for old, new in changed)
+
+
 def _sample(name: str, domain: Samples, point: Mapping[str, Any]) -> Sample:
     sample = Sample.from_json(point[name])
-    if any(row.weight.denominator != 1 for row in sample.rows):
-        raise CertificateError(f"the counts of {name} must be integers")
-    if domain.parent is None:
-        is_member = domain.kind == "sample" or all(0 < row.prediction < 1 for row in sample.rows)
-    else:
-        parent = Sample.from_json(point[domain.parent])
-        changed = [(a, b) for a, b in zip(parent.rows, sample.rows, strict=False) if a != b]
-        is_member = [row.weight for row in parent.rows] == [row.weight for row in sample.rows] and (
-            sum(a.weight for a, _ in changed) <= 1
-            if domain.kind == "replace_one"
-            else all(a.label == b.label for a, b in changed)
-        )
-    if not is_member:
+    if not is_member(sample, domain, Sample.from_json(point[domain.parent]) if domain.parent else None):
         raise CertificateError(f"{name} is not in its domain, {domain.text()}")
     return sample

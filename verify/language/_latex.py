@@ -4,7 +4,7 @@ import re
 
 from ._functions import FUNCTIONS
 from ._printing import ATOM, PRODUCT, SUM, chain, level, shown_name, without_minus
-from ._tree import POWERS, RELATIONS, Call, Node, Number, Symbol
+from ._tree import HALF, POWERS, RELATIONS, Call, Node, Number, Symbol
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega "
@@ -41,6 +41,8 @@ def to_latex(node: Node) -> str:
             return _at(left, PRODUCT) + joint + second
         case Call("/", (top, bottom)):
             return rf"\frac{{{to_latex(top)}}}{{{to_latex(bottom)}}}"
+        case Call("**", (base, exponent)) if exponent == HALF:
+            return to_latex(Call("sqrt", (base,)))
         case Call(head, (base, exponent)) if head in POWERS:
             return f"{_base(base)}^{{{to_latex(exponent)}}}"
         case Call("diff", (body, bound, *point)):

@@ -1,8 +1,8 @@
-"""Tree to statement text. Parsing the text gives the same tree back."""
+"""Tree to statement text. Reading the text gives a tree with the same meaning."""
 
 from itertools import pairwise
 
-from ._tree import POWERS, RELATIONS, Call, Node, Number, Symbol
+from ._tree import HALF, POWERS, RELATIONS, Call, Node, Number, Symbol
 
 CONDITIONAL, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(8)
 
@@ -66,6 +66,8 @@ def to_text(node: Node) -> str:
             return "-" + _at(operand, PRODUCT)
         case Call("*" | "/" as operator, (left, right)):
             return _at(left, PRODUCT) + operator + _at(right, POWER)
+        case Call("**", (base, exponent)) if exponent == HALF:
+            return f"sqrt({to_text(base)})"
         case Call(head, (base, exponent)) if head in POWERS:
             return f"{_at(base, ATOM)}**{_at(exponent, POWER)}"
         case Call("diff", (body, bound, point)):

@@ -52,7 +52,7 @@ class Sample:
 
     @staticmethod
     def from_tree(literal: Node) -> Sample:
-        if not (isinstance(literal, Call) and literal.head == "sample"):
+        if not (isinstance(literal, Call) and is_sample(literal)):
             raise InputError("this is not one particular sample")
         return _from_rows([[_rational(e) for e in row.args] for row in literal.args if isinstance(row, Call)])
 
@@ -68,6 +68,10 @@ class Sample:
             raise TooLarge(f"a sample has more than {MAX_ROWS:,} rows")
         columns = data["y_prob"], data["y_true"], data.get("count", [1] * len(data["y_prob"]))
         return _from_rows([list(map(read_rational, row)) for row in zip(*columns, strict=True)])
+
+
+def is_sample(node: Node) -> bool:
+    return isinstance(node, Call) and node.head == "sample"
 
 
 def read_rational(entry: object) -> Fraction:

@@ -120,7 +120,7 @@ def call(head: str, *args: Node) -> Node:
     return Call(head, args)
 
 
-ZERO, ONE = number(0), number(1)
+ZERO, HALF, ONE = number(0), number(Fraction(1, 2)), number(1)
 PI, INFINITY = Call("pi"), Call("oo")
 MINUS_INFINITY = call("-", INFINITY)
 

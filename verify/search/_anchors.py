@@ -31,7 +31,8 @@ def by_anchor(draft: Draft, claim: Call) -> Iterator[Proof]:
                     yield rewritten(anchored, claim, call("*", quotient, divisor))
         has_kink = any(isinstance(part, Call) and part.head == "abs" for part in walk(gap))
         with attempt():
-            smooth = draft.as_read(tidy(gap, draft.region) if has_kink else gap)
+            tidied = tidy(gap, draft.region)
+            smooth = draft.as_read(tidied if has_kink or length(tidied) < length(gap) else gap)
             for anchored in _anchored(draft, smooth, strict, name):
                 yield anchored.finished()
         if divisor and len(draft.region.signs(divisor)) > 1 and length(divisor) < 20:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import mpmath
@@ -13,14 +14,11 @@ from ..checker._resolve import resolve
 from ..language._errors import InputError
 from ..language._functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
 from ..language._samples import Sample
-from ..language._tree import POWERS, RELATIONS, Call, Node, Number, Symbol, substitute
+from ..language._tree import POWERS, RELATIONS, Call, Node, Number, Symbol, bit_length, substitute
 
-BITS = 320
+BASE_BITS = 256
 NOISE_BITS = 40  # A sum that cancels down to its last bits is taken to be 0.
 MAX_ARGUMENT_BITS = 1_100
-
-_MP = mpmath.mp.clone()
-_MP.prec = BITS
 
 Real = Any  # mpmath.mpf
 Point = dict[str, Node]  # exact values: constants and literal samples
@@ -35,26 +33,37 @@ class NoValue(NoEstimate):
     """The expression seems to be undefined."""
 
 
+@cache
+def _context(bits: int) -> Any:
+    """A context of our own, since mpmath's global precision is the user's."""
+    context = mpmath.mp.clone()
+    context.prec = bits
+    return context
+
+
 def to_fraction(value: Real) -> Fraction:
-    if value and abs(_MP.mag(value)) > 4 * MAX_ARGUMENT_BITS:
+    if value and abs(mpmath.mag(value)) > 4 * MAX_ARGUMENT_BITS:
         raise NoEstimate
     return Fraction(*map(int, mpmath.libmp.to_rational(value._mpf_)))
 
 
 def rounded_text(value: Real) -> str:
-    return str(_MP.nstr(value, 7)).removesuffix(".0")
+    return str(mpmath.nstr(value, 7)).removesuffix(".0")
 
 
 class Estimates:
     def __init__(self, point: Mapping[str, Node], measure: Measure | None = None) -> None:
         self.point = dict(point)
         self._measure = measure
+        # At 1e-100, a gap of the fourth order shows only with 400 digits.
+        longest = max((bit_length(v.value) for v in point.values() if isinstance(v, Number)), default=0)
+        self._mp = _context(BASE_BITS * (1 + longest // 48))
         self._known: dict[Node, Real] = {}
 
     def supposing(self, values: Mapping[Node, float]) -> "Estimates":
         """Estimates in which these subtrees have the given values."""
         other = Estimates(self.point, self._measure)
-        other._known = {tree: _MP.mpf(value) for tree, value in values.items()}
+        other._known = {tree: self._mp.mpf(value) for tree, value in values.items()}
         return other
 
     def value(self, node: Node) -> Real:
@@ -63,14 +72,14 @@ class Estimates:
         return self._known[node]
 
     def sign(self, node: Node) -> int:
-        return int(_MP.sign(self.value(node)))
+        return int(self._mp.sign(self.value(node)))
 
     def holds(self, formula: Node) -> bool:
         match formula:
             case Call("and" | "or" as word, parts):
                 return (all if word == "and" else any)([self.holds(part) for part in parts])
             case Call(head, (left, right)):
-                return int(_MP.sign(_total([self.value(left), -self.value(right)]))) in RELATIONS[head]
+                return int(self._mp.sign(_total(self._mp, [self.value(left), -self.value(right)]))) in RELATIONS[head]
         raise NoEstimate
 
     def tightest(self, formula: Node, floor: float = 0) -> tuple[Real, Call]:
@@ -84,7 +93,7 @@ class Estimates:
                 return (min if word == "and" else max)(slacks, key=lambda pair: pair[0])
             case Call(head, sides):
                 left, right = map(self.value, sides)
-                gap = _total([left, -right])
+                gap = _total(self._mp, [left, -right])
                 room = {"<": -gap, ">": gap, "=": -abs(gap), "!": abs(gap)}[head[0]]
                 size = abs(left) + abs(right) + floor
                 return (room + floor) / size if size else size, formula
@@ -92,7 +101,7 @@ class Estimates:
 
     def _compute(self, node: Node) -> Real:
         if isinstance(node, Number):
-            return _MP.mpf(node.value.numerator) / node.value.denominator
+            return self._mp.mpf(node.value.numerator) / node.value.denominator
         if isinstance(node, Symbol):
             if node.name not in self.point:
                 raise NoEstimate
@@ -109,7 +118,7 @@ class Estimates:
             return self.value(instantiate(function.definition, node.args))
         if function and function.domain and not self.holds(instantiate(function.domain, node.args)):
             raise NoValue
-        return _apply(node.head, [self.value(argument) for argument in node.args], node.head == "**")
+        return _apply(self._mp, node.head, [self.value(argument) for argument in node.args], node.head == "**")
 
     def _indirect(self, node: Call) -> Real:
         if node.head == "diff":
@@ -126,21 +135,21 @@ class Estimates:
             return self.value(Number(sample.size))
         if not self._measure:
             raise NoEstimate
-        return _MP.mpf(self._measure(node.head, sample))
+        return self._mp.mpf(self._measure(node.head, sample))
 
 
-def _total(terms: Iterable[Real]) -> Real:
+def _total(mp: Any, terms: Iterable[Real]) -> Real:
     terms = [term for term in terms if term]
-    total = sum(terms, _MP.zero)
-    return total if total and _MP.mag(total) > max(map(_MP.mag, terms)) - BITS + NOISE_BITS else _MP.zero
+    total = sum(terms, mp.zero)
+    return total if total and mp.mag(total) > max(map(mp.mag, terms)) - mp.prec + NOISE_BITS else mp.zero
 
 
-def _apply(head: str, args: list[Real], whole_exponent: bool) -> Real:
+def _apply(mp: Any, head: str, args: list[Real], whole_exponent: bool) -> Real:
     match head, args:
         case "pi", []:
-            return +_MP.pi
+            return +mp.pi
         case "+", _:
-            return _total(args)
+            return _total(mp, args)
         case "-", [only]:
             return -only
         case "*", [left, right]:
@@ -152,16 +161,16 @@ def _apply(head: str, args: list[Real], whole_exponent: bool) -> Real:
         case "abs", [only]:
             return abs(only)
         case "log", [only]:
-            return _MP.log(only) if _total([only, -_MP.one]) else _MP.zero
-    if not args or _MP.mag(args[-1]) > MAX_ARGUMENT_BITS:
+            return mp.log(only) if _total(mp, [only, -mp.one]) else mp.zero
+    if not args or mp.mag(args[-1]) > MAX_ARGUMENT_BITS:
         raise NoEstimate
     if head in POWERS:
         base, exponent = args
-        if (base < 0 and not (whole_exponent and _MP.isint(exponent))) or (base == 0 and exponent < 0):
+        if (base < 0 and not (whole_exponent and mp.isint(exponent))) or (base == 0 and exponent < 0):
             raise NoValue
         return base**exponent
-    if FUNCTIONS[head].shape == "whole" and not _MP.isint(args[0]):
+    if FUNCTIONS[head].shape == "whole" and not mp.isint(args[0]):
         raise NoValue
-    value = getattr(_MP, head)(args[0])
-    is_noise = FUNCTIONS[head].shape == "wave" and not _total([args[0] + value, -args[0]])
-    return _MP.zero if is_noise else value
+    value = getattr(mp, head)(args[0])
+    is_noise = FUNCTIONS[head].shape == "wave" and not _total(mp, [args[0] + value, -args[0]])
+    return mp.zero if is_noise else value

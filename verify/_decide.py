@@ -1,0 +1,161 @@
+"""From a statement to its verdict: the order in which the searches run, and their budgets."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from ._figures import scatter
+from ._request import Request
+from ._result import Finding, Result
+from .checker._certificate import Certificate, check, goal_of
+from .checker._goals import Goal
+from .checker._metrics import METRICS
+from .checker._outcomes import CertificateError, Undecided, Undefined, Verdict
+from .checker._points import with_metrics
+from .checker._rules import ProofChecker
+from .language._domains import Range
+from .language._errors import InputError
+from .language._samples import Sample, is_sample
+from .language._statement import Statement, located
+from .language._tree import ZERO, Call, variables, walk
+from .search._certifier import Certifier, metric_calls
+from .search._drafts import Proof
+from .search._estimates import Measure, NoEstimate
+from .search._falsifier import Falsifier
+from .search._hints import read_hints
+from .search._prover import ProofSearch
+from .search._survey import summary
+
+# Budgets for a timeout of 10 s or less. They grow in step with the timeout, up to MAX_EFFORT times these.
+PROOF_STEPS = 300
+REAL_POINTS = 400
+METRIC_VALUES = 600
+MAX_EFFORT = 6
+MAX_SAMPLES = 1_200
+
+_REASONS = {
+    Verdict.PROVED: "The checker accepted a proof for the whole domain.",
+    Verdict.REFUTED: "The checker accepted a counterexample.",
+    Verdict.UNDEFINED: "The checker accepted a point of the domain at which a part of the statement has no value.",
+}
+
+
+def decide(request: Request, survey: bool = False) -> Finding:
+    """With `survey`, a claim about samples meets all the random ones even if it is refuted, and gets a figure."""
+    statement = request.read()
+    for literal in (part for tree in (statement.claim, *statement.guards) for part in walk(tree)):
+        if is_sample(literal) and not variables(literal):
+            with located("sample(...)"):
+                Sample.from_tree(literal)
+    if missing := sorted({use.head for use in metric_calls(statement)} - METRICS.keys()):
+        reason = f"There is no method for {', '.join(missing)}. There is for {', '.join(METRICS)} and size."
+        return Finding(Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=reason))
+    return _Decision(statement, request).finding(survey)
+
+
+class _Decision:
+    def __init__(self, statement: Statement, request: Request) -> None:
+        self._statement, self._request = statement, request
+        self._hints = read_hints(request.hints, statement)
+        self._certifier = Certifier(statement)
+        self._effort = min(max(request.timeout / 10, 1), MAX_EFFORT)
+        self._varying_metrics = sum(bool(use.free) for use in metric_calls(statement))
+        evidence: list[dict[str, Any]] = []
+        with suppress(NoEstimate):
+            evidence = self._certifier.evidence_at({})
+        self._goal = goal_of(statement, with_metrics(evidence))
+        region = self._goal.advanced().region
+        if region.is_empty:
+            raise self._emptiness()
+        self._falsifier = Falsifier(statement, region, self._certifier.counterexample, self._measure())
+
+    def finding(self, survey: bool) -> Finding:
+        hinted = self._hints.counterexample
+        certificate = None if hinted is None else self._certifier.counterexample(hinted)
+        note = " The hinted counterexample was not accepted." if hinted is not None and not certificate else ""
+        certificate = certificate or self._falsifier.quickly()
+        is_surveyed = survey and self._varying_metrics > 0
+        if is_surveyed:
+            found = self._falsifier.thoroughly(self._points(), stop_early=False)
+            certificate = certificate or found
+        certificate = certificate or self._proved_or_refuted(searched=is_surveyed)
+        search = summary(self._falsifier) if is_surveyed or not certificate else None
+        result = self._checked(certificate) if certificate else self._undecided()
+        figure = scatter(self._statement, self._falsifier.trials) if is_surveyed else None
+        return Finding(replace(result, search=search, reason=result.reason + note), figure)
+
+    def _proved_or_refuted(self, searched: bool) -> Certificate | None:
+        steps = int(PROOF_STEPS * self._effort)
+        proof = ProofSearch(self._statement, steps, self._hints.anchor).prove(self._goal, self._hints.lemmas)
+        certificate = self._with_example(proof)
+        if not (certificate or searched) and self._statement.domains:
+            # The longer search may also find the point of the domain that a proof has to name.
+            certificate = self._falsifier.thoroughly(self._points()) or self._with_example(proof)
+        if not (certificate or self._falsifier.trials) and self._is_provably_empty():
+            raise self._emptiness()
+        return certificate
+
+    def _with_example(self, proof: Proof | None) -> Certificate | None:
+        if proof is None:
+            return None
+        points = chain((trial.estimates.point for trial in self._falsifier.trials[:20]), self._falsifier.simple_points())
+        example = next(filter(self._certifier.is_example, points), None)
+        return None if example is None else self._certifier.proof(example, proof)
+
+    def _points(self) -> int:
+        if self._varying_metrics:
+            return min(int(METRIC_VALUES * self._effort / self._varying_metrics), MAX_SAMPLES)
+        return int(REAL_POINTS * self._effort)
+
+    def _measure(self) -> Measure | None:
+        if not metric_calls(self._statement):
+            return None
+        from .search._evidence import measure  # loads cvxpy
+
+        return measure
+
+    def _is_provably_empty(self) -> bool:
+        absurd = Goal(self._goal.region, Call(">", (ZERO, ZERO)), self._goal.guards)
+        proof = ProofSearch(self._statement, PROOF_STEPS // 2).prove(absurd)
+        with suppress(CertificateError, InputError, Undecided, Undefined):
+            return proof is not None and bool(ProofChecker(self._statement).check(absurd, proof))
+        return False
+
+    def _emptiness(self) -> InputError:
+        goal = replace(self._goal, guards=())
+        for name, domain in self._statement.domains.items():
+            if isinstance(domain, Range):
+                goal = replace(goal, guards=(*goal.guards, *domain.constraints(name))).advanced()
+                if goal.region.is_empty:
+                    return InputError(f"the domain of {name}, {self._request.statement['vars'][name]}, is empty")
+        if self._statement.assumptions:
+            return InputError("the domain is empty: the assumptions contradict each other or the variables' ranges")
+        return InputError("the domain is empty: the variables' ranges contradict each other")
+
+    def _checked(self, certificate: Certificate) -> Result:
+        verdict = check(certificate)
+        return Result(
+            verdict=verdict,
+            statement=self._request.statement,
+            reason=_REASONS[verdict],
+            witness=certificate.get("witness"),
+            subexpression=certificate.get("subexpression"),
+            certificate=certificate,
+        )
+
+    def _undecided(self) -> Result:
+        trials = self._falsifier.trials
+        verdict = Verdict.UNKNOWN
+        if not trials and self._falsifier.not_evaluated:
+            reason = "No proof was found, and the claim could not be evaluated at any point."
+        elif not trials:
+            reason = "No point of the domain was found. It may be empty."
+        elif self._falsifier.has_doubts:
+            reason = "The claim seems to fail at some points, but the checker could not confirm any of them."
+        elif not self._statement.domains:
+            reason = "The checker cannot tell the two sides apart, nor show that they are equal."
+        else:
+            verdict = Verdict.SUPPORTED
+            reason = f"No proof was found, and no counterexample among {len(trials):,} points."
+        return Result(verdict=verdict, statement=self._request.statement, reason=reason)

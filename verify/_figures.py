@@ -1,0 +1,87 @@
+"""Figures as PNG bytes, and the scatter of a claim's random samples against its envelope."""
+
+from __future__ import annotations
+
+import io
+import textwrap
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from .language._printing import to_text
+from .language._statement import Statement
+from .language._tree import Call, Node, variables, walk
+from .search._certifier import metric_calls
+from .search._estimates import NoEstimate
+from .search._falsifier import Trial
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+GRID = 90
+_BLUE, _RED = "#1f6fb2", "#c0392b"
+
+
+def to_png(figure: Figure) -> bytes:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=110, metadata={"Software": "calverify"})
+    return picture.getvalue()
+
+
+def scatter(statement: Statement, trials: Sequence[Trial]) -> bytes | None:
+    """One metric against the other if the claim is about just two; otherwise one side against the other."""
+    from matplotlib.figure import Figure
+
+    trials = [trial for trial in trials if trial.relation]
+    if not trials:
+        return None
+    metrics = [part for part in dict.fromkeys(walk(statement.claim)) if part in metric_calls(statement)]
+    is_plane = len(metrics) == 2 and not _has_other_variables(statement.claim, metrics)
+    # The gaps are quadratic in the calibration errors, and read best on the vertical axis.
+    plane = sorted(metrics, key=lambda use: "gap" in to_text(use))
+    figure = Figure(figsize=(5.6, 4.6), layout="constrained")
+    axes = figure.subplots()
+    for is_violation, colour, label in ((False, _BLUE, "holds"), (True, _RED, "fails")):
+        points = []
+        for trial in trials:
+            with suppress(NoEstimate):
+                if trial.relation and (trial.slack < 0) == is_violation:
+                    trees = plane if is_plane else trial.relation.args[::-1]
+                    points.append([float(trial.estimates.value(tree)) for tree in trees])
+        if points:
+            x, y = zip(*points, strict=True)
+            axes.scatter(x, y, s=7, alpha=0.5, linewidths=0, color=colour, label=f"{label} ({len(points):,})")
+    if is_plane:
+        _draw_envelope(axes, statement.claim, plane, trials[0])
+    else:
+        axes.axline((0, 0), slope=1, color="black", linewidth=1, label="the two sides are equal")
+    sides = statement.claim.args[::-1] if isinstance(statement.claim, Call) else ()
+    is_one_relation = all(trial.relation == statement.claim for trial in trials)
+    labels = map(to_text, plane if is_plane else sides) if is_plane or is_one_relation else ("right side", "left side")
+    for set_label, label in zip((axes.set_xlabel, axes.set_ylabel), labels, strict=True):
+        set_label(textwrap.shorten(label, 60))
+    axes.set_title(textwrap.shorten(to_text(statement.written.claim), 64), fontsize=10)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False, markerscale=2.5, fontsize=9)
+    return to_png(figure)
+
+
+def _has_other_variables(tree: Node, metrics: Sequence[Node]) -> bool:
+    if tree in metrics:
+        return False
+    return any(_has_other_variables(a, metrics) for a in tree.args) if isinstance(tree, Call) else bool(variables(tree))
+
+
+def _draw_envelope(axes: Axes, claim: Node, plane: Sequence[Node], trial: Trial) -> None:
+    import numpy as np
+
+    xs, ys = (np.linspace(0, max(limits[1], 1e-3), GRID) for limits in (axes.get_xlim(), axes.get_ylim()))
+    slack = np.full((GRID, GRID), np.nan)
+    for row, column in np.ndindex(GRID, GRID):
+        with suppress(NoEstimate):
+            supposed = trial.estimates.supposing(dict(zip(plane, (xs[column], ys[row]), strict=True)))
+            slack[row, column] = supposed.tightest(claim)[0]
+    if (slack < 0).any() and (slack > 0).any():
+        axes.contourf(xs, ys, slack, levels=[-2, 0], colors=[_RED], alpha=0.08)
+        axes.contour(xs, ys, slack, levels=[0], colors="black", linewidths=1)
+        axes.plot([], [], color="black", linewidth=1, label="envelope (false where shaded)")

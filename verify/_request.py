@@ -1,0 +1,71 @@
+"""A user's arguments, checked and turned into plain data that a worker can be sent."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from .language._errors import InputError
+from .language._printing import to_text
+from .language._statement import Statement, read_statement
+
+
+@dataclass(frozen=True)
+class Request:
+    statement: dict[str, Any]
+    hints: dict[str, Any]
+    timeout: float
+
+    def read(self) -> Statement:
+        return read_statement(**self.statement)
+
+
+def make_request(
+    statement: object,
+    vars: Mapping[str, str] | None,
+    assume: Sequence[object] | str | None,
+    where: Mapping[str, str] | None,
+    hints: Mapping[str, Any] | None,
+    timeout: float,
+) -> Request:
+    given = assume if isinstance(assume, list | tuple) else [] if assume is None else [assume]
+    formulas = [statement, *given]
+    if any(map(_is_sympy, formulas)):
+        formulas, vars = _as_text(formulas, vars)
+    if isinstance(statement, bool):
+        raise InputError(f"Python has already turned this statement into {statement}; give it as text")
+    read = read_statement(formulas[0], vars, formulas[1:], where)  # type: ignore[arg-type]
+    try:
+        plain_hints = json.loads(json.dumps(dict(hints or {}), default=str))
+    except (TypeError, ValueError):
+        raise InputError("hints must be a dict such as {'anchor': {'x': '0'}}") from None
+    return Request(read.to_json(), plain_hints, checked_timeout(timeout))
+
+
+def checked_timeout(timeout: object) -> float:
+    if isinstance(timeout, bool) or not isinstance(timeout, Real) or not float(timeout) > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
+    return float(timeout)
+
+
+def _is_sympy(formula: object) -> bool:
+    return "sympy" in sys.modules and isinstance(formula, sys.modules["sympy"].Basic)
+
+
+def _as_text(formulas: list[Any], vars: Mapping[str, str] | None) -> tuple[list[Any], dict[str, str]]:
+    """SymPy's relations as text. What their symbols assume becomes part of the statement."""
+    from .search._symbolic import assumptions_of, from_sympy
+
+    texts = [to_text(from_sympy(formula)) if _is_sympy(formula) else formula for formula in formulas]
+    symbols = sorted({s for formula in formulas if _is_sympy(formula) for s in formula.free_symbols}, key=str)
+    if len({symbol.name for symbol in symbols}) < len(symbols):
+        raise InputError("two different SymPy symbols have the same name")
+    domains, signs = {str(name): domain for name, domain in dict(vars or {}).items()}, []
+    for symbol in symbols:
+        is_integer, sign = assumptions_of(symbol)
+        if is_integer and not str(domains.setdefault(symbol.name, "integers")).strip().startswith("integers"):
+            raise InputError(f"SymPy takes {symbol} for an integer, so its domain must be one of integers")
+        signs += [f"{symbol} {sign} 0"] if sign else []
+    return [texts[0], *signs, *texts[1:]], domains

@@ -1,0 +1,142 @@
+"""A reusable process for work that may have to be killed: a signal cannot stop a call inside Arb or a solver.
+
+It is a fresh interpreter, not a fork or a multiprocessing child, so a user's script needs no `__main__` guard.
+"""
+
+import atexit
+import importlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import IO, Any, TypeVar
+
+import cloudpickle
+
+from .language._errors import InputError
+
+START_UP_SECONDS = 300
+RECURSION_LIMIT = 3_000
+_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+
+_Value = TypeVar("_Value")
+
+
+class WorkFailed(Exception):
+    """The work timed out or crashed. The message is a sentence that says which."""
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+        atexit.register(self.stop)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._disown)
+
+    def run(self, job: Callable[[], _Value], timeout: float, preload: Sequence[str] = ()) -> _Value:
+        """The clock starts once the job is unpacked and the `preload` modules are imported."""
+        try:
+            message = pickle.dumps((sys.path, os.getcwd(), preload, cloudpickle.dumps(job)))
+        except Exception as error:
+            raise WorkFailed(f"It cannot be sent to the worker process: {describe(error)}") from None
+        with self._lock:
+            try:
+                self._send(message)
+                kind, value = self._reply(START_UP_SECONDS)
+                if kind == "started":
+                    kind, value = self._reply(timeout)
+            except BaseException:
+                self.stop()
+                raise
+        if kind == "done":
+            return value  # type: ignore[no-any-return]
+        raise InputError(value) if kind == "bad input" else WorkFailed(f"It crashed: {value}")
+
+    def stop(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+            process.wait()
+            with suppress(OSError):
+                process.stdin.close()  # type: ignore[union-attr]
+
+    def _disown(self) -> None:
+        self._process, self._lock = None, threading.Lock()
+
+    def _send(self, message: bytes) -> None:
+        if not self._process or self._process.poll() is not None:
+            self.stop()
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", _BOOT, *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                # A fixed hash seed gives the same proof on every run.
+                env=os.environ | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"},
+                start_new_session=True,  # Ctrl-C is for the parent to act on
+            )
+            self._replies = queue.SimpleQueue()
+            threading.Thread(target=_relay, args=(self._process.stdout, self._replies.put), daemon=True).start()
+        with suppress(BrokenPipeError):  # the missing reply reports it
+            self._process.stdin.write(message)  # type: ignore[union-attr]
+            self._process.stdin.flush()  # type: ignore[union-attr]
+
+    def _reply(self, seconds: float) -> tuple[str, Any]:
+        try:
+            reply: tuple[str, Any] | None = self._replies.get(timeout=min(seconds, threading.TIMEOUT_MAX / 2))
+        except queue.Empty:
+            raise WorkFailed(f"It timed out after {seconds:g} s.") from None
+        if reply is None:
+            raise WorkFailed("It crashed: the worker process died.")
+        return reply
+
+
+def describe(error: BaseException) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".removesuffix(": ").split())[:300]
+
+
+def _relay(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
+    """Pass on each message, and None when there are no more."""
+    with suppress(Exception), stream:
+        while True:
+            deliver(pickle.load(stream))
+    deliver(None)
+
+
+def serve() -> None:
+    inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # Whatever a job or a solver prints goes to standard error, and it has nothing to read.
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    sys.stdout = sys.stderr
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def accept(message: Any) -> None:
+        if message is None:
+            os._exit(0)  # the parent has gone, perhaps in the middle of a job
+        jobs.put(message)
+
+    def reply(kind: str, value: object = None) -> None:
+        outbox.write(pickle.dumps((kind, value)))
+        outbox.flush()
+
+    threading.Thread(target=_relay, args=(inbox, accept), daemon=True).start()
+    while True:
+        sys.path[:], folder, preload, packed = jobs.get()
+        try:
+            os.chdir(folder)
+            for module in preload:
+                importlib.import_module(module)
+            job = pickle.loads(packed)
+            reply("started")
+            reply("done", job())
+        except InputError as error:
+            reply("bad input", str(error))
+        except BaseException as error:
+            reply("crashed", describe(error))

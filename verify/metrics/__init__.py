@@ -1,0 +1,1 @@
+"""The calibration metrics in floating point. Internal: nothing here is public."""

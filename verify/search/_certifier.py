@@ -1,0 +1,85 @@
+"""Putting certificates together, and handing each to the checker."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from ..checker._certificate import FORMAT, VERSION, Certificate, check
+from ..checker._metrics import METRICS
+from ..checker._outcomes import CertificateError, Undecided, Undefined, Verdict
+from ..checker._points import at_point, is_in_domain, with_metrics
+from ..checker._region import Region
+from ..checker._resolve import decide, resolve
+from ..language._errors import InputError
+from ..language._functions import SAMPLE_FUNCTIONS
+from ..language._printing import to_text
+from ..language._samples import Sample, is_sample
+from ..language._statement import Statement
+from ..language._tree import Call, Node, substitute, variables, walk
+from ._algebra import length, tidy
+from ._drafts import Proof
+from ._estimates import NoEstimate, Point
+
+_FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
+
+
+def metric_calls(statement: Statement) -> list[Call]:
+    """Each use of a function of samples, other than their size."""
+    parts = (part for tree in (statement.claim, *statement.guards) for part in walk(tree))
+    return list(dict.fromkeys(p for p in parts if isinstance(p, Call) and p.head in SAMPLE_FUNCTIONS.keys() - {"size"}))
+
+
+def to_witness(point: Mapping[str, Node]) -> dict[str, Any]:
+    return {name: Sample.from_tree(v).to_json() if is_sample(v) else _simplest_text(v) for name, v in point.items()}
+
+
+def _simplest_text(constant: Node) -> str:
+    with suppress(Undecided, Undefined):
+        constant = min(constant, tidy(resolve(constant, Region()), Region()), key=length)
+    return to_text(constant)
+
+
+class Certifier:
+    """A method that returns a certificate returns one that `check` has accepted."""
+
+    def __init__(self, statement: Statement) -> None:
+        self._statement = statement
+
+    def evidence_at(self, point: Mapping[str, Node]) -> list[dict[str, Any]]:
+        """Evidence for each metric whose sample the point settles."""
+        uses = (substitute(use, point) for use in metric_calls(self._statement) if use.head in METRICS)
+        settled = [use for use in dict.fromkeys(uses) if isinstance(use, Call) and not variables(use)]
+        if not settled:
+            return []
+        from ._evidence import evidence  # loads cvxpy
+
+        return [evidence(use.head, Sample.from_tree(use.args[0])) for use in settled]
+
+    def counterexample(self, point: Point) -> Certificate | None:
+        with suppress(*_FAILURES):
+            witness, evidence = to_witness({name: point[name] for name in self._statement.domains}), self.evidence_at(point)
+            region = at_point(self._statement, witness, with_metrics(evidence))
+            try:
+                if is_in_domain(self._statement, region) and not decide(self._statement.claim, region):
+                    return self._accepted(Verdict.REFUTED, evidence, witness=witness)
+            except Undefined as error:
+                part = to_text(error.subexpression)
+                return self._accepted(Verdict.UNDEFINED, evidence, witness=witness, subexpression=part)
+        return None
+
+    def is_example(self, point: Point) -> bool:
+        with suppress(*_FAILURES):
+            base = with_metrics(self.evidence_at(point))
+            return is_in_domain(self._statement, at_point(self._statement, to_witness(point), base))
+        return False
+
+    def proof(self, example: Point, proof: Proof) -> Certificate | None:
+        with suppress(*_FAILURES):
+            return self._accepted(Verdict.PROVED, self.evidence_at({}), example=to_witness(example), proof=proof)
+        return None
+
+    def _accepted(self, verdict: Verdict, evidence: list[dict[str, Any]], **body: object) -> Certificate:
+        header = {"format": FORMAT, "version": VERSION, "statement": self._statement.to_json()}
+        certificate = {**header, "verdict": verdict.value, **body, **({"metrics": evidence} if evidence else {})}
+        check(certificate)
+        return certificate

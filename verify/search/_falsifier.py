@@ -1,0 +1,165 @@
+"""The search for a counterexample: simple points, random ones, a climb on the closest call, then shrinking."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import cycle, islice
+from random import Random
+
+from ..checker._certificate import Certificate
+from ..checker._points import is_member
+from ..checker._region import Region
+from ..language._domains import Range, Samples
+from ..language._samples import Sample
+from ..language._statement import Statement
+from ..language._tree import Call
+from ._critical import critical_trees
+from ._estimates import Estimates, Measure, NoEstimate, NoValue, Point, Real
+from ._families import FAMILIES, Rows, fitted, relative_of, smallest_samples, with_single_row
+from ._moves import neighbour, simpler_points
+from ._space import Space
+
+SIMPLE_POINTS = 40
+CLIMBS = 4
+MAX_FALSE_ALARMS = 60
+MAX_SHRINKING_TRIALS = 600
+SOLVER_NOISE = 1e-6
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One point of the domain at which the claim was evaluated. Where it is undefined, there is no relation."""
+
+    family: str
+    estimates: Estimates
+    holds: bool
+    slack: Real = -1
+    relation: Call | None = None
+
+
+class Falsifier:
+    """`certify` asks the checker about a point, and returns a certificate only if it is a counterexample."""
+
+    def __init__(
+        self,
+        statement: Statement,
+        region: Region,
+        certify: Callable[[Point], Certificate | None],
+        measure: Measure | None,
+    ) -> None:
+        self.trials: list[Trial] = []
+        self.not_evaluated: list[str] = []  # the family of each point at which there was no estimate
+        self._statement, self._certify, self._measure = statement, certify, measure
+        self._samples = {name: d for name, d in statement.domains.items() if isinstance(d, Samples)}
+        reals = [name for name, domain in statement.domains.items() if isinstance(domain, Range)]
+        self._space = Space(region, reals, critical_trees(statement))
+        self._floor = SOLVER_NOISE if measure else 0
+        self._rng = Random(0)
+        self._false_alarms = 0
+
+    @property
+    def has_doubts(self) -> bool:
+        """Whether an estimate showed a failure that is not just a side lost in rounding."""
+        return any(-1 < trial.slack < 0 and not trial.holds for trial in self.trials)
+
+    def simple_points(self) -> Iterator[Point]:
+        reals = list(self._space.simple_points(SIMPLE_POINTS))
+        if not self._samples:
+            return iter(reals)
+        rng, smallest = Random(0), [list(sample.rows) for sample in smallest_samples()]
+        return (
+            point | self._with_samples(lambda rows=rows: rows, rng)  # type: ignore[misc]
+            for point, rows in zip(cycle(reals), smallest * min(3, len(reals)))
+        )
+
+    def quickly(self) -> Certificate | None:
+        for point in self.simple_points():
+            unevaluated = len(self.not_evaluated)
+            trial = self._tried("simplest", point)
+            is_suspect = not trial.holds if trial else len(self.not_evaluated) > unevaluated
+            if is_suspect and (found := self._confirmed(point)):
+                return found
+        return None
+
+    def thoroughly(self, budget: int, stop_early: bool = True) -> Certificate | None:
+        """Try `budget` random points, and climb for a quarter as many steps on samples, or as many on reals."""
+        found = None
+        for trial in self._random_trials(budget):
+            if found is None and self._is_violation(trial):
+                found = self._confirmed(trial.estimates.point)
+            if found and stop_early:
+                break
+        return found
+
+    def _random_trials(self, budget: int) -> Iterator[Trial]:
+        families = list(FAMILIES) if self._samples else ["random"]
+        for index, family in enumerate(islice(cycle(families), budget)):
+            point = self._space.random_point(self._rng, reach=(2, 6, 20, 300)[index % 4])
+            if point is not None:
+                # A generator of its own for each sample, so that every claim meets the same ones.
+                rng = Random(index)
+                samples = self._with_samples(lambda: FAMILIES[family](rng), rng)  # noqa: B023
+                if trial := self._tried(family, point | samples):
+                    yield trial
+        # An exact tie, as on the line p = q, has no slope to climb.
+        starts = sorted((trial for trial in self.trials if trial.slack), key=lambda trial: trial.slack)
+        for best in starts[:CLIMBS]:
+            for _ in range(budget // CLIMBS // (4 if self._measure else 1)):
+                nearby = neighbour(best.estimates.point, self._statement.scope.integers, self._rng)
+                if trial := self._tried("climbing", nearby):
+                    yield trial
+                    best = trial if trial.slack and trial.slack < best.slack else best
+
+    def _with_samples(self, draw: Callable[[], Rows], rng: Random) -> Point:
+        samples: dict[str, Sample] = {}
+        has_replacement = any(domain.kind == "replace_one" for domain in self._samples.values())
+        for name, domain in self._samples.items():
+            if domain.parent:
+                samples[name] = relative_of(samples[domain.parent], domain, rng)
+            else:
+                sample = fitted(draw(), domain)
+                samples[name] = with_single_row(sample, rng) if has_replacement else sample
+        return {name: sample.to_tree() for name, sample in samples.items()}
+
+    def _tried(self, family: str, point: Point) -> Trial | None:
+        try:
+            trial = self._trial(family, point)
+        except NoEstimate:
+            self.not_evaluated.append(family)
+            return None
+        self.trials += [trial] if trial else []
+        return trial
+
+    def _trial(self, family: str, point: Point) -> Trial | None:
+        samples = {name: Sample.from_tree(point[name]) for name in self._samples}
+        if not all(is_member(samples[name], d, samples.get(d.parent or "")) for name, d in self._samples.items()):
+            return None
+        estimates, claim = Estimates(point, self._measure), self._statement.claim
+        try:
+            if not all(map(estimates.holds, self._statement.guards)):
+                return None
+            return Trial(family, estimates, estimates.holds(claim), *estimates.tightest(claim, self._floor))
+        except NoValue:
+            return Trial(family, estimates, holds=False)
+
+    def _is_violation(self, trial: Trial) -> bool:
+        return not trial.holds and (trial.slack < 0 or not self._floor)
+
+    def _confirmed(self, point: Point) -> Certificate | None:
+        if self._false_alarms > MAX_FALSE_ALARMS:
+            return None
+        certificate = self._certify(point)
+        self._false_alarms += certificate is None
+        return certificate and self._shrunk(point, certificate)
+
+    def _shrunk(self, point: Point, certificate: Certificate) -> Certificate:
+        candidates = simpler_points(point)
+        for _ in range(MAX_SHRINKING_TRIALS):
+            if (candidate := next(candidates, None)) is None:
+                break
+            try:
+                trial = self._trial("shrinking", candidate)
+            except NoEstimate:
+                continue
+            if trial and self._is_violation(trial) and (smaller := self._certify(candidate)):
+                certificate, candidates = smaller, simpler_points(candidate)
+        return certificate
