@@ -73,7 +73,9 @@ class _Decision:
     def finding(self, survey: bool) -> Finding:
         hinted = self._hints.counterexample
         certificate = None if hinted is None else self._certifier.counterexample(hinted)
-        note = " The hinted counterexample was not accepted." if hinted is not None and not certificate else ""
+        note = (
+            " The hinted counterexample was not accepted." if hinted is not None and not certificate else ""
+        )
         certificate = certificate or self._falsifier.quickly()
         is_surveyed = survey and self._varying_metrics > 0
         if is_surveyed:
@@ -99,7 +101,9 @@ class _Decision:
     def _with_example(self, proof: Proof | None) -> Certificate | None:
         if proof is None:
             return None
-        points = chain((trial.estimates.point for trial in self._falsifier.trials[:20]), self._falsifier.simple_points())
+        points = chain(
+            (trial.estimates.point for trial in self._falsifier.trials[:20]), self._falsifier.simple_points()
+        )
         example = next(filter(self._certifier.is_example, points), None)
         return None if example is None else self._certifier.proof(example, proof)
 
@@ -128,9 +132,13 @@ class _Decision:
             if isinstance(domain, Range):
                 goal = replace(goal, guards=(*goal.guards, *domain.constraints(name))).advanced()
                 if goal.region.is_empty:
-                    return InputError(f"the domain of {name}, {self._request.statement['vars'][name]}, is empty")
+                    return InputError(
+                        f"the domain of {name}, {self._request.statement['vars'][name]}, is empty"
+                    )
         if self._statement.assumptions:
-            return InputError("the domain is empty: the assumptions contradict each other or the variables' ranges")
+            return InputError(
+                "the domain is empty: the assumptions contradict each other or the variables' ranges"
+            )
         return InputError("the domain is empty: the variables' ranges contradict each other")
 
     def _checked(self, certificate: Certificate) -> Result:

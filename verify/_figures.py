@@ -58,7 +58,11 @@ def scatter(statement: Statement, trials: Sequence[Trial]) -> bytes | None:
         axes.axline((0, 0), slope=1, color="black", linewidth=1, label="the two sides are equal")
     sides = statement.claim.args[::-1] if isinstance(statement.claim, Call) else ()
     is_one_relation = all(trial.relation == statement.claim for trial in trials)
-    labels = map(to_text, plane if is_plane else sides) if is_plane or is_one_relation else ("right side", "left side")
+    labels = (
+        map(to_text, plane if is_plane else sides)
+        if is_plane or is_one_relation
+        else ("right side", "left side")
+    )
     for set_label, label in zip((axes.set_xlabel, axes.set_ylabel), labels, strict=True):
         set_label(textwrap.shorten(label, 60))
     axes.set_title(textwrap.shorten(to_text(statement.written.claim), 64), fontsize=10)
@@ -69,7 +73,11 @@ def scatter(statement: Statement, trials: Sequence[Trial]) -> bytes | None:
 def _has_other_variables(tree: Node, metrics: Sequence[Node]) -> bool:
     if tree in metrics:
         return False
-    return any(_has_other_variables(a, metrics) for a in tree.args) if isinstance(tree, Call) else bool(variables(tree))
+    return (
+        any(_has_other_variables(a, metrics) for a in tree.args)
+        if isinstance(tree, Call)
+        else bool(variables(tree))
+    )
 
 
 def _draw_envelope(axes: Axes, claim: Node, plane: Sequence[Node], trial: Trial) -> None:

@@ -91,7 +91,11 @@ class _Approach:
         if bottom in _INFINITE:
             return self._hopital(node) if top in _INFINITE else ZERO
         if 0 not in self.region.signs(bottom) or self._sign(bottom):
-            return _infinity(self._sign(top) * self._sign(bottom)) if top in _INFINITE else call("/", top, bottom)
+            return (
+                _infinity(self._sign(top) * self._sign(bottom))
+                if top in _INFINITE
+                else call("/", top, bottom)
+            )
         if self._sign(top) == 0:
             return self._hopital(node)
         raise Undecided("the limit is not a real number")

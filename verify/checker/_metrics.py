@@ -41,7 +41,9 @@ METRICS = {
 }
 
 
-def metric_bounds(metric: Metric, sample: Sample, h: Sequence[Fraction], flows: Sequence[Fraction]) -> Interval:
+def metric_bounds(
+    metric: Metric, sample: Sample, h: Sequence[Fraction], flows: Sequence[Fraction]
+) -> Interval:
     """An interval that holds the metric: what h earns, up to what `flows` show that no other h can exceed.
 
     By concavity, moving h by d gains at most sum(slope*d). Write each slope as the net flow out of its
@@ -65,7 +67,9 @@ def metric_bounds(metric: Metric, sample: Sample, h: Sequence[Fraction], flows: 
     payoffs, slopes = shares(metric, sample, h)
     for value, slope, (inflow, outflow) in zip(h, slopes, pairwise([0, *flows, 0]), strict=True):
         rest = difference(slope, number(outflow - inflow))
-        slack.append(difference(call("*", number(metric.bound), call("abs", rest)), call("*", rest, number(value))))
+        slack.append(
+            difference(call("*", number(metric.bound), call("abs", rest)), call("*", rest, number(value)))
+        )
     earned, gain = (region.enclose(resolve(call("+", *terms), region)) for terms in (payoffs, slack))
     return Interval(earned.low, (earned + gain).high)
 

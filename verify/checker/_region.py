@@ -44,7 +44,9 @@ class Region:
     def setting(self, name: str, value: Node) -> Region:
         """The part of the region in which the variable has this plain value."""
         change = {name: value}
-        facts = tuple(Call(fact.head, tuple(substitute(side, change) for side in fact.args)) for fact in self.facts)
+        facts = tuple(
+            Call(fact.head, tuple(substitute(side, change) for side in fact.args)) for fact in self.facts
+        )
         values = {other: substitute(old, change) for other, old in self.values.items()}
         return replace(self, facts=facts, values=change | values)
 

@@ -43,7 +43,9 @@ def decide(formula: Node, region: Region) -> bool:
 def _truth(formula: Node, region: Region, required: bool = False) -> bool:
     truth = region.truth(formula)
     if truth is None:
-        raise Undecided(question=next(r for r in relations(formula) if region.truth(r) is None), required=required)
+        raise Undecided(
+            question=next(r for r in relations(formula) if region.truth(r) is None), required=required
+        )
     return truth
 
 
@@ -125,7 +127,9 @@ class _Resolver:
         top, bottom = expanded(tree, self._region.signs)
         if top.keys() <= {()} and bottom == {(): 1}:
             return top.get((), 0) % 1 == 0
-        raise Undecided("it is not evident whether an exponent, or the argument of a factorial, is an integer")
+        raise Undecided(
+            "it is not evident whether an exponent, or the argument of a factorial, is an integer"
+        )
 
     def _local(self, node: Call) -> Node:
         """A derivative or a limit. These rules only find values: they never show that there is none."""

@@ -64,7 +64,9 @@ class Segment:
         start = substitute(self.gap, {self.name: self.anchor})
         return {
             "start": Goal(region, positive(start, self.strict and not self.strict_slope)),
-            "defined": Goal(free.assuming(self.side(False), *self.far), Call("==", (call("*", ZERO, self.gap), ZERO))),
+            "defined": Goal(
+                free.assuming(self.side(False), *self.far), Call("==", (call("*", ZERO, self.gap), ZERO))
+            ),
             "slope": Goal(
                 free.assuming(self.side(True), *inside),
                 positive(slope if self.upward else call("-", slope), self.strict_slope),
@@ -94,8 +96,9 @@ class Applied:
 
 @dataclass(frozen=True)
 class Checked:
-    """A proof that was accepted: its steps, and the goal that was evident after them."""
+    """A proof that was accepted: its goal, its steps, and the goal that was evident after them."""
 
+    goal: Goal
     steps: list[Applied]
     remainder: Goal | None
 
@@ -108,7 +111,7 @@ class ProofChecker:
         self._steps = 0
 
     def check(self, goal: Goal, steps: list[Step]) -> Checked:
-        applied = []
+        given, applied = goal, []
         for position, step in enumerate(steps, start=1):
             goal = goal.advanced()
             if goal.region.is_empty:
@@ -116,23 +119,27 @@ class ProofChecker:
             if field(step, "rule", str) in ("cases", "substitute") and "fact" not in step:
                 if position < len(steps):
                     raise CertificateError("a step follows the one that ends the proof")
-                return Checked([*applied, self._apply(step, goal)], None)
+                return Checked(given, [*applied, self._apply(step, goal)], None)
             fact = self._relation(field(step, "fact", str), goal.region)
             applied.append(self._apply(step, Goal(goal.region, fact)))
             goal = goal.assuming(fact)
         goal = goal.advanced()
         if not goal.is_evident():
             raise CertificateError(f"{to_text(goal.claim)} is false where the proof needs it")
-        return Checked(applied, goal)
+        return Checked(given, applied, goal)
 
     def _apply(self, step: Step, goal: Goal) -> Applied:
         self._steps += 1
         if self._steps > MAX_STEPS or len(goal.region.facts) > MAX_FACTS:
-            raise CertificateError(f"a proof has at most {MAX_STEPS:,} steps, and {MAX_FACTS} facts at a time")
+            raise CertificateError(
+                f"a proof has at most {MAX_STEPS:,} steps, and {MAX_FACTS} facts at a time"
+            )
         if step["rule"] not in _RULES:
             raise CertificateError(f"there is no rule {step['rule'][:40]!r}")
         premises = _RULES[step["rule"]](self, step, goal).items()
-        return Applied(step, goal, {part: self.check(left, field(step, part, list)) for part, left in premises})
+        return Applied(
+            step, goal, {part: self.check(left, field(step, part, list)) for part, left in premises}
+        )
 
     def _rewrite(self, step: Step, goal: Goal) -> Premises:
         fact, form = _as_relation(goal.claim), self._number(step, "as", goal.region)
@@ -165,7 +172,9 @@ class ProofChecker:
         )
         for bound in segment.far:
             if bound.args[0] != Symbol(name) or bound.head[0] != ("<" if segment.upward else ">"):
-                raise CertificateError(f"{to_text(bound)} does not bound {name} on the side away from the anchor")
+                raise CertificateError(
+                    f"{to_text(bound)} does not bound {name} on the side away from the anchor"
+                )
         if any(name in variables(end) for end in (segment.anchor, *(bound.args[1] for bound in segment.far))):
             raise CertificateError(f"an end of the segment depends on {name}")
         for condition in (segment.side(segment.strict_slope), *segment.far):

@@ -31,7 +31,9 @@ class Range:
 
     def constraints(self, name: str) -> list[Node]:
         ends = ((">", self.low, self.low_open), ("<", self.high, self.high_open))
-        return [Call(side + ("" if is_open else "="), (Symbol(name), end)) for side, end, is_open in ends if end]
+        return [
+            Call(side + ("" if is_open else "="), (Symbol(name), end)) for side, end, is_open in ends if end
+        ]
 
     def text(self) -> str:
         low, high = to_text(self.low) if self.low else "-oo", to_text(self.high) if self.high else "oo"
@@ -40,7 +42,10 @@ class Range:
     def latex(self) -> str:
         if not (self.low or self.high):
             return r"\mathbb{Z}" if self.whole else r"\mathbb{R}"
-        low, high = to_latex(self.low) if self.low else r"-\infty", to_latex(self.high) if self.high else r"\infty"
+        low, high = (
+            to_latex(self.low) if self.low else r"-\infty",
+            to_latex(self.high) if self.high else r"\infty",
+        )
         return (r"\mathbb{Z} \cap " if self.whole else "") + self._bracketed(low, high)
 
     def _bracketed(self, low: str, high: str) -> str:

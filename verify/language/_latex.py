@@ -31,7 +31,10 @@ def to_latex(node: Node) -> str:
         case Call(head, (left, right)) if head in RELATIONS:
             return f"{to_latex(left)} {_RELATIONS[head]} {to_latex(right)}"
         case Call("+", terms):
-            signed = (f" + {_at(t, PRODUCT)}" if (s := without_minus(t)) is None else f" - {_at(s, PRODUCT)}" for t in terms)
+            signed = (
+                f" + {_at(t, PRODUCT)}" if (s := without_minus(t)) is None else f" - {_at(s, PRODUCT)}"
+                for t in _flat(terms)
+            )
             return "".join(signed).removeprefix(" +").strip()
         case Call("-", (operand,)):
             return "-" + _at(operand, PRODUCT)
@@ -59,6 +62,12 @@ def to_latex(node: Node) -> str:
 
 def _at(node: Node, least: int) -> str:
     return to_latex(node) if level(node) >= least else rf"\left({to_latex(node)}\right)"
+
+
+def _flat(terms: tuple[Node, ...]) -> tuple[Node, ...]:
+    """A sum needs no brackets where it begins another."""
+    first = terms[0]
+    return (*_flat(first.args), *terms[1:]) if isinstance(first, Call) and first.head == "+" else terms
 
 
 def _base(node: Node) -> str:

@@ -29,7 +29,9 @@ class Sample:
             raise InputError("a sample has at least one row")
         for row in self.rows:
             if not (0 <= row.prediction <= 1 and row.label in (0, 1) and row.weight > 0):
-                raise InputError("a sample's predictions are in [0, 1], its labels 0 or 1, its weights positive")
+                raise InputError(
+                    "a sample's predictions are in [0, 1], its labels 0 or 1, its weights positive"
+                )
 
     @property
     def size(self) -> Fraction:
@@ -47,7 +49,9 @@ class Sample:
         return {
             "y_prob": [str(row.prediction) for row in self.rows],
             "y_true": [row.label for row in self.rows],
-            "count": [int(row.weight) if row.weight.denominator == 1 else str(row.weight) for row in self.rows],
+            "count": [
+                int(row.weight) if row.weight.denominator == 1 else str(row.weight) for row in self.rows
+            ],
         }
 
     @staticmethod

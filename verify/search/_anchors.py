@@ -9,7 +9,19 @@ from ..checker._outcomes import Undecided
 from ..checker._rules import Segment, positive
 from ..checker._terms import sum_tree
 from ..language._printing import to_text
-from ..language._tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables, walk
+from ..language._tree import (
+    ONE,
+    ZERO,
+    Call,
+    Node,
+    Symbol,
+    call,
+    difference,
+    number,
+    substitute,
+    variables,
+    walk,
+)
 from ._algebra import bounds_on, by_powers, length, roots, tidy
 from ._drafts import Draft, Proof, attempt
 from ._estimates import NoEstimate
@@ -43,7 +55,9 @@ def by_anchor(draft: Draft, claim: Call) -> Iterator[Proof]:
 def _variables(draft: Draft, gap: Node) -> list[str]:
     """Hinted ones first, then those that occur least: differentiating in them simplifies most."""
     names = [name for name in draft.prover.statement.domains if name in variables(gap)]
-    return sorted(names, key=lambda n: (n not in draft.prover.anchors, sum(p == Symbol(n) for p in walk(gap))))
+    return sorted(
+        names, key=lambda n: (n not in draft.prover.anchors, sum(p == Symbol(n) for p in walk(gap)))
+    )
 
 
 def _coefficient_to_clear(draft: Draft, claim: Call, name: str) -> Node | None:
@@ -108,16 +122,24 @@ def _from_anchor(draft: Draft, name: str, anchor: Node) -> Proof:
     if signs == {0}:
         return draft.continued()
     if {-1, 1} <= signs:
-        return draft.by_cases(Call(">=", (Symbol(name), anchor)), lambda side: _from_anchor(side, name, anchor))
+        return draft.by_cases(
+            Call(">=", (Symbol(name), anchor)), lambda side: _from_anchor(side, name, anchor)
+        )
     upward, strict = 1 in signs, is_strict(fact)
     far = [b for b in bounds_on(name, draft.region) if b.head[0] == ("<" if upward else ">")]
     strict_slope = strict and 0 in draft.seen_signs(substitute(fact.args[0], {name: anchor}))
-    segment = Segment(fact.args[0], strict, name, anchor, upward, tuple(map(draft.relation, far)), strict_slope)
+    segment = Segment(
+        fact.args[0], strict, name, anchor, upward, tuple(map(draft.relation, far)), strict_slope
+    )
     if strict_slope and 0 in signs:
         return draft.by_cases(segment.side(strict=True), lambda side: _from_anchor(side, name, anchor))
-    premises = {part: draft.prover.close(goal, draft.depth) for part, goal in segment.premises(draft.region).items()}
+    premises = {
+        part: draft.prover.close(goal, draft.depth) for part, goal in segment.premises(draft.region).items()
+    }
     ends = {"at": to_text(anchor), "upward": upward, "far": [to_text(bound) for bound in far]}
-    return draft.adding("anchor", fact, variable=name, **ends, strict_slope=strict_slope, **premises).finished()
+    return draft.adding(
+        "anchor", fact, variable=name, **ends, strict_slope=strict_slope, **premises
+    ).finished()
 
 
 def by_splitting(draft: Draft, claim: Call) -> Iterator[Proof]:

@@ -79,7 +79,10 @@ class Estimates:
             case Call("and" | "or" as word, parts):
                 return (all if word == "and" else any)([self.holds(part) for part in parts])
             case Call(head, (left, right)):
-                return int(self._mp.sign(_total(self._mp, [self.value(left), -self.value(right)]))) in RELATIONS[head]
+                return (
+                    int(self._mp.sign(_total(self._mp, [self.value(left), -self.value(right)])))
+                    in RELATIONS[head]
+                )
         raise NoEstimate
 
     def tightest(self, formula: Node, floor: float = 0) -> tuple[Real, Call]:
@@ -118,7 +121,9 @@ class Estimates:
             return self.value(instantiate(function.definition, node.args))
         if function and function.domain and not self.holds(instantiate(function.domain, node.args)):
             raise NoValue
-        return _apply(self._mp, node.head, [self.value(argument) for argument in node.args], node.head == "**")
+        return _apply(
+            self._mp, node.head, [self.value(argument) for argument in node.args], node.head == "**"
+        )
 
     def _indirect(self, node: Call) -> Real:
         if node.head == "diff":

@@ -131,7 +131,9 @@ class Falsifier:
 
     def _trial(self, family: str, point: Point) -> Trial | None:
         samples = {name: Sample.from_tree(point[name]) for name in self._samples}
-        if not all(is_member(samples[name], d, samples.get(d.parent or "")) for name, d in self._samples.items()):
+        if not all(
+            is_member(samples[name], d, samples.get(d.parent or "")) for name, d in self._samples.items()
+        ):
             return None
         estimates, claim = Estimates(point, self._measure), self._statement.claim
         try:

@@ -89,7 +89,10 @@ def fitted(rows: Rows, domain: Samples) -> Sample:
     """The sample nearest to these rows in a domain that has no parent."""
     margin = Fraction(1, 1000)
     if domain.kind == "interior_sample":
-        rows = [row._replace(prediction={0: margin, 1: 1 - margin}.get(row.prediction, row.prediction)) for row in rows]
+        rows = [
+            row._replace(prediction={0: margin, 1: 1 - margin}.get(row.prediction, row.prediction))
+            for row in rows
+        ]
     return Sample(tuple(rows))
 
 

@@ -77,7 +77,9 @@ def _edited(point: Point, name: str, index: int, edit: Edit) -> Iterator[Point]:
         for other in group:
             rows, new = samples[other], edit(samples[other][index])
             if new or len(rows) > 1:
-                changed[other] = Sample((*rows[:index], *([new] if new else []), *rows[index + 1 :])).to_tree()
+                changed[other] = Sample(
+                    (*rows[:index], *([new] if new else []), *rows[index + 1 :])
+                ).to_tree()
         if changed:
             yield point | changed
 

@@ -70,7 +70,13 @@ class ProofSearch:
 
     def close(self, goal: Goal, depth: int) -> Proof:
         goal = goal.advanced()
-        key = goal.region.facts, tuple(goal.region.values.items()), goal.region.integers, goal.guards, goal.claim
+        key = (
+            goal.region.facts,
+            tuple(goal.region.values.items()),
+            goal.region.integers,
+            goal.guards,
+            goal.claim,
+        )
         if key in self._proved:
             return self._proved[key]
         if self._failed_at.get(key, -1) >= depth or key in self._open or len(self._open) > MAX_NESTING:
@@ -95,7 +101,10 @@ class ProofSearch:
             domains = self.statement.domains.items()
             space = Space(region, [n for n, d in domains if isinstance(d, Range) and n not in region.values])
             rng, inside = random.Random(0), []
-            for point in (*space.simple_points(PROBES // 3), *(space.random_point(rng, 2) for _ in range(PROBES))):
+            for point in (
+                *space.simple_points(PROBES // 3),
+                *(space.random_point(rng, 2) for _ in range(PROBES)),
+            ):
                 with suppress(NoEstimate):
                     if point is not None and all(map((probe := Estimates(point)).holds, region.facts)):
                         inside.append(probe)

@@ -72,9 +72,11 @@ def by_squaring(draft: Draft, claim: Call) -> Iterator[Proof]:
             with attempt():
                 yield draft.by_sign(sum_tree(rest))
         with attempt():
-            yield draft.having(positive(sum_tree(rest), is_strict(claim))).having(
-                positive(sum_tree(with_root), strict=False)
-            ).finished()
+            yield (
+                draft.having(positive(sum_tree(rest), is_strict(claim)))
+                .having(positive(sum_tree(with_root), strict=False))
+                .finished()
+            )
 
 
 def _is_root(base: Node, exponent: Fraction) -> bool:
@@ -119,7 +121,9 @@ def by_known_fact(draft: Draft, claim: Call) -> Iterator[Proof]:
                 continue  # a bound on one variable is the anchor rule's business
             for multiple in dict.fromkeys(terms[p] / known_terms[p] for p in varying if p in terms):
                 used = call("*", number(multiple), known) if multiple != 1 else known
-                rest = positive(tidy(difference(gap, used), draft.region), is_strict(claim) and not is_strict(fact))
+                rest = positive(
+                    tidy(difference(gap, used), draft.region), is_strict(claim) and not is_strict(fact)
+                )
                 if multiple > 0 and draft.is_plausible(rest):
                     with attempt():
                         yield rewritten(draft.having(rest), claim, call("+", rest.args[0], used))

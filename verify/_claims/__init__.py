@@ -1,0 +1,1 @@
+"""Sources and their claims: how they are written down, found and run."""

@@ -1,0 +1,121 @@
+"""What a source holds: claims, experiments and text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+from ..checker._outcomes import Verdict
+from ..language._errors import InputError, suggestion
+
+MAX_ID_LENGTH = 100
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement to check. `statement`, `vars`, `assume`, `where`, `hints` and `timeout` are as for `prove`.
+
+    `expect` sets the exit code and never the verdict; it defaults to proved or supported. A `repair` given
+    as a statement is checked as `<id>-repair`, with the same variables, assumptions and definitions.
+    `printed` is the formula as its source has it, in LaTeX. `argued` says what links the formal statement
+    to the printed one, where they differ. `about` and `argued` are plain text, with math between $ signs.
+    """
+
+    id: str
+    statement: Any
+    vars: Mapping[str, str] | None = None
+    assume: Sequence[Any] = ()
+    where: Mapping[str, str] | None = None
+    _: KW_ONLY
+    expect: str | None = None
+    repair: Any = None
+    title: str = ""
+    printed: str = ""
+    about: str = ""
+    argued: str = ""
+    hints: Mapping[str, Any] | None = None
+    timeout: float = 60
+
+    def __post_init__(self) -> None:
+        check_id(self.id)
+        check_texts(self, "title", "printed", "about", "argued")
+        _check_expectation(self, list(Verdict))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What an experiment found. `table` is a list of rows, headings first; `figure` is a matplotlib Figure."""
+
+    reproduced: bool
+    summary: str = ""
+    _: KW_ONLY
+    table: Sequence[Sequence[object]] = ()
+    figure: Any = None
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Numerical evidence, which ends `supported` or `unknown` and never proves or refutes.
+
+    `function` takes no argument, or a seed. It returns whether the trend was reproduced, or an `Outcome`.
+    """
+
+    id: str
+    function: Callable[..., bool | Outcome]
+    _: KW_ONLY
+    expect: str | None = None
+    title: str = ""
+    about: str = ""
+    timeout: float = 600
+
+    def __post_init__(self) -> None:
+        check_id(self.id)
+        check_texts(self, "title", "about")
+        _check_expectation(self, [Verdict.SUPPORTED, Verdict.UNKNOWN])
+        if not callable(self.function):
+            raise InputError(f"the experiment {self.id!r} needs a function")
+
+
+@dataclass(frozen=True)
+class Text:
+    """Prose, a definition or a note of a typo: plain text, with math between $ signs. It gets no verdict."""
+
+    text: str
+    _: KW_ONLY
+    title: str = ""
+
+    def __post_init__(self) -> None:
+        check_texts(self, "text", "title")
+
+
+Item = Claim | Experiment | Text
+
+
+def repair_of(claim: Claim) -> Claim | None:
+    if claim.repair is None or isinstance(claim.repair, Claim):
+        return claim.repair
+    repair = Claim(
+        f"{claim.id}-repair", claim.repair, claim.vars, claim.assume, claim.where, timeout=claim.timeout
+    )
+    return replace(repair, title=claim.title and f"{claim.title}, repaired")
+
+
+def check_id(id: object) -> None:
+    if not isinstance(id, str) or not id.strip() or not id.isprintable() or len(id) > MAX_ID_LENGTH:
+        raise InputError(f"an id is one line of text, of at most {MAX_ID_LENGTH} characters, not {id!r:.60}")
+
+
+def check_texts(owner: object, *names: str) -> None:
+    for name in names:
+        if not isinstance(getattr(owner, name), str):
+            raise InputError(f"{type(owner).__name__}: {name} must be text, not {getattr(owner, name)!r:.60}")
+
+
+def _check_expectation(item: Claim | Experiment, verdicts: Sequence[Verdict]) -> None:
+    if item.expect is not None and item.expect not in verdicts:
+        known = [verdict.value for verdict in verdicts]
+        raise InputError(
+            f"{item.id}: expect must be one of {', '.join(known)}, not {item.expect!r}"
+            + suggestion(str(item.expect), known)
+        )

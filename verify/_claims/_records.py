@@ -1,0 +1,76 @@
+"""What a run found, as plain data. results.json stores it, and the pages are made from it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..checker._outcomes import Verdict
+
+BY_DEFAULT = "proved or supported"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """One item. A text has no id and no verdict; its words are in `about`."""
+
+    kind: str
+    id: str = ""
+    title: str = ""
+    about: str = ""
+    verdict: str = ""
+    expected: str = ""
+    reason: str = ""
+    is_bad_input: bool = False
+    printed: str = ""
+    argued: str = ""
+    repairs: str | None = None
+    statement: dict[str, Any] | None = None
+    hints: dict[str, Any] = field(default_factory=dict)
+    witness: dict[str, Any] | None = None
+    search: dict[str, Any] | None = None
+    table: list[list[str]] = field(default_factory=list)
+    has_figure: bool = False
+
+    @property
+    def as_expected(self) -> bool:
+        return not self.is_bad_input and self.verdict in self.expected.split(" or ")
+
+    @property
+    def is_erratum(self) -> bool:
+        return self.verdict in (Verdict.REFUTED, Verdict.UNDEFINED)
+
+    @property
+    def has_certificate(self) -> bool:
+        return self.is_erratum or self.verdict == Verdict.PROVED
+
+
+@dataclass(frozen=True)
+class Page:
+    id: str
+    title: str
+    items: list[Record]
+
+    @property
+    def checked(self) -> list[Record]:
+        return [record for record in self.items if record.verdict]
+
+
+@dataclass(frozen=True)
+class SourceRecord:
+    id: str
+    title: str
+    about: str
+    file: str | None
+    pages: list[Page]
+
+    def checked(self) -> Iterator[tuple[Page, Record]]:
+        return ((page, record) for page in self.pages for record in page.checked)
+
+
+@dataclass(frozen=True)
+class Fresh:
+    """A record that this run made, and the files that go with it."""
+
+    record: Record
+    certificate: dict[str, Any] | None = None
+    figure: bytes | None = None

@@ -1,0 +1,132 @@
+"""The command line: its arguments, and its ways of ending. Each command loads its work only when it runs."""
+
+import json
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+from .language._errors import InputError
+
+if TYPE_CHECKING:
+    from ._commands import Answer
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+app = typer.Typer(
+    help="Check claims of calibration theory: a certified proof, an exact counterexample, or 'not decided'.",
+    epilog="Exit codes: 0 as expected; 1 refuted, undefined, unexpected or rejected; 2 bad input; 3 undecided.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value, and nothing else.")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"calverify {version('calverify')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help(), err=True)
+        raise typer.Exit(BAD_INPUT)
+
+
+@app.command()
+def run(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Python files with a Source.")
+    ] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="ID", help="Run only ID and every ID-*.")] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the report goes.")] = Path("reports"),
+    as_json: AsJson = False,
+) -> None:
+    """Check the bundled sources, or your files, and write a report."""
+    from . import _commands
+
+    _finish(_commands.run(files or [], only or [], out), as_json)
+
+
+# Unknown options pass through as words, because a statement may begin with a minus sign.
+@app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
+def prove(
+    context: typer.Context,
+    statement: Annotated[str, typer.Argument(metavar="STATEMENT", help="Such as 'log(1 + x) <= x'.")],
+    var: Annotated[list[str] | None, typer.Option(metavar="'x=(0, 1)'", help="A variable's domain.")] = None,
+    assume: Annotated[list[str] | None, typer.Option(metavar="REL", help="An assumption.")] = None,
+    where: Annotated[list[str] | None, typer.Option(metavar="'f(x)=...'", help="A definition.")] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the certificate, as *.cert.json.")
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Up to 60, more buys a longer search.")
+    ] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Prove or refute one statement."""
+    from . import _commands
+
+    if context.args:
+        flags = [word for word in (statement, *context.args) if word.startswith("--")]
+        raise InputError(f"no such option: {flags[0]}" if flags else "give one statement, in quotes")
+    _finish(_commands.prove(statement, var or [], assume or [], where or [], save, timeout), as_json)
+
+
+@app.command()
+def check(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Certificates, or folders of *.cert.json.")
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Check certificates again, with no search."""
+    from . import _commands
+
+    _finish(_commands.check_files(paths), as_json)
+
+
+def _finish(answer: "Answer", as_json: bool) -> NoReturn:
+    if as_json or answer.text:
+        _say(json.dumps(answer.data, indent=2) if as_json else answer.text)
+    for error in answer.errors:
+        _say(f"error: {error}", err=True)
+    raise typer.Exit(answer.code)
+
+
+def _say(text: str, err: bool = False) -> None:
+    """Users' text may hold control characters, or letters that the terminal's encoding lacks."""
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    printable = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    typer.echo(printable.encode(encoding, "backslashreplace").decode(encoding), err=err)
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the worker is stopped too
+    try:
+        sys.exit(app(prog_name="verify", standalone_mode=False))
+    except (KeyboardInterrupt, typer.Abort):
+        sys.exit(INTERRUPTED)
+    except InputError as error:
+        problem = str(error)
+    except typer.TyperException as error:
+        problem = f"{getattr(error, 'format_message', error.__str__)()} (see verify --help)"
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    if "--json" in sys.argv:
+        _say(json.dumps({"error": problem}))
+    _say(f"error: {problem}", err=True)
+    sys.exit(BAD_INPUT)

@@ -1,0 +1,96 @@
+"""What the commands print."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Generator, Mapping, Sequence
+from typing import TypeVar
+
+from ._claims._records import Record
+from ._explain import explain
+from ._explain._blocks import Block, Equal, Line, Part
+from ._explain._reading import point_text, reading
+from ._result import Result
+from .checker._outcomes import Verdict
+from .language._printing import to_text
+
+_Job = TypeVar("_Job")
+
+
+def result_text(result: Result) -> str:
+    paragraphs = [f"{result.verdict}: {reading(result.statement)}"]
+    if result.certificate:
+        paragraphs.append("\n".join(line for block in explain(result.certificate) for line in _lines(block)))
+    else:
+        closest = (result.search or {}).get("closest_call")
+        sides = f"\nClosest call: {' against '.join(closest['sides'])}" if closest else ""
+        where = f", at {point_text(closest['point'])}" if closest and closest["point"] else ""
+        paragraphs.append(result.reason + sides + where)
+    return "\n\n".join(paragraphs)
+
+
+def _lines(block: Block) -> list[str]:
+    if isinstance(block, Line):
+        return ["  " * block.depth + "".join(map(_text, block.parts))]
+    return ["    " + line for line in _columns([list(map(_text, row)) for row in (block.head, *block.rows)])]
+
+
+def _text(part: Part) -> str:
+    if not isinstance(part, Equal):
+        return part if isinstance(part, str) else to_text(part)
+    return " ".join(f"~ {f}" if isinstance(f, str) else f"= {to_text(f)}" for f in part.forms).removeprefix(
+        "= "
+    )
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows
+    ]
+
+
+def run_text(records: Mapping[tuple[str, str], Record]) -> str:
+    """Of a long run, only what is false or not as expected is listed."""
+    rows = [
+        [source, id, record.verdict, _remark(record)]
+        for (source, id), record in records.items()
+        if len(records) <= 20 or record.is_erratum or not record.as_expected
+    ]
+    counts = Counter(record.verdict for record in records.values())
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]) or "No claims"
+    surprises = sum(not record.as_expected for record in records.values())
+    return "\n".join(
+        [*_columns(rows), f"{tally}; {surprises or 'all'}{' not' if surprises else ''} as expected."]
+    )
+
+
+def _remark(record: Record) -> str:
+    detail = (
+        f"at {point_text(record.witness)}"
+        if record.witness
+        else ""
+        if record.has_certificate
+        else record.reason
+    )
+    detail = "bad input" if record.is_bad_input else textwrap.shorten(detail, 110)
+    return detail if record.as_expected else f"(expected {record.expected}) {detail}"
+
+
+def with_progress(jobs: Sequence[_Job], label: Callable[[_Job], str]) -> Generator[_Job, None, None]:
+    """Shows a bar on standard error, if that is a terminal."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    columns = (
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("", total=len(jobs))
+        for job in jobs:
+            progress.update(task, description=label(job))
+            yield job
+            progress.advance(task)

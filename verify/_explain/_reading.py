@@ -1,0 +1,30 @@
+"""Statements and points as plain text."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def reading(statement: Mapping[str, Any]) -> str:
+    """How a claim was read, one clause to a line."""
+    clauses = {
+        "for": [f"{name} in {domain}" for name, domain in statement["vars"].items()],
+        "assuming": statement["assume"],
+        "where": [f"{head} = {body}" for head, body in statement["where"].items()],
+    }
+    lines = [statement["claim"]]
+    for word, parts in clauses.items():
+        grouped = [", ".join(parts)] if word == "for" and parts else parts
+        lines += [f"  {word} {part}" for part in grouped]
+    return "\n".join(lines)
+
+
+def point_text(point: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {_value(value)}" for name, value in point.items())
+
+
+def _value(value: Any) -> str:
+    if not isinstance(value, Mapping):
+        return str(value)
+    counts = value.get("count") or [1] * len(value["y_prob"])
+    rows = zip(value["y_prob"], value["y_true"], counts, strict=True)
+    return f"sample({', '.join(f'({v}, {y})' if count == 1 else f'({v}, {y}, {count})' for v, y, count in rows)})"

@@ -1,0 +1,40 @@
+"""Where each file of a report lies. Every path is made from ids here, and none is ever read from a file."""
+
+import hashlib
+import re
+from pathlib import PurePosixPath
+
+from .._claims._records import SourceRecord
+
+INDEX = PurePosixPath("index.md")
+RESULTS = PurePosixPath("results.json")
+
+
+def slug(id: str) -> str:
+    """A name that is safe as a file and as an anchor, and differs for different ids even if case is ignored."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]*", id):
+        return id
+    stem = re.sub(r"[^a-z0-9]+", "-", id.lower()).strip("-")[:60] or "id"
+    return f"{stem}-{hashlib.sha256(id.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def page_path(source: str, page: str) -> PurePosixPath:
+    return PurePosixPath(slug(source), f"{slug(page)}.md")
+
+
+def certificate_path(source: str, id: str) -> PurePosixPath:
+    return PurePosixPath(slug(source), "certificates", f"{slug(id)}.cert.json")
+
+
+def figure_path(source: str, id: str) -> PurePosixPath:
+    return PurePosixPath(slug(source), "figures", f"{slug(id)}.png")
+
+
+def files_of(sources: list[SourceRecord]) -> set[PurePosixPath]:
+    files = set()
+    for source in sources:
+        files |= {page_path(source.id, page.id) for page in source.pages}
+        for _, record in source.checked():
+            files |= {certificate_path(source.id, record.id)} if record.has_certificate else set()
+            files |= {figure_path(source.id, record.id)} if record.has_figure else set()
+    return files

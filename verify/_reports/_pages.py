@@ -1,0 +1,99 @@
+"""The index and the pages, from records. The templates beside this file hold their wording."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from .._claims._records import Page, Record, SourceRecord
+from .._explain import explain
+from .._explain._reading import point_text
+from ..checker._certificate import check
+from ..checker._outcomes import CertificateError, Verdict
+from ..language._latex import to_latex
+from ..language._statement import read_statement
+from ..language._tree import Symbol
+from . import _layout, _markdown
+
+MARK = "<!-- Written by calverify. The next run overwrites this file. -->"
+
+
+def index_page(sources: Sequence[SourceRecord]) -> str:
+    counts = {source.id: Counter(record.verdict for _, record in source.checked()) for source in sources}
+    entries = [(source, page, record) for source in sources for page, record in source.checked()]
+    return _rendered(
+        "index.md.jinja", sources=sources, counts=counts, entries=entries, verdicts=list(Verdict)
+    )
+
+
+def section_page(source: SourceRecord, page: Page, certificate: Callable[[str], Any]) -> str:
+    return _rendered(
+        "page.md.jinja", source=source, page=page, worked=lambda r: _worked(r, certificate(r.id))
+    )
+
+
+def _rendered(template: str, **context: object) -> str:
+    body = _environment().get_template(template).render(context)
+    return f"{MARK}\n\n{_without_spare_lines(body)}\n"
+
+
+def _without_spare_lines(markdown: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", markdown).strip()
+
+
+def _worked(record: Record, certificate: Any) -> str | None:
+    """A certificate that was kept from an earlier run may have been changed since, so it is checked again."""
+    try:
+        if check(certificate) != record.verdict or certificate["statement"] != record.statement:
+            return None
+    except CertificateError:
+        return None
+    return _markdown.blocks(explain(certificate), as_list=record.verdict == Verdict.PROVED)
+
+
+def _as_math(statement: Mapping[str, Any]) -> dict[str, Any]:
+    written = read_statement(**statement).written
+    return {
+        "claim": to_latex(written.claim),
+        "vars": [
+            rf"{to_latex(Symbol(name))} \in {domain.latex()}" for name, domain in written.domains.items()
+        ],
+        "assume": list(map(to_latex, written.assumptions)),
+        "where": [f"{to_latex(head)} = {to_latex(body)}" for head, body in written.definitions.items()],
+    }
+
+
+def _command(source: SourceRecord, record: Record) -> str:
+    file = [] if source.file is None else [f"./{source.file}" if source.file.startswith("-") else source.file]
+    only = [f"--only={record.id}"] if record.id.startswith("-") else ["--only", record.id]
+    return shlex.join(["verify", "run", *file, *only])
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__ or "", "."),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "text": _markdown.text,
+        "prose": _markdown.prose,
+        "math": _markdown.math,
+        "fenced": _markdown.fenced,
+        "slug": _layout.slug,
+        "as_math": _as_math,
+        "point": point_text,
+    }
+    environment.globals |= {
+        "command": _command,
+        "page_path": _layout.page_path,
+        "certificate_path": _layout.certificate_path,
+        "figure_path": _layout.figure_path,
+    }
+    return environment
