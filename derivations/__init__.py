@@ -1,0 +1,5 @@
+"""The bundled sources. They are installed as `verify.derivations`, and `verify run` checks them."""
+
+from . import note, paper
+
+SOURCES = (paper.source, note.source)

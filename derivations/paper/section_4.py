@@ -1,0 +1,30 @@
+from verify import Claim, Section
+
+from .definitions import CROSS_ENTROPY, LABEL, SQUARED
+
+section = Section(
+    "section-4",
+    "Section 4: the gradients above Eq 13",
+    [
+        Claim(
+            "eq-13-gradient",
+            "diff(ell(f, y), f) == f - y",
+            vars={"f": "[0, 1]"} | LABEL,
+            where=SQUARED.where,
+            title="The gradient of the squared loss is f − y",
+            printed=r"\nabla_f\, \ell_{\mathrm{sq}}(f, y) = f - y",
+            about=r"""Section 2 defines the loss as $(y - f)^2$, with no factor $1/2$. The paper uses this gradient
+            to write smCE as a correlation in Eq 13, where the true gradient would need a factor $1/2$.""",
+            expect="refuted",
+            repair="diff(ell(f, y), f) == 2*(f - y)",
+        ),
+        Claim(
+            "eq-14-gradient",
+            "diff(ell(sigmoid(g), y), g) == sigmoid(g) - y",
+            vars=LABEL,
+            where=CROSS_ENTROPY.where,
+            title="The gradient of cross-entropy in the logit is σ(g) − y",
+            printed=r"\nabla_g\, \ell_{\mathrm{ent}}(\sigma(g), y) = \sigma(g) - y",
+        ),
+    ],
+)
