@@ -37,9 +37,7 @@ def _print_version(wanted: bool) -> None:
 @app.callback(invoke_without_command=True)
 def _options(
     context: typer.Context,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     if context.invoked_subcommand is None:
         typer.echo(context.get_help(), err=True)
@@ -48,9 +46,7 @@ def _options(
 
 @app.command()
 def run(
-    files: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Python files with a Source.")
-    ] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Python files with a Source.")] = None,
     only: Annotated[list[str] | None, typer.Option(metavar="ID", help="Run only ID and every ID-*.")] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the report goes.")] = Path("reports"),
     as_json: AsJson = False,
@@ -69,12 +65,8 @@ def prove(
     var: Annotated[list[str] | None, typer.Option(metavar="'x=(0, 1)'", help="A variable's domain.")] = None,
     assume: Annotated[list[str] | None, typer.Option(metavar="REL", help="An assumption.")] = None,
     where: Annotated[list[str] | None, typer.Option(metavar="'f(x)=...'", help="A definition.")] = None,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the certificate, as *.cert.json.")
-    ] = None,
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="Up to 60, more buys a longer search.")
-    ] = 10,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the certificate, as *.cert.json.")] = None,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Up to 60, more buys a longer search.")] = 10,
     as_json: AsJson = False,
 ) -> None:
     """Prove or refute one statement."""
@@ -88,9 +80,7 @@ def prove(
 
 @app.command()
 def check(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Certificates, or folders of *.cert.json.")
-    ],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Certificates, or folders of *.cert.json.")],
     as_json: AsJson = False,
 ) -> None:
     """Check certificates again, with no search."""

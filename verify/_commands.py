@@ -31,20 +31,13 @@ class Answer:
 
 
 def prove(
-    statement: str,
-    vars: Sequence[str],
-    assume: Sequence[str],
-    where: Sequence[str],
-    save: Path | None,
-    timeout: float,
+    statement: str, vars: Sequence[str], assume: Sequence[str], where: Sequence[str], save: Path | None, timeout: float
 ) -> Answer:
     from . import _proving
     from ._console import result_text
 
     if save and (save.is_dir() or not save.parent.is_dir()):
-        raise InputError(
-            f"cannot save to {save}: " + ("it is a folder" if save.is_dir() else "no such folder")
-        )
+        raise InputError(f"cannot save to {save}: " + ("it is a folder" if save.is_dir() else "no such folder"))
     result = _proving.prove(
         statement, _pairs("--var", vars, "x=(0, 1)"), assume, _pairs("--where", where, "f(x)=x**2"), timeout
     )
@@ -81,21 +74,8 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path) -> Answer:
     folder.update(loaded, fresh)
     records = {key: found.record for key, found in fresh.items()}
     errors = [f"{id}: {record.reason}" for (_, id), record in records.items() if record.is_bad_input]
-    shown = (
-        "id",
-        "kind",
-        "verdict",
-        "expected",
-        "as_expected",
-        "reason",
-        "argued",
-        "repairs",
-        "statement",
-        "witness",
-    )
-    claims = [
-        {"source": source} | {name: getattr(r, name) for name in shown} for (source, _), r in records.items()
-    ]
+    shown = ("id", "kind", "verdict", "expected", "as_expected", "reason", "argued", "repairs", "statement", "witness")
+    claims = [{"source": source} | {name: getattr(r, name) for name in shown} for (source, _), r in records.items()]
     code = Exit.AS_EXPECTED if all(record.as_expected for record in records.values()) else Exit.FAILED
     text = f"{run_text(records)}\nThe report is {out / INDEX}."
     return Answer(Exit.BAD_INPUT if errors else code, text, {**_header("run"), "claims": claims}, errors)
@@ -116,15 +96,9 @@ def check_files(paths: Sequence[Path]) -> Answer:
     accepted = sum(entry["accepted"] for entry in entries)
     rejected = len(entries) - accepted
     lines = [_checked_line(entry, is_alone=len(entries) == 1) for entry in entries]
-    text = (
-        ""
-        if len(errors) == len(entries)
-        else "\n".join([*lines, f"{accepted} accepted, {rejected} rejected."])
-    )
+    text = "" if len(errors) == len(entries) else "\n".join([*lines, f"{accepted} accepted, {rejected} rejected."])
     data = {**_header("check"), "accepted": accepted, "rejected": rejected, "certificates": entries}
-    return Answer(
-        Exit.BAD_INPUT if errors else Exit.FAILED if rejected else Exit.AS_EXPECTED, text, data, errors
-    )
+    return Answer(Exit.BAD_INPUT if errors else Exit.FAILED if rejected else Exit.AS_EXPECTED, text, data, errors)
 
 
 def _checked_line(entry: dict[str, Any], is_alone: bool) -> str:

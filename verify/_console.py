@@ -37,16 +37,12 @@ def _lines(block: Block) -> list[str]:
 def _text(part: Part) -> str:
     if not isinstance(part, Equal):
         return part if isinstance(part, str) else to_text(part)
-    return " ".join(f"~ {f}" if isinstance(f, str) else f"= {to_text(f)}" for f in part.forms).removeprefix(
-        "= "
-    )
+    return " ".join(f"~ {f}" if isinstance(f, str) else f"= {to_text(f)}" for f in part.forms).removeprefix("= ")
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows
-    ]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]
 
 
 def run_text(records: Mapping[tuple[str, str], Record]) -> str:
@@ -59,19 +55,11 @@ def run_text(records: Mapping[tuple[str, str], Record]) -> str:
     counts = Counter(record.verdict for record in records.values())
     tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]) or "No claims"
     surprises = sum(not record.as_expected for record in records.values())
-    return "\n".join(
-        [*_columns(rows), f"{tally}; {surprises or 'all'}{' not' if surprises else ''} as expected."]
-    )
+    return "\n".join([*_columns(rows), f"{tally}; {surprises or 'all'}{' not' if surprises else ''} as expected."])
 
 
 def _remark(record: Record) -> str:
-    detail = (
-        f"at {point_text(record.witness)}"
-        if record.witness
-        else ""
-        if record.has_certificate
-        else record.reason
-    )
+    detail = f"at {point_text(record.witness)}" if record.witness else "" if record.has_certificate else record.reason
     detail = "bad input" if record.is_bad_input else textwrap.shorten(detail, 110)
     return detail if record.as_expected else f"(expected {record.expected}) {detail}"
 
@@ -82,12 +70,7 @@ def with_progress(jobs: Sequence[_Job], label: Callable[[_Job], str]) -> Generat
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     console = Console(stderr=True)
-    columns = (
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}", markup=False),
-    )
+    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task("", total=len(jobs))
         for job in jobs:

@@ -22,7 +22,7 @@ from .language._tree import ZERO, Call, variables, walk
 from .search._certifier import Certifier, metric_calls
 from .search._drafts import Proof
 from .search._estimates import Measure, NoEstimate
-from .search._falsifier import Falsifier
+from .search._falsifier import SIMPLEST, Falsifier
 from .search._hints import read_hints
 from .search._prover import ProofSearch
 from .search._survey import summary
@@ -73,9 +73,7 @@ class _Decision:
     def finding(self, survey: bool) -> Finding:
         hinted = self._hints.counterexample
         certificate = None if hinted is None else self._certifier.counterexample(hinted)
-        note = (
-            " The hinted counterexample was not accepted." if hinted is not None and not certificate else ""
-        )
+        note = " The hinted counterexample was not accepted." if hinted is not None and not certificate else ""
         certificate = certificate or self._falsifier.quickly()
         is_surveyed = survey and self._varying_metrics > 0
         if is_surveyed:
@@ -132,13 +130,9 @@ class _Decision:
             if isinstance(domain, Range):
                 goal = replace(goal, guards=(*goal.guards, *domain.constraints(name))).advanced()
                 if goal.region.is_empty:
-                    return InputError(
-                        f"the domain of {name}, {self._request.statement['vars'][name]}, is empty"
-                    )
+                    return InputError(f"the domain of {name}, {self._request.statement['vars'][name]}, is empty")
         if self._statement.assumptions:
-            return InputError(
-                "the domain is empty: the assumptions contradict each other or the variables' ranges"
-            )
+            return InputError("the domain is empty: the assumptions contradict each other or the variables' ranges")
         return InputError("the domain is empty: the variables' ranges contradict each other")
 
     def _checked(self, certificate: Certificate) -> Result:
@@ -159,6 +153,8 @@ class _Decision:
             reason = "No proof was found, and the claim could not be evaluated at any point."
         elif not trials:
             reason = "No point of the domain was found. It may be empty."
+        elif SIMPLEST in self._falsifier.not_evaluated:
+            reason = "No proof was found, and at some simple points it is not known whether the claim has a value."
         elif self._falsifier.has_doubts:
             reason = "The claim seems to fail at some points, but the checker could not confirm any of them."
         elif not self._statement.domains:

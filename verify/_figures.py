@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from .language._printing import to_text
 from .language._statement import Statement
-from .language._tree import Call, Node, variables, walk
+from .language._tree import Call, Node, relations, variables, walk
 from .search._certifier import metric_calls
 from .search._estimates import NoEstimate
 from .search._falsifier import Trial
@@ -56,15 +56,11 @@ def scatter(statement: Statement, trials: Sequence[Trial]) -> bytes | None:
         _draw_envelope(axes, statement.claim, plane, trials[0])
     else:
         axes.axline((0, 0), slope=1, color="black", linewidth=1, label="the two sides are equal")
-    sides = statement.claim.args[::-1] if isinstance(statement.claim, Call) else ()
-    is_one_relation = all(trial.relation == statement.claim for trial in trials)
-    labels = (
-        map(to_text, plane if is_plane else sides)
-        if is_plane or is_one_relation
-        else ("right side", "left side")
-    )
-    for set_label, label in zip((axes.set_xlabel, axes.set_ylabel), labels, strict=True):
-        set_label(textwrap.shorten(label, 60))
+    labels = ["right side", "left side"]
+    if is_plane or trials[0].relation == statement.claim:
+        trees = plane if is_plane else relations(statement.claim)[0].args[::-1]
+        labels = [textwrap.shorten(to_text(tree), 60) for tree in trees]
+    axes.set(xlabel=labels[0], ylabel=labels[1])
     axes.set_title(textwrap.shorten(to_text(statement.written.claim), 64), fontsize=10)
     figure.legend(loc="outside lower center", ncols=3, frameon=False, markerscale=2.5, fontsize=9)
     return to_png(figure)
@@ -73,11 +69,7 @@ def scatter(statement: Statement, trials: Sequence[Trial]) -> bytes | None:
 def _has_other_variables(tree: Node, metrics: Sequence[Node]) -> bool:
     if tree in metrics:
         return False
-    return (
-        any(_has_other_variables(a, metrics) for a in tree.args)
-        if isinstance(tree, Call)
-        else bool(variables(tree))
-    )
+    return any(_has_other_variables(a, metrics) for a in tree.args) if isinstance(tree, Call) else bool(variables(tree))
 
 
 def _draw_envelope(axes: Axes, claim: Node, plane: Sequence[Node], trial: Trial) -> None:
@@ -87,7 +79,7 @@ def _draw_envelope(axes: Axes, claim: Node, plane: Sequence[Node], trial: Trial)
     slack = np.full((GRID, GRID), np.nan)
     for row, column in np.ndindex(GRID, GRID):
         with suppress(NoEstimate):
-            supposed = trial.estimates.supposing(dict(zip(plane, (xs[column], ys[row]), strict=True)))
+            supposed = trial.estimates.supposing({plane[0]: float(xs[column]), plane[1]: float(ys[row])})
             slack[row, column] = supposed.tightest(claim)[0]
     if (slack < 0).any() and (slack > 0).any():
         axes.contourf(xs, ys, slack, levels=[-2, 0], colors=[_RED], alpha=0.08)

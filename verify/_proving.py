@@ -34,9 +34,7 @@ def prove(
 
 def find(request: Request, survey: bool = False) -> Finding:
     read = request.read()
-    heads = {
-        part.head for tree in (read.claim, *read.guards) for part in walk(tree) if isinstance(part, Call)
-    }
+    heads = {part.head for tree in (read.claim, *read.guards) for part in walk(tree) if isinstance(part, Call)}
     preload = [f"{__package__}._decide"]
     if heads & METRICS.keys():
         preload += [f"{__package__}.search._evidence", *(["matplotlib.figure"] if survey else [])]

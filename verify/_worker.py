@@ -81,9 +81,7 @@ class Worker:
                 start_new_session=True,  # Ctrl-C is for the parent to act on
             )
             self._replies = queue.SimpleQueue()
-            threading.Thread(
-                target=_relay, args=(self._process.stdout, self._replies.put), daemon=True
-            ).start()
+            threading.Thread(target=_relay, args=(self._process.stdout, self._replies.put), daemon=True).start()
         with suppress(BrokenPipeError):  # the missing reply reports it
             self._process.stdin.write(message)  # type: ignore[union-attr]
             self._process.stdin.flush()  # type: ignore[union-attr]

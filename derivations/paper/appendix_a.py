@@ -23,7 +23,8 @@ def savage_representation(loss: Loss) -> list[Claim]:
             vars=predictions | LABEL,
             where=loss.where,
             title=f"The Savage form of {loss.name}",
-            printed=r"\ell(p, y) = -\phi(p) - \nabla\phi(p) \cdot (y - p), \qquad \nabla\phi(p) = \ell(p, 0) - \ell(p, 1)",
+            printed=r"\ell(p, y) = -\phi(p) - \nabla\phi(p) \cdot (y - p),"
+            r" \qquad \nabla\phi(p) = \ell(p, 0) - \ell(p, 1)",
         ),
         Claim(
             f"eq-28-{loss.id}-convex",
@@ -49,7 +50,7 @@ def savage_representation(loss: Loss) -> list[Claim]:
             where=loss.where,
             title=f"The dual loss is convex in the score for {loss.name}",
             printed=r"\ell^\psi(s, y) = \psi(s) - s \cdot y",
-            about=r"Eq 30 is a definition. What it defines lies above its tangent, whose slope is $\mathrm{pred}(s) - y$.",
+            about=r"Eq 30 is a definition. What it defines lies above its tangent, of slope $\mathrm{pred}(s) - y$.",
         ),
         Claim(
             f"eq-31-{loss.id}",

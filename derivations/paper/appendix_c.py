@@ -3,7 +3,8 @@ from verify import Claim, Section
 CONFIDENCE = {"n": "integers [1, oo)", "delta": "(0, 1)"}
 EQ_157 = (
     r"\sqrt{\frac{\log\frac{2}{\frac23\delta}}{2n}} + \sqrt{\frac{\log\frac{1}{\frac13\delta}}{n}}"
-    r" = \left(1 + \frac{1}{\sqrt2}\right)\sqrt{\frac{\log\frac{3}{\delta}}{n}} \le \sqrt{\frac{2\log\frac{3}{\delta}}{n}}"
+    r" = \left(1 + \frac{1}{\sqrt2}\right)\sqrt{\frac{\log\frac{3}{\delta}}{n}}"
+    r" \le \sqrt{\frac{2\log\frac{3}{\delta}}{n}}"
 )
 
 section = Section(
@@ -22,7 +23,8 @@ section = Section(
             "abs(dual_smce(sample((1/4, 1), (3/4, 0))) - 3*log(3)/16) < 10**-8",
             title="The linear program for the dual smCE, on two points",
             printed=r"\mathrm{smCE}^\sigma(g, S) = \max_\omega \frac1n \sum_{i=1}^n (y_i - v_i)\,\omega_i, \qquad"
-            r" \lvert\omega_i\rvert \le 1, \quad \lvert\omega_i - \omega_j\rvert \le \frac14 \lvert g(X_i) - g(X_j)\rvert",
+            r" \lvert\omega_i\rvert \le 1, \quad \lvert\omega_i - \omega_j\rvert"
+            r" \le \frac14 \lvert g(X_i) - g(X_j)\rvert",
         ),
         Claim(
             "eq-129",
@@ -58,7 +60,8 @@ section = Section(
             expect="refuted",
             repair=Claim(
                 "eq-157-repair",
-                "(1 + 1/sqrt(2))*sqrt(log(3/delta)/n) == sqrt((3/2 + sqrt(2))*log(3/delta)/n) <= sqrt(3*log(3/delta)/n)",
+                "(1 + 1/sqrt(2))*sqrt(log(3/delta)/n) == sqrt((3/2 + sqrt(2))*log(3/delta)/n)"
+                " <= sqrt(3*log(3/delta)/n)",
                 vars=CONFIDENCE,
                 title="The constant under the root is 3/2 + √2, or 3 if rounded",
             ),

@@ -14,9 +14,7 @@ class Loss:
 
 
 SQUARED = Loss("squared", "the squared loss", "[0, 1]", savage_definitions("(y - p)**2"))
-CROSS_ENTROPY = Loss(
-    "cross-entropy", "cross-entropy", "(0, 1)", savage_definitions("-y*log(p) - (1 - y)*log(1 - p)")
-)
+CROSS_ENTROPY = Loss("cross-entropy", "cross-entropy", "(0, 1)", savage_definitions("-y*log(p) - (1 - y)*log(1 - p)"))
 LOSSES = (SQUARED, CROSS_ENTROPY)
 
 LABEL = {"y": "integers [0, 1]"}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from ..checker._outcomes import Verdict
@@ -35,7 +35,7 @@ class Claim:
     about: str = ""
     argued: str = ""
     hints: Mapping[str, Any] | None = None
-    timeout: float = 60
+    timeout: float = 300
 
     def __post_init__(self) -> None:
         check_id(self.id)
@@ -95,10 +95,7 @@ Item = Claim | Experiment | Text
 def repair_of(claim: Claim) -> Claim | None:
     if claim.repair is None or isinstance(claim.repair, Claim):
         return claim.repair
-    repair = Claim(
-        f"{claim.id}-repair", claim.repair, claim.vars, claim.assume, claim.where, timeout=claim.timeout
-    )
-    return replace(repair, title=claim.title and f"{claim.title}, repaired")
+    return Claim(f"{claim.id}-repair", claim.repair, claim.vars, claim.assume, claim.where, timeout=claim.timeout)
 
 
 def check_id(id: object) -> None:

@@ -23,9 +23,7 @@ class Loaded:
 
 def load(files: Sequence[Path]) -> list[Loaded]:
     if files:
-        loaded = [
-            found for file in {file.resolve(): file for file in files}.values() for found in _from_file(file)
-        ]
+        loaded = [found for file in {file.resolve(): file for file in files}.values() for found in _from_file(file)]
     else:
         loaded = [Loaded(source.id, source) for source in import_module("verify.derivations").SOURCES]
     require_distinct("source id (give each Source an id of its own):", (found.id for found in loaded))
@@ -34,9 +32,7 @@ def load(files: Sequence[Path]) -> list[Loaded]:
 
 def _from_file(file: Path) -> list[Loaded]:
     if not file.is_file():
-        raise InputError(
-            f"{file}: " + ("this is a folder, not a claims file" if file.is_dir() else "no such file")
-        )
+        raise InputError(f"{file}: " + ("this is a folder, not a claims file" if file.is_dir() else "no such file"))
     # Last, so that the file can import its neighbours but they cannot shadow a library.
     sys.path.append(str(file.resolve().parent))
     try:
@@ -46,9 +42,7 @@ def _from_file(file: Path) -> list[Loaded]:
         raise InputError(_located(error, file)) from None
     sources = {id(value): (name, value) for name, value in names.items() if isinstance(value, Source)}
     if not sources:
-        raise InputError(
-            f"{file} defines no verify.Source: write source = verify.Source(title, claims=[...])"
-        )
+        raise InputError(f"{file} defines no verify.Source: write source = verify.Source(title, claims=[...])")
     shown = file.name if file.is_absolute() else file.as_posix()  # a report holds no path of this machine
     return [
         Loaded(source.id or (file.stem if len(sources) == 1 else f"{file.stem}-{name}"), source, shown)
@@ -57,8 +51,6 @@ def _from_file(file: Path) -> list[Loaded]:
 
 
 def _located(error: BaseException, file: Path) -> str:
-    lines = [
-        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)
-    ]
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
     place = f"{file}, line {lines[-1]}" if lines else str(file)
     return f"{place}: {error if isinstance(error, InputError) else describe(error)}"

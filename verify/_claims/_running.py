@@ -41,11 +41,7 @@ def select(sources: Sequence[Loaded], only: Sequence[str] = ()) -> list[Job]:
     for id, matches in chosen.items():
         if not matches:
             raise InputError(f"no claim has the id {id!r}" + suggestion(id, (job.item.id for job in jobs)))
-    return [
-        job
-        for job in jobs
-        if not only or any(job is match for matches in chosen.values() for match in matches)
-    ]
+    return [job for job in jobs if not only or any(job is match for matches in chosen.values() for match in matches)]
 
 
 def run(job: Job) -> Fresh:
@@ -101,16 +97,12 @@ def _experiment(function: Callable[..., object], record: Record) -> Fresh:
     outcome = returned if isinstance(returned, Outcome) else Outcome(returned)  # type: ignore[arg-type]
     if not isinstance(outcome.reproduced, bool | np.bool_):
         kind = type(outcome.reproduced).__name__
-        return Fresh(
-            replace(record, reason=f"It returned {kind}, not True, False or a verify.Outcome of one.")
-        )
+        return Fresh(replace(record, reason=f"It returned {kind}, not True, False or a verify.Outcome of one."))
     found = replace(
         record,
         verdict=(Verdict.SUPPORTED if outcome.reproduced else Verdict.UNKNOWN).value,
         reason=f"The trend was {'' if outcome.reproduced else 'not '}reproduced. {outcome.summary}".strip(),
-        table=[
-            [f"{cell:.6g}" if isinstance(cell, float) else str(cell) for cell in row] for row in outcome.table
-        ],
+        table=[[f"{cell:.6g}" if isinstance(cell, float) else str(cell) for cell in row] for row in outcome.table],
         has_figure=outcome.figure is not None,
     )
     return Fresh(found, figure=None if outcome.figure is None else to_png(outcome.figure))

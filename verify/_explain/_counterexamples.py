@@ -11,7 +11,7 @@ from ..checker._resolve import decide, resolve
 from ..language._functions import SAMPLE_FUNCTIONS
 from ..language._samples import Sample, is_sample
 from ..language._statement import Statement
-from ..language._tree import BINDERS, Call, Node, Symbol, call, difference, number, relations
+from ..language._tree import BINDERS, Call, Node, Symbol, call, difference, relations
 from ..search._algebra import length
 from ._blocks import Block, Equal, Line, Part, Table
 from ._metrics import worked_metrics
@@ -27,9 +27,7 @@ def worked_counterexample(certificate: Certificate) -> Iterator[Block]:
         yield Line(("Take ", *[part for real in reals for part in (real, ", ")][:-1], "."))
     for name, sample in samples.items():
         yield Line(("Take the sample ", Symbol(name), f", of size {sample.size}:"))
-        yield Table(
-            ("prediction v", "label y", "count"), tuple(tuple(map(number, row)) for row in sample.rows)
-        )
+        yield Table(("prediction v", "label y", "count"), tuple(row.entries() for row in sample.rows))
     yield from worked_metrics(evidence, {sample: name for name, sample in samples.items()})
     try:
         for formula in (*statement.guards, statement.claim):
@@ -47,9 +45,7 @@ def worked_counterexample(certificate: Certificate) -> Iterator[Block]:
 
 def _failure(written: Call, statement: Statement, region: Region) -> Iterator[Line]:
     sides = [statement.expand(side, "number") for side in written.args]
-    values = [
-        evaluated(region, s, w, _filled_in(s, region)) for s, w in zip(sides, written.args, strict=True)
-    ]
+    values = [evaluated(region, s, w, _filled_in(s, region)) for s, w in zip(sides, written.args, strict=True)]
     for name, value in zip(("left", "right"), values, strict=True):
         yield Line((f"The {name} side is ", value, "."))
     ending: tuple[Part, ...] = (".",)
@@ -57,11 +53,7 @@ def _failure(written: Call, statement: Statement, region: Region) -> Iterator[Li
         ending = (": the two are equal.",)
     elif any(isinstance(value.forms[-1], str) for value in values):
         rough = evaluated(region, difference(*sides)).forms[-1:]
-        ending = (
-            ": the left less the right is ",
-            *(f"about {r}" if isinstance(r, str) else r for r in rough),
-            ".",
-        )
+        ending = (": the left less the right is ", *(f"about {r}" if isinstance(r, str) else r for r in rough), ".")
     yield Line(("So ", written, " is false", *ending))
 
 

@@ -2,27 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any
 
-from ..checker._metrics import METRICS, metric_bounds, shares
+from ..checker._metrics import METRICS, metric_bounds, rests, shares
 from ..checker._region import Region
 from ..language._parser import parse
 from ..language._samples import Sample, read_rational
-from ..language._tree import Call, Node, Number, Symbol, difference, number, rational_value
+from ..language._tree import Call, Node, Number, Symbol, number, rational_value
 from ..search._algebra import length
 from ._blocks import Block, Equal, Line, Part, Table
 from ._values import approximately, decimal, simplest
 
-_HEAD = (
-    "prediction v",
-    "h(v)",
-    "share of the mean",
-    "slope in h(v)",
-    "most h may move to the next",
-    "flow",
-    "rest",
-)
+_HEAD = ("prediction v", "h(v)", "share of the mean", "slope in h(v)", "most h may move to the next", "flow", "rest")
 
 
 def worked_metrics(evidence: list[Any], names: Mapping[Sample, str]) -> Iterator[Block]:
@@ -40,15 +31,11 @@ def worked_metrics(evidence: list[Any], names: Mapping[Sample, str]) -> Iterator
             )
         )
         payoffs, slopes = shares(metric, sample, h)
-        rests = [
-            difference(slope, number(out - into))
-            for slope, (into, out) in zip(slopes, pairwise([0, *flows, 0]), strict=True)
-        ]
         links: list[tuple[Part, Part]] = [
             ("any" if distance is None else _cell(distance), _cell(number(flow)))
             for distance, flow in zip(metric.distances(sample), flows, strict=True)
         ]
-        columns = zip(sample.predictions, h, payoffs, slopes, [*links, ("", "")], rests, strict=True)
+        columns = zip(sample.predictions, h, payoffs, slopes, [*links, ("", "")], rests(slopes, flows), strict=True)
         yield Table(
             _HEAD,
             tuple(
@@ -60,15 +47,8 @@ def worked_metrics(evidence: list[Any], names: Mapping[Sample, str]) -> Iterator
         gain = "does better" if spare == 0 else f"gains more than {decimal(spare * Fraction(11, 10), 2)}"
         yield Line(
             (
-                *(
-                    "No other ",
-                    Symbol("h"),
-                    f" {gain}: each slope is the net flow out plus a rest. A rest pushes ",
-                ),
-                *(
-                    Symbol("h"),
-                    " against its bound, and a flow pulls on a link that is already at full stretch.",
-                ),
+                *("No other ", Symbol("h"), f" {gain}: each slope is the net flow out plus a rest. A rest pushes "),
+                *(Symbol("h"), " against its bound, and a flow pulls on a link that is already at full stretch."),
             )
         )
 

@@ -1,7 +1,8 @@
 """A proof in words. It follows the checker's own pass over the certificate, so it shows what was checked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from ..checker._certificate import Certificate, goal_of, statement_of
 from ..checker._derivative import derivative
@@ -13,11 +14,11 @@ from ..checker._resolve import decide, resolve
 from ..checker._rules import INCREASING, Applied, Checked, ProofChecker, larger_first
 from ..language._errors import TooLarge
 from ..language._parser import parse
-from ..language._tree import ZERO, Call, Node, Symbol, difference, negation, relations, variables
+from ..language._tree import ZERO, Call, Node, Number, Symbol, difference, negation, relations
 from ..search._algebra import length
 from ._blocks import Block, Equal, Line, Part
 from ._metrics import worked_metrics
-from ._values import by_factors, evaluated, simplest
+from ._values import evaluated, neatened, showing_sign, simplest
 
 _BY_FUNCTION = {
     "exp": ", since the gap between the exponentials of its sides is ",
@@ -30,102 +31,99 @@ def worked_proof(certificate: Certificate) -> Iterator[Block]:
     statement, evidence = statement_of(certificate), certificate.get("metrics", [])
     yield from worked_metrics(evidence, {})
     checked = ProofChecker(statement).check(goal_of(statement, with_metrics(evidence)), certificate["proof"])
-    yield from _proof(checked, 0)
+    expanded, as_written = relations(statement.claim), relations(statement.written.claim)
+    # A definition that stands for a whole formula leaves the two out of step.
+    is_in_step = [part.head for part in expanded] == [part.head for part in as_written]
+    written = dict(zip(expanded, as_written, strict=True)) if is_in_step else {}
+    yield from _Narrator(written).proof(checked, 0)
 
 
-def _proof(proof: Checked, depth: int, named: Node | None = None) -> Iterator[Line]:
-    """`named` is a fact that the line above has stated already."""
-    for applied in proof.steps:
-        yield from _step(applied, depth, is_named=applied.goal.claim == named)
-    if proof.remainder:
-        yield from _evident(proof.remainder, depth, [applied.goal.claim for applied in proof.steps])
+class _Narrator:
+    """`named` is always a fact that the line above has stated already."""
 
+    def __init__(self, written: Mapping[Call, Call]) -> None:
+        self._written = written  # the claim's relations, before their definitions were put in
 
-def _step(applied: Applied, depth: int, is_named: bool) -> Iterator[Line]:
-    step, region, premises = applied.step, applied.goal.region, applied.premises
-    fact = _shown(applied.goal.claim, region)
-    if step["rule"] == "rewrite":
-        yield Line((fact, ", since its sides differ by ", parse(step["as"]), "."), depth)
-    elif step["rule"] == "increasing" and isinstance(applied.goal.claim, Call):
-        image = Call(
-            applied.goal.claim.head, tuple(map(INCREASING[step["function"]], applied.goal.claim.args))
-        )
-        yield Line(
-            (applied.goal.claim, _BY_FUNCTION[step["function"]], _signed_gap(image, region), "."), depth
-        )
-    elif step["rule"] == "anchor":
-        yield from _anchor(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
-    else:
-        if "fact" in step and not is_named:
-            yield Line(("To show ", fact, ":"), depth)
-            depth += 1
-        if step["rule"] == "cases":
-            yield from _cases(applied, depth)
+    def proof(self, proof: Checked, depth: int, named: Node | None = None) -> Iterator[Line]:
+        for applied in proof.steps:
+            yield from self._step(applied, depth, is_named=applied.goal.claim == named)
+        if proof.remainder:
+            yield from self._evident(proof.remainder, depth, [applied.goal.claim for applied in proof.steps])
+
+    def _step(self, applied: Applied, depth: int, is_named: bool) -> Iterator[Line]:
+        step, claim, region = applied.step, applied.goal.claim, applied.goal.region
+        fact = neatened(claim, region)
+        if step["rule"] == "rewrite":
+            yield Line((fact, ", since its sides differ by ", parse(step["as"]), "."), depth)
+        elif step["rule"] == "increasing" and isinstance(claim, Call):
+            image = Call(claim.head, tuple(map(INCREASING[step["function"]], claim.args)))
+            yield Line((fact, _BY_FUNCTION[step["function"]], _signed_gap(image, region), "."), depth)
+        elif step["rule"] == "anchor":
+            yield from self._anchor(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         else:
-            yield Line(
-                ("Here ", Equal((Symbol(step["variable"]), parse(step["value"]))), "; put that in."), depth
-            )
-            yield from _proof(premises["proof"], depth, applied.goal.claim)
+            if "fact" in step and not is_named:
+                yield Line(("To show ", fact, ":"), depth)
+                depth += 1
+            if step["rule"] == "cases":
+                yield from self._cases(applied, depth)
+            else:
+                yield Line(("Here ", Equal((Symbol(step["variable"]), parse(step["value"]))), "."), depth)
+                yield from self.proof(applied.premises["proof"], depth, claim)
 
+    def _cases(self, applied: Applied, depth: int) -> Iterator[Line]:
+        condition = relations(parse(applied.step["on"]))[0]
+        branches = {condition: applied.premises["holds"], negation(condition): applied.premises["fails"]}
+        possible = {case: proof for case, proof in branches.items() if not _is_impossible(proof)}
+        for case, proof in possible.items():
+            words = ("What is known gives ", case, ".") if len(possible) == 1 else ("Case ", case, ":")
+            yield Line(words, depth)
+            yield from self.proof(proof, depth + len(possible) - 1, applied.goal.claim)
+        if not possible:
+            yield Line(("Both ", condition, " and its opposite contradict what is known."), depth)
 
-def _cases(applied: Applied, depth: int) -> Iterator[Line]:
-    condition = relations(parse(applied.step["on"]))[0]
-    branches = {condition: applied.premises["holds"], negation(condition): applied.premises["fails"]}
-    possible = {case: proof for case, proof in branches.items() if not _is_impossible(proof)}
-    for case, proof in possible.items():
-        if len(possible) == 1:
-            yield Line(("What is known gives ", case, "."), depth)
+    def _anchor(self, applied: Applied, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
+        step, premises = applied.step, applied.premises
+        variable, anchor, is_strict = Symbol(step["variable"]), parse(step["at"]), step.get("strict_slope")
+        change = " grows as " if is_strict else " does not shrink as "
+        motion = " rises from " if step["upward"] else " falls from "
+        yield Line((*subject, change, variable, motion, anchor, ":"), depth)
+        start = _signed_gap(relations(premises["start"].goal.claim)[0], premises["start"].goal.region)
+        yield from self._premise(premises["start"], ("At ", Equal((variable, anchor)), " the gap is ", start), depth)
+        if premises["defined"].steps:
+            yield from self._premise(premises["defined"], ("The gap is defined all the way",), depth)
+        slope = showing_sign(derivative(_gap(applied.goal.claim), variable.name), premises["slope"].goal.region)
+        wanted = Call((">" if step["upward"] else "<") + ("" if is_strict else "="), (slope, ZERO))
+        yield from self._premise(premises["slope"], ("On the way, its derivative is ", wanted), depth)
+
+    def _premise(self, proof: Checked, words: tuple[Part, ...], depth: int) -> Iterator[Line]:
+        yield Line((*words, ":" if proof.steps else "."), depth + 1)
+        yield from self.proof(replace(proof, remainder=None), depth + 2, proof.goal.claim)
+
+    def _evident(self, goal: Goal, depth: int, shown: list[Node]) -> Iterator[Line]:
+        """Why the goal is now evident, unless the steps have just `shown` it."""
+        region, parts = goal.region, relations(goal.claim)
+        if region.is_empty:
+            yield Line(("This contradicts what is known, so the case is empty.",), depth)
+        elif not all(decide(guard, region) for guard in goal.guards):
+            yield Line(("An assumption fails here, so there is nothing to show.",), depth)
         else:
-            yield Line(("Case ", case, ":"), depth)
-        yield from _proof(proof, depth + len(possible) - 1, applied.goal.claim)
-    if not possible:
-        yield Line(("Both ", condition, " and its opposite contradict what is known."), depth)
+            for part in parts:
+                plain, written = relations(resolve(part, region))[0], self._written.get(part, part)
+                if not region.truth(plain):
+                    continue
+                is_shown = any(_is_the_same(plain, fact, region) for fact in shown)
+                if not part.free:
+                    yield Line(_by_values(written, part, region), depth)
+                elif len(parts) > 1:
+                    why = ("this was shown above.",) if is_shown else _because(plain, region)
+                    yield Line((written, ": ", *why), depth)
+                elif not is_shown:
+                    first, *rest = _because(plain, region)
+                    yield Line((str(first).capitalize(), *rest), depth)
 
 
 def _is_impossible(proof: Checked) -> bool:
     return not proof.steps and proof.remainder is not None and proof.remainder.region.is_empty
-
-
-def _anchor(applied: Applied, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
-    step, premises = applied.step, applied.premises
-    variable, anchor = Symbol(step["variable"]), parse(step["at"])
-    motion = "rises from " if step["upward"] else "falls from "
-    change = "grows" if step.get("strict_slope") else "does not shrink"
-    yield Line((*subject, f" {change} as ", variable, f" {motion}", anchor, ":"), depth)
-    gap = _gap(applied.goal.claim)
-    start, slope = premises["start"], premises["slope"]
-    at_start = relations(start.goal.claim)[0]
-    value = simplest(at_start.args[0], start.goal.region)
-    shown = value if value == ZERO else Call(at_start.head, (value, ZERO))
-    yield Line(
-        ("At ", Equal((variable, anchor)), " the gap is ", shown, ":" if start.steps else "."), depth + 1
-    )
-    if start.steps:
-        yield from _proof(start, depth + 2)
-    if premises["defined"].steps:
-        yield Line(("The gap is defined all the way:",), depth + 1)
-        yield from _proof(premises["defined"], depth + 2)
-    wanted = (">" if step["upward"] else "<") + ("" if step.get("strict_slope") else "=")
-    form = by_factors(derivative(gap, step["variable"]), slope.goal.region)
-    yield Line(
-        ("On the way, its derivative is ", Call(wanted, (form, ZERO)), ":" if slope.steps else "."), depth + 1
-    )
-    if slope.steps:
-        yield from _proof(Checked(slope.goal, slope.steps, None), depth + 2, slope.goal.claim)
-
-
-def _evident(goal: Goal, depth: int, shown: list[Node]) -> Iterator[Line]:
-    """Why the goal is now evident, unless the steps have just `shown` it."""
-    region = goal.region
-    if region.is_empty:
-        yield Line(("This contradicts what is known, so the case is empty.",), depth)
-    elif not all(decide(guard, region) for guard in goal.guards):
-        yield Line(("An assumption fails here, so there is nothing to show.",), depth)
-    else:
-        for written in relations(goal.claim):
-            plain = relations(resolve(written, region))[0]
-            if region.truth(plain) and not any(_is_the_same(plain, fact, region) for fact in shown):
-                yield Line(_because(written, plain, region), depth)
 
 
 def _gap(relation: Node) -> Node:
@@ -140,26 +138,24 @@ def _is_the_same(relation: Call, fact: Node, region: Region) -> bool:
     return False
 
 
-def _because(written: Call, plain: Call, region: Region) -> tuple[Part, ...]:
-    if not variables(written) or (region.metrics and plain.free - written.free):
-        left, right = (evaluated(region, side, side) for side in written.args)
-        return "The sides are ", left, " and ", right, "."
+def _by_values(written: Call, expanded: Call, region: Region) -> tuple[Part, ...]:
+    """For a relation between constants."""
+    values = [
+        evaluated(region, side, shown, side)
+        for side, shown in zip(expanded.args, written.args, strict=True)
+        if not isinstance(side, Number)
+    ]
+    pieces = [piece for value in values for piece in (value, " and ")][:-1]
+    return (written, ", since ", *pieces, ".") if pieces else (written, ".")
+
+
+def _because(plain: Call, region: Region) -> tuple[Part, ...]:
     with suppress(Undecided, TooLarge):
         if region.is_zero(_gap(plain)):
-            return (
-                "Both sides simplify to ",
-                min((simplest(side, region) for side in plain.args), key=length),
-                ".",
-            )
-    return "The gap between the sides is ", _signed_gap(plain, region), "."
+            return ("both sides simplify to ", min((simplest(side, region) for side in plain.args), key=length), ".")
+    return "the gap between the sides is ", _signed_gap(plain, region), "."
 
 
-def _signed_gap(relation: Call, region: Region) -> Call:
-    return Call(relation.head.replace("<", ">"), (by_factors(_gap(relation), region), ZERO))
-
-
-def _shown(fact: Node, region: Region) -> Node:
-    if isinstance(fact, Call) and fact.args[1:] == (ZERO,):
-        shorter = simplest(fact.args[0], region)
-        return Call(fact.head, (shorter, ZERO)) if 3 * length(shorter) < 2 * length(fact.args[0]) else fact
-    return fact
+def _signed_gap(relation: Call, region: Region) -> Node:
+    gap = showing_sign(_gap(relation), region)
+    return gap if isinstance(gap, Number) else Call(relation.head.replace("<", ">"), (gap, ZERO))

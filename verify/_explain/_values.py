@@ -12,7 +12,7 @@ from ..checker._resolve import resolve
 from ..checker._terms import Factored, scaled, sum_tree
 from ..language._errors import TooLarge
 from ..language._printing import to_text
-from ..language._tree import Node, Number, variables
+from ..language._tree import RELATIONS, ZERO, Call, Node, Number, call, variables
 from ..search._algebra import length, tidy
 from ._blocks import Equal
 
@@ -26,20 +26,54 @@ def simplest(tree: Node, region: Region) -> Node:
     return tree
 
 
-def by_factors(tree: Node, region: Region) -> Node:
-    """The form in which a sign is easiest to see: a product, whose factors are not negative if possible."""
+def neatened(tree: Node, region: Region) -> Node:
+    """A plain tree or relation with each term simplified by itself, so that its shape can be recognised."""
+    match tree:
+        case Call(head, sides) if head in RELATIONS:
+            return Call(head, tuple(neatened(side, region) for side in sides))
+        case Call("+" | "-"):
+            terms = [term for part, sign in _terms(tree, 1) if (term := _signed(part, sign, region)) != ZERO]
+            termwise, whole = call("+", *terms) if terms else ZERO, simplest(tree, region)
+            return whole if 2 * length(whole) < length(termwise) else termwise
+    return simplest(tree, region) if isinstance(tree, Call) and tree.head not in ("and", "or") else tree
+
+
+def _terms(tree: Node, sign: int) -> list[tuple[Node, int]]:
+    match tree:
+        case Call("+", parts):
+            return [term for part in parts for term in _terms(part, sign)]
+        case Call("-", (part,)):
+            return _terms(part, -sign)
+    return [(tree, sign)]
+
+
+def _signed(term: Node, sign: int, region: Region) -> Node:
+    signed = term if sign > 0 else call("-", term)
     with suppress(Undecided, Undefined, TooLarge):
-        form = factored(resolve(tree, region), region.signs)
-        scale, factors = form.scale, []
-        for terms, count in form.factors:
-            is_negative = len(terms) > 1 and 1 not in region.signs(sum_tree(terms))
-            factors.append((scaled(terms, -1) if is_negative else terms, count))
-            scale *= (-1) ** abs(count) if is_negative else 1
-        if [count for _, count in factors] == [1] and len(factors[0][0]) > 1:
-            return sum_tree(scaled(factors[0][0], scale))
-        product = Factored(scale, tuple(factors)).tree()
-        return product if length(product) < 2 * length(tree) else tree
-    return tree
+        return min(_by_factors(signed, region), signed, key=length)
+    return signed
+
+
+def showing_sign(tree: Node, region: Region) -> Node:
+    """The product of its factors, unless the sign is evident only term by term."""
+    with suppress(Undecided, Undefined, TooLarge):
+        product = _by_factors(tree, region)
+        if region.enclose(product).signs <= region.signs(resolve(tree, region)) and length(product) < 2 * length(tree):
+            return product
+    return neatened(tree, region)
+
+
+def _by_factors(tree: Node, region: Region) -> Node:
+    """A product whose factors are not negative, where that is known."""
+    form = factored(resolve(tree, region), region.signs)
+    scale, factors = form.scale, []
+    for terms, count in form.factors:
+        is_negative = len(terms) > 1 and 1 not in region.signs(sum_tree(terms))
+        factors.append((scaled(terms, -1) if is_negative else terms, count))
+        scale *= (-1) ** abs(count) if is_negative else 1
+    if [count for _, count in factors] == [1] and len(factors[0][0]) > 1:
+        return sum_tree(scaled(factors[0][0], scale))
+    return Factored(scale, tuple(factors)).tree()
 
 
 def decimal(value: Fraction, digits: int = 7) -> str:
@@ -51,11 +85,7 @@ def approximately(interval: Interval) -> list[str]:
     """As many digits as the two ends share, up to 7. Nothing, if they share fewer than 3."""
     low, high = interval.low, interval.high
     if isinstance(low, Fraction) and isinstance(high, Fraction):
-        return [
-            decimal(low, digits)
-            for digits in range(7, 2, -1)
-            if decimal(low, digits) == decimal(high, digits)
-        ][:1]
+        return [decimal(low, digits) for digits in range(7, 2, -1) if decimal(low, digits) == decimal(high, digits)][:1]
     return []
 
 
@@ -65,6 +95,9 @@ def evaluated(region: Region, tree: Node, *shown: Node) -> Equal:
     # A variable that is left stands for a metric that is known only within bounds.
     later = [*shown[1:], *([] if variables(exact) else [exact])]
     forms = [*shown[:1], *(form for form in later if length(form) < MAX_LENGTH)]
-    is_short = isinstance(exact, Number) and length(exact) < 10
+    is_short = isinstance(exact, Number) and length(exact) < 14
     rough = [] if is_short else approximately(region.enclose(resolve(tree, region), 512))
-    return Equal((*{to_text(form): form for form in forms}.values(), *rough))
+    distinct: dict[object, Node] = {}
+    for form in forms:
+        distinct.setdefault(form if isinstance(form, Number) else to_text(form), form)
+    return Equal((*distinct.values(), *rough))

@@ -78,9 +78,7 @@ class Folder:
         for path in paths:
             target = self._root / path
             if target.exists() and (target.is_dir() or not (path in recorded or self._is_marked(path))):
-                raise InputError(
-                    f"{target} was not written by calverify: move it away, or choose another --out"
-                )
+                raise InputError(f"{target} was not written by calverify: move it away, or choose another --out")
 
     def _replace(self, files: Mapping[PurePosixPath, bytes], stale: Collection[PurePosixPath]) -> None:
         for path in files:

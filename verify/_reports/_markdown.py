@@ -63,8 +63,7 @@ def part(piece: Part) -> str:
     if not isinstance(piece, Equal):
         return math(to_latex(piece))
     forms = (
-        rf"\approx {_scientific(form)}" if isinstance(form, str) else f"= {to_latex(form)}"
-        for form in piece.forms
+        rf"\approx {_scientific(form)}" if isinstance(form, str) else f"= {to_latex(form)}" for form in piece.forms
     )
     return math(" ".join(forms).removeprefix("= "))
 
@@ -77,9 +76,7 @@ def blocks(explanation: Sequence[Block], as_list: bool) -> str:
     written = []
     for block in explanation:
         if not isinstance(block, Line):
-            written.append(
-                f"\n{table(list(map(part, block.head)), (list(map(part, row)) for row in block.rows))}\n"
-            )
+            written.append(f"\n{table(list(map(part, block.head)), (list(map(part, row)) for row in block.rows))}\n")
         elif as_list:
             written.append("  " * block.depth + "- " + "".join(map(part, block.parts)))
         else:

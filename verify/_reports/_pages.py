@@ -25,15 +25,11 @@ MARK = "<!-- Written by calverify. The next run overwrites this file. -->"
 def index_page(sources: Sequence[SourceRecord]) -> str:
     counts = {source.id: Counter(record.verdict for _, record in source.checked()) for source in sources}
     entries = [(source, page, record) for source in sources for page, record in source.checked()]
-    return _rendered(
-        "index.md.jinja", sources=sources, counts=counts, entries=entries, verdicts=list(Verdict)
-    )
+    return _rendered("index.md.jinja", sources=sources, counts=counts, entries=entries, verdicts=list(Verdict))
 
 
 def section_page(source: SourceRecord, page: Page, certificate: Callable[[str], Any]) -> str:
-    return _rendered(
-        "page.md.jinja", source=source, page=page, worked=lambda r: _worked(r, certificate(r.id))
-    )
+    return _rendered("page.md.jinja", source=source, page=page, worked=lambda r: _worked(r, certificate(r.id)))
 
 
 def _rendered(template: str, **context: object) -> str:
@@ -59,9 +55,7 @@ def _as_math(statement: Mapping[str, Any]) -> dict[str, Any]:
     written = read_statement(**statement).written
     return {
         "claim": to_latex(written.claim),
-        "vars": [
-            rf"{to_latex(Symbol(name))} \in {domain.latex()}" for name, domain in written.domains.items()
-        ],
+        "vars": [rf"{to_latex(Symbol(name))} \in {domain.latex()}" for name, domain in written.domains.items()],
         "assume": list(map(to_latex, written.assumptions)),
         "where": [f"{to_latex(head)} = {to_latex(body)}" for head, body in written.definitions.items()],
     }

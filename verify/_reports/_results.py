@@ -31,10 +31,7 @@ def read_results(file: Path) -> list[SourceRecord]:
         data = json.loads(file.read_bytes())
         is_newer = data["format"] == FORMAT and data["version"] > VERSION
         if data["format"] == FORMAT and not is_newer:
-            return [
-                SourceRecord(**source | {"pages": list(map(_page, source["pages"]))})
-                for source in data["sources"]
-            ]
+            return [SourceRecord(**source | {"pages": list(map(_page, source["pages"]))}) for source in data["sources"]]
     except (ValueError, KeyError, TypeError, RecursionError):
         is_newer = False
     if is_newer:
@@ -43,16 +40,14 @@ def read_results(file: Path) -> list[SourceRecord]:
 
 
 def _page(stored: dict[str, Any]) -> Page:
-    return Page(**stored | {"items": [Record(**item) for item in stored["items"]]})
+    return Page(stored["id"], stored["title"], [Record(**item) for item in stored["items"]])
 
 
 def merged(
     earlier: Sequence[SourceRecord], loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], Record]
 ) -> list[SourceRecord]:
     """The sources as they now stand. A claim that did not run keeps its earlier record, if it has one."""
-    records = {(source.id, record.id): record for source in earlier for _, record in source.checked()} | dict(
-        fresh
-    )
+    records = {(source.id, record.id): record for source in earlier for _, record in source.checked()} | dict(fresh)
     sources = {source.id: source for source in earlier}
     for found in loaded:
         pages = []
@@ -68,7 +63,5 @@ def merged(
             page = Page(section.id, section.title, items)
             pages += [page] if page.checked or len(items) == len(entries) else []
         if pages:
-            sources[found.id] = SourceRecord(
-                found.id, found.source.title, found.source.about, found.file, pages
-            )
+            sources[found.id] = SourceRecord(found.id, found.source.title, found.source.about, found.file, pages)
     return list(sources.values())

@@ -31,9 +31,7 @@ def check(certificate: Certificate) -> Verdict:
     if type(version) is not int or version < 1:
         raise UnreadableCertificate("the certificate has no valid format version")
     if version > VERSION:
-        raise UnreadableCertificate(
-            f"the certificate's format is newer than version {VERSION}: upgrade calverify"
-        )
+        raise UnreadableCertificate(f"the certificate's format is newer than version {VERSION}: upgrade calverify")
     try:
         return _verdict(certificate)
     except (InputError, Undecided, Undefined) as error:
@@ -57,9 +55,7 @@ def _verdict(certificate: Certificate) -> Verdict:
     statement, claimed = statement_of(certificate), field(certificate, "verdict", str)
     base = with_metrics(field(certificate, "metrics", list, []))
     # A proof names a point too, so that an empty domain proves nothing.
-    point = at_point(
-        statement, field(certificate, "example" if claimed == Verdict.PROVED else "witness", dict), base
-    )
+    point = at_point(statement, field(certificate, "example" if claimed == Verdict.PROVED else "witness", dict), base)
     try:
         if not is_in_domain(statement, point):
             raise CertificateError("the point is outside the domain, or breaks an assumption")
@@ -68,9 +64,7 @@ def _verdict(certificate: Certificate) -> Verdict:
         if claimed == Verdict.UNDEFINED:
             decide(statement.claim, point)
     except Undefined as error:
-        if claimed != Verdict.UNDEFINED or to_text(error.subexpression) != field(
-            certificate, "subexpression", str
-        ):
+        if claimed != Verdict.UNDEFINED or to_text(error.subexpression) != field(certificate, "subexpression", str):
             raise
         return Verdict.UNDEFINED
     if claimed != Verdict.PROVED:

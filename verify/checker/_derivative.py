@@ -49,9 +49,7 @@ def derivative(node: Node, name: str) -> Node:
         case head, [base, exponent] if head in POWERS:
             return total((_power_rule(node), base), (_times(node, call("log", base)), exponent))
         case "if", [condition, taken, other]:
-            gaps = [
-                gap for gap in (difference(*r.args) for r in relations(condition)) if name in variables(gap)
-            ]
+            gaps = [gap for gap in (difference(*r.args) for r in relations(condition)) if name in variables(gap)]
             seams = (call("/", call("*", ZERO, slope(gap)), gap) for gap in gaps)
             return call("+", Call("if", (condition, slope(taken), slope(other))), *seams)
         case "diff", _:

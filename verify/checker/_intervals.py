@@ -82,9 +82,7 @@ class Interval:
         return Interval(low[0], high[0], low[1], high[1])
 
     def __mul__(self, other: Interval) -> Interval:
-        corners = [
-            (_times(a, b), a_open or b_open) for a, a_open in self._ends() for b, b_open in other._ends()
-        ]
+        corners = [(_times(a, b), a_open or b_open) for a, a_open in self._ends() for b, b_open in other._ends()]
         low = min(corners)
         high = max(corners, key=lambda end: (end[0], not end[1]))
         # 0 is the one extreme that can be reached away from a closed corner.
@@ -162,9 +160,7 @@ def power(base: Interval, exponent: Fraction, bits: int) -> Interval:
     if exponent == 0:
         return Interval.point(1)
     signed = base if exponent % 2 else abs(base)
-    return replace(
-        signed.image(lambda end: _whole_power(end, int(exponent), bits)), nonzero=not base.has_zero
-    )
+    return replace(signed.image(lambda end: _whole_power(end, int(exponent), bits)), nonzero=not base.has_zero)
 
 
 def _whole_power(end: End, exponent: int, bits: int) -> Interval:
@@ -208,9 +204,7 @@ def wave(name: str, peak: Fraction, argument: Interval, bits: int) -> Interval:
     if isinstance(low, float) or isinstance(high, float) or turns.high - turns.low > 2:
         return whole_range
     values = [at_point(name, low, bits), at_point(name, high, bits)]
-    values += [
-        Interval.point(-1 if k % 2 else 1) for k in range(math.ceil(turns.low), math.floor(turns.high) + 1)
-    ]
+    values += [Interval.point(-1 if k % 2 else 1) for k in range(math.ceil(turns.low), math.floor(turns.high) + 1)]
     return Interval(min(v.low for v in values), max(v.high for v in values)) & whole_range
 
 

@@ -7,18 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ..language._functions import FUNCTIONS, instantiate
-from ..language._tree import (
-    INFINITY,
-    MINUS_INFINITY,
-    POWERS,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    call,
-    rational_value,
-    variables,
-)
+from ..language._tree import INFINITY, MINUS_INFINITY, POWERS, ZERO, Call, Node, Symbol, call, rational_value, variables
 from ._derivative import derivative
 from ._outcomes import Undecided
 from ._region import Region
@@ -91,11 +80,7 @@ class _Approach:
         if bottom in _INFINITE:
             return self._hopital(node) if top in _INFINITE else ZERO
         if 0 not in self.region.signs(bottom) or self._sign(bottom):
-            return (
-                _infinity(self._sign(top) * self._sign(bottom))
-                if top in _INFINITE
-                else call("/", top, bottom)
-            )
+            return _infinity(self._sign(top) * self._sign(bottom)) if top in _INFINITE else call("/", top, bottom)
         if self._sign(top) == 0:
             return self._hopital(node)
         raise Undecided("the limit is not a real number")

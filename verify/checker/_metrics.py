@@ -41,9 +41,7 @@ METRICS = {
 }
 
 
-def metric_bounds(
-    metric: Metric, sample: Sample, h: Sequence[Fraction], flows: Sequence[Fraction]
-) -> Interval:
+def metric_bounds(metric: Metric, sample: Sample, h: Sequence[Fraction], flows: Sequence[Fraction]) -> Interval:
     """An interval that holds the metric: what h earns, up to what `flows` show that no other h can exceed.
 
     By concavity, moving h by d gains at most sum(slope*d). Write each slope as the net flow out of its
@@ -65,13 +63,16 @@ def metric_bounds(
         else:
             raise CertificateError("h is steeper than its Lipschitz constant allows")
     payoffs, slopes = shares(metric, sample, h)
-    for value, slope, (inflow, outflow) in zip(h, slopes, pairwise([0, *flows, 0]), strict=True):
-        rest = difference(slope, number(outflow - inflow))
-        slack.append(
-            difference(call("*", number(metric.bound), call("abs", rest)), call("*", rest, number(value)))
-        )
+    for value, rest in zip(h, rests(slopes, flows), strict=True):
+        slack.append(difference(call("*", number(metric.bound), call("abs", rest)), call("*", rest, number(value))))
     earned, gain = (region.enclose(resolve(call("+", *terms), region)) for terms in (payoffs, slack))
     return Interval(earned.low, (earned + gain).high)
+
+
+def rests(slopes: Sequence[Node], flows: Sequence[Fraction]) -> list[Node]:
+    """Each slope, less the net flow out of its prediction."""
+    links = pairwise([Fraction(0), *flows, Fraction(0)])
+    return [difference(slope, number(out - into)) for slope, (into, out) in zip(slopes, links, strict=True)]
 
 
 def shares(metric: Metric, sample: Sample, h: Sequence[Fraction]) -> tuple[list[Node], list[Node]]:

@@ -156,9 +156,7 @@ class _Form:
     def _tree(self, value: Quotient) -> Node:
         return quotient_tree(self.terms(value.top), self.terms(value.bottom))
 
-    def _atom(
-        self, base: Node, order: int = 1, relation: tuple[int, Poly] | None = None, **meaning: Poly
-    ) -> Quotient:
+    def _atom(self, base: Node, order: int = 1, relation: tuple[int, Poly] | None = None, **meaning: Poly) -> Quotient:
         if (base, order) not in self._by_base:
             index, value = self._ring.generator(relation)
             self._by_index[index] = self._by_base[base, order] = _Atom(base, order, value, **meaning)
@@ -218,9 +216,7 @@ class _Form:
             if atom and atom.exponent:
                 logarithm = atom.exponent * self._ring.number(Fraction(1, atom.order))
             elif atom and atom.radicand is not None:
-                logarithm = self._log(self._ring.of(atom.radicand)) * self._ring.number(
-                    Fraction(1, atom.order)
-                )
+                logarithm = self._log(self._ring.of(atom.radicand)) * self._ring.number(Fraction(1, atom.order))
             else:
                 logarithm = self._atom(call("log", self._absolute(piece)[0]), logarithm_of=piece)
             total += logarithm * self._ring.number(count)

@@ -39,9 +39,7 @@ def with_metrics(evidence: list[Any]) -> Region:
 def at_point(statement: Statement, point: Mapping[str, Any], base: Region) -> Region:
     """The region that holds only this point. Integers and samples are checked; guards are not."""
     if point.keys() != statement.domains.keys():
-        raise CertificateError(
-            f"a point gives a value for each of: {', '.join(statement.domains) or 'no variable'}"
-        )
+        raise CertificateError(f"a point gives a value for each of: {', '.join(statement.domains) or 'no variable'}")
     values: dict[str, Node] = {}
     for name, domain in statement.domains.items():
         if isinstance(domain, Range):

@@ -44,9 +44,7 @@ class Region:
     def setting(self, name: str, value: Node) -> Region:
         """The part of the region in which the variable has this plain value."""
         change = {name: value}
-        facts = tuple(
-            Call(fact.head, tuple(substitute(side, change) for side in fact.args)) for fact in self.facts
-        )
+        facts = tuple(Call(fact.head, tuple(substitute(side, change) for side in fact.args)) for fact in self.facts)
         values = {other: substitute(old, change) for other, old in self.values.items()}
         return replace(self, facts=facts, values=change | values)
 
@@ -150,7 +148,7 @@ class _Knowledge:
             bounds = Interval()
             if isinstance(tree, Call):
                 bounds = enclose_operation(tree.head, [self.enclose(a, bits) for a in tree.args], bits)
-                if tree.head == "+" and tree.free and len(bounds.signs) > 1:
+                if tree.head == "+" and len(bounds.signs) > 1:
                     with suppress(Undecided, TooLarge):
                         bounds &= self._by_normal_form(tree)
             self._enclosures[tree, bits] = self._meet(tree, bounds)

@@ -43,9 +43,7 @@ def decide(formula: Node, region: Region) -> bool:
 def _truth(formula: Node, region: Region, required: bool = False) -> bool:
     truth = region.truth(formula)
     if truth is None:
-        raise Undecided(
-            question=next(r for r in relations(formula) if region.truth(r) is None), required=required
-        )
+        raise Undecided(question=next(r for r in relations(formula) if region.truth(r) is None), required=required)
     return truth
 
 
@@ -103,13 +101,12 @@ class _Resolver:
         whole = node.head == "**" and is_whole(exponent, self._region.integers)
         if whole and self._region.truth(Call(">=", (exponent, ZERO))):
             return power
-        if -1 in self._region.signs(base) and not whole:
-            if not _truth(Call(">=", (base, ZERO)), self._region, required=True):
-                if not self._is_integer(exponent):
-                    raise Undefined(node)
-                if node.head != "**":
-                    raise Undecided("a negative base has a real exponent that happens to be an integer")
-                return power
+        if not whole and not _truth(Call(">=", (base, ZERO)), self._region, required=True):
+            if not self._is_integer(exponent):
+                raise Undefined(node)
+            if node.head != "**":
+                raise Undecided("a negative base has a real exponent that happens to be an integer")
+            return power
         if self._region.signs(exponent) <= {1}:
             return power
         if rational_value(exponent) == 0:
@@ -127,9 +124,7 @@ class _Resolver:
         top, bottom = expanded(tree, self._region.signs)
         if top.keys() <= {()} and bottom == {(): 1}:
             return top.get((), 0) % 1 == 0
-        raise Undecided(
-            "it is not evident whether an exponent, or the argument of a factorial, is an integer"
-        )
+        raise Undecided("it is not evident whether an exponent, or the argument of a factorial, is an integer")
 
     def _local(self, node: Call) -> Node:
         """A derivative or a limit. These rules only find values: they never show that there is none."""

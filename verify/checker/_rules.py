@@ -64,9 +64,7 @@ class Segment:
         start = substitute(self.gap, {self.name: self.anchor})
         return {
             "start": Goal(region, positive(start, self.strict and not self.strict_slope)),
-            "defined": Goal(
-                free.assuming(self.side(False), *self.far), Call("==", (call("*", ZERO, self.gap), ZERO))
-            ),
+            "defined": Goal(free.assuming(self.side(False), *self.far), Call("==", (call("*", ZERO, self.gap), ZERO))),
             "slope": Goal(
                 free.assuming(self.side(True), *inside),
                 positive(slope if self.upward else call("-", slope), self.strict_slope),
@@ -111,7 +109,8 @@ class ProofChecker:
         self._steps = 0
 
     def check(self, goal: Goal, steps: list[Step]) -> Checked:
-        given, applied = goal, []
+        given = goal
+        applied: list[Applied] = []
         for position, step in enumerate(steps, start=1):
             goal = goal.advanced()
             if goal.region.is_empty:
@@ -131,15 +130,11 @@ class ProofChecker:
     def _apply(self, step: Step, goal: Goal) -> Applied:
         self._steps += 1
         if self._steps > MAX_STEPS or len(goal.region.facts) > MAX_FACTS:
-            raise CertificateError(
-                f"a proof has at most {MAX_STEPS:,} steps, and {MAX_FACTS} facts at a time"
-            )
+            raise CertificateError(f"a proof has at most {MAX_STEPS:,} steps, and {MAX_FACTS} facts at a time")
         if step["rule"] not in _RULES:
             raise CertificateError(f"there is no rule {step['rule'][:40]!r}")
         premises = _RULES[step["rule"]](self, step, goal).items()
-        return Applied(
-            step, goal, {part: self.check(left, field(step, part, list)) for part, left in premises}
-        )
+        return Applied(step, goal, {part: self.check(left, field(step, part, list)) for part, left in premises})
 
     def _rewrite(self, step: Step, goal: Goal) -> Premises:
         fact, form = _as_relation(goal.claim), self._number(step, "as", goal.region)
@@ -172,9 +167,7 @@ class ProofChecker:
         )
         for bound in segment.far:
             if bound.args[0] != Symbol(name) or bound.head[0] != ("<" if segment.upward else ">"):
-                raise CertificateError(
-                    f"{to_text(bound)} does not bound {name} on the side away from the anchor"
-                )
+                raise CertificateError(f"{to_text(bound)} does not bound {name} on the side away from the anchor")
         if any(name in variables(end) for end in (segment.anchor, *(bound.args[1] for bound in segment.far))):
             raise CertificateError(f"an end of the segment depends on {name}")
         for condition in (segment.side(segment.strict_slope), *segment.far):

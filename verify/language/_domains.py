@@ -31,9 +31,7 @@ class Range:
 
     def constraints(self, name: str) -> list[Node]:
         ends = ((">", self.low, self.low_open), ("<", self.high, self.high_open))
-        return [
-            Call(side + ("" if is_open else "="), (Symbol(name), end)) for side, end, is_open in ends if end
-        ]
+        return [Call(side + ("" if is_open else "="), (Symbol(name), end)) for side, end, is_open in ends if end]
 
     def text(self) -> str:
         low, high = to_text(self.low) if self.low else "-oo", to_text(self.high) if self.high else "oo"
@@ -42,10 +40,7 @@ class Range:
     def latex(self) -> str:
         if not (self.low or self.high):
             return r"\mathbb{Z}" if self.whole else r"\mathbb{R}"
-        low, high = (
-            to_latex(self.low) if self.low else r"-\infty",
-            to_latex(self.high) if self.high else r"\infty",
-        )
+        low, high = (to_latex(self.low) if self.low else r"-\infty", to_latex(self.high) if self.high else r"\infty")
         return (r"\mathbb{Z} \cap " if self.whole else "") + self._bracketed(low, high)
 
     def _bracketed(self, low: str, high: str) -> str:
@@ -83,8 +78,7 @@ def parse_domain(text: str) -> Domain:
     ends = parse(f"({interval[3]})") if interval else None
     if not (interval and isinstance(ends, Call) and ends.head == "," and len(ends.args) == 2):
         raise InputError(
-            f"{text[:60]!r} is not a domain such as (0, 1], integers [1, oo) or sample"
-            + suggestion(text, _SAMPLES)
+            f"{text[:60]!r} is not a domain such as (0, 1], integers [1, oo) or sample" + suggestion(text, _SAMPLES)
         )
     infinite = [Symbol("oo"), Symbol("inf")]
     minus_infinite = [call("-", end) for end in infinite]

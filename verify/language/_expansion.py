@@ -159,9 +159,7 @@ class Scope:
             raise InputError(f"{to_text(node)} is ambiguous: an argument of its definition also holds {name}")
         else:
             inner = substitute(self.expand(body, "number", bound), {name: own})
-        infinite = (
-            {"oo": INFINITY, "-oo": MINUS_INFINITY}.get(to_text(point)) if node.head == "limit" else None
-        )
+        infinite = {"oo": INFINITY, "-oo": MINUS_INFINITY}.get(to_text(point)) if node.head == "limit" else None
         return Call(node.head, (inner, own, infinite or self.expand(point, "number", bound)))
 
 
@@ -180,9 +178,7 @@ def _argument_sorts(node: Call, known: Iterable[str]) -> tuple[str, ...]:
     if head in RESERVED:
         raise InputError(f"{head}(...) is not supported: the language has no collections or vectors")
     if len(head) == 1:
-        raise InputError(
-            f"unknown function '{head}': define it with where, or write {head}*(...) for a product"
-        )
+        raise InputError(f"unknown function '{head}': define it with where, or write {head}*(...) for a product")
     raise InputError(f"unknown function '{head}'" + suggestion(_ALIASES.get(head, head), known))
 
 

@@ -19,6 +19,9 @@ class Row(NamedTuple):
     label: int
     weight: Fraction = Fraction(1)
 
+    def entries(self) -> tuple[Node, ...]:
+        return number(self.prediction), number(self.label), number(self.weight)
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -29,9 +32,7 @@ class Sample:
             raise InputError("a sample has at least one row")
         for row in self.rows:
             if not (0 <= row.prediction <= 1 and row.label in (0, 1) and row.weight > 0):
-                raise InputError(
-                    "a sample's predictions are in [0, 1], its labels 0 or 1, its weights positive"
-                )
+                raise InputError("a sample's predictions are in [0, 1], its labels 0 or 1, its weights positive")
 
     @property
     def size(self) -> Fraction:
@@ -43,15 +44,13 @@ class Sample:
         return sorted({row.prediction for row in self.rows})
 
     def to_tree(self) -> Call:
-        return Call("sample", tuple(Call(",", tuple(map(number, row))) for row in self.rows))
+        return Call("sample", tuple(Call(",", row.entries()) for row in self.rows))
 
     def to_json(self) -> dict[str, Any]:
         return {
             "y_prob": [str(row.prediction) for row in self.rows],
             "y_true": [row.label for row in self.rows],
-            "count": [
-                int(row.weight) if row.weight.denominator == 1 else str(row.weight) for row in self.rows
-            ],
+            "count": [int(row.weight) if row.weight.denominator == 1 else str(row.weight) for row in self.rows],
         }
 
     @staticmethod

@@ -26,7 +26,9 @@ def savage_definitions(loss: str) -> dict[str, str]:
     pred = sp.Piecewise(*((end, outer[end]) for end in outer), (inner_psi.diff(S), True))
     has_no_value = [end for end in phi_at if not phi.subs(P, end).is_finite]
     derived = {
-        "phi(p)": sp.Piecewise(*((phi_at[end], sp.Eq(P, end, evaluate=False)) for end in has_no_value), (phi, True), evaluate=False),
+        "phi(p)": sp.Piecewise(
+            *((phi_at[end], sp.Eq(P, end, evaluate=False)) for end in has_no_value), (phi, True), evaluate=False
+        ),
         "dual(p)": dual,
         "psi(s)": psi,
         "pred(s)": pred,

@@ -34,10 +34,7 @@ def _clarabel(tolerance: float, **settings: float) -> Attempt:
 
 # The solvers' default tolerances leave errors above 1e-6, which look like violations of true bounds.
 _LINEAR = ({"solver": cp.HIGHS, "primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10},)
-_CONIC = (
-    _clarabel(1e-10),
-    *(_clarabel(tolerance, max_step_fraction=0.8) for tolerance in (1e-10, 1e-9, 1e-8)),
-)
+_CONIC = (_clarabel(1e-10), *(_clarabel(tolerance, max_step_fraction=0.8) for tolerance in (1e-10, 1e-9, 1e-8)))
 
 
 class Unsolved(Exception):
@@ -67,9 +64,7 @@ class _Merged:
         for prediction, label, weight in sample.rows:
             shares[prediction][label] += weight / size
         zeros, ones = np.array(list(shares.values()), dtype=float).T
-        return _Merged(
-            np.array(list(shares), dtype=float), np.array([_logit(v) for v in shares]), ones, zeros
-        )
+        return _Merged(np.array(list(shares), dtype=float), np.array([_logit(v) for v in shares]), ones, zeros)
 
     @property
     def residuals(self) -> Vector:
@@ -153,10 +148,7 @@ def _loss_program(loss: Loss, bound: int, count: int) -> cp.Problem:
     h, moved = cp.Variable(count, name="h"), cp.Variable(count)
     ones, zeros = (cp.Parameter(count, name=name, nonneg=True) for name in ("ones", "zeros"))
     if_one, if_zero = loss(moved)
-    constraints = [
-        moved == cp.Parameter(count, name="scores") + h,
-        *_lipschitz(h, bound, list(pairwise(range(count)))),
-    ]
+    constraints = [moved == cp.Parameter(count, name="scores") + h, *_lipschitz(h, bound, list(pairwise(range(count))))]
     return cp.Problem(cp.Minimize(ones @ if_one + zeros @ if_zero), constraints)
 
 

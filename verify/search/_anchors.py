@@ -9,19 +9,7 @@ from ..checker._outcomes import Undecided
 from ..checker._rules import Segment, positive
 from ..checker._terms import sum_tree
 from ..language._printing import to_text
-from ..language._tree import (
-    ONE,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    call,
-    difference,
-    number,
-    substitute,
-    variables,
-    walk,
-)
+from ..language._tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables, walk
 from ._algebra import bounds_on, by_powers, length, roots, tidy
 from ._drafts import Draft, Proof, attempt
 from ._estimates import NoEstimate
@@ -55,9 +43,7 @@ def by_anchor(draft: Draft, claim: Call) -> Iterator[Proof]:
 def _variables(draft: Draft, gap: Node) -> list[str]:
     """Hinted ones first, then those that occur least: differentiating in them simplifies most."""
     names = [name for name in draft.prover.statement.domains if name in variables(gap)]
-    return sorted(
-        names, key=lambda n: (n not in draft.prover.anchors, sum(p == Symbol(n) for p in walk(gap)))
-    )
+    return sorted(names, key=lambda n: (n not in draft.prover.anchors, sum(p == Symbol(n) for p in walk(gap))))
 
 
 def _coefficient_to_clear(draft: Draft, claim: Call, name: str) -> Node | None:
@@ -66,7 +52,7 @@ def _coefficient_to_clear(draft: Draft, claim: Call, name: str) -> Node | None:
     for powers in by_powers(terms, name):
         for base, exponent in powers:
             if isinstance(base, Call) and base.head in ("log", "atan") and exponent == 1:
-                holders = {p: c for p, c in terms.items() if (base, 1) in p}
+                holders = {p: c for p, c in terms.items() if (base, exponent) in p}
                 coefficient = sum_tree({tuple(f for f in p if f[0] != base): c for p, c in holders.items()})
                 if name in variables(coefficient):
                     return coefficient
@@ -86,7 +72,7 @@ def _anchored(draft: Draft, gap: Node, strict: bool, name: str) -> Iterator[Draf
 def _candidates(draft: Draft, gap: Node, slope: Node, name: str) -> list[Node]:
     region = draft.region
     hinted = [substitute(draft.prover.anchors[name], region.values)] if name in draft.prover.anchors else []
-    ends = [bound.args[1] for bound in reversed(bounds_on(name, region))]
+    ends = [tidy(bound.args[1], region) for bound in reversed(bounds_on(name, region))]
     others = [Symbol(other) for other in sorted(variables(gap) - {name})]
     found = [*hinted, *ends, *roots(slope, name, region), ZERO, ONE, *others, number(Fraction(1, 2))]
     return [anchor for anchor in dict.fromkeys(found) if name not in variables(anchor)]
@@ -122,24 +108,16 @@ def _from_anchor(draft: Draft, name: str, anchor: Node) -> Proof:
     if signs == {0}:
         return draft.continued()
     if {-1, 1} <= signs:
-        return draft.by_cases(
-            Call(">=", (Symbol(name), anchor)), lambda side: _from_anchor(side, name, anchor)
-        )
+        return draft.by_cases(Call(">=", (Symbol(name), anchor)), lambda side: _from_anchor(side, name, anchor))
     upward, strict = 1 in signs, is_strict(fact)
     far = [b for b in bounds_on(name, draft.region) if b.head[0] == ("<" if upward else ">")]
     strict_slope = strict and 0 in draft.seen_signs(substitute(fact.args[0], {name: anchor}))
-    segment = Segment(
-        fact.args[0], strict, name, anchor, upward, tuple(map(draft.relation, far)), strict_slope
-    )
+    segment = Segment(fact.args[0], strict, name, anchor, upward, tuple(map(draft.relation, far)), strict_slope)
     if strict_slope and 0 in signs:
         return draft.by_cases(segment.side(strict=True), lambda side: _from_anchor(side, name, anchor))
-    premises = {
-        part: draft.prover.close(goal, draft.depth) for part, goal in segment.premises(draft.region).items()
-    }
+    premises = {part: draft.prover.close(goal, draft.depth) for part, goal in segment.premises(draft.region).items()}
     ends = {"at": to_text(anchor), "upward": upward, "far": [to_text(bound) for bound in far]}
-    return draft.adding(
-        "anchor", fact, variable=name, **ends, strict_slope=strict_slope, **premises
-    ).finished()
+    return draft.adding("anchor", fact, variable=name, **ends, strict_slope=strict_slope, **premises).finished()
 
 
 def by_splitting(draft: Draft, claim: Call) -> Iterator[Proof]:

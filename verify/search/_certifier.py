@@ -26,18 +26,11 @@ _FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
 def metric_calls(statement: Statement) -> list[Call]:
     """Each use of a function of samples, other than their size."""
     parts = (part for tree in (statement.claim, *statement.guards) for part in walk(tree))
-    return list(
-        dict.fromkeys(
-            p for p in parts if isinstance(p, Call) and p.head in SAMPLE_FUNCTIONS.keys() - {"size"}
-        )
-    )
+    return list(dict.fromkeys(p for p in parts if isinstance(p, Call) and p.head in SAMPLE_FUNCTIONS.keys() - {"size"}))
 
 
 def to_witness(point: Mapping[str, Node]) -> dict[str, Any]:
-    return {
-        name: Sample.from_tree(v).to_json() if is_sample(v) else _simplest_text(v)
-        for name, v in point.items()
-    }
+    return {name: Sample.from_tree(v).to_json() if is_sample(v) else _simplest_text(v) for name, v in point.items()}
 
 
 def _simplest_text(constant: Node) -> str:
@@ -85,18 +78,11 @@ class Certifier:
 
     def proof(self, example: Point, proof: Proof) -> Certificate | None:
         with suppress(*_FAILURES):
-            return self._accepted(
-                Verdict.PROVED, self.evidence_at({}), example=to_witness(example), proof=proof
-            )
+            return self._accepted(Verdict.PROVED, self.evidence_at({}), example=to_witness(example), proof=proof)
         return None
 
     def _accepted(self, verdict: Verdict, evidence: list[dict[str, Any]], **body: object) -> Certificate:
         header = {"format": FORMAT, "version": VERSION, "statement": self._statement.to_json()}
-        certificate = {
-            **header,
-            "verdict": verdict.value,
-            **body,
-            **({"metrics": evidence} if evidence else {}),
-        }
+        certificate = {**header, "verdict": verdict.value, **body, **({"metrics": evidence} if evidence else {})}
         check(certificate)
         return certificate

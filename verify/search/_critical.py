@@ -38,10 +38,6 @@ def _unfolded(tree: Node) -> Node | None:
     if function and function.definition:
         return _unfolded(instantiate(function.definition, tree.args))
     args = [_unfolded(argument) for argument in tree.args]
-    if (
-        None in args
-        or tree.size > MAX_CRITICAL_SIZE
-        or not (function or tree.head in ("pi", *"+-*/", *POWERS))
-    ):
+    if None in args or tree.size > MAX_CRITICAL_SIZE or not (function or tree.head in ("pi", *"+-*/", *POWERS)):
         return None
     return call(tree.head, *filter(None, args))

@@ -101,9 +101,7 @@ class Draft:
         condition = self.relation(on)
         if self.region.truth(condition) is not None:
             raise Stuck
-        branches = (
-            Draft(self.prover, self.goal.assuming(c), self.depth) for c in (condition, negation(condition))
-        )
+        branches = (Draft(self.prover, self.goal.assuming(c), self.depth) for c in (condition, negation(condition)))
         holds, fails = ([] if branch.region.is_empty else each(branch) for branch in branches)
         return [*self.steps, {"rule": "cases", "on": to_text(on), "holds": holds, "fails": fails}]
 

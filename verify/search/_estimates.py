@@ -79,10 +79,7 @@ class Estimates:
             case Call("and" | "or" as word, parts):
                 return (all if word == "and" else any)([self.holds(part) for part in parts])
             case Call(head, (left, right)):
-                return (
-                    int(self._mp.sign(_total(self._mp, [self.value(left), -self.value(right)])))
-                    in RELATIONS[head]
-                )
+                return int(self._mp.sign(self._gap(left, right))) in RELATIONS[head]
         raise NoEstimate
 
     def tightest(self, formula: Node, floor: float = 0) -> tuple[Real, Call]:
@@ -96,11 +93,17 @@ class Estimates:
                 return (min if word == "and" else max)(slacks, key=lambda pair: pair[0])
             case Call(head, sides):
                 left, right = map(self.value, sides)
-                gap = _total(self._mp, [left, -right])
+                gap = self._gap(*sides)
                 room = {"<": -gap, ">": gap, "=": -abs(gap), "!": abs(gap)}[head[0]]
                 size = abs(left) + abs(right) + floor
                 return (room + floor) / size if size else size, formula
         raise NoEstimate
+
+    def _gap(self, left: Node, right: Node) -> Real:
+        """Each side may have lost digits of its own, so sides that share half their bits count as equal."""
+        gap = self.value(left) - self.value(right)
+        is_noise = not gap or self._mp.mag(gap) < self._mp.mag(self.value(left)) - self._mp.prec // 2
+        return self._mp.zero if is_noise else gap
 
     def _compute(self, node: Node) -> Real:
         if isinstance(node, Number):
@@ -121,9 +124,7 @@ class Estimates:
             return self.value(instantiate(function.definition, node.args))
         if function and function.domain and not self.holds(instantiate(function.domain, node.args)):
             raise NoValue
-        return _apply(
-            self._mp, node.head, [self.value(argument) for argument in node.args], node.head == "**"
-        )
+        return _apply(self._mp, node.head, [self.value(argument) for argument in node.args], node.head == "**")
 
     def _indirect(self, node: Call) -> Real:
         if node.head == "diff":

@@ -58,17 +58,10 @@ def evidence(name: str, sample: Sample) -> dict[str, Any]:
     if not found:
         raise NotSolved
     _, h, flows = min(found)
-    return {
-        "metric": name,
-        "sample": sample.to_json(),
-        "h": list(map(str, h)),
-        "flows": list(map(str, flows)),
-    }
+    return {"metric": name, "sample": sample.to_json(), "h": list(map(str, h)), "flows": list(map(str, flows))}
 
 
-def _roundings(
-    metric: Metric, sample: Sample, solution: Solution
-) -> Iterator[tuple[list[Fraction], list[Fraction]]]:
+def _roundings(metric: Metric, sample: Sample, solution: Solution) -> Iterator[tuple[list[Fraction], list[Fraction]]]:
     distances = [None if distance is None else _at_most(distance) for distance in metric.distances(sample)]
     for denominator in DENOMINATORS:
         h: list[Fraction] = []
@@ -84,14 +77,10 @@ def _roundings(
 def _at_most(constant: Node) -> Fraction:
     """The constant if it is rational; otherwise a decimal just below it."""
     exact = rational_value(constant)
-    return (
-        exact if exact is not None else Fraction(Fraction(Region().enclose(constant).low) * _FINE // 1, _FINE)
-    )
+    return exact if exact is not None else Fraction(Fraction(Region().enclose(constant).low) * _FINE // 1, _FINE)
 
 
-def _cheapest_flows(
-    slopes: Sequence[Fraction], distances: Sequence[Fraction | None], bound: int
-) -> list[Fraction]:
+def _cheapest_flows(slopes: Sequence[Fraction], distances: Sequence[Fraction | None], bound: int) -> list[Fraction]:
     """Minimise sum(distance*|flow|) + bound*sum(|slope - net outflow|), the dual of the program.
 
     Each flow is a running total of the slopes, less a level; some best choice takes every level from

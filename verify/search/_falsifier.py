@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle, islice, repeat
 from random import Random
 
 from ..checker._certificate import Certificate
@@ -18,9 +18,10 @@ from ._families import FAMILIES, Rows, fitted, relative_of, smallest_samples, wi
 from ._moves import neighbour, simpler_points
 from ._space import Space
 
+SIMPLEST = "simplest"
 SIMPLE_POINTS = 40
 CLIMBS = 4
-MAX_FALSE_ALARMS = 60
+MAX_FALSE_ALARMS = 100
 MAX_SHRINKING_TRIALS = 600
 SOLVER_NOISE = 1e-6
 
@@ -55,6 +56,7 @@ class Falsifier:
         self._floor = SOLVER_NOISE if measure else 0
         self._rng = Random(0)
         self._false_alarms = 0
+        self._seen: set[object] = set()
 
     @property
     def has_doubts(self) -> bool:
@@ -67,15 +69,16 @@ class Falsifier:
             return iter(reals)
         rng, smallest = Random(0), [list(sample.rows) for sample in smallest_samples()]
         return (
-            point | self._with_samples(lambda rows=rows: rows, rng)  # type: ignore[misc]
+            point | self._with_samples(repeat(rows), rng)
             for point, rows in zip(cycle(reals), smallest * min(3, len(reals)))
         )
 
     def quickly(self) -> Certificate | None:
         for point in self.simple_points():
             unevaluated = len(self.not_evaluated)
-            trial = self._tried("simplest", point)
-            is_suspect = not trial.holds if trial else len(self.not_evaluated) > unevaluated
+            trial = self._tried(SIMPLEST, point)
+            # A tie may hide a difference that is too small for an estimate, but not for the checker.
+            is_suspect = not (trial.holds and trial.slack) if trial else len(self.not_evaluated) > unevaluated
             if is_suspect and (found := self._confirmed(point)):
                 return found
         return None
@@ -97,7 +100,7 @@ class Falsifier:
             if point is not None:
                 # A generator of its own for each sample, so that every claim meets the same ones.
                 rng = Random(index)
-                samples = self._with_samples(lambda: FAMILIES[family](rng), rng)  # noqa: B023
+                samples = self._with_samples(map(FAMILIES[family], repeat(rng)), rng)
                 if trial := self._tried(family, point | samples):
                     yield trial
         # An exact tie, as on the line p = q, has no slope to climb.
@@ -109,18 +112,22 @@ class Falsifier:
                     yield trial
                     best = trial if trial.slack and trial.slack < best.slack else best
 
-    def _with_samples(self, draw: Callable[[], Rows], rng: Random) -> Point:
+    def _with_samples(self, draws: Iterator[Rows], rng: Random) -> Point:
         samples: dict[str, Sample] = {}
         has_replacement = any(domain.kind == "replace_one" for domain in self._samples.values())
         for name, domain in self._samples.items():
             if domain.parent:
                 samples[name] = relative_of(samples[domain.parent], domain, rng)
             else:
-                sample = fitted(draw(), domain)
+                sample = fitted(next(draws), domain)
                 samples[name] = with_single_row(sample, rng) if has_replacement else sample
         return {name: sample.to_tree() for name, sample in samples.items()}
 
     def _tried(self, family: str, point: Point) -> Trial | None:
+        """None if the point is not new, is outside the domain, or has no estimate."""
+        if (key := frozenset(point.items())) in self._seen:
+            return None
+        self._seen.add(key)
         try:
             trial = self._trial(family, point)
         except NoEstimate:
@@ -131,9 +138,7 @@ class Falsifier:
 
     def _trial(self, family: str, point: Point) -> Trial | None:
         samples = {name: Sample.from_tree(point[name]) for name in self._samples}
-        if not all(
-            is_member(samples[name], d, samples.get(d.parent or "")) for name, d in self._samples.items()
-        ):
+        if not all(is_member(samples[name], d, samples.get(d.parent or "")) for name, d in self._samples.items()):
             return None
         estimates, claim = Estimates(point, self._measure), self._statement.claim
         try:

@@ -81,18 +81,15 @@ FAMILIES: dict[str, Callable[[Random], Rows]] = {
 
 def smallest_samples() -> Iterator[Sample]:
     """Every sample of one or two points with predictions 0, 1/2 and 1."""
-    rows = [Row(Fraction(v), label) for v, label in product(("1/2", 0, 1), (1, 0))]
+    rows = [Row(Fraction(halves, 2), label) for halves, label in product((1, 0, 2), (1, 0))]
     return (Sample(chosen) for size in (1, 2) for chosen in combinations_with_replacement(rows, size))
 
 
 def fitted(rows: Rows, domain: Samples) -> Sample:
     """The sample nearest to these rows in a domain that has no parent."""
-    margin = Fraction(1, 1000)
     if domain.kind == "interior_sample":
-        rows = [
-            row._replace(prediction={0: margin, 1: 1 - margin}.get(row.prediction, row.prediction))
-            for row in rows
-        ]
+        inward = {Fraction(0): Fraction(1, 1000), Fraction(1): Fraction(999, 1000)}
+        rows = [row._replace(prediction=inward.get(row.prediction, row.prediction)) for row in rows]
     return Sample(tuple(rows))
 
 

@@ -24,16 +24,12 @@ class Hints:
 def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
     for kind in given:
         if kind not in KINDS:
-            raise InputError(
-                f"{kind!r} is no kind of hint ({', '.join(KINDS)})" + suggestion(str(kind), KINDS)
-            )
+            raise InputError(f"{kind!r} is no kind of hint ({', '.join(KINDS)})" + suggestion(str(kind), KINDS))
     with located("the hint 'anchor'"):
         anchor = _values(given.get("anchor", {}), statement)
     with located("the hint 'counterexample'"):
         point = _values(given["counterexample"], statement) if "counterexample" in given else None
-        if point is not None and (
-            point.keys() != statement.domains.keys() or any(map(variables, point.values()))
-        ):
+        if point is not None and (point.keys() != statement.domains.keys() or any(map(variables, point.values()))):
             raise InputError(f"give a constant for each of {', '.join(statement.domains)}")
     with located("the hint 'lemmas'"):
         texts = given.get("lemmas", [])

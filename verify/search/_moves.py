@@ -52,7 +52,7 @@ def simpler_points(point: Point) -> Iterator[Point]:
         for index in range(len(rows)):
             yield from _edited(point, name, index, lambda row: None)
         for index, row in enumerate(rows):
-            for count in dict.fromkeys((Fraction(1), row.weight // 2, row.weight - 1)):
+            for count in dict.fromkeys((1, int(row.weight) // 2, int(row.weight) - 1)):
                 if 0 < count < row.weight:
                     yield from _edited(point, name, index, partial(_with_count, Fraction(count)))
             for v in [v for v in _simpler(row.prediction) if 0 <= v <= 1][:12]:
@@ -77,9 +77,7 @@ def _edited(point: Point, name: str, index: int, edit: Edit) -> Iterator[Point]:
         for other in group:
             rows, new = samples[other], edit(samples[other][index])
             if new or len(rows) > 1:
-                changed[other] = Sample(
-                    (*rows[:index], *([new] if new else []), *rows[index + 1 :])
-                ).to_tree()
+                changed[other] = Sample((*rows[:index], *([new] if new else []), *rows[index + 1 :])).to_tree()
         if changed:
             yield point | changed
 

@@ -25,11 +25,11 @@ MAX_NESTING = 28
 PROBES = 24
 
 _TACTICS: tuple[Tactic, ...] = (
-    by_both_sides,
     by_factors,
+    by_both_sides,
+    by_anchor,
     by_squaring,
     by_exponentiating,
-    by_anchor,
     by_known_fact,
     by_splitting,
 )
@@ -69,14 +69,11 @@ class ProofSearch:
         return None
 
     def close(self, goal: Goal, depth: int) -> Proof:
+        if depth:
+            with attempt():
+                return self.close(goal, 0)  # a proof with no guess in it is shorter, and quick to rule out
         goal = goal.advanced()
-        key = (
-            goal.region.facts,
-            tuple(goal.region.values.items()),
-            goal.region.integers,
-            goal.guards,
-            goal.claim,
-        )
+        key = (goal.region.facts, tuple(goal.region.values.items()), goal.region.integers, goal.guards, goal.claim)
         if key in self._proved:
             return self._proved[key]
         if self._failed_at.get(key, -1) >= depth or key in self._open or len(self._open) > MAX_NESTING:
@@ -101,10 +98,7 @@ class ProofSearch:
             domains = self.statement.domains.items()
             space = Space(region, [n for n, d in domains if isinstance(d, Range) and n not in region.values])
             rng, inside = random.Random(0), []
-            for point in (
-                *space.simple_points(PROBES // 3),
-                *(space.random_point(rng, 2) for _ in range(PROBES)),
-            ):
+            for point in (*space.simple_points(PROBES // 3), *(space.random_point(rng, 2) for _ in range(PROBES))):
                 with suppress(NoEstimate):
                     if point is not None and all(map((probe := Estimates(point)).holds, region.facts)):
                         inside.append(probe)

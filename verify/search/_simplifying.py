@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from fractions import Fraction
 from itertools import product
 
 from ..checker._normal_form import factored
@@ -14,6 +15,7 @@ from ._drafts import Draft, Proof, attempt
 
 RELATION_FOR = {signs: head for head, signs in RELATIONS.items()}
 MAX_FACTORS = 6
+FEW_VALUES = 8
 
 
 def simplified(draft: Draft, claim: Call | None) -> Proof | None:
@@ -23,6 +25,10 @@ def simplified(draft: Draft, claim: Call | None) -> Proof | None:
         if isinstance(domain, Range) and name not in region.values and (value := _only_value(draft, name)):
             rest = draft.prover.close(replace(draft.goal, region=region.setting(name, value)), draft.depth)
             return [{"rule": "substitute", "variable": name, "value": to_text(value), "proof": rest}]
+    for name in sorted(region.integers & claim.free) if claim else ():
+        values = region.enclose(Symbol(name))
+        if isinstance(values.low, Fraction) and values.high < values.low + FEW_VALUES:
+            return draft.by_cases(Call("<=", (Symbol(name), number(values.low))))
     for relation in (*region.facts, *([claim] if claim else [])):
         for part in walk(relation):
             is_kink = isinstance(part, Call) and part.head == "abs" and part.free

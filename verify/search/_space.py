@@ -10,16 +10,7 @@ from itertools import islice, product
 from ..checker._intervals import Interval
 from ..checker._region import Region
 from ..language._errors import TooLarge
-from ..language._tree import (
-    RELATIONS,
-    Node,
-    Symbol,
-    difference,
-    number,
-    rational_value,
-    substitute,
-    variables,
-)
+from ..language._tree import RELATIONS, Node, Symbol, difference, number, rational_value, substitute, variables
 from ._algebra import bounds_on, roots
 from ._estimates import Estimates, NoEstimate, Point, to_fraction
 
@@ -62,9 +53,7 @@ class Space:
         self._names = list(names)
         self._bounds = {name: bounds_on(name, region) for name in names}
         trees = [*(difference(*fact.args) for fact in region.facts if 0 in RELATIONS[fact.head]), *critical]
-        self._landmarks = {
-            name: [root for tree in trees for root in roots(tree, name, region)] for name in names
-        }
+        self._landmarks = {name: [root for tree in trees for root in roots(tree, name, region)] for name in names}
         solved = (fact.free for fact in region.facts if fact.head == "==")
         self._solved = {next((name for name in reversed(names) if name in free), None) for free in solved}
 

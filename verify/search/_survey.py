@@ -15,14 +15,8 @@ def summary(falsifier: Falsifier) -> dict[str, Any]:
     for family in dict.fromkeys((*(trial.family for trial in trials), *skipped)):
         own = [trial for trial in trials if trial.family == family]
         ratios = [ratio for trial in own if (ratio := _ratio(trial)) is not None]
-        counts = {
-            "tried": len(own),
-            "not_evaluated": skipped[family],
-            "violations": sum(t.slack < 0 for t in own),
-        }
-        families.append(
-            {"family": family, **counts, "worst_ratio": rounded_text(max(ratios)) if ratios else None}
-        )
+        counts = {"tried": len(own), "not_evaluated": skipped[family], "violations": sum(t.slack < 0 for t in own)}
+        families.append({"family": family, **counts, "worst_ratio": rounded_text(max(ratios)) if ratios else None})
     closest = min((trial for trial in trials if trial.slack > -1), key=_closeness, default=None)
     return {"tried": len(trials), "families": families, "closest_call": closest and _described(closest)}
 
@@ -38,14 +32,10 @@ def _ratio(trial: Trial) -> Any:
     """The side that should be smaller, over the other. A larger side near 0 is noise, and gives no ratio."""
     if not trial.relation or trial.relation.head[0] not in "<>":
         return None
-    smaller, larger = map(
-        trial.estimates.value, trial.relation.args[:: 1 if trial.relation.head[0] == "<" else -1]
-    )
+    smaller, larger = map(trial.estimates.value, trial.relation.args[:: 1 if trial.relation.head[0] == "<" else -1])
     return smaller / larger if larger > 100 * SOLVER_NOISE else None
 
 
 def _described(trial: Trial) -> dict[str, Any]:
-    sides = (
-        [rounded_text(trial.estimates.value(side)) for side in trial.relation.args] if trial.relation else []
-    )
+    sides = [rounded_text(trial.estimates.value(side)) for side in trial.relation.args] if trial.relation else []
     return {"point": to_witness(trial.estimates.point), "sides": sides}

@@ -16,13 +16,7 @@ from ..language._tree import POWERS, RELATIONS, ZERO, Call, Node, Number, Symbol
 Expr = Any  # sympy.Basic
 
 _RENAMED = {"Abs": "abs", "Min": "min", "Max": "max", "And": "and", "Or": "or"}
-_SIGN_ASSUMPTIONS = {
-    "positive": ">",
-    "negative": "<",
-    "nonnegative": ">=",
-    "nonpositive": "<=",
-    "nonzero": "!=",
-}
+_SIGN_ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
 def to_sympy(node: Node, symbols: Mapping[str, Expr]) -> Expr:
@@ -76,17 +70,11 @@ def from_sympy(expr: Expr) -> Node:
         return _product(expr)
     if isinstance(expr, sp.Piecewise) and expr.args[-1].cond == sp.true:
         branches = [(from_sympy(cond), from_sympy(value)) for value, cond in reversed(expr.args[:-1])]
-        return reduce(
-            lambda other, branch: Call("if", (*branch, other)), branches, from_sympy(expr.args[-1].expr)
-        )
+        return reduce(lambda other, branch: Call("if", (*branch, other)), branches, from_sympy(expr.args[-1].expr))
     if isinstance(expr, sp.Derivative):
-        return reduce(
-            lambda body, x: Call("diff", (body, from_sympy(x))), expr.variables, from_sympy(expr.expr)
-        )
+        return reduce(lambda body, x: Call("diff", (body, from_sympy(x))), expr.variables, from_sympy(expr.expr))
     head = _RENAMED.get(type(expr).__name__, type(expr).__name__)
-    if (head not in FUNCTIONS and head not in ("and", "or")) or isinstance(
-        expr, sp.core.function.AppliedUndef
-    ):
+    if (head not in FUNCTIONS and head not in ("and", "or")) or isinstance(expr, sp.core.function.AppliedUndef):
         raise InputError(f"the statement language has no form for SymPy's {str(expr)[:60]}")
     return Call(head, tuple(map(from_sympy, expr.args)))
 
@@ -102,9 +90,7 @@ def _product(expr: Expr) -> Node:
             (top if factor.exp > 0 else bottom).append(_power(factor.base, abs(factor.exp)))
         else:
             top.append(_power(factor.base, factor.exp))
-    numerator, denominator = (
-        reduce(lambda a, b: call("*", a, b), side or [number(1)]) for side in (top, bottom)
-    )
+    numerator, denominator = (reduce(lambda a, b: call("*", a, b), side or [number(1)]) for side in (top, bottom))
     tree = call("/", numerator, denominator) if bottom else numerator
     return call("-", tree) if scale < 0 else call("*", ZERO, tree) if scale == 0 else tree
 
@@ -121,7 +107,5 @@ def assumptions_of(symbol: Expr) -> tuple[bool, str | None]:
     sign = next((name for name in _SIGN_ASSUMPTIONS if getattr(symbol, f"is_{name}")), None)
     known = sp.Symbol(symbol.name, real=True, **expressible, **({sign: True} if sign else {})).assumptions0
     if extra := sorted(name for name, value in symbol.assumptions0.items() if known.get(name) != value):
-        raise InputError(
-            f"no domain says what SymPy assumes of {symbol} ({extra[0]}); give the claim as text"
-        )
+        raise InputError(f"no domain says what SymPy assumes of {symbol} ({extra[0]}); give the claim as text")
     return bool(expressible), _SIGN_ASSUMPTIONS[sign] if sign else None

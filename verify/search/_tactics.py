@@ -7,7 +7,7 @@ from ..checker._normal_form import expanded, factored
 from ..checker._rules import INCREASING, larger_first, positive
 from ..checker._terms import Terms, scaled, sum_tree
 from ..language._printing import to_text
-from ..language._tree import RELATIONS, ZERO, Call, Node, call, difference, number, variables
+from ..language._tree import RELATIONS, ZERO, Call, Node, Number, call, difference, number
 from ._algebra import length, tidy
 from ._drafts import Draft, Proof, Stuck, attempt
 
@@ -26,7 +26,7 @@ def irreducible_terms(draft: Draft, claim: Call) -> Terms:
     form = factored(gap_of(claim), draft.region.signs)
     if [count for _, count in form.factors] != [1]:
         raise Stuck
-    return scaled(form.factors[0][0], form.scale)
+    return scaled(form.factors[0][0], 1 if form.scale > 0 else -1)
 
 
 def by_both_sides(draft: Draft, claim: Call) -> Iterator[Proof]:
@@ -41,10 +41,13 @@ def by_both_sides(draft: Draft, claim: Call) -> Iterator[Proof]:
 def by_factors(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Find the sign of each factor."""
     form = factored(difference(*claim.args), draft.region.signs)
-    if [count for _, count in form.factors] == [1] or claim.head == "==":
+    if [count for _, count in form.factors] == [1]:
         return
     factors = sorted(((sum_tree(terms), count) for terms, count in form.factors), key=lambda f: length(f[0]))
     for factor, count in factors:
+        if count > 0 and draft.seen_signs(factor) == {0}:
+            yield draft.having(Call("==", (factor, ZERO))).finished()
+    for factor, count in factors if claim.head != "==" else ():
         known, strict = draft.region.signs(factor), is_strict(claim) and count > 0
         either_sign = count % 2 == 0 or claim.head == "!="
         if (either_sign or not {-1, 1} <= known) and not (strict and 0 in known):
@@ -70,7 +73,7 @@ def by_squaring(draft: Draft, claim: Call) -> Iterator[Proof]:
                 yield _increasing(draft.having(positive(sides[0], strict=False)), claim, sides, "square")
         if {-1, 1} <= draft.seen_signs(sum_tree(rest)):
             with attempt():
-                yield draft.by_sign(sum_tree(rest))
+                yield draft.deeper().by_sign(sum_tree(rest))
         with attempt():
             yield (
                 draft.having(positive(sum_tree(rest), is_strict(claim)))
@@ -81,7 +84,7 @@ def by_squaring(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 def _is_root(base: Node, exponent: Fraction) -> bool:
     is_exponential = isinstance(base, Call) and base.head == "exp"
-    return exponent.denominator % 2 == 0 and bool(variables(base)) and not is_exponential
+    return exponent.denominator % 2 == 0 and not isinstance(base, Number) and not is_exponential
 
 
 def by_exponentiating(draft: Draft, claim: Call) -> Iterator[Proof]:
@@ -91,7 +94,7 @@ def by_exponentiating(draft: Draft, claim: Call) -> Iterator[Proof]:
     larger, smaller = sides
     atoms = [(base, powers) for powers in terms for base, _ in powers if isinstance(base, Call) and base.free]
     logs = [(base, powers) for base, powers in atoms if base.head == "log"]
-    if logs and all(powers == ((base, 1),) for base, powers in logs):
+    if logs and all(powers == ((base, Fraction(1)),) for base, powers in logs):
         has_only_logs = len(logs) == len(terms) - (() in terms)
         with attempt():
             yield _increasing(draft if has_only_logs else draft.deeper(), claim, (larger, smaller), "exp")
@@ -121,9 +124,7 @@ def by_known_fact(draft: Draft, claim: Call) -> Iterator[Proof]:
                 continue  # a bound on one variable is the anchor rule's business
             for multiple in dict.fromkeys(terms[p] / known_terms[p] for p in varying if p in terms):
                 used = call("*", number(multiple), known) if multiple != 1 else known
-                rest = positive(
-                    tidy(difference(gap, used), draft.region), is_strict(claim) and not is_strict(fact)
-                )
+                rest = positive(tidy(difference(gap, used), draft.region), is_strict(claim) and not is_strict(fact))
                 if multiple > 0 and draft.is_plausible(rest):
                     with attempt():
                         yield rewritten(draft.having(rest), claim, call("+", rest.args[0], used))

@@ -1,0 +1,79 @@
+"""Enclosures, normal forms and derivatives of random expressions, against mpmath."""
+
+from fractions import Fraction
+
+import mpmath
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from verify.checker._derivative import derivative
+from verify.checker._goals import Goal
+from verify.checker._normal_form import expanded, factored
+from verify.checker._outcomes import Undecided, Undefined
+from verify.checker._region import Region
+from verify.checker._resolve import resolve
+from verify.checker._terms import quotient_tree
+from verify.language._statement import read_statement
+from verify.language._tree import number
+from verify.search._estimates import Estimates, NoEstimate, to_fraction
+
+_FORMS = [
+    *("({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "abs({})*({})", "({})**2 - ({})**3"),
+    *("exp({}/2) + ({})", "log(({})**2) - ({})", "sqrt(({})**2*abs({}))", "sin({}) + cos({} + pi/2)"),
+    *("atan({})*({})", "log(1 + exp({}))*sigmoid({})", "abs({})**(3/2) - ({})"),
+]
+EXPRESSIONS = st.recursive(
+    st.sampled_from(["x", "y", "x", "y", "1", "2", "1/3"]),
+    lambda inner: st.builds(str.format, st.sampled_from(_FORMS), inner, inner),
+    max_leaves=4,
+)
+SHARES = st.fractions(0, 1, max_denominator=12)
+ENDS = st.sampled_from([(-3, -1), (-1, 2), (0, 1), (1, 4), (-2, 0)])
+
+
+@st.composite
+def places(draw):
+    """A plain tree, a region on which it is defined, a point of the region, and the value there."""
+    ends = {name: draw(ENDS) for name in "xy"}
+    point = {name: number(low + (high - low) * draw(SHARES)) for name, (low, high) in ends.items()}
+    statement = read_statement(f"{draw(EXPRESSIONS)} >= 0", {name: f"[{a}, {b}]" for name, (a, b) in ends.items()})
+    region = Goal(Region(), statement.claim, statement.guards).advanced().region
+    try:
+        tree = resolve(statement.claim.args[0], region)
+    except (Undecided, Undefined):
+        assume(False)
+    return tree, region, Estimates(point)
+
+
+def is_close(left, right, tolerance=1e-25):
+    return abs(left - right) <= tolerance * (1 + abs(left))
+
+
+@given(places())
+def test_an_enclosure_holds_the_value(place):
+    tree, region, estimates = place
+    value, bounds = to_fraction(estimates.value(tree)), region.enclose(tree)
+    slack = (1 + abs(value)) / Fraction(10**60)
+    assert bounds.low <= value + slack
+    assert value - slack <= bounds.high
+    assert estimates.sign(tree) in region.signs(tree)
+
+
+@given(places())
+def test_the_normal_forms_keep_the_value(place):
+    tree, region, estimates = place
+    for form in (quotient_tree(*expanded(tree, region.signs)), factored(tree, region.signs).tree()):
+        assert is_close(estimates.value(tree), estimates.value(form))
+
+
+@given(places())
+def test_a_derivative_that_is_defined_is_the_slope_on_both_sides(place):
+    tree, _, estimates = place
+    try:
+        slope = estimates.value(derivative(tree, "x"))
+    except NoEstimate:
+        assume(False)
+    for step in (Fraction(1, 10**25), Fraction(-1, 10**25)):
+        moved = Estimates(estimates.point | {"x": number(estimates.point["x"].value + step)})
+        quotient = (to_fraction(moved.value(tree)) - to_fraction(estimates.value(tree))) / step
+        assert is_close(slope, mpmath.mpf(quotient.numerator) / quotient.denominator, 1e-9)

@@ -1,0 +1,47 @@
+import json
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the command in an empty folder."""
+
+    def run(*words):
+        command = [sys.executable, "-m", "verify", *map(str, words)]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        assert "Traceback" not in done.stderr
+        done.json = json.loads(done.stdout) if "--json" in words else None
+        return done
+
+    return run
+
+
+@pytest.fixture
+def claims_file(tmp_path):
+    """Writes a claims file whose source holds the given items."""
+
+    def write(*items, name="mine.py", before="", title="Mine"):
+        lines = ["from verify import *", textwrap.dedent(before), f"source = Source({title!r}, [{', '.join(items)}])"]
+        (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
+        return name
+
+    return write
+
+
+@pytest.fixture
+def certificate():
+    """Builds a certificate by hand, with no help from the search."""
+
+    def build(verdict, claim, vars=None, assume=(), where=None, **body):
+        statement = {"claim": claim, "vars": vars or {}, "assume": list(assume), "where": where or {}}
+        return {"format": "calverify-certificate", "version": 1, "statement": statement, "verdict": verdict, **body}
+
+    return build

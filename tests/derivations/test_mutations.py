@@ -1,0 +1,62 @@
+"""The checks can fail: a proved claim with a changed constant or sign is not proved, by its proof or any other."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+import verify
+from verify._files import certificate_files, read_certificate
+from verify.checker._certificate import goal_of
+from verify.checker._points import with_metrics
+from verify.language._statement import read_statement
+from verify.search._certifier import Certifier
+from verify.search._evidence import measure
+from verify.search._falsifier import Falsifier
+
+FILES = {file.name: read_certificate(file) for file in certificate_files(Path(__file__).parents[2] / "reports")}
+PROOFS = {name.removesuffix(".cert.json"): found for name, found in FILES.items() if found["verdict"] == "proved"}
+
+CHANGES = {
+    "constant": (r"(?<![\w.*])[0-9]+(\.[0-9]+)?|(?<=[^*]\*)[0-9]+", lambda match: f"({match[0]} + 1/100)"),
+    "sign": (r" [-+] | [<>]=? ", lambda match: match[0].translate(str.maketrans("-+<>", "+-><"))),
+}
+
+
+def mutants(statement, pattern, change):
+    for place, text in {None: statement["claim"], **statement["where"]}.items():
+        for match in re.finditer(pattern, text):
+            changed = text[: match.start()] + change(match) + text[match.end() :]
+            yield statement | ({"where": statement["where"] | {place: changed}} if place else {"claim": changed})
+
+
+def is_false(mutant):
+    """Whether the checker accepts a counterexample among the simplest points."""
+    try:
+        statement = read_statement(**mutant)
+        certifier = Certifier(statement)
+        region = goal_of(statement, with_metrics(certifier.evidence_at({}))).advanced().region
+    except verify.InputError:
+        return False
+    return bool(
+        Falsifier(
+            statement, region, certifier.counterexample, measure if "sample" in mutant["claim"] else None
+        ).quickly()
+    )
+
+
+@pytest.mark.parametrize("id", PROOFS)
+def test_a_false_mutant_is_not_proved(id):
+    certificate = PROOFS[id]
+    false_ones = [
+        mutant
+        for pattern, change in CHANGES.values()
+        for mutant in islice(filter(is_false, mutants(certificate["statement"], pattern, change)), 2)
+    ]
+    assert false_ones
+    for mutant in false_ones:
+        with pytest.raises(verify.CertificateError):
+            verify.check(certificate | {"statement": mutant})
+    claim, *rest = false_ones[0].values()
+    assert verify.prove(claim, *rest, timeout=120).verdict in ("refuted", "undefined")

@@ -1,0 +1,74 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import verify
+
+FILE = Path(__file__).parents[1] / "data/real-statements.jsonl"
+FALSE_ROWS = [row for row in map(json.loads, FILE.read_text().splitlines()) if row["truth"] is not True]
+UNIT = {"p": "(0, 1)", "q": "(0, 1)"}
+
+
+@pytest.mark.parametrize("row", FALSE_ROWS, ids=lambda row: row["claim"][:40])
+def test_a_false_statement_gets_a_witness(row):
+    result = verify.prove(row["claim"], row["vars"], row.get("assume", []), timeout=120)
+    assert result.verdict == ("undefined" if row["truth"] == "undefined" else "refuted")
+    assert verify.check(result.certificate) == result.verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "vars", "assume"),
+    [
+        ("1 + x <= exp(x)", {}, []),
+        ("log(x) < x - 1", {"x": "(0, oo)"}, ["x != 1"]),
+        ("sin(x) <= x", {"x": "[0, oo)"}, []),
+        ("tanh(x) <= x", {"x": "[0, oo)"}, []),
+        ("cosh(x) <= exp(x**2/2)", {}, []),
+        ("p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= 2*(p - q)**2", UNIT, []),
+        ("log(1 - p + p*exp(t)) - p*t <= t**2/8", {"p": "[0, 1]"}, []),
+        ("xlogy(p, p) >= p - 1", {"p": "[0, 1]"}, []),
+        ("sqrt(x*y) <= (x + y)/2", {}, ["x >= 0", "y >= 0"]),
+        ("abs(x + y) <= abs(x) + abs(y)", {}, []),
+        ("min(x, y) + max(x, y) == x + y", {}, []),
+        ("softplus(x) - softplus(-x) == x", {}, []),
+        ("atan(x) + atan(1/x) == pi/2", {"x": "(0, oo)"}, []),
+        ("x**2 <= B**2", {"B": "(0, oo)", "x": "[-B, B]"}, []),
+        ("x*y <= 1/4", {}, ["x + y == 1"]),
+        ("n**2 >= n", {"n": "integers"}, []),
+        ("x <= 0 or log(1 + x**2) > 0", {}, []),
+        ("x**2 >= 1", {}, ["x >= 1 or x <= -1"]),
+        ("limit(sin(t)/t, t, 0) == 1", {}, []),
+        ("diff(sigmoid(x), x) <= 1/4", {}, []),
+        ("exp(pi) > pi**E", {}, []),
+    ],
+)
+def test_proves(claim, vars, assume):
+    result = verify.prove(claim, vars, assume, timeout=120)
+    assert result.verdict == "proved"
+    assert verify.check(result.certificate) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "vars", "witness"),
+    [
+        ("x**2 >= x", {"x": "[0, 1]"}, {"x": "1/2"}),
+        ("n**2 <= 2**n", {"n": "integers [1, oo)"}, {"n": "3"}),
+        ("x + 10**-90 <= x", {"x": "[1, 2]"}, {"x": "1"}),
+        ("1/(7*x - 3) != 0", {}, {"x": "3/7"}),
+        ("pi < 3", {}, {}),
+    ],
+)
+def test_a_witness_is_small(claim, vars, witness):
+    assert verify.prove(claim, vars, timeout=120).witness == witness
+
+
+def test_a_derivative_at_a_kink_is_not_supported():
+    assert verify.prove("diff(abs(x), x) <= 1", timeout=120).verdict == "unknown"
+
+
+def test_a_true_statement_out_of_reach_is_supported_with_its_closest_call():
+    result = verify.prove("factorial(n) >= 2**(n - 1)", {"n": "integers [1, 40]"}, timeout=120)
+    assert (result.verdict, result.certificate, bool(result)) == ("supported", None, False)
+    assert result.search["tried"] >= 30
+    assert result.search["closest_call"] == {"point": {"n": "1"}, "sides": ["1", "1"]}

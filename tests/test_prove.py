@@ -1,0 +1,122 @@
+"""`verify.prove` as a Python function: its arguments, its errors and its worker."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+import sympy as sp
+
+import verify
+
+
+def test_a_result_repeats_how_the_claim_was_read():
+    result = verify.prove("f(x)^2>=0", where={"f(t)": "t-1"})
+    assert result.verdict == "proved"
+    assert result.statement == {
+        "claim": "f(x)**2 >= 0",
+        "vars": {"x": "(-oo, oo)"},
+        "assume": [],
+        "where": {"f(t)": "t - 1"},
+    }
+    assert json.loads(json.dumps(result.to_json()))["certificate"] == result.certificate
+
+
+def test_undefined_names_the_point_and_the_part():
+    result = verify.prove("sin(x)/x <= 1", {"x": "[0, pi]"})
+    assert (result.verdict, result.witness, result.subexpression) == ("undefined", {"x": "0"}, "sin(x)/x")
+
+
+@pytest.mark.parametrize(
+    ("vars", "assume", "cause"),
+    [
+        ({"x": "(1, 0)"}, [], r"the domain of x, \(1, 0\), is empty"),
+        ({"x": "(0, 0]"}, [], "domain of x"),
+        ({"x": "integers (0, 1)"}, [], "domain of x"),
+        ({"x": "[pi, 3]"}, [], "domain of x"),
+        ({"B": "(0, 1)", "x": "[B, -B]"}, [], "is empty"),
+        ({}, ["x > 1", "x < 0"], "assumptions contradict"),
+        ({}, ["x**2 < 0"], "assumptions contradict"),
+        ({}, ["x < y", "y < x"], "assumptions contradict"),
+        ({}, ["exp(x) < 1 + x"], "assumptions contradict"),
+        ({"S": "sample"}, ["1 < 0"], "assumptions contradict"),
+    ],
+)
+def test_an_empty_domain_is_an_error_and_not_a_proof(vars, assume, cause):
+    with pytest.raises(verify.InputError, match=cause):
+        verify.prove("x == x", vars, assume, timeout=120)
+
+
+@pytest.mark.parametrize("timeout", [0, -1, float("nan"), "10", None])
+def test_a_bad_timeout(timeout):
+    with pytest.raises(verify.InputError, match="timeout"):
+        verify.prove("1 > 0", timeout=timeout)
+
+
+def test_a_timeout_is_unknown_and_the_next_claim_still_runs():
+    result = verify.prove("smce(S) <= dual_smce(S)", {"S": "sample"}, timeout=0.001)
+    assert result.verdict == "unknown"
+    assert "timed out" in result.reason
+    assert verify.prove("1 > 0")
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text("import verify\nprint('start')\nprint(verify.prove('x**2 >= 0').verdict)\n")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr) == ("start\nproved\n", "")
+
+
+def test_a_sympy_relation_keeps_what_its_symbols_assume():
+    x, n = sp.Symbol("x", positive=True), sp.Symbol("n", integer=True)
+    result = verify.prove(sp.log(x) <= x - 1)
+    assert (result.verdict, result.statement["assume"]) == ("proved", ["x > 0"])
+    assert verify.prove(n**2 >= n, timeout=120)
+    assert verify.prove(sp.Eq(sp.Abs(sp.Symbol("y")) / 10, 0.1 * sp.Symbol("y"))).witness == {"y": "-1"}
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        (sp.Symbol("x", positive=True) > 0, "already turned"),
+        (True, "already turned"),
+        (sp.gamma(sp.Symbol("x")) > 0, "no form"),
+        (sp.Symbol("k", even=True) > 1, "assumes"),
+        (sp.Symbol("pi") > 1, "another name"),
+        (3, "must be text"),
+    ],
+)
+def test_what_sympy_cannot_hand_over(statement, cause):
+    with pytest.raises(verify.InputError, match=cause):
+        verify.prove(statement)
+
+
+def test_a_counterexample_hint_is_checked():
+    assert verify.prove("x < 1", hints={"counterexample": {"x": "22/7"}}).witness == {"x": "22/7"}
+    result = verify.prove("x**2 >= 0", hints={"counterexample": {"x": "1"}})
+    assert result.verdict == "proved"
+    assert "not accepted" in result.reason
+
+
+def test_a_false_lemma_proves_nothing():
+    assert verify.prove("cosh(x) <= exp(0.4999*x**2)", hints={"lemmas": ["1 < 0"]}, timeout=120).verdict == "refuted"
+
+
+def test_a_lemma_is_proved_and_then_used():
+    lemma = "exp(x) >= 1 + x"
+    result = verify.prove("exp(x) + y**2 >= 1 + x", hints={"lemmas": [lemma]})
+    assert result.verdict == "proved"
+    assert "exp(x) - (1 + x) >= 0" in json.dumps(result.certificate) or lemma in json.dumps(result.certificate["proof"])
+
+
+def test_an_anchor_hint_is_tried_first():
+    result = verify.prove("x*y <= exp(x) + y*log(y) - y", {"y": "(0, oo)"}, hints={"anchor": {"y": "exp(x)"}})
+    assert '"variable": "y", "at": "exp(x)"' in json.dumps(result.certificate)
+
+
+@pytest.mark.parametrize(
+    "hints", [{"ancor": {}}, {"anchor": {"z": "0"}}, {"lemmas": "x > 0"}, {"counterexample": {}}, 3]
+)
+def test_a_malformed_hint_is_bad_input(hints):
+    with pytest.raises(verify.InputError, match="hint"):
+        verify.prove("x**2 >= 0", hints=hints)
