@@ -103,10 +103,9 @@ def test_a_false_lemma_proves_nothing():
 
 
 def test_a_lemma_is_proved_and_then_used():
-    lemma = "exp(x) >= 1 + x"
-    result = verify.prove("exp(x) + y**2 >= 1 + x", hints={"lemmas": [lemma]})
+    result = verify.prove("exp(x) + y**2 >= 1 + x", hints={"lemmas": ["exp(x) >= 1 + x"]})
     assert result.verdict == "proved"
-    assert "exp(x) - (1 + x) >= 0" in json.dumps(result.certificate) or lemma in json.dumps(result.certificate["proof"])
+    assert result.certificate["proof"][0]["fact"] == "exp(x) - x - 1 >= 0"
 
 
 def test_an_anchor_hint_is_tried_first():

@@ -84,6 +84,7 @@ def test_a_run_removes_its_own_stale_files_and_no_others(cli, claims_file, snaps
         ("mine/claims.md", "# Mine", "not written by calverify"),
         ("results.json", '{"accuracy": 1}', "not calverify's"),
         ("results.json", '{"format": "calverify-results", "version": 2}', "newer"),
+        ("results.json", '{"format": "calverify-results", "version": 1, "sources": [', "damaged"),
     ],
 )
 def test_a_strangers_file_is_not_overwritten(cli, claims_file, snapshot, tmp_path, name, content, cause):

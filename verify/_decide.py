@@ -18,7 +18,7 @@ from .language._domains import Range
 from .language._errors import InputError
 from .language._samples import Sample, is_sample
 from .language._statement import Statement, located
-from .language._tree import ZERO, Call, variables, walk
+from .language._tree import ZERO, Call, relations, variables, walk
 from .search._certifier import Certifier, metric_calls
 from .search._drafts import Proof
 from .search._estimates import Measure, NoEstimate
@@ -159,6 +159,8 @@ class _Decision:
             reason = "The claim seems to fail at some points, but the checker could not confirm any of them."
         elif not self._statement.domains:
             reason = "The checker cannot tell the two sides apart, nor show that they are equal."
+        elif any(relation.head == "!=" for relation in relations(self._statement.claim)):
+            reason = "No proof was found, and random points cannot test a claim that two values differ."
         else:
             verdict = Verdict.SUPPORTED
             reason = f"No proof was found, and no counterexample among {len(trials):,} points."

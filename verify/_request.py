@@ -41,6 +41,10 @@ def make_request(
         plain_hints = json.loads(json.dumps(dict(hints or {}), default=str))
     except (TypeError, ValueError):
         raise InputError("hints must be a dict such as {'anchor': {'x': '0'}}") from None
+    if plain_hints:
+        from .search._hints import read_hints
+
+        read_hints(plain_hints, read)
     return Request(read.to_json(), plain_hints, checked_timeout(timeout))
 
 

@@ -75,6 +75,8 @@ def test_a_syntax_error_has_a_caret_under_the_place():
         ({"claim": "pi > 0", "vars": {"pi": "[0, 1]"}}, "already has a meaning"),
         ({"claim": "size(T) > 0", "vars": {"T": "replace_one(S)"}}, "not declared as a sample"),
         ({"claim": "f(1) > 0", "where": {"f(x)": "f(x) + 1"}}, "recursive"),
+        ({"claim": "f(x) == 2*x", "where": {"g": "x**2", "f(x)": "diff(g, x)"}}, "ambiguous"),
+        ({"claim": "f(x) == 1", "where": {"f(t)": "diff(t, x)"}}, "ambiguous"),
         ({"claim": "exp(1) > 0", "where": {"exp(x)": "x"}}, "built-in"),
         ({"claim": "9**9**9**9 > 0"}, "larger than|more than"),
         ({"claim": "1e999999 > 0"}, "digits"),

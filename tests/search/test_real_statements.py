@@ -56,6 +56,7 @@ def test_proves(claim, vars, assume):
         ("n**2 <= 2**n", {"n": "integers [1, oo)"}, {"n": "3"}),
         ("x + 10**-90 <= x", {"x": "[1, 2]"}, {"x": "1"}),
         ("1/(7*x - 3) != 0", {}, {"x": "3/7"}),
+        ("tan(x) <= abs(tan(x))", {"x": "[1, 2]"}, {"x": "pi/2"}),
         ("pi < 3", {}, {}),
     ],
 )
@@ -63,8 +64,9 @@ def test_a_witness_is_small(claim, vars, witness):
     assert verify.prove(claim, vars, timeout=120).witness == witness
 
 
-def test_a_derivative_at_a_kink_is_not_supported():
-    assert verify.prove("diff(abs(x), x) <= 1", timeout=120).verdict == "unknown"
+@pytest.mark.parametrize("claim", ["diff(abs(x), x) <= 1", "cos(x) != x"])
+def test_what_no_search_could_refute_is_not_supported(claim):
+    assert verify.prove(claim, timeout=120).verdict == "unknown"
 
 
 def test_a_true_statement_out_of_reach_is_supported_with_its_closest_call():

@@ -61,7 +61,7 @@ class Folder:
 
         unchanged = [page for old in earlier if old.id == source.id for page in old.pages]
         return {
-            page_path(source.id, page.id): section_page(source, page, certificate).encode()
+            page_path(source.id, page.id): section_page(source, page, certificate).encode(errors="replace")
             for page in source.pages
             if page not in unchanged
             or any((source.id, record.id) in fresh for record in page.checked)

@@ -11,6 +11,7 @@ from .._claims._loading import Loaded
 from .._claims._records import Page, Record, SourceRecord
 from .._claims._sources import sections_of, with_repairs
 from ..language._errors import InputError
+from ._pages import index_page
 
 FORMAT = "calverify-results"
 VERSION = 1
@@ -31,8 +32,10 @@ def read_results(file: Path) -> list[SourceRecord]:
         data = json.loads(file.read_bytes())
         is_newer = data["format"] == FORMAT and data["version"] > VERSION
         if data["format"] == FORMAT and not is_newer:
-            return [SourceRecord(**source | {"pages": list(map(_page, source["pages"]))}) for source in data["sources"]]
-    except (ValueError, KeyError, TypeError, RecursionError):
+            sources = [SourceRecord(**s | {"pages": list(map(_page, s["pages"]))}) for s in data["sources"]]
+            index_page(sources)  # fails now, and not after the run, if a record has the wrong shape
+            return sources
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         is_newer = False
     if is_newer:
         raise InputError(f"{file} was written by a newer calverify: upgrade, or choose another --out")

@@ -4,6 +4,8 @@ If a tree and its derivative are both defined at a point, then the tree is defin
 differentiable at it. That is why nothing is simplified, and why `0/(a - b)` stands at the seam of a conditional.
 """
 
+from functools import lru_cache
+
 from ..language._functions import FUNCTIONS, instantiate
 from ..language._printing import to_text
 from ..language._tree import (
@@ -24,6 +26,7 @@ from ..language._tree import (
 from ._outcomes import Undecided
 
 
+@lru_cache(maxsize=4096)
 def derivative(node: Node, name: str) -> Node:
     if name not in variables(node):
         return ZERO
@@ -54,7 +57,8 @@ def derivative(node: Node, name: str) -> Node:
             return call("+", Call("if", (condition, slope(taken), slope(other))), *seams)
         case "diff", _:
             body, value = unfold_derivative(node)
-            return call("+", slope(value), call("*", ZERO, slope(body)))
+            # The body and the point must be differentiable too, even where the value does not show it.
+            return call("+", slope(value), *(call("*", ZERO, slope(part)) for part in (body, node.args[2])))
     function = FUNCTIONS.get(node.head)
     if function and function.definition:
         return slope(instantiate(function.definition, node.args))

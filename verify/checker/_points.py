@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..language._domains import Range, Samples
+from ..language._errors import TooLarge
 from ..language._printing import to_text
 from ..language._samples import Sample, read_rational
 from ..language._statement import Statement
@@ -15,9 +16,13 @@ from ._outcomes import CertificateError, Undecided, Undefined
 from ._region import Region
 from ._resolve import decide, resolve
 
+MAX_METRICS = 64
+
 
 def with_metrics(evidence: list[Any]) -> Region:
     """A region in which each certified metric is a number, or else a variable between its bounds."""
+    if len(evidence) > MAX_METRICS:
+        raise TooLarge(f"there is evidence for more than {MAX_METRICS} metric values")
     values: dict[tuple[str, Sample], Node] = {}
     facts: list[Call] = []
     for index, entry in enumerate(evidence):

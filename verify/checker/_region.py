@@ -17,6 +17,7 @@ from ._normal_form import expanded, factored
 from ._outcomes import Undecided
 from ._terms import Terms, ordered, primitive, quotient_tree, sum_tree
 
+MAX_FACTS = 200
 BITS = 96
 RISING_BITS = (512, 4096)  # for constants, which more precision can always tell from 0 unless they are 0
 
@@ -86,6 +87,8 @@ class _Knowledge:
     """
 
     def __init__(self, facts: tuple[Call, ...], integers: frozenset[str]) -> None:
+        if len(facts) > MAX_FACTS:
+            raise TooLarge(f"there are more than {MAX_FACTS} facts at a time")
         self._met_nothing = False
         self._integers = integers
         self._bounds: dict[Node, Interval] = {}

@@ -1,7 +1,8 @@
 """Definedness: from a tree as written to a plain tree with the same values on a region.
 
 A plain tree has only numbers, variables, + - * / **, and the primitive functions. If `resolve` returns,
-every subexpression that counts is defined on the whole region, and the result is continuous there.
+every subexpression that counts is defined on the whole region, and the result is continuous there
+(but for the jump of 0**x at 0, near which it has no derivative).
 """
 
 from contextlib import suppress

@@ -49,6 +49,16 @@ def _product(left: Poly, right: Poly) -> Poly:
     return _checked(left * right)
 
 
+def _gcd(left: Poly, right: Poly) -> Poly:
+    """Dividing by a common factor can make a short polynomial very long, as with (x**60 - 1)/(x - 1)."""
+    for poly in (left, right) if min(len(left), len(right)) > 1 else ():
+        degrees = [int(degree) for degree in poly.degrees() if degree > 0]
+        by_total_degree = math.comb(int(poly.total_degree()) + len(degrees), len(degrees))
+        if min(math.prod(degree + 1 for degree in degrees), by_total_degree) > MAX_PRODUCT_TERMS:
+            raise Undecided("a polynomial is too large")
+    return left.gcd(right)
+
+
 def factor(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
     """A constant, and factors with their multiplicities. A very large polynomial is left whole."""
     if len(poly) > MAX_FACTORED_TERMS or (len(poly) > 1 and poly.total_degree() > MAX_FACTORED_DEGREE):
@@ -82,8 +92,8 @@ class Ring:
         top, bottom = self._reduced(top), self._reduced(bottom)
         if bottom.is_zero():
             raise Undecided("a denominator is zero")
-        common = top.gcd(bottom) * bottom.leading_coefficient()
-        return Quotient(self, top / common, bottom / common)
+        common = _gcd(top, bottom) * bottom.leading_coefficient()
+        return Quotient(self, _checked(top / common), _checked(bottom / common))
 
     def _reduced(self, poly: Poly) -> Poly:
         for index, order, value in self._relations:
@@ -110,7 +120,7 @@ class Quotient:
         return Fraction(0) if self.top.is_zero() else to_fraction(self.top.leading_coefficient())
 
     def __add__(self, other: Quotient) -> Quotient:
-        common = self.bottom.gcd(other.bottom)
+        common = _gcd(self.bottom, other.bottom)
         mine, theirs = self.bottom / common, other.bottom / common
         top = _checked(_product(self.top, theirs) + _product(other.top, mine))
         return self.ring.quotient(top, _product(self.bottom, theirs))

@@ -28,7 +28,6 @@ from ._region import Region
 from ._resolve import decide, resolve
 
 MAX_STEPS = 2_000
-MAX_FACTS = 200
 
 Step = dict[str, Any]
 Premises = dict[str, Goal]
@@ -129,8 +128,8 @@ class ProofChecker:
 
     def _apply(self, step: Step, goal: Goal) -> Applied:
         self._steps += 1
-        if self._steps > MAX_STEPS or len(goal.region.facts) > MAX_FACTS:
-            raise CertificateError(f"a proof has at most {MAX_STEPS:,} steps, and {MAX_FACTS} facts at a time")
+        if self._steps > MAX_STEPS:
+            raise CertificateError(f"a proof has at most {MAX_STEPS:,} steps")
         if step["rule"] not in _RULES:
             raise CertificateError(f"there is no rule {step['rule'][:40]!r}")
         premises = _RULES[step["rule"]](self, step, goal).items()

@@ -19,6 +19,7 @@ from ._tree import (
     ONE,
     PI,
     RELATIONS,
+    ZERO,
     Call,
     Node,
     Number,
@@ -126,9 +127,25 @@ class Scope:
             raise InputError(f"the definition of {name} is recursive")
         self._open.append(name)
         try:
-            return self._expand(definition.body, dict(zip(definition.parameters, args, strict=True)))
+            tree = self._expand(definition.body, dict(zip(definition.parameters, args, strict=True)))
         finally:
             self._open.pop()
+        for argument in args:
+            if isinstance(argument, Call) and not _always_evaluates(tree, argument):
+                tree = self._needing(tree, argument)
+        return tree
+
+    def _needing(self, tree: Node, argument: Node) -> Node:
+        """The same value, but undefined wherever an argument that the definition may skip is."""
+        as_number = {"formula": Call("if", (argument, ONE, ONE)), "sample": Call("size", (argument,))}
+        nothing = call("*", ZERO, as_number.get(self._sort(argument), argument))
+        if self._sort(tree) == "sample":
+            raise InputError("a definition of a sample must use each of its arguments")
+        return (
+            call("+", tree, nothing)
+            if self._sort(tree) == "number"
+            else Call("and", (tree, Call("==", (nothing, ZERO))))
+        )
 
     def _power(self, base: Node, exponent: Node) -> Node:
         value = rational_value(exponent)
@@ -155,12 +172,22 @@ class Scope:
         own = Symbol(f"{name}#{self._visits}")
         if name in bound:
             inner = self.expand(body, "number", {**bound, name: own})
+            passed_in = (variables(value) for other, value in bound.items() if other != name)
+            if name in variables(inner) - frozenset().union(*passed_in):
+                raise InputError(f"{to_text(node)} is ambiguous: {name} is both a parameter and a variable")
         elif any(name in variables(bound[used]) for used in variables(body) & bound.keys()):
             raise InputError(f"{to_text(node)} is ambiguous: an argument of its definition also holds {name}")
         else:
             inner = substitute(self.expand(body, "number", bound), {name: own})
         infinite = {"oo": INFINITY, "-oo": MINUS_INFINITY}.get(to_text(point)) if node.head == "limit" else None
         return Call(node.head, (inner, own, infinite or self.expand(point, "number", bound)))
+
+
+def _always_evaluates(tree: Node, part: Node) -> bool:
+    if tree == part or not isinstance(tree, Call):
+        return tree == part
+    sure = tree.args[:1] if tree.head == "if" else tree.args[2:] if tree.head in BINDERS else tree.args
+    return any(_always_evaluates(argument, part) for argument in sure)
 
 
 def _argument_sorts(node: Call, known: Iterable[str]) -> tuple[str, ...]:

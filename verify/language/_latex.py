@@ -71,8 +71,9 @@ def _flat(terms: tuple[Node, ...]) -> tuple[Node, ...]:
 
 
 def _base(node: Node) -> str:
-    has_own_script = "^" in to_latex(node) or (isinstance(node, Call) and node.head in ("diff", "limit"))
-    return _at(node, ATOM + 1 if has_own_script else ATOM)
+    latex = to_latex(node)
+    has_own_script = "^" in latex or (isinstance(node, Call) and node.head in ("diff", "limit"))
+    return rf"\left({latex}\right)" if has_own_script or level(node) < ATOM else latex
 
 
 def _number(node: Number) -> str:

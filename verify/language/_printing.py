@@ -71,8 +71,8 @@ def to_text(node: Node) -> str:
         case Call(head, (base, exponent)) if head in POWERS:
             return f"{_at(base, ATOM)}**{_at(exponent, POWER)}"
         case Call("diff", (body, bound, point)):
-            written = f"diff({to_text(body)}, {to_text(bound)})"
-            return written if to_text(point) == to_text(bound) else f"({written} at {to_text(point)})"
+            written, at = f"diff({to_text(body)}, {to_text(bound)})", to_text(point)
+            return written if at == to_text(bound) else f"({written} at {at})"
     if not node.args:
         return node.head
     return f"{node.head.strip(',')}({', '.join(map(to_text, node.args))})"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ._errors import InputError, TooLarge
 from ._expansion import Scope
 from ._parser import parse
-from ._tree import Call, Node, number, rational_value
+from ._tree import MAX_NUMBER_BITS, Call, Node, number, rational_value
 
 MAX_ROWS = 2_000
 
@@ -30,6 +30,8 @@ class Sample:
     def __post_init__(self) -> None:
         if not self.rows:
             raise InputError("a sample has at least one row")
+        if sum(map(int.bit_length, {row.weight.denominator for row in self.rows})) > MAX_NUMBER_BITS:
+            raise TooLarge(f"the denominators of a sample's weights have more than {MAX_NUMBER_BITS:,} bits in all")
         for row in self.rows:
             if not (0 <= row.prediction <= 1 and row.label in (0, 1) and row.weight > 0):
                 raise InputError("a sample's predictions are in [0, 1], its labels 0 or 1, its weights positive")

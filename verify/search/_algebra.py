@@ -11,7 +11,7 @@ from ..checker._region import Region
 from ..checker._terms import Monomial, Terms, monomial, quotient_tree, sum_tree
 from ..language._errors import TooLarge
 from ..language._printing import to_text
-from ..language._tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
+from ..language._tree import ONE, PI, ZERO, Call, Node, Symbol, call, difference, number, variables
 
 MAX_INVERSIONS = 4
 
@@ -100,6 +100,9 @@ def _inverted(base: Node, value: Node) -> list[tuple[Node, Node]]:
             return [(inner, call("exp", value))]
         case Call("abs", (inner,)):
             return [(inner, value), (inner, call("-", value))]
+        case Call("sin" | "cos" as wave, (inner,)) if value == ZERO:
+            turns = (0, 2, -2, 4) if wave == "sin" else (1, -1, 3, -3)
+            return [(inner, call("*", number(Fraction(quarters, 2)), PI)) for quarters in turns]
         case Symbol() | Call("+"):
             return [(base, value)]
     return []

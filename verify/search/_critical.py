@@ -17,6 +17,8 @@ def critical_trees(statement: Statement) -> list[Node]:
         match part:
             case Call("/", (_, bottom)):
                 found.append(bottom)
+            case Call("tan", (angle,)):
+                found.append(call("cos", angle))
             case Call(head, (base, _)) if head in POWERS:
                 found.append(base)
             case Call("log" | "abs" | "sqrt" | "sign" | "logit" | "atanh", (inner,)):

@@ -100,7 +100,7 @@ class Falsifier:
             if point is not None:
                 # A generator of its own for each sample, so that every claim meets the same ones.
                 rng = Random(index)
-                samples = self._with_samples(map(FAMILIES[family], repeat(rng)), rng)
+                samples = self._with_samples(map(FAMILIES[family], repeat(rng)), rng) if self._samples else {}
                 if trial := self._tried(family, point | samples):
                     yield trial
         # An exact tie, as on the line p = q, has no slope to climb.
