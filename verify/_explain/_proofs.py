@@ -145,6 +145,8 @@ def _by_values(written: Call, expanded: Call, region: Region) -> tuple[Part, ...
         for side, shown in zip(expanded.args, written.args, strict=True)
         if not isinstance(side, Number)
     ]
+    if written.head == "==" and len(values) == 1:
+        return values[0], "."
     pieces = [piece for value in values for piece in (value, " and ")][:-1]
     return (written, ", since ", *pieces, ".") if pieces else (written, ".")
 

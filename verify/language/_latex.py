@@ -3,7 +3,7 @@
 import re
 
 from ._functions import FUNCTIONS
-from ._printing import ATOM, PRODUCT, SUM, chain, level, shown_name, without_minus
+from ._printing import ATOM, PRODUCT, SUM, chain, level, shown_arguments, shown_name, without_minus
 from ._tree import HALF, POWERS, RELATIONS, Call, Node, Number, Symbol
 
 _GREEK = (
@@ -57,7 +57,7 @@ def to_latex(node: Node) -> str:
         case Call(head, args) if head in FUNCTIONS and len(args) == FUNCTIONS[head].arity:
             return re.sub("#([12])", lambda m: to_latex(args[int(m[1]) - 1]), FUNCTIONS[head].latex)
     head = "" if node.head == "," else _name(node.head)
-    return rf"{head}\left({', '.join(map(to_latex, node.args))}\right)" if node.args else head
+    return rf"{head}\left({', '.join(map(to_latex, shown_arguments(node)))}\right)" if node.args else head
 
 
 def _at(node: Node, least: int) -> str:

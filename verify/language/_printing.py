@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from ._tree import HALF, POWERS, RELATIONS, Call, Node, Number, Symbol
+from ._tree import HALF, ONE, POWERS, RELATIONS, Call, Node, Number, Symbol
 
 CONDITIONAL, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(8)
 
@@ -40,6 +40,11 @@ def without_minus(term: Node) -> Node | None:
     return None
 
 
+def shown_arguments(node: Call) -> tuple[Node, ...]:
+    """A row of a sample need not show the weight 1."""
+    return node.args[:2] if node.head == "," and node.args[2:] == (ONE,) else node.args
+
+
 def shown_name(name: str) -> str:
     """A bound variable's name, without the mark that expansion adds to it."""
     return name.partition("#")[0]
@@ -75,7 +80,7 @@ def to_text(node: Node) -> str:
             return written if at == to_text(bound) else f"({written} at {at})"
     if not node.args:
         return node.head
-    return f"{node.head.strip(',')}({', '.join(map(to_text, node.args))})"
+    return f"{node.head.strip(',')}({', '.join(map(to_text, shown_arguments(node)))})"
 
 
 def _at(node: Node, least: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ._errors import InputError, TooLarge
@@ -56,6 +57,7 @@ class Sample:
         }
 
     @staticmethod
+    @lru_cache(maxsize=256)
     def from_tree(literal: Node) -> Sample:
         if not (isinstance(literal, Call) and is_sample(literal)):
             raise InputError("this is not one particular sample")

@@ -48,7 +48,8 @@ def to_fraction(value: Real) -> Fraction:
 
 
 def rounded_text(value: Real) -> str:
-    return str(mpmath.nstr(value, 7)).removesuffix(".0")
+    """To no more digits than a solver's answer can be trusted for."""
+    return str(mpmath.nstr(value, 5)).removesuffix(".0")
 
 
 class Estimates:

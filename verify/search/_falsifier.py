@@ -106,11 +106,15 @@ class Falsifier:
         # An exact tie, as on the line p = q, has no slope to climb.
         starts = sorted((trial for trial in self.trials if trial.slack), key=lambda trial: trial.slack)
         for best in starts[:CLIMBS]:
-            for _ in range(budget // CLIMBS // (4 if self._measure else 1)):
-                nearby = neighbour(best.estimates.point, self._statement.scope.integers, self._rng)
-                if trial := self._tried("climbing", nearby):
-                    yield trial
-                    best = trial if trial.slack and trial.slack < best.slack else best
+            steps = budget // CLIMBS // (4 if self._measure else 1)
+            yield from islice(self._climb(best, most_draws=4 * steps), steps)
+
+    def _climb(self, best: Trial, most_draws: int) -> Iterator[Trial]:
+        for _ in range(most_draws):
+            nearby = neighbour(best.estimates.point, self._statement.scope.integers, self._rng)
+            if trial := self._tried("climbing", nearby):
+                yield trial
+                best = trial if trial.slack and trial.slack < best.slack else best
 
     def _with_samples(self, draws: Iterator[Rows], rng: Random) -> Point:
         samples: dict[str, Sample] = {}

@@ -59,7 +59,7 @@ def _split_atom(rng: Random) -> Rows:
     ones, zeros = (Fraction(rng.choice((1, 1, 2, 3, 10, 100))) for _ in range(2))
     centre, pull = ones / (ones + zeros), Fraction(rng.randint(-2, 10), 10 ** rng.randint(1, 3))
     low, high = centre * (1 - pull), centre * (1 + pull * ones / zeros)
-    return [Row(_clipped(low), 1, ones), Row(_clipped(high), 0, zeros)]
+    return [Row(clipped(low), 1, ones), Row(clipped(high), 0, zeros)]
 
 
 def _calibrated_model(rng: Random) -> Rows:
@@ -115,8 +115,8 @@ def moved(row: Row, rng: Random) -> Row:
     v = row.prediction
     step = Fraction(rng.choice((-5, -2, -1, 1, 2, 5)), 10 ** rng.randint(1, 3))
     v = rng.choice((v + step, v + step, v / 10, 1 - (1 - v) / 10, any_prediction(rng)))
-    return row._replace(prediction=_clipped(v).limit_denominator(10**8))
+    return row._replace(prediction=clipped(v).limit_denominator(10**8))
 
 
-def _clipped(v: Fraction) -> Fraction:
+def clipped(v: Fraction) -> Fraction:
     return min(max(v, Fraction(0)), Fraction(1))

@@ -9,8 +9,10 @@ from random import Random
 from ..language._samples import Row, Sample, is_sample
 from ..language._tree import Node, Number, number
 from ._estimates import Estimates, NoEstimate, Point, to_fraction
-from ._families import moved
+from ._families import clipped, moved
 from ._space import SIMPLE, simplest_between
+
+MAX_COUNT = 10_000
 
 Edit = Callable[[Row], Row | None]
 
@@ -18,16 +20,9 @@ Edit = Callable[[Row], Row | None]
 def neighbour(point: Point, integers: frozenset[str], rng: Random) -> Point:
     name = rng.choice(list(point))
     if is_sample(point[name]):
-        count = Fraction(rng.choice((1, 2, 3, 10, 100)))
-        edits: list[Edit] = [
-            lambda row: None,
-            lambda row: row._replace(label=1 - row.label),
-            lambda row: row._replace(weight=count),
-        ]
         rows = Sample.from_tree(point[name]).rows
         index = rng.randrange(len(rows))
-        edits += [partial(_with_prediction, moved(rows[index], rng).prediction)] * 4
-        return rng.choice([point, *_edited(point, name, index, rng.choice(edits))][-3:])
+        return rng.choice([*_edited(point, name, index, _random_edit(rows[index], rng.choice(rows), rng))] or [point])
     reals = [other for other, value in point.items() if not is_sample(value)]
     step = Fraction(rng.randint(-999, 999), 10 ** (2 + min(rng.randint(0, 12), rng.randint(0, 12))))
     is_relative, changed = rng.random() < 0.5, {}
@@ -39,6 +34,20 @@ def neighbour(point: Point, integers: frozenset[str], rng: Random) -> Point:
             new = simplest_between(old + change - abs(change) / 100, old + change + abs(change) / 100)
             changed[other] = number(round(new) if other in integers else new)
     return point | changed
+
+
+def _random_edit(row: Row, other: Row, rng: Random) -> Edit:
+    """Small steps towards or away from another row find the extremes at which two points merge."""
+    share = Fraction(rng.choice((-2, -1, 1, 2, 5, 9)), 10 ** rng.randint(1, 2))
+    nudged = clipped(row.prediction + share * (other.prediction - row.prediction)).limit_denominator(10**6)
+    count = rng.choice((Fraction(1), row.weight + 1, 2 * row.weight, 10 * row.weight, max(row.weight - 1, Fraction(1))))
+    edits: list[Edit] = [
+        lambda _: None,
+        lambda old: old._replace(label=1 - old.label),
+        partial(_with_count, min(count, Fraction(MAX_COUNT))),
+        *[partial(_with_prediction, v) for v in (nudged, moved(row, rng).prediction)] * 2,
+    ]
+    return rng.choice(edits)
 
 
 def simpler_points(point: Point) -> Iterator[Point]:

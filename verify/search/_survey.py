@@ -25,7 +25,7 @@ def _closeness(trial: Trial) -> tuple[Any, int]:
     """Of calls that are equally close, the one that is shortest to write comes first."""
     ratio = _ratio(trial)
     slack = trial.slack if ratio is None else (1 - ratio) / (1 + abs(ratio))
-    return round(float(slack), 6), sum(len(to_text(value)) for value in trial.estimates.point.values())
+    return round(float(slack), 5), sum(len(to_text(value)) for value in trial.estimates.point.values())
 
 
 def _ratio(trial: Trial) -> Any:

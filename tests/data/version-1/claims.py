@@ -7,7 +7,8 @@ source = Source(
         Claim("anchor", "log(1 + x) <= x", {"x": "(-1, oo)"}, hints={"anchor": {"x": "0"}}),
         Claim("increasing", "sqrt(x*y) <= m(x, y)", assume=["x >= 0", "y >= 0"], where={"m(a, b)": "(a + b)/2"}),
         Claim("rewrite", "(1 + u)*log(1 + u) >= u + u**2/(2 + 2*u/3)", {"u": "[0, oo)"}, timeout=60),
-        Claim("substitute", "y**2 == y", {"y": "integers [0, 1]"}, title="T", about="A", argued="B", printed="y"),
+        Claim("substitute", "x*y <= 1/4", assume=["x + y == 1"], title="T", about="A", argued="B", printed="y"),
+        Claim("integers", "y**2 == y", {"y": "integers [0, 1]"}),
         Section(
             "errata",
             "Errata",
