@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from markdown_it import MarkdownIt
@@ -99,9 +100,10 @@ def test_a_strangers_file_is_not_overwritten(cli, claims_file, snapshot, tmp_pat
 def test_an_interrupted_run_leaves_the_earlier_report_whole(cli, claims_file, snapshot, tmp_path, kind):
     cli("run", claims_file(TRUE))
     before = snapshot()
-    slow = 'Experiment("slow", lambda: print("under way", flush=True) or time.sleep(600))'
+    slow = 'Experiment("slow", lambda: print("under way", flush=True) or time.sleep(60))'
     command = [sys.executable, "-m", "verify", "run", claims_file(FALSE, slow, before="import time")]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c) as process:
         assert process.stderr.readline() == "under way\n"
         process.send_signal(kind)
         assert process.stderr.read() == ""  # this ends only when the workers have gone too
