@@ -14,10 +14,10 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    "session", blocks("README.md", "console")[0].split("$ verify ")[1:], ids=["proof", "refutation"]
+    "example", blocks("README.md", "console")[0].split("$ verify ")[1:], ids=["proof", "refutation"]
 )
-def test_the_readmes_commands(cli, session):
-    command, _, shown = session.partition("\n")
+def test_the_readmes_commands(cli, example):
+    command, _, shown = example.partition("\n")
     assert cli(*shlex.split(command)).stdout.strip() == shown.strip()
 
 

@@ -43,6 +43,8 @@ SOUND = {
     "rewrite": ("x**2 - 2*x + 2 > 0", "reals", [], "0", [rewrite("x**2 - 2*x + 2 > 0", "(x - 1)**2 + 1")]),
     "cases": ("abs(x) >= x", "reals", [], "0", [cases("x >= 0")]),
     "substitute": ("exp(x) == 1 + x", "[0, 0]", [], "0", [substitute("0")]),
+    "a positive denominator": ("x*E > 1", "reals", ["x > exp(-1)"], "1", []),
+    "a negative denominator": ("x < -1", "(-oo, 0)", ["(x + 1)/x > 0"], "-2", []),
     "an assumption guards the claim": ("1/x > 0", "reals", ["x > 0"], "1", []),
     "only the taken branch counts": ("(1/x if x != 0 else 1) != 0", "reals", [], "0", [cases("x != 0")]),
 }
@@ -112,6 +114,8 @@ UNSOUND = {
     "cases: the boundary": ("abs(x) > 0", "reals", [], "1", [cases("x > 0")]),
     "cases: an undefined condition": ("x > 0", "reals", [], "1", [cases("log(x) > 0")]),
     "substitute: not equal": ("x == 0", "[0, 1]", [], "0", [substitute("0")]),
+    "a denominator of either sign": ("x > -1", "reals", ["x != 0", "(x + 1)/x > 0"], "1", []),
+    "a negative denominator ignored": ("x > -1", "(-oo, 0)", ["(x + 1)/x > 0"], "-2", []),
     "an undefined claim that cancels": ("x/x == 1", "reals", [], "1", []),
     "exp of log": ("exp(log(x)) == x", "reals", [], "1", []),
     "root of a square": ("sqrt(x**2) == x", "reals", [], "1", []),

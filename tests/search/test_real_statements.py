@@ -22,6 +22,7 @@ def test_a_false_statement_gets_a_witness(row):
     [
         ("1 + x <= exp(x)", {}, []),
         ("log(x) < x - 1", {"x": "(0, oo)"}, ["x != 1"]),
+        ("x*log(x) >= -1/E", {"x": "(0, oo)"}, []),
         ("sin(x) <= x", {"x": "[0, oo)"}, []),
         ("tanh(x) <= x", {"x": "[0, oo)"}, []),
         ("cosh(x) <= exp(x**2/2)", {}, []),

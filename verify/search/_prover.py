@@ -40,8 +40,9 @@ class _BudgetSpent(Exception):
 
 
 def _cost(goal: Goal) -> int:
-    """Steps of the budget: a large goal takes several."""
-    return 1 + sum(tree.size for tree in (goal.claim, *goal.region.facts) if isinstance(tree, Call)) // 40
+    """Steps of the budget: a large goal, or one with many facts, takes several."""
+    size = sum(tree.size for tree in (goal.claim, *goal.region.facts) if isinstance(tree, Call))
+    return 1 + size // 40 + len(goal.region.facts) ** 2 // 60
 
 
 class ProofSearch:
