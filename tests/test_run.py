@@ -35,7 +35,7 @@ def test_only_selects_an_id_and_its_parts(cli, claims_file):
     assert "did you mean 'lemma-2'" in done.stderr
 
 
-def test_experiments(cli, claims_file):
+def test_experiments(cli, claims_file, tmp_path):
     items = [
         'Experiment("holds", lambda: True)',
         'Experiment("seeded", lambda seed: Outcome(seed == 0, "Fine.", table=[["n"], [1]]))',
@@ -47,6 +47,7 @@ def test_experiments(cli, claims_file):
     assert done.returncode == 0
     assert list(verdicts(done).values()) == ["supported", "supported", "unknown", "unknown", "unknown"]
     assert "not reproduced" in done.json["claims"][2]["reason"]
+    assert (tmp_path / "reports/index.md").read_text(encoding="utf-8").count("(not reproduced)") == 1
 
 
 def test_a_crash_or_a_timeout_loses_nothing_else(cli, claims_file):

@@ -102,7 +102,7 @@ def check_files(paths: Sequence[Path]) -> Answer:
 
 
 def _checked_line(entry: dict[str, Any], is_alone: bool) -> str:
-    from ._explain._reading import reading
+    from ._reading import reading
 
     if not entry["accepted"]:
         return f"{entry['path']}: REJECTED: {entry['reason']}"

@@ -8,7 +8,7 @@ from typing import TypeVar
 from ._claims._records import Record
 from ._explain import explain
 from ._explain._blocks import Block, Equal, Line, Part
-from ._explain._reading import point_text, reading
+from ._reading import point_text, reading
 from ._result import Result
 from .checker._outcomes import Verdict
 from .language._printing import to_text

@@ -18,7 +18,7 @@ from .language._domains import Range
 from .language._errors import InputError
 from .language._samples import Sample, is_sample
 from .language._statement import Statement, located
-from .language._tree import ZERO, Call, relations, variables, walk
+from .language._tree import ZERO, Call, relations, variables
 from .search._certifier import Certifier, metric_calls
 from .search._drafts import Proof
 from .search._estimates import Measure, NoEstimate
@@ -44,7 +44,7 @@ _REASONS = {
 def decide(request: Request, survey: bool = False) -> Finding:
     """With `survey`, a claim about samples meets all the random ones even if it is refuted, and gets a figure."""
     statement = request.read()
-    for literal in (part for tree in (statement.claim, *statement.guards) for part in walk(tree)):
+    for literal in statement.parts:
         if is_sample(literal) and not variables(literal):
             with located("sample(...)"):
                 Sample.from_tree(literal)

@@ -36,7 +36,8 @@ def scatter(statement: Statement, trials: Sequence[Trial]) -> bytes | None:
     trials = [trial for trial in trials if trial.relation]
     if not trials:
         return None
-    metrics = [part for part in dict.fromkeys(walk(statement.claim)) if part in metric_calls(statement)]
+    in_claim = set(walk(statement.claim))
+    metrics = [use for use in metric_calls(statement) if use in in_claim]
     is_plane = len(metrics) == 2 and not _has_other_variables(statement.claim, metrics)
     # The gaps are quadratic in the calibration errors, and read best on the vertical axis.
     plane = sorted(metrics, key=lambda use: "gap" in to_text(use))

@@ -9,7 +9,7 @@ from ._result import Finding, Result
 from ._worker import Worker, WorkFailed
 from .checker._metrics import METRICS
 from .checker._outcomes import Verdict
-from .language._tree import Call, walk
+from .language._tree import Call
 
 _WORKER = Worker()
 
@@ -33,8 +33,7 @@ def prove(
 
 
 def find(request: Request, survey: bool = False) -> Finding:
-    read = request.read()
-    heads = {part.head for tree in (read.claim, *read.guards) for part in walk(tree) if isinstance(part, Call)}
+    heads = {part.head for part in request.read().parts if isinstance(part, Call)}
     preload = [f"{__package__}._decide"]
     if heads & METRICS.keys():
         preload += [f"{__package__}.search._evidence", *(["matplotlib.figure"] if survey else [])]

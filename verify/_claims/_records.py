@@ -7,6 +7,7 @@ from typing import Any
 from ..checker._outcomes import Verdict
 
 BY_DEFAULT = "proved or supported"
+REPRODUCED, NOT_REPRODUCED = "The trend was reproduced.", "The trend was not reproduced."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +35,10 @@ class Record:
     @property
     def as_expected(self) -> bool:
         return not self.is_bad_input and self.verdict in self.expected.split(" or ")
+
+    @property
+    def is_not_reproduced(self) -> bool:
+        return self.reason.startswith(NOT_REPRODUCED)
 
     @property
     def is_erratum(self) -> bool:

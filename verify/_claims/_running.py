@@ -12,12 +12,12 @@ from ..checker._outcomes import Verdict
 from ..language._errors import InputError, suggestion
 from ._items import Claim, Experiment, Outcome, Text
 from ._loading import Loaded
-from ._records import BY_DEFAULT, Fresh, Record
+from ._records import BY_DEFAULT, NOT_REPRODUCED, REPRODUCED, Fresh, Record
 from ._sources import sections_of, with_repairs
 
 SEED = 0
 
-# Users' code never runs in the process that checks certificates.
+# A process of their own, so that an experiment cannot disturb the one that decides claims.
 _EXPERIMENTS = Worker()
 
 
@@ -101,7 +101,7 @@ def _experiment(function: Callable[..., object], record: Record) -> Fresh:
     found = replace(
         record,
         verdict=(Verdict.SUPPORTED if outcome.reproduced else Verdict.UNKNOWN).value,
-        reason=f"The trend was {'' if outcome.reproduced else 'not '}reproduced. {outcome.summary}".strip(),
+        reason=f"{REPRODUCED if outcome.reproduced else NOT_REPRODUCED} {outcome.summary}".strip(),
         table=[[f"{cell:.6g}" if isinstance(cell, float) else str(cell) for cell in row] for row in outcome.table],
         has_figure=outcome.figure is not None,
     )

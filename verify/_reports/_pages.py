@@ -11,7 +11,7 @@ import jinja2
 
 from .._claims._records import Page, Record, SourceRecord
 from .._explain import explain
-from .._explain._reading import point_text
+from .._reading import point_text
 from ..checker._certificate import check
 from ..checker._outcomes import CertificateError, Verdict
 from ..language._latex import to_latex

@@ -15,13 +15,11 @@ from ._enclosure import enclose_operation
 from ._intervals import Interval
 from ._normal_form import expanded, factored
 from ._outcomes import Undecided
-from ._terms import Terms, ordered, primitive, quotient_tree, sum_tree
+from ._terms import UNIT, Terms, ordered, primitive, quotient_tree, sum_tree
 
 MAX_FACTS = 200
 BITS = 96
 RISING_BITS = (512, 4096)  # for constants, which more precision can always tell from 0 unless they are 0
-
-_UNIT: Terms = {(): Fraction(1)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +113,8 @@ class _Knowledge:
             top, bottom = expanded(gap, self.signs)
             found += self._bounds_from(top, bottom, allowed)
             below = self.signs(sum_tree(bottom))
-            if bottom != _UNIT and not {-1, 1} <= below:
-                found += self._bounds_from(top, _UNIT, allowed if 1 in below else -allowed)
+            if bottom != UNIT and not {-1, 1} <= below:
+                found += self._bounds_from(top, UNIT, allowed if 1 in below else -allowed)
         for tree, bounds in found:
             self._bounds[tree] = self._meet(tree, bounds)
         self._enclosures.clear()
@@ -128,7 +126,7 @@ class _Knowledge:
         if not allowed.has_zero:
             self._excluded.add((key, -shift / scale))
         on_key = (allowed + Interval.point(-shift)) * Interval.point(1 / scale)
-        return [(key, on_key), *(self._bounds_on_variables(top, allowed) if bottom == _UNIT else [])]
+        return [(key, on_key), *(self._bounds_on_variables(top, allowed) if bottom == UNIT else [])]
 
     def _bounds_on_variables(self, terms: Terms, allowed: Interval) -> list[tuple[Node, Interval]]:
         """From c*x + rest in `allowed`, x is in (allowed - rest)/c."""
@@ -188,6 +186,6 @@ _learned = lru_cache(maxsize=512)(_Knowledge)
 def _affine_key(top: Terms, bottom: Terms) -> tuple[Node, Fraction, Fraction]:
     """(key, scale, shift) with top/bottom = scale*key + shift, where multiples and shifts share a key."""
     unit, bottom = primitive(bottom)
-    shift = top.get((), Fraction(0)) if bottom == _UNIT else Fraction(0)
+    shift = top.get((), Fraction(0)) if bottom == UNIT else Fraction(0)
     scale, top = primitive({powers: c for powers, c in ordered(top) if powers or not shift})
     return quotient_tree(top, bottom), scale / unit, shift / unit

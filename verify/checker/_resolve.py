@@ -29,6 +29,7 @@ from ._limits import limit
 from ._normal_form import expanded
 from ._outcomes import Undecided, Undefined
 from ._region import Region
+from ._terms import UNIT
 
 
 def resolve(node: Node, region: Region) -> Node:
@@ -123,7 +124,7 @@ class _Resolver:
         if self._region.enclose(tree).integers().is_empty:
             return False
         top, bottom = expanded(tree, self._region.signs)
-        if top.keys() <= {()} and bottom == {(): 1}:
+        if top.keys() <= {()} and bottom == UNIT:
             return top.get((), 0) % 1 == 0
         raise Undecided("it is not evident whether an exponent, or the argument of a factorial, is an integer")
 

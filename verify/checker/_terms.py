@@ -15,6 +15,8 @@ from ..language._tree import ONE, ZERO, Call, Node, call, number
 Monomial = tuple[tuple[Node, Fraction], ...]
 Terms = dict[Monomial, Fraction]
 
+UNIT: Terms = {(): Fraction(1)}
+
 _text = lru_cache(maxsize=8192)(to_text)
 
 

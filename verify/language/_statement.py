@@ -50,6 +50,11 @@ class Statement:
         ranges = ((name, d) for name, d in self.domains.items() if isinstance(d, Range))
         return (*(c for name, d in ranges for c in d.constraints(name)), *self.assumptions)
 
+    @property
+    def parts(self) -> list[Node]:
+        """Each distinct subtree of the claim and the guards, children before their parent."""
+        return list(dict.fromkeys(part for tree in (self.claim, *self.guards) for part in walk(tree)))
+
     def read(self, text: str, sort: str) -> Node:
         """Further text in this statement's variables and definitions."""
         return self.expand(parse(text), sort)

@@ -15,7 +15,7 @@ from ..language._functions import SAMPLE_FUNCTIONS
 from ..language._printing import to_text
 from ..language._samples import Sample, is_sample
 from ..language._statement import Statement
-from ..language._tree import Call, Node, substitute, variables, walk
+from ..language._tree import Call, Node, substitute, variables
 from ._algebra import length, tidy
 from ._drafts import Proof
 from ._estimates import NoEstimate, Point
@@ -25,8 +25,8 @@ _FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
 
 def metric_calls(statement: Statement) -> list[Call]:
     """Each use of a function of samples, other than their size."""
-    parts = (part for tree in (statement.claim, *statement.guards) for part in walk(tree))
-    return list(dict.fromkeys(p for p in parts if isinstance(p, Call) and p.head in SAMPLE_FUNCTIONS.keys() - {"size"}))
+    names = SAMPLE_FUNCTIONS.keys() - {"size"}
+    return [part for part in statement.parts if isinstance(part, Call) and part.head in names]
 
 
 def to_witness(point: Mapping[str, Node]) -> dict[str, Any]:
@@ -57,10 +57,8 @@ class Certifier:
 
     def counterexample(self, point: Point) -> Certificate | None:
         with suppress(*_FAILURES):
-            witness, evidence = (
-                to_witness({name: point[name] for name in self._statement.domains}),
-                self.evidence_at(point),
-            )
+            witness = to_witness({name: point[name] for name in self._statement.domains})
+            evidence = self.evidence_at(point)
             region = at_point(self._statement, witness, with_metrics(evidence))
             try:
                 if is_in_domain(self._statement, region) and not decide(self._statement.claim, region):

@@ -3,7 +3,7 @@
 from ..checker._derivative import derivative
 from ..language._functions import FUNCTIONS, instantiate
 from ..language._statement import Statement
-from ..language._tree import ONE, POWERS, RELATIONS, Call, Node, call, difference, relations, walk
+from ..language._tree import ONE, POWERS, RELATIONS, Call, Node, call, difference, relations
 from ._drafts import attempt
 
 MAX_CRITICAL = 30
@@ -13,7 +13,7 @@ MAX_CRITICAL_SIZE = 150
 def critical_trees(statement: Statement) -> list[Node]:
     """Trees whose zeros are such points: denominators, kinks, ties and slopes."""
     found: list[Node] = []
-    for part in dict.fromkeys(part for tree in (statement.claim, *statement.guards) for part in walk(tree)):
+    for part in statement.parts:
         match part:
             case Call("/", (_, bottom)):
                 found.append(bottom)

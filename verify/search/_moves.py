@@ -103,10 +103,11 @@ def _simpler(value: Fraction, is_exact: bool = True) -> list[Fraction]:
     """Simpler numbers, the simplest first: the usual ones, powers of ten, and roundings of this one."""
     sign, digits = (1 if value > 0 else -1), len(str(abs(value.numerator))) - len(str(value.denominator))
     powers = [sign * Fraction(10) ** k for k in range(min(digits - 1, 0), max(digits + 2, 0))]
-    spreads = [abs(value) / 3**k for k in range(1, 40)]
-    roundings = [simplest_between(value - spread, value + spread) for spread in spreads]
     if abs(value) > 1000:
         roundings = [round(value, kept - digits) for kept in range(16)]
+    else:
+        spreads = (abs(value) / 3**k for k in range(1, 40))
+        roundings = [simplest_between(value - spread, value + spread) for spread in spreads]
     found = sorted({*SIMPLE, *powers, *roundings}, key=_complexity)
     is_round = value in powers  # easier to read than the long numbers just short of it
     return [

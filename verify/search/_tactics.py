@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ..checker._normal_form import expanded, factored
 from ..checker._rules import INCREASING, larger_first, positive
-from ..checker._terms import Terms, scaled, sum_tree
+from ..checker._terms import UNIT, Terms, scaled, sum_tree
 from ..language._printing import to_text
 from ..language._tree import RELATIONS, ZERO, Call, Node, Number, call, difference, number
 from ._algebra import length, tidy
@@ -115,12 +115,12 @@ def by_known_fact(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Subtract a multiple of a known inequality, so that one of its terms cancels."""
     draft, gap = draft.deeper(), gap_of(claim)
     terms, bottom = expanded(gap, draft.region.signs)
-    for fact in reversed(draft.region.facts) if bottom == {(): 1} else ():
+    for fact in reversed(draft.region.facts) if bottom == UNIT else ():
         with attempt():
             known = gap_of(fact)
             known_terms, known_bottom = expanded(known, draft.region.signs)
             varying = [powers for powers in known_terms if powers]
-            if known_bottom != {(): 1} or (len(varying) < 2 and length(known) < 12):
+            if known_bottom != UNIT or (len(varying) < 2 and length(known) < 12):
                 continue  # a bound on one variable is the anchor rule's business
             for multiple in dict.fromkeys(terms[p] / known_terms[p] for p in varying if p in terms):
                 used = call("*", number(multiple), known) if multiple != 1 else known
