@@ -96,6 +96,15 @@ UNSOUND = {
         [anchor("x**2 - 2*x >= 0", "0", far=["x <= 5"])],
     ),
     "anchor: an equality": ("x == 0", "[0, 1]", [], "0", [anchor("x == 0", "0")]),
+    "anchor: an equality, turned round": ("0 == x", "[0, 1]", [], "0", [anchor("0 == x", "0")]),
+    "anchor: a near bound in disguise": (
+        "x**2 - 4*x >= 0",
+        "[2, 3]",
+        [],
+        "2",
+        [anchor("x**2 - 4*x >= 0", "0", far=["-x <= -2"])],
+    ),
+    "anchor: an anchor that moves": ("(x - 2)**2 >= 1", "[5/2, 3]", [], "3", [anchor("(x - 2)**2 >= 1", "6 - 2*x")]),
     "anchor: across a jump": (
         "(x if x < 1 else x - 5) >= 0",
         "[0, 2]",
@@ -105,6 +114,7 @@ UNSOUND = {
     ),
     "square: a negative larger side": ("x >= 1", "[-3, -2]", [], "-2", [increasing("x >= 1", "square")]),
     "square: an equality": ("x == -x", "[1, 2]", [], "1", [increasing("x == -x", "square")]),
+    "square: an equality, turned round": ("-x == x", "[1, 2]", [], "1", [increasing("-x == x", "square")]),
     "log: negative sides": ("2*x >= x", "[-2, -1]", [], "-1", [increasing("2*x >= x", "log")]),
     "an unlisted function": ("x >= 1", "[0, 1]", [], "1", [increasing("x >= 1", "cos")]),
     "rewrite: another expression": ("x >= 0", "reals", [], "0", [rewrite("x >= 0", "x**2")]),
@@ -152,3 +162,16 @@ def test_rejects(name, proof_of):
         check(proof_of(*UNSOUND[name]))
     assert "syntax error" not in str(error.value)
     assert "field" not in str(error.value)
+
+
+def test_an_anchor_needs_the_gap_defined_all_the_way(proof_of):
+    claim, positive = "log(x**2 - 2*x + 2) >= 0", [rewrite("x**2 - 2*x + 2 > 0", "(x - 1)**2 + 1")]
+    stated = (claim, "[1, oo)", ["x**2 - 2*x + 2 > 0"], "1")
+    assert check(proof_of(*stated, [anchor(claim, "1", slope=positive, defined=positive)])) == "proved"
+    with pytest.raises(CertificateError, match="not evident"):
+        check(proof_of(*stated, [anchor(claim, "1", slope=positive)]))
+
+
+def test_a_substituted_value_is_free_of_its_variable(proof_of):
+    with pytest.raises(CertificateError, match="depends on x"):
+        check(proof_of("x == 0", "[0, 0]", [], "0", [substitute("2*x")]))

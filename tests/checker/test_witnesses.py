@@ -81,6 +81,12 @@ def about_s(certificate):
     return build
 
 
+@pytest.mark.parametrize(("h", "cause"), [(["2", "3/2"], "exceeds its bound"), (["1", "-1"], "steeper")])
+def test_h_must_be_admissible(about_s, h, cause):
+    with pytest.raises(CertificateError, match=cause):
+        check(about_s("smce(S) <= 3/8", h=h))
+
+
 def test_a_primal_and_a_dual_pin_a_metric_down(about_s):
     assert check(about_s("smce(S) != 3/8")) == "refuted"
 
