@@ -11,7 +11,7 @@ import typer
 from .language._errors import InputError
 
 if TYPE_CHECKING:
-    from ._commands import Answer
+    from ._commands._answer import Answer
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -52,9 +52,9 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Check the bundled sources, or your files, and write a report."""
-    from . import _commands
+    from ._commands import _run
 
-    _finish(_commands.run(files or [], only or [], out), as_json)
+    _finish(_run.run(files or [], only or [], out), as_json)
 
 
 # Unknown options pass through as words, because a statement may begin with a minus sign.
@@ -70,12 +70,12 @@ def prove(
     as_json: AsJson = False,
 ) -> None:
     """Prove or refute one statement."""
-    from . import _commands
+    from ._commands import _prove
 
     if context.args:
         flags = [word for word in (statement, *context.args) if word.startswith("--")]
         raise InputError(f"no such option: {flags[0]}" if flags else "give one statement, in quotes")
-    _finish(_commands.prove(statement, var or [], assume or [], where or [], save, timeout), as_json)
+    _finish(_prove.prove(statement, var or [], assume or [], where or [], save, timeout), as_json)
 
 
 @app.command()
@@ -84,9 +84,9 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check certificates again, with no search."""
-    from . import _commands
+    from ._commands import _check
 
-    _finish(_commands.check_files(paths), as_json)
+    _finish(_check.check_files(paths), as_json)
 
 
 def _finish(answer: "Answer", as_json: bool) -> NoReturn:

@@ -1,0 +1,1 @@
+"""What each command does, a module each. It returns what to print, and prints nothing itself."""

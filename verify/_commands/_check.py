@@ -1,0 +1,39 @@
+"""`verify check`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from .._files import certificate_files, read_certificate
+from ..checker._certificate import check
+from ..checker._outcomes import CertificateError, UnreadableCertificate
+from ._answer import Answer, Exit, header
+
+
+def check_files(paths: Sequence[Path]) -> Answer:
+    entries, errors = [], []
+    for file in dict.fromkeys(file for path in paths for file in certificate_files(path)):
+        entry: dict[str, Any] = {"path": str(file), "accepted": False}
+        try:
+            certificate = read_certificate(file)
+            verdict = check(certificate)
+            entry |= {"accepted": True, "verdict": verdict.value, "statement": certificate["statement"]}
+        except CertificateError as error:
+            entry["reason"] = str(error)
+            errors += [f"{file}: {error}"] if isinstance(error, UnreadableCertificate) else []
+        entries.append(entry)
+    accepted = sum(entry["accepted"] for entry in entries)
+    rejected = len(entries) - accepted
+    lines = [_checked_line(entry, is_alone=len(entries) == 1) for entry in entries]
+    text = "" if len(errors) == len(entries) else "\n".join([*lines, f"{accepted} accepted, {rejected} rejected."])
+    data = {**header("check"), "accepted": accepted, "rejected": rejected, "certificates": entries}
+    return Answer(Exit.BAD_INPUT if errors else Exit.FAILED if rejected else Exit.AS_EXPECTED, text, data, errors)
+
+
+def _checked_line(entry: dict[str, Any], is_alone: bool) -> str:
+    from .._reading import reading
+
+    if not entry["accepted"]:
+        return f"{entry['path']}: REJECTED: {entry['reason']}"
+    stated = reading(entry["statement"])
+    return f"{entry['path']}: {entry['verdict']}: {stated if is_alone else ' '.join(stated.split())}"
