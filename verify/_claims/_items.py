@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -10,6 +11,9 @@ from ..checker._outcomes import Verdict
 from ..language._errors import InputError, suggestion
 
 MAX_ID_LENGTH = 100
+TEXT_KINDS = ("prose", "definition", "typo", "argued", "not checkable")
+
+_RUN_OF_IDS = re.compile(r"(.*-)([0-9]{1,4})\.\.([0-9]{1,4})")
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Claim:
     as a statement is checked as `<id>-repair`, with the same variables, assumptions and definitions.
     `printed` is the formula as its source has it, in LaTeX. `argued` says what links the formal statement
     to the printed one, where they differ. `about` and `argued` are plain text, with math between $ signs.
+    `covers` lists the source's other numbered items that it accounts for, and `uses` those that its printed
+    proof relies on.
     """
 
     id: str
@@ -36,10 +42,13 @@ class Claim:
     argued: str = ""
     hints: Mapping[str, Any] | None = None
     timeout: float = 300
+    covers: Sequence[str] = ()
+    uses: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         check_id(self.id)
         check_texts(self, "title", "printed", "about", "argued")
+        keep_ids(self, "covers", "uses")
         _check_expectation(self, list(Verdict))
 
 
@@ -58,7 +67,8 @@ class Outcome:
 class Experiment:
     """Numerical evidence, which ends `supported` or `unknown` and never proves or refutes.
 
-    `function` takes no argument, or a seed. It returns whether the trend was reproduced, or an `Outcome`.
+    `function` may take a seed, and a parameter named `effort`. It returns whether the trend was reproduced,
+    or an `Outcome`.
     """
 
     id: str
@@ -68,10 +78,13 @@ class Experiment:
     title: str = ""
     about: str = ""
     timeout: float = 600
+    covers: Sequence[str] = ()
+    uses: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         check_id(self.id)
         check_texts(self, "title", "about")
+        keep_ids(self, "covers", "uses")
         _check_expectation(self, [Verdict.SUPPORTED, Verdict.UNKNOWN])
         if not callable(self.function):
             raise InputError(f"the experiment {self.id!r} needs a function")
@@ -79,14 +92,20 @@ class Experiment:
 
 @dataclass(frozen=True)
 class Text:
-    """Prose, a definition or a note of a typo: plain text, with math between $ signs. It gets no verdict."""
+    """Plain text, with math between $ signs. It gets no verdict; `kind` says why the items that it covers get none."""
 
     text: str
     _: KW_ONLY
     title: str = ""
+    kind: str = "prose"
+    covers: Sequence[str] = ()
+    uses: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         check_texts(self, "text", "title")
+        keep_ids(self, "covers", "uses")
+        if self.kind not in TEXT_KINDS:
+            raise InputError(f"the kind of a Text is one of {', '.join(TEXT_KINDS)}, not {self.kind!r:.60}")
 
 
 Item = Claim | Experiment | Text
@@ -101,6 +120,22 @@ def repair_of(claim: Claim) -> Claim | None:
 def check_id(id: object) -> None:
     if not isinstance(id, str) or not id.strip() or not id.isprintable() or len(id) > MAX_ID_LENGTH:
         raise InputError(f"an id is one line of text, of at most {MAX_ID_LENGTH} characters, not {id!r:.60}")
+
+
+def keep_ids(owner: object, *names: str) -> None:
+    """Check lists of ids, and write out each run such as "eq-7..9"."""
+    for name in names:
+        given = getattr(owner, name)
+        if not isinstance(given, str | list | tuple):
+            raise InputError(f"{type(owner).__name__}: {name} must be a list of ids, not {given!r:.60}")
+        ids: list[str] = []
+        for id in [given] if isinstance(given, str) else given:
+            check_id(id)
+            run = _RUN_OF_IDS.fullmatch(id)
+            if run and int(run[2]) > int(run[3]):
+                raise InputError(f"{type(owner).__name__}: {id!r} runs backwards")
+            ids += [f"{run[1]}{k}" for k in range(int(run[2]), int(run[3]) + 1)] if run else [id]
+        object.__setattr__(owner, name, tuple(dict.fromkeys(ids)))
 
 
 def check_texts(owner: object, *names: str) -> None:

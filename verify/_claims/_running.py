@@ -16,6 +16,7 @@ from ._records import BY_DEFAULT, NOT_REPRODUCED, REPRODUCED, Fresh, Record
 from ._sources import sections_of, with_repairs
 
 SEED = 0
+EFFORT = "standard"
 
 # A process of their own, so that an experiment cannot disturb the one that decides claims.
 _EXPERIMENTS = Worker()
@@ -89,11 +90,17 @@ def _experiment(function: Callable[..., object], record: Record) -> Fresh:
 
     from .._figures import to_png
 
-    parameters = inspect.signature(function).parameters.values()
+    parameters = inspect.signature(function).parameters
+    by_name = {
+        name: value
+        for name, value in (("seed", SEED), ("effort", EFFORT))
+        if name in parameters and parameters[name].kind != inspect.Parameter.POSITIONAL_ONLY
+    }
     takes_seed = any(
-        p.default is p.empty and p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD) for p in parameters
+        name not in by_name and p.default is p.empty and p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)
+        for name, p in parameters.items()
     )
-    returned = function(SEED) if takes_seed else function()
+    returned = function(SEED, **by_name) if takes_seed else function(**by_name)
     outcome = returned if isinstance(returned, Outcome) else Outcome(returned)  # type: ignore[arg-type]
     if not isinstance(outcome.reproduced, bool | np.bool_):
         kind = type(outcome.reproduced).__name__

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from ..language._errors import InputError
-from ._items import Claim, Experiment, Item, Text, check_id, check_texts, repair_of
+from ._items import Claim, Experiment, Item, Text, check_id, check_texts, keep_ids, repair_of
 
 LOOSE_SECTION = "claims"
 
@@ -26,18 +26,23 @@ class Section:
 
 @dataclass(frozen=True)
 class Source:
-    """A paper or a note. Its `id` names its folder of the report, and defaults to the name of its file."""
+    """A paper or a note. Its `id` names its folder of the report, and defaults to the name of its file.
+
+    `numbered` lists the ids of its equations, theorems and figures, for the report's table of coverage.
+    """
 
     title: str
     claims: Sequence[Item | Section] = ()
     _: KW_ONLY
     id: str | None = None
     about: str = ""
+    numbered: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.id is not None:
             check_id(self.id)
         check_texts(self, "title", "about")
+        keep_ids(self, "numbered")
         _keep_items(self, (Claim, Experiment, Text, Section))
         sections = sections_of(self)
         items = [item for section in sections for item, _ in with_repairs(section.claims)]
