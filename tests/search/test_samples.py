@@ -59,7 +59,7 @@ def test_a_metric_with_no_method_is_unknown():
 
 def test_a_float_violation_is_only_a_candidate(monkeypatch):
     measure = _evidence.measure
-    monkeypatch.setattr(_evidence, "measure", lambda name, sample: measure(name, sample) + (name == "smce") / 10)
+    monkeypatch.setattr(_evidence, "measure", lambda use: measure(use) + (use.head == "smce") / 10)
     result = decide(make_request("smce(S) <= dual_smce(S)", SAMPLE, [], {}, {}, 10)).result
     assert result.verdict == "unknown"
     assert "could not confirm" in result.reason

@@ -9,7 +9,8 @@ from ..language._errors import TooLarge
 from ..language._printing import to_text
 from ..language._samples import Sample, read_rational
 from ..language._statement import Statement
-from ..language._tree import Call, Node, Symbol, number, rational_value, variables
+from ..language._tree import Enclosed, Node, number, rational_value, variables
+from ._evidence import Evidence
 from ._fields import field
 from ._metrics import METRICS, metric_bounds
 from ._outcomes import CertificateError, Undecided, Undefined
@@ -24,7 +25,6 @@ def with_metrics(evidence: list[Any]) -> Region:
     if len(evidence) > MAX_METRICS:
         raise TooLarge(f"there is evidence for more than {MAX_METRICS} metric values")
     values: dict[tuple[str, Sample], Node] = {}
-    facts: list[Call] = []
     for index, entry in enumerate(evidence):
         name, sample = field(entry, "metric", str), Sample.from_json(field(entry, "sample", dict))
         if name not in METRICS:
@@ -36,9 +36,8 @@ def with_metrics(evidence: list[Any]) -> Region:
         if bounds.low == bounds.high:
             values[name, sample] = number(bounds.low)
         else:
-            values[name, sample] = unknown = Symbol(f"{name}[{index}]")
-            facts += [Call(">=", (unknown, number(bounds.low))), Call("<=", (unknown, number(bounds.high)))]
-    return Region(tuple(facts), metrics=values)
+            values[name, sample] = Enclosed(f"{name}[{index}]", (name, sample), bounds.low, bounds.high)
+    return Region(metrics=Evidence(values))
 
 
 def at_point(statement: Statement, point: Mapping[str, Any], base: Region) -> Region:

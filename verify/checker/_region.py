@@ -9,9 +9,9 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from ..language._errors import TooLarge
-from ..language._samples import Sample
-from ..language._tree import RELATIONS, Call, Node, Number, Symbol, difference, substitute, variables
+from ..language._tree import RELATIONS, Call, Enclosed, Node, Number, Symbol, difference, substitute, variables
 from ._enclosure import enclose_operation
+from ._evidence import Evidence
 from ._intervals import Interval
 from ._normal_form import expanded, factored
 from ._outcomes import Undecided
@@ -32,7 +32,7 @@ class Region:
     facts: tuple[Call, ...] = ()
     integers: frozenset[str] = frozenset()
     values: Mapping[str, Node] = field(default_factory=dict)  # variables that have been replaced
-    metrics: Mapping[tuple[str, Sample], Node] = field(default_factory=dict)
+    metrics: Evidence = field(default_factory=Evidence)
 
     def assuming(self, *facts: Call) -> Region:
         return replace(self, facts=tuple(dict.fromkeys((*self.facts, *facts))))
@@ -155,7 +155,7 @@ class _Knowledge:
         if isinstance(tree, Number):
             return Interval.point(tree.value)
         if (tree, bits) not in self._enclosures:
-            bounds = Interval()
+            bounds = Interval(tree.low, tree.high) if isinstance(tree, Enclosed) else Interval()
             if isinstance(tree, Call):
                 bounds = enclose_operation(tree.head, [self.enclose(a, bits) for a in tree.args], bits)
                 if tree.head == "+" and len(bounds.signs) > 1:

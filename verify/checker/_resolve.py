@@ -7,9 +7,7 @@ every subexpression that counts is defined on the whole region, and the result i
 
 from contextlib import suppress
 
-from ..language._errors import InputError
 from ..language._functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
-from ..language._samples import Sample
 from ..language._tree import (
     ONE,
     POWERS,
@@ -20,7 +18,6 @@ from ..language._tree import (
     Symbol,
     call,
     is_whole,
-    number,
     rational_value,
     relations,
 )
@@ -30,6 +27,7 @@ from ._normal_form import expanded
 from ._outcomes import Undecided, Undefined
 from ._region import Region
 from ._terms import UNIT
+from ._values import sample_value
 
 
 def resolve(node: Node, region: Region) -> Node:
@@ -70,9 +68,9 @@ class _Resolver:
             return self.plain(taken if _truth(self.plain(condition), self._region) else other)
         if head in ("diff", "limit"):
             return self._local(node)
-        args = tuple(map(self.plain, node.args))
         if head in SAMPLE_FUNCTIONS:
-            return self._metric(head, args[0])
+            return sample_value(node, self.plain, self._region)
+        args = tuple(map(self.plain, node.args))
         if head in POWERS:
             return self._power(node, *args)
         if head in FUNCTIONS:
@@ -140,14 +138,3 @@ class _Resolver:
             with suppress(Undefined):
                 return limit(node, self.plain, self._region)
         raise Undecided(f"the {'derivative' if node.head == 'diff' else 'limit'} may not exist")
-
-    def _metric(self, name: str, literal: Node) -> Node:
-        try:
-            sample = Sample.from_tree(literal)
-        except InputError as error:
-            raise Undecided(f"{name} has no certified value: {error}") from None
-        if name == "size":
-            return number(sample.size)
-        if (name, sample) not in self._region.metrics:
-            raise Undecided(f"{name} has no certified value on this sample")
-        return self._region.metrics[name, sample]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -49,6 +49,15 @@ class Number:
 @dataclass(frozen=True, slots=True)
 class Symbol:
     name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosed(Symbol):
+    """A constant that is known only within bounds. Two are the same only if they have the same `source`."""
+
+    source: Hashable  # what it is the value of; this must not vary with any variable
+    low: Fraction
+    high: Fraction
 
 
 @dataclass(frozen=True, slots=True, eq=False)

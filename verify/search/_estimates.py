@@ -14,7 +14,7 @@ from ..checker._resolve import resolve
 from ..language._errors import InputError
 from ..language._functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
 from ..language._samples import Sample
-from ..language._tree import POWERS, RELATIONS, Call, Node, Number, Symbol, bit_length, substitute
+from ..language._tree import POWERS, RELATIONS, Call, Enclosed, Node, Number, Symbol, bit_length, substitute
 
 BASE_BITS = 256
 NOISE_BITS = 40  # A sum that cancels down to its last bits is taken to be 0.
@@ -22,7 +22,7 @@ MAX_ARGUMENT_BITS = 1_100
 
 Real = Any  # mpmath.mpf
 Point = dict[str, Node]  # exact values: constants and literal samples
-Measure = Callable[[str, Sample], float]
+Measure = Callable[[Call], float]  # of a function of samples, with no variable left in it
 
 
 class NoEstimate(Exception):
@@ -109,6 +109,8 @@ class Estimates:
     def _compute(self, node: Node) -> Real:
         if isinstance(node, Number):
             return self._mp.mpf(node.value.numerator) / node.value.denominator
+        if isinstance(node, Enclosed):
+            return self.value(Number((node.low + node.high) / 2))
         if isinstance(node, Symbol):
             if node.name not in self.point:
                 raise NoEstimate
@@ -137,12 +139,11 @@ class Estimates:
                 raise NoEstimate from None
         if node.head == "limit":
             return self.value(resolve(substitute(node, self.point), Region()))
-        sample = Sample.from_tree(substitute(node.args[0], self.point))
         if node.head == "size":
-            return self.value(Number(sample.size))
+            return self.value(Number(Sample.from_tree(substitute(node.args[0], self.point)).size))
         if not self._measure:
             raise NoEstimate
-        return self._mp.mpf(self._measure(node.head, sample))
+        return self._mp.mpf(self._measure(Call(node.head, tuple(substitute(a, self.point) for a in node.args))))
 
 
 def _total(mp: Any, terms: Iterable[Real]) -> Real:

@@ -13,7 +13,7 @@ from ..checker._metrics import METRICS, Metric, metric_bounds, shares
 from ..checker._outcomes import CertificateError, Undecided
 from ..checker._region import Region
 from ..language._samples import Sample
-from ..language._tree import Node, rational_value
+from ..language._tree import Call, Node, rational_value
 from ..metrics._programs import PROGRAMS, Solution, Unsolved
 from ._estimates import NoEstimate
 
@@ -42,8 +42,8 @@ def _solved(name: str, sample: Sample) -> Solution:
     return solution
 
 
-def measure(name: str, sample: Sample) -> float:
-    return round(_solved(name, sample).value, 9)
+def measure(use: Call) -> float:
+    return round(_solved(use.head, Sample.from_tree(use.args[0])).value, 9)
 
 
 def evidence(name: str, sample: Sample) -> dict[str, Any]:
