@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from . import learners as learners
     from ._claims._items import Claim, Experiment, Outcome, Text
     from ._claims._sources import Section, Source
     from ._proving import prove
@@ -37,13 +38,16 @@ _HOMES = {
     "check": ".checker._certificate",
     "prove": "._proving",
 }
+_MODULES = ("learners",)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, *_MODULES]
 
 
 def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f".{name}", __name__)
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES[name], __name__), name)
