@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..language._domains import Range, Samples
+from ..language._domains import Range, Samples, Vectors
 from ..language._errors import TooLarge
 from ..language._printing import to_text
 from ..language._samples import Sample, read_rational
 from ..language._statement import Statement
-from ..language._tree import Enclosed, Node, number, rational_value, variables
+from ..language._tree import ONE, ZERO, Call, Enclosed, Node, call, number, rational_value, variables
 from ._evidence import Evidence
 from ._fields import field
 from ._metrics import METRICS, metric_bounds
@@ -41,15 +41,19 @@ def with_metrics(evidence: list[Any]) -> Region:
 
 
 def at_point(statement: Statement, point: Mapping[str, Any], base: Region) -> Region:
-    """The region that holds only this point. Integers and samples are checked; guards are not."""
+    """The region that holds only this point. Integers, samples and vectors are checked; guards are not."""
     if point.keys() != statement.domains.keys():
         raise CertificateError(f"a point gives a value for each of: {', '.join(statement.domains) or 'no variable'}")
     values: dict[str, Node] = {}
     for name, domain in statement.domains.items():
         if isinstance(domain, Range):
             values[name] = _real(statement, name, domain, field(dict(point), name, str))
-        else:
+        elif isinstance(domain, Samples):
             values[name] = _sample(name, domain, point).to_tree()
+        else:
+            values[name] = _vector(
+                statement, name, domain, field(dict(point), name, list), replace(base, values=values)
+            )
     return replace(base, values=values)
 
 
@@ -71,6 +75,18 @@ def _real(statement: Statement, name: str, domain: Range, text: str) -> Node:
     except Undefined as error:
         # Not the statement's fault, so it must not pass for the statement being undefined.
         raise CertificateError(f"the value of {name}: {error}") from None
+
+
+def _vector(statement: Statement, name: str, domain: Vectors, texts: list[Any], earlier: Region) -> Node:
+    if not all(isinstance(text, str) for text in texts):
+        raise CertificateError(f"the entries of {name} must be text")
+    entries = tuple(_real(statement, name, Range(), text) for text in texts)
+    conditions = [Call("==", (domain.length, number(len(entries))))]
+    if domain.kind == "simplex":
+        conditions += [*(Call(">", (entry, ZERO)) for entry in entries), Call("==", (call("+", ZERO, *entries), ONE))]
+    if not all(decide(condition, earlier) for condition in conditions):
+        raise CertificateError(f"{name} is not in its domain, {domain.text()}")
+    return Call(",", entries)
 
 
 def is_member(sample: Sample, domain: Samples, parent: Sample | None) -> bool:

@@ -9,6 +9,8 @@ from contextlib import suppress
 
 from ..language._functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
 from ..language._tree import (
+    ENTRY,
+    GENERATORS,
     ONE,
     POWERS,
     ZERO,
@@ -68,6 +70,8 @@ class _Resolver:
             return self.plain(taken if _truth(self.plain(condition), self._region) else other)
         if head in ("diff", "limit"):
             return self._local(node)
+        if head in GENERATORS or head == ENTRY:
+            raise Undecided("there is no rule for this collection")
         if head in SAMPLE_FUNCTIONS:
             return sample_value(node, self.plain, self._region)
         args = tuple(map(self.plain, node.args))

@@ -7,10 +7,11 @@ from ._errors import InputError, suggestion
 from ._latex import to_latex
 from ._parser import is_name, parse
 from ._printing import to_text
-from ._tree import Call, Node, Symbol, call, variables
+from ._tree import ONE, ZERO, Call, Node, Symbol, call, variables
 
 _INTERVAL = re.compile(r"(integers\s*)?([\[(])(.*)([\])])", re.DOTALL)
 _RELATED = re.compile(r"(replace_one|same_labels)\s*\(\s*(\w+)\s*\)")
+_VECTORS = re.compile(r"(vector|simplex)\s*(\(.*\))", re.DOTALL)
 _WHOLE_LINE = {"reals": "(-oo, oo)", "integers": "integers (-oo, oo)"}
 _SAMPLES = ("sample", "interior_sample")
 
@@ -65,7 +66,29 @@ class Samples:
         return to_latex(Call(self.kind, (Symbol(self.parent),) if self.parent else ()))
 
 
-Domain = Range | Samples
+@dataclass(frozen=True)
+class Vectors:
+    """Lists of `length` reals. Those of a simplex are positive, and sum to 1."""
+
+    kind: str
+    length: Node
+
+    @property
+    def uses(self) -> frozenset[str]:
+        return variables(self.length)
+
+    def constraints(self, _name: str) -> list[Node]:
+        """For there to be such a vector."""
+        return [Call(">=", (self.length, ONE if self.kind == "simplex" else ZERO))]
+
+    def text(self) -> str:
+        return f"{self.kind}({to_text(self.length)})"
+
+    def latex(self) -> str:
+        return to_latex(Call(self.kind, (self.length,)))
+
+
+Domain = Range | Samples | Vectors
 
 
 def parse_domain(text: str) -> Domain:
@@ -74,11 +97,14 @@ def parse_domain(text: str) -> Domain:
         return Samples(text)
     if (related := _RELATED.fullmatch(text)) and is_name(related[2]):
         return Samples(related[1], related[2])
+    if vectors := _VECTORS.fullmatch(text):
+        return Vectors(vectors[1], parse(vectors[2]))
     interval = _INTERVAL.fullmatch(text)
     ends = parse(f"({interval[3]})") if interval else None
     if not (interval and isinstance(ends, Call) and ends.head == "," and len(ends.args) == 2):
         raise InputError(
-            f"{text[:60]!r} is not a domain such as (0, 1], integers [1, oo) or sample" + suggestion(text, _SAMPLES)
+            f"{text[:60]!r} is not a domain such as (0, 1], integers [1, oo), simplex(K) or sample"
+            + suggestion(text, _SAMPLES)
         )
     infinite = [Symbol("oo"), Symbol("inf")]
     minus_infinite = [call("-", end) for end in infinite]

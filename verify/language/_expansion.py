@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import chain
+from itertools import chain, cycle
 
+from ._collections import expand_collection, expand_generator, expand_iterate, expand_of_vector, row
 from ._errors import InputError, TooLarge, suggestion
-from ._functions import FUNCTIONS, RESERVED, SAMPLE_FUNCTIONS
+from ._functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, VECTOR_FUNCTIONS
 from ._printing import to_text
+from ._sorts import SORT_NAMES, Local, check_count, length_of, sort_of
 from ._tree import (
+    APPLY,
     BINDERS,
+    ENTRY,
+    GENERATORS,
     INFINITY,
     MAX_DEPTH,
     MAX_NODES,
@@ -19,12 +25,15 @@ from ._tree import (
     ONE,
     PI,
     RELATIONS,
+    SUM_OF,
     ZERO,
     Call,
     Node,
     Number,
     Symbol,
     call,
+    fresh,
+    generator,
     is_whole,
     rational_value,
     substitute,
@@ -33,11 +42,11 @@ from ._tree import (
 
 MAX_EXPONENT = 10_000
 CONSTANTS = {"pi": PI, "E": Call("exp", (ONE,))}
-BUILT_IN = frozenset({*FUNCTIONS, *SAMPLE_FUNCTIONS, *BINDERS, "sample"})
+NOT_VARIABLES = frozenset({*CONSTANTS, "oo", "inf"})
+BUILT_IN = frozenset({*FUNCTIONS, *SAMPLE_FUNCTIONS, *VECTOR_FUNCTIONS, *COLLECTIONS, *BINDERS, "sample", "iterate"})
 
 _OPERATORS = ("+", "-", "*", "/", "**")
 _ALIASES = {"ln": "log", "arctan": "atan", "arctanh": "atanh", "expit": "sigmoid", "sgn": "sign"}
-_SORT_NAMES = {"number": "a number", "formula": "a relation such as a <= b", "sample": "a sample"}
 
 Bindings = Mapping[str, Node]
 
@@ -55,28 +64,27 @@ class Scope:
     definitions: Mapping[str, Definition] = field(default_factory=dict)
     integers: frozenset[str] = frozenset()
     samples: frozenset[str] = frozenset()
-    _open: list[str] = field(default_factory=list)
-    _visits: int = 0
-    _depth: int = 0
+    vectors: Mapping[str, Node] = field(default_factory=dict)  # with their lengths
+    declared: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        self._known = {
+            **dict.fromkeys(self.integers, Local("number", whole=True)),
+            **dict.fromkeys(self.samples, Local("sample")),
+            **{name: Local("vector", length=length) for name, length in self.vectors.items()},
+        }
+        self._open: list[str] = []  # the definitions that are being put in
+        self._binding: list[str] = []  # the variables of the generators around this place
+        self._visits = self._depth = 0
 
     def expand(self, node: Node, sort: str, bound: Bindings | None = None) -> Node:
-        tree = self._expand(node, bound or {})
-        if self._sort(tree) != sort:
-            found = _SORT_NAMES[self._sort(tree)]
-            raise InputError(f"expected {_SORT_NAMES[sort]}, but {to_text(node)[:80]} is {found}")
+        tree = self.any_sort(node, bound or {})
+        if self.sort(tree) != sort:
+            found = SORT_NAMES[self.sort(tree)]
+            raise InputError(f"expected {SORT_NAMES[sort]}, but {to_text(node)[:80]} is {found}")
         return tree
 
-    def _sort(self, node: Node) -> str:
-        match node:
-            case Symbol(name) if name in self.samples:
-                return "sample"
-            case Call("sample"):
-                return "sample"
-            case Call(head) if head in RELATIONS or head in ("and", "or"):
-                return "formula"
-        return "number"
-
-    def _expand(self, node: Node, bound: Bindings) -> Node:
+    def any_sort(self, node: Node, bound: Bindings) -> Node:
         self._visits += 1
         self._depth += 1
         try:
@@ -88,84 +96,135 @@ class Scope:
         finally:
             self._depth -= 1
 
+    def sort(self, tree: Node) -> str:
+        return sort_of(tree, self._known)
+
+    def length(self, vector: Node) -> Node:
+        return length_of(vector, self._known)
+
+    def fresh(self, labels: Sequence[str], kinds: Sequence[Local]) -> list[Symbol]:
+        """A new variable of each kind."""
+        own = [fresh(label) for label, _ in zip(cycle(labels), kinds)]
+        for variable, kind in zip(own, kinds, strict=True):
+            if variable.label in NOT_VARIABLES or (kind.sort == "function" and variable.label in BUILT_IN):
+                raise InputError(f"{variable.label} cannot be a variable: it already has a meaning")
+            self._known[variable.name] = kind
+        return own
+
+    @contextmanager
+    def binding(self, names: Sequence[str]) -> Iterator[None]:
+        self._binding += names
+        try:
+            yield
+        finally:
+            del self._binding[-len(names) :]
+
+    def defined(self, name: str, args: tuple[Node, ...]) -> Node:
+        definition = self.definitions[name]
+        check_count(name, len(definition.parameters), len(args))
+        if name in self._open:
+            circle = " uses ".join([*self._open[self._open.index(name) :], name])
+            raise InputError(f"the definition of {name} is recursive ({circle}); write a recurrence with iterate")
+        self._open.append(name)
+        try:
+            tree = self.any_sort(definition.body, dict(zip(definition.parameters, args, strict=True)))
+        finally:
+            self._open.pop()
+        return self.needing(tree, args)
+
+    def needing(self, tree: Node, arguments: Sequence[Node]) -> Node:
+        """The same value, but undefined wherever an argument that the tree may skip is."""
+        for argument in arguments:
+            if not isinstance(argument, Call) or _always_evaluates(tree, argument):
+                continue
+            if argument.head == "," or self.sort(argument) == "collection":
+                tree = self.needing(tree, argument.args)
+                continue
+            nothing = call("*", ZERO, self._as_number(argument))
+            match self.sort(tree):
+                case "number":
+                    tree = call("+", tree, nothing)
+                case "formula":
+                    tree = Call("and", (tree, Call("==", (nothing, ZERO))))
+                case _ if (
+                    isinstance(tree, Call) and (tree.head == "," or self.sort(tree) == "collection") and tree.args
+                ):
+                    tree = Call(tree.head, (self.needing(tree.args[0], [argument]), *tree.args[1:]))
+                case "sample" | "vector":
+                    tree = Call("if", (Call("==", (nothing, ZERO)), tree, tree))
+                case _:
+                    raise InputError(f"the definition of {to_text(tree)} must use each of its arguments")
+        return tree
+
+    def _as_number(self, tree: Node) -> Node:
+        """A number that is defined just where the tree is."""
+        sort, index = self.sort(tree), fresh("i")
+        if sort == "vector":
+            return generator(SUM_OF, Call(ENTRY, (tree, index)), Call("range", (ZERO, self.length(tree))), [index])
+        return {"formula": Call("if", (tree, ONE, ONE)), "sample": Call("size", (tree,))}.get(sort, tree)
+
     def _name(self, name: str, bound: Bindings) -> Node:
         if name in bound:
             return bound[name]
         if name in self.definitions:
-            return self._defined(name, ())
+            return self.defined(name, ())
         if name in ("oo", "inf"):
             raise InputError(f"{name} can only be an end of a domain, or the point of a limit")
+        if name in self._binding and name not in self.declared and self._open:
+            raise InputError(
+                f"the definition of {self._open[-1]} cannot see the {name} of a 'for': make it a parameter"
+            )
         return CONSTANTS.get(name, Symbol(name))
 
     def _call(self, node: Call, bound: Bindings) -> Node:
         head, args = node.head, node.args
-        if head in self.definitions:
-            return self._defined(head, tuple(self._expand(a, bound) for a in args))
-        if head in BINDERS:
-            return self._binder(node, bound)
+        if head in bound and self.sort(bound[head]) == "function":
+            check_count(head, 1, len(args))
+            return Call(APPLY, (bound[head], self.expand(args[0], "number", bound)))
+        if head in self.definitions or head == ",":
+            args = tuple(self.any_sort(a, bound) for a in args)
+            return Call(head, args) if head == "," else self.defined(head, args)
         if head == "sample":
-            return Call(head, tuple(self._row(row, bound) for row in args))
-        if head == "if":
-            return self._conditional(node, bound)
+            return Call(head, tuple(row(self, entry, bound) for entry in args))
+        if head in _FORMS and not (head in ("min", "max") and len(args) > 1):
+            return _FORMS[head](self, node, bound)
         sorts = _argument_sorts(node, chain(BUILT_IN, self.definitions))
         args = tuple(self.expand(a, sort, bound) for a, sort in zip(args, sorts, strict=True))
         if head in ("min", "max"):
             return reduce(lambda left, right: Call(head, (left, right)), args)
+        if head == ENTRY:
+            self.length(args[0])  # refuses a list of anything but numbers
+        if head == "mean_distance" and any(k.unordered for n, k in self._known.items() if n in Call(",", args).free):
+            raise InputError("mean_distance pairs rows by their order, which a member of iid(...) does not have")
         return self._power(*args) if head == "**" else call(head, *args)
 
     def _conditional(self, node: Call, bound: Bindings) -> Node:
-        condition, *branches = node.args
-        if any(self._sort(branch) == "formula" for branch in branches):
-            raise InputError("a conditional chooses between numbers; bracket it, as in (a if c else b) <= d")
-        numbers = (self.expand(branch, "number", bound) for branch in branches)
-        return Call("if", (self.expand(condition, "formula", bound), *numbers))
-
-    def _defined(self, name: str, args: tuple[Node, ...]) -> Node:
-        definition = self.definitions[name]
-        _check_count(name, len(definition.parameters), len(args))
-        if name in self._open:
-            raise InputError(f"the definition of {name} is recursive")
-        self._open.append(name)
-        try:
-            tree = self._expand(definition.body, dict(zip(definition.parameters, args, strict=True)))
-        finally:
-            self._open.pop()
-        for argument in args:
-            if isinstance(argument, Call) and not _always_evaluates(tree, argument):
-                tree = self._needing(tree, argument)
-        return tree
-
-    def _needing(self, tree: Node, argument: Node) -> Node:
-        """The same value, but undefined wherever an argument that the definition may skip is."""
-        as_number = {"formula": Call("if", (argument, ONE, ONE)), "sample": Call("size", (argument,))}
-        nothing = call("*", ZERO, as_number.get(self._sort(argument), argument))
-        if self._sort(tree) == "sample":
-            raise InputError("a definition of a sample must use each of its arguments")
-        return (
-            call("+", tree, nothing)
-            if self._sort(tree) == "number"
-            else Call("and", (tree, Call("==", (nothing, ZERO))))
-        )
+        condition, first, second = node.args
+        advice = InputError("a conditional chooses between values; bracket it, as in (a if c else b) <= d")
+        if "formula" in (self.sort(first), self.sort(second)):
+            raise advice
+        taken = self.any_sort(first, bound)
+        if self.sort(taken) not in ("number", "sample", "vector"):
+            raise advice
+        other = self.expand(second, self.sort(taken), bound)
+        return Call("if", (self.expand(condition, "formula", bound), taken, other))
 
     def _power(self, base: Node, exponent: Node) -> Node:
         value = rational_value(exponent)
         if value is not None and abs(value) > MAX_EXPONENT:
             raise TooLarge(f"an exponent is larger than {MAX_EXPONENT:,}")
-        whole = not variables(exponent) or is_whole(exponent, self.integers)
+        integers = frozenset(name for name in variables(exponent) if name in self._known and self._known[name].whole)
+        whole = not variables(exponent) or is_whole(exponent, integers)
         power = Call("**" if whole else "real **", (base, exponent))
         rational_value(power)  # refuses a constant that is too large
         return power
 
-    def _row(self, row: Node, bound: Bindings) -> Node:
-        if not (isinstance(row, Call) and row.head == "," and len(row.args) in (2, 3)):
-            raise InputError("a row of a sample is (prediction, label) or (prediction, label, weight)")
-        return Call(",", tuple(self.expand(entry, "number", bound) for entry in (*row.args, ONE)[:3]))
-
     def _binder(self, node: Call, bound: Bindings) -> Node:
-        _check_count(node.head, 2 if node.head == "diff" else 3, len(node.args))
+        check_count(node.head, 2 if node.head == "diff" else 3, len(node.args))
         body, variable, point = node.args[0], node.args[1], node.args[-1]
         if not isinstance(variable, Symbol) or (
-            variable.name not in bound and variable.name in (*CONSTANTS, *self.definitions, *self.samples)
+            variable.name not in bound
+            and variable.name in (*CONSTANTS, *self.definitions, *self.samples, *self.vectors)
         ):
             raise InputError(f"the second argument of {node.head} must be a real variable")
         name = variable.name
@@ -183,10 +242,23 @@ class Scope:
         return Call(node.head, (inner, own, infinite or self.expand(point, "number", bound)))
 
 
+_FORMS: dict[str, Callable[[Scope, Call, Bindings], Node]] = {
+    "if": Scope._conditional,
+    "iterate": expand_iterate,
+    **dict.fromkeys(BINDERS, Scope._binder),
+    **dict.fromkeys(COLLECTIONS, expand_collection),
+    **dict.fromkeys(GENERATORS, expand_generator),
+    **dict.fromkeys(VECTOR_FUNCTIONS, expand_of_vector),
+}
+
+
 def _always_evaluates(tree: Node, part: Node) -> bool:
     if tree == part or not isinstance(tree, Call):
         return tree == part
     sure = tree.args[:1] if tree.head == "if" else tree.args[2:] if tree.head in BINDERS else tree.args
+    match tree.args:
+        case _, Call("range" | "steps") as collection, *_ if tree.head in GENERATORS:
+            sure = (collection,)  # it may be empty
     return any(_always_evaluates(argument, part) for argument in sure)
 
 
@@ -198,17 +270,10 @@ def _argument_sorts(node: Call, known: Iterable[str]) -> tuple[str, ...]:
         return ("number",) * count
     if head in FUNCTIONS or head in SAMPLE_FUNCTIONS:
         sorts = SAMPLE_FUNCTIONS.get(head) or ("number",) * FUNCTIONS[head].arity
-        _check_count(head, len(sorts), count)
+        check_count(head, len(sorts), count)
         return sorts
-    if head == ",":
-        raise InputError(f"{to_text(node)[:80]} is a list of values, which only sample(...) takes")
-    if head in RESERVED:
-        raise InputError(f"{head}(...) is not supported: the language has no collections or vectors")
+    if head == ENTRY:
+        return "vector", "number"
     if len(head) == 1:
         raise InputError(f"unknown function '{head}': define it with where, or write {head}*(...) for a product")
     raise InputError(f"unknown function '{head}'" + suggestion(_ALIASES.get(head, head), known))
-
-
-def _check_count(name: str, wanted: int, given: int) -> None:
-    if given != wanted:
-        raise InputError(f"{name} takes {wanted} argument{'' if wanted == 1 else 's'}, not {given}")

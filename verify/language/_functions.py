@@ -66,10 +66,11 @@ SAMPLE_FUNCTIONS = {
     "mean_distance": ("sample", "sample"),
 }
 
-# Kept from users' definitions, so that a claims file keeps its meaning when these gain one.
-RESERVED = frozenset(
-    "sum mean range iid signs iterate lipschitz bounded monotone intervals logsumexp softmax".split()  # noqa: SIM905
-)
+# What a generator may range over, besides a sample or a vector, with the sorts of the arguments.
+FUNCTION_CLASSES = {"lipschitz": ("number", "number"), "bounded": ("number",), "monotone": ("number",), "intervals": ()}
+COLLECTIONS = {"range": ("number", "number"), "iid": ("sample", "number"), "signs": ("number",), **FUNCTION_CLASSES}
+
+VECTOR_FUNCTIONS = ("sum", "mean", "min", "max", "logsumexp", "softmax")
 
 
 @cache

@@ -3,8 +3,26 @@
 import re
 
 from ._functions import FUNCTIONS
-from ._printing import ATOM, PRODUCT, SUM, chain, level, shown_arguments, shown_name, without_minus
-from ._tree import HALF, POWERS, RELATIONS, Call, Node, Number, Symbol
+from ._printing import ATOM, PRODUCT, SUM, chain, level, shown_arguments, shown_generator, without_minus
+from ._tree import (
+    APPLY,
+    ENTRY,
+    GENERATORS,
+    HALF,
+    MAXIMUM,
+    MEAN,
+    MINIMUM,
+    POWERS,
+    RELATIONS,
+    SUM_OF,
+    VECTOR_OF,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    shown_name,
+)
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega "
@@ -13,14 +31,15 @@ _GREEK = (
 _NAMES = {name: "\\" + name for name in _GREEK.split()}
 _NAMES |= {"eps": r"\varepsilon", "ell": r"\ell", "oo": r"\infty", "star": r"\ast", "E": r"\mathrm{e}"}
 _RELATIONS = {"<": r"\lt", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": r"\gt"}
+_OPERATORS = {SUM_OF: r"\sum", MEAN: r"\mathbb{E}", MINIMUM: r"\min", MAXIMUM: r"\max"}
 
 
 def to_latex(node: Node) -> str:
     match node:
         case Number(value, spelling):
             return _number(node) if spelling or value.denominator > 1 else str(value)
-        case Symbol(name):
-            return _name(shown_name(name))
+        case Symbol():
+            return _name(shown_name(node))
         case Call("if"):
             return r"\begin{cases}" + _branches(node) + r"\end{cases}"
         case Call() if links := chain(node):
@@ -56,8 +75,31 @@ def to_latex(node: Node) -> str:
             return rf"\lim_{{{to_latex(bound)} \to {to_latex(point)}}}\left[{to_latex(body)}\right]"
         case Call(head, args) if head in FUNCTIONS and len(args) == FUNCTIONS[head].arity:
             return re.sub("#([12])", lambda m: to_latex(args[int(m[1]) - 1]), FUNCTIONS[head].latex)
+    return _generator(node) if node.head in GENERATORS else _call(node)
+
+
+def _call(node: Call) -> str:
+    if node.head == ENTRY:
+        vector, index = _at(node.args[0], ATOM), to_latex(node.args[1])
+        return (rf"\left({vector}\right)" if "_" in vector else vector) + f"_{{{index}}}"
+    if node.head == APPLY:
+        return rf"{to_latex(node.args[0])}\left({to_latex(node.args[1])}\right)"
     head = "" if node.head == "," else _name(node.head)
     return rf"{head}\left({', '.join(map(to_latex, shown_arguments(node)))}\right)" if node.args else head
+
+
+def _generator(node: Call) -> str:
+    body, collection, names = shown_generator(node)
+    term, member = to_latex(body), to_latex(Call(",", tuple(names)) if names[1:] else names[0])
+    joint = r"\sim" if node.head == MEAN else r"\in"
+    below = f"{member} {joint} {to_latex(collection)}"
+    if isinstance(collection, Call) and collection.head == "range" and len(collection.args) in (1, 2):
+        first, end = (ZERO, *collection.args)[-2:]
+        below = rf"{to_latex(first)} \le {member} \lt {to_latex(end)}"
+    if node.head in _OPERATORS:
+        return rf"{_OPERATORS[node.head]}_{{{below}}}\left[{term}\right]"
+    head = "" if node.head == VECTOR_OF else _name(node.head.removesuffix(" for"))
+    return rf"{head}\left({term} : {below}\right)"
 
 
 def _at(node: Node, least: int) -> str:
@@ -72,7 +114,7 @@ def _flat(terms: tuple[Node, ...]) -> tuple[Node, ...]:
 
 def _base(node: Node) -> str:
     latex = to_latex(node)
-    has_own_script = "^" in latex or (isinstance(node, Call) and node.head in ("diff", "limit"))
+    has_own_script = "^" in latex or (isinstance(node, Call) and node.head in ("diff", "limit", *_OPERATORS))
     return rf"\left({latex}\right)" if has_own_script or level(node) < ATOM else latex
 
 

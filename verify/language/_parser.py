@@ -6,7 +6,23 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ._errors import InputError, TooLarge
-from ._tree import RELATIONS, Call, Node, Number, Symbol, call
+from ._tree import (
+    ENTRY,
+    GENERATORS,
+    MEAN,
+    ONE,
+    REDUCTIONS,
+    RELATIONS,
+    SUM_OF,
+    VECTOR_OF,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    call,
+    variables,
+)
 
 MAX_LENGTH = 20_000
 MAX_NESTING = 40
@@ -88,12 +104,15 @@ class _Parser:
         return tree
 
     def _conditional(self) -> Node:
-        taken = self._joined("or", lambda: self._joined("and", self._comparison))
+        taken = self._disjunction()
         if not self._take("if"):
             return taken
-        condition = self._joined("or", lambda: self._joined("and", self._comparison))
+        condition = self._disjunction()
         self._expect("else")
         return Call("if", (condition, taken, self._nested(self._conditional)))
+
+    def _disjunction(self) -> Node:
+        return self._joined("or", lambda: self._joined("and", self._comparison))
 
     def _joined(self, word: str, operand: Callable[[], Node]) -> Node:
         parts = [operand()]
@@ -132,34 +151,93 @@ class _Parser:
             operand = self._nested(self._signed)
             return call("-", operand) if sign == "-" else operand
         base = self._atom()
+        while self._take("["):
+            base = Call(ENTRY, (base, self._nested(self._conditional)))
+            self._expect("]")
         return Call("**", (base, self._nested(self._signed))) if self._take("**", "^") else base
 
     def _atom(self) -> Node:
         token = self._next
         if self._take("("):
-            items = self._items()
+            items = self._items(")")
             return items[0] if len(items) == 1 else Call(",", items)
+        if self._take("["):
+            first = self._nested(self._conditional)
+            return (
+                self._generator(VECTOR_OF, first, "]")
+                if self._next.text == "for"
+                else Call(",", self._items("]", first))
+            )
         if token.kind not in ("number", "name"):
             raise self._unexpected("a number, a name or '('")
         self._position += 1
         if token.kind == "number":
             value = Fraction(token.text.replace("_", ""))
             return Number(value, None if token.text.isdigit() else token.text)
-        return Call(token.text, self._items()) if self._take("(") else Symbol(token.text)
+        return self._call(token.text) if self._take("(") else Symbol(token.text)
 
-    def _items(self) -> tuple[Node, ...]:
-        items = [self._nested(self._conditional)]
-        while self._take(",") and self._next.text != ")":
+    def _call(self, name: str) -> Node:
+        if name == "intervals" and self._take(")"):
+            return Call(name)
+        first = self._nested(self._conditional)
+        if self._next.text != "for":
+            return Call(name, self._items(")", first))
+        if f"{name} for" in GENERATORS:
+            return self._generator(f"{name} for", first, ")")
+        return Call(name, (self._generator(VECTOR_OF, first, ")"),))
+
+    def _items(self, closing: str, first: Node | None = None) -> tuple[Node, ...]:
+        items = [first or self._nested(self._conditional)]
+        while self._take(",") and self._next.text != closing:
             items.append(self._nested(self._conditional))
-        self._expect(")")
+        self._expect(closing)
         return tuple(items)
+
+    def _generator(self, head: str, body: Node, closing: str) -> Node:
+        """Several `for` clauses nest, and a last `if` becomes a conditional."""
+        clauses: list[tuple[Node, ...]] = []
+        while (start := self._next.start) and self._take("for"):
+            names = self._names()
+            collection = self._nested(self._disjunction)
+            earlier = {name for _, *bound in clauses for variable in bound for name in variables(variable)}
+            if clauses and (head not in REDUCTIONS or (head == MEAN and earlier & variables(collection))):
+                raise self._error("this cannot take a second 'for'; nest one generator in another", start)
+            clauses.append((collection, *names))
+
+        def over(term: Node) -> Node:
+            for clause in reversed(clauses):
+                term = Call(head, (term, *clause))
+            return term
+
+        tree = over(body)
+        if self._take("if"):
+            if head not in (SUM_OF, MEAN):
+                raise self._error("only sum and mean take a filter; write a conditional before 'for'", start)
+            condition = self._nested(self._disjunction)
+            tree, share = (over(Call("if", (condition, term, ZERO))) for term in (body, ONE))
+            tree = tree if head == SUM_OF else call("/", tree, share)
+        self._expect(closing)
+        return tree
+
+    def _names(self) -> list[Symbol]:
+        """What stands between `for` and `in`."""
+        bracketed = self._take("(")
+        names: list[Symbol] = []
+        while not names or self._take(","):
+            if self._next.kind != "name" or Symbol(self._next.text) in names:
+                raise self._unexpected("a new name")
+            names.append(Symbol(self._next.text))
+            self._position += 1
+        for mark in (")", "in") if bracketed else ("in",):
+            self._expect(mark)
+        return names
 
     def _unexpected(self, wanted: str) -> InputError:
         token = self._next
         found = "the end" if token.kind == "end" else repr(token.text[:20])
         advice = _ADVICE.get(token.text)
         if token.text == "for":
-            advice = "sums and other collections are not supported"
+            advice = "a generator is the only argument, as in sum(e for i in range(n))"
         elif wanted == "an operator" and (token.kind != "mark" or token.text == "("):
             advice = "write * for a product"
         problem = f"expected {wanted}, found {found}" + (f" ({advice})" if advice else "")

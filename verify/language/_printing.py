@@ -1,8 +1,28 @@
 """Tree to statement text. Reading the text gives a tree with the same meaning."""
 
-from itertools import pairwise
+from itertools import count, pairwise
 
-from ._tree import HALF, ONE, POWERS, RELATIONS, Call, Node, Number, Symbol
+from ._tree import (
+    APPLY,
+    ENTRY,
+    GENERATORS,
+    HALF,
+    ONE,
+    POWERS,
+    RELATIONS,
+    SAMPLE_OF,
+    VECTOR_OF,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    body_at,
+    generator_parts,
+    shown_name,
+    variables,
+    walk,
+)
 
 CONDITIONAL, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(8)
 
@@ -41,21 +61,37 @@ def without_minus(term: Node) -> Node | None:
 
 
 def shown_arguments(node: Call) -> tuple[Node, ...]:
-    """A row of a sample need not show the weight 1."""
-    return node.args[:2] if node.head == "," and node.args[2:] == (ONE,) else node.args
+    """A row of a sample need not show the weight 1, nor a range the start 0."""
+    if node.head == "range" and len(node.args) == 2 and node.args[0] == ZERO:
+        return node.args[1:]
+    return tuple(map(_shown_row, node.args)) if node.head == "sample" else node.args
 
 
-def shown_name(name: str) -> str:
-    """A bound variable's name, without the mark that expansion adds to it."""
-    return name.partition("#")[0]
+def _shown_row(row: Node) -> Node:
+    return Call(",", row.args[:2]) if isinstance(row, Call) and row.head == "," and row.args[2:] == (ONE,) else row
+
+
+def shown_generator(node: Call) -> tuple[Node, Node, list[Symbol]]:
+    """The body, the collection and the variables, under names that hide no other variable of the body."""
+    body, collection, names = generator_parts(node)
+    others = variables(body).difference(names)
+    taken = {shown_name(part) for part in walk(body) if isinstance(part, Symbol) and part.name in others}
+    shown = []
+    for label in map(shown_name, node.args[2:]):
+        numbered = (f"{label}_{k}" for k in count(1))
+        shown.append(Symbol(label if label not in taken else next(name for name in numbered if name not in taken)))
+        taken.add(shown[-1].name)
+    if tuple(variable.name for variable in shown) != names:
+        body = body_at(node, *shown)
+    return _shown_row(body) if node.head == SAMPLE_OF else body, collection, shown
 
 
 def to_text(node: Node) -> str:
     match node:
         case Number(value, spelling):
             return spelling or str(value)
-        case Symbol(name):
-            return shown_name(name)
+        case Symbol():
+            return shown_name(node)
         case Call("if", (condition, taken, other)):
             return f"{_at(taken, OR)} if {_at(condition, OR)} else {to_text(other)}"
         case Call() if links := chain(node):
@@ -78,9 +114,21 @@ def to_text(node: Node) -> str:
         case Call("diff", (body, bound, point)):
             written, at = f"diff({to_text(body)}, {to_text(bound)})", to_text(point)
             return written if at == to_text(bound) else f"({written} at {at})"
-    if not node.args:
-        return node.head
-    return f"{node.head.strip(',')}({', '.join(map(to_text, shown_arguments(node)))})"
+    return _call(node)
+
+
+def _call(node: Call) -> str:
+    if node.head in GENERATORS:
+        body, collection, names = shown_generator(node)
+        inside = f"{to_text(body)} for {', '.join(map(to_text, names))} in {_at(collection, OR)}"
+        return f"[{inside}]" if node.head == VECTOR_OF else f"{node.head.removesuffix(' for')}({inside})"
+    if node.head in (ENTRY, APPLY):
+        opening, closing = node.head[0], node.head[1]
+        return _at(node.args[0], ATOM) + opening + to_text(node.args[1]) + closing
+    inside = ", ".join(map(to_text, shown_arguments(node)))
+    if node.head == ",":
+        return f"({inside})" if node.args[1:] else f"[{inside}]"
+    return f"{node.head}({inside})" if node.args or node.head == "intervals" else node.head
 
 
 def _at(node: Node, least: int) -> str:

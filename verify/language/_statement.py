@@ -6,19 +6,16 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from ._domains import Domain, Range, Samples, parse_domain
+from ._domains import Domain, Range, Samples, Vectors, parse_domain
 from ._errors import InputError, TooLarge
-from ._expansion import BUILT_IN, CONSTANTS, Definition, Scope
-from ._functions import RESERVED
+from ._expansion import BUILT_IN, NOT_VARIABLES, Definition, Scope
 from ._parser import is_name, parse
 from ._printing import to_text
-from ._tree import Call, Node, Symbol, variables, walk
+from ._tree import Call, Node, Symbol, is_whole, variables, walk
 
 MAX_VARIABLES = 16
 MAX_ASSUMPTIONS = 64
 MAX_DEFINITIONS = 64
-
-_NOT_VARIABLES = frozenset({*CONSTANTS, "oo", "inf"})
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,7 @@ class Statement:
     @property
     def guards(self) -> tuple[Node, ...]:
         """What restricts the real variables, in the order in which it is read."""
-        ranges = ((name, d) for name, d in self.domains.items() if isinstance(d, Range))
+        ranges = ((name, d) for name, d in self.domains.items() if not isinstance(d, Samples))
         return (*(c for name, d in ranges for c in d.constraints(name)), *self.assumptions)
 
     @property
@@ -60,7 +57,7 @@ class Statement:
         return self.expand(parse(text), sort)
 
     def expand(self, written: Node, sort: str) -> Node:
-        tree = Scope(self.scope.definitions, self.scope.integers, self.scope.samples).expand(written, sort)
+        tree = replace(self.scope, declared=frozenset(self.domains)).expand(written, sort)
         if strangers := variables(tree) - self.domains.keys():
             raise InputError(f"{min(strangers)} is not a variable of the statement")
         return tree
@@ -94,7 +91,10 @@ def read_statement(
         definitions,
         integers=frozenset(name for name, d in declared.items() if isinstance(d, Range) and d.whole),
         samples=frozenset(name for name, d in declared.items() if isinstance(d, Samples)),
+        declared=frozenset(declared),
     )
+    lengths = {name: _length(name, d, scope) for name, d in declared.items() if isinstance(d, Vectors)}
+    scope = replace(scope, vectors=lengths)
     written = [parse(text) for text in (claim, *assume)]
     formulas = [scope.expand(tree, "formula") for tree in written]
     domains = {name: _expanded(name, domain, scope) for name, domain in declared.items()}
@@ -104,7 +104,8 @@ def read_statement(
         raise TooLarge(f"there are more than {MAX_VARIABLES} variables")
     order = _in_order(domains)
     ends = (end for d in declared.values() if isinstance(d, Range) for end in (d.low, d.high) if end)
-    needed = _definitions_used([*written, *ends], definitions)
+    sizes = (d.length for d in declared.values() if isinstance(d, Vectors))
+    needed = _definitions_used([*written, *ends, *sizes], definitions)
     return Statement(
         claim=formulas[0],
         domains={name: domains[name] for name in order},
@@ -144,8 +145,8 @@ def _definitions(where: Mapping[str, str]) -> tuple[dict[str, Node], dict[str, D
         with located(f"the definition of {left[:40]!r}"):
             head = parse(left)
             name, parameters = _signature(head)
-            if name in BUILT_IN | RESERVED | _NOT_VARIABLES:
-                raise InputError(f"{name} is a built-in name")
+            if name in BUILT_IN | NOT_VARIABLES:
+                raise InputError(f"{name} is a built-in name, which a definition may not shadow")
             if name in definitions:
                 raise InputError(f"{name} is defined twice")
             heads[name], definitions[name] = head, Definition(parameters, parse(body))
@@ -156,7 +157,7 @@ def _signature(head: Node) -> tuple[str, tuple[str, ...]]:
     if isinstance(head, Symbol):
         return head.name, ()
     if isinstance(head, Call) and is_name(head.head):
-        names = tuple(a.name for a in head.args if isinstance(a, Symbol) and a.name not in _NOT_VARIABLES)
+        names = tuple(a.name for a in head.args if isinstance(a, Symbol) and a.name not in NOT_VARIABLES)
         if len(set(names)) == len(head.args):
             return head.head, names
     raise InputError("the left side must be a name, or a name with distinct parameters such as f(x, y)")
@@ -165,10 +166,18 @@ def _signature(head: Node) -> tuple[str, tuple[str, ...]]:
 def _domain(name: str, text: str, definitions: Mapping[str, Definition]) -> Domain:
     if not is_name(name):
         raise InputError(f"{name[:40]!r} is not a variable name")
-    if name in _NOT_VARIABLES or name in definitions:
+    if name in NOT_VARIABLES or name in definitions:
         raise InputError(f"{name} cannot be a variable: it already has a meaning")
     with located(f"the domain of {name}"):
         return parse_domain(text)
+
+
+def _length(name: str, domain: Vectors, scope: Scope) -> Node:
+    with located(f"the domain of {name}"):
+        length = scope.expand(domain.length, "number")
+        if not is_whole(length, scope.integers):
+            raise InputError(f"{to_text(domain.length)} must be a whole number, or be declared as integers [1, oo)")
+        return length
 
 
 def _expanded(name: str, domain: Domain, scope: Scope) -> Domain:
@@ -176,6 +185,8 @@ def _expanded(name: str, domain: Domain, scope: Scope) -> Domain:
         if isinstance(domain, Range):
             low, high = (end and scope.expand(end, "number") for end in (domain.low, domain.high))
             return replace(domain, low=low, high=high)
+        if isinstance(domain, Vectors):
+            return replace(domain, length=scope.vectors[name])
         if domain.parent and domain.parent not in scope.samples:
             raise InputError(f"{domain.parent} is not declared as a sample")
         return domain

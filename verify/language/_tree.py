@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from itertools import count
 
 from ._errors import TooLarge
 
@@ -32,6 +33,15 @@ POWERS = ("**", "real **")
 # The arguments of a binder are (body, bound variable, point).
 BINDERS = ("diff", "limit")
 
+# The arguments of a generator are (body, collection, *bound variables). Those of ITERATE are
+# (next state, steps(start, T), state, t).
+SUM_OF, MEAN, MINIMUM, MAXIMUM = REDUCTIONS = ("sum for", "mean for", "min for", "max for")
+SAMPLE_OF, VECTOR_OF, ITERATE = "sample for", "vector for", "iterate for"
+GENERATORS = frozenset({*REDUCTIONS, SAMPLE_OF, VECTOR_OF, ITERATE})
+
+ENTRY = "[]"  # (vector, index)
+APPLY = "()"  # (function, argument)
+
 
 @dataclass(frozen=True, slots=True)
 class Number:
@@ -49,6 +59,7 @@ class Number:
 @dataclass(frozen=True, slots=True)
 class Symbol:
     name: str
+    label: str | None = field(default=None, compare=False, kw_only=True)  # how a bound variable was written
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +92,9 @@ class Call:
         if self.head in BINDERS and len(self.args) == 3:
             body, bound, point = map(variables, self.args)
             free = (body - bound) | point
+        elif self.head in GENERATORS:
+            body, collection, *own = map(variables, self.args)
+            free = body.difference(*own) | collection
         else:
             free = frozenset().union(*map(variables, self.args))
         object.__setattr__(self, "size", size)
@@ -162,12 +176,66 @@ def relations(formula: Node) -> list[Call]:
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:
-    """Replace free variables. Nothing is captured, because expansion gives each binder a name of its own."""
+    """Replace free variables. Nothing is captured: each diff and limit has a name of its own from the start."""
     if isinstance(node, Symbol):
         return values.get(node.name, node)
     if isinstance(node, Number) or node.free.isdisjoint(values):
         return node
-    return call(node.head, *(substitute(argument, values) for argument in node.args))
+    if node.head not in GENERATORS:
+        return call(node.head, *(substitute(argument, values) for argument in node.args))
+    body, collection, *bound = node.args
+    names, collection = generator_parts(node)[2], substitute(collection, values)
+    inner = {name: values[name] for name in variables(body).difference(names) if name in values}
+    if all(isinstance(value, Symbol) and value.name not in names for value in inner.values()):
+        return Call(node.head, (substitute(body, inner), collection, *bound))
+    own = [fresh(shown_name(variable)) for variable in bound]
+    return generator(node.head, substitute(body, inner | dict(zip(names, own, strict=True))), collection, own)
+
+
+def shown_name(variable: Node) -> str:
+    """A variable's name as it was written, without the mark that expansion gives a bound one."""
+    return variable.label or variable.name.partition("#")[0] if isinstance(variable, Symbol) else ""
+
+
+_serial_numbers = count()
+
+
+def fresh(label: str) -> Symbol:
+    """A variable that is in no tree yet."""
+    return Symbol(f"#new{next(_serial_numbers)}", label=label)
+
+
+def generator(head: str, body: Node, collection: Node, bound: Sequence[Symbol]) -> Call:
+    """Its variables are named after the depth of the body, so trees that differ only in bound names are equal."""
+    depth = body.depth if isinstance(body, Call) else 0
+    others = variables(body).difference(variable.name for variable in bound)
+    level = next(n for n in count(depth) if not any(name.startswith(f"#{n}.") for name in others))
+    own = {variable.name: Symbol(f"#{level}.{k}", label=shown_name(variable)) for k, variable in enumerate(bound)}
+    return Call(head, (substitute(body, own), collection, *own.values()))
+
+
+def generator_parts(node: Call) -> tuple[Node, Node, tuple[str, ...]]:
+    """The body, the collection, and the names of the bound variables."""
+    body, collection, *bound = node.args
+    return body, collection, tuple(variable.name for variable in bound if isinstance(variable, Symbol))
+
+
+def body_at(node: Call, *member: Node) -> Node:
+    """A generator's body, with these in place of its variables."""
+    body, _, names = generator_parts(node)
+    return substitute(body, dict(zip(names, member, strict=True)))
+
+
+def combined(head: str, terms: Sequence[Node]) -> Node:
+    """A generator written out, from its terms. The mean or an extreme of none is 0/0."""
+    if head in (SAMPLE_OF, VECTOR_OF):
+        return Call("sample" if head == SAMPLE_OF else ",", tuple(terms))
+    if head in (MINIMUM, MAXIMUM) and terms:
+        half = (len(terms) + 1) // 2
+        halves = (combined(head, part) for part in (terms[:half], terms[half:]))
+        return Call(head.removesuffix(" for"), tuple(halves)) if terms[1:] else terms[0]
+    total = call("+", *terms) if terms else ZERO
+    return total if head == SUM_OF else call("/", total, number(len(terms)))
 
 
 @lru_cache(maxsize=4096)

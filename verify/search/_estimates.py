@@ -14,7 +14,19 @@ from ..checker._resolve import resolve
 from ..language._errors import InputError
 from ..language._functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
 from ..language._samples import Sample
-from ..language._tree import POWERS, RELATIONS, Call, Enclosed, Node, Number, Symbol, bit_length, substitute
+from ..language._tree import (
+    ENTRY,
+    GENERATORS,
+    POWERS,
+    RELATIONS,
+    Call,
+    Enclosed,
+    Node,
+    Number,
+    Symbol,
+    bit_length,
+    substitute,
+)
 
 BASE_BITS = 256
 NOISE_BITS = 40  # A sum that cancels down to its last bits is taken to be 0.
@@ -115,6 +127,8 @@ class Estimates:
             if node.name not in self.point:
                 raise NoEstimate
             return self.value(self.point[node.name])
+        if node.head in GENERATORS or node.head == ENTRY:
+            raise NoEstimate
         if node.head == "if":
             return self.value(node.args[1] if self.holds(node.args[0]) else node.args[2])
         if node.head in ("diff", "limit", *SAMPLE_FUNCTIONS):
