@@ -1,5 +1,5 @@
 """The trusted core: the only code that can say proved, refuted or undefined.
 
-It uses exact rationals and Arb balls, and has no tolerance. docs/certificates.md states each rule
+It uses exact rationals and Arb balls, and has no tolerance. docs/rules.md states each rule
 and why it is sound. Its public face is `verify.check`; the modules here are internal.
 """
