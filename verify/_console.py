@@ -31,7 +31,7 @@ def result_text(result: Result) -> str:
 def _lines(block: Block) -> list[str]:
     if isinstance(block, Line):
         return ["  " * block.depth + "".join(map(_text, block.parts))]
-    return ["    " + line for line in _columns([list(map(_text, row)) for row in (block.head, *block.rows)])]
+    return ["    " + line for line in aligned([list(map(_text, row)) for row in (block.head, *block.rows)])]
 
 
 def _text(part: Part) -> str:
@@ -40,7 +40,7 @@ def _text(part: Part) -> str:
     return " ".join(f"~ {f}" if isinstance(f, str) else f"= {to_text(f)}" for f in part.forms).removeprefix("= ")
 
 
-def _columns(rows: Sequence[Sequence[str]]) -> list[str]:
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]
 
@@ -55,7 +55,7 @@ def run_text(records: Mapping[tuple[str, str], Record]) -> str:
     counts = Counter(record.verdict for record in records.values())
     tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]) or "No claims"
     surprises = sum(not record.as_expected for record in records.values())
-    return "\n".join([*_columns(rows), f"{tally}; {surprises or 'all'}{' not' if surprises else ''} as expected."])
+    return "\n".join([*aligned(rows), f"{tally}; {surprises or 'all'}{' not' if surprises else ''} as expected."])
 
 
 def _remark(record: Record) -> str:

@@ -18,8 +18,7 @@ from ..language._latex import to_latex
 from ..language._statement import read_statement
 from ..language._tree import Symbol
 from . import _layout, _markdown
-
-MARK = "<!-- Written by calverify. The next run overwrites this file. -->"
+from ._own_files import MARK
 
 
 def index_page(sources: Sequence[SourceRecord]) -> str:
