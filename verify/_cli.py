@@ -65,8 +65,12 @@ def prove(
     var: Annotated[list[str] | None, typer.Option(metavar="'x=(0, 1)'", help="A variable's domain.")] = None,
     assume: Annotated[list[str] | None, typer.Option(metavar="REL", help="An assumption.")] = None,
     where: Annotated[list[str] | None, typer.Option(metavar="'f(x)=...'", help="A definition.")] = None,
+    best: Annotated[str | None, typer.Option(metavar="C", help="Find the sharpest value of this constant.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the certificate, as *.cert.json.")] = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Up to 60, more buys a longer search.")] = 10,
+    timeout: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="10, or 60 with --best. Up to 60, more buys a longer search."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Prove or refute one statement."""
@@ -75,7 +79,7 @@ def prove(
     if context.args:
         flags = [word for word in (statement, *context.args) if word.startswith("--")]
         raise InputError(f"no such option: {flags[0]}" if flags else "give one statement, in quotes")
-    _finish(_prove.prove(statement, var or [], assume or [], where or [], save, timeout), as_json)
+    _finish(_prove.prove(statement, var or [], assume or [], where or [], best, save, timeout), as_json)
 
 
 @app.command()

@@ -3,7 +3,7 @@
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ._claims._records import Record
 from ._explain import explain
@@ -25,7 +25,29 @@ def result_text(result: Result) -> str:
         sides = f"\nClosest call: {' against '.join(closest['sides'])}" if closest else ""
         where = f", at {point_text(closest['point'])}" if closest and closest["point"] else ""
         paragraphs.append(result.reason + sides + where)
+    if result.links and not result:
+        rows = [[f"link {n}:", link["verdict"], link["claim"], _at(link)] for n, link in enumerate(result.links, 1)]
+        paragraphs.insert(1, "\n".join(aligned(rows)))
+    if result.best:
+        paragraphs.insert(0, _best_text(result.best))
     return "\n\n".join(paragraphs)
+
+
+def _at(found: Mapping[str, Any]) -> str:
+    return f"at {point_text(found['witness'])}" if found["witness"] else ""
+
+
+def _best_text(best: Mapping[str, Any]) -> str:
+    name, estimate = best["name"], best["estimate"]
+    if best["holds_at"] and best["fails_at"]:
+        lines = [f"The sharpest {name} is in [{best['low']}, {best['high']}]."]
+    elif estimate is None:
+        lines = [f"No value of {name} seems to be enough."]
+    else:
+        lines = [f"The sharpest {name} seems to be about {estimate:.6g}, which is an estimate."]
+    rows = [[f"  refuted for {name} = {entry['fails_at']}", _at(entry)] for entry in best["family"]]
+    rows += [[f"  proved for {name} = {best['holds_at']}", ""]] if best["holds_at"] else []
+    return "\n".join(lines + aligned(rows))
 
 
 def _lines(block: Block) -> list[str]:

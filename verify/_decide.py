@@ -6,20 +6,20 @@ from itertools import chain
 from typing import Any
 
 from ._figures import scatter
-from ._request import Request
+from ._request import PLAIN_TIMEOUT, Request
 from ._result import Finding, Result
 from .checker._certificate import Certificate, check, goal_of
 from .checker._goals import Goal
-from .checker._metrics import METRICS
 from .checker._outcomes import CertificateError, Undecided, Undefined, Verdict
 from .checker._points import with_metrics
 from .checker._rules import ProofChecker
-from .language._domains import Range
+from .language._domains import Range, Samples
 from .language._errors import InputError
 from .language._samples import Sample, is_sample
 from .language._statement import Statement, located
 from .language._tree import ZERO, Call, relations, variables
 from .search._certifier import Certifier, metric_calls
+from .search._descent import Low
 from .search._drafts import Proof
 from .search._estimates import Measure, NoEstimate
 from .search._falsifier import SIMPLEST, Falsifier
@@ -29,10 +29,12 @@ from .search._survey import summary
 
 # Budgets for a timeout of 10 s or less. They grow in step with the timeout, up to MAX_EFFORT times these.
 PROOF_STEPS = 300
-REAL_POINTS = 400
-METRIC_VALUES = 600
+REAL_POINTS = 100
+METRIC_VALUES = 400
+REAL_WORK, SAMPLE_WORK = 8_000, 30_000  # of the descents, in evaluations of a short formula
 MAX_EFFORT = 6
-MAX_SAMPLES = 1_200
+SURVEYED_SAMPLES = 1_200
+FIRST_STEPS, FIRST_WORK = 50, 8_000  # a short try at each answer, so that neither waits for the other's long search
 
 _REASONS = {
     Verdict.PROVED: "The checker accepted a proof for the whole domain.",
@@ -48,10 +50,19 @@ def decide(request: Request, survey: bool = False) -> Finding:
         if is_sample(literal) and not variables(literal):
             with located("sample(...)"):
                 Sample.from_tree(literal)
-    if missing := sorted({use.head for use in metric_calls(statement)} - METRICS.keys()):
-        reason = f"There is no method for {', '.join(missing)}. There is for {', '.join(METRICS)} and size."
-        return Finding(Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=reason))
     return _Decision(statement, request).finding(survey)
+
+
+def refuted_near(request: Request, low: Low) -> Result | None:
+    return _Decision(request.read(), request).near(low)
+
+
+def measure_for(statement: Statement) -> Measure | None:
+    if not metric_calls(statement):
+        return None
+    from .search._evidence import measure  # loads the metrics' compiled code
+
+    return measure
 
 
 class _Decision:
@@ -59,7 +70,7 @@ class _Decision:
         self._statement, self._request = statement, request
         self._hints = read_hints(request.hints, statement)
         self._certifier = Certifier(statement)
-        self._effort = min(max(request.timeout / 10, 1), MAX_EFFORT)
+        self._effort = min(max(request.timeout / PLAIN_TIMEOUT, 1), MAX_EFFORT)
         self._varying_metrics = sum(bool(use.free) for use in metric_calls(statement))
         evidence: list[dict[str, Any]] = []
         with suppress(NoEstimate):
@@ -68,7 +79,7 @@ class _Decision:
         region = self._goal.advanced().region
         if region.is_empty:
             raise self._emptiness()
-        self._falsifier = Falsifier(statement, region, self._certifier.counterexample, self._measure())
+        self._falsifier = Falsifier(statement, region, self._certifier.counterexample, measure_for(statement))
 
     def finding(self, survey: bool) -> Finding:
         hinted = self._hints.counterexample
@@ -77,24 +88,35 @@ class _Decision:
         certificate = certificate or self._falsifier.quickly()
         is_surveyed = survey and self._varying_metrics > 0
         if is_surveyed:
-            found = self._falsifier.thoroughly(self._points(), stop_early=False)
+            found = self._falsifier.at_random(SURVEYED_SAMPLES, stop_early=False)
             certificate = certificate or found
-        certificate = certificate or self._proved_or_refuted(searched=is_surveyed)
+        certificate = certificate or self._proved_or_refuted(0 if is_surveyed else self._points())
         search = summary(self._falsifier) if is_surveyed or not certificate else None
         result = self._checked(certificate) if certificate else self._undecided()
         figure = scatter(self._statement, self._falsifier.trials) if is_surveyed else None
         return Finding(replace(result, search=search, reason=result.reason + note), figure)
 
-    def _proved_or_refuted(self, searched: bool) -> Certificate | None:
-        steps = int(PROOF_STEPS * self._effort)
-        proof = ProofSearch(self._statement, steps, self._hints.anchor).prove(self._goal, self._hints.lemmas)
-        certificate = self._with_example(proof)
-        if not (certificate or searched) and self._statement.domains:
+    def near(self, low: Low) -> Result | None:
+        certificate = self._falsifier.near(low)
+        return self._checked(certificate) if certificate else None
+
+    def _proved_or_refuted(self, points: int) -> Certificate | None:
+        has_samples = any(isinstance(domain, Samples) for domain in self._statement.domains.values())
+        work = (SAMPLE_WORK if has_samples else REAL_WORK) * self._effort
+        proof = certificate = None
+        for steps, descents in ((FIRST_STEPS, FIRST_WORK), (int(PROOF_STEPS * self._effort), work)):
+            proof = proof or self._proof(steps)
+            if certificate := self._with_example(proof) or self._falsifier.descending(descents):
+                return certificate
+        if self._statement.domains:
             # The longer search may also find the point of the domain that a proof has to name.
-            certificate = self._falsifier.thoroughly(self._points()) or self._with_example(proof)
+            certificate = self._falsifier.at_random(points) or self._with_example(proof)
         if not (certificate or self._falsifier.trials) and self._is_provably_empty():
             raise self._emptiness()
         return certificate
+
+    def _proof(self, steps: int) -> Proof | None:
+        return ProofSearch(self._statement, steps, self._hints.anchor).prove(self._goal, self._hints.lemmas)
 
     def _with_example(self, proof: Proof | None) -> Certificate | None:
         if proof is None:
@@ -106,16 +128,7 @@ class _Decision:
         return None if example is None else self._certifier.proof(example, proof)
 
     def _points(self) -> int:
-        if self._varying_metrics:
-            return min(int(METRIC_VALUES * self._effort / self._varying_metrics), MAX_SAMPLES)
-        return int(REAL_POINTS * self._effort)
-
-    def _measure(self) -> Measure | None:
-        if not metric_calls(self._statement):
-            return None
-        from .search._evidence import measure  # loads cvxpy
-
-        return measure
+        return int(self._effort * (METRIC_VALUES / self._varying_metrics if self._varying_metrics else REAL_POINTS))
 
     def _is_provably_empty(self) -> bool:
         absurd = Goal(self._goal.region, Call(">", (ZERO, ZERO)), self._goal.guards)
@@ -163,5 +176,5 @@ class _Decision:
             reason = "No proof was found, and random points cannot test a claim that two values differ."
         else:
             verdict = Verdict.SUPPORTED
-            reason = f"No proof was found, and no counterexample among {len(trials):,} points."
+            reason = f"No proof was found, and no counterexample among {self._falsifier.tried:,} points."
         return Result(verdict=verdict, statement=self._request.statement, reason=reason)

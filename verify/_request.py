@@ -3,13 +3,15 @@
 import json
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
 from .language._errors import InputError
 from .language._printing import to_text
 from .language._statement import Statement, read_statement
+
+PLAIN_TIMEOUT = 10
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,12 @@ class Request:
 
     def read(self) -> Statement:
         return read_statement(**self.statement)
+
+    def setting(self, name: str, value: str) -> "Request":
+        """The same request, with a variable defined to be a constant."""
+        others = {other: domain for other, domain in self.statement["vars"].items() if other != name}
+        stated = self.statement | {"vars": others, "where": self.statement["where"] | {name: value}}
+        return replace(self, statement=read_statement(**stated).to_json())
 
 
 def make_request(

@@ -1,5 +1,6 @@
 """What is known of one statement."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -23,6 +24,10 @@ class Result:
     certificate: dict[str, Any] | None = field(default=None, repr=False)
     search: dict[str, Any] | None = field(default=None, repr=False)
     """What the search for a counterexample tried, and its closest call."""
+    links: list[dict[str, Any]] | None = field(default=None, repr=False)
+    """For a chain such as a <= b == c: each link's `claim`, `verdict` and `witness`."""
+    best: dict[str, Any] | None = field(default=None, repr=False)
+    """If the sharpest constant was asked for: its enclosure, and the counterexamples just beyond it."""
 
     def __bool__(self) -> bool:
         """True only for `proved`, so that `assert verify.prove(...)` cannot pass by accident."""
@@ -37,3 +42,25 @@ class Result:
 class Finding:
     result: Result
     figure: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Sharpness:
+    """A constant's estimate, the values at which the claim is refuted, and those at which to try a proof."""
+
+    estimate: float | None  # none if the claim seems to fail for every value
+    direction: int  # 1 if the claim holds for the larger values
+    refuted: dict[str, Result]
+    closed_forms: list[str]
+    roundings: list[str]  # the loosest first
+    values: dict[str, float]  # of each of those texts
+
+    @property
+    def candidates(self) -> list[str]:
+        return sorted({*self.closed_forms, *self.roundings}, key=self._looseness)
+
+    def nearest(self, failing: Iterable[str]) -> str | None:
+        return max(failing, key=self._looseness, default=None)
+
+    def _looseness(self, value: str) -> tuple[float, str]:
+        return self.direction * self.values[value], value

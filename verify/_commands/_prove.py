@@ -4,25 +4,42 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._files import json_bytes
+from .._request import PLAIN_TIMEOUT
+from .._result import Result
 from ..language._errors import InputError
 from ._answer import Answer, Exit, named_values
 
+BEST_TIMEOUT = 60
+
 
 def prove(
-    statement: str, vars: Sequence[str], assume: Sequence[str], where: Sequence[str], save: Path | None, timeout: float
+    statement: str,
+    vars: Sequence[str],
+    assume: Sequence[str],
+    where: Sequence[str],
+    best: str | None,
+    save: Path | None,
+    timeout: float | None,
 ) -> Answer:
     from .. import _proving
     from .._console import result_text
 
     if save and (save.is_dir() or not save.parent.is_dir()):
         raise InputError(f"cannot save to {save}: " + ("it is a folder" if save.is_dir() else "no such folder"))
-    result = _proving.prove(
-        statement, named_values("--var", vars, "x=(0, 1)"), assume, named_values("--where", where, "f(x)=x**2"), timeout
-    )
-    text = result_text(result)
-    if save and result.certificate:
-        save.write_bytes(json_bytes(result.certificate))
-    if save:
-        text += f"\n\nSaved to {save}." if result.certificate else "\n\nThere is no certificate to save."
+    domains, definitions = named_values("--var", vars, "x=(0, 1)"), named_values("--where", where, "f(x)=x**2")
+    timeout = (PLAIN_TIMEOUT if best is None else BEST_TIMEOUT) if timeout is None else timeout
+    result = _proving.prove(statement, domains, assume, definitions, timeout, best=best)
+    text = result_text(result) + (f"\n\n{_saved(result, save)}" if save else "")
     code = Exit.AS_EXPECTED if result else Exit.FAILED if result.certificate else Exit.UNDECIDED
     return Answer(code, text, result.to_json())
+
+
+def _saved(result: Result, file: Path) -> str:
+    certificates = {file: result.certificate} if result.certificate else {}
+    beyond = (result.best or {}).get("counterexample")
+    if beyond and beyond["certificate"] != result.certificate:
+        stem = file.name.removesuffix(".json").removesuffix(".cert")
+        certificates[file.with_name(f"{stem}-counterexample.cert.json")] = beyond["certificate"]
+    for place, certificate in certificates.items():
+        place.write_bytes(json_bytes(certificate))
+    return f"Saved to {' and '.join(map(str, certificates))}." if certificates else "There is no certificate to save."

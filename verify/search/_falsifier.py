@@ -1,28 +1,30 @@
-"""The search for a counterexample: simple points, random ones, a climb on the closest call, then shrinking."""
+"""The search for a counterexample: simple points, random ones, descents on the slack, then shrinking."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import cycle, islice, repeat
+from itertools import chain, cycle, islice, repeat
 from random import Random
 
 from ..checker._certificate import Certificate
-from ..checker._points import is_member
 from ..checker._region import Region
 from ..language._domains import Range, Samples
-from ..language._samples import Sample
+from ..language._samples import Sample, is_sample
 from ..language._statement import Statement
 from ..language._tree import Call
 from ._critical import critical_trees
+from ._descent import Low
 from ._estimates import Estimates, Measure, NoEstimate, NoValue, Point, Real
 from ._families import FAMILIES, Rows, fitted, relative_of, smallest_samples, with_single_row
-from ._moves import neighbour, simpler_points
+from ._hunting import Hunt
+from ._shrinking import exact_point, readable, shrunk
 from ._space import Space
 
-SIMPLEST = "simplest"
+SIMPLEST, GRID, DESCENT = "simplest", "small grids", "climbing"
 SIMPLE_POINTS = 40
-CLIMBS = 4
+GRID_WORK = 3_000
+GLANCES = 6
 MAX_FALSE_ALARMS = 100
-MAX_SHRINKING_TRIALS = 600
+SHRINKING_WORK = 4_000
 SOLVER_NOISE = 1e-6
 
 
@@ -53,15 +55,26 @@ class Falsifier:
         self._samples = {name: d for name, d in statement.domains.items() if isinstance(d, Samples)}
         reals = [name for name, domain in statement.domains.items() if isinstance(domain, Range)]
         self._space = Space(region, reals, critical_trees(statement))
+        self._hunt = Hunt(statement, self._space, measure)
         self._floor = SOLVER_NOISE if measure else 0
         self._rng = Random(0)
         self._false_alarms = 0
+        self._is_unconfirmed = False
         self._seen: set[object] = set()
 
     @property
     def has_doubts(self) -> bool:
         """Whether an estimate showed a failure that is not just a side lost in rounding."""
-        return any(-1 < trial.slack < 0 and not trial.holds for trial in self.trials)
+        return self._is_unconfirmed or any(-1 < trial.slack < 0 and not trial.holds for trial in self.trials)
+
+    @property
+    def tried(self) -> int:
+        return len(self.trials) + sum(self.unlisted.values())
+
+    @property
+    def unlisted(self) -> dict[str, int]:
+        """How many points of each family were evaluated but not kept as trials."""
+        return {GRID: self._hunt.grid_points, DESCENT: self._hunt.landscape.descent.evaluations}
 
     def simple_points(self) -> Iterator[Point]:
         reals = list(self._space.simple_points(SIMPLE_POINTS))
@@ -81,10 +94,19 @@ class Falsifier:
             is_suspect = not (trial.holds and trial.slack) if trial else len(self.not_evaluated) > unevaluated
             if is_suspect and (found := self._confirmed(point)):
                 return found
-        return None
+        return self._first(chain(self._hunt.on_grid(GRID_WORK), self._hunt.at_random(GLANCES if self._has_room else 0)))
 
-    def thoroughly(self, budget: int, stop_early: bool = True) -> Certificate | None:
-        """Try `budget` random points, and climb for a quarter as many steps on samples, or as many on reals."""
+    def descending(self, work: float) -> Certificate | None:
+        """Each call goes on from where the last one stopped."""
+        return self._first(self._hunt.descending(work)) if self._has_room else None
+
+    def near(self, low: Low) -> Certificate | None:
+        """From a point that a descent on a statement with the same variables has reached."""
+        point = exact_point(low, self._hunt.landscape.fails)
+        return None if point is None else self._confirmed(point)
+
+    def at_random(self, budget: int, stop_early: bool = True) -> Certificate | None:
+        """Try `budget` random points, and the lowest that the descents have reached."""
         found = None
         for trial in self._random_trials(budget):
             if found is None and self._is_violation(trial):
@@ -92,6 +114,19 @@ class Falsifier:
             if found and stop_early:
                 break
         return found
+
+    @property
+    def _has_room(self) -> bool:
+        return bool(self._statement.domains)
+
+    def _first(self, suspects: Iterable[Point]) -> Certificate | None:
+        for point in suspects:
+            if found := self._confirmed(point):
+                return found
+            # A tie at a rational point is most often a side lost in rounding. At pi/4 it is no accident.
+            is_special = any(isinstance(value, Call) and not is_sample(value) for value in point.values())
+            self._is_unconfirmed |= is_special or self._hunt.landscape.is_clearly_false(point)
+        return None
 
     def _random_trials(self, budget: int) -> Iterator[Trial]:
         families = list(FAMILIES) if self._samples else ["random"]
@@ -103,18 +138,7 @@ class Falsifier:
                 samples = self._with_samples(map(FAMILIES[family], repeat(rng)), rng) if self._samples else {}
                 if trial := self._tried(family, point | samples):
                     yield trial
-        # An exact tie, as on the line p = q, has no slope to climb.
-        starts = sorted((trial for trial in self.trials if trial.slack), key=lambda trial: trial.slack)
-        for best in starts[:CLIMBS]:
-            steps = budget // CLIMBS // (4 if self._measure else 1)
-            yield from islice(self._climb(best, most_draws=4 * steps), steps)
-
-    def _climb(self, best: Trial, most_draws: int) -> Iterator[Trial]:
-        for _ in range(most_draws):
-            nearby = neighbour(best.estimates.point, self._statement.scope.integers, self._rng)
-            if trial := self._tried("climbing", nearby):
-                yield trial
-                best = trial if trial.slack and trial.slack < best.slack else best
+        yield from filter(None, (self._tried(DESCENT, point) for point in self._hunt.closest_calls()))
 
     def _with_samples(self, draws: Iterator[Rows], rng: Random) -> Point:
         samples: dict[str, Sample] = {}
@@ -141,8 +165,7 @@ class Falsifier:
         return trial
 
     def _trial(self, family: str, point: Point) -> Trial | None:
-        samples = {name: Sample.from_tree(point[name]) for name in self._samples}
-        if not all(is_member(samples[name], d, samples.get(d.parent or "")) for name, d in self._samples.items()):
+        if not self._hunt.landscape.is_member(point):
             return None
         estimates, claim = Estimates(point, self._measure), self._statement.claim
         try:
@@ -158,19 +181,8 @@ class Falsifier:
     def _confirmed(self, point: Point) -> Certificate | None:
         if self._false_alarms > MAX_FALSE_ALARMS:
             return None
-        certificate = self._certify(point)
-        self._false_alarms += certificate is None
-        return certificate and self._shrunk(point, certificate)
-
-    def _shrunk(self, point: Point, certificate: Certificate) -> Certificate:
-        candidates = simpler_points(point)
-        for _ in range(MAX_SHRINKING_TRIALS):
-            if (candidate := next(candidates, None)) is None:
-                break
-            try:
-                trial = self._trial("shrinking", candidate)
-            except NoEstimate:
-                continue
-            if trial and self._is_violation(trial) and (smaller := self._certify(candidate)):
-                certificate, candidates = smaller, simpler_points(candidate)
-        return certificate
+        if (certificate := self._certify(readable(point))) is None:
+            self._false_alarms += 1
+            return None
+        simpler = shrunk(point, self._hunt.landscape.fails_within(SHRINKING_WORK))[:0:-1]
+        return next(filter(None, map(self._certify, map(readable, simpler))), certificate)

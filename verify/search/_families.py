@@ -1,6 +1,6 @@
 """Seeded samples, from the families on which a bound between calibration metrics is likeliest to break."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from random import Random
@@ -59,7 +59,7 @@ def _split_atom(rng: Random) -> Rows:
     ones, zeros = (Fraction(rng.choice((1, 1, 2, 3, 10, 100))) for _ in range(2))
     centre, pull = ones / (ones + zeros), Fraction(rng.randint(-2, 10), 10 ** rng.randint(1, 3))
     low, high = centre * (1 - pull), centre * (1 + pull * ones / zeros)
-    return [Row(clipped(low), 1, ones), Row(clipped(high), 0, zeros)]
+    return [Row(_clipped(low), 1, ones), Row(_clipped(high), 0, zeros)]
 
 
 def _calibrated_model(rng: Random) -> Rows:
@@ -85,6 +85,28 @@ def smallest_samples() -> Iterator[Sample]:
     return (Sample(chosen) for size in (1, 2) for chosen in combinations_with_replacement(rows, size))
 
 
+def grid_of(domains: Mapping[str, Samples]) -> Iterator[dict[str, tuple[Row, ...]]]:
+    """Every choice of samples with predictions on a small grid, the fewest points first."""
+    grid = [Fraction(v) for v in ("1/2", 0, 1, "1/4", "3/4", *(("1/3", "2/3") if len(domains) == 1 else ()))]
+
+    def extended(chosen: dict[str, tuple[Row, ...]], size: int) -> Iterator[dict[str, tuple[Row, ...]]]:
+        if len(chosen) == len(domains):
+            yield chosen
+            return
+        name, domain = list(domains.items())[len(chosen)]
+        atoms = [Row(v, y) for v in grid for y in (1, 0) if domain.kind != "interior_sample" or 0 < v < 1]
+        old = chosen.get(domain.parent or "", ())
+        options: Iterable[tuple[Row, ...]] = combinations_with_replacement(atoms, size)
+        if domain.kind == "replace_one":
+            options = ((*old[:index], atom, *old[index + 1 :]) for index in range(size) for atom in atoms)
+        elif domain.kind == "same_labels":
+            options = product(*([atom for atom in atoms if atom.label == row.label] for row in old))
+        for rows in options:
+            yield from extended(chosen | {name: rows}, size)
+
+    return (chosen for size in range(1, 7) for chosen in extended({}, size)) if domains else iter(())
+
+
 def fitted(rows: Rows, domain: Samples) -> Sample:
     """The sample nearest to these rows in a domain that has no parent."""
     if domain.kind == "interior_sample":
@@ -105,18 +127,18 @@ def with_single_row(sample: Sample, rng: Random) -> Sample:
 def relative_of(parent: Sample, domain: Samples, rng: Random) -> Sample:
     rows = list(parent.rows)
     if domain.kind == "same_labels":
-        return Sample(tuple(moved(row, rng) if rng.random() < 0.7 else row for row in rows))
+        return Sample(tuple(_moved(row, rng) if rng.random() < 0.7 else row for row in rows))
     index = rng.choice([index for index, row in enumerate(rows) if row.weight == 1])
     rows[index] = Row(rng.choice((any_prediction(rng), rng.choice(rows).prediction)), _label(rng))
     return Sample(tuple(rows))
 
 
-def moved(row: Row, rng: Random) -> Row:
+def _moved(row: Row, rng: Random) -> Row:
     v = row.prediction
     step = Fraction(rng.choice((-5, -2, -1, 1, 2, 5)), 10 ** rng.randint(1, 3))
     v = rng.choice((v + step, v + step, v / 10, 1 - (1 - v) / 10, any_prediction(rng)))
-    return row._replace(prediction=clipped(v).limit_denominator(10**8))
+    return row._replace(prediction=_clipped(v).limit_denominator(10**8))
 
 
-def clipped(v: Fraction) -> Fraction:
+def _clipped(v: Fraction) -> Fraction:
     return min(max(v, Fraction(0)), Fraction(1))

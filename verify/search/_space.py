@@ -10,7 +10,7 @@ from itertools import islice, product
 from ..checker._intervals import Interval
 from ..checker._region import Region
 from ..language._errors import TooLarge
-from ..language._tree import RELATIONS, Node, Symbol, difference, number, rational_value, substitute, variables
+from ..language._tree import RELATIONS, Node, Number, Symbol, difference, number, rational_value, substitute, variables
 from ._algebra import bounds_on, roots
 from ._estimates import Estimates, NoEstimate, Point, to_fraction
 
@@ -50,16 +50,42 @@ class Space:
 
     def __init__(self, region: Region, names: Sequence[str], critical: Iterable[Node] = ()) -> None:
         self._region = region
-        self._names = list(names)
+        self.names = list(names)
         self._bounds = {name: bounds_on(name, region) for name in names}
         trees = [*(difference(*fact.args) for fact in region.facts if 0 in RELATIONS[fact.head]), *critical]
         self._landmarks = {name: [root for tree in trees for root in roots(tree, name, region)] for name in names}
         solved = (fact.free for fact in region.facts if fact.head == "==")
         self._solved = {next((name for name in reversed(names) if name in free), None) for free in solved}
 
+    def is_whole(self, name: str) -> bool:
+        return name in self._region.integers
+
+    def ends(self, name: str, earlier: Sequence[str]) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+        """The variable's lower bounds and its upper bounds, in terms of the earlier ones."""
+        interval, known = self._region.enclose(Symbol(name)), set(earlier)
+        lows, highs = (
+            [bound.args[1] for bound in self._bounds[name] if bound.head[0] == side and bound.free - known == {name}]
+            or ([number(end)] if isinstance(end, Fraction) else [])
+            for side, end in ((">", interval.low), ("<", interval.high))
+        )
+        return tuple(lows), tuple(highs)
+
+    def solutions(self, name: str, earlier: Sequence[str]) -> list[Node]:
+        """The values that an assumed equation leaves it, once the earlier variables are set."""
+        equations = (f for f in self._region.facts if f.head == "==" and f.free - set(earlier) == {name})
+        return [root for fact in equations for root in roots(difference(*fact.args), name, self._region)]
+
+    def anchors(self, name: str, earlier: Sequence[str]) -> list[Node]:
+        """The places at or near which something is likely to happen."""
+        interval = self._region.enclose(Symbol(name))
+        closure = Interval(interval.low, interval.high)
+        found = [*self._landmarks[name], *map(Symbol, earlier), *map(number, SIMPLE[:4])]
+        known = (anchor for anchor in dict.fromkeys(found) if variables(anchor) <= set(earlier))
+        return [anchor for anchor in known if not isinstance(anchor, Number) or contains(closure, anchor.value)]
+
     def simple_points(self, most: int) -> Iterator[Point]:
-        width = max(2, int((4 * most) ** (1 / max(1, len(self._names)))))
-        ranks = islice(product(range(min(width, len(SIMPLE) + 9)), repeat=len(self._names)), 4 * most)
+        width = max(2, int((4 * most) ** (1 / max(1, len(self.names)))))
+        ranks = islice(product(range(min(width, len(SIMPLE) + 9)), repeat=len(self.names)), 4 * most)
         points = (self._point(self._by_rank(rank)) for rank in sorted(ranks, key=sum))
         return islice((point for point in points if point is not None), most)
 
@@ -67,16 +93,16 @@ class Space:
         """Values go out to 10**reach, and in to 10**-reach from an end."""
 
         def choose(position: int, landmarks: list[Node], interval: Interval) -> Node:
-            if landmarks and (self._names[position] in self._solved or rng.random() < 0.15):
+            if landmarks and (self.names[position] in self._solved or rng.random() < 0.15):
                 return rng.choice(landmarks)
             value = _random_value(interval, rng, reach)
-            return number(round(value) if self._names[position] in self._region.integers else value)
+            return number(round(value) if self.names[position] in self._region.integers else value)
 
         return self._point(choose)
 
     def _by_rank(self, ranks: tuple[int, ...]) -> Choice:
         def choose(position: int, landmarks: list[Node], interval: Interval) -> Node | None:
-            name = self._names[position]
+            name = self.names[position]
             inside = [value for value in SIMPLE + _inner_values(interval) if contains(interval, value)]
             plain = [number(v) for v in inside if v.denominator == 1 or name not in self._region.integers]
             options = list(dict.fromkeys([*plain[:3], *landmarks, *plain[3:]]))
@@ -87,7 +113,7 @@ class Space:
 
     def _point(self, choose: Choice) -> Point | None:
         point: Point = {}
-        for position, name in enumerate(self._names):
+        for position, name in enumerate(self.names):
             interval = self._interval(name, point)
             value = None if interval.is_empty else choose(position, self._landmarks_at(name, point), interval)
             if value is None:

@@ -11,14 +11,15 @@ from ._falsifier import SOLVER_NOISE, Falsifier, Trial
 
 def summary(falsifier: Falsifier) -> dict[str, Any]:
     trials, skipped = falsifier.trials, Counter(falsifier.not_evaluated)
-    families = []
-    for family in dict.fromkeys((*(trial.family for trial in trials), *skipped)):
+    unlisted, families = +Counter(falsifier.unlisted), []
+    for family in dict.fromkeys((*(trial.family for trial in trials), *skipped, *unlisted)):
         own = [trial for trial in trials if trial.family == family]
         ratios = [ratio for trial in own if (ratio := _ratio(trial)) is not None]
-        counts = {"tried": len(own), "not_evaluated": skipped[family], "violations": sum(t.slack < 0 for t in own)}
+        tried = len(own) + unlisted[family]
+        counts = {"tried": tried, "not_evaluated": skipped[family], "violations": sum(t.slack < 0 for t in own)}
         families.append({"family": family, **counts, "worst_ratio": rounded_text(max(ratios)) if ratios else None})
     closest = min((trial for trial in trials if trial.slack > -1), key=_closeness, default=None)
-    return {"tried": len(trials), "families": families, "closest_call": closest and _described(closest)}
+    return {"tried": falsifier.tried, "families": families, "closest_call": closest and _described(closest)}
 
 
 def _closeness(trial: Trial) -> tuple[Any, int]:

@@ -1,0 +1,73 @@
+"""The sharpest constant of a claim: a value at which it is proved, and a close one at which it is refuted."""
+
+from dataclasses import replace
+
+from ._dispatch import Dispatch, Job
+from ._request import PLAIN_TIMEOUT, Request
+from ._result import Result, Sharpness
+from ._worker import WorkFailed
+from .checker._outcomes import Verdict
+from .language._domains import Range
+from .language._errors import InputError, suggestion
+from .language._tree import variables
+
+
+def sharpest(request: Request, name: str) -> Result:
+    _check_constant(request, name)
+    # Each part searches as a plain `prove` does, so a longer timeout only lets more of them finish.
+    dispatch, request = Dispatch(request.timeout), replace(request, timeout=PLAIN_TIMEOUT)
+    try:
+        found: Sharpness | str = dispatch.call(Job("_sharpness", "sharpness"), request, name)
+    except WorkFailed as failure:
+        found = str(failure)
+    if isinstance(found, str):
+        return Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=found)
+    tried: dict[str, Result] = {}
+
+    def holds_at(value: str) -> bool:
+        if value not in tried:
+            tried[value] = dispatch.decide(request.setting(name, value), share=0.7).result
+        return bool(tried[value])
+
+    holding = next(filter(holds_at, found.closed_forms), None)
+    for value in () if holding else found.roundings:
+        if not holds_at(value):
+            break
+        holding = value
+    refuted = found.refuted | {value: tried[value] for value in found.candidates if _is_false(tried.get(value))}
+    failing = found.nearest(refuted)
+    low, high = (failing, holding) if found.direction > 0 else (holding, failing)
+    best = {
+        "name": name,
+        "low": low,
+        "high": high,
+        "closed_form": holding if holding in found.closed_forms else None,
+        "estimate": found.estimate,
+        "holds_at": holding,
+        "fails_at": failing,
+        "counterexample": refuted[failing].to_json() if failing else None,
+        "family": [{"fails_at": value, "witness": result.witness} for value, result in refuted.items()],
+    }
+    standing = [tried[value] for value in found.candidates if value in tried and not _is_false(tried[value])]
+    if holding or standing or failing:
+        return replace(tried[holding] if holding else standing[0] if standing else refuted[failing or ""], best=best)
+    reason = f"Neither side of the sharpest {name} could be certified."
+    return Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=reason, best=best)
+
+
+def _is_false(result: Result | None) -> bool:
+    return result is not None and result.witness is not None
+
+
+def _check_constant(request: Request, name: object) -> None:
+    statement = request.read()
+    if not isinstance(name, str) or name not in statement.domains:
+        raise InputError(f"{name!r:.40} is not a variable of the statement" + suggestion(str(name), statement.domains))
+    domain = statement.domains[name]
+    if not isinstance(domain, Range) or domain.uses:
+        raise InputError(f"{name} must be a number whose domain uses no other variable")
+    shared = (guard for guard in statement.guards if variables(guard) > {name})
+    if name not in variables(statement.claim) and not any(shared):
+        raise InputError(f"the claim does not use {name}")
+    if "counterexample" in request.hints:
+        raise InputError("the search for the sharpest constant takes no counterexample as a hint")

@@ -1,0 +1,50 @@
+"""A verdict for each link of a chain such as a <= b == c, so that a derivation's first wrong line is named."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from ._dispatch import Dispatch
+from ._request import Request
+from ._result import Result
+from .checker._outcomes import Verdict
+from .language._printing import to_text
+from .language._tree import RELATIONS, Call, Node
+
+_FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
+
+
+def with_links(result: Result, request: Request, dispatch: Dispatch) -> Result:
+    links = _links(request.read().written.claim)
+    if not links:
+        return result
+    if result.verdict is Verdict.PROVED:
+        return replace(result, links=[_entry(link, result) for link in links])
+    hints = request.hints | ({"counterexample": result.witness} if result.witness else {})
+    decided = []
+    for position, link in enumerate(links, start=1):
+        alone = replace(request, statement=request.statement | {"claim": link}, hints=hints)
+        decided.append(dispatch.decide(alone, share=1 if position == len(links) else 0.6).result)
+    entries = [_entry(link, found) for link, found in zip(links, decided, strict=True)]
+    first = next((position for position, found in enumerate(decided) if not found), None)
+    wrong = next((position for position, found in enumerate(decided) if found.verdict in _FAILED), None)
+    if wrong is not None and decided[wrong].witness != result.witness:
+        # So that the counterexample shown is that of the first wrong link.
+        whole = dispatch.decide(replace(request, hints={"counterexample": decided[wrong].witness})).result
+        result = replace(whole, search=result.search) if whole.verdict in _FAILED else result
+    if first is None:
+        return replace(result, links=entries, reason=f"{result.reason} Each link is proved on its own.")
+    named, words = (first, "not proved") if wrong is None else (wrong, "shown to fail")
+    remark = f"The first link that is {words} is link {named + 1}, {links[named]}."
+    return replace(result, links=entries, reason=f"{result.reason} {remark}")
+
+
+def _links(claim: Node) -> list[str]:
+    parts = claim.args if isinstance(claim, Call) and claim.head == "and" else ()
+    links = [part for part in parts if isinstance(part, Call) and part.head in RELATIONS]
+    is_chain = len(links) == len(parts) and all(a.args[1] == b.args[0] for a, b in pairwise(links))
+    return list(map(to_text, links)) if is_chain else []
+
+
+def _entry(link: str, result: Result) -> dict[str, Any]:
+    return {"claim": link, "verdict": result.verdict.value, "witness": result.witness}

@@ -1,0 +1,53 @@
+"""Work on one statement, sent to the worker process in parts that share the statement's timeout."""
+
+import time
+from functools import partial
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from ._request import Request
+from ._result import Finding, Result
+from ._worker import Worker, WorkFailed
+from .checker._outcomes import Verdict
+from .language._functions import SAMPLE_FUNCTIONS
+from .language._tree import Call
+
+_WORKER = Worker()
+
+
+class Job(NamedTuple):
+    """A function by its name, because the caller's process never loads the search."""
+
+    module: str
+    function: str
+
+
+class Dispatch:
+    def __init__(self, timeout: float) -> None:
+        self._timeout = self._left = timeout
+
+    def decide(self, request: Request, survey: bool = False, share: float = 1) -> Finding:
+        try:
+            finding: Finding = self.call(Job("_decide", "decide"), request, survey, share=share, draws=survey)
+        except WorkFailed as failure:
+            return Finding(Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=str(failure)))
+        return finding
+
+    def call(self, job: Job, request: Request, *more: object, share: float = 1, draws: bool = False) -> Any:
+        """The job gets a share of the time that is left."""
+        if self._left <= 0:
+            raise WorkFailed(f"It timed out after {self._timeout:g} s.")
+        preload = [f"{__package__}.{job.module}"]
+        if any(isinstance(part, Call) and part.head in SAMPLE_FUNCTIONS for part in request.read().parts):
+            preload += [f"{__package__}.search._evidence", *(["matplotlib.figure"] if draws else [])]
+        allowed = self._left * share
+        self._left -= allowed
+        value, seconds = _WORKER.run(partial(_timed, job, request, *more), allowed, preload)
+        self._left += allowed - seconds
+        return value
+
+
+def _timed(job: Job, *arguments: object) -> tuple[object, float]:
+    function = getattr(import_module(f"{__package__}.{job.module}"), job.function)
+    start = time.monotonic()
+    return function(*arguments), time.monotonic() - start
