@@ -7,12 +7,14 @@ every subexpression that counts is defined on the whole region, and the result i
 
 from contextlib import suppress
 
+from ..language._errors import TooLarge
 from ..language._functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
 from ..language._tree import (
     ENTRY,
     GENERATORS,
     ONE,
     POWERS,
+    RELATIONS,
     ZERO,
     Call,
     Node,
@@ -22,13 +24,17 @@ from ..language._tree import (
     is_whole,
     rational_value,
     relations,
+    variables,
 )
+from ._constants import enumerates, evaluated
 from ._derivative import unfold_derivative
+from ._frames import is_over_functions
 from ._limits import limit
 from ._normal_form import expanded
 from ._outcomes import Undecided, Undefined
 from ._region import Region
 from ._terms import UNIT
+from ._unrolling import Unroller
 from ._values import sample_value
 
 
@@ -42,6 +48,10 @@ def decide(formula: Node, region: Region) -> bool:
     return _truth(resolve(formula, region), region)
 
 
+def _constant(node: Node) -> Node:
+    return resolve(node, Region())
+
+
 def _truth(formula: Node, region: Region, required: bool = False) -> bool:
     truth = region.truth(formula)
     if truth is None:
@@ -53,6 +63,7 @@ class _Resolver:
     def __init__(self, region: Region) -> None:
         self._region = region
         self._done: dict[Node, Node] = {}
+        self._unroller = Unroller(region, self.plain, lambda formula: _truth(formula, region))
 
     def plain(self, node: Node) -> Node:
         if isinstance(node, Symbol):
@@ -70,11 +81,17 @@ class _Resolver:
             return self.plain(taken if _truth(self.plain(condition), self._region) else other)
         if head in ("diff", "limit"):
             return self._local(node)
-        if head in GENERATORS or head == ENTRY:
-            raise Undecided("there is no rule for this collection")
-        if head in SAMPLE_FUNCTIONS:
+        if head in SAMPLE_FUNCTIONS or is_over_functions(node):
             return sample_value(node, self.plain, self._region)
+        if head in GENERATORS:
+            return self._generated(node)
+        if head == ENTRY:
+            return self._unroller.entry(node)
+        if head in RELATIONS and enumerates(node) and (truth := self._evaluated(node)) is not None:
+            return Call("==" if truth else "!=", (ZERO, ZERO))  # its sides may be too small to write down
         args = tuple(map(self.plain, node.args))
+        if head == "sample":
+            return self._unroller.sample(node, args)
         if head in POWERS:
             return self._power(node, *args)
         if head in FUNCTIONS:
@@ -82,6 +99,19 @@ class _Resolver:
         if head == "/":
             self._require(Call("!=", (args[1], ZERO)), node)
         return call(head, *args)
+
+    def _evaluated(self, node: Call) -> Node | bool | None:
+        return evaluated(node, self._region.values, _constant)
+
+    def _generated(self, node: Call) -> Node:
+        """An exact value is best, then the terms written out, and then bounds."""
+        value = self._evaluated(node)
+        if not isinstance(value, Node):
+            return self._unroller.generated(node)
+        if variables(value):
+            with suppress(Undecided, TooLarge):
+                return self._unroller.generated(node)
+        return value
 
     def _require(self, condition: Node, node: Call) -> None:
         if not _truth(condition, self._region, required=True):

@@ -1,0 +1,40 @@
+"""A tree with collections, all of whose variables have constant values: its truth or its value."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+
+from flint import ctx
+
+from ..language._tree import GENERATORS, Call, Node, variables, walk
+from ._evaluation import MAX_STEPS, Evaluator
+from ._outcomes import Undecided
+
+PRECISIONS = (128, 512, 2_048, 8_192, 32_768)
+
+Plain = Callable[[Node], Node]
+
+
+@lru_cache(maxsize=4096)
+def enumerates(tree: Node) -> bool:
+    return any(isinstance(part, Call) and part.head in GENERATORS for part in walk(tree))
+
+
+def evaluated(tree: Call, values: Mapping[str, Node], plain: Plain) -> Node | bool | None:
+    """None if a variable is left, or if no precision settles it. Raises Undefined and TooMany."""
+    if not all(name in values and not variables(values[name]) for name in tree.free):
+        return None
+    return _evaluated(tree, tuple((name, values[name]) for name in sorted(tree.free)), plain)
+
+
+@lru_cache(maxsize=256)
+def _evaluated(tree: Call, point: tuple[tuple[str, Node], ...], plain: Plain) -> Node | bool | None:
+    steps = MAX_STEPS
+    for bits in PRECISIONS:
+        with ctx.workprec(bits):
+            evaluator = Evaluator(dict(point), plain, steps)
+            try:
+                value = evaluator.value(tree)
+                return value if isinstance(value, bool) else evaluator.tree(value)
+            except Undecided:
+                steps = evaluator.steps
+    return None

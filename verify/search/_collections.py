@@ -1,0 +1,35 @@
+"""Estimates of trees with collections: the checker's own evaluation, cut short, and with floats for the metrics."""
+
+from collections.abc import Callable, Mapping
+
+from flint import arb, ctx
+
+from ..checker._balls import Real, holds
+from ..checker._evaluation import Evaluator
+from ..language._tree import Call, Node
+
+MAX_STEPS = 30_000
+ENTRY_BITS = 64
+
+
+class _Rough(Evaluator):
+    """It takes a ball for its middle, or for 0 if that is in it."""
+
+    def _holds(self, relation: str, gap: Real) -> bool:
+        return holds(relation, _middle(gap))
+
+    def _of_ball(self, ball: arb) -> Node:
+        with ctx.workprec(ENTRY_BITS):
+            return super()._of_ball((+_middle(ball)).mid())
+
+
+def _middle(value: Real) -> arb:
+    ball = arb(value)
+    return arb(0) if ball.contains(0) else ball.mid()
+
+
+def rough_value(tree: Node, point: Mapping[str, Node], plain: Callable[[Call], Node], bits: int) -> tuple[int, int]:
+    """A mantissa and an exponent of 2. Raises what the checker's evaluation does."""
+    with ctx.workprec(bits):
+        mantissa, exponent = _middle(_Rough(point, plain, MAX_STEPS).value(tree)).man_exp()
+    return int(mantissa), int(exponent)
