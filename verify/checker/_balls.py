@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
 from ..language._tree import RELATIONS
 from ._outcomes import Undecided
 
-Real = fmpq | arb
+Real = Any  # fmpq or arb
 
 EXACT_LENGTH = 16  # A rational is kept up to this many times the working precision.
 MAX_ROOT = 64

@@ -13,6 +13,7 @@ from ._points import at_point, is_in_domain, with_metrics
 from ._region import Region
 from ._resolve import decide
 from ._rules import ProofChecker
+from ._types import weakened
 
 FORMAT = "calverify-certificate"
 VERSION = 1
@@ -54,12 +55,13 @@ def goal_of(statement: Statement, base: Region) -> Goal:
 def _verdict(certificate: Certificate) -> Verdict:
     statement, claimed = statement_of(certificate), field(certificate, "verdict", str)
     base = with_metrics(field(certificate, "metrics", list, []))
+    types = field(certificate, "types", list, [])
     # A proof names a point too, so that an empty domain proves nothing.
     point = at_point(statement, field(certificate, "example" if claimed == Verdict.PROVED else "witness", dict), base)
     try:
         if not is_in_domain(statement, point):
             raise CertificateError("the point is outside the domain, or breaks an assumption")
-        if claimed == Verdict.REFUTED and not decide(statement.claim, point):
+        if claimed == Verdict.REFUTED and not decide(weakened(statement.claim, types), point):
             return Verdict.REFUTED
         if claimed == Verdict.UNDEFINED:
             decide(statement.claim, point)

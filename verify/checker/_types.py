@@ -15,12 +15,16 @@ def weakened(claim: Node, types: list[Any]) -> Node:
     """A claim that holds wherever this one is defined and holds. A type gives a count for each row of D."""
     if not types:
         return claim
-    if len(types) > MAX_TYPES or not all(
-        isinstance(counts, list) and all(type(count) is int and count >= 0 for count in counts) for counts in types
-    ):
+    if not are_types(types):
         raise CertificateError(f"the types are at most {MAX_TYPES:,} lists of counts")
     distinct = dict.fromkeys(Call(",", tuple(map(number, counts))) for counts in types)
     return _weaker(claim, tuple(distinct))
+
+
+def are_types(given: object) -> bool:
+    if not isinstance(given, list) or len(given) > MAX_TYPES:
+        return False
+    return all(isinstance(counts, list) and all(type(k) is int and k >= 0 for k in counts) for counts in given)
 
 
 def _weaker(formula: Node, types: tuple[Node, ...]) -> Node:

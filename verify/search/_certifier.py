@@ -1,6 +1,6 @@
 """Putting certificates together, and handing each to the checker."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +10,7 @@ from ..checker._outcomes import CertificateError, Undecided, Undefined, Verdict
 from ..checker._points import at_point, is_in_domain, with_metrics
 from ..checker._region import Region
 from ..checker._resolve import decide, resolve
+from ..checker._types import weakened
 from ..language._errors import InputError
 from ..language._functions import SAMPLE_FUNCTIONS
 from ..language._printing import to_text
@@ -26,11 +27,18 @@ _FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
 def metric_calls(statement: Statement) -> list[Call]:
     """Each use of a function of samples, other than their size."""
     names = SAMPLE_FUNCTIONS.keys() - {"size"}
-    return [part for part in statement.parts if isinstance(part, Call) and part.head in names]
+    known = statement.domains.keys()  # any other variable is bound, and the checker computes those uses by itself
+    return [part for part in statement.parts if isinstance(part, Call) and part.head in names and part.free <= known]
 
 
 def to_witness(point: Mapping[str, Node]) -> dict[str, Any]:
-    return {name: Sample.from_tree(v).to_json() if is_sample(v) else _simplest_text(v) for name, v in point.items()}
+    return {name: _in_witness(value) for name, value in point.items()}
+
+
+def _in_witness(value: Node) -> object:
+    if isinstance(value, Call) and value.head == ",":
+        return list(map(_simplest_text, value.args))
+    return Sample.from_tree(value).to_json() if is_sample(value) else _simplest_text(value)
 
 
 def _simplest_text(constant: Node) -> str:
@@ -42,8 +50,8 @@ def _simplest_text(constant: Node) -> str:
 class Certifier:
     """A method that returns a certificate returns one that `check` has accepted."""
 
-    def __init__(self, statement: Statement) -> None:
-        self._statement = statement
+    def __init__(self, statement: Statement, types: Sequence[list[int]] = ()) -> None:
+        self._statement, self._types = statement, list(types)
 
     def evidence_at(self, point: Mapping[str, Node]) -> list[dict[str, Any]]:
         """Evidence for each metric whose sample the point settles."""
@@ -60,9 +68,11 @@ class Certifier:
             witness = to_witness({name: point[name] for name in self._statement.domains})
             evidence = self.evidence_at(point)
             region = at_point(self._statement, witness, with_metrics(evidence))
+            claim = weakened(self._statement.claim, self._types)
             try:
-                if is_in_domain(self._statement, region) and not decide(self._statement.claim, region):
-                    return self._accepted(Verdict.REFUTED, evidence, witness=witness)
+                if is_in_domain(self._statement, region) and not decide(claim, region):
+                    named = {"types": self._types} if self._types else {}
+                    return self._accepted(Verdict.REFUTED, evidence, witness=witness, **named)
             except Undefined as error:
                 part = to_text(error.subexpression)
                 return self._accepted(Verdict.UNDEFINED, evidence, witness=witness, subexpression=part)

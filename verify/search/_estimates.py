@@ -1,5 +1,6 @@
 """Values of trees at a point, in mpmath. They steer the search and decide nothing."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cache
@@ -15,6 +16,7 @@ from ..language._errors import InputError
 from ..language._functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
 from ..language._samples import Sample
 from ..language._tree import (
+    BINDERS,
     ENTRY,
     GENERATORS,
     POWERS,
@@ -27,6 +29,7 @@ from ..language._tree import (
     bit_length,
     substitute,
 )
+from ._collections import rough_value
 
 BASE_BITS = 256
 NOISE_BITS = 40  # A sum that cancels down to its last bits is taken to be 0.
@@ -127,8 +130,8 @@ class Estimates:
             if node.name not in self.point:
                 raise NoEstimate
             return self.value(self.point[node.name])
-        if node.head in GENERATORS or node.head == ENTRY:
-            raise NoEstimate
+        if node.head in GENERATORS or node.head == ENTRY or _has_built_sample(node):
+            return self._enumerated(node)
         if node.head == "if":
             return self.value(node.args[1] if self.holds(node.args[0]) else node.args[2])
         if node.head in ("diff", "limit", *SAMPLE_FUNCTIONS):
@@ -142,6 +145,24 @@ class Estimates:
         if function and function.domain and not self.holds(instantiate(function.domain, node.args)):
             raise NoValue
         return _apply(self._mp, node.head, [self.value(argument) for argument in node.args], node.head == "**")
+
+    def _enumerated(self, node: Call) -> Real:
+        try:
+            return self._mp.mpf(rough_value(node, self.point, self._constant, self._mp.prec))
+        except Undefined:
+            raise NoValue from None
+        except (Undecided, InputError):
+            raise NoEstimate from None
+
+    def _constant(self, use: Call) -> Node:
+        if use.head in BINDERS:
+            return Number(to_fraction(self.value(use)))
+        if not self._measure:
+            raise NoEstimate
+        value = self._measure(use)
+        if not math.isfinite(value):
+            raise NoValue
+        return Number(Fraction(value))
 
     def _indirect(self, node: Call) -> Real:
         if node.head == "diff":
@@ -158,6 +179,11 @@ class Estimates:
         if not self._measure:
             raise NoEstimate
         return self._mp.mpf(self._measure(Call(node.head, tuple(substitute(a, self.point) for a in node.args))))
+
+
+def _has_built_sample(node: Call) -> bool:
+    """Whether a function of samples is given one that is not simply a variable."""
+    return node.head in SAMPLE_FUNCTIONS and not all(isinstance(argument, Symbol | Number) for argument in node.args)
 
 
 def _total(mp: Any, terms: Iterable[Real]) -> Real:

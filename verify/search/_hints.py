@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..language._domains import Range
+from ..checker._types import MAX_TYPES, are_types
+from ..language._domains import Range, Vectors
 from ..language._errors import InputError, suggestion
 from ..language._samples import Sample
 from ..language._statement import Statement, located
 from ..language._tree import RELATIONS, Call, Node, variables
 from ._estimates import Point
 
-KINDS = ("anchor", "counterexample", "lemmas")
+KINDS = ("anchor", "counterexample", "lemmas", "types")
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Hints:
     anchor: Mapping[str, Node] = field(default_factory=dict)
     counterexample: Point | None = None
     lemmas: tuple[Call, ...] = ()
+    types: tuple[list[int], ...] = ()
 
 
 def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
@@ -39,7 +41,12 @@ def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
         single = tuple(lemma for lemma in lemmas if isinstance(lemma, Call) and lemma.head in RELATIONS)
         if len(single) < len(lemmas):
             raise InputError("each lemma is one relation")
-    return Hints(anchor, point, single)
+    types = given.get("types", [])
+    if not are_types(types):
+        raise InputError(
+            f"the hint 'types': give at most {MAX_TYPES:,} lists, with a count for each row of D in iid(D, n)"
+        )
+    return Hints(anchor, point, single, tuple(types))
 
 
 def _values(given: object, statement: Statement) -> Point:
@@ -51,6 +58,10 @@ def _values(given: object, statement: Statement) -> Point:
             raise InputError(f"{name} is not a variable of the statement")
         if isinstance(statement.domains[name], Range):
             values[name] = statement.read(str(value), "number")
+        elif isinstance(statement.domains[name], Vectors):
+            if not isinstance(value, list):
+                raise InputError(f"give {name} as a list of its entries")
+            values[name] = Call(",", tuple(statement.read(str(entry), "number") for entry in value))
         else:
             values[name] = Sample.from_json(value).to_tree()
     return values
