@@ -25,6 +25,7 @@ from .search._estimates import Measure, NoEstimate
 from .search._falsifier import SIMPLEST, Falsifier
 from .search._hints import read_hints
 from .search._prover import ProofSearch
+from .search._sizes import check_sizes
 from .search._survey import summary
 
 # Budgets for a timeout of 10 s or less. They grow in step with the timeout, up to MAX_EFFORT times these.
@@ -69,7 +70,8 @@ class _Decision:
     def __init__(self, statement: Statement, request: Request) -> None:
         self._statement, self._request = statement, request
         self._hints = read_hints(request.hints, statement)
-        self._certifier = Certifier(statement)
+        check_sizes(statement, self._hints)
+        self._certifier = Certifier(statement, self._hints.types)
         self._effort = min(max(request.timeout / PLAIN_TIMEOUT, 1), MAX_EFFORT)
         self._varying_metrics = sum(bool(use.free) for use in metric_calls(statement))
         evidence: list[dict[str, Any]] = []

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..checker._certificate import Certificate, statement_of
-from ..checker._outcomes import Undecided, Undefined
+from ..checker._constants import enumerates
+from ..checker._outcomes import Undecided, Undefined, Verdict
 from ..checker._points import at_point, with_metrics
 from ..checker._region import Region
 from ..checker._resolve import decide, resolve
 from ..language._functions import SAMPLE_FUNCTIONS
 from ..language._samples import Sample, is_sample
 from ..language._statement import Statement
-from ..language._tree import BINDERS, Call, Node, Symbol, call, difference, relations
+from ..language._tree import BINDERS, GENERATORS, Call, Node, Symbol, call, difference, relations
 from ..search._algebra import length
 from ._blocks import Block, Equal, Line, Part, Table
+from ._collections import worked_sides
 from ._metrics import worked_metrics
 from ._values import evaluated, simplest
 
@@ -29,6 +31,11 @@ def worked_counterexample(certificate: Certificate) -> Iterator[Block]:
         yield Line(("Take the sample ", Symbol(name), f", of size {sample.size}:"))
         yield Table(("prediction v", "label y", "count"), tuple(row.entries() for row in sample.rows))
     yield from worked_metrics(evidence, {sample: name for name, sample in samples.items()})
+    if certificate["verdict"] == Verdict.REFUTED and enumerates(statement.claim):
+        with suppress(Undefined):
+            if lines := worked_sides(statement, region, certificate.get("types", [])):
+                yield from lines
+                return
     try:
         for formula in (*statement.guards, statement.claim):
             decide(formula, region)
@@ -61,7 +68,7 @@ def _filled_in(tree: Node, region: Region) -> Node:
     """The tree with values for its variables, and for its metrics where those are short and exact."""
     if not isinstance(tree, Call):
         return region.values.get(tree.name, tree) if isinstance(tree, Symbol) else tree
-    if tree.head in SAMPLE_FUNCTIONS or tree.head in BINDERS:
+    if tree.head in SAMPLE_FUNCTIONS or tree.head in BINDERS or tree.head in GENERATORS:
         value = simplest(tree, region)
         return value if length(value) < 30 and not isinstance(value, Symbol) else tree
     return call(tree.head, *(_filled_in(argument, region) for argument in tree.args))

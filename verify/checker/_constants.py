@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import TypeVar
 
 from flint import ctx
 
@@ -12,6 +13,7 @@ from ._outcomes import Undecided
 PRECISIONS = (128, 512, 2_048, 8_192, 32_768)
 
 Plain = Callable[[Node], Node]
+_Answer = TypeVar("_Answer")
 
 
 @lru_cache(maxsize=4096)
@@ -28,13 +30,23 @@ def evaluated(tree: Call, values: Mapping[str, Node], plain: Plain) -> Node | bo
 
 @lru_cache(maxsize=256)
 def _evaluated(tree: Call, point: tuple[tuple[str, Node], ...], plain: Plain) -> Node | bool | None:
+    def answer(evaluator: Evaluator) -> Node | bool:
+        value = evaluator.value(tree)
+        return value if isinstance(value, bool) else evaluator.tree(value)
+
+    return at_rising_precision(answer, dict(point), plain)
+
+
+def at_rising_precision(
+    task: Callable[[Evaluator], _Answer], point: Mapping[str, Node], plain: Plain
+) -> _Answer | None:
+    """All the attempts share one budget of steps."""
     steps = MAX_STEPS
     for bits in PRECISIONS:
         with ctx.workprec(bits):
-            evaluator = Evaluator(dict(point), plain, steps)
+            evaluator = Evaluator(point, plain, steps)
             try:
-                value = evaluator.value(tree)
-                return value if isinstance(value, bool) else evaluator.tree(value)
+                return task(evaluator)
             except Undecided:
                 steps = evaluator.steps
     return None

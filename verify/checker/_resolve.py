@@ -48,7 +48,8 @@ def decide(formula: Node, region: Region) -> bool:
     return _truth(resolve(formula, region), region)
 
 
-def _constant(node: Node) -> Node:
+def constant(node: Node) -> Node:
+    """The plain form of a tree with no variables."""
     return resolve(node, Region())
 
 
@@ -101,7 +102,7 @@ class _Resolver:
         return call(head, *args)
 
     def _evaluated(self, node: Call) -> Node | bool | None:
-        return evaluated(node, self._region.values, _constant)
+        return evaluated(node, self._region.values, constant)
 
     def _generated(self, node: Call) -> Node:
         """An exact value is best, then the terms written out, and then bounds."""

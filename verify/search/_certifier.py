@@ -27,8 +27,7 @@ _FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
 def metric_calls(statement: Statement) -> list[Call]:
     """Each use of a function of samples, other than their size."""
     names = SAMPLE_FUNCTIONS.keys() - {"size"}
-    known = statement.domains.keys()  # any other variable is bound, and the checker computes those uses by itself
-    return [part for part in statement.parts if isinstance(part, Call) and part.head in names and part.free <= known]
+    return [part for part in statement.parts if isinstance(part, Call) and part.head in names]
 
 
 def to_witness(point: Mapping[str, Node]) -> dict[str, Any]:
