@@ -1,5 +1,6 @@
 """The sharpest constant of a claim: a value at which it is proved, and a close one at which it is refuted."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from ._dispatch import Dispatch, Job
@@ -26,8 +27,9 @@ def sharpest(request: Request, name: str) -> Result:
 
     def holds_at(value: str) -> bool:
         if value not in tried:
-            tried[value] = dispatch.decide(request.setting(name, value), share=0.7).result
-        return bool(tried[value])
+            with suppress(InputError):  # that value leaves the domain empty
+                tried[value] = dispatch.decide(request.setting(name, value), share=0.7).result
+        return bool(tried.get(value))
 
     holding = next(filter(holds_at, found.closed_forms), None)
     for value in () if holding else found.roundings:

@@ -1,6 +1,7 @@
 """The worker's part in finding a sharpest constant: its estimate, and the counterexamples just beyond it."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
@@ -60,8 +61,9 @@ def sharpness(request: Request, name: str) -> Sharpness | str:
     refuted: dict[str, Result] = {}
     for text in reversed(usable(failing)):
         if has_samples or not refuted:
-            result = refuted_near(request.setting(name, text), worst.low)
-            refuted = refuted if result is None else {text: result} | refuted
+            with suppress(InputError):  # that value leaves the domain empty
+                result = refuted_near(request.setting(name, text), worst.low)
+                refuted = refuted if result is None else {text: result} | refuted
     return Sharpness(
         None if math.isinf(value) else value, side, refuted, usable(closed_forms), usable(roundings), values
     )

@@ -116,8 +116,8 @@ class Thresholds:
             other = self._room(values, there)
             if (other < 0) != fails:
                 scale = abs(room) + abs(other)
-                self._last = brentq(lambda c: float(self._room(values, c) / scale), here, there, xtol=NEAREST**2)  # noqa: B023
-                here = self._last
+                here = brentq(lambda c: float(self._room(values, c) / scale), here, there, xtol=NEAREST**2)  # noqa: B023
+                self._last = here if abs(here) < FARTHEST / 100 else self._last
                 break
             here, room, step = there, other, step * 30
         else:
