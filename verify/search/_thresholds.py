@@ -72,7 +72,7 @@ class Thresholds:
                 raise NoThreshold(f"A larger {self._name} helps the claim at some points, and harms it at others.")
             if turns:
                 [self._direction], self._last = turns, min(ladder, key=lambda c: abs(c - 1))
-                self._ends = (max(low, 0) if ladder != rungs else low), high
+                self._ends = (max(low, 0) if ladder != rungs and self._direction > 0 else low), high
                 return
         raise NoThreshold(f"At no point that was tried does the claim's truth depend on {self._name}.")
 
