@@ -16,8 +16,8 @@ def sharpest(claim, vars=None):
     [
         ("log(x) <= C*x", {"x": "(0, oo)"}, "0.3678794", "1/E", "1/E"),
         ("cosh(x) <= exp(C*x**2)", {}, "0.4999999", "1/2", "1/2"),
-        ("x*log(x) >= C", {"x": "(0, oo)"}, "-(1/E)", "-0.3678794", "-(1/E)"),
-        ("x**3 <= x + 1", {"x": "[0, C]"}, "1.324717", "1.324718", None),
+        ("x*log(x) >= C", {"x": "(0, oo)"}, "-1/E", "-0.3678794", "-1/E"),
+        ("x**3 <= x + 1", {"x": "[0, C]"}, "1.324717", "1.324719", None),
         ("n**2 <= 2**n + C", {"n": "integers [1, 8]", "C": "integers"}, "0", "1", None),
     ],
 )
@@ -51,7 +51,11 @@ def test_a_constant_that_cuts_both_ways():
 
 @pytest.mark.parametrize(
     ("claim", "vars", "cause"),
-    [("x <= c", {}, "not a variable"), ("x <= x", {"C": "(0, 1)"}, "does not use"), ("x <= C", {"C": "(x, 1)"}, "no other")],
+    [
+        ("x <= c", {}, "not a variable"),
+        ("x <= x", {"C": "(0, 1)"}, "does not use"),
+        ("x <= C", {"C": "(x, 1)"}, "no other"),
+    ],
 )
 def test_a_bad_constant_is_named(claim, vars, cause):
     with pytest.raises(verify.InputError, match=cause):

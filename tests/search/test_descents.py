@@ -47,7 +47,7 @@ def test_a_sliver_with_no_value_is_found():
 
 @pytest.mark.parametrize(
     ("value", "form"),
-    [(0.125, "1/8"), (2 / math.pi, "2/pi"), (-1 / math.e, "-(1/E)"), (4 * math.log(2) - 2, "-2 + 4*log(2)"), (0, "0")],
+    [(0.125, "1/8"), (2 / math.pi, "2/pi"), (-1 / math.e, "-1/E"), (4 * math.log(2) - 2, "-2 + 4*log(2)"), (0, "0")],
 )
 def test_a_decimal_is_recognised(value, form):
     assert to_text(closed_forms(value, 1e-11)[0]) == form
