@@ -31,6 +31,10 @@ class Record:
     search: dict[str, Any] | None = None
     table: list[list[str]] = field(default_factory=list)
     has_figure: bool = False
+    links: list[dict[str, Any]] = field(default_factory=list)  # of a chain that is not proved
+    covers: list[str] = field(default_factory=list)
+    uses: list[str] = field(default_factory=list)
+    text_kind: str = "prose"
 
     @property
     def as_expected(self) -> bool:
@@ -67,6 +71,7 @@ class SourceRecord:
     about: str
     file: str | None
     pages: list[Page]
+    numbered: list[str] = field(default_factory=list)
 
     def checked(self) -> Iterator[tuple[Page, Record]]:
         return ((page, record) for page in self.pages for record in page.checked)

@@ -80,6 +80,7 @@ def _claim(claim: Claim, record: Record) -> Fresh:
         hints=request.hints,
         witness=result.witness,
         search=result.search,
+        links=[] if result else result.links or [],
         has_figure=finding.figure is not None,
     )
     return Fresh(found, result.certificate, finding.figure)

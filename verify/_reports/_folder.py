@@ -11,9 +11,9 @@ from .._files import json_bytes, read_certificate
 from ..checker._certificate import FORMAT as CERTIFICATE_FORMAT
 from ..checker._outcomes import UnreadableCertificate
 from . import _results
-from ._layout import INDEX, RESULTS, certificate_path, figure_path, files_of, page_path
+from ._layout import INDEX, RESULTS, certificate_path, figure_path, files_of, overview_path, overviews_of, page_path
 from ._own_files import OwnFiles
-from ._pages import index_page, section_page
+from ._pages import index_page, overview_page, section_page
 
 
 class Folder:
@@ -31,6 +31,7 @@ class Folder:
             files |= {figure_path(*key): found.figure} if found.figure else {}
         for source in sources:
             files |= self._pages(source, earlier, fresh)
+            files |= {overview_path(source.id, n): overview_page(source, n).encode() for n in overviews_of(source)}
         files[INDEX] = index_page(sources).encode()
         files[RESULTS] = json_bytes(_results.to_json(sources))
         self._files.require_own(files, files_of(earlier))

@@ -22,6 +22,15 @@ def page_path(source: str, page: str) -> PurePosixPath:
     return PurePosixPath(slug(source), f"{slug(page)}.md")
 
 
+def overview_path(source: str, name: str) -> PurePosixPath:
+    return PurePosixPath(slug(source), "overview", f"{name}.md")
+
+
+def overviews_of(source: SourceRecord) -> list[str]:
+    has_uses = any(record.uses for page in source.pages for record in page.items)
+    return ["coverage"] * bool(source.numbered) + ["proofs"] * has_uses
+
+
 def certificate_path(source: str, id: str) -> PurePosixPath:
     return PurePosixPath(slug(source), "certificates", f"{slug(id)}.cert.json")
 
@@ -34,6 +43,7 @@ def files_of(sources: list[SourceRecord]) -> set[PurePosixPath]:
     files = set()
     for source in sources:
         files |= {page_path(source.id, page.id) for page in source.pages}
+        files |= {overview_path(source.id, name) for name in overviews_of(source)}
         for _, record in source.checked():
             files |= {certificate_path(source.id, record.id)} if record.has_certificate else set()
             files |= {figure_path(source.id, record.id)} if record.has_figure else set()

@@ -18,13 +18,21 @@ from ..language._latex import to_latex
 from ..language._statement import read_statement
 from ..language._tree import Symbol
 from . import _layout, _markdown
+from ._coverage import Coverage
+from ._graph import mermaid
 from ._own_files import MARK
 
 
 def index_page(sources: Sequence[SourceRecord]) -> str:
     counts = {source.id: Counter(record.verdict for _, record in source.checked()) for source in sources}
     entries = [(source, page, record) for source in sources for page, record in source.checked()]
-    return _rendered("index.md.jinja", sources=sources, counts=counts, entries=entries, verdicts=list(Verdict))
+    coverages = {source.id: Coverage(source) for source in sources}
+    context = {"sources": sources, "counts": counts, "entries": entries, "coverages": coverages}
+    return _rendered("index.md.jinja", **context, verdicts=list(Verdict))
+
+
+def overview_page(source: SourceRecord, name: str) -> str:
+    return _rendered(f"{name}.md.jinja", source=source, coverage=Coverage(source), mermaid=mermaid)
 
 
 def section_page(source: SourceRecord, page: Page, certificate: Callable[[str], Any]) -> str:
@@ -60,6 +68,17 @@ def _as_math(statement: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def _runs(ids: Sequence[str]) -> str:
+    """Such as "eq-7 to eq-9, lemma-2"."""
+    runs: list[list[str]] = []
+    for id in ids:
+        if runs and id == re.sub(r"[0-9]+$", lambda count: str(int(count[0]) + 1), runs[-1][-1]):
+            runs[-1].append(id)
+        else:
+            runs.append([id])
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
+
+
 def _command(source: SourceRecord, record: Record) -> str:
     file = [] if source.file is None else [f"./{source.file}" if source.file.startswith("-") else source.file]
     only = [f"--only={record.id}"] if record.id.startswith("-") else ["--only", record.id]
@@ -82,9 +101,11 @@ def _environment() -> jinja2.Environment:
         "slug": _layout.slug,
         "as_math": _as_math,
         "point": point_text,
+        "runs": _runs,
     }
     environment.globals |= {
         "command": _command,
+        "overview_path": _layout.overview_path,
         "page_path": _layout.page_path,
         "certificate_path": _layout.certificate_path,
         "figure_path": _layout.figure_path,

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -57,14 +57,19 @@ def merged(
         for section in sections_of(found.source):
             entries = [item for item, _ in with_repairs(section.claims)]
             items = [
-                Record(kind="text", title=item.title, about=item.text)
-                if isinstance(item, Text)
-                else records[found.id, item.id]
+                replace(
+                    Record(kind="text", title=item.title, about=item.text, text_kind=item.kind)
+                    if isinstance(item, Text)
+                    else records[found.id, item.id],
+                    covers=list(item.covers),
+                    uses=list(item.uses),
+                )
                 for item in entries
                 if isinstance(item, Text) or (found.id, item.id) in records
             ]
             page = Page(section.id, section.title, items)
             pages += [page] if page.checked or len(items) == len(entries) else []
         if pages:
-            sources[found.id] = SourceRecord(found.id, found.source.title, found.source.about, found.file, pages)
+            title, about, numbered = found.source.title, found.source.about, list(found.source.numbered)
+            sources[found.id] = SourceRecord(found.id, title, about, found.file, pages, numbered)
     return list(sources.values())

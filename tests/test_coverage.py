@@ -1,0 +1,55 @@
+"""The report's account of a source's numbered items, and of what each error costs."""
+
+import pytest
+
+import verify
+
+SOURCE = """
+from verify import *
+UNIT = {"x": "[0, 1]"}
+source = Source("Mine", numbered=["eq-1..5", "theorem-1..4", "figure-1"], claims=[
+    Claim("eq-1", "x <= x**2", UNIT, expect="refuted"),
+    Claim("eq-2-lower", "x**2 <= x", UNIT, covers=["eq-3"], uses=["eq-1"]),
+    Text("A name.", kind="definition", covers=["eq-4"]),
+    Claim("theorem-1", "x**3 <= x", UNIT, uses=["eq-2", 'odd"] --> <b>']),
+    Claim("theorem-2", "2*x <= x", UNIT, expect="refuted", repair="2*x <= 4*x/sqrt(2)"),
+    Claim("theorem-3", "x <= x**2", UNIT, expect="refuted", repair="x <= x**(1/2)"),
+    Text("Its constants are not given.", kind="not checkable", covers=["theorem-4"], uses=["theorem-2"]),
+    Experiment("figure-1a", lambda: True),
+])
+"""
+
+
+def rows(page):
+    cells = ([cell.strip() for cell in line.strip("|").split("|")] for line in page.read_text().splitlines())
+    return {row[0]: row[1:] for row in reversed(list(cells)) if len(row) > 1}
+
+
+def test_the_report(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(SOURCE)
+    assert cli("run", "mine.py").returncode == 0
+    main = rows(tmp_path / "reports/index.md")
+    outcomes = [main[f"theorem-{number}"][0].strip("*") for number in (1, 2, 3, 4)]
+    assert outcomes == ["stands", "stands with another constant", "falls", "not decided"]
+    assert main["theorem-1"][-1].startswith("[eq-1]")
+    assert main["theorem-4"][-1].startswith("[theorem-2]")
+
+    items = rows(tmp_path / "reports/mine/overview/coverage.md")
+    assert items["eq-2"] == items["eq-3"] == ["[eq-2-lower](../../mine/claims.md#eq-2-lower): proved"]
+    assert items["eq-4"] == ["[definition](../../mine/claims.md#on-eq-4)"]
+    assert items["eq-5"] == ["**nothing in this report**"]
+    assert items["figure-1"][0].endswith("supported")
+
+    graph = (tmp_path / "reports/mine/overview/proofs.md").read_text()
+    assert '"eq-1: refuted"' in graph
+    assert graph.count("-->") == 4 + 1  # and the comment that marks the page
+    assert "<b>" not in graph
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"covers": ["eq-9..7"]}, "backwards"), ({"uses": 3}, "list of ids"), ({"kind": "x"}, "kind")],
+)
+def test_a_bad_account_is_named(options, cause):
+    with pytest.raises(verify.InputError, match=cause):
+        verify.Text("words", **options)

@@ -1,0 +1,123 @@
+"""Which records account for a source's numbered items, and what each error costs the theorems that rely on it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from .._claims._records import Page, Record, SourceRecord
+from ..checker._outcomes import Verdict
+from ..language._errors import InputError
+from ..language._statement import read_statement
+from ..language._tree import POWERS, Call, Node, Number, variables
+
+STANDS, RESCALED, FALLS = "stands", "stands with another constant", "falls"
+UNREFUTED, UNDECIDED = "stands so far: not refuted, and not proved", "not decided"
+
+_MAIN = re.compile(r"(theorem|lemma|corollary|proposition)-", re.IGNORECASE)
+_WORST_FIRST = (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.UNKNOWN, "", Verdict.SUPPORTED, Verdict.PROVED)
+
+
+class Entry(NamedTuple):
+    page: Page
+    record: Record
+
+
+@dataclass(frozen=True)
+class Standing:
+    id: str
+    entry: Entry
+    outcome: str
+    repair: Entry | None
+    broken: list[Entry]  # the false statements that its printed proof relies on, directly or not
+
+
+class Coverage:
+    def __init__(self, source: SourceRecord) -> None:
+        self.source = source
+        self._entries = [Entry(page, record) for page in source.pages for record in page.items]
+
+    def accounts(self, id: str) -> list[Entry]:
+        named = re.compile(re.escape(id) + (r"([a-z]?(-.*)?)" if id[-1].isdigit() else r"(-.*)?"))
+        return [entry for entry in self._entries if id in entry.record.covers or named.fullmatch(entry.record.id)]
+
+    def decisive(self, id: str) -> Entry | None:
+        """The record that speaks for an item: the one with its id, or else the worst of those that are no repair."""
+        found = [entry for entry in self.accounts(id) if entry.record.id == id or not entry.record.repairs]
+        about_it = [entry for entry in found if _subject(entry.record) == id]
+        return min(about_it or found, key=lambda entry: _WORST_FIRST.index(entry.record.verdict), default=None)
+
+    @cached_property
+    def uses(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for _, record in self._entries:
+            if record.uses and (subject := _subject(record)):
+                found[subject] = list(dict.fromkeys([*found.get(subject, ()), *record.uses]))
+        return found
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        main = [id for id in dict.fromkeys([*self.source.numbered, *self.uses]) if _MAIN.match(id)]
+        wanted = [id for id in main if id in self.source.numbered or not self.source.numbered]
+        return [self._standing(id, entry) for id in wanted if (entry := self.decisive(id))]
+
+    def groups(self) -> Iterator[list[str]]:
+        """The items that proofs join together."""
+        groups: list[list[str]] = []
+        for subject, used in self.uses.items():
+            touching = [group for group in groups if not {subject, *used}.isdisjoint(group)]
+            joined = [*(id for group in touching for id in group), subject, *used]
+            groups = [*(group for group in groups if group not in touching), list(dict.fromkeys(joined))]
+        return iter(groups)
+
+    def _standing(self, id: str, entry: Entry) -> Standing:
+        record = entry.record
+        repair = next((other for other in self._entries if record.id and other.record.repairs == record.id), None)
+        outcome = {Verdict.PROVED.value: STANDS, Verdict.SUPPORTED.value: UNREFUTED}.get(record.verdict, UNDECIDED)
+        if record.is_erratum:
+            holds = repair and repair.record.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
+            outcome = RESCALED if repair and holds and _differ_in_constants_only(record, repair.record) else FALLS
+        relied_on = (self.decisive(used) for used in self._relied_on(id))
+        broken = {found.record.id: found for found in relied_on if found and found.record.is_erratum and found != entry}
+        return Standing(id, entry, outcome, repair, list(broken.values()))
+
+    def _relied_on(self, id: str) -> list[str]:
+        found = [id]
+        for known in found:
+            entry = self.decisive(known)
+            used = self.uses.get(known) or (entry.record.uses if entry else [])
+            found += [other for other in used if other not in found]
+        return found[1:]
+
+
+def _subject(record: Record) -> str:
+    return record.id or next(iter(record.covers), "")
+
+
+def _differ_in_constants_only(claim: Record, repair: Record) -> bool:
+    try:
+        statements = [read_statement(**record.statement or {}) for record in (claim, repair)]
+    except InputError:
+        return False
+    first, second = ([_shape(tree) for tree in (found.claim, *found.assumptions)] for found in statements)
+    return first == second
+
+
+def _shape(tree: Node) -> object:
+    """The tree less its constant factors. Exponents are part of the shape: they set a bound's rate."""
+    if isinstance(tree, Number) or (not variables(tree) and _is_plain_number(tree)):
+        return None
+    if not isinstance(tree, Call):
+        return tree
+    if tree.head in POWERS:
+        return tree.head, _shape(tree.args[0]), tree.args[1]
+    parts = list(map(_shape, tree.args))
+    if tree.head in ("*", "/") and parts[1] is None:
+        return parts[0]
+    return parts[1] if tree.head == "*" and parts[0] is None else (tree.head, *parts)
+
+
+def _is_plain_number(tree: Node) -> bool:
+    heads = ("+", "-", "*", "/", "**", "sqrt", "log", "exp", "pi")
+    return not isinstance(tree, Call) or (tree.head in heads and all(map(_is_plain_number, tree.args)))
