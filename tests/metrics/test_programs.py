@@ -6,10 +6,11 @@ from random import Random
 import cvxpy as cp
 import pytest
 
-from verify.checker._metrics import METRICS, metric_bounds
+from verify.checker._resolve import resolve
 from verify.language._samples import Sample
+from verify.language._tree import Call
 from verify.metrics._programs import PROGRAMS, Unsolved
-from verify.search._evidence import evidence
+from verify.search._evidence import recording
 from verify.search._families import FAMILIES
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "data/metric-values.jsonl").read_text().splitlines()]
@@ -20,8 +21,8 @@ def sample_of(case):
 
 
 def certified(name, sample):
-    found = evidence(name, sample)
-    return metric_bounds(METRICS[name], sample, *([Fraction(x) for x in found[part]] for part in ("h", "flows")))
+    region = recording()
+    return region.enclose(resolve(Call(name, (sample.to_tree(),)), region))
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

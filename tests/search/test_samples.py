@@ -51,12 +51,6 @@ def test_a_literal_that_is_no_sample_is_bad_input():
         prove("smce(sample((2, 1))) > 0", {})
 
 
-def test_a_metric_with_no_method_is_unknown():
-    result = prove("smce(S) <= dce(S)")
-    assert result.verdict == "unknown"
-    assert "no method for dce" in result.reason
-
-
 def test_a_float_violation_is_only_a_candidate(monkeypatch):
     measure = _evidence.measure
     monkeypatch.setattr(_evidence, "measure", lambda use: measure(use) + (use.head == "smce") / 10)

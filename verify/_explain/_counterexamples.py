@@ -30,7 +30,7 @@ def worked_counterexample(certificate: Certificate) -> Iterator[Block]:
     for name, sample in samples.items():
         yield Line(("Take the sample ", Symbol(name), f", of size {sample.size}:"))
         yield Table(("prediction v", "label y", "count"), tuple(row.entries() for row in sample.rows))
-    yield from worked_metrics(evidence, {sample: name for name, sample in samples.items()})
+    yield from worked_metrics(statement, region)
     if certificate["verdict"] == Verdict.REFUTED and enumerates(statement.claim):
         with suppress(Undefined):
             if lines := worked_sides(statement, region, certificate.get("types", [])):

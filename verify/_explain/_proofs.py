@@ -29,7 +29,7 @@ _BY_FUNCTION = {
 
 def worked_proof(certificate: Certificate) -> Iterator[Block]:
     statement, evidence = statement_of(certificate), certificate.get("metrics", [])
-    yield from worked_metrics(evidence, {})
+    yield from worked_metrics(statement, with_metrics(evidence))
     checked = ProofChecker(statement).check(goal_of(statement, with_metrics(evidence)), certificate["proof"])
     expanded, as_written = relations(statement.claim), relations(statement.written.claim)
     # A definition that stands for a whole formula leaves the two out of step.

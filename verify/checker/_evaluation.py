@@ -36,6 +36,7 @@ from ._frames import Frame, Value, is_over_functions, statistics
 from ._members import TooMany, check_size
 from ._outcomes import Undecided, Undefined
 from ._types import SOME_TYPES
+from ._values import RATIONAL, rational_metric
 
 MAX_TERMS = 1_000_000  # of enumerations inside one another
 MAX_STEPS = 20_000_000
@@ -131,6 +132,8 @@ class Evaluator:
         if node.head == "size":
             return total(weight for _, _, weight in self.value(node.args[0], frame))
         self._spend(METRIC_STEPS)
+        if node.head in RATIONAL and (value := rational_metric(node.head, self.value(node.args[0], frame))) is not None:
+            return value
         if node.head in SAMPLE_FUNCTIONS:
             closed: Node = Call(node.head, tuple(self.tree(self.value(part, frame)) for part in node.args))
         else:

@@ -1,11 +1,57 @@
-"""What a certificate offers for the values of metrics."""
+"""What a certificate offers for the values that the checker does not work out by itself."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
-from ..language._samples import Sample
-from ..language._tree import Node
+from flint import fmpq
+
+from ..language._errors import TooLarge
+from ..language._printing import to_text
+from ..language._samples import Sample, read_rational
+from ..language._tree import Call
+from . import _fields
+from ._outcomes import Undecided
+
+MAX_ENTRIES = 1_000
+
+Entry = dict[str, Any]
 
 
 @dataclass
 class Evidence:
-    known: dict[tuple[str, Sample], Node] = field(default_factory=dict)
+    """Entries by the text of the call that they are about. Each is checked when it is used.
+
+    A search passes `propose`, and so learns which entries its certificate needs.
+    """
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    propose: Callable[[Any], Entry] | None = None
+
+    @staticmethod
+    def listed(entries: list[Any]) -> "Evidence":
+        if len(entries) > MAX_ENTRIES:
+            raise TooLarge(f"there is evidence for more than {MAX_ENTRIES:,} metric values")
+        return Evidence({_subject(entry): entry for entry in entries})
+
+    def has(self, use: Call) -> bool:
+        return bool(self.entries) and to_text(use) in self.entries
+
+    def about(self, use: Call, problem: object) -> Entry:
+        subject = to_text(use)
+        if subject not in self.entries:
+            if not self.propose or len(self.entries) >= MAX_ENTRIES:
+                raise Undecided(f"there is no evidence for the value of {subject[:80]}")
+            self.entries[subject] = {"of": subject, **self.propose(problem)}
+        return self.entries[subject]
+
+
+def read_rationals(entry: Entry, name: str) -> list[fmpq]:
+    return [fmpq(*read_rational(text).as_integer_ratio()) for text in _fields.field(entry, name, list)]
+
+
+def _subject(entry: Any) -> str:
+    if isinstance(entry, dict) and "of" in entry:
+        return _fields.field(entry, "of", str)
+    name, sample = _fields.field(entry, "metric", str), Sample.from_json(_fields.field(entry, "sample", dict))
+    return f"{name}({to_text(sample.to_tree())})"

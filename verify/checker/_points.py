@@ -5,39 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 from ..language._domains import Range, Samples, Vectors
-from ..language._errors import TooLarge
 from ..language._printing import to_text
-from ..language._samples import Sample, read_rational
+from ..language._samples import Sample
 from ..language._statement import Statement
-from ..language._tree import ONE, ZERO, Call, Enclosed, Node, call, number, rational_value, variables
+from ..language._tree import ONE, ZERO, Call, Node, call, number, rational_value, variables
 from ._evidence import Evidence
 from ._fields import field
-from ._metrics import METRICS, metric_bounds
-from ._outcomes import CertificateError, Undecided, Undefined
+from ._outcomes import CertificateError, Undefined
 from ._region import Region
 from ._resolve import decide, resolve
 
-MAX_METRICS = 64
-
 
 def with_metrics(evidence: list[Any]) -> Region:
-    """A region in which each certified metric is a number, or else a variable between its bounds."""
-    if len(evidence) > MAX_METRICS:
-        raise TooLarge(f"there is evidence for more than {MAX_METRICS} metric values")
-    values: dict[tuple[str, Sample], Node] = {}
-    for index, entry in enumerate(evidence):
-        name, sample = field(entry, "metric", str), Sample.from_json(field(entry, "sample", dict))
-        if name not in METRICS:
-            raise CertificateError(f"there is no rule for the metric {name[:40]!r}")
-        h, flows = ([read_rational(text) for text in field(entry, part, list)] for part in ("h", "flows"))
-        bounds = metric_bounds(METRICS[name], sample, h, flows)
-        if isinstance(bounds.low, float) or isinstance(bounds.high, float):
-            raise Undecided(f"the bounds on {name} are not finite")
-        if bounds.low == bounds.high:
-            values[name, sample] = number(bounds.low)
-        else:
-            values[name, sample] = Enclosed(f"{name}[{index}]", (name, sample), bounds.low, bounds.high)
-    return Region(metrics=Evidence(values))
+    """The region of all points, with a certificate's evidence for the values of metrics."""
+    return Region(metrics=Evidence.listed(evidence))
 
 
 def at_point(statement: Statement, point: Mapping[str, Any], base: Region) -> Region:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from ..checker._certificate import FORMAT, VERSION, Certificate, check
-from ..checker._metrics import METRICS
+from ..checker._frames import is_over_functions
 from ..checker._outcomes import CertificateError, Undecided, Undefined, Verdict
-from ..checker._points import at_point, is_in_domain, with_metrics
+from ..checker._points import at_point, is_in_domain
 from ..checker._region import Region
 from ..checker._resolve import decide, resolve
 from ..checker._types import weakened
@@ -16,18 +16,21 @@ from ..language._functions import SAMPLE_FUNCTIONS
 from ..language._printing import to_text
 from ..language._samples import Sample, is_sample
 from ..language._statement import Statement
-from ..language._tree import Call, Node, substitute, variables
+from ..language._tree import Call, Node, substitute
 from ._algebra import length, tidy
 from ._drafts import Proof
 from ._estimates import NoEstimate, Point
+from ._evidence import recording
 
 _FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
 
 
 def metric_calls(statement: Statement) -> list[Call]:
-    """Each use of a function of samples, other than their size."""
+    """Each use of a function of samples, other than their size, and each extremum over functions."""
     names = SAMPLE_FUNCTIONS.keys() - {"size"}
-    return [part for part in statement.parts if isinstance(part, Call) and part.head in names]
+    return [
+        part for part in statement.parts if isinstance(part, Call) and (part.head in names or is_over_functions(part))
+    ]
 
 
 def to_witness(point: Mapping[str, Node]) -> dict[str, Any]:
@@ -46,6 +49,13 @@ def _simplest_text(constant: Node) -> str:
     return to_text(constant)
 
 
+def _constant_parts(tree: Node) -> list[Node]:
+    """The largest calls that have no variables."""
+    if not isinstance(tree, Call):
+        return []
+    return [part for argument in tree.args for part in _constant_parts(argument)] if tree.free else [tree]
+
+
 class Certifier:
     """A method that returns a certificate returns one that `check` has accepted."""
 
@@ -53,42 +63,43 @@ class Certifier:
         self._statement, self._types = statement, list(types)
 
     def evidence_at(self, point: Mapping[str, Node]) -> list[dict[str, Any]]:
-        """Evidence for each metric whose sample the point settles."""
-        uses = (substitute(use, point) for use in metric_calls(self._statement) if use.head in METRICS)
-        settled = [use for use in dict.fromkeys(uses) if isinstance(use, Call) and not variables(use)]
-        if not settled:
-            return []
-        from ._evidence import evidence  # loads cvxpy
-
-        return [evidence(use.head, Sample.from_tree(use.args[0])) for use in settled]
+        """The evidence that the checker asks for in those parts of the statement which the point settles."""
+        base = recording()
+        if metric_calls(self._statement):
+            for formula in (*self._statement.guards, self._statement.claim):
+                for part in _constant_parts(substitute(formula, point)):
+                    with suppress(*_FAILURES):
+                        resolve(part, base)
+        return list(base.metrics.entries.values())
 
     def counterexample(self, point: Point) -> Certificate | None:
         with suppress(*_FAILURES):
             witness = to_witness({name: point[name] for name in self._statement.domains})
-            evidence = self.evidence_at(point)
-            region = at_point(self._statement, witness, with_metrics(evidence))
+            region = at_point(self._statement, witness, recording())
             claim = weakened(self._statement.claim, self._types)
             try:
                 if is_in_domain(self._statement, region) and not decide(claim, region):
                     named = {"types": self._types} if self._types else {}
-                    return self._accepted(Verdict.REFUTED, evidence, witness=witness, **named)
+                    return self._accepted(Verdict.REFUTED, region, witness=witness, **named)
             except Undefined as error:
                 part = to_text(error.subexpression)
-                return self._accepted(Verdict.UNDEFINED, evidence, witness=witness, subexpression=part)
+                return self._accepted(Verdict.UNDEFINED, region, witness=witness, subexpression=part)
         return None
 
     def is_example(self, point: Point) -> bool:
         with suppress(*_FAILURES):
-            base = with_metrics(self.evidence_at(point))
-            return is_in_domain(self._statement, at_point(self._statement, to_witness(point), base))
+            return is_in_domain(self._statement, at_point(self._statement, to_witness(point), recording()))
         return False
 
     def proof(self, example: Point, proof: Proof) -> Certificate | None:
         with suppress(*_FAILURES):
-            return self._accepted(Verdict.PROVED, self.evidence_at({}), example=to_witness(example), proof=proof)
+            region = at_point(self._statement, to_witness(example), recording(self.evidence_at({})))
+            if is_in_domain(self._statement, region):
+                return self._accepted(Verdict.PROVED, region, example=to_witness(example), proof=proof)
         return None
 
-    def _accepted(self, verdict: Verdict, evidence: list[dict[str, Any]], **body: object) -> Certificate:
+    def _accepted(self, verdict: Verdict, region: Region, **body: object) -> Certificate:
+        evidence = list(region.metrics.entries.values())
         header = {"format": FORMAT, "version": VERSION, "statement": self._statement.to_json()}
         certificate = {**header, "verdict": verdict.value, **body, **({"metrics": evidence} if evidence else {})}
         check(certificate)
