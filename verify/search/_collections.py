@@ -28,8 +28,14 @@ def _middle(value: Real) -> arb:
     return arb(0) if ball.contains(0) else ball.mid()
 
 
-def rough_value(tree: Node, point: Mapping[str, Node], plain: Callable[[Call], Node], bits: int) -> tuple[int, int]:
-    """A mantissa and an exponent of 2. Raises what the checker's evaluation does."""
+def rough_value(
+    tree: Node, point: Mapping[str, Node], plain: Callable[[Call], Node], bits: int, spent: Callable[[int], None]
+) -> tuple[int, int]:
+    """A mantissa and an exponent of 2. Raises what the checker's evaluation does, and reports its steps."""
     with ctx.workprec(bits):
-        mantissa, exponent = _middle(_Rough(point, plain, MAX_STEPS).value(tree)).man_exp()
+        evaluator = _Rough(point, plain, MAX_STEPS)
+        try:
+            mantissa, exponent = _middle(evaluator.value(tree)).man_exp()
+        finally:
+            spent(MAX_STEPS - evaluator.steps)
     return int(mantissa), int(exponent)

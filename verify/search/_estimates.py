@@ -70,6 +70,7 @@ def rounded_text(value: Real) -> str:
 class Estimates:
     def __init__(self, point: Mapping[str, Node], measure: Measure | None = None) -> None:
         self.point = dict(point)
+        self.steps = 0  # spent on collections, whose cost varies widely
         self._measure = measure
         # At 1e-100, a gap of the fourth order shows only with 400 digits.
         longest = max((bit_length(v.value) for v in point.values() if isinstance(v, Number)), default=0)
@@ -148,11 +149,14 @@ class Estimates:
 
     def _enumerated(self, node: Call) -> Real:
         try:
-            return self._mp.mpf(rough_value(node, self.point, self._constant, self._mp.prec))
+            return self._mp.mpf(rough_value(node, self.point, self._constant, self._mp.prec, self._spend))
         except Undefined:
             raise NoValue from None
         except (Undecided, InputError):
             raise NoEstimate from None
+
+    def _spend(self, steps: int) -> None:
+        self.steps += steps
 
     def _constant(self, use: Call) -> Node:
         if use.head in BINDERS:
