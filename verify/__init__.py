@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from .checker._certificate import check
     from .checker._outcomes import CertificateError, Verdict
     from .language._errors import InputError
+    from .losses._margin import margin_loss
+    from .losses._scoring import scoring_rule
 
 __all__ = [
     "CertificateError",
@@ -25,7 +27,9 @@ __all__ = [
     "Text",
     "Verdict",
     "check",
+    "margin_loss",
     "prove",
+    "scoring_rule",
 ]
 
 # Each is imported on first use, so that `verify --help` starts at once.
@@ -36,7 +40,9 @@ _HOMES = {
     "InputError": ".language._errors",
     "Result": "._result",
     "check": ".checker._certificate",
+    "margin_loss": ".losses._margin",
     "prove": "._proving",
+    "scoring_rule": ".losses._scoring",
 }
 _MODULES = ("learners",)
 

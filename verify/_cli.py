@@ -93,6 +93,25 @@ def check(
     _finish(_check.check_files(paths), as_json)
 
 
+@app.command()
+def loss(
+    margin: Annotated[str | None, typer.Option(metavar="EXPR", help="A loss of the margin u.")] = None,
+    score: Annotated[str | None, typer.Option(metavar="EXPR", help="A loss of a prediction p and a label y.")] = None,
+    var: Annotated[list[str] | None, typer.Option(metavar="'a=(0, oo)'", help="A parameter's domain.")] = None,
+    scores: Annotated[str | None, typer.Option(metavar="'[-B, B]'", help="The scores that are allowed.")] = None,
+    cost: Annotated[str | None, typer.Option(metavar="C", help="The threshold, in place of 1/2.")] = None,
+    answer: Annotated[str | None, typer.Option(metavar="'psi(0.6)=2/5'", help="Check an answer.")] = None,
+    save: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the certificates.")] = None,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For the whole derivation.")] = 60,
+    as_json: AsJson = False,
+) -> None:
+    """Derive the theory of a margin loss or of a scoring rule."""
+    from ._commands import _loss
+
+    read = _loss.read(margin, score, var or [], scores, cost, timeout)
+    _finish(_loss.derive(read, save) if answer is None else _loss.check_answer(read, answer), as_json)
+
+
 def _finish(answer: "Answer", as_json: bool) -> NoReturn:
     if as_json or answer.text:
         _say(json.dumps(answer.data, indent=2) if as_json else answer.text)

@@ -1,12 +1,12 @@
-"""The note's loss, and what SymPy derives from it: u_star, C_min, C_wrong and psi."""
+"""The note's loss, and what is derived from it: u_star, C_min, C_wrong and psi."""
 
-from verify.losses._margin import margin_theory
+from verify import margin_loss
 
-THEORY = margin_theory("2*exp(-u)")
+LOSS = margin_loss("2*exp(-u)", timeout=600)
 
 IMBALANCE = {"q(p)": "abs(2*p - 1)"}
-NOTE = THEORY.definitions() | IMBALANCE
-UNSCALED = margin_theory("exp(-u)").definitions() | IMBALANCE
+NOTE = LOSS.definitions | IMBALANCE
+UNSCALED = margin_loss("exp(-u)", timeout=600).definitions | IMBALANCE
 
 ANY_P = {"p": "[0, 1]"}
 INNER_P = {"p": "(0, 1)"}

@@ -5,17 +5,15 @@ from matplotlib.figure import Figure
 from sympy import lambdify
 
 from verify import Outcome
-from verify.losses._margin import EPS, P, U
 
-from .definitions import THEORY
-
-risk, psi = lambdify((P, U), THEORY.risk), lambdify(EPS, THEORY.psi)
-best_score, least_risk = lambdify(P, THEORY.minimiser), lambdify(P, THEORY.minimum)
+from .definitions import LOSS
 
 GRID_ERROR = 1e-4
 
 
 def risk_curves() -> Outcome:
+    risk = lambdify(["eta", "u"], LOSS.risk)
+    best_score, least_risk = lambdify("eta", LOSS.minimiser), lambdify("eta", LOSS.minimum)
     figure = Figure(figsize=(6, 4), layout="constrained")
     axes = figure.subplots()
     scores, rows = np.linspace(-1.5, 2.5, 2001), []
@@ -35,6 +33,7 @@ def risk_curves() -> Outcome:
 
 
 def calibration_curve() -> Outcome:
+    risk, psi = lambdify(["eta", "u"], LOSS.risk), lambdify("eps", LOSS.psi)
     scores, chances = np.arange(-6000, 6001) / 500, np.arange(201) / 200
     risks = risk(chances[:, None], scores)
     is_wrong = scores * (2 * chances[:, None] - 1) <= 0

@@ -12,6 +12,7 @@ ONLY_CROSS_ENTROPY = r"""This claim covers cross-entropy and finite samples. The
 $\lambda$-smooth $\psi$ and every distribution."""
 AS_SQUARED_LOSS = r"""For the squared loss, $\lambda = 1/2$ and the score is $g = 2f - 1$. Then Eq 33 is smce.
 Eq 32 is pgap, since clipping a prediction to $[0, 1]$ never raises either form of the loss."""
+WITH_ENDS = {"Phi(p)": "0 if p == 0 or p == 1 else phi(p)"}
 
 
 def savage_representation(loss: Loss) -> list[Claim]:
@@ -28,17 +29,17 @@ def savage_representation(loss: Loss) -> list[Claim]:
         ),
         Claim(
             f"eq-28-{loss.id}-convex",
-            "phi(v) >= phi(p) + dual(p)*(v - p)",
+            "Phi(v) >= phi(p) + dual(p)*(v - p)",
             vars=predictions | {"v": "[0, 1]"},
-            where=loss.where,
+            where=loss.where | WITH_ENDS,
             title=f"φ is convex for {loss.name}",
-            about="It lies above each of its tangents.",
+            about=r"It lies above each of its tangents. $\Phi$ is $\phi$ on all of $[0, 1]$, with $0 \log 0 = 0$.",
         ),
         Claim(
             f"eq-29-{loss.id}",
-            "s*p - phi(p) <= psi(s) == s*pred(s) - phi(pred(s)) and 0 <= pred(s) <= 1",
+            "s*p - Phi(p) <= psi(s) == s*pred(s) - phi(pred(s)) and 0 <= pred(s) <= 1",
             vars={"p": "[0, 1]"},
-            where=loss.where,
+            where=loss.where | WITH_ENDS,
             title=f"ψ is the conjugate of φ for {loss.name}",
             printed=r"\psi(s) = \sup_{p \in [0, 1]} \left(s \cdot p - \phi(p)\right)",
             about=r"No $p$ exceeds the derived $\psi$, and $\mathrm{pred}(s)$ attains it.",

@@ -1,8 +1,9 @@
-"""The paper's two losses, what SymPy derives from each, and the domains that its claims share."""
+"""The paper's two losses, what is derived from each, and the domains that its claims share."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from verify.losses._savage import savage_definitions
+from verify import scoring_rule
 
 
 @dataclass(frozen=True)
@@ -10,11 +11,13 @@ class Loss:
     id: str
     name: str
     predictions: str  # where the loss is finite
-    where: dict[str, str]  # ell, and the derived phi, dual, psi, ell_psi, pred and lambda
+    where: Any  # ell, and the derived phi, dual, psi, ell_psi, pred and lambda
 
 
-SQUARED = Loss("squared", "the squared loss", "[0, 1]", savage_definitions("(y - p)**2"))
-CROSS_ENTROPY = Loss("cross-entropy", "cross-entropy", "(0, 1)", savage_definitions("-y*log(p) - (1 - y)*log(1 - p)"))
+SQUARED = Loss("squared", "the squared loss", "[0, 1]", scoring_rule("(y - p)**2", timeout=600).definitions)
+CROSS_ENTROPY = Loss(
+    "cross-entropy", "cross-entropy", "(0, 1)", scoring_rule("-y*log(p) - (1 - y)*log(1 - p)", timeout=600).definitions
+)
 LOSSES = (SQUARED, CROSS_ENTROPY)
 
 LABEL = {"y": "integers [0, 1]"}

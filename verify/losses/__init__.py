@@ -1,1 +1,4 @@
-"""Losses, and the theory that SymPy derives from them. Internal: nothing here is public."""
+"""A loss's theory, and lessons. SymPy and floats propose, and what is reported rests on checked statements.
+
+The public names are in `verify`; the modules here are internal.
+"""

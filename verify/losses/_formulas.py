@@ -1,28 +1,105 @@
-"""A loss's text into SymPy, and what SymPy derives back into definitions for `where`."""
+"""Formulas as statement text, which is how they travel between the proposals, the checker and the pages."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Real
 
+from ..language._domains import Range, parse_domain
 from ..language._errors import InputError
-from ..language._expansion import Scope
 from ..language._parser import parse
 from ..language._printing import to_text
-from ..language._tree import variables
-from ..search._symbolic import Expr, from_sympy, to_sympy
+from ..language._statement import located, read_statement
+from ..language._tree import RELATIONS, Call, Node, Symbol, call, difference, rational_value, substitute, variables
+from ..search._estimates import Estimates, NoEstimate, to_fraction
 
 
-def read_loss(text: str, **symbols: Any) -> Expr:
-    tree = Scope().expand(parse(text), "number")
-    if strangers := variables(tree) - symbols.keys():
-        raise InputError(f"a loss is written in {' and '.join(symbols)}, but this one has {min(strangers)}")
-    return to_sympy(tree, symbols)
+@dataclass(frozen=True)
+class Piece:
+    """A formula that holds while its variable is between `low` and `high`."""
+
+    low: str
+    high: str
+    formula: str
+
+    @property
+    def inside(self) -> str:
+        return f"({self.low}, {self.high})"
 
 
-def only(solutions: list[Expr], what: str) -> Expr:
-    if len(solutions) != 1:
-        raise InputError(f"SymPy finds {len(solutions)} candidates for {what}, and this derivation needs one")
-    return solutions[0]
+def joined(pieces: Sequence[Piece], variable: str) -> str:
+    """One conditional formula."""
+    earlier = "".join(f"({piece.formula}) if {variable} <= {piece.high} else " for piece in pieces[:-1])
+    return to_text(parse(f"{earlier}({pieces[-1].formula})"))
 
 
-def as_definitions(formulas: Mapping[str, Expr]) -> dict[str, str]:
-    return {head: to_text(from_sympy(formula)) for head, formula in formulas.items()}
+def filled(formula: str, **values: object) -> str:
+    """With these values in place of its variables."""
+    tree = substitute(parse(formula), {name: parse(str(value)) for name, value in values.items()})
+    exact = rational_value(tree)
+    return to_text(tree) if exact is None else str(exact)
+
+
+def mirrored(formula: str) -> str:
+    """At -u, with no doubled minus sign."""
+
+    def flipped(node: Node) -> Node:
+        match node:
+            case Symbol("u"):
+                return call("-", node)
+            case Call("-", (Symbol("u") as margin,)):
+                return margin
+        return Call(node.head, tuple(map(flipped, node.args))) if isinstance(node, Call) else node
+
+    return to_text(flipped(parse(formula)))
+
+
+def within(formula: str, interval: str) -> str:
+    """More clauses for a claim: that the formula is in the interval. A true one about fractions goes unsaid."""
+    domain = parse_domain(interval)
+    bounds = domain.constraints("x") if isinstance(domain, Range) else []
+    clauses = (Call(bound.head, (parse(formula), bound.args[1])) for bound in bounds if isinstance(bound, Call))
+    return "".join(f" and {to_text(clause)}" for clause in clauses if not _holds_exactly(clause))
+
+
+def _holds_exactly(relation: Call) -> bool:
+    gap = rational_value(difference(*relation.args))
+    return gap is not None and (gap > 0) - (gap < 0) in RELATIONS[relation.head]
+
+
+def expanded(formula: str, where: Mapping[str, str] | None = None) -> Node:
+    statement = read_statement("0 == 0", where=where)
+    return statement.scope.expand(parse(formula), "number")
+
+
+def estimates(point: Mapping[str, object]) -> Estimates:
+    return Estimates({name: expanded(str(value)) for name, value in point.items()})
+
+
+def estimate(formula: str, point: Mapping[str, object], where: Mapping[str, str] | None = None) -> Fraction:
+    return to_fraction(estimates(point).value(expanded(formula, where)))
+
+
+def read_formula(what: str, given: object) -> str:
+    """A user's formula or number, as the printer writes it."""
+    if isinstance(given, bool) or not isinstance(given, str | Real):
+        raise InputError(f"{what} must be given as text, not as {type(given).__name__}")
+    with located(what):
+        return to_text(parse(str(given)))
+
+
+def read_constant(what: str, given: object) -> str:
+    formula = read_formula(what, given)
+    with located(what):
+        if variables(expanded(formula)):
+            raise InputError(f"{formula} is not a constant")
+        try:
+            estimate(formula, {})
+        except NoEstimate:
+            raise InputError(f"{formula} has no value") from None
+    return formula
+
+
+def is_kink(node: Node) -> bool:
+    """Whether this operation chooses between formulas."""
+    return isinstance(node, Call) and node.head in ("if", "abs", "min", "max", "sign", "xlogy")

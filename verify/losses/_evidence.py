@@ -1,0 +1,112 @@
+"""What a conclusion rests on, and the desk at which proposals are fetched and statements are checked."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Generic, ParamSpec, TypeVar, final
+
+from .._dispatch import Dispatch
+from .._request import checked_timeout, make_request
+from .._result import Result
+from .._worker import Worker, WorkFailed
+from ..checker._outcomes import Verdict
+from ..language._errors import InputError
+
+SHARES = 6  # one proposal or one statement may take this share of the whole timeout
+
+_PROPOSER = Worker()
+_Value = TypeVar("_Value")
+_Conclusion = TypeVar("_Conclusion", covariant=True)
+_Arguments = ParamSpec("_Arguments")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A statement to be checked, and the words that lead up to it in a lesson."""
+
+    words: str
+    claim: str
+    vars: Mapping[str, str] = field(default_factory=dict)
+    assume: tuple[str, ...] = ()
+    hints: Mapping[str, Any] | None = None
+    where: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Step:
+    words: str
+    result: Result
+
+
+@final
+@dataclass(frozen=True)
+class Argument(Generic[_Conclusion]):
+    """A conclusion, the statements that the checker accepted for it, and the words that lead from them to it."""
+
+    value: _Conclusion
+    steps: tuple[Step, ...]
+    argued: str = ""
+
+
+def together(value: _Value, *parts: Argument[Any] | None) -> Argument[_Value]:
+    """A conclusion from several arguments."""
+    given = [part for part in parts if part]
+    argued = dict.fromkeys(part.argued for part in given if part.argued)
+    return Argument(value, tuple(step for part in given for step in part.steps), " ".join(argued))
+
+
+@dataclass(frozen=True)
+class Desk:
+    """Every statement gets these definitions, and ranges over these parameters."""
+
+    where: Mapping[str, str]
+    parameters: Mapping[str, str]
+    timeout: float
+    _spent: list[float] = field(default_factory=list)
+    _decided: dict[str, Result] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        checked_timeout(self.timeout)
+
+    def afresh(self) -> "Desk":
+        """With the whole of its time again."""
+        return replace(self, _spent=[])
+
+    def propose(
+        self, job: Callable[_Arguments, _Value], *args: _Arguments.args, **kwargs: _Arguments.kwargs
+    ) -> _Value | None:
+        """In a process that can be killed. None if it takes too long or fails, as SymPy may."""
+        try:
+            return self._timed(lambda seconds: _PROPOSER.run(partial(job, *args, **kwargs), seconds))
+        except (WorkFailed, InputError):
+            return None
+
+    def decide(self, line: Line, verdict: Verdict = Verdict.PROVED) -> Step | None:
+        """The step, if the checker gives its line this verdict."""
+        key, vars, where = repr(line), {**self.parameters, **line.vars}, {**self.where, **line.where}
+        if key not in self._decided:
+            try:
+                request = make_request(line.claim, vars, line.assume, where, line.hints, self.timeout / SHARES)
+                self._decided[key] = self._timed(lambda seconds: Dispatch(seconds).decide(request).result)
+            except (WorkFailed, InputError):  # a proposal may be too large, or have an empty range
+                return None
+        return Step(line.words, self._decided[key]) if self._decided[key].verdict is verdict else None
+
+    def argue(self, value: _Value, lines: Iterable[Line], argued: str = "") -> Argument[_Value] | None:
+        """The conclusion, if every line is proved."""
+        steps = []
+        for line in lines:
+            if not (step := self.decide(line)):
+                return None
+            steps.append(step)
+        return Argument(value, tuple(steps), argued)
+
+    def _timed(self, work: Callable[[float], _Value]) -> _Value:
+        if sum(self._spent) >= self.timeout:
+            raise WorkFailed("The time is up.")
+        start = time.monotonic()
+        try:
+            return work(self.timeout / SHARES)
+        finally:
+            self._spent.append(time.monotonic() - start)

@@ -1,0 +1,134 @@
+"""The theory of a scoring rule. Each property is an argument, or None if it is not decided."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+
+from ..checker._outcomes import Verdict
+from . import _curves, _savage
+from ._evidence import Argument, Desk, Line, together
+from ._family import Family
+from ._formulas import Piece, filled, within
+from ._savage import Dual
+from ._theory import Pieces, simplified
+
+Answer = Argument[Mapping[str, str] | None]  # the counterexample, if the answer is no
+
+PREDICTIONS = {"p": "(0, 1)"}
+PAIRS = {"eta": "(0, 1)", "p": "(0, 1)"}
+DUAL = "ell(p, 0) - ell(p, 1)"
+MAX_FLAT_POINTS = 3
+
+_SLOPE = Line("The slope of the expected loss:", f"diff(L(p, eta), p) == (p - eta)*diff({DUAL}, p)", PAIRS)
+_PROPER = Line("No prediction does better than the truth:", "L(p, eta) >= L(eta, eta)", PAIRS)
+_STRICT = Line("Every other prediction does worse than the truth:", "L(p, eta) > L(eta, eta)", PAIRS, ("p != eta",))
+
+
+def definitions(family: Family) -> dict[str, str]:
+    return {"ell(p, y)": family.formula, "L(p, eta)": "eta*ell(p, 1) + (1 - eta)*ell(p, 0)"}
+
+
+class Propriety:
+    def __init__(self, family: Family, desk: Desk) -> None:
+        self.family, self.desk = family, desk
+
+    @cached_property
+    def proper(self) -> Answer | None:
+        return self._by_slope() or self._directly(_PROPER)
+
+    @cached_property
+    def strictly_proper(self) -> Answer | None:
+        if self.proper and self.proper.value:
+            return self.proper
+        return self._by_slope() or self._directly(_STRICT)
+
+    @cached_property
+    def phi(self) -> Pieces | None:
+        found = self._simplified("Savage's function is the least expected loss, negated:", "-L(p, p)")
+        return found and replace(found, argued="As an upper envelope of straight lines, it is convex.")
+
+    @cached_property
+    def dual(self) -> Pieces | None:
+        return self._simplified("The dual map is the difference of the two losses:", DUAL)
+
+    @cached_property
+    def conjugate(self) -> Argument[Sequence[Dual]] | None:
+        """With the prediction map, on all the reals."""
+        dual = self._dual_if_strict
+        inner = self.desk.propose(_savage.conjugate, self.family, dual) if dual else None
+        argued = (
+            "The loss is proper, so the supremum that defines the conjugate is at the prediction whose dual score is"
+            " the given one. It equals that prediction's loss on the label 0."
+        )
+        if not (inner and (found := self.desk.argue(inner, chain(*map(_conjugate_lines, inner)), argued))):
+            return None
+        below, above = self._beyond(inner[0], 0), self._beyond(inner[-1], 1)
+        return together([*below.value, *inner, *above.value], below, found, above) if below and above else None
+
+    @cached_property
+    def smoothness(self) -> Argument[str] | None:
+        found = self._dual_if_strict and self.desk.propose(
+            _savage.curvature, self._dual_if_strict, self.family.members[0]
+        )
+        if not found:
+            return None
+        lines = [
+            Line("The slope of the dual map:", f"diff({DUAL}, p) == {p.formula} >= {found.least}", {"p": p.inside})
+            for p in found.slopes
+        ]
+        reciprocal = "" if found.smoothness == "oo" else f" == 1/({found.smoothness})"
+        reached = f"{filled(found.lowest.formula, p=found.at)} == {found.least}{reciprocal}"
+        lines.append(Line("That bound is reached:", reached + within(found.at, f"[{found.lowest.inside[1:-1]}]")))
+        argued = "The prediction map undoes the dual map, so its largest slope is the reciprocal of that least slope."
+        return self.desk.argue(found.smoothness, lines, argued)
+
+    @property
+    def _dual_if_strict(self) -> Sequence[Piece] | None:
+        """Otherwise the dual map has no inverse."""
+        return self.dual.value if self.strictly_proper and not self.strictly_proper.value and self.dual else None
+
+    def _simplified(self, words: str, formula: str) -> Pieces | None:
+        knots = self.desk.propose(_savage.knots, self.family) if self.proper and not self.proper.value else None
+        return simplified(self.desk, self.family, Line(words, formula), "p", knots) if knots else None
+
+    def _by_slope(self) -> Answer | None:
+        if self.family.has_kinks or not self.desk.decide(_SLOPE):
+            return None
+        rises = Line("Its second factor is positive:", f"diff({DUAL}, p) > 0", PREDICTIONS)
+        for _ in range(MAX_FLAT_POINTS):
+            if not (flat := self.desk.decide(rises, Verdict.REFUTED)) or not flat.result.witness:
+                break
+            rises = replace(rises, assume=(*rises.assume, f"p != {flat.result.witness['p']}"))
+        argued = "So the expected loss falls until the prediction reaches the truth, and rises after that."
+        return self.desk.argue(None, [_SLOPE, rises], argued)
+
+    def _directly(self, line: Line) -> Answer | None:
+        hint = self.desk.propose(_curves.better_lie, self.family) if line is _PROPER else None
+        line = replace(line, hints=hint and {"counterexample": hint})
+        if step := self.desk.decide(line, Verdict.REFUTED):
+            return Argument(step.result.witness, (replace(step, words="This is false:"),))
+        return self.desk.argue(None, [line])
+
+    def _beyond(self, inner: Dual, prediction: int) -> Argument[list[Dual]] | None:
+        end, side = (inner.high, "<") if prediction else (inner.low, ">")
+        if end in ("oo", "-oo"):
+            return Argument([], ())
+        line = self.desk.propose(_savage.beyond, inner, end, prediction, self.family.members[0])
+        if not line:
+            return None
+        meets = f"({filled(inner.conjugate, s=end)}) + {prediction}*(s - ({end})) == {line}"
+        lines = [
+            Line("The dual scores are bounded:", f"{DUAL} {side} {end}", PREDICTIONS),
+            Line(f"Past that bound, the conjugate goes on with the slope {prediction}:", meets),
+        ]
+        span = (end, "oo") if prediction else ("-oo", end)
+        argued = "Past the range of the dual map, the supremum is at the prediction 0 or 1."
+        return self.desk.argue([Dual(*span, str(prediction), line)], lines, argued)
+
+
+def _conjugate_lines(piece: Dual) -> Iterator[Line]:
+    scores, where = {"s": piece.inside}, {"pred(s)": piece.formula}
+    undoes = "0 < pred(s) < 1 and ell(pred(s), 0) - ell(pred(s), 1) == s"
+    yield Line("This prediction map undoes the dual map:", undoes, scores, where=where)
+    yield Line("Its loss on the label 0:", f"ell(pred(s), 0) == {piece.conjugate}", scores, where=where)
