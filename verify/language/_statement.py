@@ -48,6 +48,10 @@ class Statement:
         return (*(c for name, d in ranges for c in d.constraints(name)), *self.assumptions)
 
     @property
+    def simplices(self) -> list[str]:
+        return [name for name, d in self.domains.items() if isinstance(d, Vectors) and d.kind == "simplex"]
+
+    @property
     def parts(self) -> list[Node]:
         """Each distinct subtree of the claim and the guards, children before their parent."""
         return list(dict.fromkeys(part for tree in (self.claim, *self.guards) for part in walk(tree)))

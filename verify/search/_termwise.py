@@ -1,0 +1,180 @@
+"""The search for a proof about vectors of every length."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+from random import Random
+
+from ..checker._goals import Goal
+from ..checker._region import Region
+from ..checker._resolve import resolve
+from ..checker._rules import ProofChecker, Step, larger_first
+from ..checker._termwise import Termwise
+from ..language._printing import to_text
+from ..language._statement import Statement
+from ..language._tree import (
+    ENTRY,
+    MAXIMUM,
+    MINIMUM,
+    ONE,
+    SUM_OF,
+    ZERO,
+    Call,
+    Node,
+    Symbol,
+    call,
+    difference,
+    number,
+    relations,
+    variables,
+    walk,
+)
+from ._drafts import Proof, Stuck, attempt
+from ._estimates import Estimates, NoEstimate, NoValue
+from ._multipliers import by_pairs, by_tangents, sum_step
+from ._prover import ProofSearch
+from ._space import Space
+
+SIGN_STEPS = 8
+MAX_CANDIDATES = 150
+MAX_ATTEMPTS = 3  # at the candidates that no probe rules out
+PROBES = 60
+
+
+def termwise_proof(statement: Statement, steps: int) -> tuple[list[Step], Proof] | None:
+    """The steps about the terms, and the real proof that ends it."""
+    for bounding_each in (False, True):
+        with attempt():
+            return _Search(Termwise.start(statement), steps, bounding_each).proof()
+    return None
+
+
+class _Search:
+    """With `bounding_each`, it also knows that no term of a non-negative sum exceeds the sum."""
+
+    def __init__(self, state: Termwise, budget: int, bounding_each: bool) -> None:
+        self._state, self._budget, self._bounding_each = state, budget, bounding_each
+        self._steps: list[Step] = []
+        self._probes: dict[object, list[Estimates]] = {}
+
+    def proof(self) -> tuple[list[Step], Proof]:
+        for quantity in self._state.columns.quantities:
+            if not self._first([{"rule": "define"}], self._budget):
+                raise Stuck
+            self._first(self._signs(quantity.kind, quantity.term, quantity.name), SIGN_STEPS)
+        if self._bounding_each and not any(step.get("each") for step in self._steps):
+            raise Stuck
+        for relation in relations(resolve(self._state.columns.claim, self._state.region)):
+            if self._proved(Goal(self._state.region, relation), SIGN_STEPS) is None:
+                for part in _without_magnitudes(relation, self._state.sums):
+                    self._first(self._lemmas(part), self._budget)
+        if (closing := self._proved(self._state.closing(), self._budget)) is None:
+            raise Stuck
+        return self._steps, closing
+
+    def _signs(self, kind: str, term: Node, name: str) -> Iterator[Step]:
+        for head in (">", ">=", "<="):
+            fact = Call(head, (Symbol(name), ZERO))
+            if kind == SUM_OF:
+                step = sum_step(fact, {(name,): ONE if head != "<=" else number(-1)})
+                yield step | {"each": True} if self._bounding_each else step
+            elif kind == MINIMUM and self._state.region.truth(fact):
+                yield {"rule": "term", "fact": to_text(Call(head, (term, ZERO)))}
+            elif kind in (MINIMUM, MAXIMUM):
+                yield {"rule": "at", "at": name, "fact": to_text(fact)}
+
+    def _lemmas(self, relation: Call) -> Iterator[Step]:
+        state = self._state
+        if relation.head == "!=":
+            return
+        for place in state.known:
+            if place.kind in (ENTRY, MINIMUM, MAXIMUM):
+                yield {"rule": "at", "at": place.name, "fact": to_text(relation)}
+        sides, head = (
+            relation.args if relation.head == "==" else larger_first(relation),
+            relation.head.replace("<", ">"),
+        )
+        squares = difference(*(call("**", side, number(2)) for side in sides))
+        yield from by_pairs(state, difference(*sides), head)
+        yield from by_tangents(state, difference(*sides), head)
+        yield from by_pairs(state, squares, head)
+        for place in state.known:
+            for name, (term, total) in state.sums.items():
+                if place.kind in (MINIMUM, MAXIMUM) and place.term == term:
+                    sign = ONE if place.kind == MAXIMUM else number(-1)
+                    weights = {("1",): call("*", sign, Symbol(place.name)), (name,): call("-", sign)}
+                    sides = call("*", state.columns.length, Symbol(place.name)), total
+                    yield sum_step(Call(">=" if sign == ONE else "<=", sides), weights)
+
+    def _first(self, candidates: Iterable[Step], budget: int) -> bool:
+        """Take the first step whose premise can be proved."""
+        attempts, seen = 0, set()
+        for step in islice(candidates, MAX_CANDIDATES):
+            with attempt():
+                move = self._state.move(step)
+                if (move.premise.claim in seen and step["rule"] != "at") or not self._is_plausible(move.premise):
+                    continue
+                seen.add(move.premise.claim)
+                if (proof := self._proved(move.premise, budget)) is not None:
+                    self._state = move.state
+                    self._steps.append(step | {"proof": proof})
+                    return True
+                if (attempts := attempts + 1) == MAX_ATTEMPTS:
+                    break
+        return False
+
+    def _proved(self, goal: Goal, budget: int) -> Proof | None:
+        if not self._is_plausible(goal):
+            return None
+        statement, trimmed = self._trimmed(goal)
+        proof = ProofSearch(statement, budget).prove(trimmed)
+        with attempt():
+            return proof if proof is not None and ProofChecker(self._state.statement).check(goal, proof) else None
+        return None
+
+    def _trimmed(self, goal: Goal) -> tuple[Statement, Goal]:
+        """Without the variables that the goal does not speak of, which would only slow the prover."""
+        names = variables(goal.claim).union(*map(variables, goal.guards))
+        region = replace(goal.region, facts=tuple(fact for fact in goal.region.facts if fact.free <= names))
+        statement = self._state.statement
+        domains = {name: domain for name, domain in statement.domains.items() if name in names}
+        return replace(statement, domains=domains), replace(goal, region=region)
+
+    def _is_plausible(self, goal: Goal) -> bool:
+        statement, trimmed = self._trimmed(goal)
+        trimmed = trimmed.advanced()
+        for probe in self._probes_of(trimmed.region, tuple(statement.domains)):
+            try:
+                if all(map(probe.holds, trimmed.guards)) and not probe.holds(goal.claim):
+                    return False
+            except NoValue:
+                return False
+            except NoEstimate:
+                continue
+        return True
+
+    def _probes_of(self, region: Region, names: tuple[str, ...]) -> list[Estimates]:
+        if (key := (region.facts, names)) not in self._probes:
+            space, rng, inside = Space(region, names), Random(0), []
+            for point in chain(space.simple_points(PROBES // 4), (space.random_point(rng, 2) for _ in range(PROBES))):
+                with suppress(NoEstimate):
+                    if point is not None and all(map((probe := Estimates(point)).holds, region.facts)):
+                        inside.append(probe)
+            self._probes[key] = inside
+        return self._probes[key]
+
+
+def _without_magnitudes(relation: Call, sums: Iterable[str]) -> list[Call]:
+    """With an absolute value of sums replaced by each of its two forms."""
+    for part in walk(relation):
+        if isinstance(part, Call) and part.head == "abs" and not part.free.isdisjoint(sums):
+            forms = (part.args[0], call("-", part.args[0]))
+            return [Call(relation.head, tuple(replaced(side, part, form) for side in relation.args)) for form in forms]
+    return [relation]
+
+
+def replaced(tree: Node, old: Node, new: Node) -> Node:
+    if tree == old or not isinstance(tree, Call):
+        return new if tree == old else tree
+    return call(tree.head, *(replaced(argument, old, new) for argument in tree.args))
