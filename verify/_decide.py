@@ -18,15 +18,16 @@ from .language._errors import InputError
 from .language._samples import Sample, is_sample
 from .language._statement import Statement, located
 from .language._tree import ZERO, Call, relations, variables
-from .search._certifier import Certifier, metric_calls
+from .search._certifier import Argument, Certifier, metric_calls
 from .search._descent import Low
-from .search._drafts import Proof
 from .search._estimates import Measure, NoEstimate
 from .search._falsifier import SIMPLEST, Falsifier
 from .search._hints import read_hints
+from .search._lengths import VectorProver
 from .search._prover import ProofSearch
 from .search._sizes import check_sizes
 from .search._survey import summary
+from .search._vectors import VectorFalsifier
 
 # Budgets for a timeout of 10 s or less. They grow in step with the timeout, up to MAX_EFFORT times these.
 PROOF_STEPS = 300
@@ -81,7 +82,9 @@ class _Decision:
         region = self._goal.advanced().region
         if region.is_empty:
             raise self._emptiness()
-        self._falsifier = Falsifier(statement, region, self._certifier.counterexample, measure_for(statement))
+        self._vectors = VectorProver(statement, region) if statement.scope.vectors else None
+        falsifier = VectorFalsifier if self._vectors else Falsifier
+        self._falsifier = falsifier(statement, region, self._certifier.counterexample, measure_for(statement))
 
     def finding(self, survey: bool) -> Finding:
         hinted = self._hints.counterexample
@@ -117,10 +120,13 @@ class _Decision:
             raise self._emptiness()
         return certificate
 
-    def _proof(self, steps: int) -> Proof | None:
-        return ProofSearch(self._statement, steps, self._hints.anchor).prove(self._goal, self._hints.lemmas)
+    def _proof(self, steps: int) -> Argument | None:
+        if self._vectors:
+            return self._vectors.prove(steps)
+        proof = ProofSearch(self._statement, steps, self._hints.anchor).prove(self._goal, self._hints.lemmas)
+        return None if proof is None else {"proof": proof}
 
-    def _with_example(self, proof: Proof | None) -> Certificate | None:
+    def _with_example(self, proof: Argument | None) -> Certificate | None:
         if proof is None:
             return None
         points = chain(
@@ -179,4 +185,6 @@ class _Decision:
         else:
             verdict = Verdict.SUPPORTED
             reason = f"No proof was found, and no counterexample among {self._falsifier.tried:,} points."
+        if self._vectors:
+            reason += self._vectors.proved_lengths(int(FIRST_STEPS * self._effort))
         return Result(verdict=verdict, statement=self._request.statement, reason=reason)

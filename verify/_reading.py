@@ -23,6 +23,8 @@ def point_text(point: Mapping[str, Any]) -> str:
 
 
 def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(value)}]"
     if not isinstance(value, Mapping):
         return str(value)
     counts = value.get("count") or [1] * len(value["y_prob"])

@@ -6,11 +6,15 @@ from ..language._errors import TooLarge
 from ._blocks import Block, Line
 from ._counterexamples import worked_counterexample
 from ._proofs import worked_proof
+from ._vectors import worked_vector_proof
 
 
 def explain(certificate: Certificate) -> list[Block]:
     """Of a certificate that the checker accepts."""
     try:
-        return list((worked_proof if certificate["verdict"] == Verdict.PROVED else worked_counterexample)(certificate))
+        if certificate["verdict"] != Verdict.PROVED:
+            return list(worked_counterexample(certificate))
+        is_about_vectors = "termwise" in certificate or "lengths" in certificate
+        return list((worked_vector_proof if is_about_vectors else worked_proof)(certificate))
     except (Undecided, TooLarge, RecursionError):
         return [Line(("It is too large to write out here. The certificate holds it in full.",))]

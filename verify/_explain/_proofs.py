@@ -35,10 +35,10 @@ def worked_proof(certificate: Certificate) -> Iterator[Block]:
     # A definition that stands for a whole formula leaves the two out of step.
     is_in_step = [part.head for part in expanded] == [part.head for part in as_written]
     written = dict(zip(expanded, as_written, strict=True)) if is_in_step else {}
-    yield from _Narrator(written).proof(checked, 0)
+    yield from Narrator(written).proof(checked, 0)
 
 
-class _Narrator:
+class Narrator:
     """`named` is always a fact that the line above has stated already."""
 
     def __init__(self, written: Mapping[Call, Call]) -> None:

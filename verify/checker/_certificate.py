@@ -8,11 +8,13 @@ from ..language._printing import to_text
 from ..language._statement import Statement, read_statement
 from ._fields import field
 from ._goals import Goal
+from ._lengths import check_each_size
 from ._outcomes import CertificateError, Undecided, Undefined, UnreadableCertificate, Verdict
 from ._points import at_point, is_in_domain, with_metrics
 from ._region import Region
 from ._resolve import decide
 from ._rules import ProofChecker
+from ._termwise import check_termwise
 from ._types import weakened
 
 FORMAT = "calverify-certificate"
@@ -71,5 +73,10 @@ def _verdict(certificate: Certificate) -> Verdict:
         return Verdict.UNDEFINED
     if claimed != Verdict.PROVED:
         raise CertificateError(f"the witness does not show that the statement is {claimed[:40]}")
-    ProofChecker(statement).check(goal_of(statement, base), field(certificate, "proof", list))
+    if "termwise" in certificate:
+        check_termwise(statement, field(certificate, "termwise", list), field(certificate, "proof", list))
+    elif "lengths" in certificate:
+        check_each_size(statement, field(certificate, "lengths", list))
+    else:
+        ProofChecker(statement).check(goal_of(statement, base), field(certificate, "proof", list))
     return Verdict.PROVED

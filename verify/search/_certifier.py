@@ -18,9 +18,10 @@ from ..language._samples import Sample, is_sample
 from ..language._statement import Statement
 from ..language._tree import Call, Node, substitute
 from ._algebra import length, tidy
-from ._drafts import Proof
 from ._estimates import NoEstimate, Point
 from ._evidence import recording
+
+Argument = dict[str, list[Any]]  # the fields of a certificate that hold its proof
 
 _FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
 
@@ -91,11 +92,11 @@ class Certifier:
             return is_in_domain(self._statement, at_point(self._statement, to_witness(point), recording()))
         return False
 
-    def proof(self, example: Point, proof: Proof) -> Certificate | None:
+    def proof(self, example: Point, argument: Argument) -> Certificate | None:
         with suppress(*_FAILURES):
             region = at_point(self._statement, to_witness(example), recording(self.evidence_at({})))
             if is_in_domain(self._statement, region):
-                return self._accepted(Verdict.PROVED, region, example=to_witness(example), proof=proof)
+                return self._accepted(Verdict.PROVED, region, example=to_witness(example), **argument)
         return None
 
     def _accepted(self, verdict: Verdict, region: Region, **body: object) -> Certificate:

@@ -7,9 +7,10 @@ from ..language._printing import to_text
 from ._certifier import to_witness
 from ._estimates import rounded_text
 from ._falsifier import SOLVER_NOISE, Falsifier, Trial
+from ._vectors import VectorFalsifier
 
 
-def summary(falsifier: Falsifier) -> dict[str, Any]:
+def summary(falsifier: Falsifier | VectorFalsifier) -> dict[str, Any]:
     trials, skipped = falsifier.trials, Counter(falsifier.not_evaluated)
     unlisted, families = +Counter(falsifier.unlisted), []
     for family in dict.fromkeys((*(trial.family for trial in trials), *skipped, *unlisted)):

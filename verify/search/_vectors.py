@@ -70,7 +70,7 @@ def sizes_text(sizes: Sizes) -> str:
 
 
 class _Case:
-    """Vectors of given lengths. A simplex is its positive weights over their sum, so that no range depends on another."""
+    """Vectors of given lengths. A simplex is positive weights over their sum, so no range depends on another."""
 
     def __init__(self, statement: Statement, sizes: Sizes, certify: Certify, measure: Measure | None) -> None:
         self._original, self.sizes, self._measure = statement, sizes, measure
