@@ -1,6 +1,6 @@
 """A proof about vectors in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..checker._certificate import Certificate, statement_of
 from ..checker._columns import Columns, Quantity
@@ -58,11 +58,11 @@ def _lemma(step: Step, proof: Checked) -> tuple[Part, ...]:
         return "At every index, ", fact
     if step["rule"] == "at":
         pins = [guard for guard in proof.goal.guards if isinstance(guard, Call) and guard.head == "=="]
-        return "Then ", fact, ", as the index with ", *_listed(list(pins)), " shows"
+        return "Then ", fact, ", as the index with ", *_listed(pins), " shows"
     where = "two indices" if len(step["terms"][0]["of"]) == 2 else "index"
     each = " (so no term exceeds the sum)" if step.get("each") else ""
     return "Then ", fact, f"{each}, by summing what holds at every {where}, ", premise
 
 
-def _listed(parts: list[Equal] | list[Symbol] | list[Call]) -> list[Part]:
+def _listed(parts: Sequence[Part]) -> list[Part]:
     return [piece for part in parts for piece in (part, ", ")][:-1]

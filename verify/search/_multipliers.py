@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
+from typing import TypeVar
 
 from ..checker._derivative import derivative
 from ..checker._normal_form import expanded
@@ -32,10 +33,11 @@ from ._algebra import length, roots, tidy
 
 SHARES = (Fraction(1, 2), Fraction(1, 3), Fraction(2, 3))
 
+_Names = TypeVar("_Names", bound=tuple[str, ...])
 Weights = dict[str, Node]  # for each sum, by its name
 
 
-def sum_step(fact: Node, terms: Mapping[tuple[str, ...], Node]) -> Step:
+def sum_step(fact: Node, terms: Mapping[_Names, Node]) -> Step:
     listed = [{"of": list(names), "weight": to_text(weight)} for names, weight in terms.items() if weight != ZERO]
     return {"rule": "sum", "fact": to_text(fact), "terms": listed}
 

@@ -82,7 +82,7 @@ class _Case:
             is_simplex, distinct = name in statement.simplices, length if length <= FEW else DISTINCT_WHEN_LONG
             own = [new_name(f"{name}_{k}", statement.domains) for k in range(distinct - is_simplex)]
             domains |= dict.fromkeys(own, Range())
-            entries = [*map(Symbol, own), *[ONE] * is_simplex]
+            entries: list[Node] = [*map(Symbol, own), *[ONE] * is_simplex]
             entries = (entries + entries[-1:] * length)[:length]
             if is_simplex:
                 ranges += [Call(">", (Symbol(weight), ZERO)) for weight in own]
