@@ -43,8 +43,8 @@ MAX_STEPS = 20_000_000
 METRIC_STEPS = 100
 MAX_MAGNITUDE = arb(2) ** MAX_NUMBER_BITS
 
-# Its weight, the values of the bound variables, and what is already known from them.
-Member = tuple[Real, tuple[Value, ...], dict[Node, Value]]
+# Its weight, the values of the bound variables, and those of the statistics that it was grouped by.
+Member = tuple[Real, tuple[Value, ...], tuple[Real, ...]]
 _PARAMETERS = (Symbol("x"), Symbol("y"))
 
 
@@ -160,14 +160,17 @@ class Evaluator:
 
     def _generated(self, node: Call, frame: Frame) -> Value:
         body, collection, names = generator_parts(node)
-        members = self._grouped(node, frame)
+        asked, members = self._grouped(node, frame)
         repeats = frame.repeats * len(members)
         check_size(collection, repeats, MAX_TERMS)
         self._spend(len(members))
         weights = [weight for weight, _, _ in members]
         terms = [
-            self.value(body, Frame(dict(zip(names, values, strict=True)), frame, repeats, dict(known)))
-            for _, values, known in members
+            self.value(
+                body,
+                Frame(dict(zip(names, values, strict=True)), frame, repeats, dict(zip(asked, answers, strict=False))),
+            )
+            for _, values, answers in members
         ]
         if node.head == SAMPLE_OF:
             return _sample(
@@ -185,44 +188,44 @@ class Evaluator:
             return reduce(partial(extreme, 1 if node.head == MAXIMUM else -1), terms)
         return tuple(terms)
 
-    def _grouped(self, node: Call, frame: Frame) -> list[Member]:
+    def _grouped(self, node: Call, frame: Frame) -> tuple[Sequence[Node], list[Member]]:
         """Draws that agree in all that the body asks of them count as one member, with the sum of their weights."""
         body, collection, names = generator_parts(node)
         asked = statistics(body, names[0]) if _kind(collection) == "iid" else None
         if asked is None:
-            return self._members(collection, frame)
-        summary = generator(MEAN, Call(",", asked), collection, [Symbol(names[0])])
-        key, home = Call("groups", (summary, Symbol(names[0]))), frame.home(summary.free)
+            return (), self._members(collection, frame)
+        key = Call("groups", (generator(MEAN, Call(",", asked), collection, [Symbol(names[0])]),))
+        home = frame.home(key.free)
         if key not in home.known:
             members = self._members(collection, home)
             check_size(collection, home.repeats * len(members), MAX_TERMS)
             groups: dict[object, Member] = {}
-            for index, (weight, values, known) in enumerate(members):
-                inner = Frame({names[0]: values[0]}, home, home.repeats * len(members), known)
-                answers = self._answers(asked, inner) or index
-                groups[answers] = total([weight, *groups.get(answers, ())[:1]]), values, known
+            for index, (weight, values, _) in enumerate(members):
+                answers = self._answers(asked, Frame({names[0]: values[0]}, home, home.repeats * len(members)))
+                earlier = groups.get(answers or index, ())[:1]
+                groups[answers or index] = total([weight, *earlier]), values, answers
             home.known[key] = list(groups.values())
-        return list(home.known[key])
+        return asked, home.known[key]
 
-    def _answers(self, asked: Sequence[Node], frame: Frame) -> tuple[fmpq, ...] | None:
-        """None unless all are exact. One that has no value may be in a branch that is not taken."""
+    def _answers(self, asked: Sequence[Node], frame: Frame) -> tuple[Real, ...]:
+        """Nothing, unless all are exact. One that has no value may be in a branch that is not taken."""
         try:
             answers = tuple(self.value(statistic, frame) for statistic in asked)
         except (Undecided, Undefined):
-            return None
-        return answers if all(isinstance(answer, fmpq) for answer in answers) else None
+            return ()
+        return answers if all(isinstance(answer, fmpq) for answer in answers) else ()
 
     def _members(self, collection: Node, frame: Frame) -> list[Member]:
         kind, one = _kind(collection), fmpq(1)
         if not (isinstance(collection, Call) and kind in ("range", "signs", "iid", SOME_TYPES)):
-            return [(weight, (v, y), {}) for v, y, weight in self.value(collection, frame)]
+            return [(weight, (v, y), ()) for v, y, weight in self.value(collection, frame)]
         args = [self.value(argument, frame) for argument in collection.args]
         if kind == "range":
             first, end = (whole(value, collection) for value in args)
-            return [(one, (fmpq(k),), {}) for k in _members.integers(collection, first, end)]
+            return [(one, (fmpq(k),), ()) for k in _members.integers(collection, first, end)]
         if kind == "signs":
             length = whole(args[0], collection, least=0)
-            return [(one, (tuple(map(fmpq, signs)),), {}) for signs in _members.signs(collection, length)]
+            return [(one, (tuple(map(fmpq, signs)),), ()) for signs in _members.signs(collection, length)]
         rows, draws = args[0], whole(args[1], collection, least=1)
         named = (tuple(map(int, counts)) for counts in args[2:] if len(counts) == len(rows) and sum(counts) == draws)
         size = total(weight for _, _, weight in rows)
@@ -231,7 +234,7 @@ class Evaluator:
             (
                 probability(counts, shares),
                 (tuple((v, y, fmpq(k)) for (v, y, _), k in zip(rows, counts, strict=True) if k),),
-                {},
+                (),
             )
             for counts in (_members.types(collection, draws, len(rows)) if kind == "iid" else named)
         ]

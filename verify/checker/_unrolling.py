@@ -15,6 +15,7 @@ from ..language._tree import (
     MINIMUM,
     ONE,
     SAMPLE_OF,
+    SUM_OF,
     VECTOR_OF,
     ZERO,
     Call,
@@ -51,7 +52,14 @@ class Unroller:
             for t in self._few(range(self._integer(collection.args[1], node, least=0))):
                 state = self._plain(body_at(node, state, number(t)))
             return state
-        members = self._members(collection)
+        if node.head in (SUM_OF, MEAN) and isinstance(collection, Call) and collection.head == "sample":
+            with suppress(Undecided, Undefined):  # if every term has a value, a weight that may be 0 does no harm
+                rows = self._few(self._valid(collection, list(map(self._plain, collection.args))))
+                return self._combined(node, [(weight, (v, y)) for v, y, weight in map(_entries, rows)])
+        return self._combined(node, self._members(collection))
+
+    def _combined(self, node: Call, members: Sequence[Member]) -> Node:
+        collection = node.args[1]
         if not members and node.head in (MEAN, MINIMUM, MAXIMUM):
             raise Undefined(node)
         weights, terms = [weight for weight, _ in members], [self._plain(body_at(node, *m)) for _, m in members]
@@ -75,14 +83,17 @@ class Unroller:
         """From plain rows, without those of weight 0."""
         with suppress(InputError):
             return Sample.from_tree(Call("sample", tuple(rows))).to_tree()
+        kept = (row for row in self._valid(node, rows) if self._truth(Call(">", (_entries(row)[2], ZERO))))
+        return Call("sample", tuple(kept))
+
+    def _valid(self, node: Call, rows: Sequence[Node]) -> Sequence[Node]:
         for v, y, weight in map(_entries, rows):
             in_range = (Call(">=", (v, ZERO)), Call("<=", (v, ONE)), Call(">=", (weight, ZERO)))
             if not (all(map(self._truth, in_range)) and any(self._truth(Call("==", (y, k))) for k in (ZERO, ONE))):
                 raise Undefined(node)
-        kept = tuple(row for row in rows if self._truth(Call(">", (_entries(row)[2], ZERO))))
-        if not kept:
+        if not self._truth(Call(">", (call("+", ZERO, *(_entries(row)[2] for row in rows)), ZERO))):
             raise Undefined(node)
-        return Call("sample", kept)
+        return rows
 
     def _members(self, collection: Node) -> list[Member]:
         match collection:

@@ -192,6 +192,13 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
     return generator(node.head, substitute(body, inner | dict(zip(names, own, strict=True))), collection, own)
 
 
+def replaced(tree: Node, old: Node, new: Node) -> Node:
+    """With one subtree, which holds no bound variable, changed wherever it stands."""
+    if tree == old or not isinstance(tree, Call):
+        return new if tree == old else tree
+    return call(tree.head, *(replaced(argument, old, new) for argument in tree.args))
+
+
 def shown_name(variable: Node) -> str:
     """A variable's name as it was written, without the mark that expansion gives a bound one."""
     return variable.label or variable.name.partition("#")[0] if isinstance(variable, Symbol) else ""

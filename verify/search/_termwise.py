@@ -27,6 +27,7 @@ from ..language._tree import (
     difference,
     number,
     relations,
+    replaced,
     variables,
     walk,
 )
@@ -172,9 +173,3 @@ def _without_magnitudes(relation: Call, sums: Iterable[str]) -> list[Call]:
             forms = (part.args[0], call("-", part.args[0]))
             return [Call(relation.head, tuple(replaced(side, part, form) for side in relation.args)) for form in forms]
     return [relation]
-
-
-def replaced(tree: Node, old: Node, new: Node) -> Node:
-    if tree == old or not isinstance(tree, Call):
-        return new if tree == old else tree
-    return call(tree.head, *(replaced(argument, old, new) for argument in tree.args))
