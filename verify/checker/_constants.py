@@ -10,7 +10,7 @@ from ..language._tree import GENERATORS, Call, Node, variables, walk
 from ._evaluation import MAX_STEPS, Evaluator
 from ._outcomes import Undecided
 
-PRECISIONS = (128, 512, 2_048, 8_192, 32_768)
+PRECISIONS = (128, 1_024, 8_192)
 
 Plain = Callable[[Node], Node]
 _Answer = TypeVar("_Answer")

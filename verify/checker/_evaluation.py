@@ -53,7 +53,7 @@ class Evaluator:
 
     def __init__(self, point: Mapping[str, Node], plain: Callable[[Call], Node], steps: int = MAX_STEPS) -> None:
         self.steps = steps
-        self._cost = 1 + int((ctx.prec / 512) ** 1.5)
+        self._cost = 1 + int((ctx.prec / 2_048) ** 1.5)
         self._point, self._plain = point, plain
         self._top = Frame({})
         self._balls: dict[int, tuple[arb, Node]] = {}

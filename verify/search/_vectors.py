@@ -187,7 +187,7 @@ class VectorFalsifier:
         return (case.point(point) for case in self._each(self._small) for point in case.falsifier.simple_points())
 
     def quickly(self) -> Certificate | None:
-        return self._first(self._small[:3], Falsifier.quickly)
+        return self._first(self._small[:2], Falsifier.quickly)
 
     def descending(self, work: float) -> Certificate | None:
         sizes = [*self._small, *self._long]
