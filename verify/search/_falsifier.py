@@ -23,6 +23,7 @@ SIMPLEST, GRID, DESCENT = "simplest", "small grids", "climbing"
 SIMPLE_POINTS = 40
 GRID_WORK = 3_000
 GLANCES = 6
+MAX_STEPS = 1_500_000  # on collections, after which no more random points are tried
 MAX_FALSE_ALARMS = 100
 SHRINKING_WORK = 4_000
 SOLVER_NOISE = 1e-6
@@ -58,7 +59,7 @@ class Falsifier:
         self._hunt = Hunt(statement, self._space, measure)
         self._floor = SOLVER_NOISE if measure else 0
         self._rng = Random(0)
-        self._false_alarms = 0
+        self._false_alarms = self._steps = 0
         self._is_unconfirmed = False
         self._seen: set[object] = set()
 
@@ -132,6 +133,8 @@ class Falsifier:
         families = list(FAMILIES) if self._samples else ["random"]
         for index, family in enumerate(islice(cycle(families), budget)):
             point = self._space.random_point(self._rng, reach=(2, 6, 20, 300)[index % 4])
+            if self._steps > MAX_STEPS:
+                break
             if point is not None:
                 # A generator of its own for each sample, so that every claim meets the same ones.
                 rng = Random(index)
@@ -174,6 +177,8 @@ class Falsifier:
             return Trial(family, estimates, estimates.holds(claim), *estimates.tightest(claim, self._floor))
         except NoValue:
             return Trial(family, estimates, holds=False)
+        finally:
+            self._steps += estimates.steps
 
     def _is_violation(self, trial: Trial) -> bool:
         return not trial.holds and (trial.slack < 0 or not self._floor)
