@@ -1,1 +1,44 @@
-"""The calibration metrics in floating point. Internal: nothing here is public."""
+"""Calibration metrics of binary predictions, in floating point, with scikit-learn's order of arguments."""
+
+from ._functions import (
+    binned_ece,
+    brier,
+    dce,
+    dce_bounds,
+    dual_pgap,
+    dual_smce,
+    ece,
+    int_ce,
+    log_loss,
+    lower_dce,
+    mean_distance,
+    mmce,
+    pgap,
+    rate,
+    size,
+    smce,
+)
+from ._scoring import scorer
+from ._witness import Witness, witness
+
+__all__ = [
+    "Witness",
+    "binned_ece",
+    "brier",
+    "dce",
+    "dce_bounds",
+    "dual_pgap",
+    "dual_smce",
+    "ece",
+    "int_ce",
+    "log_loss",
+    "lower_dce",
+    "mean_distance",
+    "mmce",
+    "pgap",
+    "rate",
+    "scorer",
+    "size",
+    "smce",
+    "witness",
+]

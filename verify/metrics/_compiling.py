@@ -1,0 +1,28 @@
+"""How the hot loops are compiled: on first use, and once for each version of their source."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
+Indices = NDArray[np.int64]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+_SOURCES = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+_VERSION = zlib.crc32(b"".join(source for source in _SOURCES if b"@kernel" in source))
+
+
+def kernel(function: Function) -> Function:
+    """Compiles a function, in which a division by zero gives an infinity."""
+    # numba's cache notices a change to the function's own file, but not to the file of one that it calls.
+    function.__qualname__ += f"_{_VERSION:08x}"
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # neither the package's folder nor the user's cache can be written
+        return cast(Function, numba.njit(**_OPTIONS)(function))
