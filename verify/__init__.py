@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from . import learners as learners
+    from . import metrics as metrics
     from ._claims._items import Claim, Experiment, Outcome, Text
     from ._claims._sources import Section, Source
     from ._proving import prove
@@ -44,7 +45,7 @@ _HOMES = {
     "prove": "._proving",
     "scoring_rule": ".losses._scoring",
 }
-_MODULES = ("learners",)
+_MODULES = ("learners", "metrics")
 
 
 def __dir__() -> list[str]:

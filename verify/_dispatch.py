@@ -39,7 +39,7 @@ class Dispatch:
             raise WorkFailed(f"It timed out after {self._timeout:g} s.")
         preload = [f"{__package__}.{job.module}"]
         if any(isinstance(part, Call) and part.head in SAMPLE_FUNCTIONS for part in request.read().parts):
-            preload += [f"{__package__}.search._evidence", *(["matplotlib.figure"] if draws else [])]
+            preload += [f"{__package__}.metrics._warm", *(["matplotlib.figure"] if draws else [])]
         allowed = self._left * share
         self._left -= allowed
         value, seconds = _WORKER.run(partial(_timed, job, request, *more), allowed, preload)
