@@ -45,16 +45,18 @@ PROBES = 60
 
 def termwise_proof(statement: Statement, steps: int) -> tuple[list[Step], Proof] | None:
     """The steps about the terms, and the real proof that ends it."""
+    failed: set[object] = set()
     for bounding_each in (False, True):
         with attempt():
-            return _Search(Termwise.start(statement), steps, bounding_each).proof()
+            return _Search(Termwise.start(statement), steps, bounding_each, failed).proof()
     return None
 
 
 class _Search:
     """With `bounding_each`, it also knows that no term of a non-negative sum exceeds the sum."""
 
-    def __init__(self, state: Termwise, budget: int, bounding_each: bool) -> None:
+    def __init__(self, state: Termwise, budget: int, bounding_each: bool, failed: set[object]) -> None:
+        self._failed = failed  # the plausible premises that were not proved
         self._state, self._budget, self._bounding_each = state, budget, bounding_each
         self._steps: list[Step] = []
         self._probes: dict[object, list[Estimates]] = {}
@@ -110,17 +112,18 @@ class _Search:
 
     def _first(self, candidates: Iterable[Step], budget: int) -> bool:
         """Take the first step whose premise can be proved."""
-        attempts, seen = 0, set()
+        attempts = 0
         for step in islice(candidates, MAX_CANDIDATES):
             with attempt():
                 move = self._state.move(step)
-                if (move.premise.claim in seen and step["rule"] != "at") or not self._is_plausible(move.premise):
+                key = move.premise.claim, move.premise.guards
+                if (key in self._failed and step["rule"] != "at") or not self._is_plausible(move.premise):
                     continue
-                seen.add(move.premise.claim)
                 if (proof := self._proved(move.premise, budget)) is not None:
                     self._state = move.state
                     self._steps.append(step | {"proof": proof})
                     return True
+                self._failed.add(key)
                 if (attempts := attempts + 1) == MAX_ATTEMPTS:
                     break
         return False
