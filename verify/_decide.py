@@ -9,14 +9,17 @@ from ._figures import scatter
 from ._request import PLAIN_TIMEOUT, Request
 from ._result import Finding, Result
 from .checker._certificate import Certificate, check, goal_of
+from .checker._frames import is_over_functions
 from .checker._goals import Goal
 from .checker._outcomes import CertificateError, Undecided, Undefined, Verdict
 from .checker._points import with_metrics
+from .checker._resolve import constant
 from .checker._rules import ProofChecker
 from .language._domains import Range, Samples
 from .language._errors import InputError
-from .language._samples import Sample, is_sample
-from .language._statement import Statement, located
+from .language._printing import to_text
+from .language._samples import is_sample
+from .language._statement import Statement
 from .language._tree import ZERO, Call, relations, variables
 from .search._certifier import Argument, Certifier, metric_calls
 from .search._descent import Low
@@ -48,11 +51,23 @@ _REASONS = {
 def decide(request: Request, survey: bool = False) -> Finding:
     """With `survey`, a claim about samples meets all the random ones even if it is refuted, and gets a figure."""
     statement = request.read()
+    _refuse_bad_parts(statement)
+    return _Decision(statement, request).finding(survey)
+
+
+def _refuse_bad_parts(statement: Statement) -> None:
     for literal in statement.parts:
         if is_sample(literal) and not variables(literal):
-            with located("sample(...)"):
-                Sample.from_tree(literal)
-    return _Decision(statement, request).finding(survey)
+            try:
+                with suppress(Undecided):
+                    constant(literal)
+            except Undefined:
+                rule = "predictions are in [0, 1], labels are 0 or 1, and weights are not negative, nor all 0"
+                raise InputError(f"{to_text(literal)[:80]} is not a sample: {rule}") from None
+    if any(map(is_over_functions, metric_calls(statement))):
+        from .metrics._methods import require_methods  # loads the metrics
+
+        require_methods(statement)
 
 
 def refuted_near(request: Request, low: Low) -> Result | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from .._files import certificate_files, read_certificate
 from ..checker._certificate import check
+from ..checker._measurement import MEASUREMENT_FORMAT
 from ..checker._outcomes import CertificateError, UnreadableCertificate
 from ._answer import Answer, Exit, header
 
@@ -17,7 +18,7 @@ def check_files(paths: Sequence[Path]) -> Answer:
         try:
             certificate = read_certificate(file)
             verdict = check(certificate)
-            entry |= {"accepted": True, "verdict": verdict.value, "statement": certificate["statement"]}
+            entry |= {"accepted": True, "verdict": verdict.value, "statement": _statement(certificate)}
         except CertificateError as error:
             entry["reason"] = str(error)
             errors += [f"{file}: {error}"] if isinstance(error, UnreadableCertificate) else []
@@ -28,6 +29,13 @@ def check_files(paths: Sequence[Path]) -> Answer:
     text = "" if len(errors) == len(entries) else "\n".join([*lines, f"{accepted} accepted, {rejected} rejected."])
     data = {**header("check"), "accepted": accepted, "rejected": rejected, "certificates": entries}
     return Answer(Exit.BAD_INPUT if errors else Exit.FAILED if rejected else Exit.AS_EXPECTED, text, data, errors)
+
+
+def _statement(certificate: dict[str, Any]) -> Any:
+    if certificate["format"] != MEASUREMENT_FORMAT:
+        return certificate["statement"]
+    where = {"S": f"the {len(certificate['y_true']):,} rows of this file"}
+    return {"claim": f"smce(S) == {certificate['smce']}", "vars": {}, "assume": [], "where": where}
 
 
 def _checked_line(entry: dict[str, Any], is_alone: bool) -> str:

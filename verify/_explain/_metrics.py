@@ -76,9 +76,11 @@ def _maximum(problem: Maximum, value: Part) -> Iterator[Block]:
         yield Table(("prediction v", "share r(v) of the mean of y - v"), tuple(sites))
     elif functions.kind == "intervals":
         yield Line((value, ". It is the largest mean of ", payoff, " when ", _H, " is 1 on one run of these rows:"))
-        shares = ([cell(problem.share(payoff, rows, h)) for h in (0, 1)] for _, rows in problem.sites)
-        sites = ((_predictions(problem, rows), *pair) for (_, rows), pair in zip(problem.sites, shares, strict=True))
-        yield Table(("prediction v", "share of the mean if h is 0", "if h is 1"), tuple(sites))
+        table = [
+            (_predictions(problem, rows), *(cell(problem.share(payoff, rows, h)) for h in (0, 1)))
+            for _, rows in problem.sites
+        ]
+        yield Table(("prediction v", "share of the mean if h is 0", "if h is 1"), tuple(table))
     else:
         yield from _chain(problem, value)
 
@@ -152,7 +154,7 @@ def _predictions(problem: Maximum, rows: list[Row]) -> Part:
     return cells[0] if len(cells) == 1 else ", ".join(c if isinstance(c, str) else to_text(c) for c in cells)
 
 
-def _cell(reals: Reals, value: Real) -> Part:
+def _cell(reals: Reals, value: Real) -> Node | str:
     """Exact if that is short, and otherwise a decimal."""
     tree = to_tree(value)
     exact = simplest(tree, reals.region) if isinstance(tree, Call) and tree.size < 40 else tree

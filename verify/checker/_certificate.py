@@ -9,6 +9,7 @@ from ..language._statement import Statement, read_statement
 from ._fields import field
 from ._goals import Goal
 from ._lengths import check_each_size
+from ._measurement import MEASUREMENT_FORMAT, check_measurement
 from ._outcomes import CertificateError, Undecided, Undefined, UnreadableCertificate, Verdict
 from ._points import at_point, is_in_domain, with_metrics
 from ._region import Region
@@ -28,7 +29,7 @@ def check(certificate: Certificate) -> Verdict:
 
     Raises CertificateError if it establishes nothing.
     """
-    if not isinstance(certificate, dict) or certificate.get("format") != FORMAT:
+    if not isinstance(certificate, dict) or certificate.get("format") not in (FORMAT, MEASUREMENT_FORMAT):
         raise UnreadableCertificate(f'this is not a certificate: it lacks "format": "{FORMAT}"')
     version = certificate.get("version")
     if type(version) is not int or version < 1:
@@ -36,7 +37,7 @@ def check(certificate: Certificate) -> Verdict:
     if version > VERSION:
         raise UnreadableCertificate(f"the certificate's format is newer than version {VERSION}: upgrade calverify")
     try:
-        return _verdict(certificate)
+        return _verdict(certificate) if certificate["format"] == FORMAT else check_measurement(certificate)
     except (InputError, Undecided, Undefined) as error:
         raise CertificateError(str(error)) from None
     except RecursionError:

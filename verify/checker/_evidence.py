@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import fmpq
 
-from ..language._errors import TooLarge
+from ..language._errors import InputError, TooLarge
 from ..language._printing import to_text
 from ..language._samples import Sample, read_rational
 from ..language._tree import Call
@@ -42,12 +42,19 @@ class Evidence:
         if subject not in self.entries:
             if not self.propose or len(self.entries) >= MAX_ENTRIES:
                 raise Undecided(f"there is no evidence for the value of {subject[:80]}")
-            self.entries[subject] = {"of": subject, **self.propose(problem)}
+            self.entries[subject] = {**_naming(use), **self.propose(problem)}
         return self.entries[subject]
 
 
 def read_rationals(entry: Entry, name: str) -> list[fmpq]:
     return [fmpq(*read_rational(text).as_integer_ratio()) for text in _fields.field(entry, name, list)]
+
+
+def _naming(use: Call) -> Entry:
+    try:
+        return {"metric": use.head, "sample": Sample.from_tree(use.args[0]).to_json()}
+    except InputError:
+        return {"of": to_text(use)}
 
 
 def _subject(entry: Any) -> str:

@@ -1,7 +1,5 @@
 """A user's maximum or minimum over a class of functions, written in terms of largest means."""
 
-from functools import lru_cache
-
 from ..language._printing import to_text
 from ..language._tree import (
     MAXIMUM,
@@ -21,7 +19,6 @@ from ..language._tree import (
 from ._definitions import H, NoMethod, V, Y, is_over_rows, largest_mean
 
 
-@lru_cache(maxsize=256)
 def as_metrics(extremum: Call) -> Node:
     """A tree with the same value and domain, in which each maximum over the class has a `definition`."""
     if not extremum.free.isdisjoint((V.name, Y.name, H.name)):

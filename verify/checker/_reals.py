@@ -87,7 +87,7 @@ class Combination:
         return signs if len(signs) == 1 else self.region.signs(tree)
 
     def __add__(self, other: Real) -> Real:
-        more = other.terms if isinstance(other, Combination) else {ONE: fmpq(other)}
+        more: Mapping[Node, fmpq] = other.terms if isinstance(other, Combination) else {ONE: fmpq(other)}
         return self._of({tree: self.terms.get(tree, 0) + more.get(tree, 0) for tree in {**self.terms, **more}})
 
     def __mul__(self, other: Real) -> Real:
@@ -119,7 +119,7 @@ class Combination:
         return bool(self != 0)
 
     __radd__, __rmul__ = __add__, __mul__
-    __lt__, __le__, __gt__, __ge__, __eq__, __ne__ = map(_relation, ("<", "<=", ">", ">=", "==", "!="))  # type: ignore[assignment]
+    __lt__, __le__, __gt__, __ge__, __eq__, __ne__ = map(_relation, ("<", "<=", ">", ">=", "==", "!="))
 
 
 @dataclass(frozen=True)

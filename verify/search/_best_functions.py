@@ -36,7 +36,7 @@ def function_evidence(problem: Maximum, measure: Measure) -> Entry:
             short.append(min(max(nearby(value, digits), low), high))
         entry = {"h": list(map(str, short)), "flows": [str(nearby(flow, digits)) for flow in flows]}
         earned, gain = map(problem.reals.bounds, problem.bounds(entry))
-        if gain.high <= CLOSE * abs(earned.low):
+        if gain.high <= CLOSE * max(earned.low, -earned.low):
             break
     return entry
 
