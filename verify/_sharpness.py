@@ -9,36 +9,36 @@ from ._decide import measure_for, refuted_near
 from ._request import Request
 from ._result import Result, Sharpness
 from .checker._certificate import goal_of
+from .checker._lengths import size_variables
 from .checker._region import Region
-from .language._domains import Range, Samples
+from .language._domains import Range
 from .language._errors import InputError
+from .language._statement import Statement
 from .language._tree import Node, Symbol, rational_value, variables
 from .search._critical import critical_trees
+from .search._entries import Entries, small_sizes
 from .search._estimates import Estimates, to_fraction
 from .search._roundings import beyond, recognised, whole_beyond
 from .search._space import Space, contains
-from .search._thresholds import NoThreshold, Thresholds
+from .search._thresholds import NoThreshold, Threshold, Thresholds
 
 REAL_WORK, SAMPLE_WORK = 14_000, 45_000
 REAL_DIGITS, SAMPLE_DIGITS = (7, 4, 2), (5, 3, 2)
+LENGTHS = 4  # of vectors, at which the constant is estimated
 HOPELESS = ("10", "1000", "1000000")  # where a claim that no constant saves is refuted
 
 
 def sharpness(request: Request, name: str) -> Sharpness | str:
     """Or a sentence that says why there is none to be found."""
     statement = request.read()
-    if not all(isinstance(domain, Range | Samples) for domain in statement.domains.values()):
-        return "The sharpest constant is found over numbers and samples only: write a vector's entries as variables."
-    fixed = tuple(guard for guard in statement.guards if not variables(guard) > {name})
-    region = replace(goal_of(statement, Region()), guards=fixed).advanced().region
+    region, has_samples = _fixed_region(statement, name), bool(statement.scope.samples)
     if region.is_empty:
         raise InputError("the domain is empty")
-    reals = [other for other, domain in statement.domains.items() if isinstance(domain, Range) and other != name]
-    has_samples, allowed = len(reals) + 1 < len(statement.domains), region.enclose(Symbol(name))
-    space = Space(region, reals, critical_trees(statement))
+    if name in size_variables(statement):
+        return f"{name} is the length of a vector, and not a constant."
+    allowed = region.enclose(Symbol(name))
     try:
-        thresholds = Thresholds(statement, name, space, allowed, measure_for(statement))
-        worst = thresholds.worst(SAMPLE_WORK if has_samples else REAL_WORK)
+        worst = _worst(_real_statements(statement, region), name, SAMPLE_WORK if has_samples else REAL_WORK)
     except NoThreshold as reason:
         return str(reason)
     value, side, digits = worst.value, worst.direction, SAMPLE_DIGITS if has_samples else REAL_DIGITS
@@ -67,6 +67,35 @@ def sharpness(request: Request, name: str) -> Sharpness | str:
     return Sharpness(
         None if math.isinf(value) else value, side, refuted, usable(closed_forms), usable(roundings), values
     )
+
+
+def _fixed_region(statement: Statement, name: str) -> Region:
+    """What the guards say that do not tie the constant to another variable."""
+    fixed = tuple(guard for guard in statement.guards if not variables(guard) > {name})
+    return replace(goal_of(statement, Region()), guards=fixed).advanced().region
+
+
+def _real_statements(statement: Statement, region: Region) -> list[Statement]:
+    if not statement.scope.vectors:
+        return [statement]
+    return [Entries(statement, sizes).statement for sizes in small_sizes(statement, region)[:LENGTHS]]
+
+
+def _worst(statements: list[Statement], name: str, work: float) -> Threshold:
+    found, reason = [], NoThreshold("No point of the domain was found.")
+    for statement in statements:
+        region = _fixed_region(statement, name)
+        reals = [other for other, domain in statement.domains.items() if isinstance(domain, Range) and other != name]
+        try:
+            if not region.is_empty:
+                space, allowed = Space(region, reals, critical_trees(statement)), region.enclose(Symbol(name))
+                thresholds = Thresholds(statement, name, space, allowed, measure_for(statement))
+                found.append(thresholds.worst(work / len(statements)))
+        except NoThreshold as none:
+            reason = none
+    if not found:
+        raise reason
+    return max(found, key=lambda threshold: threshold.direction * threshold.value)
 
 
 def _value(constant: Node) -> Fraction:

@@ -7,9 +7,9 @@ from ..checker._region import Region
 from ..language._statement import Statement
 from ._certifier import Argument
 from ._drafts import Proof, attempt
+from ._entries import sizes_text, small_sizes
 from ._prover import ProofSearch
 from ._termwise import termwise_proof
-from ._vectors import sizes_text, small_sizes
 
 MAX_REPORTED = 4
 
