@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from ..checker._boxes import SETTLED
 from ..checker._certificate import Certificate, goal_of, statement_of
 from ..checker._derivative import derivative
 from ..checker._goals import Goal
@@ -12,6 +13,7 @@ from ..checker._points import with_metrics
 from ..checker._region import Region
 from ..checker._resolve import decide, resolve
 from ..checker._rules import INCREASING, Applied, Checked, ProofChecker, larger_first
+from ..checker._segments import ENDLESS
 from ..language._errors import TooLarge
 from ..language._parser import parse
 from ..language._tree import ZERO, Call, Node, Number, Symbol, difference, negation, relations
@@ -60,12 +62,18 @@ class Narrator:
             yield Line((fact, _BY_FUNCTION[step["function"]], _signed_gap(image, region), "."), depth)
         elif step["rule"] == "anchor":
             yield from self._anchor(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
+        elif step["rule"] == "concave":
+            yield from self._concave(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
+        elif step["rule"] == "boxes":
+            yield Line((*(() if is_named else (fact, ". ")), *_covering(applied)), depth)
         else:
             if "fact" in step and not is_named:
                 yield Line(("To show ", fact, ":"), depth)
                 depth += 1
             if step["rule"] == "cases":
                 yield from self._cases(applied, depth)
+            elif step["rule"] == "change":
+                yield from self._change(applied, depth)
             else:
                 yield Line(("Here ", Equal((Symbol(step["variable"]), parse(step["value"]))), "."), depth)
                 yield from self.proof(applied.premises["proof"], depth, claim)
@@ -83,17 +91,51 @@ class Narrator:
 
     def _anchor(self, applied: Applied, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
         step, premises = applied.step, applied.premises
-        variable, anchor, is_strict = Symbol(step["variable"]), parse(step["at"]), step.get("strict_slope")
+        variable, is_strict = Symbol(step["variable"]), step.get("strict_slope")
+        anchor = ENDLESS.get(step["at"]) or parse(step["at"])
         change = " grows as " if is_strict else " does not shrink as "
         motion = " rises from " if step["upward"] else " falls from "
         yield Line((*subject, change, variable, motion, anchor, ":"), depth)
-        start = _signed_gap(relations(premises["start"].goal.claim)[0], premises["start"].goal.region)
-        yield from self._premise(premises["start"], ("At ", Equal((variable, anchor)), " the gap is ", start), depth)
-        if premises["defined"].steps:
-            yield from self._premise(premises["defined"], ("The gap is defined all the way",), depth)
-        slope = showing_sign(derivative(_gap(applied.goal.claim), variable.name), premises["slope"].goal.region)
+        if step.get("limit") or step["at"] in ENDLESS:
+            yield from self._value(
+                premises["start"], ("As ", variable, " tends to ", anchor, " the gap tends to "), depth
+            )
+        else:
+            yield from self._value(premises["start"], ("At ", Equal((variable, anchor)), " the gap is "), depth)
+        yield from self._defined(premises["defined"], depth)
+        slope = showing_sign(derivative(_gap(applied.goal.claim), variable.name), _last_region(premises["slope"]))
         wanted = Call((">" if step["upward"] else "<") + ("" if is_strict else "="), (slope, ZERO))
         yield from self._premise(premises["slope"], ("On the way, its derivative is ", wanted), depth)
+
+    def _concave(self, applied: Applied, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
+        step, premises, name = applied.step, applied.premises, applied.step["variable"]
+        bend = showing_sign(
+            derivative(derivative(_gap(applied.goal.claim), name), name), _last_region(premises["bend"])
+        )
+        shape = " is affine in " if bend == ZERO else " is concave in "
+        yield Line((*subject, shape, Symbol(name), ", and so is least at an end:"), depth)
+        for end in ("low", "high"):
+            place = Equal((Symbol(name), parse(step[end])))
+            yield from self._value(premises[f"at_{end}"], ("At ", place, " the gap is "), depth)
+        yield from self._defined(premises["defined"], depth)
+        if bend != ZERO:
+            words = ("Between them, its second derivative is ", Call("<=", (bend, ZERO)))
+            yield from self._premise(premises["bend"], words, depth)
+
+    def _change(self, applied: Applied, depth: int) -> Iterator[Line]:
+        step, premises = applied.step, applied.premises
+        new, old = (Equal((Symbol(step[a]), parse(step[b]))) for a, b in (("new", "is"), ("variable", "value")))
+        known = [part for text in step["known"] for part in (" and ", parse(text))]
+        yield from self._premise(premises["inverse"], ("Put ", new, ", so that ", old, *known), depth - 1)
+        yield from self.proof(premises["proof"], depth)
+
+    def _value(self, proof: Checked, words: tuple[Part, ...], depth: int) -> Iterator[Line]:
+        value = _signed_gap(relations(proof.goal.claim)[0], _last_region(proof))
+        yield from self._premise(proof, (*words, value), depth)
+
+    def _defined(self, proof: Checked, depth: int) -> Iterator[Line]:
+        if proof.steps:
+            yield from self._premise(proof, ("The gap is defined all the way",), depth)
 
     def _premise(self, proof: Checked, words: tuple[Part, ...], depth: int) -> Iterator[Line]:
         yield Line((*words, ":" if proof.steps else "."), depth + 1)
@@ -120,6 +162,23 @@ class Narrator:
                 elif not is_shown:
                     first, *rest = _because(plain, region)
                     yield Line((str(first).capitalize(), *rest), depth)
+
+
+def _last_region(proof: Checked) -> Region:
+    """The region with all that the proof has shown."""
+    return (proof.remainder or proof.steps[-1].goal).region
+
+
+def _covering(applied: Applied) -> tuple[Part, ...]:
+    names, count = applied.step["variables"], applied.step["cuts"].split().count(SETTLED)
+    tools = "Taylor's theorem or interval arithmetic shows that the gap"
+    sign = "is positive" if relations(applied.goal.claim)[0].head in ("<", ">") else "is not negative"
+    listed: list[Part] = [part for name in names for part in (" and ", Symbol(name))][1:]
+    whole = "range" if len(names) == 1 else "ranges"
+    if count == 1:
+        return f"On the whole {whole} of ", *listed, f", {tools} {sign}."
+    pieces = "intervals" if len(names) == 1 else "boxes"
+    return f"Cut the {whole} of ", *listed, f" into {count:,} {pieces}. On each, {tools} {sign}."
 
 
 def _is_impossible(proof: Checked) -> bool:

@@ -11,12 +11,20 @@ from functools import reduce
 
 from ..language._functions import FUNCTIONS, instantiate
 from ..language._tree import POWERS, Call, Node, Number
-from ._intervals import NONNEGATIVE, POSITIVE, End, Interval, at_point, pi, power, wave
+from ._intervals import POSITIVE, End, Interval, at_point, pi, power, wave
+from ._work import remembered, spend
 
 MAX_FACTORIAL = 1_000
 
 
 def enclose_operation(head: str, args: Sequence[Interval], bits: int) -> Interval:
+    spend(0.2 * len(args))
+    return _operation(head, tuple(args), bits)
+
+
+@remembered
+def _operation(head: str, args: tuple[Interval, ...], bits: int) -> Interval:
+    spend(2 * len(args) if head in "+-*/" else 10 + (bits / 200) ** 2)
     match head, args:
         case "pi", []:
             return pi(bits)
@@ -40,7 +48,10 @@ def _power(base: Interval, exponent: Interval, bits: int) -> Interval:
         return power(base, exponent.exact, bits)
     if base.signs <= {1}:
         return _primitive("exp", exponent * _primitive("log", base, bits), bits) & POSITIVE
-    return NONNEGATIVE if base.low >= 0 else Interval()
+    # At a base of 0 the power is 0 or 1, and at a negative one it is that of the magnitude, up to sign.
+    high = Fraction(exponent.has_zero) if base.exact == 0 else _power(abs(base) & POSITIVE, exponent, bits).high
+    high = max(high, Fraction(exponent.has_zero))
+    return Interval(Fraction(0) if base.low >= 0 else -high, high, nonzero=not base.has_zero)
 
 
 def _primitive(name: str, argument: Interval, bits: int) -> Interval:

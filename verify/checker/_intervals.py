@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, cached_property
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -21,7 +22,7 @@ _HUGE = Fraction(1 << MAX_BITS)
 End = Fraction | float  # a float is always infinite
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Interval:
     low: End = -INF
     high: End = INF
@@ -29,11 +30,19 @@ class Interval:
     high_open: bool = False
     nonzero: bool = False
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(tuple(end if isinstance(end, float) else end.as_integer_ratio() for end in (self.low, self.high)))
+
     @staticmethod
     def point(value: int | Fraction) -> Interval:
         return Interval(Fraction(value), Fraction(value))
 
     @staticmethod
+    @cache
     def with_signs(signs: frozenset[int]) -> Interval:
         low = -INF if -1 in signs else Fraction(0)
         high = INF if 1 in signs else Fraction(0)
@@ -43,19 +52,19 @@ class Interval:
     def exact(self) -> Fraction | None:
         return self.low if isinstance(self.low, Fraction) and self.low == self.high else None
 
-    @property
+    @cached_property
     def is_empty(self) -> bool:
         if self.low == self.high:
             return self.low_open or self.high_open or (self.nonzero and self.low == 0)
         return self.low > self.high
 
-    @property
+    @cached_property
     def has_zero(self) -> bool:
         below = self.low < 0 or (self.low == 0 and not self.low_open)
         above = self.high > 0 or (self.high == 0 and not self.high_open)
         return below and above and not self.nonzero
 
-    @property
+    @cached_property
     def signs(self) -> frozenset[int]:
         possible = {-1: self.low < 0, 0: self.has_zero, 1: self.high > 0}
         return frozenset(sign for sign, is_possible in possible.items() if is_possible)
@@ -63,7 +72,7 @@ class Interval:
     def _ends(self) -> list[tuple[End, bool]]:
         """Each end, and whether it is left out."""
         ends = (self.low, self.low_open), (self.high, self.high_open)
-        return [(end, is_open or (end == 0 and self.nonzero)) for end, is_open in ends]
+        return [(end, is_open or (self.nonzero and not end)) for end, is_open in ends]
 
     def __and__(self, other: Interval) -> Interval:
         (my_low, my_high), (low, high) = self._ends(), other._ends()
@@ -82,12 +91,15 @@ class Interval:
         return Interval(low[0], high[0], low[1], high[1])
 
     def __mul__(self, other: Interval) -> Interval:
-        corners = [(_times(a, b), a_open or b_open) for a, a_open in self._ends() for b, b_open in other._ends()]
-        low = min(corners)
-        high = max(corners, key=lambda end: (end[0], not end[1]))
+        mine, theirs = self._ends(), other._ends()
+        if -1 in self.signs or -1 in other.signs:
+            corners = [(_times(a, b), a_open or b_open) for a, a_open in mine for b, b_open in theirs]
+            low, high = min(corners), max(corners, key=lambda end: (end[0], not end[1]))
+        else:
+            low, high = ((_times(a[0], b[0]), a[1] or b[1]) for a, b in zip(mine, theirs, strict=True))
         # 0 is the one extreme that can be reached away from a closed corner.
         zero = self.has_zero or other.has_zero
-        return Interval(low[0], high[0], low[1] and low[0] != 0, high[1] and high[0] != 0, nonzero=not zero)
+        return Interval(low[0], high[0], low[1] and bool(low[0]), high[1] and bool(high[0]), nonzero=not zero)
 
     def __abs__(self) -> Interval:
         if self.low >= 0 or self.high <= 0:
@@ -106,9 +118,9 @@ class Interval:
 
     def rounded(self, bits: int) -> Interval:
         """Widened, if need be, to ends of manageable length."""
-        low, high = _round_down(self.low, bits), -_round_down(-self.high, bits)
-        if low == self.low and high == self.high:
+        if _is_short(self.low, bits) and _is_short(self.high, bits):
             return self
+        low, high = _round_down(self.low, bits), -_round_down(-self.high, bits)
         return replace(self, low=low, high=high, nonzero=not self.has_zero)
 
     def integers(self) -> Interval:
@@ -127,20 +139,25 @@ class Interval:
         return Interval(lowest.low, (lowest if low == high else at(high)).high, low_open, high_open)
 
 
+REALS = Interval()
 NONNEGATIVE = Interval(Fraction(0))
 POSITIVE = Interval(Fraction(0), low_open=True)
 
 
 def _times(a: End, b: End) -> End:
-    if a == 0 or b == 0:
+    if not (a and b):
         return Fraction(0)
     if isinstance(a, float) or isinstance(b, float):
         return INF if (a > 0) == (b > 0) else -INF
     return a * b
 
 
+def _is_short(end: End, bits: int) -> bool:
+    return isinstance(end, float) or bit_length(end) <= 4 * bits
+
+
 def _round_down(end: End, bits: int) -> End:
-    if isinstance(end, float) or bit_length(end) <= 4 * bits:
+    if isinstance(end, float) or _is_short(end, bits):
         return end
     magnitude = end.numerator.bit_length() - end.denominator.bit_length()
     if magnitude > MAX_BITS:
@@ -166,6 +183,8 @@ def power(base: Interval, exponent: Fraction, bits: int) -> Interval:
 def _whole_power(end: End, exponent: int, bits: int) -> Interval:
     if isinstance(end, float):
         return Interval()
+    if bit_length(end) * exponent <= 4 * bits:
+        return Interval.point(end**exponent)
     result = Interval.point(1)
     for digit in bin(exponent)[2:]:
         result = (result * result * Interval.point(end if digit == "1" else 1)).rounded(bits)
@@ -188,9 +207,10 @@ def at_point(name: str, argument: Fraction, bits: int) -> Interval:
     if name == "exp" and abs(argument) > MAX_BITS:
         return Interval(_HUGE) if argument > 0 else Interval(Fraction(0), 1 / _HUGE)
     with ctx.workprec(bits):
-        return _from_ball(getattr(arb(fmpq(argument.numerator, argument.denominator)), name)())
+        return _from_ball(getattr(to_ball(argument), name)())
 
 
+@cache
 def pi(bits: int) -> Interval:
     with ctx.workprec(bits):
         return _from_ball(arb.pi())
@@ -206,6 +226,11 @@ def wave(name: str, peak: Fraction, argument: Interval, bits: int) -> Interval:
     values = [at_point(name, low, bits), at_point(name, high, bits)]
     values += [Interval.point(-1 if k % 2 else 1) for k in range(math.ceil(turns.low), math.floor(turns.high) + 1)]
     return Interval(min(v.low for v in values), max(v.high for v in values)) & whole_range
+
+
+def to_ball(value: Fraction) -> arb:
+    """At the precision that is in force."""
+    return arb(fmpq(value.numerator, value.denominator))
 
 
 def _from_ball(ball: arb) -> Interval:

@@ -6,7 +6,10 @@ The tree must be plain (see _resolve) and defined on the region. Every rewrite t
     log(a*b**n)   = log|a| + n*log|b|           log(exp(a))   = a
     |a*b**n|**c   = |a|**c * |b|**(n*c)         (|a|**(1/k))**k = |a|
     a**b          = exp(b*log(a)), if a > 0     |a|           = a or -a, if the sign of a is known
-    sin(a)**2     = 1 - cos(a)**2               sin and cos lose a multiple of pi/2, and a minus sign
+    a**n          = (-1)**n * |a|**n, if a < 0  0**b          = 0, if b > 0
+
+Sines and cosines are in _waves. The thorough form also takes apart their angles, and the quotients in exponents.
+That finds more zeros, but hides signs, so the checker uses it for nothing else.
 """
 
 import math
@@ -15,32 +18,39 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, reduce
 
 from flint import fmpz
 
-from ..language._tree import PI, POWERS, Call, Node, Number, call, number
+from ..language._tree import PI, POWERS, Call, Node, Number, Symbol, call, number
 from ._enclosure import MAX_FACTORIAL
 from ._ring import Poly, Quotient, Ring, constant_poly, factor, to_fraction
-from ._terms import Factored, Terms, monomial, primitive, quotient_tree, scaled, sum_tree
+from ._terms import UNIT, Affine, Factored, Terms, affine, monomial, primitive, quotient_tree, scaled, sum_tree
+from ._waves import inverted_tangent, sine_and_cosine
+from ._work import remembered, spend
 
 MAX_ORDER = 64  # A power or root of higher order is an atom of its own.
 
 Signs = Callable[[Node], frozenset[int]]
 
 
-def expanded(tree: Node, signs: Signs) -> tuple[Terms, Terms]:
+def expanded(tree: Node, signs: Signs, thorough: bool = False) -> tuple[Terms, Terms]:
     """The numerator and the denominator. The numerator has no terms if the tree is zero."""
-    return _normalise(tree, signs).expanded
+    return normalised(tree, signs, thorough).expanded
 
 
 def factored(tree: Node, signs: Signs) -> Factored:
-    return _normalise(tree, signs).factored
+    return normalised(tree, signs).factored
+
+
+def is_zero(tree: Node, signs: Signs) -> bool:
+    usual = normalised(tree, signs)
+    return not usual.expanded[0] or (len(usual.form.left_whole) > 1 and not expanded(tree, signs, thorough=True)[0])
 
 
 @dataclass
-class _Normalised:
-    form: "_Form"
+class Normalised:
+    form: "Form"
     value: Quotient
     answers: dict[Node, frozenset[int]]  # all that the form owes to the region
 
@@ -49,27 +59,43 @@ class _Normalised:
         return self.form.terms(self.value.top), self.form.terms(self.value.bottom)
 
     @cached_property
+    def affine(self) -> Affine:
+        return affine(*self.expanded)
+
+    @cached_property
+    def linear(self) -> list[tuple[Node, Fraction, Node]]:
+        """Each way to write it as variable*number + rest."""
+        top, bottom = self.expanded
+        plain = (p for p in top if bottom == UNIT and len(p) == 1 and isinstance(p[0][0], Symbol) and p[0][1] == 1)
+        return [(p[0][0], top[p], sum_tree({other: c for other, c in top.items() if other != p})) for p in plain]
+
+    @cached_property
+    def parts(self) -> tuple[Node, Node]:
+        return sum_tree(self.expanded[0]), sum_tree(self.expanded[1])
+
+    @cached_property
     def factored(self) -> Factored:
         scale, factors = self.form.factors(self.value)
         return Factored(scale, tuple((self.form.terms(poly), count) for poly, count in factors))
 
 
-@lru_cache(maxsize=4096)
-def _earlier_forms(tree: Node) -> deque[_Normalised]:
+@remembered
+def _earlier_forms(tree: Node, thorough: bool) -> deque[Normalised]:
     return deque(maxlen=8)
 
 
-def _normalise(tree: Node, signs: Signs) -> _Normalised:
-    for earlier in tuple(_earlier_forms(tree)):
+def normalised(tree: Node, signs: Signs, thorough: bool = False) -> Normalised:
+    spend(0.3)
+    for earlier in tuple(_earlier_forms(tree, thorough)):
         if all(signs(question) == answer for question, answer in earlier.answers.items()):
             return earlier
     orders: dict[Node, int] = {}
     answers: dict[Node, frozenset[int]] = {}
     while True:
-        form = _Form(lambda question: answers.setdefault(question, signs(question)), orders)
+        form = Form(lambda question: answers.setdefault(question, signs(question)), orders, thorough)
         with suppress(_FinerRoot):
-            result = _Normalised(form, form.of(tree), answers)
-            _earlier_forms(tree).appendleft(result)
+            result = Normalised(form, form.of(tree), answers)
+            _earlier_forms(tree, thorough).appendleft(result)
             return result
 
 
@@ -89,8 +115,10 @@ class _Atom:
     logarithm_of: Poly | None = None  # if the base is log|logarithm_of|
 
 
-class _Form:
-    def __init__(self, signs: Signs, orders: dict[Node, int]) -> None:
+class Form:
+    def __init__(self, signs: Signs, orders: dict[Node, int], thorough: bool) -> None:
+        self.thorough = thorough
+        self.left_whole: set[Node] = set()  # atoms that the thorough form may relate to each other
         self._signs = signs
         self._orders = orders
         self._ring = Ring()
@@ -104,11 +132,12 @@ class _Form:
         return self._done[node]
 
     def terms(self, poly: Poly) -> Terms:
+        spend(1 + 2 * len(poly))
         terms: Terms = {}
         for degrees, coefficient in poly.terms():
             atoms = ((atom, int(degrees[index])) for index, atom in self._by_index.items() if degrees[index])
-            key = monomial((atom.base, Fraction(degree, atom.order)) for atom, degree in atoms)
-            terms[key] = terms.get(key, 0) + to_fraction(coefficient)
+            key = monomial((atom.base, _share(degree, atom.order)) for atom, degree in atoms)
+            terms[key] = terms[key] + to_fraction(coefficient) if key in terms else to_fraction(coefficient)
         return {key: coefficient for key, coefficient in terms.items() if coefficient}
 
     def factors(self, value: Quotient) -> tuple[Fraction, list[tuple[Poly, int]]]:
@@ -126,7 +155,7 @@ class _Form:
         if isinstance(node, Number):
             return self._ring.number(node.value)
         if not isinstance(node, Call) or node == PI:
-            return self._atom(node)
+            return self.atom(node)
         args = [self.of(argument) for argument in node.args]
         match node.head, args:
             case "+", _:
@@ -146,17 +175,19 @@ class _Form:
             case "abs", [only]:
                 return self._magnitude(only, Fraction(1))
             case "sin" | "cos", [only]:
-                return self._sine(only, quarter_turns=int(node.head == "cos"))
+                return sine_and_cosine(self, only)[node.head == "cos"]
+            case "atan", _ if (angle := inverted_tangent(node.args[0], self._signs)) is not None:
+                return self.of(angle)
             case "atan", [only] if (slope := only.rational) in (-1, 0, 1):
-                return self._atom(PI) * self._ring.number(slope / 4)
+                return self.atom(PI) * self._ring.number(slope / 4)
             case "factorial", [only] if (count := only.rational) is not None and 0 <= count <= MAX_FACTORIAL:
                 return self._ring.number(math.factorial(int(count)))
-        return self._atom(Call(node.head, tuple(map(self._tree, args))))
+        return self.atom(Call(node.head, tuple(map(self.tree, args))))
 
-    def _tree(self, value: Quotient) -> Node:
+    def tree(self, value: Quotient) -> Node:
         return quotient_tree(self.terms(value.top), self.terms(value.bottom))
 
-    def _atom(self, base: Node, order: int = 1, relation: tuple[int, Poly] | None = None, **meaning: Poly) -> Quotient:
+    def atom(self, base: Node, order: int = 1, relation: tuple[int, Poly] | None = None, **meaning: Poly) -> Quotient:
         if (base, order) not in self._by_base:
             index, value = self._ring.generator(relation)
             self._by_index[index] = self._by_base[base, order] = _Atom(base, order, value, **meaning)
@@ -166,7 +197,7 @@ class _Form:
         single = len(poly) == 1 and poly.total_degree() == 1 and poly.leading_coefficient() == 1
         return self._by_index[poly.degrees().index(1)] if single else None
 
-    def _order(self, base: Node, exponent: Fraction) -> int:
+    def order(self, base: Node, exponent: Fraction) -> int:
         order = self._orders.setdefault(base, exponent.denominator)
         if order % exponent.denominator:
             self._orders[base] = math.lcm(order, exponent.denominator)
@@ -181,13 +212,22 @@ class _Form:
             return self._magnitude(base, constant)  # it is defined, so the base is not negative
         if self._signs(node.args[0]) <= {1}:
             return self._exp(exponent * self._log(base))
-        return self._atom(Call("**", (self._tree(base), self._tree(exponent))))
+        if base.top.is_zero() and self._signs(node.args[1]) <= {1}:
+            return base
+        if self._signs(node.args[0]) <= {-1}:  # it is defined, so the exponent is an integer
+            return self._parity(exponent) * self._exp(exponent * self._log(base))
+        return self.atom(Call("**", (self.tree(base), self.tree(exponent))))
+
+    def _parity(self, whole: Quotient) -> Quotient:
+        shift = math.floor(self.terms(whole.top).get((), 0)) if whole.bottom.is_one() else 0
+        power = Call("**", (number(-1), self.tree(whole + self._ring.number(-shift))))
+        return self.atom(power, relation=(2, constant_poly(1))) * self._ring.number(-1 if shift % 2 else 1)
 
     def _exp(self, argument: Quotient) -> Quotient:
         result = self._ring.number(1)
-        for degrees, coefficient in argument.top.terms():
-            unit = self._ring.quotient(argument.top.context().from_dict({degrees: 1}), argument.bottom)
-            result *= self._exp_multiple(unit, to_fraction(coefficient))
+        for part in argument.whole_and_rest() if self.thorough else (argument,):
+            for unit, multiple in part.units():
+                result *= self._exp_multiple(unit, multiple)
         return result
 
     def _exp_multiple(self, unit: Quotient, multiple: Fraction) -> Quotient:
@@ -196,9 +236,11 @@ class _Form:
         atom = self._as_atom(unit.top) if unit.bottom.is_one() else None
         if atom and atom.logarithm_of is not None:
             return self._magnitude(self._ring.of(atom.logarithm_of), multiple)
-        base = Call("exp", (self._tree(unit),))
-        order = self._order(base, multiple)
-        return self._atom(base, order, exponent=unit) ** int(multiple * order)
+        base = Call("exp", (self.tree(unit),))
+        order = self.order(base, multiple)
+        if not unit.bottom.is_one():
+            self.left_whole.add(base)
+        return self.atom(base, order, exponent=unit) ** int(multiple * order)
 
     def _pieces(self, value: Quotient) -> list[tuple[Poly, int]]:
         """|value| as a product of powers of |piece|."""
@@ -218,7 +260,7 @@ class _Form:
             elif atom and atom.radicand is not None:
                 logarithm = self._log(self._ring.of(atom.radicand)) * self._ring.number(Fraction(1, atom.order))
             else:
-                logarithm = self._atom(call("log", self._absolute(piece)[0]), logarithm_of=piece)
+                logarithm = self.atom(call("log", self._absolute(piece)[0]), logarithm_of=piece)
             total += logarithm * self._ring.number(count)
         return total
 
@@ -243,12 +285,12 @@ class _Form:
         if sign:
             size = self._ring.of(piece * sign)
         else:
-            size = self._atom(base, relation=(2, (self._ring.of(piece) ** 2).top), radicand=piece)
+            size = self.atom(base, relation=(2, (self._ring.of(piece) ** 2).top), radicand=piece)
         if exponent.denominator == 1:
             return size ** int(exponent)
-        order = self._order(base, exponent)
+        order = self.order(base, exponent)
         whole, rest = divmod(int(abs(exponent) * order), order)
-        root = self._atom(base, order, relation=(order, size.top), radicand=piece)
+        root = self.atom(base, order, relation=(order, size.top), radicand=piece)
         return (size**whole * root**rest) ** (1 if exponent > 0 else -1)
 
     def _absolute(self, piece: Poly) -> tuple[Node, int]:
@@ -258,20 +300,10 @@ class _Form:
         sign = 1 if -1 not in signs else -1 if 1 not in signs else 0
         return sum_tree(scaled(terms, sign)) if sign else call("abs", sum_tree(terms)), sign
 
-    def _sine(self, angle: Quotient, quarter_turns: int) -> Quotient:
-        """sin(angle + quarter_turns*pi/2)."""
-        if angle.bottom.is_one():
-            taken = math.floor(2 * self.terms(angle.top).get(((PI, Fraction(1)),), 0))
-            angle += self._atom(PI) * self._ring.number(Fraction(-taken, 2))
-            quarter_turns += taken
-        if primitive(self.terms(angle.top))[0] < 0:
-            angle, quarter_turns = -angle, 2 - quarter_turns
-        if angle.top.is_zero():
-            sine, cosine = self.of(number(0)), self.of(number(1))
-        else:
-            cosine = self._atom(call("cos", self._tree(angle)))
-            sine = self._atom(call("sin", self._tree(angle)), relation=(2, 1 - cosine.top**2))
-        return (sine, cosine, -sine, -cosine)[quarter_turns % 4]
+
+def _share(degree: int, order: int) -> Fraction:
+    """A whole one is left as an int, which is many times quicker to hash and compare."""
+    return Fraction(degree, order) if degree % order else degree // order  # type: ignore[return-value]
 
 
 def _is_small(exponent: Fraction) -> bool:

@@ -2,23 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from ..language._errors import TooLarge
-from ..language._tree import RELATIONS, Call, Enclosed, Node, Number, Symbol, difference, substitute, variables
+from ..language._tree import (
+    MAX_NUMBER_BITS,
+    ONE,
+    RELATIONS,
+    Call,
+    Enclosed,
+    Node,
+    Number,
+    Symbol,
+    difference,
+    number,
+    substitute,
+    variables,
+)
 from ._enclosure import enclose_operation
 from ._evidence import Evidence
-from ._intervals import Interval
-from ._normal_form import expanded, factored
+from ._intervals import REALS, Interval
+from ._normal_form import Normalised, factored, is_zero, normalised
 from ._outcomes import Undecided
-from ._terms import UNIT, Terms, ordered, primitive, quotient_tree, sum_tree
+from ._work import remembered, spend
 
 MAX_FACTS = 200
 BITS = 96
+_UNROUNDED_BITS = MAX_NUMBER_BITS  # a fact keeps its numbers as they are
 RISING_BITS = (512, 4096)  # for constants, which more precision can always tell from 0 unless they are 0
 
 
@@ -26,7 +40,7 @@ RISING_BITS = (512, 4096)  # for constants, which more precision can always tell
 class Region:
     """The points at which every fact is defined and true. Each fact relates two plain trees.
 
-    Whatever is asked of a tree assumes that it is plain, and defined on the whole region.
+    Whatever is asked of a tree assumes that it is plain, and the answer holds where it is defined.
     """
 
     facts: tuple[Call, ...] = ()
@@ -40,7 +54,8 @@ class Region:
     def forgetting(self, name: str) -> Region:
         """The region in which this variable may be any real."""
         facts = tuple(fact for fact in self.facts if name not in fact.free)
-        return replace(self, facts=facts, integers=self.integers - {name})
+        values = {other: value for other, value in self.values.items() if name not in variables(value)}
+        return replace(self, facts=facts, integers=self.integers - {name}, values=values)
 
     def setting(self, name: str, value: Node) -> Region:
         """The part of the region in which the variable has this plain value."""
@@ -66,7 +81,7 @@ class Region:
         return self._knowledge.signs(tree)
 
     def is_zero(self, tree: Node) -> bool:
-        return not expanded(tree, self.signs)[0]
+        return is_zero(tree, self.signs)
 
     def truth(self, formula: Node) -> bool | None:
         """Whether a plain formula is evidently true everywhere, evidently false everywhere, or neither."""
@@ -86,57 +101,57 @@ class _Knowledge:
     No answer depends on what was asked before, so a certificate fares the same in every process.
     """
 
-    def __init__(self, facts: tuple[Call, ...], integers: frozenset[str]) -> None:
-        if len(facts) > MAX_FACTS:
-            raise TooLarge(f"there are more than {MAX_FACTS} facts at a time")
-        self._met_nothing = False
+    def __init__(self, integers: frozenset[str], earlier: _Knowledge | None, facts: Iterable[Call]) -> None:
+        self._met_nothing = earlier is not None and earlier.contradicted
         self._integers = integers
-        self._bounds: dict[Node, Interval] = {}
-        self._excluded: set[tuple[Node, Fraction]] = set()
+        self._bounds: dict[Node, Interval] = dict(earlier._bounds) if earlier else {}
+        self._excluded: dict[Node, frozenset[Fraction]] = dict(earlier._excluded) if earlier else {}
         self._enclosures: dict[tuple[Node, int], Interval] = {}
         self._signs: dict[Node, frozenset[int]] = {}
-        # Twice, because a later fact can sharpen or contradict an earlier one.
-        for fact in facts * 2:
+        for fact in facts:
             if not self._met_nothing:
                 self._learn(fact)
         self.contradicted = self._met_nothing
 
     def _learn(self, fact: Call) -> None:
+        spend(12)
         left, right = fact.args
         gap, wanted = difference(left, right), RELATIONS[fact.head]
         allowed = Interval.with_signs(wanted)
         if not self.signs(gap) & wanted:
             self._met_nothing = True
-        found = [(gap, allowed), (difference(right, left), -allowed)]
-        found += [(left, self.enclose(right, BITS) + allowed), (right, self.enclose(left, BITS) + -allowed)]
+        found = [(gap, allowed), (difference(right, left), _apply("-", allowed))]
+        found += [(left, _apply("+", self.enclose(right, BITS), allowed))]
+        found += [(right, _apply("+", self.enclose(left, BITS), _apply("-", allowed)))]
+        excluded = []
         with suppress(Undecided, TooLarge):
-            top, bottom = expanded(gap, self.signs)
-            found += self._bounds_from(top, bottom, allowed)
-            below = self.signs(sum_tree(bottom))
-            if bottom != UNIT and not {-1, 1} <= below:
-                found += self._bounds_from(top, UNIT, allowed if 1 in below else -allowed)
+            form = normalised(gap, self.signs)
+            (top, bottom), below = form.parts, self.signs(form.parts[1])
+            known = [(form, allowed)]
+            if bottom != ONE and not {-1, 1} <= below:
+                known.append((normalised(top, self.signs), allowed if 1 in below else -allowed))
+            for each, values in known:
+                key, scale, shift = each.affine
+                excluded += [] if values.has_zero else [(key, -shift / scale)]
+                found += [(key, _scaled(values, 1 / scale, -shift / scale)), *self._bounds_on_variables(each, values)]
+        self._record(found, excluded)
+
+    def _bounds_on_variables(self, form: Normalised, allowed: Interval) -> list[tuple[Node, Interval]]:
+        """From c*x + rest in `allowed`, x is in (allowed - rest)/c."""
+        return [
+            (variable, _scaled(_apply("+", allowed, _apply("-", self.enclose(rest, BITS))), 1 / coefficient, 0))
+            for variable, coefficient, rest in form.linear
+        ]
+
+    def _record(self, found: list[tuple[Node, Interval]], excluded: list[tuple[Node, Fraction]]) -> None:
+        before = self._bounds.copy(), self._excluded.copy()
         for tree, bounds in found:
             self._bounds[tree] = self._meet(tree, bounds)
-        self._enclosures.clear()
-        self._signs.clear()
-
-    def _bounds_from(self, top: Terms, bottom: Terms, allowed: Interval) -> list[tuple[Node, Interval]]:
-        """What follows from top/bottom being in `allowed`."""
-        key, scale, shift = _affine_key(top, bottom)
-        if not allowed.has_zero:
-            self._excluded.add((key, -shift / scale))
-        on_key = (allowed + Interval.point(-shift)) * Interval.point(1 / scale)
-        return [(key, on_key), *(self._bounds_on_variables(top, allowed) if bottom == UNIT else [])]
-
-    def _bounds_on_variables(self, terms: Terms, allowed: Interval) -> list[tuple[Node, Interval]]:
-        """From c*x + rest in `allowed`, x is in (allowed - rest)/c."""
-        found: list[tuple[Node, Interval]] = []
-        for powers, coefficient in terms.items():
-            match powers:
-                case ((Symbol() as variable, 1),):
-                    rest = self.enclose(sum_tree({p: c for p, c in terms.items() if p != powers}), BITS)
-                    found.append((variable, (allowed + -rest) * Interval.point(1 / coefficient)))
-        return found
+        for key, value in excluded:
+            self._excluded[key] = self._excluded.get(key, frozenset()) | {value}
+        if before != (self._bounds, self._excluded):
+            self._enclosures.clear()
+            self._signs.clear()
 
     def signs(self, tree: Node) -> frozenset[int]:
         if tree not in self._signs:
@@ -145,6 +160,8 @@ class _Knowledge:
                 with suppress(Undecided, TooLarge):
                     signs &= self._by_normal_form(tree).signs
                     signs &= self.enclose(factored(tree, self.signs).tree(), BITS).signs
+                    if signs > {0} and is_zero(tree, self.signs):
+                        signs = frozenset({0})
             for bits in RISING_BITS:
                 if len(signs) > 1 and not variables(tree):
                     signs &= self.enclose(tree, bits).signs
@@ -153,39 +170,69 @@ class _Knowledge:
 
     def enclose(self, tree: Node, bits: int) -> Interval:
         if isinstance(tree, Number):
-            return Interval.point(tree.value)
+            return _point(tree)
         if (tree, bits) not in self._enclosures:
-            bounds = Interval(tree.low, tree.high) if isinstance(tree, Enclosed) else Interval()
+            spend(0.5)
+            bounds = Interval(tree.low, tree.high) if isinstance(tree, Enclosed) else REALS
             if isinstance(tree, Call):
                 bounds = enclose_operation(tree.head, [self.enclose(a, bits) for a in tree.args], bits)
                 if tree.head == "+" and len(bounds.signs) > 1:
                     with suppress(Undecided, TooLarge):
-                        bounds &= self._by_normal_form(tree)
+                        bounds = _common(bounds, self._by_normal_form(tree))
             self._enclosures[tree, bits] = self._meet(tree, bounds)
         return self._enclosures[tree, bits]
 
     def _by_normal_form(self, tree: Node) -> Interval:
-        key, scale, shift = _affine_key(*expanded(tree, self.signs))
-        known = Interval.point(key.value) if isinstance(key, Number) else self._meet(key, Interval())
-        bounds = known * Interval.point(scale) + Interval.point(shift)
-        return replace(bounds, nonzero=(key, -shift / scale) in self._excluded)
+        key, scale, shift = normalised(tree, self.signs).affine
+        known = _point(key) if isinstance(key, Number) else self._meet(key, REALS)
+        bounds = _scaled(known, scale, shift)
+        is_excluded = key in self._excluded and -shift / scale in self._excluded[key]
+        return replace(bounds, nonzero=True) if is_excluded else bounds
 
     def _meet(self, tree: Node, bounds: Interval) -> Interval:
-        bounds &= self._bounds.get(tree, Interval())
+        bounds = _common(bounds, self._bounds[tree]) if tree in self._bounds else bounds
         if isinstance(tree, Symbol) and tree.name in self._integers:
             bounds = bounds.integers()
         if bounds.is_empty:
             self._met_nothing = True
-            return Interval()
+            return REALS
         return bounds
 
 
-_learned = lru_cache(maxsize=512)(_Knowledge)
+@remembered
+def _learned(facts: tuple[Call, ...], integers: frozenset[str]) -> _Knowledge:
+    if len(facts) > MAX_FACTS:
+        raise TooLarge(f"there are more than {MAX_FACTS} facts at a time")
+    earlier = None
+    for fact in facts:
+        earlier = _with_fact(integers, earlier, fact)
+    # Twice, because a later fact can sharpen or contradict an earlier one.
+    return _Knowledge(integers, earlier, (fact for fact in facts if not is_range(fact)))
 
 
-def _affine_key(top: Terms, bottom: Terms) -> tuple[Node, Fraction, Fraction]:
-    """(key, scale, shift) with top/bottom = scale*key + shift, where multiples and shifts share a key."""
-    unit, bottom = primitive(bottom)
-    shift = top.get((), Fraction(0)) if bottom == UNIT else Fraction(0)
-    scale, top = primitive({powers: c for powers, c in ordered(top) if powers or not shift})
-    return quotient_tree(top, bottom), scale / unit, shift / unit
+@remembered
+def _with_fact(integers: frozenset[str], earlier: _Knowledge | None, fact: Call) -> _Knowledge:
+    return _Knowledge(integers, earlier, [fact])
+
+
+def is_range(fact: Call) -> bool:
+    """Whether it sets a variable above or below a number."""
+    return isinstance(fact.args[0], Symbol) and isinstance(fact.args[1], Number) and fact.head != "!="
+
+
+def _apply(head: str, *args: Interval) -> Interval:
+    return enclose_operation(head, args, _UNROUNDED_BITS)
+
+
+def _scaled(values: Interval, scale: Fraction, shift: Fraction | int) -> Interval:
+    if values is not REALS and scale != 1:
+        values = _apply("*", values, _point(Number(scale)))
+    return _apply("+", values, _point(number(shift))) if values is not REALS and shift else values
+
+
+_common = lru_cache(maxsize=8192)(Interval.__and__)
+
+
+@lru_cache(maxsize=8192)
+def _point(constant: Number) -> Interval:
+    return Interval.point(constant.value)

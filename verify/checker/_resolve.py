@@ -171,5 +171,5 @@ class _Resolver:
                 return self.plain(slope)
         else:
             with suppress(Undefined):
-                return limit(node, self.plain, self._region)
+                return limit(node, resolve, self._region)
         raise Undecided(f"the {'derivative' if node.head == 'diff' else 'limit'} may not exist")

@@ -13,6 +13,7 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly_ctx
 
 from ._outcomes import Undecided
+from ._work import spend
 
 MAX_GENERATORS = 40
 MAX_TERMS = 3_000
@@ -37,6 +38,7 @@ def constant_poly(value: int | Fraction) -> Poly:
 
 
 def _checked(poly: Poly) -> Poly:
+    spend(0.5 + len(poly) / 15)
     small = len(poly) <= MAX_TERMS and poly.total_degree() <= MAX_DEGREE
     if not small or any(c.height_bits() > MAX_COEFFICIENT_BITS for c in poly.coeffs()):
         raise Undecided("a polynomial is too large")
@@ -46,6 +48,7 @@ def _checked(poly: Poly) -> Poly:
 def _product(left: Poly, right: Poly) -> Poly:
     if len(left) * len(right) > MAX_PRODUCT_TERMS:
         raise Undecided("a polynomial is too large")
+    spend(len(left) * len(right) / 200)
     return _checked(left * right)
 
 
@@ -63,6 +66,7 @@ def factor(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
     """A constant, and factors with their multiplicities. A very large polynomial is left whole."""
     if len(poly) > MAX_FACTORED_TERMS or (len(poly) > 1 and poly.total_degree() > MAX_FACTORED_DEGREE):
         return Fraction(1), [(poly, 1)]
+    spend(5 + len(poly) * int(poly.total_degree()) / 4)
     scale, factors = poly.factor()
     return to_fraction(scale), [(part, int(count)) for part, count in factors]
 
@@ -118,6 +122,17 @@ class Quotient:
         if not (self.top.is_constant() and self.bottom.is_one()):
             return None
         return Fraction(0) if self.top.is_zero() else to_fraction(self.top.leading_coefficient())
+
+    def units(self) -> list[tuple[Quotient, Fraction]]:
+        """The quotient as a sum of multiples of monomials over its denominator."""
+        units = ((_CONTEXT.from_dict({degrees: 1}), to_fraction(c)) for degrees, c in self.top.terms())
+        return [(self.ring.quotient(unit, self.bottom), multiple) for unit, multiple in units]
+
+    def whole_and_rest(self) -> tuple[Quotient, Quotient]:
+        if len(self.top) * len(self.bottom) ** int(self.top.total_degree()) > MAX_PRODUCT_TERMS:
+            raise Undecided("a polynomial is too large")
+        whole, rest = divmod(self.top, self.bottom)
+        return self.ring.of(_checked(whole)), self.ring.quotient(_checked(rest), self.bottom)
 
     def __add__(self, other: Quotient) -> Quotient:
         common = _gcd(self.bottom, other.bottom)

@@ -1,10 +1,11 @@
 """The rules of proof. A proof is a list of steps, each of which adds a fact, after which the goal is evident."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..language._domains import Range
+from ..language._parser import is_name
 from ..language._printing import to_text
 from ..language._statement import Statement
 from ..language._tree import (
@@ -20,17 +21,19 @@ from ..language._tree import (
     substitute,
     variables,
 )
-from ._derivative import derivative
+from ._boxes import Boxes
+from ._enclosure import enclose_operation
 from ._fields import field
 from ._goals import Goal
+from ._intervals import Interval
 from ._outcomes import CertificateError
-from ._region import Region
+from ._region import BITS, Region
 from ._resolve import decide, resolve
+from ._segments import ENDLESS, Chord, Premises, Segment
 
 MAX_STEPS = 2_000
 
 Step = dict[str, Any]
-Premises = dict[str, Goal]
 
 # The maps that the rule "increasing" applies to both sides.
 INCREASING: dict[str, Callable[[Node], Node]] = {
@@ -38,37 +41,6 @@ INCREASING: dict[str, Callable[[Node], Node]] = {
     "log": lambda side: call("log", side),
     "square": lambda side: call("**", side, number(2)),
 }
-
-
-@dataclass(frozen=True)
-class Segment:
-    """The rule "anchor": `gap` is not negative at the anchor, and does not fall as the variable leaves it."""
-
-    gap: Node
-    strict: bool
-    name: str
-    anchor: Node
-    upward: bool
-    far: tuple[Call, ...]  # bounds on the variable, on the side away from the anchor
-    strict_slope: bool
-
-    def side(self, strict: bool) -> Call:
-        return Call((">" if self.upward else "<") + ("" if strict else "="), (Symbol(self.name), self.anchor))
-
-    def premises(self, region: Region) -> Premises:
-        # Other facts about the variable hold at the point, but perhaps not on the way to it.
-        free = region.forgetting(self.name)
-        inside = (Call(bound.head[0], bound.args) for bound in self.far)
-        slope = derivative(self.gap, self.name)
-        start = substitute(self.gap, {self.name: self.anchor})
-        return {
-            "start": Goal(region, positive(start, self.strict and not self.strict_slope)),
-            "defined": Goal(free.assuming(self.side(False), *self.far), Call("==", (call("*", ZERO, self.gap), ZERO))),
-            "slope": Goal(
-                free.assuming(self.side(True), *inside),
-                positive(slope if self.upward else call("-", slope), self.strict_slope),
-            ),
-        }
 
 
 def positive(tree: Node, strict: bool) -> Call:
@@ -105,6 +77,7 @@ class ProofChecker:
 
     def __init__(self, statement: Statement) -> None:
         self._statement = statement
+        self._declared = statement.domains.keys()
         self._steps = 0
 
     def check(self, goal: Goal, steps: list[Step]) -> Checked:
@@ -113,8 +86,8 @@ class ProofChecker:
         for position, step in enumerate(steps, start=1):
             goal = goal.advanced()
             if goal.region.is_empty:
-                raise CertificateError("a step follows a contradiction, which ends the proof")
-            if field(step, "rule", str) in ("cases", "substitute") and "fact" not in step:
+                break  # nothing is left to prove
+            if field(step, "rule", str) in ("cases", "substitute", "change") and "fact" not in step:
                 if position < len(steps):
                     raise CertificateError("a step follows the one that ends the proof")
                 return Checked(given, [*applied, self._apply(step, goal)], None)
@@ -139,7 +112,8 @@ class ProofChecker:
         fact, form = _as_relation(goal.claim), self._number(step, "as", goal.region)
         if not goal.region.is_zero(difference(difference(*fact.args), form)):
             raise CertificateError(f"{to_text(form)} is not the difference of the sides of {to_text(fact)}")
-        _require(Call(fact.head, (form, ZERO)), goal.region)
+        if not _signs_term_by_term(form, goal.region) <= RELATIONS[fact.head]:
+            _require(Call(fact.head, (form, ZERO)), goal.region)
         return {}
 
     def _increasing(self, step: Step, goal: Goal) -> Premises:
@@ -153,25 +127,38 @@ class ProofChecker:
         return {}
 
     def _anchor(self, step: Step, goal: Goal) -> Premises:
-        fact, region = _as_relation(goal.claim), goal.region
-        name = self._variable(step, region)
+        region, upward = goal.region, field(step, "upward", bool)
+        name, is_endless = self._variable(step, region), field(step, "at", str) == ("-oo" if upward else "oo")
         segment = Segment(
-            gap=difference(*larger_first(fact)),
-            strict=0 not in RELATIONS[fact.head],
+            *_gap(goal),
             name=name,
-            anchor=self._number(step, "at", region),
-            upward=field(step, "upward", bool),
+            anchor=ENDLESS[step["at"]] if is_endless else self._number(step, "at", region),
+            upward=upward,
             far=tuple(self._relation(text, region) for text in field(step, "far", list, [])),
             strict_slope=field(step, "strict_slope", bool, False),
+            as_limit=is_endless or field(step, "limit", bool, False),
         )
         for bound in segment.far:
             if bound.args[0] != Symbol(name) or bound.head[0] != ("<" if segment.upward else ">"):
                 raise CertificateError(f"{to_text(bound)} does not bound {name} on the side away from the anchor")
-        if any(name in variables(end) for end in (segment.anchor, *(bound.args[1] for bound in segment.far))):
-            raise CertificateError(f"an end of the segment depends on {name}")
-        for condition in (segment.side(segment.strict_slope), *segment.far):
+        _require_free_of(name, segment.anchor, *(bound.args[1] for bound in segment.far))
+        for condition in (*segment.side(segment.strict_slope), *segment.far):
             _require(condition, region)
         return segment.premises(region)
+
+    def _concave(self, step: Step, goal: Goal) -> Premises:
+        region = goal.region
+        ends = [self._number(step, end, region) for end in ("low", "high")]
+        chord = Chord(*_gap(goal), self._variable(step, region), *ends)
+        _require_free_of(chord.name, *ends)
+        for condition in chord.between(strict=False):
+            _require(condition, region)
+        return chord.premises(region)
+
+    def _boxes(self, step: Step, goal: Goal) -> Premises:
+        names = [self._variable({"variable": name}, goal.region) for name in field(step, "variables", list)]
+        Boxes(*_gap(goal), names, goal.region).check(field(step, "cuts", str))
+        return {}
 
     def _cases(self, step: Step, goal: Goal) -> Premises:
         condition = self._relation(field(step, "on", str), goal.region)
@@ -179,10 +166,23 @@ class ProofChecker:
 
     def _substitute(self, step: Step, goal: Goal) -> Premises:
         name, value = self._variable(step, goal.region), self._number(step, "value", goal.region)
-        if name in variables(value):
-            raise CertificateError(f"the value of {name} depends on {name}")
+        _require_free_of(name, value)
         _require(Call("==", (Symbol(name), value)), goal.region)
         return {"proof": replace(goal, region=goal.region.setting(name, value))}
+
+    def _change(self, step: Step, goal: Goal) -> Premises:
+        region, new = goal.region, field(step, "new", str)
+        name, meaning = self._variable(step, region), self._number(step, "is", region)
+        if new in self._declared or new in region.values or not is_name(new):
+            raise CertificateError(f"{new[:40]!r} is not a new variable")
+        _require_free_of(new, Symbol(name), meaning, goal.claim, *goal.guards, *region.facts, *region.values.values())
+        self._statement = replace(self._statement, domains={**self._statement.domains, new: Range()})
+        wider, known = region.forgetting(name), []
+        for text in field(step, "known", list):
+            known.append(self._relation(text, wider.assuming(*known)))
+        value = self._number(step, "value", wider.assuming(*known))
+        _require_free_of(name, value, *known)
+        return change_premises(goal, name, value, new, meaning, known)
 
     def _variable(self, step: Step, region: Region) -> str:
         name = field(step, "variable", str)
@@ -203,9 +203,39 @@ _RULES = {
     "rewrite": ProofChecker._rewrite,
     "increasing": ProofChecker._increasing,
     "anchor": ProofChecker._anchor,
+    "concave": ProofChecker._concave,
+    "boxes": ProofChecker._boxes,
     "cases": ProofChecker._cases,
+    "change": ProofChecker._change,
     "substitute": ProofChecker._substitute,
 }
+
+
+def change_premises(goal: Goal, name: str, value: Node, new: str, meaning: Node, known: Sequence[Call]) -> Premises:
+    """Each point of the region comes from a value of the new variable, at which the `known` facts hold."""
+    fits = Call("and", (Call("==", (value, Symbol(name))), *known))
+    changed = replace(goal.region, facts=(*known, *goal.region.facts)).setting(name, value)
+    return {"inverse": Goal(goal.region, substitute(fits, {new: meaning})), "proof": replace(goal, region=changed)}
+
+
+def _gap(goal: Goal) -> tuple[Node, bool]:
+    """The larger side of an inequality less the smaller, and whether it must be positive."""
+    fact = _as_relation(goal.claim)
+    return difference(*larger_first(fact)), 0 not in RELATIONS[fact.head]
+
+
+def _signs_term_by_term(tree: Node, region: Region, heads: str = "+*") -> frozenset[int]:
+    """Of a sum of products, from the signs of the factors alone."""
+    if not (isinstance(tree, Call) and tree.head in tuple(heads)):
+        return region.signs(tree)
+    parts = [Interval.with_signs(_signs_term_by_term(part, region, "*")) for part in tree.args]
+    return enclose_operation(tree.head, parts, BITS).signs
+
+
+def _require_free_of(name: str, *trees: Node) -> None:
+    for tree in trees:
+        if name in variables(tree):
+            raise CertificateError(f"{to_text(tree)[:80]} depends on {name}")
 
 
 def _as_relation(formula: Node) -> Call:

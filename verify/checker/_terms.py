@@ -7,17 +7,17 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 
 from ..language._printing import to_text
 from ..language._tree import ONE, ZERO, Call, Node, call, number
+from ._work import spend
 
 Monomial = tuple[tuple[Node, Fraction], ...]
 Terms = dict[Monomial, Fraction]
+Affine = tuple[Node, Fraction, Fraction]
 
 UNIT: Terms = {(): Fraction(1)}
-
-_text = lru_cache(maxsize=8192)(to_text)
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,14 @@ class Factored:
     factors: tuple[tuple[Terms, int], ...]
 
     def tree(self) -> Node:
+        return self._tree
+
+    @cached_property
+    def sums(self) -> list[tuple[Node, int]]:
+        return [(sum_tree(terms), count) for terms, count in self.factors]
+
+    @cached_property
+    def _tree(self) -> Node:
         powers: list[tuple[Node, Fraction]] = []
         for terms, count in self.factors:
             [(only, coefficient), *others] = terms.items()
@@ -39,12 +47,14 @@ class Factored:
 def monomial(powers: Iterable[tuple[Node, Fraction]]) -> Monomial:
     merged: dict[Node, Fraction] = {}
     for base, exponent in powers:
-        merged[base] = merged.get(base, 0) + exponent
+        merged[base] = merged[base] + exponent if base in merged else exponent
     return tuple(sorted(((b, e) for b, e in merged.items() if e), key=lambda p: _order(p[0])))
 
 
+@lru_cache(maxsize=8192)
 def _order(base: Node) -> tuple[int, str]:
-    return len(_text(base)), _text(base)
+    text = to_text(base)
+    return len(text), text
 
 
 def ordered(terms: Terms) -> list[tuple[Monomial, Fraction]]:
@@ -53,7 +63,7 @@ def ordered(terms: Terms) -> list[tuple[Monomial, Fraction]]:
     def key(term: tuple[Monomial, Fraction]) -> object:
         return not term[0], -sum(e for _, e in term[0]), [(_order(base), -e) for base, e in term[0]]
 
-    return sorted(terms.items(), key=key)  # type: ignore[arg-type]
+    return sorted(terms.items(), key=key) if len(terms) > 1 else list(terms.items())  # type: ignore[arg-type]
 
 
 def primitive(terms: Terms) -> tuple[Fraction, Terms]:
@@ -66,10 +76,19 @@ def primitive(terms: Terms) -> tuple[Fraction, Terms]:
 
 
 def scaled(terms: Terms, scale: int | Fraction) -> Terms:
-    return {powers: coefficient * scale for powers, coefficient in terms.items()}
+    return terms if scale == 1 else {powers: coefficient * scale for powers, coefficient in terms.items()}
+
+
+def affine(top: Terms, bottom: Terms) -> Affine:
+    """(key, scale, shift) with top/bottom = scale*key + shift, where multiples and shifts share a key."""
+    unit, bottom = primitive(bottom)
+    shift = top.get((), Fraction(0)) if bottom == UNIT else Fraction(0)
+    scale, top = primitive({powers: c for powers, c in top.items() if powers or not shift})
+    return quotient_tree(top, bottom), scale / unit, shift / unit
 
 
 def sum_tree(terms: Terms) -> Node:
+    spend(sum(1 + 2 * len(powers) for powers in terms))
     positive_first = sorted(ordered(terms), key=lambda term: term[1] < 0)
     return call("+", *(product_tree(c, powers) for powers, c in positive_first)) if terms else ZERO
 
@@ -77,8 +96,8 @@ def sum_tree(terms: Terms) -> Node:
 def product_tree(scale: Fraction, powers: Monomial) -> Node:
     if scale <= 0:
         return call("-", product_tree(-scale, powers)) if scale else ZERO
-    top: list[Node] = [number(scale.numerator)]
-    bottom: list[Node] = [number(scale.denominator)]
+    top: list[Node] = [number(scale.numerator)] if scale.numerator > 1 else []
+    bottom: list[Node] = [number(scale.denominator)] if scale.denominator > 1 else []
     for base, exponent in powers:
         if isinstance(base, Call) and base.head == "exp":
             argument = () if base.args[0] == ONE else ((base.args[0], Fraction(1)),)
@@ -86,12 +105,11 @@ def product_tree(scale: Fraction, powers: Monomial) -> Node:
         else:
             side = top if exponent > 0 else bottom
             side.append(base if abs(exponent) == 1 else Call("**", (base, number(abs(exponent)))))
-    numerator, denominator = _times(top), _times(bottom)
-    return numerator if denominator == ONE else call("/", numerator, denominator)
+    return call("/", _times(top), _times(bottom)) if bottom else _times(top)
 
 
 def _times(factors: list[Node]) -> Node:
-    return reduce(lambda left, right: call("*", left, right), [f for f in factors if f != ONE] or [ONE])
+    return reduce(lambda left, right: call("*", left, right), factors or [ONE])
 
 
 def quotient_tree(top: Terms, bottom: Terms) -> Node:

@@ -9,6 +9,7 @@ from ..checker._normal_form import expanded, factored
 from ..checker._outcomes import Undecided
 from ..checker._region import Region
 from ..checker._terms import Monomial, Terms, monomial, quotient_tree, sum_tree
+from ..checker._work import remembered, spend
 from ..language._errors import TooLarge
 from ..language._printing import to_text
 from ..language._tree import ONE, PI, ZERO, Call, Node, Symbol, call, difference, number, variables
@@ -16,6 +17,7 @@ from ..language._tree import ONE, PI, ZERO, Call, Node, Symbol, call, difference
 MAX_INVERSIONS = 4
 
 
+@lru_cache(maxsize=8192)
 def length(tree: Node) -> int:
     return len(to_text(tree))
 
@@ -42,6 +44,7 @@ def roots(tree: Node, name: str, region: Region, inversions: int = MAX_INVERSION
     """Values of the variable, in terms of the others, at which a plain tree may be 0."""
     found: list[Node] = []
     if inversions and name in variables(tree):
+        spend(10)
         with suppress(Undecided, TooLarge):
             for terms, count in factored(tree, region.signs).factors:
                 for inner, value in _equations(terms, name) if count > 0 else ():
@@ -77,8 +80,8 @@ def _polynomial_roots(coefficients: dict[Fraction, Node]) -> list[Node]:
         return [ZERO]
     if coefficients.keys() == {0, degree}:
         values = [call("/", call("-", c), a)]
-    elif coefficients.keys() == {0, degree / 2, degree}:
-        degree /= 2
+    elif coefficients.keys() == {0, Fraction(degree, 2), degree}:
+        degree = Fraction(degree, 2)
         middle = call("/", coefficients[degree], call("*", number(-2), a))
         spread = _root(difference(call("**", middle, number(2)), call("/", c, a)), Fraction(2))
         values = [call("+", middle, spread), difference(middle, spread)]
@@ -89,7 +92,7 @@ def _polynomial_roots(coefficients: dict[Fraction, Node]) -> list[Node]:
 
 
 def _root(value: Node, degree: Fraction) -> Node:
-    return value if degree == 1 else call("**", value, number(1 / degree))
+    return value if degree == 1 else call("**", value, number(Fraction(1, degree)))
 
 
 def _inverted(base: Node, value: Node) -> list[tuple[Node, Node]]:
@@ -108,10 +111,10 @@ def _inverted(base: Node, value: Node) -> list[tuple[Node, Node]]:
     return []
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def _bounds_from(facts: tuple[Call, ...], integers: frozenset[str], name: str) -> tuple[Call, ...]:
     region, variable, found = Region(facts, integers), Symbol(name), []
-    for fact in facts:
+    for fact in (fact for fact in facts if name in fact.free):
         left, right = fact.args
         written = [b for a, b in ((left, right), (right, left)) if a == variable and name not in variables(b)]
         for end in written or roots(difference(left, right), name, region):

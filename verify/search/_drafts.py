@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -12,11 +12,16 @@ from ..checker._outcomes import CertificateError, Undecided, Undefined
 from ..checker._region import Region
 from ..checker._resolve import resolve
 from ..checker._rules import Step
+from ..checker._work import Exhausted, limited, spend
 from ..language._errors import InputError
 from ..language._printing import to_text
 from ..language._statement import Statement
-from ..language._tree import ZERO, Call, Node, negation
-from ._estimates import Estimates, NoEstimate
+from ..language._tree import ZERO, Call, Node, negation, variables
+from ._estimates import NoEstimate
+from ._probes import Probes
+
+GUESS_WORK = 4_000
+GUESS_GROWTH = 2.5
 
 Proof = list[Step]
 
@@ -26,16 +31,19 @@ class Stuck(Exception):
 
 
 def attempt() -> suppress:
-    return suppress(Stuck, Undecided, Undefined, InputError, CertificateError)
+    return suppress(Stuck, Undecided, Undefined, InputError, CertificateError, NoEstimate)
 
 
 class Prover(Protocol):
     statement: Statement
     anchors: Mapping[str, Node]
+    spare_names: Sequence[str]  # for new variables
 
     def close(self, goal: Goal, depth: int) -> Proof: ...
 
-    def probes(self, region: Region) -> list[Estimates]: ...
+    def probes(self, region: Region) -> Probes: ...
+
+    def read(self, text: str, sort: str) -> Node: ...
 
 
 @dataclass(frozen=True)
@@ -51,14 +59,46 @@ class Draft:
     def region(self) -> Region:
         return self.goal.region
 
+    @property
+    def probes(self) -> Probes:
+        return self.prover.probes(self.region)
+
     def deeper(self) -> Draft:
-        if self.depth == 0:
+        if self.depth <= 0:
             raise Stuck
         return replace(self, depth=self.depth - 1)
 
+    def guessing(self, way: Callable[..., Proof], *arguments: object, scale: float = 1) -> Iterator[Proof]:
+        """The proof, if one is found with the work that a guess at this depth deserves."""
+        proofs = []
+        with attempt(), suppress(Exhausted), limited(scale * GUESS_WORK * GUESS_GROWTH**self.depth):
+            proofs.append(way(*arguments))
+        spend(GUESS_WORK / 100)  # the whole search may be out of work
+        return iter(proofs)
+
+    def at_a_glance(self) -> Draft:
+        """A draft whose subgoals must be evident."""
+        return replace(self, depth=-1)
+
+    def aiming_at(self, fact: Call) -> Draft:
+        return Draft(self.prover, Goal(self.region, self.relation(fact)), self.depth)
+
+    def within(self, region: Region) -> Draft:
+        return Draft(self.prover, replace(self.goal, region=region), self.depth)
+
+    def closing(self, premises: Mapping[str, Goal]) -> dict[str, Proof]:
+        """A proof of each. One that holds fewer variables than this goal may have one more guess."""
+        if not all(Draft(self.prover, goal, 0).is_plausible(goal.claim) for goal in premises.values()):
+            raise Stuck
+        easier = {part: variables(goal.claim) < variables(self.goal.claim) for part, goal in premises.items()}
+        easier["defined"] = True
+        hardest_first = sorted(premises, key=easier.__getitem__)
+        proofs = {part: self.prover.close(premises[part], self.depth + easier[part]) for part in hardest_first}
+        return {part: proofs[part] for part in premises}
+
     def as_read(self, tree: Node, sort: str = "number") -> Node:
         """The plain tree that the checker makes of this one's text."""
-        return resolve(self.prover.statement.read(to_text(tree), sort), self.region)
+        return resolve(self.prover.read(to_text(tree), sort), self.region)
 
     def relation(self, tree: Node) -> Call:
         relation = self.as_read(tree, "formula")
@@ -71,10 +111,7 @@ class Draft:
 
     def having(self, fact: Call) -> Draft:
         """With a proof of one more relation."""
-        return self.including(fact, self.prover.close(self.goal_for(fact), self.depth))
-
-    def goal_for(self, fact: Call) -> Goal:
-        return Goal(self.region, self.relation(fact))
+        return self.including(fact, self.aiming_at(fact).continued())
 
     def including(self, fact: Call, proof: Proof) -> Draft:
         """A step that ended the fact's own proof now names the fact, so that this proof can go on."""
@@ -86,7 +123,7 @@ class Draft:
     def _with(self, step: Step) -> Draft:
         if self.region.is_empty:
             return self
-        fact = self.relation(self.prover.statement.read(step["fact"], "formula"))
+        fact = self.relation(self.prover.read(step["fact"], "formula"))
         return replace(self, goal=self.goal.assuming(fact).advanced(), steps=(*self.steps, step))
 
     def finished(self) -> Proof:
@@ -112,17 +149,10 @@ class Draft:
 
     def seen_signs(self, tree: Node) -> set[int]:
         """The signs that a tree takes at some points of the region."""
-        return set(self._at_probes(lambda probe: probe.sign(tree)))
+        return {sign for sign in self.probes.signs(tree) if sign is not None}
 
     def is_plausible(self, formula: Node) -> bool:
-        return all(self._at_probes(lambda probe: probe.holds(formula)))
-
-    def _at_probes(self, question: Callable[[Estimates], int]) -> Iterator[int]:
-        for probe in self.prover.probes(self.region):
-            try:
-                yield question(probe)
-            except NoEstimate:
-                continue
+        return not any(self.probes.fails(formula))
 
 
 Tactic = Callable[[Draft, Call], Iterator[Proof]]

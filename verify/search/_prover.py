@@ -1,87 +1,111 @@
 """The search for a proof: it takes a goal apart, then tries the tactics at rising depth."""
 
-import random
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from ..checker._goals import Goal
 from ..checker._outcomes import Undecided, Undefined
 from ..checker._region import Region
 from ..checker._resolve import resolve
 from ..checker._rules import ProofChecker
+from ..checker._work import Exhausted, forget, limited, spend
 from ..language._domains import Range
 from ..language._statement import Statement
 from ..language._tree import RELATIONS, Call, Node, negation, relations
-from ._anchors import by_anchor, by_splitting
+from ._anchors import by_anchor, by_concavity, by_splitting
+from ._changes import by_change, by_fewer_variables
+from ._combinations import by_combination, by_contradiction, by_squares
+from ._covering import by_boxes
 from ._drafts import Draft, Proof, Stuck, Tactic, attempt
-from ._estimates import Estimates, NoEstimate
+from ._lines import by_line
+from ._probes import Probes, probes_of
 from ._simplifying import simplified
-from ._space import Space
-from ._tactics import by_both_sides, by_exponentiating, by_factors, by_known_fact, by_squaring
+from ._tactics import (
+    by_both_sides,
+    by_exponentiating,
+    by_factors,
+    by_known_fact,
+    by_logarithms,
+    by_single_angles,
+    by_squaring,
+    by_squaring_first,
+)
 
-MAX_DEPTH = 6
-MAX_NESTING = 28
-PROBES = 24
+MAX_DEPTH = 7
+MAX_NESTING = 48
+WORK_PER_STEP = 1_500
 
 _TACTICS: tuple[Tactic, ...] = (
     by_factors,
     by_both_sides,
+    by_exponentiating,
+    by_squaring_first,
+    by_logarithms,
+    by_line,
+    by_combination,
+    by_fewer_variables,
+    by_concavity,
     by_anchor,
     by_squaring,
-    by_exponentiating,
+    by_single_angles,
+    by_boxes,
+    by_squares,
     by_known_fact,
     by_splitting,
+    by_change,
 )
-
-
-class _BudgetSpent(Exception):
-    pass
-
-
-def _cost(goal: Goal) -> int:
-    """Steps of the budget: a large goal, or one with many facts, takes several."""
-    size = sum(tree.size for tree in (goal.claim, *goal.region.facts) if isinstance(tree, Call))
-    return 1 + size // 40 + len(goal.region.facts) ** 2 // 60
 
 
 class ProofSearch:
     def __init__(self, statement: Statement, budget: int, anchors: Mapping[str, Node] | None = None) -> None:
-        self.statement = statement
+        taken = {*statement.domains, *statement.scope.definitions}
+        self.spare_names = [name for name in "tuvwsrz" if name not in taken][:3]
+        self.statement = replace(statement, domains={**statement.domains, **dict.fromkeys(self.spare_names, Range())})
         self.anchors = anchors or {}
-        self._budget = budget
+        self.read = cache(self.statement.read)
+        self._work: float = budget * WORK_PER_STEP
         self._open: list[object] = []
         self._proved: dict[object, Proof] = {}
         self._failed_at: dict[object, int] = {}
-        self._probes: dict[object, list[Estimates]] = {}
+        self._probes: dict[object, Probes] = {}
 
     def prove(self, goal: Goal, lemmas: Sequence[Call] = ()) -> Proof | None:
         """Each lemma that can be proved is a fact for what follows it."""
-        draft = Draft(self, goal.advanced(), 0)
-        with suppress(_BudgetSpent):
-            for lemma in lemmas:
-                for depth in range(MAX_DEPTH + 1):
-                    with attempt():
-                        draft = replace(draft, depth=depth).having(lemma)
-                        break
+        forget()
+        with suppress(Exhausted), limited(self._work) as allowance:
+            try:
+                return self._deepening(replace(goal, region=replace(goal.region)).advanced(), lemmas)
+            finally:
+                self._work = allowance.left
+        return None
+
+    def _deepening(self, goal: Goal, lemmas: Sequence[Call]) -> Proof | None:
+        draft = Draft(self, goal, 0)
+        for lemma in lemmas:
             for depth in range(MAX_DEPTH + 1):
                 with attempt():
-                    return replace(draft, depth=depth).continued()
+                    draft = replace(draft, depth=depth).having(lemma)
+                    break
+        for depth in range(MAX_DEPTH + 1):
+            with attempt():
+                return replace(draft, depth=depth).continued()
         return None
 
     def close(self, goal: Goal, depth: int) -> Proof:
-        if depth:
+        if depth > 0:
             with attempt():
-                return self.close(goal, 0)  # a proof with no guess in it is shorter, and quick to rule out
+                return self.close(goal, depth - 1)  # a proof with fewer guesses is shorter, and quick to rule out
         goal = goal.advanced()
+        if depth < 0:
+            return Draft(self, goal, depth).finished()
         key = (goal.region.facts, tuple(goal.region.values.items()), goal.region.integers, goal.guards, goal.claim)
         if key in self._proved:
             return self._proved[key]
         if self._failed_at.get(key, -1) >= depth or key in self._open or len(self._open) > MAX_NESTING:
             raise Stuck
-        self._budget -= _cost(goal)
-        if self._budget < 0:
-            raise _BudgetSpent
+        spend(20)
         self._open.append(key)
         try:
             with attempt():
@@ -92,18 +116,10 @@ class ProofSearch:
         self._failed_at[key] = depth
         raise Stuck
 
-    def probes(self, region: Region) -> list[Estimates]:
-        """Some points of the region, at which a hopeless subgoal shows itself."""
-        key = region.facts, tuple(region.values), region.integers
+    def probes(self, region: Region) -> Probes:
+        key = region.facts, region.integers
         if key not in self._probes:
-            domains = self.statement.domains.items()
-            space = Space(region, [n for n, d in domains if isinstance(d, Range) and n not in region.values])
-            rng, inside = random.Random(0), []
-            for point in (*space.simple_points(PROBES // 3), *(space.random_point(rng, 2) for _ in range(PROBES))):
-                with suppress(NoEstimate):
-                    if point is not None and all(map((probe := Estimates(point)).holds, region.facts)):
-                        inside.append(probe)
-            self._probes[key] = inside
+            self._probes[key] = probes_of(region, list(self.statement.domains))
         return self._probes[key]
 
     def _taken_apart(self, draft: Draft) -> Proof:
@@ -134,7 +150,7 @@ class ProofSearch:
                     answered = draft.having(answer)
                     if answered.steps:
                         return answered.continued()
-        if obstacle.required and not draft.goal.guards and not draft.is_plausible(question):
+        if obstacle.required and not draft.goal.guards and draft.probes.size:
             raise Stuck
         return draft.by_cases(question)
 
@@ -155,6 +171,9 @@ class ProofSearch:
     def _relation(self, draft: Draft, claim: Call) -> Proof:
         if (proof := simplified(draft, claim)) is not None:
             return proof
+        if not draft.probes.size and not any(fact.head == "==" for fact in draft.region.facts):
+            with attempt():
+                return self._contradiction(draft)
         for tactic in _TACTICS:
             with attempt():
                 for proof in tactic(draft, claim):
@@ -164,9 +183,11 @@ class ProofSearch:
     def _contradiction(self, draft: Draft) -> Proof:
         """Show that the region is empty: the other facts refute one of them."""
         region = draft.region
-        if self.probes(region):
+        if draft.probes.size:
             raise Stuck
         if (proof := simplified(draft, None)) is not None:
+            return proof
+        for proof in by_contradiction(draft):
             return proof
         for fact in reversed(region.facts[-3:]):
             others = replace(region, facts=tuple(other for other in region.facts if other != fact))

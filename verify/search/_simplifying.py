@@ -9,7 +9,19 @@ from ..checker._normal_form import factored
 from ..checker._terms import sum_tree
 from ..language._domains import Range
 from ..language._printing import to_text
-from ..language._tree import RELATIONS, ZERO, Call, Node, Symbol, difference, number, variables, walk
+from ..language._tree import (
+    POWERS,
+    RELATIONS,
+    ZERO,
+    Call,
+    Node,
+    Symbol,
+    difference,
+    number,
+    rational_value,
+    variables,
+    walk,
+)
 from ._algebra import bounds_on, length
 from ._drafts import Draft, Proof, attempt
 
@@ -29,15 +41,31 @@ def simplified(draft: Draft, claim: Call | None) -> Proof | None:
         values = region.enclose(Symbol(name))
         if isinstance(values.low, Fraction) and values.high < values.low + FEW_VALUES:
             return draft.by_cases(Call("<=", (Symbol(name), number(values.low))))
-    for relation in (*region.facts, *([claim] if claim else [])):
-        for part in walk(relation):
-            is_kink = isinstance(part, Call) and part.head == "abs" and part.free
-            if isinstance(part, Call) and is_kink and {-1, 1} <= region.signs(part.args[0]):
-                return draft.by_sign(part.args[0])
+    parts = [part for relation in (*region.facts, *([claim] if claim else [])) for part in walk(relation)]
+    if unsigned := [part.args[0] for part in parts if isinstance(part, Call) and _needs_sign(draft, part)]:
+        return _with_sign(draft, min(unsigned, key=length))
     for fact in region.facts:
         if (proof := _unpacked(draft, fact)) is not None:
             return proof
     return None
+
+
+def _needs_sign(draft: Draft, part: Call) -> bool:
+    """Whether the normal form can do nothing with it until it knows the sign of its first argument."""
+    if part.head in POWERS and rational_value(part.args[1]) is None:
+        return draft.region.signs(part.args[0]) == {0, 1}
+    return part.head == "abs" and bool(part.free) and {-1, 1} <= draft.region.signs(part.args[0])
+
+
+def _with_sign(draft: Draft, tree: Node) -> Proof:
+    seen = draft.seen_signs(tree) - {0}
+    if len(seen) == 1 and {-1, 1} <= draft.region.signs(tree):
+        signed = None
+        with attempt():
+            signed = draft.having(Call(">=" if 1 in seen else "<=", (tree, ZERO)))
+        if signed and not {-1, 1} <= signed.region.signs(tree):
+            return signed.continued()
+    return draft.by_sign(tree)
 
 
 def _only_value(draft: Draft, name: str) -> Node | None:

@@ -1,13 +1,13 @@
 """Algebraic tactics. Each yields proofs of one plain relation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from ..checker._normal_form import expanded, factored
 from ..checker._rules import INCREASING, larger_first, positive
-from ..checker._terms import UNIT, Terms, scaled, sum_tree
+from ..checker._terms import UNIT, Monomial, Terms, quotient_tree, scaled, sum_tree
 from ..language._printing import to_text
-from ..language._tree import RELATIONS, ZERO, Call, Node, Number, call, difference, number
+from ..language._tree import RELATIONS, ZERO, Call, Node, Number, call, difference, number, variables, walk
 from ._algebra import length, tidy
 from ._drafts import Draft, Proof, Stuck, attempt
 
@@ -87,21 +87,63 @@ def _is_root(base: Node, exponent: Fraction) -> bool:
     return exponent.denominator % 2 == 0 and not isinstance(base, Number) and not is_exponential
 
 
+def by_squaring_first(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Squaring makes things worse only if it squares a function that a derivative would remove."""
+    atoms = _varying_atoms(irreducible_terms(draft, claim))
+    if not any(atom.head in ("log", "atan", "sin", "cos") for atom in atoms):
+        yield from by_squaring(draft, claim)
+
+
+def _varying_atoms(terms: Iterable[Monomial]) -> list[Call]:
+    return [base for powers in terms for base, _ in powers if isinstance(base, Call) and base.free]
+
+
+def by_single_angles(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Take apart the angles of sines and cosines."""
+    gap = gap_of(claim)
+    if sum(isinstance(part, Call) and part.head in ("sin", "cos") for part in walk(gap)) > 1:
+        form = expanded(gap, draft.region.signs, thorough=True)
+        if form != expanded(gap, draft.region.signs):
+            fact = positive(quotient_tree(*form), is_strict(claim))
+            yield rewritten(draft.having(fact), claim, fact.args[0])
+
+
 def by_exponentiating(draft: Draft, claim: Call) -> Iterator[Proof]:
-    """Remove plain logarithms with exp, or the exponential of something complicated with log."""
+    """Remove logarithms, if there is nothing else but variables that they hold in exponents."""
     terms = irreducible_terms(draft, claim)
-    sides = (sum_tree({p: abs(c) for p, c in terms.items() if c * sign > 0}) for sign in (1, -1))
-    larger, smaller = sides
-    atoms = [(base, powers) for powers in terms for base, _ in powers if isinstance(base, Call) and base.free]
-    logs = [(base, powers) for base, powers in atoms if base.head == "log"]
-    if logs and all(powers == ((base, Fraction(1)),) for base, powers in logs):
-        has_only_logs = len(logs) == len(terms) - (() in terms)
-        with attempt():
-            yield _increasing(draft if has_only_logs else draft.deeper(), claim, (larger, smaller), "exp")
-    if any(base.head == "exp" and isinstance(base.args[0], Call) for base, _ in atoms):
-        for side in (larger, smaller):
-            draft = draft.having(positive(side, strict=True))
-        yield _increasing(draft, claim, (larger, smaller), "log")
+    varying = [powers for powers in terms if any(variables(base) for base, _ in powers)]
+    logs = [atom for atom in _varying_atoms(terms) if atom.head == "log"]
+    exponents = [part.args[0] for log in logs for part in walk(log) if isinstance(part, Call) and part.head == "exp"]
+    removable = {((base, Fraction(1)),) for base in logs + exponents}
+    if logs and removable.issuperset(varying):
+        larger, smaller = (sum_tree({p: abs(c) for p, c in terms.items() if c * sign > 0}) for sign in (1, -1))
+        yield _increasing(draft, claim, (larger, smaller), "exp")
+
+
+def by_logarithms(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Compare two terms, of which one holds the exponential of something complicated."""
+    groups: dict[Monomial, Terms] = {}
+    for powers, coefficient in irreducible_terms(draft, claim).items():
+        hard = tuple(p for p in powers if isinstance(p[0], Call) and p[0].head == "exp" and _is_compound(p[0].args[0]))
+        groups.setdefault(hard, {})[powers] = coefficient
+    if len(groups) == 2:
+        larger, smaller = sorted(groups.values(), key=lambda terms: 1 not in draft.seen_signs(sum_tree(terms)))
+        sides = sum_tree(larger), sum_tree(scaled(smaller, -1))
+
+        def compared(case: Draft) -> Proof:
+            if not case.region.truth(positive(sides[1], strict=True)):
+                return case.having(positive(sides[0], is_strict(claim))).continued()
+            return _increasing(case.having(positive(sides[0], strict=True)), claim, sides, "log")
+
+        if draft.seen_signs(sides[1]) == {1}:
+            with attempt():
+                yield compared(draft.having(positive(sides[1], strict=True)))
+        if draft.seen_signs(sides[0]) == {1}:
+            yield draft.by_cases(positive(sides[1], strict=True), compared)
+
+
+def _is_compound(tree: Node) -> bool:
+    return isinstance(tree, Call) and bool(tree.free)
 
 
 def _increasing(draft: Draft, claim: Call, sides: tuple[Node, Node], function: str) -> Proof:

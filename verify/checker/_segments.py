@@ -1,0 +1,90 @@
+"""The rules that move one variable along a segment, and what each leaves to prove.
+
+Other facts about the variable hold at the point, but perhaps not on the way to it, so they are forgotten.
+"""
+
+from dataclasses import dataclass
+
+from ..language._tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, call, difference, substitute
+from ._derivative import derivative
+from ._goals import Goal
+from ._region import Region
+
+Premises = dict[str, Goal]
+
+ENDLESS = {"oo": INFINITY, "-oo": MINUS_INFINITY}
+
+
+@dataclass(frozen=True)
+class Segment:
+    """The rule "anchor": `gap` is not negative at the anchor, and does not fall as the variable leaves it."""
+
+    gap: Node
+    strict: bool
+    name: str
+    anchor: Node  # -oo if upward, or oo if not, is an anchor too
+    upward: bool
+    far: tuple[Call, ...]  # bounds on the variable, on the side away from the anchor
+    strict_slope: bool
+    as_limit: bool = False  # the gap need not be defined at the anchor
+
+    def side(self, strict: bool) -> tuple[Call, ...]:
+        """That the variable is past the anchor."""
+        head = (">" if self.upward else "<") + ("" if strict or self.as_limit else "=")
+        return () if self.anchor in ENDLESS.values() else (Call(head, (Symbol(self.name), self.anchor)),)
+
+    def start(self) -> Node:
+        if not self.as_limit:
+            return substitute(self.gap, {self.name: self.anchor})
+        own = Symbol(f"{self.name}#limit")
+        if self.anchor in ENDLESS.values():
+            return Call("limit", (substitute(self.gap, {self.name: own}), own, self.anchor))
+        step = call("/", ONE, own)
+        near = call("+", self.anchor, step) if self.upward else difference(self.anchor, step)
+        return Call("limit", (substitute(self.gap, {self.name: near}), own, INFINITY))
+
+    def premises(self, region: Region) -> Premises:
+        free = region.forgetting(self.name)
+        inside = (Call(bound.head[0], bound.args) for bound in self.far)
+        slope = derivative(self.gap, self.name)
+        return {
+            "start": _positive(region, self.start(), self.strict and not self.strict_slope),
+            "defined": _defined(free.assuming(*self.side(False), *self.far), self.gap),
+            "slope": _positive(
+                free.assuming(*self.side(True), *inside), slope if self.upward else call("-", slope), self.strict_slope
+            ),
+        }
+
+
+@dataclass(frozen=True)
+class Chord:
+    """The rule "concave": `gap` is not negative at either end, and lies above the chord between them."""
+
+    gap: Node
+    strict: bool
+    name: str
+    low: Node
+    high: Node
+
+    def between(self, strict: bool) -> tuple[Call, ...]:
+        ends = (">", self.low), ("<", self.high)
+        return tuple(Call(head + ("" if strict else "="), (Symbol(self.name), end)) for head, end in ends)
+
+    def premises(self, region: Region) -> Premises:
+        free = region.forgetting(self.name)
+        slope = derivative(self.gap, self.name)
+        bend = difference(call("*", ZERO, slope), derivative(slope, self.name))  # both must be defined
+        return {
+            "at_low": _positive(region, substitute(self.gap, {self.name: self.low}), self.strict),
+            "at_high": _positive(region, substitute(self.gap, {self.name: self.high}), self.strict),
+            "defined": _defined(free.assuming(*self.between(False)), self.gap),
+            "bend": _positive(free.assuming(*self.between(True)), bend, strict=False),
+        }
+
+
+def _positive(region: Region, tree: Node, strict: bool) -> Goal:
+    return Goal(region, Call(">" if strict else ">=", (tree, ZERO)))
+
+
+def _defined(region: Region, tree: Node) -> Goal:
+    return Goal(region, Call("==", (call("*", ZERO, tree), ZERO)))

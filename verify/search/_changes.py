@@ -1,0 +1,111 @@
+"""Changes of variable: to a ratio, a difference, or a part of the claim through which alone a variable acts."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from ..checker._rules import change_premises
+from ..language._printing import to_text
+from ..language._tree import ZERO, Call, Node, Symbol, call, difference, number, substitute, variables, walk
+from ._algebra import bounds_on, length, roots, tidy
+from ._anchors import smooth, variables_to_move
+from ._drafts import Draft, Proof, Stuck, attempt
+from ._tactics import gap_of
+
+MAX_CHANGES = 2  # in force at a time
+_TRIAL_FACTOR = number(3)
+
+
+def by_fewer_variables(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """If the gap only scales when two variables scale or shift together, one of them drops out."""
+    gap = smooth(draft, gap_of(claim))
+    names = variables_to_move(draft, gap)
+    for name, other in permutations(names if len(names) < 5 else (), 2):
+        for meaning, moved in _pairings(draft, Symbol(name), Symbol(other)):
+            once = substitute(gap, moved)
+            defect = difference(call("*", once, once), call("*", gap, substitute(once, moved)))
+            if draft.seen_signs(defect) == {0} and draft.seen_signs(gap) != {0}:
+                yield changed(draft, name, meaning)
+    for name in names:
+        for part in _carriers(gap, name):
+            rest = substitute_part(gap, part)
+            if len(variables(rest)) + 1 < len(variables(gap)):
+                yield changed(draft, name, part)
+
+
+def by_change(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """So that the other variable moves along a ray or a diagonal, or leaves a function's argument alone."""
+    whole, draft, gap = draft, draft.deeper(), smooth(draft, gap_of(claim))
+    names = variables_to_move(draft, gap)
+    inner = [p.args[0] for p in walk(gap) if isinstance(p, Call) and p.head in ("exp", "log", "sin", "cos", "atan")]
+    candidates = [
+        (name, part) for name in names for part in inner if name in variables(part) != {name} and _is_algebraic(part)
+    ]
+    for name, other in permutations(names if len(names) == 2 else (), 2):
+        if draft.seen_signs(substitute(gap, {name: Symbol(other)})) == {0}:
+            candidates += [(name, meaning) for meaning, _ in _pairings(draft, Symbol(name), Symbol(other))][:2]
+    for name, meaning in list(dict.fromkeys(candidates))[:4]:
+        yield from whole.guessing(changed, draft, name, meaning)
+
+
+def _is_algebraic(tree: Node) -> bool:
+    return all(part.head in (*"+-*/", "**") for part in walk(tree) if isinstance(part, Call))
+
+
+def _pairings(draft: Draft, x: Symbol, y: Symbol) -> Iterator[tuple[Node, dict[str, Node]]]:
+    """A new variable, and a move of the two old ones that keeps it."""
+    step, is_positive = _TRIAL_FACTOR, draft.region.signs(y) == {1}
+    yield difference(x, y), {x.name: call("+", x, step), y.name: call("+", y, step)}
+    if is_positive:
+        yield call("/", x, y), {x.name: call("*", x, step), y.name: call("*", y, step)}
+        yield call("*", x, y), {x.name: call("*", x, step), y.name: call("/", y, step)}
+    yield call("+", x, y), {x.name: call("+", x, step), y.name: difference(y, step)}
+
+
+def _carriers(gap: Node, name: str) -> list[Node]:
+    """Parts that hold every use of the variable, and another variable too."""
+    parts = (p for p in dict.fromkeys(walk(gap)) if isinstance(p, Call) and p != gap and name in p.free != {name})
+    return [part for part in parts if name not in variables(substitute_part(gap, part))][:2]
+
+
+def substitute_part(tree: Node, part: Node) -> Node:
+    if tree == part or not isinstance(tree, Call):
+        return ZERO if tree == part else tree
+    return Call(tree.head, tuple(substitute_part(argument, part) for argument in tree.args))
+
+
+def changed(draft: Draft, name: str, meaning: Node, new: str | None = None, value: Node | None = None) -> Proof:
+    """Go on with a new variable, equal to `meaning`, in place of the named one, whose `value` is solved for."""
+    region = draft.region
+    in_use = set(region.values).union(*map(variables, (*region.facts, *region.values.values())))
+    unused = [spare for spare in draft.prover.spare_names if spare not in in_use]
+    if name in region.integers or (new is None and len(unused) + MAX_CHANGES <= len(draft.prover.spare_names)):
+        raise Stuck
+    new, meaning = new or unused[0], draft.as_read(meaning)
+    known = _bounds(draft, name, Symbol(new), meaning)
+    wider = draft.within(region.forgetting(name).assuming(*known))
+    for candidate in [value] if value else roots(difference(meaning, Symbol(new)), name, wider.region):
+        if draft.seen_signs(difference(substitute(candidate, {new: meaning}), Symbol(name))) == {0}:
+            premises = draft.closing(change_premises(draft.goal, name, wider.as_read(candidate), new, meaning, known))
+            fields = {
+                "new": new,
+                "is": to_text(meaning),
+                "value": to_text(candidate),
+                "known": list(map(to_text, known)),
+            }
+            return [*draft.steps, {"rule": "change", "variable": name, **fields, **premises}]
+    raise Stuck
+
+
+def _bounds(draft: Draft, name: str, new: Symbol, meaning: Node) -> list[Call]:
+    """What seems to bound the new variable: its values at the old one's ends, and simple numbers."""
+    ends = [substitute(meaning, {name: bound.args[1]}) for bound in bounds_on(name, draft.region)]
+    free, found = draft.within(draft.region.forgetting(name)), {}
+    for end in (*ends, ZERO, number(1), number(-1)):
+        with attempt():
+            end = free.as_read(tidy(free.as_read(end), free.region))
+            signs = draft.region.signs(difference(meaning, end))
+            if len(signs) == 3 and end in ends:
+                signs = frozenset(draft.seen_signs(difference(meaning, end)) | {0})
+            if not {-1, 1} <= signs and length(end) < 40:
+                found[end] = Call(("<" if -1 in signs else ">") + "=" * (0 in signs), (new, end))
+    return list(found.values())

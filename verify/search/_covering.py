@@ -1,0 +1,88 @@
+"""Branch and bound: cut the ranges into boxes until an enclosure settles each."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from flint import ctx
+
+from ..checker._boxes import SETTLED, Boxes
+from ..checker._intervals import Interval, to_ball
+from ..checker._rules import positive
+from ..checker._taylor import ORDERS, Box
+from ..language._tree import Call, variables
+from ._anchors import smooth
+from ._drafts import Draft, Proof, Stuck
+from ._probes import BITS, Ball, Probes
+from ._space import simplest_between
+from ._tactics import gap_of, is_strict
+
+MAX_HALVINGS = 44  # of each variable's range
+MAX_BOXES = 20_000
+FIRST_BOXES = 60  # for several variables; each further guess allows four times as many
+
+
+def by_boxes(draft: Draft, claim: Call) -> Iterator[Proof]:
+    if len(claim.free) > 1 and 0 not in draft.seen_signs(gap_of(claim)):
+        yield covered(draft, claim, FIRST_BOXES * 4**draft.depth)
+
+
+def covered(draft: Draft, claim: Call, most: int) -> Proof:
+    gap = draft.as_read(smooth(draft, gap_of(claim)))
+    held = variables(gap).union(*(fact.free for fact in draft.region.facts if fact.free & variables(gap)))
+    names = [name for name in draft.prover.statement.domains if name in held]
+    names = names if len(names) in ORDERS and len(variables(gap)) > 1 else [n for n in names if n in variables(gap)]
+    fact = positive(gap, is_strict(claim))
+    cover = _Cover(draft, fact, names, min(most, MAX_BOXES))
+    cuts = " ".join(cover.words(cover.boxes.whole, 0))
+    return draft.adding("boxes", fact, variables=names, cuts=cuts).finished()
+
+
+class _Cover:
+    def __init__(self, draft: Draft, fact: Call, names: list[str], most: int) -> None:
+        self.boxes = Boxes(fact.args[0], is_strict(fact), names, draft.region)
+        self._gap, self._integers, self._left = fact.args[0], draft.region.integers, most
+        self._facts = [known for known in draft.region.facts if known.free <= set(names)]
+
+    def words(self, box: Box, depth: int) -> list[str]:
+        self._left -= 1
+        if self._is_settled(box):
+            return [SETTLED]
+        names = [name for name, interval in box.items() if interval.exact is None]
+        if not names or self._left < 0 or depth > MAX_HALVINGS * len(box):
+            raise Stuck
+        name = names[depth % len(names)]
+        at = _middle(box[name]) + (Fraction(1, 2) if name in self._integers else 0)
+        at = min(at, box[name].high - Fraction(1, 2)) if name in self._integers else at
+        parts = self.boxes.parts(box, name, Fraction(at))
+        # The lower value first: where the cover must fail, it fails soon.
+        lower, upper = self._values(parts)
+        order = -1 if upper < lower else 1
+        first, second = [self.words(part, depth + 1) for part in parts[::order]][::order]
+        return [f"{name}={at}", *first, *second]
+
+    def _is_settled(self, box: Box) -> bool:
+        is_positive = self.boxes.is_positive(box)
+        is_narrow = is_positive is not None and all(0 < side.high - side.low < 1 for side in box.values())
+        return is_positive or (not is_narrow and self.boxes.is_evident(box)) or self.boxes.is_outside(box)
+
+    def _values(self, parts: list[Box]) -> list[Ball]:
+        with ctx.workprec(BITS):
+            centres = Probes({name: [to_ball(_middle(part[name])) for part in parts] for name in parts[0]})
+        values = list(centres.values(self._gap))
+        if not self._integers and any(values[index] < 0 for index in centres.meeting(self._facts)):
+            raise Stuck
+        return values
+
+
+def _middle(interval: Interval) -> Fraction:
+    """A short fraction near the middle, which is taken on a log scale if the ends are far apart."""
+    low, high = interval.low, interval.high
+    if low < 0 and high <= 0:
+        return -_middle(-interval)
+    if isinstance(low, float) or (low < 0 and high > 16):
+        return Fraction(0)
+    if high > 16 * max(low, 1):
+        size = int(low).bit_length()
+        return Fraction(2 ** (2 * size if isinstance(high, float) else (size + int(high).bit_length()) // 2))
+    tenth = Fraction(high - low) / 10
+    return simplest_between(low + 4 * tenth, low + 6 * tenth)
