@@ -1,5 +1,6 @@
 """Moving one variable: start where the gap is least and show that it grows, or show that it is concave."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -49,9 +50,9 @@ def by_anchor(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 def _difficulty(draft: Draft, gap: Node, name: str, anchor: Node) -> float:
     """Of what is left to prove."""
-    slope = 0.0
+    slope = math.inf
     with attempt():
-        form = factored(resolve(derivative(gap, name), draft.region), draft.region.signs)
+        form = factored(derivative(gap, name), draft.region.signs)
         open_factors = [f for f, count in form.sums if count % 2 and {-1, 1} <= draft.region.signs(f)]
         slope = sum(length(f) * (1 + _has_mixed_atoms(f, name)) for f in open_factors)
     if anchor in ENDLESS.values():

@@ -1,5 +1,6 @@
 """Branch and bound: cut the ranges into boxes until an enclosure settles each."""
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -9,7 +10,7 @@ from ..checker._boxes import SETTLED, Boxes
 from ..checker._intervals import Interval, to_ball
 from ..checker._rules import positive
 from ..checker._taylor import ORDERS, Box
-from ..language._tree import Call, variables
+from ..language._tree import Call, Symbol, variables
 from ._anchors import smooth
 from ._drafts import Draft, Proof, Stuck
 from ._probes import BITS, Ball, Probes
@@ -18,12 +19,15 @@ from ._tactics import gap_of, is_strict
 
 MAX_HALVINGS = 44  # of each variable's range
 MAX_BOXES = 20_000
+LEAST_ROOM = 1e-12
 FIRST_BOXES = 60  # for several variables; each further guess allows four times as many
 
 
 def by_boxes(draft: Draft, claim: Call) -> Iterator[Proof]:
-    if len(claim.free) > 1 and 0 not in draft.seen_signs(gap_of(claim)):
-        yield covered(draft, claim, FIRST_BOXES * 4**draft.depth)
+    values = draft.probes.values(gap_of(claim))
+    is_bounded = all(abs(draft.region.enclose(Symbol(name))).high < math.inf for name in claim.free)
+    if len(claim.free) > 1 and all(value > LEAST_ROOM for value in values) and (is_bounded or draft.depth):
+        yield covered(draft, claim, FIRST_BOXES * 4 ** (draft.depth - (not is_bounded)))
 
 
 def covered(draft: Draft, claim: Call, most: int) -> Proof:

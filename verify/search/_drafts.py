@@ -77,7 +77,7 @@ class Draft:
         return iter(proofs)
 
     def at_a_glance(self) -> Draft:
-        """A draft whose subgoals must be evident."""
+        """A draft whose subgoals must be evident, once they are seen to be defined."""
         return replace(self, depth=-1)
 
     def aiming_at(self, fact: Call) -> Draft:
@@ -93,7 +93,7 @@ class Draft:
         easier = {part: variables(goal.claim) < variables(self.goal.claim) for part, goal in premises.items()}
         easier["defined"] = True
         hardest_first = sorted(premises, key=easier.__getitem__)
-        proofs = {part: self.prover.close(premises[part], self.depth + easier[part]) for part in hardest_first}
+        proofs = {part: self.prover.close(premises[part], max(self.depth + easier[part], -1)) for part in hardest_first}
         return {part: proofs[part] for part in premises}
 
     def as_read(self, tree: Node, sort: str = "number") -> Node:

@@ -120,6 +120,8 @@ def probes_of(region: Region, order: Sequence[str]) -> Probes:
         for name in (name for name in order if name in held):
             lows, highs = _ends(name, region, columns)
             column = [_drawn(low, high, rng) for low, high in zip(lows, highs, strict=True)]
+            for index, earlier in enumerate(columns.values()):  # claims are often tight where two are equal
+                column[index] = earlier[index]
             columns[name] = [(v + 0.5).mid().floor() for v in column] if name in region.integers else column
     spend(DRAWS * len(columns) / 2)
     kept = Probes(columns, DRAWS).meeting(region.facts)

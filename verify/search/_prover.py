@@ -35,7 +35,7 @@ from ._tactics import (
 
 MAX_DEPTH = 7
 MAX_NESTING = 48
-WORK_PER_STEP = 1_500
+WORK_PER_STEP = 700
 
 _TACTICS: tuple[Tactic, ...] = (
     by_factors,
@@ -98,12 +98,10 @@ class ProofSearch:
             with attempt():
                 return self.close(goal, depth - 1)  # a proof with fewer guesses is shorter, and quick to rule out
         goal = goal.advanced()
-        if depth < 0:
-            return Draft(self, goal, depth).finished()
         key = (goal.region.facts, tuple(goal.region.values.items()), goal.region.integers, goal.guards, goal.claim)
         if key in self._proved:
             return self._proved[key]
-        if self._failed_at.get(key, -1) >= depth or key in self._open or len(self._open) > MAX_NESTING:
+        if self._failed_at.get(key, -2) >= depth or key in self._open or len(self._open) > MAX_NESTING:
             raise Stuck
         spend(20)
         self._open.append(key)
@@ -147,15 +145,15 @@ class ProofSearch:
         for answer in (question,) if obstacle.required else (question, negation(question)):
             if draft.is_plausible(answer):
                 with attempt():
-                    answered = draft.having(answer)
+                    answered = replace(draft, depth=max(draft.depth, 0)).having(answer)
                     if answered.steps:
-                        return answered.continued()
+                        return replace(answered, depth=draft.depth).continued()
         if obstacle.required and not draft.goal.guards and draft.probes.size:
             raise Stuck
         return draft.by_cases(question)
 
     def _formula(self, draft: Draft, claim: Call) -> Proof:
-        if not draft.is_plausible(claim):
+        if draft.depth < 0 or not draft.is_plausible(claim):
             raise Stuck
         if claim.head in RELATIONS:
             return self._relation(draft, claim)
