@@ -1,0 +1,123 @@
+"""A statement about every sample, as a statement about real variables: one for each quantity that it measures."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, takewhile
+
+from ..language._domains import Range, Samples
+from ..language._errors import TooLarge
+from ..language._expansion import Scope
+from ..language._functions import FUNCTIONS
+from ..language._statement import Statement
+from ..language._tree import Call, Node, Symbol, call, variables, walk
+from ._definitions import CORRELATION, Functions, H, Metric, as_metrics, definition
+
+MAX_QUANTITIES = 32
+
+# On the partition that attains it, int_ce is this metric of the intervals' centres, plus their mean width.
+_ON_A_PARTITION = Metric(CORRELATION, Functions("bounded"))
+_WITHOUT_PAYOFF = ("size", "mean_distance", "dce", "lower_dce")
+_CONTINUOUS = {"+", "-", "*", "/", "**", *FUNCTIONS} - {"sign", "xlogy", "factorial"}
+
+
+@dataclass(frozen=True)
+class Quantity:
+    symbol: Symbol
+    use: Call  # what the symbol stands for
+    samples: tuple[str, ...]
+    metric: Metric | None  # with the quantities inside it replaced too
+
+    @property
+    def sample(self) -> str:
+        return self.samples[0]
+
+    @property
+    def functions(self) -> Functions | None:
+        return self.metric and self.metric.functions
+
+
+class Quantities:
+    """`claim` and `guards` are the statement's, with each quantity replaced. What cannot be replaced stays."""
+
+    def __init__(self, statement: Statement, auxiliary: Sequence[Node] = ()) -> None:
+        self.statement = statement
+        self.samples = {name: domain for name, domain in statement.domains.items() if isinstance(domain, Samples)}
+        self.domains = {name: domain for name, domain in statement.domains.items() if name not in self.samples}
+        self.by_name: dict[str, Quantity] = {}
+        self._symbols: dict[Call, Node] = {}
+        self.guards = tuple(map(self.abstracted, statement.guards))
+        self.claim = self.abstracted(statement.claim)
+        for tree in auxiliary:
+            self.abstracted(tree)
+
+    def variable(self, wanted: str, whole: bool = False) -> Symbol:
+        """A new real variable."""
+        names = (wanted if serial == 1 else f"{wanted}_{serial}" for serial in count(1))
+        name = next(name for name in names if name not in self.domains and name not in self.samples)
+        self.domains[name] = Range(whole=whole)
+        return Symbol(name)
+
+    def statement_in(self, names: Iterable[str]) -> Statement:
+        """One whose texts may use these variables and no others."""
+        wanted = set(names)
+        domains = {name: domain for name, domain in self.domains.items() if name in wanted}
+        integers = frozenset(name for name, domain in domains.items() if isinstance(domain, Range) and domain.whole)
+        return replace(self.statement, claim=self.claim, assumptions=(), domains=domains, scope=Scope(integers=integers))
+
+    @property
+    def scalars(self) -> Statement:
+        """Its variables are the same on every row."""
+        return self.statement_in([*self.statement.domains, *self.by_name])
+
+    @property
+    def leading_guards(self) -> tuple[Node, ...]:
+        """Those that are read before any quantity is."""
+        return tuple(takewhile(lambda guard: variables(guard).isdisjoint(self.by_name), self.guards))
+
+    def root(self, sample: str) -> str:
+        """The sample whose rows this one's are paired with."""
+        parent = self.samples[sample].parent
+        return self.root(parent) if parent else sample
+
+    def size(self, sample: str) -> Node:
+        return self.abstracted(Call("size", (Symbol(self.root(sample)),)))
+
+    def abstracted(self, tree: Node) -> Node:
+        if not isinstance(tree, Call) or tree.free.isdisjoint(self.samples):
+            return tree
+        if tree.free <= self.statement.domains.keys():  # so it holds no variable of a binder around it
+            if tree not in self._symbols and (symbol := self._new_symbol(tree)):
+                self._symbols[tree] = symbol
+            if tree in self._symbols:
+                return self._symbols[tree]
+            if (rewritten := as_metrics(tree)) and rewritten != tree:
+                return self.abstracted(rewritten)
+        return call(tree.head, *map(self.abstracted, tree.args))
+
+    def _new_symbol(self, use: Call) -> Node | None:
+        metric, given = _ON_A_PARTITION if use.head == "int_ce" else None, use.args
+        if found := definition(use):
+            metric, given = self._abstracted_metric(found[0]), found[1:]
+        samples = tuple(tree.name for tree in given if isinstance(tree, Symbol) and tree.name in self.samples)
+        is_known = _is_continuous_in_h(metric.payoff) if metric else use.head in _WITHOUT_PAYOFF
+        if not is_known or len(samples) < len(given) or len(set(map(self.root, samples))) > 1:
+            return None
+        if use.head == "size" and self.samples[samples[0]].parent:
+            return self.size(samples[0])
+        if len(self.by_name) == MAX_QUANTITIES:
+            raise TooLarge(f"a proof about every sample uses at most {MAX_QUANTITIES} quantities")
+        symbol = self.variable(f"{use.head.removesuffix(' for')}_{samples[0]}", whole=use.head == "size")
+        self.by_name[symbol.name] = Quantity(symbol, use, samples, metric)
+        return symbol
+
+    def _abstracted_metric(self, metric: Metric) -> Metric:
+        functions = metric.functions
+        if functions:
+            bound, position, bins = map(self.abstracted, (functions.bound, functions.position, functions.bins))
+            functions = replace(functions, bound=bound, position=position, bins=bins)
+        return Metric(self.abstracted(metric.payoff), functions)
+
+
+def _is_continuous_in_h(payoff: Node) -> bool:
+    """Then some h attains the maximum, since each class is compact on a finite sample."""
+    return all(part.head in _CONTINUOUS for part in walk(payoff) if isinstance(part, Call) and H.name in part.free)

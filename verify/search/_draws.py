@@ -1,0 +1,137 @@
+"""Many points of a region at once, in floats, crowded towards its corners. They steer a search and decide nothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..language._functions import FUNCTIONS, instantiate
+from ..language._tree import POWERS, RELATIONS, Call, Enclosed, Node, Number, Symbol, difference, relations, variables
+from ._estimates import NoEstimate
+
+Floats = NDArray[np.float64]
+Truths = NDArray[np.bool_]
+
+ROUNDING = 1e-12
+CLOSEST_DIGITS = 12  # how near a draw comes to an end
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "+": lambda *terms: reduce(np.add, terms),
+    "-": np.negative,
+    "*": np.multiply,
+    "/": np.divide,
+    "pi": lambda: math.pi,
+    "atan": np.arctan,
+    **dict.fromkeys(POWERS, np.power),
+    **{name: getattr(np, name) for name in ("exp", "log", "sin", "cos", "abs")},
+}
+
+
+class Draws:
+    """A value is nan at the points where it is undefined."""
+
+    def __init__(self, columns: Mapping[str, Floats], count: int) -> None:
+        self.columns, self.count = dict(columns), count
+        self._values: dict[Node, Floats] = {}
+
+    def __call__(self, tree: Node) -> Floats:
+        if tree not in self._values:
+            with np.errstate(all="ignore"):
+                values = np.broadcast_to(self._compute(tree), self.count)
+            self._values[tree] = np.where(np.isfinite(values), values, np.nan)
+        return self._values[tree]
+
+    def holds(self, formula: Node, tolerance: float = ROUNDING, floor: float = 0) -> Truths:
+        """Sides that may be equal are, if they differ by a share `tolerance` of their terms, or by `floor`."""
+        match formula:
+            case Call("and" | "or" as word, parts):
+                truths = [self.holds(part, tolerance, floor) for part in parts]
+                return reduce(np.logical_and if word == "and" else np.logical_or, truths)
+            case Call(head, (left, right)) if head in RELATIONS:
+                gap = self(left) - self(right)
+                if 0 in RELATIONS[head]:
+                    size = sum(abs(self(term)) for side in (left, right) for term in _terms(side))
+                    gap = np.where(abs(gap) <= tolerance * size + floor, 0, gap)
+                return reduce(np.logical_or, (np.sign(gap) == sign for sign in RELATIONS[head]))
+        raise NoEstimate
+
+    def where(self, kept: Truths) -> Draws:
+        return Draws({name: values[kept] for name, values in self.columns.items()}, int(kept.sum()))
+
+    @staticmethod
+    def joined(parts: Sequence[Draws]) -> Draws:
+        columns = {name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns}
+        return Draws(columns, sum(part.count for part in parts))
+
+    def _compute(self, tree: Node) -> Any:
+        match tree:
+            case Number(value):
+                return float(value) if abs(value) < 1e300 else math.nan
+            case Enclosed():
+                return self(Number(tree.low))
+            case Symbol(name) if name in self.columns:
+                return self.columns[name]
+            case Call("if", (condition, taken, other)):
+                return np.where(self.holds(condition, tolerance=0), self(taken), self(other))
+            case Call(head, args) if head in _OPERATIONS:
+                return _OPERATIONS[head](*map(self, args))
+            case Call(head, args) if head in FUNCTIONS and (definition := FUNCTIONS[head].definition):
+                return self(instantiate(definition, args))
+        raise NoEstimate
+
+
+def draw(facts: Iterable[Node], names: Sequence[str], integers: Collection[str], count: int, seed: int = 0) -> Draws:
+    """Up to `count` points at which no fact fails. Each variable in turn is put within what the earlier ones allow."""
+    rng, columns = np.random.default_rng(seed), dict[str, Floats]()
+    usable = [fact for fact in facts if variables(fact) <= set(names)]
+    for name in names:
+        due = [fact for fact in usable if name in variables(fact) and variables(fact) <= {name, *columns}]
+        with np.errstate(all="ignore"):
+            values = _spread(*_allowed(name, due, columns, count), list(columns.values()), rng)
+        columns[name] = np.round(values) if name in integers else values
+    drawn, kept = Draws(columns, count), np.ones(count, dtype=bool)
+    for fact in usable:
+        kept &= drawn.holds(fact) | _is_undefined(fact, drawn)
+    return drawn.where(kept)
+
+
+def _allowed(name: str, facts: Sequence[Node], columns: Mapping[str, Floats], count: int) -> tuple[Floats, Floats]:
+    """The ends that the facts give to a variable, as far as they are linear in it."""
+    low, high = np.full(count, -np.inf), np.full(count, np.inf)
+    trials = [Draws({**columns, name: np.full(count, value)}, count) for value in (0.0, 1.0, -2.0)]
+    for fact in facts:
+        if isinstance(fact, Call) and fact.head in RELATIONS.keys() - {"!="}:
+            at_zero, at_one, further = (trial(difference(*fact.args)) for trial in trials)
+            slope = at_one - at_zero
+            slope[~np.isclose(further, at_zero - 2 * slope)] = 0
+            root, signs = -at_zero / slope, RELATIONS[fact.head]
+            is_lowest = (slope != 0) & ~np.isin(-np.sign(slope), list(signs))
+            is_highest = (slope != 0) & ~np.isin(np.sign(slope), list(signs))
+            low, high = np.where(is_lowest, np.fmax(low, root), low), np.where(is_highest, np.fmin(high, root), high)
+    return low, high
+
+
+def _spread(low: Floats, high: Floats, earlier: list[Floats], rng: np.random.Generator) -> Floats:
+    """At an end, near one, at or near an earlier variable's value, or anywhere between."""
+    count = len(low)
+    reach = 10 ** (3 * rng.random(count) ** 2)  # in place of an infinite end
+    low = np.where(np.isfinite(low), low, np.fmin(high, 0) - reach)
+    high = np.where(np.isfinite(high), high, np.fmax(low, 0) + reach)
+    small = 10 ** -(CLOSEST_DIGITS * rng.random(count) ** 3) * (high - low)
+    other = np.array(earlier)[rng.integers(len(earlier), size=count), np.arange(count)] if earlier else (low + high) / 2
+    anywhere = low + rng.random(count) * (high - low)
+    options = [low, high, low + small, high - small, other, other + small, other - small, anywhere, anywhere]
+    return np.clip(np.choose(rng.integers(len(options), size=count), options), low, high)
+
+
+def _is_undefined(fact: Node, drawn: Draws) -> Truths:
+    return np.isnan(sum(drawn(side) for relation in relations(fact) for side in relation.args))
+
+
+def _terms(tree: Node) -> tuple[Node, ...]:
+    return tree.args if isinstance(tree, Call) and tree.head == "+" else (tree,)

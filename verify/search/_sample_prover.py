@@ -1,0 +1,205 @@
+"""The search for a proof about every sample: propose lemmas, choose a few that give the claim, and prove those."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ..checker._averages import Averaging
+from ..checker._goals import Goal
+from ..checker._outcomes import Undecided
+from ..checker._premises import Premise, Premises
+from ..checker._region import Region
+from ..checker._resolve import resolve
+from ..checker._rules import ProofChecker
+from ..language._printing import to_text
+from ..language._statement import Statement
+from ..language._tree import ZERO, Call, Node, Symbol, call, variables
+from ._algebra import length, tidy
+from ._drafts import Proof, Stuck, attempt
+from ._draws import Draws, draw
+from ._estimates import NoEstimate
+from ._integrands import RowTable, times
+from ._lemmas import Candidate, Lemmas
+from ._prover import ProofSearch
+
+MAX_FAILURES = 3  # of the real prover, each of which may spend its whole budget
+MAX_QUANTITIES = 8
+POINTS = 1_500
+ORDERS = 4
+ROUNDS = 6
+VIOLATION = 1e-7
+
+Record = dict[str, Any]
+
+
+def prove_on_samples(statement: Statement, base: Region, steps: int) -> tuple[Proof, Record] | None:
+    """The closing proof, and the certificate's `averages`. `steps` is the budget of each real proof."""
+    prover = _RealProofs(steps)
+    with attempt(), suppress(NoEstimate):
+        for auxiliary in _auxiliaries(Averaging(statement, [], base)):
+            if found := _Search(Averaging(statement, auxiliary, base), prover).proof():
+                return found[0], {"auxiliary": list(map(to_text, auxiliary))} | found[1]
+    return None
+
+
+def _auxiliaries(averaging: Averaging) -> Iterator[list[Node]]:
+    """Quantities that the claim does not name, and that a chain of lemmas may pass through."""
+    quantities = averaging.rows.quantities
+    named = quantities.by_name.values()
+    if not 0 < len(named) <= MAX_QUANTITIES:
+        return
+    yield []
+    samples = dict.fromkeys(quantity.sample for quantity in named if quantity.use.head != "size")
+    between = [Call(head, (Symbol(sample),)) for sample in samples for head in ("ece", "smce")]
+    if new := [use for use in between if use not in [quantity.use for quantity in named]]:
+        yield [*new]
+
+
+class _RealProofs:
+    def __init__(self, steps: int) -> None:
+        self._steps, self._failures = steps, 0
+        self._found: dict[object, Proof | None] = {}
+
+    def of(self, statement: Statement, goal: Goal) -> Proof | None:
+        key = goal.claim, goal.guards, goal.region.facts
+        if key not in self._found:
+            if self._failures == MAX_FAILURES:
+                raise Stuck
+            self._found[key] = ProofSearch(statement, self._steps).prove(goal)
+            self._failures += self._found[key] is None
+        return self._found[key]
+
+    def of_all(self, premises: Sequence[Premise]) -> list[Proof] | None:
+        proofs = []
+        for premise in premises:
+            if (proof := self.of(premise.statement, premise.goal)) is None:
+                return None
+            proofs.append(proof)
+        return proofs
+
+
+class _Search:
+    def __init__(self, averaging: Averaging, prover: _RealProofs) -> None:
+        self._averaging, self._prover, self._rows = averaging, prover, averaging.rows
+        self._scalars = self._rows.quantities.scalars
+        self._ranges: list[Candidate] = []
+        self._table = RowTable(self._rows, averaging.goal.region)
+        for quantity in self._rows.point_of:
+            if quantity.use.head != "size":
+                self._ranges += Lemmas(self._table).ranges(quantity)
+            if any(quantity.symbol.name in variables(self._rows.integrand(q)) for q in self._rows.point_of if q != quantity):
+                self._table = RowTable(self._rows, self._knowing(self._ranges).region)
+        self._table = RowTable(self._rows, self._knowing(self._ranges).region)
+
+    def proof(self) -> tuple[Proof, Record] | None:
+        lemmas, candidates = Lemmas(self._table), list[Candidate]()
+        last = chain(lemmas.tangents(self._averaging.goal.claim), lemmas.products())
+        for more in ((), lemmas.comparisons(), last):
+            candidates += more
+            while (chosen := self._chosen(candidates)) is not None:
+                closing = self._prover.of(self._scalars, self._knowing([*self._ranges, *chosen]))
+                if closing is None:
+                    if not chosen:
+                        break
+                    candidates.remove(chosen[0])
+                    continue
+                records, unproved = self._records(self._needed(chosen, closing))
+                if unproved is None:
+                    defined = self._prover.of_all(self._averaging.definedness())
+                    return None if defined is None else (closing, {"defined": defined, "lemmas": records})
+                (candidates if unproved in candidates else self._ranges).remove(unproved)
+        return None
+
+    def _knowing(self, lemmas: Sequence[Candidate]) -> Goal:
+        goal = self._averaging.goal
+        for lemma in lemmas:
+            goal = goal.assuming(self._fact(lemma, goal.region)).advanced()
+        return goal
+
+    def _fact(self, lemma: Candidate, region: Region) -> Call:
+        """As the checker will read it."""
+        fact = Call(lemma.fact.head, tuple(self._neat(side, region) for side in lemma.fact.args))
+        plain = resolve(self._scalars.read(to_text(fact), "formula"), region)
+        assert isinstance(plain, Call)
+        return plain
+
+    def _chosen(self, candidates: list[Candidate]) -> list[Candidate] | None:
+        """A few lemmas that leave no drawn point at which the claim fails. None if all of them leave one."""
+        chosen: list[Candidate] = []
+        for seed in range(ROUNDS):
+            failing = self._failing(chosen, seed)
+            if not failing.count:
+                break
+            excluded = [~failing.holds(candidate.fact) for candidate in candidates]
+            left = np.ones(failing.count, dtype=bool)
+            while left.any():
+                counts = [int((left & points).sum()) for points in excluded]
+                if not any(counts):
+                    return None
+                best = counts.index(max(counts))
+                chosen.append(candidates[best])
+                left &= ~excluded[best]
+        return chosen
+
+    def _failing(self, chosen: list[Candidate], seed: int) -> Draws:
+        """Values of the scalars that meet what is known, and not the claim."""
+        goal, names, parts = self._averaging.goal, list(self._scalars.domains), []
+        facts = [*goal.region.facts, *goal.guards, *(lemma.fact for lemma in (*self._ranges, *chosen))]
+        rng = np.random.default_rng(seed)
+        for _ in range(ORDERS):
+            drawn = draw(facts, names, goal.region.integers, POINTS, int(rng.integers(2**32)))
+            parts.append(drawn.where(~drawn.holds(goal.claim, VIOLATION, VIOLATION)))
+            rng.shuffle(names)
+        return Draws.joined(parts)
+
+    def _needed(self, chosen: list[Candidate], closing: Proof) -> list[Candidate]:
+        """Without the lemmas that neither the closing proof nor another lemma uses."""
+        kept = [*self._ranges, *chosen]
+        for lemma in reversed(kept.copy()):
+            others = [other for other in kept if other is not lemma]
+            if lemma in chosen or variables(lemma.fact).isdisjoint(chain(*map(self._scalars_on_a_row, others))):
+                with attempt():
+                    ProofChecker(self._scalars).check(self._knowing(others), closing)
+                    kept = others
+        return kept
+
+    def _scalars_on_a_row(self, lemma: Candidate) -> frozenset[str]:
+        trees = [tree for weight, term in lemma.terms for tree in (weight, term.integrand)]
+        return frozenset().union(*map(variables, trees)).intersection(self._rows.quantities.by_name)
+
+    def _records(self, lemmas: list[Candidate]) -> tuple[list[Record], Candidate | None]:
+        """The lemmas as the certificate holds them, up to the first that cannot be proved."""
+        records: list[Record] = []
+        for position, lemma in enumerate(lemmas):
+            region, premises = self._knowing(lemmas[:position]).region, None
+            with attempt():
+                record = self._record(lemma, region)
+                premises = self._averaging.lemma(record, region).premises
+            if premises is None or (proofs := self._prover.of_all(premises)) is None:
+                return records, lemma
+            records.append(record | {"proofs": proofs})
+        return records, None
+
+    def _record(self, lemma: Candidate, region: Region) -> Record:
+        def text(part: str | Node) -> str:
+            return part if isinstance(part, str) else to_text(self._neat(part, region))
+
+        terms = [{**term.fields, "weight": weight} for weight, term in lemma.terms]
+        if lemma.centre:
+            slopes = [(weight, self._table.label_slope(term.integrand, lemma.centre)) for weight, term in lemma.terms]
+            if parts := [times(weight, slope) for weight, slope in slopes if slope != ZERO]:
+                at = {"kind": "residual", "at": lemma.centre.symbol.name}
+                terms.append(at | {"function": call("-", call("+", *parts)), "weight": "1"})
+        written = [{name: text(part) for name, part in term.items()} for term in terms]
+        return {"fact": to_text(self._fact(lemma, region)), "constant": text(lemma.constant), "terms": written}
+
+    def _neat(self, tree: Node, region: Region) -> Node:
+        on_a_row = Premises(self._rows, region).of_any_row("defined", tree)[0].goal.region
+        with attempt():
+            plain = resolve(tree, on_a_row)
+            return min(plain, tidy(plain, on_a_row), key=length)
+        return tree
