@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count, takewhile
 
 from ..language._domains import Range, Samples
@@ -10,7 +11,8 @@ from ..language._expansion import Scope
 from ..language._functions import FUNCTIONS
 from ..language._statement import Statement
 from ..language._tree import Call, Node, Symbol, call, variables, walk
-from ._definitions import CORRELATION, Functions, H, Metric, as_metrics, definition
+from ._definitions import CORRELATION, Functions, H, Metric, definition, is_over_functions
+from ._extrema import as_metrics
 
 MAX_QUANTITIES = 32
 
@@ -64,7 +66,7 @@ class Quantities:
         integers = frozenset(name for name, domain in domains.items() if isinstance(domain, Range) and domain.whole)
         return replace(self.statement, claim=self.claim, assumptions=(), domains=domains, scope=Scope(integers=integers))
 
-    @property
+    @cached_property
     def scalars(self) -> Statement:
         """Its variables are the same on every row."""
         return self.statement_in([*self.statement.domains, *self.by_name])
@@ -90,7 +92,7 @@ class Quantities:
                 self._symbols[tree] = symbol
             if tree in self._symbols:
                 return self._symbols[tree]
-            if (rewritten := as_metrics(tree)) and rewritten != tree:
+            if is_over_functions(tree) and not definition(tree) and (rewritten := as_metrics(tree)) != tree:
                 return self.abstracted(rewritten)
         return call(tree.head, *map(self.abstracted, tree.args))
 
