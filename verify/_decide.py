@@ -138,6 +138,12 @@ class _Decision:
     def _proof(self, steps: int) -> Argument | None:
         if self._vectors:
             return self._vectors.prove(steps)
+        if steps == FIRST_STEPS and any(isinstance(domain, Samples) for domain in self._statement.domains.values()):
+            from .search._sample_prover import prove_on_samples  # loads NumPy
+
+            # It spends its budget only on a claim that its lemmas seem to give, so it gets the whole of it at once.
+            if argument := prove_on_samples(self._statement, self._goal.region, int(PROOF_STEPS * self._effort)):
+                return argument
         proof = ProofSearch(self._statement, steps, self._hints.anchor).prove(self._goal, self._hints.lemmas)
         return None if proof is None else {"proof": proof}
 

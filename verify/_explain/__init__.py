@@ -3,6 +3,7 @@
 from ..checker._certificate import Certificate
 from ..checker._outcomes import Undecided, Verdict
 from ..language._errors import TooLarge
+from ._averages import worked_sample_proof
 from ._blocks import Block, Line
 from ._counterexamples import worked_counterexample
 from ._proofs import worked_proof
@@ -14,6 +15,8 @@ def explain(certificate: Certificate) -> list[Block]:
     try:
         if certificate["verdict"] != Verdict.PROVED:
             return list(worked_counterexample(certificate))
+        if "averages" in certificate:
+            return list(worked_sample_proof(certificate))
         is_about_vectors = "termwise" in certificate or "lengths" in certificate
         return list((worked_vector_proof if is_about_vectors else worked_proof)(certificate))
     except (Undecided, TooLarge, RecursionError):

@@ -30,6 +30,7 @@ Proved = list[tuple[Premise, Checked]]
 @dataclass(frozen=True)
 class Lemma:
     fact: Call
+    constant: Node
     terms: list[tuple[Node, Mean]]  # each with its weight
     premises: list[Premise]
 
@@ -39,6 +40,7 @@ class Averaged:
     """A proof that was accepted."""
 
     rows: Rows
+    partitions: list[Call]
     lemmas: list[tuple[Lemma, Proved]]
     closing: Checked
 
@@ -55,8 +57,8 @@ class Averaging:
         region = replace(base, integers=quantities.scalars.scope.integers).assuming(*_sizes(quantities))
         # A guard that holds a quantity cannot be what gives a quantity its value.
         self._before = Goal(region, quantities.claim, quantities.leading_guards).advanced().region
-        known = self._before.assuming(*_partitions(self.rows, self._before))
-        self.goal = Goal(known, quantities.claim, quantities.guards).advanced()
+        self.partitions = _partitions(self.rows, self._before)
+        self.goal = Goal(self._before.assuming(*self.partitions), quantities.claim, quantities.guards).advanced()
 
     def definedness(self) -> list[Premise]:
         """Each quantity has a value, on every sample of the domain."""
@@ -68,10 +70,12 @@ class Averaging:
                     raise CertificateError(f"it is not evident that {to_text(functions.bins)} is a whole number")
                 place = v if functions.infinite_ends else position_at(functions, v)
                 parts = {"bins": functions.bins, "bound": functions.bound, "place": place}
-                found += premises.of_any_row("defined", written("bins >= 1 and bound >= 0*place", **parts))
+                found += premises.of_any_row("defined", written("bins >= 1 and 0*bound*place == 0", **parts))
             if quantity.metric:
                 has_value = written("0*payoff == 0", payoff=rows.payoff(quantity, rows.any_h))
-                found += premises.of_each_row("defined", has_value, given=in_range(functions, rows.any_h) if functions else ())
+                found += premises.of_each_row(
+                    "defined", has_value, given=in_range(functions, rows.any_h) if functions else ()
+                )
         return found
 
     def lemma(self, record: Record, region: Region) -> Lemma:
@@ -97,7 +101,7 @@ class Averaging:
                 needed += premises.of_any_row("sign", Call(mean.relation, (ZERO, weight)))
         on_a_row = call("+", *(call("*", weight, mean.integrand) for weight, mean in terms), constant)
         needed += premises.of_each_row("row", Call(fact.head.replace("<", ">"), (on_a_row, ZERO)))
-        return Lemma(fact, terms, needed)
+        return Lemma(fact, constant, terms, needed)
 
 
 def check_averages(statement: Statement, base: Region, averages: Record, closing: list[Step]) -> Averaged:
@@ -111,7 +115,12 @@ def check_averages(statement: Statement, base: Region, averages: Record, closing
         lemma = averaging.lemma(record, goal.region)
         lemmas.append((lemma, _proved(lemma.premises, field(record, "proofs", list))))
         goal = goal.assuming(lemma.fact).advanced()
-    return Averaged(averaging.rows, lemmas, ProofChecker(averaging.rows.quantities.scalars).check(goal, closing))
+    return Averaged(
+        averaging.rows,
+        averaging.partitions,
+        lemmas,
+        ProofChecker(averaging.rows.quantities.scalars).check(goal, closing),
+    )
 
 
 def _proved(premises: list[Premise], proofs: list[Any]) -> Proved:

@@ -6,6 +6,7 @@ from typing import Any
 from ..language._errors import InputError
 from ..language._printing import to_text
 from ..language._statement import Statement, read_statement
+from ._averages import check_averages
 from ._fields import field
 from ._goals import Goal
 from ._lengths import check_each_size
@@ -76,6 +77,8 @@ def _verdict(certificate: Certificate) -> Verdict:
         raise CertificateError(f"the witness does not show that the statement is {claimed[:40]}")
     if "termwise" in certificate:
         check_termwise(statement, field(certificate, "termwise", list), field(certificate, "proof", list))
+    elif "averages" in certificate:
+        check_averages(statement, base, field(certificate, "averages", dict), field(certificate, "proof", list))
     elif "lengths" in certificate:
         check_each_size(statement, field(certificate, "lengths", list))
     else:

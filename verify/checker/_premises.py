@@ -32,12 +32,11 @@ class Premises:
     region: Region
 
     def of_each_row(self, role: Role, *claims: Node, given: Sequence[Node] = ()) -> list[Premise]:
-        found = (
+        return [
             self._premise(role, case, substitute(claim, case), [*given, *self.rows.known(claim, case)])
             for claim in claims
             for case in self.rows.cases(claim)
-        )
-        return list({(premise.goal.claim, premise.goal.region.facts): premise for premise in found}.values())
+        ]
 
     def of_any_row(self, role: Role, *claims: Node) -> list[Premise]:
         """For claims that hold no label."""

@@ -7,12 +7,13 @@ from itertools import count, takewhile
 
 from ..language._domains import Range, Samples
 from ..language._errors import TooLarge
-from ..language._expansion import Scope
 from ..language._functions import FUNCTIONS
 from ..language._statement import Statement
 from ..language._tree import Call, Node, Symbol, call, variables, walk
-from ._definitions import CORRELATION, Functions, H, Metric, definition, is_over_functions
+from ._definitions import CORRELATION, Functions, H, Metric, definition
 from ._extrema import as_metrics
+from ._frames import is_over_functions
+from ._lengths import real_statement
 
 MAX_QUANTITIES = 32
 
@@ -63,8 +64,7 @@ class Quantities:
         """One whose texts may use these variables and no others."""
         wanted = set(names)
         domains = {name: domain for name, domain in self.domains.items() if name in wanted}
-        integers = frozenset(name for name, domain in domains.items() if isinstance(domain, Range) and domain.whole)
-        return replace(self.statement, claim=self.claim, assumptions=(), domains=domains, scope=Scope(integers=integers))
+        return real_statement(self.statement, domains, self.claim, ())
 
     @cached_property
     def scalars(self) -> Statement:

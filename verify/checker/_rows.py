@@ -11,7 +11,7 @@ from typing import Literal
 
 from ..language._errors import TooLarge
 from ..language._parser import parse
-from ..language._tree import ONE, ZERO, Call, Node, Symbol, call, relations, substitute, variables
+from ..language._tree import ONE, ZERO, Call, Node, Symbol, call, relations, replaced, substitute, variables
 from ._definitions import Functions, H, V, Y
 from ._quantities import Quantities, Quantity
 
@@ -69,7 +69,7 @@ class Rows:
     def payoff(self, quantity: Quantity, h: Node) -> Node:
         assert quantity.metric
         point = self.predictions[quantity.sample]
-        payoff = replacing(quantity.metric.payoff, Call("rate", (Symbol(quantity.sample), V)), point.rate)
+        payoff = replaced(quantity.metric.payoff, Call("rate", (Symbol(quantity.sample), V)), point.rate)
         earned = substitute(payoff, {V.name: point.symbol, Y.name: self.labels[quantity.sample], H.name: h})
         return call("+", earned, self.point_of[quantity].width) if quantity.use.head == "int_ce" else earned
 
@@ -212,9 +212,3 @@ def _is_alike(point: Point, own: Point, other: Point, parents: Point) -> bool:
     """Whether the two points are the same function of the predictions `own` and `parents`."""
     is_shared = point.kind == other.kind and point.kind in ("prediction", "bin") and point.bins == other.bins
     return is_shared and (point.sample, other.sample) == (own.sample, parents.sample)
-
-
-def replacing(tree: Node, old: Node, new: Node) -> Node:
-    if tree == old or not isinstance(tree, Call):
-        return new if tree == old else tree
-    return call(tree.head, *(replacing(argument, old, new) for argument in tree.args))

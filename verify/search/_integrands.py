@@ -76,7 +76,13 @@ class RowTable:
             yield self.value(quantity)
             return
         for name, point in rows.points.items():
-            if rows.labels[point.sample] == rows.labels[quantity.sample] and point.kind in ("prediction", "bin", "interval", "dce", head):
+            if rows.labels[point.sample] == rows.labels[quantity.sample] and point.kind in (
+                "prediction",
+                "bin",
+                "interval",
+                "dce",
+                head,
+            ):
                 fields = {"kind": "calibrated", "of": quantity.symbol.name, "at": name}
                 yield Term(rows.distance(point.rate, quantity.sample), quantity.symbol, fields)
 
@@ -117,7 +123,13 @@ class RowTable:
             column = self.rows.columns[name]
             if not (column.point and determines(point, column.point, self.region)):
                 is_place = name in self.rows.points
-                alike[name] = self.rows.best[column.maximiser, point] if column.maximiser else point.symbol if is_place else point.rate
+                alike[name] = (
+                    self.rows.best[column.maximiser, point]
+                    if column.maximiser
+                    else point.symbol
+                    if is_place
+                    else point.rate
+                )
         return substitute(tree, alike)
 
     def bounds(self, tree: Node) -> tuple[Fraction | None, Fraction | None]:

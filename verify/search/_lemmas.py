@@ -11,9 +11,9 @@ import numpy as np
 from ..checker._derivative import derivative
 from ..checker._outcomes import Undecided
 from ..checker._quantities import Quantity
-from ..checker._rows import Point, replacing, written
+from ..checker._rows import Point, written
 from ..checker._rules import larger_first
-from ..language._tree import ONE, ZERO, Call, Node, call, difference, number, relations, variables, walk
+from ..language._tree import ONE, ZERO, Call, Node, call, difference, number, relations, replaced, variables, walk
 from ._integrands import RowTable, Term, least_factor, times
 from ._trials import Trial, Trials
 
@@ -91,7 +91,9 @@ class Lemmas:
                 yield Candidate(fact, (tangent, (number(-sign), above)), centre)
             return
         for cost, factor in product(table.costs(), (1, 2, 4)):
-            if cost.value not in (n, above.value) and (price := least_factor(low - factor * high, table.draws(cost.integrand))):
+            if cost.value not in (n, above.value) and (
+                price := least_factor(low - factor * high, table.draws(cost.integrand))
+            ):
                 fact = Call("<=", (smaller, call("+", times(weight(factor), n), times(price, cost.value))))
                 paid = [(number(price), cost)] if cost.fields else []
                 yield Candidate(fact, ((weight(factor), below), *paid, (number(-sign), above)), centre)
@@ -172,7 +174,9 @@ class Lemmas:
                 return False
         weighted = (times(weight, table.centred(term.integrand, candidate.centre)) for weight, term in candidate.terms)
         head = "==" if candidate.fact.head == "==" else ">="
-        return bool(draws.holds(Call(head, (call("+", *weighted, candidate.constant), ZERO)), TOLERANCE, TOLERANCE).all())
+        return bool(
+            draws.holds(Call(head, (call("+", *weighted, candidate.constant), ZERO)), TOLERANCE, TOLERANCE).all()
+        )
 
 
 def _branches(tree: Call) -> Iterator[Call]:
@@ -180,6 +184,6 @@ def _branches(tree: Call) -> Iterator[Call]:
     for part in walk(tree):
         if isinstance(part, Call) and part.head in ("abs", "min", "max"):
             for value in (part.args[0], call("-", part.args[0])) if part.head == "abs" else part.args:
-                yield from _branches(Call(tree.head, tuple(replacing(side, part, value) for side in tree.args)))
+                yield from _branches(Call(tree.head, tuple(replaced(side, part, value) for side in tree.args)))
             return
     yield tree

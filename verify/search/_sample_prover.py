@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -10,23 +9,24 @@ import numpy as np
 
 from ..checker._averages import Averaging
 from ..checker._goals import Goal
-from ..checker._outcomes import Undecided
 from ..checker._premises import Premise, Premises
 from ..checker._region import Region
 from ..checker._resolve import resolve
 from ..checker._rules import ProofChecker
+from ..checker._work import Exhausted, forget, limited
 from ..language._printing import to_text
 from ..language._statement import Statement
 from ..language._tree import ZERO, Call, Node, Symbol, call, variables
 from ._algebra import length, tidy
-from ._drafts import Proof, Stuck, attempt
+from ._certifier import Argument
+from ._drafts import Proof, attempt
 from ._draws import Draws, draw
 from ._estimates import NoEstimate
 from ._integrands import RowTable, times
 from ._lemmas import Candidate, Lemmas
-from ._prover import ProofSearch
+from ._prover import WORK_PER_STEP, ProofSearch
 
-MAX_FAILURES = 3  # of the real prover, each of which may spend its whole budget
+PROOFS = 3
 MAX_QUANTITIES = 8
 POINTS = 1_500
 ORDERS = 4
@@ -36,13 +36,14 @@ VIOLATION = 1e-7
 Record = dict[str, Any]
 
 
-def prove_on_samples(statement: Statement, base: Region, steps: int) -> tuple[Proof, Record] | None:
-    """The closing proof, and the certificate's `averages`. `steps` is the budget of each real proof."""
+def prove_on_samples(statement: Statement, base: Region, steps: int) -> Argument | None:
+    """`steps` is the budget of each real proof. The whole search has a few times that."""
     prover = _RealProofs(steps)
-    with attempt(), suppress(NoEstimate):
+    forget()
+    with attempt(), suppress(NoEstimate, Exhausted), limited(PROOFS * steps * WORK_PER_STEP):
         for auxiliary in _auxiliaries(Averaging(statement, [], base)):
             if found := _Search(Averaging(statement, auxiliary, base), prover).proof():
-                return found[0], {"auxiliary": list(map(to_text, auxiliary))} | found[1]
+                return {"averages": {"auxiliary": list(map(to_text, auxiliary))} | found[1], "proof": found[0]}
     return None
 
 
@@ -61,16 +62,13 @@ def _auxiliaries(averaging: Averaging) -> Iterator[list[Node]]:
 
 class _RealProofs:
     def __init__(self, steps: int) -> None:
-        self._steps, self._failures = steps, 0
+        self._steps = steps
         self._found: dict[object, Proof | None] = {}
 
     def of(self, statement: Statement, goal: Goal) -> Proof | None:
         key = goal.claim, goal.guards, goal.region.facts
         if key not in self._found:
-            if self._failures == MAX_FAILURES:
-                raise Stuck
             self._found[key] = ProofSearch(statement, self._steps).prove(goal)
-            self._failures += self._found[key] is None
         return self._found[key]
 
     def of_all(self, premises: Sequence[Premise]) -> list[Proof] | None:
@@ -91,7 +89,9 @@ class _Search:
         for quantity in self._rows.point_of:
             if quantity.use.head != "size":
                 self._ranges += Lemmas(self._table).ranges(quantity)
-            if any(quantity.symbol.name in variables(self._rows.integrand(q)) for q in self._rows.point_of if q != quantity):
+            if any(
+                quantity.symbol.name in variables(self._rows.integrand(q)) for q in self._rows.point_of if q != quantity
+            ):
                 self._table = RowTable(self._rows, self._knowing(self._ranges).region)
         self._table = RowTable(self._rows, self._knowing(self._ranges).region)
 

@@ -54,10 +54,16 @@ class Trials:
         if kind in ("kernel", "intervals"):
             fields["slope" if kind == "kernel" else "variation"] = times(trial.scale, trial.pace)
         if kind == "intervals":
-            payoff = written("a + h*(b - a)", a=self._rows.payoff(quantity, ZERO), b=self._rows.payoff(quantity, ONE), h=h)
+            payoff = written(
+                "a + h*(b - a)", a=self._rows.payoff(quantity, ZERO), b=self._rows.payoff(quantity, ONE), h=h
+            )
         if trial.opposite:
             fields["opposite"] = trial.opposite.symbol.name
-            return Term(substitute(payoff, {h.name: g}), written("(a + b + abs(a - b))/2", a=value, b=trial.opposite.symbol), fields)
+            return Term(
+                substitute(payoff, {h.name: g}),
+                written("(a + b + abs(a - b))/2", a=value, b=trial.opposite.symbol),
+                fields,
+            )
         return Term(substitute(payoff, {h.name: g}), value, fields)
 
     def _curvature(self, quantity: Quantity) -> tuple[Node, Fraction, Node | None] | None:
@@ -70,7 +76,9 @@ class Trials:
             steps = draws(quantity.functions.bound) * np.resize(np.linspace(-1, 1, _STEPS) ** 3, draws.count)
             earned = Draws(draws.columns | {h.name: steps}, draws.count)(payoff)
             if bend := least_factor(draws(slope) * steps - earned, steps**2):
-                is_plain = all(part.head in ("+", "-", "*", "/", "**") for part in walk(payoff) if isinstance(part, Call))
+                is_plain = all(
+                    part.head in ("+", "-", "*", "/", "**") for part in walk(payoff) if isinstance(part, Call)
+                )
                 return slope, bend, None if is_plain else written("s*h - k*h**2", s=slope, h=h, k=number(bend))
         return None
 
