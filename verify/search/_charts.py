@@ -7,6 +7,7 @@ number, so a valley such as p = q, or two predictions that merge, is an axis alo
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -16,7 +17,7 @@ from flint import arb
 from ..language._domains import Samples
 from ..language._samples import Row, Sample
 from ..language._tree import Node, number, rational_value, substitute
-from ._balls import Ball, Compiler, Rows, Values, ball, middle
+from ._balls import Ball, Compiler, Values, ball, middle
 from ._estimates import NoEstimate, Point
 from ._space import Space, simplest_between
 
@@ -33,6 +34,7 @@ class _Placing:
 
     coordinates: Iterator[float]
     tolerance: Fraction | None
+    scale: int | None  # of the counts, which are then rounded; without one they vary smoothly, and have no plateaus
     values: Values = field(default_factory=dict)
     exact: Point = field(default_factory=dict)
 
@@ -90,37 +92,49 @@ class _Real:
         return arb(0), arb(u)
 
 
+class _Place(Enum):
+    ANYWHERE = auto()
+    BALANCING = auto()  # where the mean residual is 0; for the last row only
+    UNMOVED = auto()  # where the parent's row is
+
+
+# Or a constant; or the index of an earlier row, for its prediction; or several indices, for their mean label.
+_Anchor = _Place | Fraction | int | tuple[int, ...]
+
+
 @dataclass(frozen=True)
 class _Row:
     label: int
-    anchor: Fraction | int | str  # a constant, the index of an earlier row, or one of the words below
+    anchor: _Anchor
     side: int = 0
     is_heavy: bool = False
 
-    ANYWHERE, BALANCING, UNMOVED = "anywhere", "balancing", "unmoved"
-
     @property
     def dimension(self) -> int:
-        return int(bool(self.side) or self.anchor == self.ANYWHERE) + self.is_heavy
+        return int(bool(self.side) or self.anchor is _Place.ANYWHERE) + self.is_heavy
 
-    def place(self, placing: _Placing, earlier: Sequence[Row], old: Row | None) -> Row:
-        weight = old.weight if old else 1
-        if self.is_heavy:
-            weight = round(placing.number(1, math.exp(placing.next(MAX_COUNT_DIGITS))))
-        return Row(self._prediction(placing, earlier, old, weight), self.label, placing.number(weight))
+    def weight(self, placing: _Placing) -> Real:
+        weight = placing.number(1, math.exp(placing.next(MAX_COUNT_DIGITS))) if self.is_heavy else 1
+        return placing.number(round(weight * placing.scale)) if placing.scale else weight
 
-    def _prediction(self, placing: _Placing, earlier: Sequence[Row], old: Row | None, weight: Real) -> Real:
-        if self.anchor == self.ANYWHERE:
-            u = placing.next(MAX_SAMPLE_DIGITS)
-            offset = 1 / (1 + math.exp(abs(u)))
-            return placing.number(0, offset) if u < 0 else placing.number(1, -offset)
-        if self.anchor == self.BALANCING:
-            base = self.label + sum(count * (y - v) for v, y, count in earlier) / weight
-            base = min(max(base, 0), 1)
-        elif isinstance(self.anchor, str):
-            base = old.prediction if old else 0
-        else:
-            base = earlier[self.anchor].prediction if isinstance(self.anchor, int) else self.anchor
+    def prediction(self, placing: _Placing, rows: Sequence[Row], index: int) -> Real:
+        """The rows before this one are in place, and the others have their counts."""
+        match self.anchor:
+            case _Place.ANYWHERE:
+                u = placing.next(MAX_SAMPLE_DIGITS)
+                offset = 1 / (1 + math.exp(abs(u)))
+                return placing.number(0, offset) if u < 0 else placing.number(1, -offset)
+            case _Place.BALANCING:
+                balancing = self.label + sum(count * (y - v) for v, y, count in rows[:index]) / rows[index].weight
+                base: Real = min(max(balancing, 0), 1)
+            case _Place.UNMOVED:
+                base = rows[index].prediction
+            case int(earlier):
+                base = rows[earlier].prediction
+            case tuple(block):
+                base = sum(rows[i].weight * rows[i].label for i in block) / sum(rows[i].weight for i in block)
+            case constant:
+                base = constant
         if not self.side:
             return placing.number(base)
         room = float(1 - base if self.side > 0 else base)
@@ -135,13 +149,15 @@ class _Sample:
     rows: tuple[_Row, ...]
 
     def place(self, placing: _Placing) -> None:
-        olds: Sequence[Row | None] = placing.values[self.parent] if self.parent else [None] * len(self.rows)
-        rows: Rows = ()
-        for row, old in zip(self.rows, olds, strict=True):
-            rows += (row.place(placing, rows, old),)
-        placing.values[self.name] = rows
+        if self.parent:
+            rows = list(placing.values[self.parent])
+        else:
+            rows = [Row(placing.number(0), row.label, row.weight(placing)) for row in self.rows]
+        for index, row in enumerate(self.rows):
+            rows[index] = Row(row.prediction(placing, rows, index), row.label, rows[index].weight)
+        placing.values[self.name] = tuple(rows)
         if placing.tolerance is not None:
-            placing.exact[self.name] = Sample(rows).to_tree()
+            placing.exact[self.name] = Sample(tuple(rows)).to_tree()
 
 
 @dataclass(frozen=True)
@@ -152,6 +168,7 @@ class Chart:
     reals: tuple[_Real, ...]
     samples: tuple[_Sample, ...]
     digits: int
+    rounds_counts: bool
 
     @property
     def dimension(self) -> int:
@@ -164,13 +181,13 @@ class Chart:
         return 192 + int(7 * min(farthest, self.digits * _DIGIT))
 
     def values(self, coordinates: Sequence[float]) -> Values:
-        return self._placed(coordinates, None).values
+        return self._placed(coordinates, None, 1 if self.rounds_counts else None).values
 
-    def point(self, coordinates: Sequence[float], tolerance: Fraction) -> Point:
-        return self._placed(coordinates, tolerance).exact
+    def point(self, coordinates: Sequence[float], tolerance: Fraction, scale: int = 1) -> Point:
+        return self._placed(coordinates, tolerance, scale).exact
 
-    def _placed(self, coordinates: Sequence[float], tolerance: Fraction | None) -> _Placing:
-        placing = _Placing(iter(coordinates), tolerance)
+    def _placed(self, coordinates: Sequence[float], tolerance: Fraction | None, scale: int | None) -> _Placing:
+        placing = _Placing(iter(coordinates), tolerance, scale)
         for sample in self.samples:
             sample.place(placing)
         for real in self.reals:
@@ -196,7 +213,7 @@ class Atlas:
         for name, domain in self._samples.items():
             drawn = self._relative(samples[domain.parent], domain, rng) if domain.parent else self._rows(rows, rng)
             samples[name] = _Sample(name, domain.parent, drawn)
-        return Chart(self._compiler, reals, tuple(samples.values()), digits)
+        return Chart(self._compiler, reals, tuple(samples.values()), digits, rng.random() < 0.2)
 
     def _real(self, name: str, earlier: Sequence[str], adventure: float, rng: Random) -> _Real:
         lows, highs = self._space.ends(name, earlier)
@@ -215,25 +232,30 @@ class Atlas:
             # Scaling every count changes no metric, and a row that is to be replaced must stand alone.
             is_heavy = rng.random() < heavy and (index > 0 or (not is_replaced and rng.random() < 0.5))
             is_balancing = 0 < index == count - 1 and rng.random() < 0.3
-            anchor, side = (_Row.BALANCING, 0) if is_balancing else self._anchor(index, rng)
+            anchor, side = (_Place.BALANCING, 0) if is_balancing else self._anchor(index, count, rng)
             rows.append(_Row(rng.randrange(2), anchor, side, is_heavy))
         return tuple(rows)
 
-    def _anchor(self, index: int, rng: Random) -> tuple[Fraction | int | str, int]:
+    def _anchor(self, index: int, count: int, rng: Random) -> tuple[_Anchor, int]:
         choice = rng.random()
-        if choice < 0.35:
-            return _Row.ANYWHERE, 0
+        if choice < 0.25:
+            return _Place.ANYWHERE, 0
+        if count > 1 and choice < 0.45:
+            block = range(count) if rng.random() < 0.5 else rng.sample(range(count), 2)
+            return tuple(block), rng.choice((-1, 0, 0, 1))
         if index and choice < 0.7:
             return rng.randrange(index), rng.choice((-1, 0, 1))
         constant = rng.choice(self._constants)
         return constant, rng.choice([0, *(side for side in (-1, 1) if constant != (1 + side) // 2)])
 
     def _relative(self, parent: _Sample, domain: Samples, rng: Random) -> tuple[_Row, ...]:
-        rows = [_Row(row.label, _Row.UNMOVED) for row in parent.rows]
+        rows = [_Row(row.label, _Place.UNMOVED) for row in parent.rows]
         if domain.kind == "replace_one":
-            anchor = (_Row.UNMOVED, rng.choice((-1, 0, 1))) if rng.random() < 0.2 else self._anchor(0, rng)
+            anchor = (_Place.UNMOVED, rng.choice((-1, 0, 1))) if rng.random() < 0.2 else self._anchor(0, len(rows), rng)
             return (_Row(rng.randrange(2), *anchor), *rows[1:])
         for index, row in enumerate(rows):
-            anchor = (_Row.UNMOVED, rng.choice((-1, 0, 1))) if rng.random() < 0.7 else self._anchor(index, rng)
+            anchor = (
+                (_Place.UNMOVED, rng.choice((-1, 0, 1))) if rng.random() < 0.7 else self._anchor(index, len(rows), rng)
+            )
             rows[index] = _Row(row.label, *anchor)
         return tuple(rows)

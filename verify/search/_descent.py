@@ -38,15 +38,16 @@ class _Bottom(Exception):
 
 
 class Descent:
-    def __init__(self, atlas: Atlas, compiler: Compiler, size: int) -> None:
+    def __init__(self, atlas: Atlas, compiler: Compiler, size: int, seed: int) -> None:
         self.evaluations = 0
         self._atlas, self._compiler, self._cost = atlas, compiler, 0.6 + size / 100
-        self._rng, self._starts = Random(0), 0
+        self._rng, self._starts = Random(seed), 0
 
-    def start(self, height: Height) -> Low:
+    def start(self, height: Height, most_rows: int | None = None) -> Low:
         """The lowest of a few random points. A large field favours the extremes, and a small one variety."""
         rng, self._starts = self._rng, self._starts + 1
         rows, digits = _ROWS[self._starts % len(_ROWS)], _DIGITS[self._starts % len(_DIGITS)]
+        rows = min(rows, most_rows or rows)
         spread = rng.choice((0.7, 1.3, 2.2)) if digits < 100 else 4.5
         found, end = [], self._compiler.work + START_WORK
         for _ in range(rng.choice((1, 3, 8, 24))):
@@ -57,12 +58,14 @@ class Descent:
                     return min(found, key=lambda low: low.height)
         return min(found, key=lambda low: low.height)
 
-    def lows(self, heights: Sequence[Height], work: float, tolerance: float) -> Iterator[tuple[Height, Low]]:
+    def lows(
+        self, heights: Sequence[Height], work: float, tolerance: float, most_rows: int | None = None
+    ) -> Iterator[tuple[Height, Low]]:
         """The end of each descent. One goes on while it gains more than `tolerance`."""
         end = self._compiler.work + work
         while self._compiler.work < end:
             height = self._rng.choice(heights)
-            start = self.start(height)
+            start = self.start(height, most_rows)
             allowed = DESCENT_WORK if start.chart.digits < 100 else START_WORK
             yield height, self.lowered(start, height, tolerance, min(end, self._compiler.work + allowed))
 

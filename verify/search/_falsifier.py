@@ -16,13 +16,15 @@ from ._descent import Low
 from ._estimates import Estimates, Measure, NoEstimate, NoValue, Point, Real
 from ._families import FAMILIES, Rows, fitted, relative_of, smallest_samples, with_single_row
 from ._hunting import Hunt
-from ._shrinking import exact_point, readable, shrunk
+from ._shrinking import complexity, exact_point, readable, shrunk
 from ._space import Space
 
 SIMPLEST, GRID, DESCENT = "simplest", "small grids", "climbing"
 SIMPLE_POINTS = 40
 GRID_WORK = 3_000
 GLANCES = 6
+RIVALS, RIVALS_WORK = 3, 2_500
+SHORT_ENOUGH = 7  # bits, for all the numbers of one sample
 MAX_STEPS = 1_500_000  # on collections, after which no more random points are tried
 MAX_FALSE_ALARMS = 100
 SHRINKING_WORK = 4_000
@@ -49,6 +51,7 @@ class Falsifier:
         region: Region,
         certify: Callable[[Point], Certificate | None],
         measure: Measure | None,
+        seed: int = 0,
     ) -> None:
         self.trials: list[Trial] = []
         self.not_evaluated: list[str] = []  # the family of each point at which there was no estimate
@@ -56,9 +59,9 @@ class Falsifier:
         self._samples = {name: d for name, d in statement.domains.items() if isinstance(d, Samples)}
         reals = [name for name, domain in statement.domains.items() if isinstance(domain, Range)]
         self._space = Space(region, reals, critical_trees(statement))
-        self._hunt = Hunt(statement, self._space, measure)
+        self._hunt = Hunt(statement, self._space, measure, seed)
         self._floor = SOLVER_NOISE if measure else 0
-        self._rng = Random(0)
+        self._rng, self._seed = Random(seed), seed
         self._false_alarms = self._steps = 0
         self._is_unconfirmed = False
         self._seen: set[object] = set()
@@ -95,7 +98,8 @@ class Falsifier:
             is_suspect = not (trial.holds and trial.slack) if trial else len(self.not_evaluated) > unevaluated
             if is_suspect and (found := self._confirmed(point)):
                 return found
-        return self._first(chain(self._hunt.on_grid(GRID_WORK), self._hunt.at_random(GLANCES if self._has_room else 0)))
+        suspects = chain(self._hunt.on_grid(GRID_WORK), self._hunt.at_random(GLANCES if self._has_room else 0))
+        return self._first(suspects)
 
     def descending(self, work: float) -> Certificate | None:
         """Each call goes on from where the last one stopped."""
@@ -137,7 +141,7 @@ class Falsifier:
                 break
             if point is not None:
                 # A generator of its own for each sample, so that every claim meets the same ones.
-                rng = Random(index)
+                rng = Random(index + self._seed * 10**6)
                 samples = self._with_samples(map(FAMILIES[family], repeat(rng)), rng) if self._samples else {}
                 if trial := self._tried(family, point | samples):
                     yield trial
@@ -189,5 +193,21 @@ class Falsifier:
         if (certificate := self._certify(readable(point))) is None:
             self._false_alarms += 1
             return None
-        simpler = shrunk(point, self._hunt.landscape.fails_within(SHRINKING_WORK))[:0:-1]
-        return next(filter(None, map(self._certify, map(readable, simpler))), certificate)
+        trail = self._shrunk(point)
+        for rival in self._rivals(trail[-1]):
+            trail += self._shrunk(rival)
+        simpler = sorted((other for other in trail if complexity(other) < complexity(point)), key=complexity)
+        return next(filter(None, map(self._certify, map(readable, simpler[:MAX_FALSE_ALARMS]))), certificate)
+
+    def _shrunk(self, point: Point) -> list[Point]:
+        return shrunk(point, self._hunt.landscape.fails_within(SHRINKING_WORK))
+
+    def _rivals(self, point: Point) -> list[Point]:
+        """Taking a row away seldom keeps a narrow failure, so descend afresh, with as few rows or fewer."""
+        rows = max((len(Sample.from_tree(point[name]).rows) for name in self._samples), default=0)
+        if rows < 2 or (rows == 2 and complexity(point)[1] < SHORT_ENOUGH * len(self._samples)):
+            return []
+        found = (
+            rival for most in (max(rows - 1, 2), rows) for rival in islice(self._hunt.descending(RIVALS_WORK, most), 8)
+        )
+        return sorted(found, key=complexity)[:RIVALS]

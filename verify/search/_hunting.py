@@ -30,7 +30,7 @@ from ..language._tree import (
 from ._balls import Compiler, Values
 from ._charts import Atlas
 from ._constants import closed_forms
-from ._descent import BOTTOM, OUTSIDE, Descent, Height, Low
+from ._descent import BOTTOM, NOTHING, OUTSIDE, Descent, Height, Low
 from ._estimates import Measure, NoEstimate, NoValue, Point
 from ._families import grid_of
 from ._shrinking import Fails, exact_point
@@ -46,12 +46,17 @@ class Landscape:
     """A statement, compiled for descents."""
 
     def __init__(
-        self, statement: Statement, space: Space, measure: Measure | None, varying: frozenset[str] = frozenset()
+        self,
+        statement: Statement,
+        space: Space,
+        measure: Measure | None,
+        seed: int = 0,
+        varying: frozenset[str] = frozenset(),
     ) -> None:
         self.compiler = compiler = Compiler(measure, varying)
         self.samples = {name: d for name, d in statement.domains.items() if isinstance(d, Samples)}
         size = sum(tree.size for tree in (statement.claim, *statement.guards) if isinstance(tree, Call))
-        self.descent = Descent(Atlas(compiler, space, self.samples, _edges(statement)), compiler, size)
+        self.descent = Descent(Atlas(compiler, space, self.samples, _edges(statement)), compiler, size, seed)
         fixed = [guard for guard in statement.guards if variables(guard).isdisjoint(varying)]
         self._guards = [(compiler.holds(guard), compiler.slack(guard)) for guard in fixed]
         self._claim, self._slack = compiler.holds(statement.claim), compiler.slack(statement.claim)
@@ -102,8 +107,8 @@ class Landscape:
 class Hunt:
     """Its methods yield exact points at which the claim seems to fail."""
 
-    def __init__(self, statement: Statement, space: Space, measure: Measure | None) -> None:
-        self.landscape = Landscape(statement, space, measure)
+    def __init__(self, statement: Statement, space: Space, measure: Measure | None, seed: int) -> None:
+        self.landscape = Landscape(statement, space, measure, seed)
         self.grid_points = 0
         self._space, self._suspects = space, 0
         self._lows: list[Low] = []
@@ -133,8 +138,8 @@ class Hunt:
             if (low := self.landscape.descent.start(height)).height == FAILS:
                 yield from self._suspected(low)
 
-    def descending(self, work: float) -> Iterator[Point]:
-        for height, low in self.landscape.descent.lows(self._heights, work, tolerance=1e-3):
+    def descending(self, work: float, most_rows: int | None = None) -> Iterator[Point]:
+        for height, low in self.landscape.descent.lows(self._heights, work, 1e-3, most_rows):
             if low.height == FAILS or (self._is_strict[height] and low.height < ALMOST_A_TIE):
                 yield from self._suspected(low)
             elif height in self._on_claim and TIE < low.height < OUTSIDE:
@@ -156,16 +161,16 @@ class Hunt:
                 yield from filter(self.landscape.fails, _recognised(low))
 
     def _height(self, formula: Node, relative: bool) -> Height:
-        slack = self.landscape.compiler.slack(formula, relative)
+        slack, tie = self.landscape.compiler.slack(formula, relative), TIE if _is_strict(formula) else NOTHING
 
         def height(values: Values) -> float:
             try:
                 room = slack(values)
             except NoValue:
-                return FAILS if self.landscape.fails_at(values) else TIE
+                return FAILS if self.landscape.fails_at(values) else NOTHING
             if not room.is_finite():
                 raise NoEstimate
-            return FAILS if room < 0 else float(room.upper().log()) if room > 0 else TIE
+            return FAILS if room < 0 else float(room.upper().log()) if room > 0 else tie
 
         return self.landscape.within(height)
 

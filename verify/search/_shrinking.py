@@ -28,15 +28,21 @@ def exact_point(low: Low, fails: Fails) -> Point | None:
     """The simplest rounding that still fails, of this point or of a less extreme one in its chart."""
     found = []
     for share in (1, 0.85, 0.7, 0.5, 0.3):
-        for digits in (*range(1, 12), 14, 17, 20, 25, 34):
-            with ctx.workprec(low.chart.bits(low.coordinates)), suppress(NoEstimate, InputError):
-                point = low.chart.point([share * t for t in low.coordinates], Fraction(1, 3**digits))
-                if fails(point):
-                    found.append(point)
-                    break
-        else:
+        if (point := next(filter(fails, _roundings(low, share)), None)) is None:
             break
+        found.append(point)
     return min(found, key=complexity, default=None)
+
+
+def _roundings(low: Low, share: float) -> Iterator[Point]:
+    for scale in (1, 3, 10, 1000) if low.chart.samples else (1,):
+        for digits in (*range(1, 9), 11, 14, 17, 20, 25, 34):
+            try:
+                with ctx.workprec(low.chart.bits(low.coordinates)):
+                    point = low.chart.point([share * t for t in low.coordinates], Fraction(1, 3**digits), scale)
+            except (NoEstimate, InputError):
+                continue
+            yield point
 
 
 def shrunk(point: Point, fails: Fails) -> list[Point]:

@@ -37,7 +37,7 @@ class Threshold:
 class Thresholds:
     def __init__(self, statement: Statement, name: str, space: Space, range: Interval, measure: Measure | None) -> None:
         self._name, self._range = name, range
-        self._landscape = Landscape(statement, space, measure, frozenset({name}))
+        self._landscape = Landscape(statement, space, measure, varying=frozenset({name}))
         compiler = self._landscape.compiler
         self._claim = compiler.slack(statement.claim, relative=False)
         moving = (guard for guard in statement.guards if variables(guard) > {name})
