@@ -9,10 +9,11 @@ from ._request import Request
 from ._result import Finding, Result
 from ._worker import Worker, WorkFailed
 from .checker._outcomes import Verdict
-from .language._functions import SAMPLE_FUNCTIONS
+from .language._functions import FUNCTION_CLASSES, SAMPLE_FUNCTIONS
 from .language._tree import Call
 
 _WORKER = Worker()
+_COMPILED = SAMPLE_FUNCTIONS.keys() | FUNCTION_CLASSES.keys()
 
 
 class Job(NamedTuple):
@@ -38,7 +39,7 @@ class Dispatch:
         if self._left <= 0:
             raise WorkFailed(f"It timed out after {self._timeout:g} s.")
         preload = [f"{__package__}.{job.module}"]
-        if any(isinstance(part, Call) and part.head in SAMPLE_FUNCTIONS for part in request.read().parts):
+        if any(isinstance(part, Call) and part.head in _COMPILED for part in request.read().parts):
             preload += [f"{__package__}.metrics._warm", *(["matplotlib.figure"] if draws else [])]
         allowed = self._left * share
         self._left -= allowed

@@ -13,7 +13,9 @@ from typing import Any
 from flint import arb, fmpq
 
 from ..checker._derivative import unfold_derivative
+from ..checker._frames import is_over_functions
 from ..checker._outcomes import Undecided
+from ..language._errors import InputError
 from ..language._functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
 from ..language._samples import Row, Sample, is_sample
 from ..language._tree import (
@@ -37,6 +39,7 @@ MAX_MAGNITUDE_BITS = 12_000
 METRIC_ERROR, METRIC_FLOOR = 1e-9, 1e-14  # how far a float metric is trusted: relatively, and absolutely
 STEPS_FOR_EACH_WORK = 25
 SLOW_WORK = 4  # the cost of a part that only `Estimates` can evaluate, in evaluations of a short formula
+EXTREMUM_WORK = 2
 
 Ball = Any  # flint.arb
 Rows = tuple[Row, ...]  # their entries may be floats
@@ -152,7 +155,23 @@ class Compiler:
                 return self._metric(head, name, [int(rational_value(bins) or 0) for bins in more])
             case Call(head, (_, Symbol(name), _, _)) if head in (SUM_OF, MEAN):
                 return self._over_rows(node, name)
-        return None
+        return self._over_functions(node) if is_over_functions(node) else None
+
+    def _over_functions(self, node: Call) -> Compiled:
+        from ..metrics._formulas import float_sample, float_value
+
+        slowly = self._estimated(node)
+
+        def measured(values: Values) -> Ball:
+            given = ((name, values[name]) for name in node.free)
+            scope = {n: float_sample(*zip(*v, strict=True)) if isinstance(v, tuple) else float(v) for n, v in given}
+            self.work += EXTREMUM_WORK
+            try:
+                return _blurred(float_value(node, scope))
+            except InputError:
+                return slowly(values)
+
+        return measured
 
     def _metric(self, metric: str, name: str, bins: list[int]) -> Compiled:
         from ..metrics._small import evaluate
