@@ -1,0 +1,79 @@
+import re
+
+import pytest
+
+import verify
+from verify._console import result_text
+from verify._decide import decide
+from verify._request import PLAIN_TIMEOUT, make_request
+
+DOMAINS = {"p": "simplex(K)", "q": "simplex(K)", "z": "vector(K)", "w": "vector(K)", "j": "integers [0, K)"}
+WHERE = {
+    "kl(a, b)": "sum(a[i]*log(a[i]/b[i]) for i in range(K))",
+    "H(a)": "-sum(x*log(x) for x in a)",
+    "dot(a, b)": "sum(a[i]*b[i] for i in range(K))",
+}
+
+
+def result_of(claim, lengths="integers [1, oo)", assume=(), hints=None):
+    vars = {"K": lengths} | {name: domain for name, domain in DOMAINS.items() if re.search(rf"\b{name}\b", claim)}
+    return decide(make_request(claim, vars, assume, WHERE, hints, PLAIN_TIMEOUT)).result
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "kl(p, q) >= 0",
+        "H(p) <= log(K)",
+        "sum(softmax(z)) == 1",
+        "dot(z, w)**2 <= dot(z, z)*dot(w, w)",
+        "logsumexp(z) >= z[j]",
+        "max(p) >= 1/K",
+    ],
+)
+def test_a_termwise_bound_proves_every_length(claim):
+    result = result_of(claim)
+    assert "termwise" in result.certificate
+    assert verify.check(result.certificate) == "proved"
+    assert "For any index i" in result_text(result)
+
+
+def test_an_assumption_gives_the_terms_their_values():
+    assert result_of("mean(log(x) for x in z) <= log(mean(z))", assume=["min(z) > 0"]).verdict == "proved"
+    assert result_of("mean(log(x) for x in z) <= log(mean(z))", assume=["min(z) >= 0"]).verdict == "undefined"
+
+
+NEIGHBOURS = "sum(z[i]*z[i + 1] for i in range(K - 1)) <= {}*dot(z, z)"
+
+
+def test_a_few_lengths_are_proved_one_by_one():
+    result = result_of(NEIGHBOURS.format(1), "integers [1, 2]")
+    assert result.verdict == "proved"
+    assert "Case K = 2" in result_text(result)
+
+
+def test_without_a_proof_for_every_length_the_reason_says_which_are_proved():
+    result = result_of("sum(p[i] for i in range(1, K)) < 1")
+    assert result.verdict == "supported"
+    assert "proof for K = 1; K = 2" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "length"),
+    [("kl(p, q) == kl(q, p)", 2), ("softmax(z)[j] < 1", 1), (NEIGHBOURS.format(0.88), 6), ("H(p) <= 2", 8)],
+)
+def test_a_counterexample_has_the_least_length(claim, length):
+    result = result_of(claim)
+    assert (result.verdict, result.witness["K"]) == ("refuted", str(length))
+
+
+def test_a_hinted_vector_is_checked():
+    witness = {"K": "3", "p": ["1/7", "2/7", "4/7"]}
+    assert result_of("max(p) != 4/7", hints={"counterexample": witness}).witness == witness
+    with pytest.raises(verify.InputError, match="list of its entries"):
+        result_of("max(p) != 4/7", hints={"counterexample": {"K": "1", "p": "1"}})
+
+
+def test_a_vector_past_the_limit_is_refused_with_its_length():
+    with pytest.raises(verify.InputError, match="1,000,000 entries"):
+        result_of("max(p) > 0", "integers [1000000, oo)")
