@@ -13,6 +13,7 @@ from ..checker._lengths import (
     scalar_domains,
     size_variables,
 )
+from ..checker._members import check_size
 from ..checker._region import Region
 from ..language._domains import Range
 from ..language._errors import TooLarge
@@ -43,6 +44,7 @@ FEW = 6  # Up to this length, every entry varies by itself.
 DISTINCT_WHEN_LONG = 3
 MAX_CASES = 9
 MAX_LENGTH = 5_000
+MAX_TERMS = 30_000
 
 
 def small_sizes(statement: Statement, region: Region) -> list[Sizes]:
@@ -81,6 +83,7 @@ class Entries:
                 entries = [call("/", weight, total) for weight in entries]
             self._vectors[name] = tuple(entries)
         self._done: dict[Node, Node] = {}
+        self._terms = 0
         claim, *guards = (self._written_out(substitute(tree, sizes)) for tree in (statement.claim, *statement.guards))
         self.statement = real_statement(statement, domains, claim, (*ranges, *guards))
 
@@ -111,6 +114,8 @@ class Entries:
             case _, Call("range", ends), _ if tree.head in (*REDUCTIONS, VECTOR_OF, SAMPLE_OF):
                 first, end = map(rational_value, ends)
                 if first is not None and end is not None and end - first <= MAX_LENGTH and first % 1 == end % 1 == 0:
+                    self._terms += int(end - first)
+                    check_size(tree, self._terms, MAX_TERMS)
                     terms = [self._written_out(body_at(tree, number(k))) for k in range(int(first), int(end))]
                     if tree.head in (SUM_OF, MEAN):
                         return _total(terms) if tree.head == SUM_OF else call("/", _total(terms), number(len(terms)))

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
-from random import Random
+from itertools import islice
 
+from ..checker._derivative import derivative
 from ..checker._goals import Goal
-from ..checker._region import Region
+from ..checker._outcomes import Undecided
 from ..checker._resolve import resolve
 from ..checker._rules import ProofChecker, Step, larger_first
 from ..checker._termwise import Termwise
@@ -28,19 +28,19 @@ from ..language._tree import (
     number,
     relations,
     replaced,
+    substitute,
     variables,
     walk,
 )
+from ._algebra import tidy
 from ._drafts import Proof, Stuck, attempt
-from ._estimates import Estimates, NoEstimate, NoValue
 from ._multipliers import by_pairs, by_tangents, sum_step
+from ._probes import Probes, probes_of
 from ._prover import ProofSearch
-from ._space import Space
 
 SIGN_STEPS = 8
 MAX_CANDIDATES = 150
 MAX_ATTEMPTS = 3  # at the candidates that no probe rules out
-PROBES = 60
 
 
 def termwise_proof(statement: Statement, steps: int) -> tuple[list[Step], Proof] | None:
@@ -59,7 +59,7 @@ class _Search:
         self._failed = failed  # the plausible premises that were not proved
         self._state, self._budget, self._bounding_each = state, budget, bounding_each
         self._steps: list[Step] = []
-        self._probes: dict[object, list[Estimates]] = {}
+        self._probes: dict[object, Probes] = {}
 
     def proof(self) -> tuple[list[Step], Proof]:
         for quantity in self._state.columns.quantities:
@@ -129,13 +129,16 @@ class _Search:
         return False
 
     def _proved(self, goal: Goal, budget: int) -> Proof | None:
-        if not self._is_plausible(goal):
-            return None
-        statement, trimmed = self._trimmed(goal)
-        proof = ProofSearch(statement, budget).prove(trimmed)
-        with attempt():
-            return proof if proof is not None and ProofChecker(self._state.statement).check(goal, proof) else None
+        for search in (self._by_a_square, self._searched):
+            with attempt():
+                if (proof := search(goal, budget)) is not None:
+                    ProofChecker(self._state.statement).check(goal, proof)
+                    return proof
         return None
+
+    def _searched(self, goal: Goal, budget: int) -> Proof | None:
+        statement, trimmed = self._trimmed(goal)
+        return ProofSearch(statement, budget).prove(trimmed) if self._is_plausible(goal) else None
 
     def _trimmed(self, goal: Goal) -> tuple[Statement, Goal]:
         """Without the variables that the goal does not speak of, which would only slow the prover."""
@@ -148,25 +151,30 @@ class _Search:
     def _is_plausible(self, goal: Goal) -> bool:
         statement, trimmed = self._trimmed(goal)
         trimmed = trimmed.advanced()
-        for probe in self._probes_of(trimmed.region, tuple(statement.domains)):
-            try:
-                if all(map(probe.holds, trimmed.guards)) and not probe.holds(goal.claim):
-                    return False
-            except NoValue:
-                return False
-            except NoEstimate:
-                continue
+        if (key := trimmed.region.facts) not in self._probes:
+            self._probes[key] = probes_of(trimmed.region, list(statement.domains))
+        with suppress(Undecided):
+            return bool(trimmed.guards) or not any(self._probes[key].fails(resolve(goal.claim, trimmed.region)))
         return True
 
-    def _probes_of(self, region: Region, names: tuple[str, ...]) -> list[Estimates]:
-        if (key := (region.facts, names)) not in self._probes:
-            space, rng, inside = Space(region, names), Random(0), []
-            for point in chain(space.simple_points(PROBES // 4), (space.random_point(rng, 2) for _ in range(PROBES))):
-                with suppress(NoEstimate):
-                    if point is not None and all(map((probe := Estimates(point)).holds, region.facts)):
-                        inside.append(probe)
-            self._probes[key] = inside
-        return self._probes[key]
+    def _by_a_square(self, goal: Goal, budget: int) -> Proof | None:
+        """A term that is quadratic in a sum, as a tangent makes it, is a square and what is left at its vertex."""
+        if not (isinstance(goal.claim, Call) and goal.claim.head in (">", ">=")):
+            return None
+        region, gap = goal.advanced().region, difference(*goal.claim.args)
+        for name in sorted(variables(gap) & self._state.sums.keys()):
+            with attempt():
+                slope = derivative(gap, name)
+                bend = tidy(derivative(slope, name), region)
+                if name in variables(bend) or not region.signs(bend) <= {1}:
+                    continue
+                square = call("/", call("**", tidy(slope, region), number(2)), call("*", number(2), bend))
+                rest = Call(goal.claim.head, (tidy(substitute(difference(gap, square), {name: ZERO}), region), ZERO))
+                if (proof := self._searched(replace(goal, claim=rest), budget)) is not None:
+                    form = to_text(call("+", square, rest.args[0]))
+                    named = ({"fact": to_text(rest)} | step for step in proof)
+                    return [*named, {"rule": "rewrite", "fact": to_text(goal.claim), "as": form}]
+        return None
 
 
 def _without_magnitudes(relation: Call, sums: Iterable[str]) -> list[Call]:
