@@ -1,0 +1,78 @@
+"""Everything that is reported about one column of predictions."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from .. import metrics
+from ._bins import Bin, make_bins
+from ._bounds import Bound, Range, bounds_on
+from ._options import Options
+from ._predictions import Predictions
+from ._uncertainty import CONFIDENCE, DRAWS, Uncertainty, uncertainty
+
+_METRICS = ("smce", "dual_smce", "pgap", "dual_pgap", "binned_ece", "ece", "mmce", "int_ce", "lower_dce", "dce")
+_LOSSES = ("brier", "log_loss")
+MAX_DISTINCT = {"int_ce": 10**9}  # the most distinct predictions at which a slow metric is computed
+
+
+@dataclass(frozen=True)
+class Measurement:
+    sample: Predictions
+    metrics: dict[str, float | None]
+    omitted: dict[str, str]  # why a metric is None
+    dce_bounds: Range
+    uncertainty: Uncertainty
+    bins: list[Bin]
+    bounds: list[Bound]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "column": self.sample.name,
+            "n": len(self.sample.y_prob),
+            "dropped": self.sample.dropped,
+            "reduction": "top-label" if self.sample.classes else None,
+            "classes": self.sample.classes,
+            "metrics": self.metrics,
+            "omitted": self.omitted,
+            "dce_bounds": self.dce_bounds,
+            **asdict(self.uncertainty),
+            "confidence": CONFIDENCE,
+            "draws": DRAWS,
+            "bins": list(map(asdict, self.bins)),
+            "bounds": list(map(asdict, self.bounds)),
+        }
+
+
+def measure(sample: Predictions, options: Options) -> Measurement:
+    dce_bounds = metrics.dce_bounds(*sample.arrays)
+    omitted = _omitted(sample, dce_bounds)
+    values = {"dce": dce_bounds[0], "binned_ece": metrics.binned_ece(*sample.arrays, bins=options.bins)}
+    for name in (*_METRICS, *_LOSSES):
+        if name not in values and name not in omitted:
+            values[name] = getattr(metrics, name)(*sample.arrays)
+    return Measurement(
+        sample,
+        {name: None if name in omitted else float(values[name]) for name in (*_METRICS, *_LOSSES)},
+        omitted,
+        dce_bounds,
+        uncertainty(values["smce"], *sample.arrays, are_counts=options.counts),
+        make_bins(sample, options.bins, options.equal_mass),
+        bounds_on({name: (value, value) for name, value in values.items()} | {"dce": dce_bounds}),
+    )
+
+
+def _omitted(sample: Predictions, dce_bounds: Range) -> dict[str, str]:
+    distinct = len(np.unique(sample.y_prob))
+    omitted = {
+        name: f"it is left out above {most:,} distinct predictions, for speed"
+        for name, most in MAX_DISTINCT.items()
+        if distinct > most
+    }
+    if dce_bounds[0] < dce_bounds[1]:
+        omitted["dce"] = "only its bounds are computed at this size"
+    is_opposite = (sample.y_prob == 1 - sample.y_true) & (sample.weights is None or sample.weights > 0)
+    if wrong := np.count_nonzero(is_opposite):
+        omitted["log_loss"] = f"it is infinite, since a prediction of exactly 0 or 1 is wrong ({wrong:,} in all)"
+    return omitted
