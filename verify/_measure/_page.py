@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from .._reports import _markdown
+from .._reports._own_files import MARK
 from ._measurement import Measurement
 from ._options import Options
 from ._plots import figure
