@@ -1,0 +1,123 @@
+import io
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from markdown_it import MarkdownIt
+from typer.testing import CliRunner
+
+from verify import metrics
+from verify._cli import app
+from verify._commands._measure import measure_file
+from verify._measure._bounds import bounds_on
+from verify._measure._options import Options
+from verify.language._errors import InputError
+
+DATA = Path(__file__).parents[1] / "data"
+CASES = [json.loads(line) for line in (DATA / "prediction-files.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def run(content, *flags):
+    done = CliRunner().invoke(app, ["measure", "-", *map(str, flags)], input=content, catch_exceptions=False)
+    assert done.exit_code == 0
+    return json.loads(done.stdout)["results"] if "--json" in flags else done.stdout
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_files_with_known_answers(case):
+    (result,) = run(case["file"], *case["flags"], "--json")
+    for name in ("smce", "binned_ece"):
+        assert result["metrics"][name] == pytest.approx(case[name], abs=1e-9)
+    assert result["interval"][0] <= result["metrics"]["smce"] <= result["interval"][1]
+    assert all(bound["holds"] for bound in result["bounds"])
+
+
+def test_the_command_reads_a_file_and_names_it_in_an_error(cli, tmp_path):
+    (tmp_path / "mine.csv").write_text("p,y\n0.2,0\n0.7,1\nNA,1\n0.9,1\n")
+    done = cli("measure", "mine.csv", "--json")
+    (result,) = done.json["results"]
+    assert (done.returncode, done.json["format"], result["n"], result["dropped"]) == (0, "calverify-measure", 3, 1)
+    refused = cli("measure", "mine.csv", "--prob", "y", "--label", "p", "--json")
+    assert refused.returncode == 2
+    assert refused.json["error"].startswith("mine.csv: row 2, column 'p'")
+
+
+def test_the_text_leads_with_one_number():
+    lines = run("p,y\n0.2,0\n0.7,1\n,1\n0.9,1\n").splitlines()
+    assert lines[0].startswith("Smooth calibration error of 'p': 0.1000 (95% interval 0 to ")
+    assert lines[3] == "Rows: 3 used, 1 left out for a missing value."
+
+
+def test_columns_are_compared_side_by_side():
+    random = np.random.default_rng(1)
+    good = random.uniform(size=400).round(2)
+    y, bad = random.uniform(size=400) < good, good**3
+    content = "good,bad,y\n" + "".join(f"{a},{b},{c}\n" for a, b, c in zip(good, bad, y, strict=True))
+    results = run(content, "--json")
+    assert [result["metrics"]["pgap"] for result in results] == pytest.approx([metrics.pgap(y, p) for p in (good, bad)])
+    assert results[0]["p_value"] > 0.05 > results[1]["p_value"]
+    for result in results:
+        assert (result["metrics"]["dce"], list(result["omitted"])) == (None, ["dce"])
+        assert 0 < result["dce_bounds"][0] < result["dce_bounds"][1]
+        assert False not in [bound["holds"] for bound in result["bounds"]]
+
+
+def test_an_infinite_log_loss_is_not_clipped():
+    (result,) = run("p,y\n1,0\n0.5,1\n", "--json")
+    assert result["metrics"]["log_loss"] is None
+    assert "infinite" in result["omitted"]["log_loss"]
+
+
+def test_many_classes_are_named_as_a_reduction():
+    content = "a,b,c,y\n0.2,0.7,0.1,b\n0.1,0.3,0.6,a\n0.1,0.1,0.8,c\n"
+    assert run(content).startswith("Top-label smooth calibration error: ")
+    assert run(content, "--json")[0]["reduction"] == "top-label"
+
+
+@pytest.mark.parametrize(
+    ("flags", "bins"),
+    [
+        ([], [(0, 0.5, 5, 0.4), (0.5, 1, 1, 1)]),
+        (["--equal-mass"], [(0, 0.3, 3, 1 / 3), (0.3, 1, 3, 2 / 3)]),
+        (["--equal-mass", "--weight", "w"], [(0, 0.2, 1, 0), (0.2, 1, 5, 0.6)]),
+    ],
+)
+def test_bins(flags, bins):
+    (result,) = run("p,y,w\n0.1,0,5\n0.2,0,1\n0.2,1,1\n0.3,0,1\n0.4,1,1\n1,1,1\n", "--bins", 2, "--json", *flags)
+    found = [(bin["low"], bin["high"], bin["count"], bin["mean_label"]) for bin in result["bins"]]
+    assert found == [pytest.approx(bin) for bin in bins]
+
+
+@pytest.mark.parametrize(("dce", "holds"), [((0.1, 0.2), True), ((0.2, 0.4), None), ((0.4, 0.5), False)])
+def test_a_bound_is_judged_on_the_whole_range_of_a_metric(dce, holds):
+    (bound,) = bounds_on({"dce": dce, "ece": (0.3, 0.3)})
+    assert (bound.statement, bound.holds) == ("dce <= ece", holds)
+
+
+def test_the_page_keeps_a_columns_name_as_text(tmp_path):
+    name = r"$\bad{$ | <b>*x*</b> [a](b) 予測"
+    run(f"{name},other,y\n0.2,0.1,0\n0.7,0.5,1\n", "--out", tmp_path / "new" / "my page.md")
+    page = MarkdownIt("commonmark").enable("table").render((tmp_path / "new" / "my page.md").read_text("utf-8"))
+    assert "| &lt;b&gt;*x*&lt;/b&gt; [a](b) 予測</td>" in page
+    assert 'src="my%20page-2.png"' in page
+    assert (tmp_path / "new" / "my page-1.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_page_replaces_only_its_own_files(tmp_path):
+    for content in ("p,y\n0.5,1\n", "p,y\n0.75,1\n"):
+        run(content, "--out", tmp_path)
+    assert "0.2500" in (tmp_path / "calibration.md").read_text("utf-8")
+    (tmp_path / "notes.md").write_text("mine")
+    with pytest.raises(InputError, match="not written by calverify"):
+        run("p,y\n0.5,1\n", "--out", tmp_path / "notes.md")
+    assert (tmp_path / "notes.md").read_text() == "mine"
+
+
+def test_it_does_not_wait_on_a_terminal(monkeypatch):
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdin", terminal)
+    with pytest.raises(InputError, match="give a file"):
+        measure_file(None, Options(), None)
