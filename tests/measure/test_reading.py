@@ -61,6 +61,7 @@ SAVED = {
     "titles": "Model A, run 3, May\n\nThreshold;0,5\n\np;y\n0,2;0\n0,7;1\n0,9;1\n",
     "padded titles": "Results,,\nRun,3,\n,,\nid,risk,died\na,0.2,0\nb,0.7,1\nc,0.9,1\n",
     "units": "risk,died\n(%),(0/1)\n20%,0\n70 %,1\n90.0%,1\n",
+    "no units": "p,y\n-,-\n0.2,0\n0.7,1\n0.9,1\n",
     "empty rows and columns": "\n,p,,y,\n,0.2,,0,\n\n,,,,\n   \n,0.7,,1,\n,0.9,,1,\n\n",
     "comments": "# made by a script\np,y\n0.2,0\n# second half\n0.7,1\n0.9,1\n",
     "totals and notes": "id,p,y\na,0.2,0\nb,0.7,1\nc,0.9,1\nMean,0.6,1\n\nSource: the lab, 2020\nAll rights reserved\n",
@@ -79,7 +80,7 @@ SAVED = {
     "signs": "p,y\n0.2,\u22121\n0.7,+1\n0.9,1\n",
     "hard decisions too": "y_pred,y_prob,y_true\n0,0.2,0\n1,0.7,1\n1,0.9,1\n",
     "Parquet": parquet(p=pl.Series(CLEAN[0], dtype=pl.Float32), y=[False, True, True], tags=[[1], [2], []]),
-    "xlsx": workbook(about=[["Read me"]], empty=[], data=[["Title"], [], *ROWS, ["Total", 2]]),
+    "xlsx": workbook(about=[["Read me"]], empty=[], data=[["Title"], [], *ROWS, ["Total", 2], ["As of May"]]),
     "xlsx with text": workbook(data=[[None, "p", "y"], [None, "0,2", False], [None, "70%", True], [None, 0.9, True]]),
 }
 
@@ -121,6 +122,7 @@ def test_skipped_rows_are_named():
 
 
 def test_a_last_row_is_no_total_if_its_name_is_one_of_many():
+    assert pairs("film,p,y\nUp,0.2,0\nHer,0.7,1\nTotal Recall,0.9,1\n") == CLEAN
     assert pairs("pooling,p,y\nmean,0.2,0\nmax,0.7,1\nmean,0.9,1\n") == CLEAN
 
 

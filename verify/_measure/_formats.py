@@ -66,7 +66,9 @@ def _sheets(content: bytes, wanted: str | None) -> list[Grid]:
         raise InputError(f"it is damaged, locked, or not a spreadsheet ({error})") from None
     return [
         Grid(
-            _frame([pl.Series([str(cell).removesuffix(".0") for cell in column]) for column in zip(*rows, strict=True)]),
+            _frame(
+                [pl.Series([str(cell).removesuffix(".0") for cell in column]) for column in zip(*rows, strict=True)]
+            ),
             pl.int_range(1, len(rows) + 1, eager=True),
             sheet=name,
         )

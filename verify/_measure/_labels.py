@@ -1,7 +1,7 @@
 """A column of labels, as classes and as 0 and 1."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 import polars as pl
 
@@ -52,7 +52,9 @@ def binary_labels(column: Column, classes: pl.Series, positive: str | None) -> p
         known = [name for name in names if name in BINARY and (name != "-1" or "0" not in names)]
         pair = known if len(known) > 1 and positive is None else names[:2]
         advice = "Leave such rows out with --drop-label VALUE. For many classes, give a --prob for each and --top-label"
-        column.refuse(~classes.is_in(pair), f"is a third label, besides {' and '.join(map(repr, sorted(pair)))}", advice)
+        column.refuse(
+            ~classes.is_in(pair), f"is a third label, besides {' and '.join(map(repr, sorted(pair)))}", advice
+        )
     if positive is None:
         cause = f"is not a known label, and the column holds {' and '.join(map(repr, sorted(names)))}"
         column.refuse(~classes.is_in(list(BINARY)), cause, "Say which class is predicted, with --positive VALUE")
@@ -65,17 +67,20 @@ def binary_labels(column: Column, classes: pl.Series, positive: str | None) -> p
 def classes_by_name(columns: Sequence[Column], names: Sequence[str]) -> list[str] | None:
     """The class of each column, if the headings tell: cat and dog, p_cat and p_dog, or P(0) and P(1)."""
     headings = [folded(column.name) for column in columns]
-    prefix, suffix = os.path.commonprefix(headings), os.path.commonprefix([h[::-1] for h in headings])[::-1]
     readings = [
         [heading[start : len(heading) - end] for heading in headings]
-        for start in range(len(prefix) + 1)
-        for end in range(len(suffix) + 1)
+        for start in range(_shared_start(headings) + 1)
+        for end in range(_shared_start(heading[::-1] for heading in headings) + 1)
     ]
     for reading in readings if all(column.is_named for column in columns) else []:
         found = class_names([name.strip() for name in reading]).to_list()
         if set(names) <= set(found) and len(set(found)) == len(found):
             return found
     return None
+
+
+def _shared_start(words: Iterable[str]) -> int:
+    return sum(1 for _ in takewhile(lambda letters: len(set(letters)) == 1, zip(*words, strict=False)))
 
 
 def classes_by_order(count: int, names: Sequence[str]) -> list[str] | None:

@@ -17,7 +17,7 @@ _MARGIN = 100  # the rows at each end in which a header or a footer is looked fo
 _PADDING = " \t\n\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}\N{ZERO WIDTH SPACE}\ufeff"
 _RULE = r"^(?:[-=_*+:|]{3,}|```\w*)$"
 _UNIT = re.compile(r"[(\[].*[)\]]|%|-|0 ?[-/] ?1|units?")
-_SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|avg|median|count|overall)\b[^_\d]*")
+_SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|avg|median|count|overall)( ?:| \(.*\))?")
 _REMARK = re.compile(r"(sources?|notes?)\b ?:|\*")
 
 
@@ -64,7 +64,7 @@ def find_table(grid: Grid, header_row: int | None, likely_names: Collection[str]
     if not cells.height:
         raise InputError("it has no rows of data")
     if header and grid.is_text:
-        header = _aligned(header, cells, rows)
+        header = _aligned(header, cells, rows, notes)
     columns = [
         Column(" ".join((name or "").split()) or str(position), position, bool(name), column, rows)
         for position, (name, column) in enumerate(zip(header or [None] * cells.width, cells, strict=True), 1)
@@ -141,7 +141,7 @@ def _index_of(header_row: int, rows: pl.Series) -> int | None:
 
 
 def _is_units(row: Row) -> bool:
-    return all(_UNIT.fullmatch(folded(cell)) for cell in _filled(row)) and any(map(is_word, row))
+    return all(_UNIT.fullmatch(folded(cell)) for cell in _filled(row))
 
 
 def _without_asides(
@@ -157,7 +157,8 @@ def _without_asides(
         notes += _skipped(kind, rows.filter(is_aside))
         cells, rows = cells.filter(~is_aside), rows.filter(~is_aside)
     end, numeric = cells.height, _numeric_columns(cells.head(_MARGIN).rows())
-    while end > max(1, cells.height - _MARGIN) and _is_footer(cells.row(end - 1), numeric):
+    width = sum(column.count() > 0 for column in cells)
+    while end > max(1, cells.height - _MARGIN) and _is_footer(cells.row(end - 1), numeric, width):
         end -= 1
     # In a table of measures or of regions, "mean" or "total" may be a name like any other.
     if end < cells.height and cells[:end].select((first == pl.lit(cells[end, 0])).any()).item():
@@ -166,13 +167,13 @@ def _without_asides(
     return cells[:end], rows[:end]
 
 
-def _is_footer(row: Row, numeric: Sequence[int]) -> bool:
+def _is_footer(row: Row, numeric: Sequence[int], width: int) -> bool:
     first, *others = _filled(row)
     if not is_word(first):
         return False
     if _SUMMARY.fullmatch(folded(first)) or _REMARK.match(folded(first)):
         return True
-    return " " in first and not any(is_number(row[position]) for position in numeric) and len(others) < len(row) - 2
+    return " " in first and not any(is_number(row[position]) for position in numeric) and len(others) < width / 2
 
 
 def _skipped(kind: str, rows: pl.Series) -> list[str]:
@@ -180,18 +181,21 @@ def _skipped(kind: str, rows: pl.Series) -> list[str]:
     return [f"Skipped row{'s' * (len(rows) > 1)} {listed}: {kind}."] if len(rows) else []
 
 
-def _aligned(header: Row, cells: pl.DataFrame, rows: pl.Series) -> Row:
+def _aligned(header: Row, cells: pl.DataFrame, rows: pl.Series, notes: list[str]) -> Row:
     """A cell past the header's end means that the row's cells are not where the header says."""
     width = max(position for position, name in enumerate(header, 1) if name)
     if header[0] == "#" and not cells.to_series(width - 1).count():  # NumPy starts a header with "# "
         return [*header[1:], None]
     header = [header[0] and header[0].removeprefix("# "), *header[1:]]
-    spill = cells.select(pl.sum_horizontal(pl.lit(0), *(pl.col(c).is_not_null() for c in cells.columns[width:]))).to_series()
+    spill = cells.select(
+        pl.sum_horizontal(pl.lit(0), *(pl.col(c).is_not_null() for c in cells.columns[width:]))
+    ).to_series()
     if not spill.sum():
         return header
     first = cells.to_series()
     if spill.max() == 1 and 2 * spill.sum() > len(spill) and first.is_unique().all() and "0" not in first:
-        return [None, *header[:-1]]  # R gives the row names no heading
+        notes.append("The header is one cell short, so the first column is taken as row names, as R writes them.")
+        return [None, *header[:-1]]
     raise InputError(
         f"row {rows[(spill > 0).arg_true()[0]]} has more cells than the header's {width}. "
         "Name every column, and put quotes around a cell that holds the separator, such as a decimal comma"

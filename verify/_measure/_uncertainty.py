@@ -85,7 +85,9 @@ def _sampling_errors(cells: _Cells, random: np.random.Generator, draws: int) -> 
 
     A cell's residual and its weight then move as a normal pair, which is drawn without a pass over the rows.
     """
-    weight_variance, covariance, residual_variance = (cells.totals(cells.share**2 * cells.residual**k) for k in range(3))
+    weight_variance, covariance, residual_variance = (
+        cells.totals(cells.share**2 * cells.residual**k) for k in range(3)
+    )
     slope = np.divide(covariance, weight_variance, out=np.zeros_like(covariance), where=weight_variance > 0)
     first, second = random.standard_normal((2, draws, len(cells.positions)))
     weight = np.sqrt(weight_variance) * first
@@ -101,7 +103,7 @@ def _radius(cells: _Cells, errors: Vector) -> float:
 
 
 def _redrawn_residuals(cells: _Cells, random: np.random.Generator, draws: int) -> Vector:
-    """Residual masses when labels are drawn from the predictions: a binomial for the rows of a cell with like weights."""
+    """Residual masses when labels are drawn from the predictions: a binomial for a cell's rows of like weight."""
     with np.errstate(divide="ignore"):
         lightness = -np.maximum(np.round(np.log2(cells.share / cells.share.max())), _LIGHTEST_CLASS).astype(np.intp)
     keys, group = np.unique(lightness * len(cells.positions) + cells.index, return_inverse=True)
