@@ -111,7 +111,8 @@ def _redrawn_residuals(cells: _Cells, random: np.random.Generator, draws: int) -
     trials, square, chance = (np.bincount(group, values) for values in (cells.count, squares, squares * cells.y_prob))
     # The share and the chance that keep the group's variance.
     share = np.sqrt(square / trials)
-    chance = np.divide(chance, square, out=np.zeros(len(keys)), where=square > 0).clip(0, 1)
+    chance = np.divide(chance, square, out=np.zeros(len(keys)), where=square > 0)
+    chance = chance.round(12).clip(0, 1)  # the last bits depend on the rows' order, and would change the draws
     surprises = (random.binomial(trials.astype(np.int64), chance) - trials * chance for _ in range(draws))
     cell = keys % len(cells.positions)
     return np.array([np.bincount(cell, share * surprise, len(cells.positions)) for surprise in surprises])
