@@ -12,6 +12,7 @@ from verify import metrics
 from verify._cli import app
 from verify._commands._measure import measure_file
 from verify._measure._bounds import bounds_on
+from verify._measure._measurement import MAX_DISTINCT
 from verify._measure._options import Options
 from verify.language._errors import InputError
 
@@ -62,6 +63,13 @@ def test_columns_are_compared_side_by_side():
         assert (result["metrics"]["dce"], list(result["omitted"])) == (None, ["dce"])
         assert 0 < result["dce_bounds"][0] < result["dce_bounds"][1]
         assert False not in [bound["holds"] for bound in result["bounds"]]
+
+
+def test_a_metric_past_its_size_is_left_out_with_its_bound(monkeypatch):
+    monkeypatch.setitem(MAX_DISTINCT, "dual_pgap", 1)
+    text = run("p,y\n0.2,0\n0.7,1\n")
+    assert "dual_pgap: it is left out above 1 distinct predictions" in text
+    assert "<= dual_pgap" not in text
 
 
 def test_an_infinite_log_loss_is_not_clipped():

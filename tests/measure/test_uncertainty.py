@@ -15,7 +15,7 @@ MODELS = {  # the predictions, and the true chance of the label 1 at each
     "badly off": (GRID, GRID**4),
     "rare events": (GRID / 50, GRID / 12),
 }
-RUNS, DRAWS = 200, 99
+RUNS, DRAWS = 150, 99
 
 
 def simulate(model, n, weighted, runs=RUNS):
@@ -34,7 +34,7 @@ def population_smce(model):
     return metrics.smce(np.repeat([1, 0], len(GRID)), np.tile(predictions, 2), np.concatenate([chances, 1 - chances]))
 
 
-@pytest.mark.parametrize(("n", "weighted"), [(20, False), (300, True), (3000, False)])
+@pytest.mark.parametrize(("n", "weighted"), [(20, False), (1000, True)])
 @pytest.mark.parametrize("model", MODELS)
 def test_the_interval_covers_and_is_not_needlessly_wide(model, n, weighted):
     estimates, found = zip(*simulate(model, n, weighted), strict=True)

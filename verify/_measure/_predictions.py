@@ -7,14 +7,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ..language._errors import InputError
+from ..metrics._compiling import Vector
 from ._cells import is_missing, numbers, reads_either_way
 from ._columns import Roles, assign_roles, likely_names
 from ._formats import Grid, read_grids
 from ._labels import binary_labels, by_frequency, classes_by_name, classes_by_order, is_binary, read_classes
 from ._options import Options
 from ._table import Column, Table, find_table
-
-Vector = NDArray[np.float64]
 
 _ROUNDING = 0.005  # how far a class probability written with two decimals can be off
 _MAX_COUNT = 1e12
