@@ -61,7 +61,7 @@ def binary_labels(column: Column, classes: pl.Series, positive: str | None) -> p
     chosen = class_names([positive or ""]).item()
     if chosen not in names:
         raise InputError(f"--positive is {positive!r}, but column {column.name!r} holds {', '.join(map(repr, names))}")
-    return (classes == chosen).cast(pl.Float64)
+    return classes.eq(str(chosen)).cast(pl.Float64)
 
 
 def classes_by_name(columns: Sequence[Column], names: Sequence[str]) -> list[str] | None:

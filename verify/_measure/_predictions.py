@@ -115,7 +115,7 @@ def _scores(column: Column, table: Table, options: Options) -> Vector:
         column.refuse(has_sign, "is a percentage already", f"Leave out --{'logits' if options.logits else 'percent'}")
     if options.percent:
         column.refuse(~values.is_between(0, 100), "is a percentage outside [0, 100]")
-        return values.to_numpy() / 100
+        return np.asarray(values.to_numpy() / 100)
     if not options.logits:
         advice = "If the column holds logits, give --logits"
         advice += "; if percentages, --percent" if values.is_between(0, 100).all() else ""
