@@ -17,6 +17,7 @@ from ._formulas import Piece, estimate, estimates, expanded, is_kink
 
 MAX_LENGTH = 400  # of a formula that still counts as a closed form
 MAX_KINKS = 12
+MAX_SIMPLIFIED = 30  # operations
 
 
 def written(expr: Expr) -> str:
@@ -94,7 +95,8 @@ class Algebra:
             logs = sorted(flat.atoms(sp.log), key=str)
             flat = sp.collect(flat, logs, lambda part: self._factored(part, at))
             yield from (sp.factor_terms(flat), sp.factor_terms(sp.logcombine(flat)))
-        for form in (flat, self._factored(split, at), self._split(sp.simplify(split), at), split):
+        simplest = [self._split(sp.simplify(split), at)] if sp.count_ops(split) <= MAX_SIMPLIFIED else []
+        for form in (flat, self._factored(split, at), *simplest, split):
             yield from (_under_one_root(form), form, sp.factor_terms(_under_one_root(form)))
         yield expr
 
@@ -134,9 +136,20 @@ class Algebra:
 
 def solved(expr: Expr, unknown: Expr) -> list[Expr]:
     """Candidates, some perhaps spurious. Cardano's formulas are of no use to a reader, or to the prover."""
+    if len(_kinds(sp.numer(sp.together(expr)), unknown)) > 1:
+        return []  # such as u*exp(u): SymPy would search for long, and find nothing elementary
     with suppress(NotImplementedError):
         return list(sp.solve(expr, unknown, check=False, simplify=False, cubics=False, quartics=False))
     return []
+
+
+def _kinds(expr: Expr, unknown: Expr) -> set[type]:
+    """The outermost functions that hold the unknown, and its own type if it also stands outside them."""
+    if not expr.has(unknown):
+        return set()
+    if expr.is_Function or expr.is_Symbol:
+        return {type(expr)}
+    return set().union(*(_kinds(argument, unknown) for argument in expr.args))
 
 
 def restated(

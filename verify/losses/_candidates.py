@@ -28,6 +28,7 @@ class Minimum(Piece):
     """The least risk, for a range of class probabilities."""
 
     score: str
+    is_stationary: bool = False
     approach: Piece | None = None  # if it is not attained: scores that end at `score`, and the risk on them
 
 
@@ -182,7 +183,7 @@ class _Contest:
             risk = self._mixed(stretch.ahead, stretch.behind)
             approach = Piece(written(stretch.low), written(stretch.high), written(risk))
         risk, score = (written(self._chances.tidy(formula, at)) for formula in (winner.risk, winner.score))
-        return Minimum(written(low), written(high), risk, score, approach)
+        return Minimum(written(low), written(high), risk, score, bool(winner.stationary_on), approach)
 
 
 def _lowest(candidates: list[_Candidate]) -> Array:

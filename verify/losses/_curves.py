@@ -21,6 +21,7 @@ from ._formulas import estimate, expanded
 Array = NDArray[np.float64]
 
 NOISE = 1e-11  # relative
+FAR = 10**30  # a score that stands for infinity, where a risk falls too slowly for the grid
 BRACKET = Fraction(1, 10**15)
 
 _OPERATIONS: dict[str, Any] = {
@@ -101,6 +102,8 @@ def valley(loss: Family, eta: str, wrong: bool) -> Valley:
     allowed = landscape.scores[landscape.scores <= 0] if wrong else landscape.scores
     nearby = allowed[max(index - 1, 0) : index + 2]
     left, right = math.ceil(Fraction(nearby[0]) / BRACKET), math.floor(Fraction(nearby[-1]) / BRACKET)
+    if loss.reach == "oo" and abs(index - len(risks) // 2) == len(risks) // 2:
+        left = right = int(np.sign(landscape.scores[index])) * int(FAR / BRACKET)
     while right - left > 1:
         middle = (left + right) // 2
         is_rising = risk(middle * BRACKET + BRACKET**2) > risk(middle * BRACKET)

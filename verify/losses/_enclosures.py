@@ -1,16 +1,15 @@
 """Certified bounds on one value: of a closed form, or of a least risk that has none."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 from ..search._estimates import NoEstimate
 from ._curves import valley
-from ._evidence import Argument, Desk, Line
-from ._family import Family
+from ._evidence import Argument, Desk, Line, together
 from ._formulas import estimate, within
+from ._theory import Theory
 
 UNIT = Fraction(1, 10**11)
 
@@ -43,19 +42,25 @@ def of_constant(desk: Desk, constant: str) -> Bounds | None:
     return desk.argue((low, high), [Line("Its value:", f"{low} <= ({constant}) <= {high}")])
 
 
-def of_least_risk(desk: Desk, loss: Family, eta: str, wrong: bool) -> Bounds | None:
+def of_least_risk(desk: Desk, theory: Theory, eta: str, wrong: bool) -> Bounds | None:
+    loss = theory.family
     found = desk.propose(valley, loss, eta, wrong)
     if not found:
         return None
     (low, high), scores = _around(found.risk), loss.wrong_scores if wrong else loss.scores
-
-    def lines() -> Iterator[Line]:
-        yield Line("One score:", f"C({eta}, {found.left}) <= {high}{within(str(found.left), scores)}")
-        # Cut there, the risk is monotonic near each cut, and the middle part is too short for it to move.
-        for side in (f"u <= {found.left}", f"{found.left} <= u <= {found.right}", f"u >= {found.right}"):
-            yield Line("Every score:", f"C({eta}, u) >= {low}", {"u": scores}, assume=(side,))
-
-    return desk.argue((low, high), lines())
+    risk, left, right = f"C({eta}, u)", found.left, found.right
+    reached = Line("One score:", f"C({eta}, {left}) <= {high}{within(str(left), scores)}")
+    tangent = f"diff({risk}, u) <= 0 and {risk} + diff({risk}, u)*({right - left}) >= {low}"
+    turns = [
+        Line("The risk falls here, but its tangent stays above the bound:", tangent, {"u": f"[{left}, {left}]"}),
+        Line("Here it rises again:", f"diff({risk}, u) >= 0{within('u', scores)}", {"u": f"[{right}, {right}]"}),
+    ]
+    if theory.convex and (by_tangent := desk.argue((low, high), [reached, *turns])):
+        return together((low, high), theory.convex, by_tangent)
+    # Cut there, the risk is monotonic near each cut, and the middle part is too short for it to move.
+    sides = (f"u <= {left}", f"{left} <= u <= {right}", f"u >= {right}")
+    bounds = (Line("Every score:", f"{risk} >= {low}", {"u": scores}, (side,)) for side in sides)
+    return desk.argue((low, high), [reached, *bounds])
 
 
 def _around(value: Fraction) -> tuple[Fraction, Fraction]:

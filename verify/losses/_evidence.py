@@ -37,23 +37,32 @@ class Line:
 class Step:
     words: str
     result: Result
+    hints: Mapping[str, Any] | None = None
 
 
 @final
 @dataclass(frozen=True)
 class Argument(Generic[_Conclusion]):
-    """A conclusion, the statements that the checker accepted for it, and the words that lead from them to it."""
+    """A conclusion, and in order the statements that the checker accepted and the words that lead on from them."""
 
     value: _Conclusion
-    steps: tuple[Step, ...]
-    argued: str = ""
+    parts: tuple[Step | str, ...] = ()
+
+    @property
+    def steps(self) -> list[Step]:
+        return [part for part in self.parts if isinstance(part, Step)]
+
+    @property
+    def argued(self) -> str:
+        return " ".join(part for part in self.parts if isinstance(part, str))
 
 
-def together(value: _Value, *parts: Argument[Any] | None) -> Argument[_Value]:
-    """A conclusion from several arguments."""
-    given = [part for part in parts if part]
-    argued = dict.fromkeys(part.argued for part in given if part.argued)
-    return Argument(value, tuple(step for part in given for step in part.steps), " ".join(argued))
+def together(value: _Value, *sources: Argument[Any] | Step | str | None) -> Argument[_Value]:
+    """A conclusion from several arguments, steps and sentences. What is repeated is kept once."""
+    parts: list[Step | str] = []
+    for source in filter(None, sources):
+        parts += [part for part in (source.parts if isinstance(source, Argument) else [source]) if part not in parts]
+    return Argument(value, tuple(parts))
 
 
 @dataclass(frozen=True)
@@ -91,7 +100,8 @@ class Desk:
                 self._decided[key] = self._timed(lambda seconds: Dispatch(seconds).decide(request).result)
             except (WorkFailed, InputError):  # a proposal may be too large, or have an empty range
                 return None
-        return Step(line.words, self._decided[key]) if self._decided[key].verdict is verdict else None
+        result = self._decided[key]
+        return Step(line.words, result, line.hints) if result.verdict is verdict else None
 
     def argue(self, value: _Value, lines: Iterable[Line], argued: str = "") -> Argument[_Value] | None:
         """The conclusion, if every line is proved."""
@@ -100,7 +110,7 @@ class Desk:
             if not (step := self.decide(line)):
                 return None
             steps.append(step)
-        return Argument(value, tuple(steps), argued)
+        return together(value, *steps, argued)
 
     def _timed(self, work: Callable[[float], _Value]) -> _Value:
         if sum(self._spent) >= self.timeout:

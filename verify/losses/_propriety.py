@@ -46,7 +46,7 @@ class Propriety:
     @cached_property
     def phi(self) -> Pieces | None:
         found = self._simplified("Savage's function is the least expected loss, negated:", "-L(p, p)")
-        return found and replace(found, argued="As an upper envelope of straight lines, it is convex.")
+        return found and together(found.value, found, "As an upper envelope of straight lines, it is convex.")
 
     @cached_property
     def dual(self) -> Pieces | None:
@@ -113,7 +113,7 @@ class Propriety:
     def _beyond(self, inner: Dual, prediction: int) -> Argument[list[Dual]] | None:
         end, side = (inner.high, "<") if prediction else (inner.low, ">")
         if end in ("oo", "-oo"):
-            return Argument([], ())
+            return Argument([])
         line = self.desk.propose(_savage.beyond, inner, end, prediction, self.family.members[0])
         if not line:
             return None

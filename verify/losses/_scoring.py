@@ -19,6 +19,7 @@ from ._propriety import PAIRS, PREDICTIONS, Answer, Propriety, definitions
 
 if TYPE_CHECKING:
     from ._dual_bounds import DualBounds
+    from ._lesson import Lesson
 
 LABELS = {"y": "integers [0, 1]"}
 
@@ -89,6 +90,12 @@ class ScoringRule(Loss):
         from ._dual_bounds import on_random_samples  # loads cvxpy
 
         return self._desk.afresh().propose(on_random_samples, self._desk.where, float(estimate(found.value, {})))
+
+    def lesson(self, seed: int = 0, *, title: str = "") -> Lesson:
+        """The derivation as a lesson. The seed varies the numbers in its examples and exercises."""
+        from ._scoring_lesson import ScoringLesson
+
+        return ScoringLesson(self._theory, self.definitions, seed, title).written(self.dual_bounds)
 
     def _definitions(self) -> dict[str, str]:
         theory = self._theory

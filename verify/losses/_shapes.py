@@ -89,8 +89,8 @@ def _grid(algebra: Algebra, piece: Piece) -> tuple[Array, Array]:
 def _lower_hull(xs: Array, ys: Array) -> list[int]:
     hull: list[int] = []
     for new in range(len(xs)):
-        while len(hull) > 1 and is_above(
-            ys[hull[-1]], np.interp(xs[hull[-1]], xs[[hull[-2], new]], ys[[hull[-2], new]])
+        while len(hull) > 1 and not is_above(
+            np.interp(xs[hull[-1]], xs[[hull[-2], new]], ys[[hull[-2], new]]), ys[hull[-1]]
         ):
             hull.pop()
         hull.append(new)

@@ -11,6 +11,7 @@ from itertools import pairwise
 from . import _candidates, _curves, _shapes
 from ._algebra import restated
 from ._candidates import Minimum
+from ._convexity import convexity, falls_through_a_seam
 from ._evidence import Argument, Desk, Line, together
 from ._family import Family
 from ._formulas import Piece, filled, joined, within
@@ -58,6 +59,10 @@ class Theory:
         return self.desk.argue(True, lines, argued)
 
     @cached_property
+    def convex(self) -> Argument[bool] | None:
+        return convexity(self.desk, self.family)
+
+    @cached_property
     def minimum(self) -> Minima | None:
         return self._minima(wrong=False)
 
@@ -83,7 +88,7 @@ class Theory:
     def gap_never_falls(self) -> Argument[bool] | None:
         """Then the calibration function is the gap."""
         if self.zero_is_best_wrong:
-            return Argument(True, (), _FLAT_IS_CONVEX)
+            return together(True, _FLAT_IS_CONVEX)
         order = Line("A wrong score costs at least as much as its mirror image:", "phi(-u) >= phi(u)")
         argued = "So as the imbalance grows, the risk of each wrong score rises, while the least risk does not."
         if found := self.desk.argue(True, [replace(order, vars={"u": self.family.right_scores})], argued):
@@ -101,7 +106,7 @@ class Theory:
         """If a wrong score is best even at a certain class, the calibration function is 0."""
         may_vanish = not self.family.parameters and self.calibrated and self.calibrated.value
         found = self._by_witness(["1"]) if may_vanish else None
-        return found and replace(found, argued="The gap is 0 at the largest imbalance, so the infimum is always 0.")
+        return found and together(found.value, found, "The gap is 0 at the largest imbalance, so psi is 0 throughout.")
 
     @cached_property
     def psi(self) -> Pieces | None:
@@ -116,7 +121,7 @@ class Theory:
         if not (psi := self.psi):
             return None
         if self.vanishes or self.zero_is_best_wrong:
-            return Argument(psi.value, ())
+            return Argument(psi.value)
         found = self.desk.propose(_shapes.envelope, psi.value, self.family.members[0])
         if not found:
             return None
@@ -128,11 +133,28 @@ class Theory:
         return self.desk.argue([piece for piece, _ in found], lines, argued)
 
     def _minima(self, wrong: bool) -> Minima | None:
-        found = self.desk.propose(_candidates.minima, self.family, wrong)
-        lines = (line for minimum in found or () for line in self._minimum_lines(minimum, wrong))
-        return self.desk.argue(found, lines, _CONTINUOUS) if found else None
+        found, arguments = self.desk.propose(_candidates.minima, self.family, wrong), []
+        for minimum in found or ():
+            argument = self._by_stationarity(minimum, wrong) or self.desk.argue(None, self._bounds(minimum, wrong))
+            if not argument:
+                return None
+            arguments.append(argument)
+        return together(found, *arguments, _CONTINUOUS) if found else None
 
-    def _minimum_lines(self, minimum: Minimum, wrong: bool) -> Iterator[Line]:
+    def _by_stationarity(self, minimum: Minimum, wrong: bool) -> Argument[None] | None:
+        if not (minimum.is_stationary and self.convex):
+            return None
+        where, chances = {"u_star(eta)": minimum.score}, {"eta": minimum.inside}
+        allowed = within("u", self.family.wrong_scores if wrong else self.family.scores)
+        level = f"diff(C(eta, u), u) == 0{allowed}"
+        lines = [
+            Line("The risk is level at one score:", level, chances, (f"u == {minimum.score}",)),
+            Line("Its value there:", f"C(eta, u_star(eta)) == {minimum.formula}", chances, where=where),
+        ]
+        found = self.desk.argue(None, lines, "Where a convex function is level, it is least.")
+        return found and together(None, self.convex, found)
+
+    def _bounds(self, minimum: Minimum, wrong: bool) -> Iterator[Line]:
         scores, kind = (self.family.wrong_scores, "wrong score") if wrong else (self.family.scores, "score")
         chances, least, score = {"eta": minimum.inside}, f"({minimum.formula})", minimum.score
         if approach := minimum.approach:
@@ -150,14 +172,15 @@ class Theory:
         yield Line(f"No {kind} does better:", f"C(eta, u) >= {least}", chances | {"u": scores}, hints=hints)
 
     def _by_slope(self) -> Calibration | None:
-        line = Line("The loss is falling at 0:", "diff(phi(u), u) < 0", {"u": "[0, 0]"})
-        if not ((flat := self.zero_is_best_wrong) and (step := self.desk.decide(line))):
+        if not (flat := self.zero_is_best_wrong):
             return None
+        smoothly = [Line("The loss is falling at 0:", "diff(phi(u), u) < 0", {"u": "[0, 0]"})]
         argued = (
-            "At the score 0, the slope of the risk is the imbalance times the slope of the loss. So short of a tie,"
-            " a small positive score does better than 0, which is the best wrong score."
+            "The likelier class has the larger weight, so the risk is falling at 0 too. Short of a tie, then, a small"
+            " positive score does better than 0, which is the best wrong score."
         )
-        return Argument(None, (*flat.steps, step), argued)
+        found = self.desk.argue(None, falls_through_a_seam(self.desk, self.family) or smoothly, argued)
+        return found and together(None, flat, found)
 
     def _by_tie(self) -> Calibration | None:
         found = self.desk.propose(_curves.good_score_at_a_tie, self.family.at(self.family.members[0]))

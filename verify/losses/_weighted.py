@@ -1,0 +1,113 @@
+"""The theory of a margin loss at any threshold, carried over from that at 1/2, and the bound that follows."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from . import _enclosures, _shapes
+from ._cost import ARGUED, Cost
+from ._enclosures import Bounds
+from ._evidence import Argument, Line, together
+from ._formulas import Piece, filled, joined
+from ._loss import as_text
+from ._theory import Pieces, Theory, simplified
+
+MAX_BOUNDED = 120  # characters; below a longer formula, a power is seldom proved and is slow to try
+
+
+class Weighted:
+    def __init__(self, theory: Theory, cost: Cost) -> None:
+        self.theory, self.cost = theory, cost
+
+    @cached_property
+    def minimiser(self) -> Pieces | None:
+        found = self.theory.minimum
+        if not found or any(minimum.approach for minimum in found.value):
+            return None
+        scores = [Piece(minimum.low, minimum.high, minimum.score) for minimum in found.value]
+        return self._in_chance(Argument(scores), is_risk=False)
+
+    @cached_property
+    def minimum(self) -> Pieces | None:
+        return self._in_chance(self.theory.minimum, is_risk=True)
+
+    @cached_property
+    def wrong_sign_minimum(self) -> Pieces | None:
+        return self._in_chance(self.theory.wrong_sign_minimum, is_risk=True)
+
+    @cached_property
+    def psi(self) -> Pieces | None:
+        psi = self.theory.psi
+        return self._in_regret(psi) if self.cost.is_even or self.is_convex else None
+
+    @cached_property
+    def envelope(self) -> Pieces | None:
+        return self._in_regret(self.theory.envelope)
+
+    @property
+    def is_convex(self) -> bool:
+        theory = self.theory
+        envelope = theory.envelope and as_text(theory.envelope, "eps")
+        return bool(theory.zero_is_best_wrong or (envelope and envelope == as_text(theory.psi, "eps")))
+
+    @cached_property
+    def bound(self) -> Argument[str] | None:
+        is_calibrated = self.theory.calibrated and not self.theory.calibrated.value
+        below = self.envelope or self.psi if is_calibrated else None
+        if below and any(len(piece.formula) > MAX_BOUNDED for piece in below.value):
+            return None
+        found = below and self.theory.desk.propose(_shapes.power_below, below.value, self.theory.family.members[0])
+        if not (below and found):
+            return None
+        power, inverse = found
+        lines = [Line("A power lies below:", f"({p.formula}) >= {power}", {"eps": p.inside}) for p in below.value]
+        undone = f"{filled(inverse, excess=power)} == eps and {power} > 0"
+        lines.append(Line("This undoes the power:", undone, {"eps": "(0, oo)"}))
+        argued = (
+            "At each input, the excess risk is at least this power of the regret. The power is convex, so by Jensen's"
+            " inequality the same holds of the averages over the inputs."
+        )
+        return self.theory.desk.argue(inverse, lines, argued)
+
+    def psi_at(self, regret: str) -> Bounds | None:
+        return self._closed_form_at(regret) or self._gap_at(regret)
+
+    def _in_chance(self, plain: Pieces | None, is_risk: bool) -> Pieces | None:
+        if plain is None or self.cost.is_even:
+            return plain
+        knots = map(self.cost.chance, ["1/2", *(piece.high for piece in plain.value)])
+        return self._weighted(plain, self.cost.of_chance("plain", is_risk), "eta", list(knots))
+
+    def _in_regret(self, plain: Pieces | None) -> Pieces | None:
+        if plain is None or self.cost.is_even:
+            return plain
+        knots, multiple = map(self.cost.regret, ["0", *(piece.high for piece in plain.value)]), self.cost.multiple
+        found = self._weighted(plain, f"{multiple}*plain(eps/{multiple})", "eps", list(knots))
+        return found and together(found.value, found, ARGUED)
+
+    def _weighted(self, plain: Pieces, formula: str, variable: str, knots: Sequence[str]) -> Pieces | None:
+        line = Line("With the weights:", formula, where={f"plain({variable})": joined(plain.value, variable)})
+        found = simplified(self.theory.desk, self.theory.family, line, variable, knots)
+        return found and together(found.value, plain, found)
+
+    def _closed_form_at(self, regret: str) -> Bounds | None:
+        psi = self.psi
+        found = psi and _enclosures.of_constant(self.theory.desk.afresh(), filled(joined(psi.value, "eps"), eps=regret))
+        return found and together(found.value, self.theory.minimum, self.wrong_sign_minimum, psi, found)
+
+    def _gap_at(self, regret: str) -> Bounds | None:
+        theory, desk = self.theory, self.theory.desk.afresh()
+        if not (theory.gap_never_falls if self.cost.is_even else theory.zero_is_best_wrong):
+            return None
+        multiple = filled(self.cost.multiple, eps=regret)
+        eta = filled("(1 + eps/multiple)/2", eps=regret, multiple=multiple)
+        least = _enclosures.of_least_risk(desk, theory, eta, wrong=False)
+        if theory.zero_is_best_wrong:
+            wrong = _enclosures.of_constant(desk, "phi(0)")
+        else:
+            wrong = least and _enclosures.of_least_risk(desk, theory, eta, wrong=True)
+        if not (least and wrong):
+            return None
+        gaps = wrong.value[0] - least.value[1], wrong.value[1] - least.value[0]
+        low, high = (_enclosures.of_constant(desk, f"({multiple})*({gap})") for gap in gaps)
+        used = (theory.zero_is_best_wrong or theory.gap_never_falls, least, wrong, low, high)
+        return together((low.value[0], high.value[1]), *used) if low and high else None
