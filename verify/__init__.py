@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .checker._certificate import check
     from .checker._outcomes import CertificateError, Verdict
     from .language._errors import InputError
+    from .losses._lesson import Lesson
     from .losses._margin import margin_loss
     from .losses._scoring import scoring_rule
 
@@ -21,6 +22,7 @@ __all__ = [
     "Claim",
     "Experiment",
     "InputError",
+    "Lesson",
     "Outcome",
     "Result",
     "Section",
@@ -39,6 +41,7 @@ _HOMES = {
     **dict.fromkeys(("Section", "Source"), "._claims._sources"),
     **dict.fromkeys(("CertificateError", "Verdict"), ".checker._outcomes"),
     "InputError": ".language._errors",
+    "Lesson": ".losses._lesson",
     "Result": "._result",
     "check": ".checker._certificate",
     "margin_loss": ".losses._margin",

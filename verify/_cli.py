@@ -100,6 +100,8 @@ def loss(
     var: Annotated[list[str] | None, typer.Option(metavar="'a=(0, oo)'", help="A parameter's domain.")] = None,
     scores: Annotated[str | None, typer.Option(metavar="'[-B, B]'", help="The scores that are allowed.")] = None,
     cost: Annotated[str | None, typer.Option(metavar="C", help="The threshold, in place of 1/2.")] = None,
+    lesson: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a lesson, as .md or .ipynb.")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Varies the lesson's numbers.")] = 0,
     answer: Annotated[str | None, typer.Option(metavar="'psi(0.6)=2/5'", help="Check an answer.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the certificates.")] = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For the whole derivation.")] = 60,
@@ -108,8 +110,10 @@ def loss(
     """Derive the theory of a margin loss or of a scoring rule."""
     from ._commands import _loss
 
+    if answer is not None and (lesson or save):
+        raise InputError("--answer only checks an answer, and does not go with --lesson or --save")
     read = _loss.read(margin, score, var or [], scores, cost, timeout)
-    _finish(_loss.derive(read, save) if answer is None else _loss.check_answer(read, answer), as_json)
+    _finish(_loss.derive(read, save, lesson, seed) if answer is None else _loss.check_answer(read, answer), as_json)
 
 
 def _finish(answer: "Answer", as_json: bool) -> NoReturn:

@@ -33,6 +33,18 @@ class Result:
         """True only for `proved`, so that `assert verify.prove(...)` cannot pass by accident."""
         return self.verdict is Verdict.PROVED
 
+    def _repr_latex_(self) -> str:
+        from . import _typeset
+
+        defined = [f"{head} == ({body})" for head, body in self.statement["where"].items()]
+        numbers = [f"{name} == ({value})" for name, value in (self.witness or {}).items() if isinstance(value, str)]
+        lines = [rf"\textbf{{{self.verdict}}}", _typeset.statement(self.statement)]
+        lines += [rf"\text{{where }} {_typeset.formula(definition)}" for definition in defined]
+        lines += [rf"\text{{at }} {_typeset.conditions({}, numbers)}"] if numbers else []
+        return f"$${_typeset.stacked(lines)}$$"
+
+    _repr_markdown_ = _repr_latex_
+
     def to_json(self) -> dict[str, Any]:
         parts = {part.name: getattr(self, part.name) for part in fields(self)}
         return {"format": FORMAT, "version": VERSION, **parts, "verdict": self.verdict.value}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .._console import result_text
 from ..language._errors import InputError
+from ..losses._lesson import require_place
 from ..losses._margin import MarginLoss, margin_loss
 from ..losses._scoring import ScoringRule, scoring_rule
 from ._answer import Answer, Exit, named_values
@@ -24,11 +25,16 @@ def read(
     return scoring_rule(score, domains, timeout=timeout)
 
 
-def derive(loss: MarginLoss | ScoringRule, save: Path | None) -> Answer:
+def derive(loss: MarginLoss | ScoringRule, save: Path | None, lesson: Path | None, seed: int) -> Answer:
+    if lesson:
+        require_place(lesson)
     text = f"{loss}\n\nThe checker accepted {len(loss.certificates)} statements for this; --json lists them."
     if save:
         loss.save(save)
         text += f"\nTheir certificates are in {save}."
+    if lesson:
+        loss.lesson(seed).save(lesson)
+        text += f"\nThe lesson is {lesson}."
     verdict = loss.calibrated if isinstance(loss, MarginLoss) else loss.proper
     return Answer(Exit.UNDECIDED if verdict is None else Exit.AS_EXPECTED, text, loss.to_json())
 

@@ -22,6 +22,7 @@ class OwnFiles:
             raise InputError(f"cannot write a report to {root}: {nearest} is not a writable folder")
         self._marks = {
             ".md": [MARK.encode()],
+            ".ipynb": [MARK.encode()],
             ".json": [f'"{name}"'.encode() for name in json_formats],
             ".png": [b"Software\0calverify"],
         }
@@ -36,7 +37,7 @@ class OwnFiles:
         for path in paths:
             target = self._root / path
             if target.exists() and (target.is_dir() or not (path in recorded or self._is_marked(path))):
-                raise InputError(f"{target} was not written by calverify: move it away, or choose another --out")
+                raise InputError(f"{target} was not written by calverify: move it away, or choose another place")
 
     def replace(self, files: Mapping[PurePosixPath, bytes], stale: Collection[PurePosixPath] = ()) -> None:
         for path in files:

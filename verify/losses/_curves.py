@@ -21,7 +21,7 @@ from ._formulas import estimate, expanded
 Array = NDArray[np.float64]
 
 NOISE = 1e-11  # relative
-FAR = 10**30  # a score that stands for infinity, where a risk falls too slowly for the grid
+FAR = 10**30  # how far past the grid a risk is followed, if it is still falling
 BRACKET = Fraction(1, 10**15)
 
 _OPERATIONS: dict[str, Any] = {
@@ -103,7 +103,9 @@ def valley(loss: Family, eta: str, wrong: bool) -> Valley:
     nearby = allowed[max(index - 1, 0) : index + 2]
     left, right = math.ceil(Fraction(nearby[0]) / BRACKET), math.floor(Fraction(nearby[-1]) / BRACKET)
     if loss.reach == "oo" and abs(index - len(risks) // 2) == len(risks) // 2:
-        left = right = int(np.sign(landscape.scores[index])) * int(FAR / BRACKET)
+        while abs(left * BRACKET) < FAR and risk(left * BRACKET) - risk(2 * left * BRACKET) > BRACKET:
+            left *= 2
+        right = left
     while right - left > 1:
         middle = (left + right) // 2
         is_rising = risk(middle * BRACKET + BRACKET**2) > risk(middle * BRACKET)

@@ -23,7 +23,7 @@ _Arguments = ParamSpec("_Arguments")
 
 @dataclass(frozen=True)
 class Line:
-    """A statement to be checked, and the words that lead up to it in a lesson."""
+    """A statement to be checked, and the words that lead up to it in a lesson. With none, it is too routine to show."""
 
     words: str
     claim: str

@@ -33,11 +33,16 @@ def joined(pieces: Sequence[Piece], variable: str) -> str:
     return to_text(parse(f"{earlier}({pieces[-1].formula})"))
 
 
-def filled(formula: str, **values: object) -> str:
+def substituted(formula: str, /, **values: object) -> str:
     """With these values in place of its variables."""
-    tree = substitute(parse(formula), {name: parse(str(value)) for name, value in values.items()})
-    exact = rational_value(tree)
-    return to_text(tree) if exact is None else str(exact)
+    return to_text(substitute(parse(formula), {name: parse(str(value)) for name, value in values.items()}))
+
+
+def filled(formula: str, /, **values: object) -> str:
+    """Likewise, and worked out if that gives a fraction."""
+    text = substituted(formula, **values)
+    exact = rational_value(parse(text))
+    return text if exact is None else str(exact)
 
 
 def mirrored(formula: str) -> str:

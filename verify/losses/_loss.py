@@ -73,6 +73,13 @@ def as_sympy(formula: str | None) -> Expr | None:
     return to_sympy(tree, {name: sp.Symbol(name) for name in variables(tree)})
 
 
+def compare(asked: str, answer: str, vars: Mapping[str, str], where: Mapping[str, str]) -> Result:
+    with located("the answer"):  # read without the definitions, so that a question is not its own answer
+        if strays := variables(expanded(answer)) - vars.keys():
+            raise InputError(f"{min(strays)} is not a variable of the question")
+    return prove(f"({asked}) == ({answer})", vars, where=where)
+
+
 class Loss(ABC):
     """Each finding is derived and checked when it is first asked for."""
 
@@ -140,15 +147,11 @@ class Loss(ABC):
         """Whether `answer` equals `question`, which may use the `definitions`. Any equivalent form is proved."""
         asked, given = read_formula("the question", question), read_formula("the answer", answer)
         known = {**self.parameters, **self._domains()}
-        with located("the answer"):  # read without the definitions, so that a question is not its own answer
-            strays = variables(expanded(given)) - known.keys()
         with located("the question"):
-            names = variables(expanded(asked, self.definitions))
-        if strays := strays | (names - known.keys()):
-            raise InputError(f"{min(strays)} has no meaning here: the variables are {', '.join(known)}")
-        used = names | variables(expanded(given)) | self.parameters.keys()
-        vars = {name: domain for name, domain in known.items() if name in used}
-        return prove(f"({asked}) == ({given})", vars, where=self.definitions)
+            used = variables(expanded(asked, self.definitions)) | self.parameters.keys()
+        if strays := used - known.keys():
+            raise InputError(f"the question has the stray variable {min(strays)}")
+        return compare(asked, given, {name: known[name] for name in known if name in used}, self.definitions)
 
     def to_json(self) -> dict[str, Any]:
         """What `verify loss --json` prints."""

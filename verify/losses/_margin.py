@@ -130,14 +130,7 @@ class MarginLoss(Loss):
         return MarginLesson(self._found, seed, title).written()
 
     def _definitions(self) -> dict[str, str]:
-        derived = {
-            "u_star(eta)": as_text(self._found.minimiser, "eta"),
-            "C_min(eta)": as_text(self._found.minimum, "eta"),
-            "C_wrong(eta)": as_text(self._found.wrong_sign_minimum, "eta"),
-            "psi(eps)": as_text(self._found.psi, "eps"),
-        }
-        risk = {} if self._cost.is_even else {"C(eta, u)": self._cost.risk}
-        return {**self._desk.where, **risk, **{head: body for head, body in derived.items() if body}}
+        return self._found.definitions
 
     @property
     def _risk(self) -> str:

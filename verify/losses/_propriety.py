@@ -16,6 +16,7 @@ from ._theory import Pieces, simplified
 Answer = Argument[Mapping[str, str] | None]  # the counterexample, if the answer is no
 
 PREDICTIONS = {"p": "(0, 1)"}
+LABELS = {"y": "integers [0, 1]"}
 PAIRS = {"eta": "(0, 1)", "p": "(0, 1)"}
 DUAL = "ell(p, 0) - ell(p, 1)"
 MAX_FLAT_POINTS = 3

@@ -15,13 +15,11 @@ from ._evidence import Argument, Desk
 from ._family import Family, read_family
 from ._formulas import estimate, joined
 from ._loss import NO_CLOSED_FORM, Loss, Row, as_sympy, as_text
-from ._propriety import PAIRS, PREDICTIONS, Answer, Propriety, definitions
+from ._propriety import LABELS, PAIRS, PREDICTIONS, Answer, Propriety, definitions
 
 if TYPE_CHECKING:
     from ._dual_bounds import DualBounds
     from ._lesson import Lesson
-
-LABELS = {"y": "integers [0, 1]"}
 
 
 def scoring_rule(loss: str, vars: Mapping[str, str] | None = None, *, timeout: float = 60) -> ScoringRule:

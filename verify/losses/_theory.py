@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
+from .. import _typeset
 from . import _candidates, _curves, _shapes
 from ._algebra import restated
 from ._candidates import Minimum
@@ -70,7 +71,7 @@ class Theory:
     def wrong_sign_minimum(self) -> Minima | None:
         if not (flat := self.zero_is_best_wrong):
             return self._minima(wrong=True)
-        at_zero = simplified(self.desk, self.family, Line("Its risk is:", "C(eta, 0)"), "eta", ["1/2", "1"])
+        at_zero = simplified(self.desk, self.family, Line("Its risk is", "C(eta, 0)"), "eta", ["1/2", "1"])
         found = [Minimum(piece.low, piece.high, piece.formula, "0") for piece in at_zero.value] if at_zero else []
         return at_zero and together(found, flat, at_zero)
 
@@ -148,8 +149,10 @@ class Theory:
         allowed = within("u", self.family.wrong_scores if wrong else self.family.scores)
         level = f"diff(C(eta, u), u) == 0{allowed}"
         lines = [
-            Line("The risk is level at one score:", level, chances, (f"u == {minimum.score}",)),
-            Line("Its value there:", f"C(eta, u_star(eta)) == {minimum.formula}", chances, where=where),
+            Line(
+                r"The risk is level at this score, which we call $u_\ast$:", level, chances, (f"u == {minimum.score}",)
+            ),
+            Line("Its value there is", f"C(eta, u_star(eta)) == {minimum.formula}", chances, where=where),
         ]
         found = self.desk.argue(None, lines, "Where a convex function is level, it is least.")
         return found and together(None, self.convex, found)
@@ -167,7 +170,11 @@ class Theory:
             yield Line("The risk approaches a limit:", claim, chances)
             yield Line(f"Every {kind} does worse:", f"C(eta, u) > {least}", chances | {"u": scores})
             return
-        yield Line(f"One {kind} has this risk:", f"C(eta, {score}) == {least}{within(score, scores)}", chances)
+        yield Line(
+            f"Try the {kind} ${_typeset.formula(score)}$:",
+            f"C(eta, {score}) == {least}{within(score, scores)}",
+            chances,
+        )
         hints = {"anchor": {"u": score}}
         yield Line(f"No {kind} does better:", f"C(eta, u) >= {least}", chances | {"u": scores}, hints=hints)
 
@@ -200,7 +207,7 @@ class Theory:
             return None
         first = self.gap.value[0]
         line = Line("The gap is positive from the start:", f"({first.formula}) > 0", {"eps": first.inside})
-        starts = Line("That range is not empty:", f"{first.high} > 0")
+        starts = Line("", f"{first.high} > 0")
         return self.desk.argue(None, [line, *([starts] if self.family.parameters else [])], "And it never falls.")
 
     def _by_witness(self, chances: list[str]) -> Calibration | None:

@@ -59,14 +59,24 @@ class Weighted:
         if not (below and found):
             return None
         power, inverse = found
-        lines = [Line("A power lies below:", f"({p.formula}) >= {power}", {"eps": p.inside}) for p in below.value]
+        lines = [
+            Line("A simple power lies below:", f"({p.formula}) >= {power}", {"eps": p.inside}) for p in below.value
+        ]
         undone = f"{filled(inverse, excess=power)} == eps and {power} > 0"
-        lines.append(Line("This undoes the power:", undone, {"eps": "(0, oo)"}))
-        argued = (
-            "At each input, the excess risk is at least this power of the regret. The power is convex, so by Jensen's"
-            " inequality the same holds of the averages over the inputs."
-        )
+        lines.append(Line("", undone, {"eps": "(0, oo)"}))
+        argued = "That power is convex, so Jensen's inequality applies to it too, and we can solve for the regret."
         return self.theory.desk.argue(inverse, lines, argued)
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        derived = {
+            "u_star(eta)": as_text(self.minimiser, "eta"),
+            "C_min(eta)": as_text(self.minimum, "eta"),
+            "C_wrong(eta)": as_text(self.wrong_sign_minimum, "eta"),
+            "psi(eps)": as_text(self.psi, "eps"),
+        }
+        risk = {} if self.cost.is_even else {"C(eta, u)": self.cost.risk}
+        return {**self.theory.desk.where, **risk, **{head: body for head, body in derived.items() if body}}
 
     def psi_at(self, regret: str) -> Bounds | None:
         return self._closed_form_at(regret) or self._gap_at(regret)

@@ -1,0 +1,61 @@
+"""Worked examples: numbers at which formulas come out friendly, and the working from a formula to its value."""
+
+import random
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+import sympy as sp
+
+from ..language._parser import parse
+from ..language._printing import to_text
+from ..language._tree import Call, rational_value
+from ._algebra import Algebra, written
+from ._family import Family
+from ._formulas import estimate, expanded, substituted
+
+SHORTLIST = 4
+
+
+def decimal(value: object) -> str:
+    """A fraction as a short decimal, if it has one."""
+    exact = rational_value(expanded(str(value)))
+    if exact is None or 10**4 % exact.denominator:
+        return str(value)
+    return f"{Decimal(exact.numerator) / exact.denominator:f}"
+
+
+def friendly(
+    formulas: Sequence[str], variable: str, candidates: Sequence[Fraction], where: Mapping[str, str], seed: int
+) -> list[str]:
+    """The candidates at which the formulas have the shortest values, in an order that depends on the seed."""
+    algebra = Algebra(variable, {})
+
+    def length(at: Fraction) -> int:
+        values = (algebra.branch(expanded(f, where), at).subs(algebra.x, algebra.read(str(at))) for f in formulas)
+        return sum(len(decimal(written(value))) for value in values) + 2 * len(decimal(at))
+
+    shortlist = sorted(candidates, key=length)[:SHORTLIST]
+    return [decimal(value) for value in random.Random(seed).sample(shortlist, len(shortlist))]
+
+
+def working(asked: str, where: Mapping[str, str], first: str = "") -> str:
+    """A chain from a constant to its value, by way of `first`."""
+    algebra = Algebra("unused", {})
+    value = written(algebra.tidy(algebra.branch(expanded(first or asked, where), 0)))
+    return " == ".join(f"({form})" for form in dict.fromkeys(filter(None, (asked, first, decimal(value)))))
+
+
+def worked(name: str, variable: str, at: str, where: Mapping[str, str]) -> str:
+    """A function of one variable at a point: its formula with the number in it, and then its value."""
+    formula = parse(where[f"{name}({variable})"])
+    while isinstance(formula, Call) and formula.head == "if":
+        formula = formula.args[1 if estimate(f"1 if {to_text(formula.args[0])} else 0", {variable: at}) else 2]
+    return working(f"{name}({at})", where, substituted(to_text(formula), **{variable: at}))
+
+
+def risk_slope(family: Family) -> str:
+    algebra = Algebra("u", family.members[0])
+    loss, eta = algebra.read(family.formula), sp.Symbol("eta")
+    ahead, behind = (algebra.tidy(side.diff(algebra.x), "1/7") for side in (loss, loss.subs(algebra.x, -algebra.x)))
+    return written(eta * ahead + (1 - eta) * behind)
