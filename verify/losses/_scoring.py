@@ -13,7 +13,7 @@ from .._reading import point_text
 from ..search._symbolic import Expr
 from ._evidence import Argument, Desk
 from ._family import Family, read_family
-from ._formulas import estimate, joined
+from ._formulas import estimate, filled, joined
 from ._loss import NO_CLOSED_FORM, Loss, Row, as_sympy, as_text
 from ._propriety import LABELS, PAIRS, PREDICTIONS, Answer, Propriety, definitions
 
@@ -53,6 +53,11 @@ class ScoringRule(Loss):
         """A true probability `eta`, and a prediction `p` that does better; or for a proper rule, as well."""
         found = self._theory.strictly_proper
         return dict(found.value) if found and found.value else None
+
+    @property
+    def risk(self) -> Expr:
+        """The expected loss of the prediction `p`, if the label is 1 with probability `eta`."""
+        return as_sympy(f"eta*({filled(self.loss, y=1)}) + (1 - eta)*({filled(self.loss, y=0)})")
 
     @property
     def phi(self) -> Expr | None:
