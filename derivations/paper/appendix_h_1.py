@@ -1,0 +1,152 @@
+from itertools import product
+
+import numpy as np
+
+from verify import Experiment, Outcome, Section, Text
+
+from .training.data import cancer, drawn_from, gaussians
+from .training.learners import TREES
+from .training.panels import Panel
+from .training.repeats import SEEDS, repeat
+from .training.sweeps import ACCURACY, ECE, GAP, LOSS, MMCE, SMCE, TEST, TRAIN, Sweep, curve
+from .training.trends import DOES_NOT_KEEP_FALLING, FALLS, FALLS_MONOTONICALLY, RISES, Trend, ends_above, ends_below
+
+SIZES = (50, 100, 200, 400, 800, 1600, 3200)
+OVER_T = Sweep(TREES, {"max_depth": 3, "bound": 2}, drawn_from(gaussians), (1, 2, 5, 10, 20, 50, 100, 300))
+OVER_N = OVER_T.but(grid=SIZES, root_factor=1)
+CANCER = OVER_T.but(data=cancer, n=398, grid=(1, 2, 5, 10, 20, 50, 100))
+
+OTHER_TREES = {
+    "B = 4": {"bound": 4},
+    "B = 8": {"bound": 8},
+    "splits by Eq 16": {"oracle": "greedy_correlation"},
+    "mean leaves": {"oracle": "least_squares"},
+    "step 1/(t + 1)": {"step_offset": 1},
+}
+OTHERS_OVER_T = OTHER_TREES | {
+    "T from 10 to 1000": {"grid": (10, 30, 100, 300, 1000)},
+    "n test rows": {"test_size": None},
+}
+OTHERS_OVER_N = OTHER_TREES | {
+    "T = 5√n": {"root_factor": 5},
+    "n up to 800": {"grid": SIZES[:5]},
+    "n test rows": {"test_size": None},
+}
+OTHERS_ON_CANCER = OTHER_TREES | {"T from 10 to 300": {"grid": (10, 30, 100, 300)}, "even split": {"n": 284}}
+
+OVERFITTING = [Trend(GAP, LOSS, RISES), Trend(GAP, SMCE, RISES)]
+CALIBRATION_OVER_T = [Trend(TRAIN, SMCE, FALLS), Trend(TEST, SMCE, DOES_NOT_KEEP_FALLING)]
+CALIBRATION_OVER_N = [Trend(TEST, metric, FALLS_MONOTONICALLY) for metric in (SMCE, ECE, MMCE)]
+ON_CANCER = [Trend(TRAIN, SMCE, FALLS_MONOTONICALLY), Trend(TRAIN, LOSS, FALLS), *OVERFITTING]
+
+PANELS = {
+    "1a": Panel(
+        OVER_T,
+        OTHERS_OVER_T,
+        [Trend(TRAIN, LOSS, FALLS), Trend(TEST, LOSS, DOES_NOT_KEEP_FALLING), *CALIBRATION_OVER_T, *OVERFITTING],
+    ),
+    "1b": Panel(
+        OVER_N,
+        OTHERS_OVER_N,
+        [*CALIBRATION_OVER_N, Trend(TEST, ACCURACY, ends_above(0.85)), Trend(TEST, SMCE, ends_below(0.05))],
+    ),
+    "2a": Panel(OVER_T.but(max_depth=1), OTHERS_OVER_T, [*CALIBRATION_OVER_T, Trend(GAP, SMCE, RISES)]),
+    "2b": Panel(OVER_N.but(max_depth=1), OTHERS_OVER_N, CALIBRATION_OVER_N),
+    "3a": Panel(CANCER.but(max_depth=30), OTHERS_ON_CANCER, ON_CANCER),
+    "3b": Panel(CANCER, OTHERS_ON_CANCER, ON_CANCER),
+}
+
+
+def metrics_agree(seed: int, effort: str) -> Outcome:
+    from scipy.stats import spearmanr
+
+    found = map(np.array, repeat([panel.main for panel in PANELS.values()], seed, SEEDS[effort]))
+    rows = []
+    for (name, runs), part in product(zip(PANELS, found, strict=True), (TRAIN, TEST)):
+        smce, *others = (curve(runs, part, metric).mean(axis=0) for metric in (SMCE, ECE, MMCE))
+        rows.append((f"Figure {name}", part, *(round(spearmanr(smce, other).statistic, 2) for other in others)))
+    ece, mmce = (sum(row[column] >= 0.7 for row in rows) for column in (2, 3))
+    return Outcome(
+        ece == mmce == len(rows),
+        f"Of {len(rows)} curves of smCE, ECE follows {ece} and MMCE follows {mmce}.",
+        table=[("panel", "set", "ECE with smCE", "MMCE with smCE"), *rows],
+    )
+
+
+section = Section(
+    "appendix-h-1",
+    "Appendix H.1: the experiments with boosted trees",
+    [
+        Text(
+            """Each panel shows the mean and the standard deviation over the seeds of six metrics: cross-entropy,
+            accuracy, the $L_1$ norm of the functional gradient, ECE in 10 equal bins, MMCE and smCE. A gap is the
+            absolute difference between the test and the training value. The tests are of what the paper's text
+            says about its figures; the pictures themselves were not compared.
+
+            A curve falls if, seed by seed, its last value is below its first by more than two standard errors on
+            average; likewise it rises. It falls monotonically if it falls, and rises between no two neighbouring
+            points. "Does not fall" means only that this test finds no fall.
+
+            A panel is reproduced if all its trends hold in the main setting. The tests and that setting were fixed
+            before these runs. Each further column of a table changes one thing that the paper leaves open. So "not
+            reproduced" speaks of this reading: the authors' own settings may show the trend.""",
+            title="How a trend is tested",
+        ),
+        Text(
+            r"""The paper gives no bound $B$, split criterion, leaf values, grids, constant in $T \propto \sqrt n$,
+            test size or split of the cancer data, and it names two step sizes. The main setting takes $B = 2$, the
+            least that Theorem 3 allows; the step $1/(t + 2)$; CART's splits on the residuals, with leaves $\pm B$;
+            $T = \lceil\sqrt n\rceil$; 2,000 test points; and 398 of the 569 cancer rows for training. Trees do not
+            depend on the scale of a feature.
+
+            The dashed line is $6B^2/(T + 2)$. It is drawn for comparison only: greedy trees are not the oracle of
+            Eq 16, so these runs do not test Theorem 3.""",
+            title="What the paper leaves out",
+        ),
+        Text(
+            "The toy data: two equally likely classes, each a Gaussian in the plane.",
+            kind="definition",
+            covers=["eq-245..246"],
+        ),
+        PANELS["1a"].experiment(
+            "figure-1a",
+            title="Trees of depth 3: training errors fall with T, and the model overfits",
+            about="The toy data, with 200 training points.",
+            covers=["figure-1"],
+        ),
+        PANELS["1b"].experiment(
+            "figure-1b",
+            title="Trees of depth 3: test calibration improves with n",
+            about="The toy data. High accuracy is read as 0.85, where the best possible is 0.88, and low smCE as 0.05.",
+            covers=["figure-1"],
+        ),
+        PANELS["2a"].experiment(
+            "figure-2-iterations",
+            title="Stumps calibrate like deeper trees as T grows",
+            about="Panel (a). Depth 1 meets the tests of calibration of Figure 1a.",
+        ),
+        PANELS["2b"].experiment(
+            "figure-2-size",
+            title="Stumps calibrate like deeper trees as n grows",
+            about="Panel (b). Depth 1 meets the tests of calibration of Figure 1b.",
+        ),
+        PANELS["3a"].experiment(
+            "figure-3-depth-30",
+            title="Cancer data, depth 30: training smCE falls monotonically, as the model overfits",
+            about=r"""Panel (a). Each tree fits every training label, so the training logits are $\pm Bt/(t + 1)$
+            whatever the inputs, and the training smCE tends to a positive limit.""",
+        ),
+        PANELS["3b"].experiment(
+            "figure-3-depth-3",
+            title="Cancer data, depth 3: training smCE falls monotonically, as the model overfits",
+            about="Panel (b).",
+        ),
+        Experiment(
+            "appendix-h-metrics",
+            metrics_agree,
+            title="ECE, MMCE and smCE behave alike",
+            about="""The test: in the main setting of every panel above, on both sets, the mean curves of ECE and of
+            MMCE have a rank correlation of at least 0.7 with that of smCE.""",
+        ),
+    ],
+)

@@ -1,0 +1,134 @@
+from functools import partial
+
+import numpy as np
+from numpy.random import SeedSequence, default_rng
+
+from verify import Claim, Experiment, Outcome, Section, Text
+
+from .appendix_h_1 import SIZES
+from .training.data import Distribution, cancer, drawn_from, gaussians, mirrored, raw_cancer
+from .training.learners import NETWORK
+from .training.panels import Panel
+from .training.repeats import SEEDS, repeat
+from .training.sweeps import ACCURACY, ECE, GAP, GRADIENT, LOSS, MMCE, SMCE, TEST, TRAIN, Sweep
+from .training.trends import DOES_NOT_FALL, DOES_NOT_RISE, FALLS_MONOTONICALLY, RISES, Trend
+
+STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
+OVER_T = Sweep(NETWORK, {"width": 300, "beta": 0, "step": 0.01}, drawn_from(gaussians), STEPS)
+OVER_N = OVER_T.but(grid=SIZES, root_factor=1)
+CANCER = OVER_T.but(data=cancer, n=398)
+
+OTHER_NETWORKS = {
+    "β = 1/2": {"beta": 0.5},
+    "independent start": {"symmetric": False},
+    "bias terms": {"fit_intercept": True},
+}
+OTHER_STEPS = {"T up to 100": {"grid": STEPS[:7]}, "T from 100 to 2000": {"grid": (*STEPS[6:], 2000)}}
+OTHERS_OVER_N = OTHER_NETWORKS | {
+    "T = 5√n, n up to 1600": {"root_factor": 5, "grid": SIZES[:6]},
+    "T = 100√n, n up to 400": {"root_factor": 100, "grid": SIZES[:4]},
+    "n test rows": {"test_size": None},
+}
+OTHERS_ON_CANCER = OTHER_NETWORKS | OTHER_STEPS | {"raw features": {"data": raw_cancer}, "even split": {"n": 284}}
+
+ON_CANCER = [
+    *(Trend(TRAIN, metric, FALLS_MONOTONICALLY) for metric in (LOSS, GRADIENT, SMCE, ECE, MMCE)),
+    *(Trend(TEST, metric, DOES_NOT_FALL) for metric in (LOSS, SMCE)),
+    Trend(TEST, ACCURACY, DOES_NOT_RISE),
+]
+
+
+def _is_separable(distribution: Distribution, seed: SeedSequence) -> bool:
+    from scipy.optimize import linprog
+
+    X, y = distribution(default_rng(seed), 200)
+    signed = (2 * y - 1)[:, None] * np.column_stack([X, np.ones(len(y))])
+    return bool(linprog(np.zeros(3), A_ub=-signed, b_ub=-np.ones(len(y)), bounds=(None, None)).success)
+
+
+def separability(mirrored_is_harder: bool, seed: int, effort: str) -> Outcome:
+    draws = 5 * SEEDS[effort]
+    first, second = map(sum, repeat([partial(_is_separable, data) for data in (gaussians, mirrored)], seed, draws))
+    return Outcome(
+        second < first if mirrored_is_harder else first < second,
+        f"Of {draws} samples, a line separates {first} from Eqs 245 and 246, and {second} from Eqs 247 and 248.",
+    )
+
+
+section = Section(
+    "appendix-h-2",
+    "Appendix H.2: the experiments with the two-layer network",
+    [
+        Text(
+            r"""The trends are tested as in Appendix H.1. The paper fixes the sigmoid, 300 units and the step 0.01. It
+            gives no $\beta$, grids, constant in $T \propto \sqrt n$, test size, split or scaling of the cancer data.
+            It calls the first weights independent, and also cites (A3), which makes them equal in pairs. The main
+            setting takes $\beta = 0$, the only value that the paper names; the symmetric start; no bias terms, as in
+            its formula; standardised cancer features; and the sizes of Appendix H.1. The hidden layer is computed
+            in single precision.
+
+            The dashed line is Eq 27 with Theorem 6's constants, at the margin 1/4, which no data in the unit ball can
+            exceed. It is drawn for comparison only: these runs do not meet the theorem's hypotheses.""",
+            title="What the paper leaves out",
+        ),
+        Claim(
+            "appendix-h-assumption",
+            "u**2 + v**2 <= 1 and y*expected >= gamma",
+            vars={"y": "integers [-1, 1]"},
+        ),
+        Panel(
+            OVER_T,
+            OTHER_NETWORKS | OTHER_STEPS | {"n test rows": {"test_size": None}},
+            [
+                Trend(TRAIN, SMCE, FALLS_MONOTONICALLY),
+                Trend(TEST, SMCE, DOES_NOT_FALL),
+                Trend(GAP, LOSS, RISES),
+                Trend(GAP, SMCE, DOES_NOT_RISE),
+            ],
+        ).experiment(
+            "figure-4a",
+            title="The network: training smCE falls monotonically with T, and test smCE does not fall",
+            about="The toy data of Eqs 245 and 246, with 200 training points.",
+            covers=["figure-4"],
+        ),
+        Panel(
+            OVER_N,
+            OTHERS_OVER_N,
+            [Trend(part, metric, FALLS_MONOTONICALLY) for part, metric in ((TEST, SMCE), (GAP, SMCE), (GAP, LOSS))],
+        ).experiment(
+            "figure-4b",
+            title="The network: test smCE and the gaps fall monotonically with n",
+            about="The same data. The text does not say which gap it means, so both are tested.",
+            covers=["figure-4"],
+        ),
+        Experiment(
+            "eq-247-harder",
+            partial(separability, True),
+            title="The mirrored data is harder to separate than the first toy data",
+            about="""Eqs 247 and 248 define two tight clusters near the origin, whose points come in mirrored pairs
+            and so are not independent. The test: a line separates fewer of its samples of 200 points.""",
+            covers=["eq-248"],
+        ),
+        Experiment(
+            "eq-247-easier",
+            partial(separability, False),
+            title="The repair: it is easier to separate",
+            about="The same test, reversed. The inputs are small, which slows training but does not mix the classes.",
+        ),
+        Panel(
+            OVER_N.but(data=drawn_from(mirrored)), OTHERS_OVER_N, [Trend(TEST, SMCE, FALLS_MONOTONICALLY)]
+        ).experiment(
+            "figure-5",
+            title="The network on the mirrored data: test smCE falls monotonically with n",
+            about="The data of Eqs 247 and 248. The text gives no number of iterations; it is that of Figure 4b.",
+        ),
+        *(
+            Panel(CANCER.but(width=width), OTHERS_ON_CANCER, ON_CANCER).experiment(
+                f"figure-6-width-{width}",
+                title=f"Cancer data, {width} units: the training metrics fall monotonically, and the test metrics do not",
+                about=f"Panel ({panel}).",
+            )
+            for panel, width in (("a", 10), ("b", 100))
+        ),
+    ],
+)
