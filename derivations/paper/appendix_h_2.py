@@ -73,8 +73,21 @@ section = Section(
         ),
         Claim(
             "appendix-h-assumption",
-            "u**2 + v**2 <= 1 and y*expected >= gamma",
-            vars={"y": "integers [-1, 1]"},
+            "u**2 + v**2 <= 1",
+            assume=["exp(-((u - 1)/1.2)**2/2 - ((v - 1.3)/(1.2*1.3))**2/2) > 0"],
+            title="The toy data meets Assumption 1 of Appendix F",
+            about="""(A1) needs the support inside the unit ball, but the density of Eq 246 is positive everywhere. (A4)
+            fails too, since every input can have either label. So Theorem 6 says nothing about Figure 4.""",
+            argued="The claim is the first part of (A1), for the class 1.",
+            hints={"counterexample": {"u": "1", "v": "1.3"}},
+            expect="refuted",
+            repair=Claim(
+                "appendix-h-assumption-repair",
+                "u**2 + v**2 <= 1 and u >= 2*sqrt(3)/5",
+                vars={"r": "[4/5, 1]", "cosine": "[sqrt(3)/2, 1]"},
+                where={"u": "r*cosine", "v": "r*sqrt(1 - cosine**2)"},
+                title="The sectors of Theorem 6's runs lie in the unit ball, and away from the dividing line",
+            ),
         ),
         Panel(
             OVER_T,

@@ -64,6 +64,10 @@ def cancer(rng: Generator, n: int, test_size: int) -> tuple[Data, Data]:
     return Data((train.X - mean) / deviation, train.y), Data((test.X - mean) / deviation, test.y)
 
 
+def cancer_rows(rng: Generator, n: int) -> Data:
+    return cancer(rng, n, 0)[0]
+
+
 @cache
 def _cancer() -> Data:
     from sklearn.datasets import load_breast_cancer

@@ -79,6 +79,10 @@ def metrics_of(logits: Array, y: Array) -> list[float]:
     ]
 
 
+def dual_smces(iterates: Array, y: Array) -> Array:
+    return np.array([verify.metrics.dual_smce(y, p) for p in sigmoid(iterates)])
+
+
 def sigmoid(logits: Array) -> Array:
     return np.asarray(np.exp(-np.logaddexp(0, -logits)))
 

@@ -1,0 +1,282 @@
+from verify import Claim, Experiment, Section, Text
+
+from .definitions import SAMPLE
+from .one_point import ONE_TREE_POINT, TREE_RUN, TREES
+from .training import tree_runs
+
+STEP = {"t": "integers [0, oo)"}
+# The Rademacher complexity of the trees on one input.
+COMPLEXITY = {"R": "mean(max(s[0]*leaf for leaf in (-B, B)) for s in signs(1))"}
+
+theorem_3 = Section(
+    "appendix-d-1",
+    "Appendix D.1: the proof of Theorem 3",
+    [
+        Text(
+            "D.1 opens with the step $1/(t + 1)$, while Theorem 3 and Lemma 5 have $1/(t + 2)$. The second is used "
+            "here. With the first, one point sits at the logit $B$ from the first step on, and has the same floor.",
+            title="Two step sizes",
+            kind="typo",
+        ),
+        Text(
+            r"""Eq 172 picks a function $\eta^*$ near the supremum, Eq 173 names a convex combination of trees, and
+            Eq 174 restates Eq 16. That needs the exact oracle: a greedy tree can break Eqs 174 and 175.""",
+            kind="definition",
+            covers=["eq-172..174"],
+        ),
+        Claim(
+            "eq-175",
+            "best <= u*a + (1 - u)*b",
+            vars={"u": "[0, 1]"},
+            assume=["best <= a", "best <= b"],
+            title="The best tree beats every convex combination of trees",
+            argued="The variables are values of Eq 16's objective, which is linear. More trees follow by induction.",
+        ),
+        Claim(
+            "eq-176",
+            "iterate(add_tree, 0, T) <= 1/2",
+            vars={"T": "integers [2, oo)"},
+            where={"add_tree(weight, t)": "(1 - 1/(t + 2))*weight + 1/(t + 2)"},
+            title="The trees of an iterate have a total weight of at most 1/2",
+            printed=r"\sum_{t=0}^{T-1} w_t \prod_{t'=t+1}^{T-1} (1 - w_{t'}) \le \frac12",
+            about=r"The proof needs the other half of the weight for $\eta^*$. Only $1/(T + 1)$ is left.",
+            expect="refuted",
+            repair=Claim(
+                "eq-176-repair",
+                "add_tree(t/(t + 1), t) == (t + 1)/(t + 2)",
+                vars=STEP,
+                where={"add_tree(weight, t)": "(1 - 1/(t + 2))*weight + 1/(t + 2)"},
+                title="The total weight is T/(T + 1)",
+                argued="This is the step of an induction from the weight 0.",
+            ),
+        ),
+        Claim(
+            "eq-177",
+            "outer - middle + outer <= B/2",
+            vars={"B": "[2, oo)", "outer": "[-1, 1]", "middle": "[-1, 1]"},
+            assume=["abs(outer - middle) <= (2*B/3)/4"],
+            title="Trees of depth d and total weight 1/2 give η(g) at all the inputs at once",
+            about="""A tree of depth $d$ cuts out an orthant; a box with two sides needs depth $2d$. Such trees span
+            every function on the sample, but the weight that this takes is not bounded by the function's size.""",
+            argued=r"""Take three points on a line, with the labels 1, 0, 1. Eq 16 allows the stumps $(B, -B, -B)$ and
+            then $(-B, -B, B)$, which give $g = (0, -2B/3, 0)$. The variables are the values of $\eta$ at its outer and
+            middle points, and the witness is the best $\eta$. Every stump has $\psi_1 - \psi_2 + \psi_3 \le B$, so
+            stumps of total weight 1/2 have at most $B/2$.""",
+            hints={"counterexample": {"B": "2", "outer": "1", "middle": "2/3"}},
+            expect="refuted",
+            repair=Claim(
+                "eq-177-repair",
+                "abs(eta/(1/2)) <= B",
+                vars={"B": "[2, oo)", "eta": "[-1, 1]"},
+                title="Read for one input at a time, it holds: one leaf of weight 1/2 does it",
+                about="But then the function $f_i$ depends on $i$, and Eq 175 does not apply to Eq 179.",
+            ),
+        ),
+        Claim(
+            "eq-181",
+            "dual_smce(at(boosted(T))) <= residual(boosted(T))*(tree(boosted(T)) - boosted(T))",
+            vars=TREE_RUN,
+            where=TREES,
+            title="The dual smCE is at most the Frank-Wolfe gap",
+            printed=r"-\frac1n \sum_i \nabla_{t,i}\, \eta^*(g^{(t)}(X_i))"
+            r" \le \frac1n \sum_i \nabla_{t,i} (g^{(t)}(X_i) - \psi_{\theta_t}(X_i))",
+            about="This is the step at which the proof of Theorem 3 fails.",
+            argued=rf"""{ONE_TREE_POINT} Eq 180 is the same inequality. At the witness $g + \eta^*(g) = 7/3$ exceeds
+            $B$, so the $f_i$ of Eqs 178 and 179 does not exist.""",
+            hints={"counterexample": {"B": "2", "T": "2"}},
+            expect="refuted",
+            covers=["eq-178..180"],
+            uses=["eq-175..177"],
+            repair=Claim(
+                "eq-181-repair",
+                "abs(r) <= B*abs(r) - r*g + sigmoid(1 - B)",
+                vars={"B": "[2, oo)", "g": "[-B, B]", "r": "[-sigmoid(g), sigmoid(-g)]"},
+                title="If the trees can give every sign pattern, it is at most the gap plus σ(1 − B)",
+                argued="""Here $r$ is the mean residual at one input. Averaged over the inputs, the left side bounds the
+                dual smCE, and the first two terms on the right are the gap.""",
+            ),
+        ),
+        Claim(
+            "eq-183",
+            "min(dual_smce(at(boosted(t))) for t in range(T + 1)) <= 6*B**2/(T + 2)",
+            vars=TREE_RUN,
+            where=TREES,
+            title="Theorem 3 with the constant 6, and with the start included",
+            printed=r"\min_{t \in \{0, \dots, T\}} \sup_\eta \frac1n \sum_i -\nabla_{t,i}\, \eta(g^{(t)}(X_i))"
+            r" \le \frac{6B^2}{T + 2}",
+            argued=ONE_TREE_POINT,
+            hints={"counterexample": {"B": "2", "T": "198"}},
+            expect="refuted",
+            uses=["eq-181", "lemma-5"],
+            repair=Claim(
+                "eq-183-repair",
+                "sigmoid(-B) + B/(2*(T + 1)) <= sigmoid(-B) + B**2/(3*(T + 2))",
+                vars=TREE_RUN,
+                title="With σ(−B) added, and trees that give every sign pattern, the constant 1/3 is enough",
+                argued="The left side is the bound of theorem-3-repair, which does not need Lemma 5.",
+            ),
+        ),
+    ],
+)
+
+the_rest = Section(
+    "appendix-d-2",
+    "Appendices D.2 to D.4: the gap, the complexity and the loss of boosted trees",
+    [
+        Experiment(
+            "lemma-5",
+            tree_runs.LEMMA_5,
+            title="The least Frank-Wolfe gap is at most 6B²/(T + 2)",
+            about="""The printed proof does not give this: it loses a factor 2 (eq-185-constant), and it needs the rate
+            of Eq 191, whose induction fails. The lemma may still be true. These runs use the exact oracle. The first gap
+            is at most $B/2$, so a bound above that is vacuous.""",
+            covers=["eq-182"],
+            uses=["eq-184..185", "eq-191"],
+        ),
+        Text(
+            """Eq 184 is a line of another paper's proof, in that paper's notation, and cannot be read alone. The bound
+            $C_f \\le B^2$ after it is right, by eq-200, with "dism" read as the diameter.""",
+            kind="not checkable",
+            covers=["eq-184"],
+        ),
+        Claim(
+            "eq-185-constant",
+            "beta*(2*C_f)/(T + 2) <= 6*B**2/(T + 2)",
+            vars=TREE_RUN | {"C_f": "(0, B**2]"},
+            where={"beta": "6"},
+            title="D.2's constants give Lemma 5's",
+            printed=r"g^{(k)} \le \frac{\beta C}{D}, \qquad \beta = 6,\ C = 2C_f,\ C_f \le B^2,\ D = k + 2",
+            about="This breaks the proof's constant. It does not refute Lemma 5.",
+            expect="refuted",
+            repair="beta*(2*C_f)/(T + 2) <= 12*B**2/(T + 2)",
+        ),
+        Claim(
+            "eq-186",
+            "smce(S) <= dual_smce(S)",
+            vars=SAMPLE,
+            title="On a sample, smCE is at most the dual smCE",
+            printed=r"\mathrm{smCE}(f, S_{\mathrm{tr}}) \le \mathrm{smCE}^\sigma(g, S_{\mathrm{tr}})",
+        ),
+        Claim(
+            "eq-187",
+            "sum(1/(t + 2) for t in range(T))*R <= R",
+            vars={"T": "integers [2, oo)", "R": "(0, oo)"},
+            title="The steps sum to at most 1",
+            printed=r"\mathfrak R(\mathcal F) \le \Big(\sum_{t=0}^{T-1} w_t\Big) \mathfrak R(\mathcal T)"
+            r" \le \mathfrak R(\mathcal T)",
+            about="Only the second step fails. The two ends are in the right order.",
+            expect="refuted",
+            repair=Claim(
+                "eq-187-repair",
+                "T/(T + 1)*R/4 <= R",
+                vars={"T": "integers [2, oo)", "R": "(0, oo)"},
+                title="With the trees' true weights, the conclusion holds",
+                argued="The weights sum to $T/(T + 1)$ (eq-176-repair), and the sigmoid contracts by 1/4.",
+            ),
+        ),
+        Claim(
+            "eq-188",
+            "R <= 4",
+            vars={"B": "[2, oo)"},
+            where=COMPLEXITY,
+            title="Dudley's integral may stop at 1",
+            printed=r"\mathfrak R(\mathcal T) \le \inf_{\epsilon > 0} 4\epsilon"
+            r" + 12 \int_\epsilon^1 \sqrt{\frac{\ln N(\epsilon', \mathcal T, L_2(S_n))}{n}}\, d\epsilon'",
+            argued=r"There is one input. The infimum is at most the value at $\epsilon = 1$, which is 4.",
+            hints={"counterexample": {"B": "5"}},
+            expect="refuted",
+            repair=Claim(
+                "eq-188-repair",
+                "R <= 4*eps + 12*(B - eps)*sqrt(log(2))",
+                vars={"B": "[2, oo)", "eps": "(0, B]"},
+                where=COMPLEXITY,
+                title="With the integral up to B, one input meets the bound",
+                argued="A cover of $[-B, B]$ at a radius below $B$ has at least two points. The general bound is standard.",
+            ),
+        ),
+        Text(
+            r"""Eq 189 is quoted from elsewhere, with a constant that is not given. That constant must depend on $B$, since
+            one leaf alone needs $B/\epsilon$ points to cover. With $J \le 2^m$ leaves, its $2^J$ would be doubly
+            exponential in the depth, while Corollary 2 has $2^m$.""",
+            kind="not checkable",
+            covers=["eq-189"],
+        ),
+        Claim(
+            "eq-190",
+            "R <= C*sqrt(2**J*log(d))",
+            vars={"B": "[2, oo)", "d": "integers [2, oo)"},
+            where=COMPLEXITY | {"C": "1000", "J": "2"},
+            title="The complexity of the trees has a bound that is free of B",
+            printed=r"\mathfrak R(\mathcal T) \le C \sqrt{\frac{2^J \log(nd)}{n}}",
+            argued="""There is one input, and the trees are stumps. The certificate is for $C = 1000$; the left side equals
+            $B$, so no constant works. At $n = d = 1$ the right side is even 0.""",
+            hints={"counterexample": {"B": "2000", "d": "2"}},
+            expect="refuted",
+            uses=["eq-188..189"],
+            repair=Claim(
+                "eq-190-repair",
+                "2*B**2*((J - 1)*log(n*d) + J*log(2))/n <= 2*B**2*J*log(2*n*d)/n",
+                vars={"B": "[2, oo)"} | dict.fromkeys(("J", "n", "d"), "integers [1, oo)"),
+                title="The complexity is at most B √(2J log(2nd)/n), with J = 2^m",
+                argued=r"""The supremum is at leaves $\pm B$. On $n$ inputs there are at most $(nd)^{J-1} 2^J$ such trees,
+                and by Massart's lemma the left side bounds the squared complexity.""",
+            ),
+        ),
+        Experiment(
+            "eq-191",
+            tree_runs.EQ_191,
+            title="For B ≥ 2, the excess loss is at most B²/(t + 2)",
+            about=r"""The proof fails (eq-191-induction), and D.4 does not repeat $B \ge 2$, without which the bound is
+            false. The least loss is at least any iterate's loss less its gap, so these runs overestimate the excess. A
+            bound of $\log 2$ or more is vacuous.""",
+        ),
+        Claim(
+            "eq-191-small-leaves",
+            "loss(boosted(T)) - loss(B) <= B**2/(T + 2)",
+            vars={"B": "(0, oo)", "T": "integers [0, oo)"},
+            where=TREES,
+            title="The same, read for every B",
+            printed=r"L_n(g^{(t)}) - L_n(g^*) \le \frac{B^2}{t + 2}",
+            argued="The training set is one point with the label 1, where the best logit is $B$.",
+            hints={"counterexample": {"B": "1/2", "T": "0"}},
+            expect="refuted",
+            repair=Claim(
+                "eq-191-small-leaves-repair",
+                "softplus(0) - softplus(-B) <= log(2)",
+                vars={"B": "(0, oo)"},
+                title="The first excess loss is at most log 2, which starts the repaired induction",
+            ),
+        ),
+        Claim(
+            "eq-191-induction",
+            "(1 - w)*bound(t) + w**2*B**2/2 <= bound(t + 1)",
+            vars={"B": "[2, oo)"} | STEP,
+            where={"w": "1/(t + 2)", "bound(s)": "B**2/(s + 2)"},
+            title="The usual induction gives Eq 191",
+            about="That induction is for the step $2/(t + 2)$. This breaks the proof, and does not refute the bound.",
+            argued="The left side is what one Frank-Wolfe step guarantees, for a 1/4-smooth loss and the diameter $2B$.",
+            expect="refuted",
+            repair=Claim(
+                "eq-191-induction-repair",
+                "(1 - w)*bound(t) + w**2*B**2/2 <= bound(t + 1)",
+                vars={"B": "(0, oo)"} | STEP,
+                where={"w": "1/(t + 2)", "bound(s)": "(log(2) + B**2/2*log(s + 1))/(s + 1)"},
+                title="It gives (log 2 + (B²/2) log(t + 1))/(t + 1), for every B",
+            ),
+        ),
+        Text(
+            r"""Eqs 192 and 193 are the standard margin bound, for a margin $\rho$ fixed in advance. They write $\gamma$ for
+            $\rho$ and $t$ for $T$, and use an average $\bar g$ that the paper defines only for kernels; read
+            $g^{(T)}$. Eq 193 is as sure as Eq 191.""",
+            kind="typo",
+            covers=["eq-193", "eq-192"],
+            uses=["eq-190..192"],
+        ),
+        Claim(
+            "eq-193-step",
+            "(1 if z <= rho else 0) <= softplus(-z)/log(1 + exp(-rho))",
+            vars={"rho": "(0, oo)"},
+            title="The loss bounds the margin error",
+        ),
+    ],
+)

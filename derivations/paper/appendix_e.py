@@ -1,0 +1,163 @@
+from verify import Claim, Experiment, Section, Text
+
+from .definitions import LABEL
+from .one_point import (
+    KERNEL,
+    KERNEL_RUN,
+    ONE_KERNEL_POINT,
+    POINT_MASS,
+    POPULATION,
+    SHORT_KERNEL_RUN,
+    UNIT_NORM,
+)
+from .training import kernel_runs
+
+MEAN_SQUARE = "mean(residual(boosted(t))**2 for t in range(T))"
+
+section = Section(
+    "appendix-e",
+    "Appendix E: the proofs for kernel boosting",
+    [
+        Text(
+            """Eqs 194 and 195 write a norm as a supremum over the unit ball. Eqs 197 and 198 write out an inner product.""",
+            kind="definition",
+            covers=["eq-194..195", "eq-197..198"],
+        ),
+        Claim(
+            "eq-199",
+            "(y - sigmoid(g))*phi >= gamma*abs(sigmoid(g) - y)",
+            vars=LABEL | {"gamma": "(0, oo)"},
+            assume=["(2*y - 1)*phi >= gamma"],
+            title="A function with a margin correlates with the residuals",
+            argued="Eq 199 is the mean of this over the training points.",
+        ),
+        Claim(
+            "eq-200",
+            "ell(b) <= ell(a) + (sigmoid(a) - y)*(b - a) + (1/4)/2*(b - a)**2",
+            vars=LABEL,
+            where={"ell(g)": "softplus(g) - y*g"},
+            title="The loss is smooth, with M = 1/4",
+            argued="Eq 200 is the mean of this over the training points, and Eqs 201 and 202 put one step into it.",
+            covers=["eq-201..202"],
+        ),
+        Claim(
+            "eq-205",
+            "-w*N**2 + M*Lambda/2*w**2*N**2 == -w*(1 - w*M*Lambda/2)*N**2 <= -w/2*N**2",
+            vars={"M": "(0, oo)", "Lambda": "(0, oo)", "w": "(0, 1/(M*Lambda)]"},
+            title="A step of at most 1/(MΛ) lowers the loss by half the step times the squared gradient",
+            argued=r"$N$ is the kernel norm of the gradient. Eq 203 uses $|f(x)|^2 \le \Lambda \lVert f \rVert^2$.",
+            covers=["eq-203..204"],
+        ),
+        Experiment(
+            "eq-207",
+            kernel_runs.EQ_207,
+            title="The mean squared kernel norm of the gradient is at most 2L/(wT)",
+            about=r"""Eq 206 is the sum of Eq 205 over the steps, and Eq 207 divides it by $T$; its $\eta$ is the step $w$.
+            The runs are those of eq-22-repair-runs. A bound of 1/4 or more is vacuous.""",
+            covers=["eq-206"],
+            uses=["eq-205"],
+        ),
+        Claim(
+            "eq-208",
+            f"{MEAN_SQUARE} <= 2*loss(g0)/(w*T)",
+            vars=KERNEL_RUN,
+            assume=UNIT_NORM,
+            where=KERNEL,
+            title="The same bound holds for the L1 norm",
+            printed=r"\frac1T \sum_{t=0}^{T-1} \lVert \nabla_g \ell(g^{(t)}(X), Y) \rVert_{L_1(S_n)}^2"
+            r" \le \frac{2}{\eta T} L(g^{(0)})",
+            about="The margin of Eq 22 has been dropped. Theorem 4 has it again.",
+            argued=f"{ONE_KERNEL_POINT} At $T = 1$, Eq 210 is the square root of this.",
+            hints={"counterexample": {"k": "1/100", "w": "10", "g0": "0", "T": "1", "gamma": "1/10"}},
+            expect="refuted",
+            covers=["eq-210"],
+            uses=["eq-22", "eq-207"],
+            repair=Claim(
+                "eq-208-repair",
+                f"{MEAN_SQUARE} <= 2*loss(g0)/(w*T*gamma**2)",
+                vars=SHORT_KERNEL_RUN,
+                where=KERNEL,
+                title="It holds when divided by γ²",
+                argued="This is one point. In general it is the repair of Eq 22, put into Eq 207. Eq 210 also needs Eq 209.",
+            ),
+        ),
+        Claim(
+            "eq-209",
+            f"residual(average)**2 <= {MEAN_SQUARE}",
+            vars=KERNEL_RUN,
+            assume=UNIT_NORM,
+            where=KERNEL,
+            title="Jensen's inequality moves the average inside the gradient",
+            printed=r"\lVert \nabla_g \ell(\bar g^{(T)}(X), Y) \rVert_{L_1(S_n)}^2"
+            r" \le \frac1T \sum_{t=0}^{T-1} \lVert \nabla_g \ell(g^{(t)}(X), Y) \rVert_{L_1(S_n)}^2",
+            about="The size of the gradient is not convex in the logit where a point is misclassified.",
+            argued=ONE_KERNEL_POINT,
+            hints={"counterexample": {"k": "1", "w": "1", "g0": "-3", "T": "2", "gamma": "1"}},
+            expect="refuted",
+            repair=Claim(
+                "eq-209-repair",
+                "diff(diff(1 - sigmoid(z), z), z) >= 0",
+                vars={"z": "[0, oo)"},
+                title="It holds if no iterate misclassifies a training point",
+                argued="""The size of the gradient is then convex in each margin $z$, and so is the square of its mean.""",
+            ),
+        ),
+        Text(
+            r"""Eq 211 is the standard bound on the Rademacher complexity of a ball of radius $\alpha$, which is what
+            $\mathcal H$ must mean there, after the contraction by the sigmoid.""",
+            kind="argued",
+            covers=["eq-211"],
+        ),
+        Experiment(
+            "eq-217",
+            kernel_runs.EQ_217,
+            title="The norm of the iterate grows at most like √(2wTL)",
+            about="""Eqs 212 to 216 reach this by the triangle inequality, the convexity of a squared norm, and Eq 207. The
+            bound is vacuous where it exceeds what $T$ steps of the largest possible length would give.""",
+            covers=["eq-212..216"],
+            uses=["eq-207"],
+        ),
+        Text(
+            r"""Eq 218 is the standard margin bound. It holds for a margin $\rho$ and a class that are fixed before the
+            sample is drawn.""",
+            kind="argued",
+            covers=["eq-218"],
+        ),
+        Claim(
+            "eq-219",
+            "(1 if z <= rho else 0) <= (1 + exp(rho))*sigmoid(-z)",
+            vars={"rho": "(0, oo)"},
+            title="The size of the gradient bounds the margin error",
+            argued="Eq 219 is the mean of this over the training points, with $z$ a point's margin.",
+        ),
+        Claim(
+            "eq-220",
+            "(1 if average <= 0 else 0) <= (1 + exp(rho))*sqrt(loss(g0)/(w*T))/gamma"
+            " + 2*(abs(g0)/sqrt(k) + sqrt(2*w*T*loss(g0)))/rho*sqrt(k/n) + sqrt(log(1/delta)/(2*n))",
+            vars=KERNEL_RUN | POPULATION | {"rho": "(0, oo)"},
+            assume=UNIT_NORM,
+            where=KERNEL,
+            title="The misclassification rate of the averaged iterate",
+            printed=r"P[(2Y - 1)\bar g^{(T)}(X) \le 0] \le \frac{1 + e^\rho}{\gamma} \sqrt{\frac{L_n(g^{(0)})}{\eta T}}"
+            r" + \frac{2(\Lambda' + \sqrt{2\eta T L(g^{(0)})})}{\rho} \sqrt{\frac\Lambda n}"
+            r" + \sqrt{\frac{\log\frac1\delta}{2n}}",
+            about="After a poor start the average is still on the wrong side, long after the iterates have crossed.",
+            argued=POINT_MASS,
+            hints={
+                "counterexample": {"k": "1", "w": "3", "g0": "-80", "T": "120", "gamma": "1"}
+                | {"n": "10**16", "delta": "1/20", "rho": "1/100"}
+            },
+            expect="refuted",
+            uses=["theorem-4", "eq-217..219"],
+            repair=Claim(
+                "eq-220-repair",
+                "(1 if z <= rho else 0) <= (1 + exp(rho))*bound",
+                vars={"rho": "(0, oo)"},
+                assume=["sigmoid(-z) <= bound"],
+                title="With the last iterate and a factor √2, the training term holds",
+                argued="""The variable bound is that of theorem-4-repair, which holds for the L1 norm of the gradient. The
+                other two terms come from Eqs 217 and 218, as printed.""",
+            ),
+        ),
+    ],
+)

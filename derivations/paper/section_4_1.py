@@ -1,0 +1,175 @@
+from verify import Claim, Experiment, Section, Text
+
+from .definitions import SAMPLE
+from .one_point import ONE_TREE_POINT, POINT, POINT_MASS, POPULATION, TREE_RUN, TREE_STEP, TREES
+from .training import tree_runs
+
+LEAST_DUAL_SMCE = "min(dual_smce(at(boosted(t))) for t in range(1, T + 1))"
+LEAST_SMCE = "min(smce(at(boosted(t))) for t in range(1, T + 1))"
+STEP = {"B": "[2, oo)", "t": "integers [0, oo)"}
+
+section = Section(
+    "section-4-1",
+    "Section 4.1: boosted trees",
+    [
+        Text(
+            r"""Eq 15 is a boosting step, and Eq 17 the step of $L_1$ boosting, which moves $g$ a share $w_t$ of the way
+            to a tree. Algorithm 1 repeats it from $g = 0$. Here it is verify.learners.L1BoostingClassifier.""",
+            kind="definition",
+            covers=["eq-15", "eq-17", "algorithm-1"],
+        ),
+        Text(
+            r"""With leaves of any real value, as the paper defines its trees, Eq 16 has no minimiser: a linear function
+            of the leaves is unbounded below. Appendix D also allows any disjoint regions. The reading used here is
+            that of Theorem 3: axis-aligned trees of depth $m$, with leaves in $[-B, B]$.""",
+            title="Eq 16 needs bounded leaves",
+            kind="typo",
+            covers=["eq-16"],
+        ),
+        Claim(
+            "eq-16-leaves",
+            "gradient*c >= gradient*(-B*sign(gradient))",
+            vars={"B": "(0, oo)", "c": "[-B, B]"},
+            title="The best leaf is ±B, against the sign of its summed gradient",
+        ),
+        Claim(
+            "eq-17-average",
+            "total/(t + 1) + (tree - total/(t + 1))/(t + 2) == (total + tree)/(t + 2)",
+            vars={"t": "integers [0, oo)"},
+            title="With the step 1/(t + 2), iterate t is the sum of t trees over t + 1",
+        ),
+        Claim(
+            "theorem-3",
+            f"{LEAST_DUAL_SMCE} <= 6*B**2/(T + 2)",
+            vars=TREE_RUN,
+            where=TREES,
+            title="The training dual smCE of boosted trees falls like B²/T",
+            printed=r"\min_{t \in \{1, \dots, T\}} \mathrm{smCE}^\sigma(g^{(t)}, S_{\mathrm{tr}}) \le \frac{C_5 B^2}{T + 2}",
+            about=r"""The logits never leave $[-B, B]$, so a prediction stays $\sigma(-B)$ away from a certain label,
+            while the bound tends to 0. The theorem itself is false, and not only its proof.""",
+            argued=f"""{ONE_TREE_POINT} The certificate is for $C_5 = 6$, the constant of the proof. The next four
+            claims extend it to every constant: by induction the logit stays below $B$, so the error stays above a
+            floor, and the bound falls below that floor.""",
+            hints={"counterexample": {"B": "2", "T": "198"}},
+            expect="refuted",
+            covers=["eq-18"],
+            uses=["eq-172..183", "lemma-5"],
+            repair=Claim(
+                "theorem-3-repair",
+                "abs(q - sigmoid(iterate(update, 0, T))) <= sigmoid(-B) + B/(2*(T + 1))",
+                vars={"B": "[2, oo)", "q": "[0, 1]", "T": "integers [0, 60]"},
+                where={"residual(g)": "q - sigmoid(g)"} | TREE_STEP,
+                title="If the trees can give every sign pattern, the error is at most σ(−B) + B/(2(T + 1))",
+                argued=r"""Suppose that the trees can give any signs to the distinct inputs, which $m \ge d$ does not
+                ensure. Then each input follows this recursion by itself, with $q$ the mean of its labels, and the dual
+                smCE is at most the mean of these residuals. The two claims theorem-3-repair-step and
+                theorem-3-repair-residual give the bound for every $T$, by induction.""",
+            ),
+        ),
+        Claim(
+            "theorem-3-invariant",
+            "update(g, t) < B",
+            vars=STEP | {"g": "(-oo, B)"},
+            where=POINT | TREE_STEP,
+            title="A logit below B is still below B after a step",
+        ),
+        Claim(
+            "theorem-3-mean-residual",
+            "dual_smce(S) >= mean(y - v for v, y in S)",
+            vars=SAMPLE,
+            title="The dual smCE is at least the mean residual",
+        ),
+        Claim(
+            "theorem-3-floor",
+            "1 - sigmoid(g) > sigmoid(-B)",
+            vars={"B": "[2, oo)", "g": "(-oo, B)"},
+            title="Below B, the residual stays above σ(−B)",
+        ),
+        Claim(
+            "theorem-3-every-constant",
+            "C*B**2/(T + 2) < sigmoid(-B)",
+            vars={"C": "(0, oo)"} | TREE_RUN,
+            assume=["T >= C*B**2*(1 + exp(B))"],
+            title="Whatever the constant, the bound falls below that floor",
+        ),
+        Claim(
+            "theorem-3-repair-step",
+            "abs(g + (leaf - g)/(t + 2) - target) <= 2*B/(t + 2)",
+            vars=STEP | {"target": "[-B, B]", "g": "[-B, B]", "leaf": "[-B, B]"},
+            assume=[
+                "abs(g - target) <= 2*B/(t + 1)",
+                "g < target and leaf == B or g > target and leaf == -B or g == target",
+            ],
+            title="For the repair: iterate t is within 2B/(t + 1) of its target",
+            about="The target is the logit of $q$, clipped to $[-B, B]$. This is the step of the induction.",
+        ),
+        Claim(
+            "theorem-3-repair-residual",
+            "abs(sigmoid(target) - sigmoid(g)) <= abs(target - g)/4",
+            title="For the repair: a logit near its target has a small residual",
+            about=r"The clipping moves the target's prediction at most $\sigma(-B)$ away from $q$.",
+        ),
+        Experiment(
+            "theorem-3-runs",
+            tree_runs.THEOREM_3,
+            title="Theorem 3, with the constant 6, on the paper's own data",
+            about=r"""The failure does not need a degenerate training set. The function $g/\max(B, 4)$ is admissible in
+            the dual smCE, so the error cannot tend to 0 while some tree correlates with the residuals. A greedy run
+            counts only if each tree fits the sign of every residual, which makes it exact. A bound of 1/2 or more is
+            vacuous.""",
+            expect="unknown",
+        ),
+        Experiment(
+            "theorem-3-repair-runs",
+            tree_runs.THEOREM_3_REPAIR,
+            title="The repair of Theorem 3, on runs whose trees fit every sign",
+        ),
+        Claim(
+            "corollary-2",
+            f"{LEAST_SMCE} <= 6*B**2/(T + 2) + C/sqrt(n) + C*sqrt(2*log(2*n)**5/n) + sqrt(2*log(3/delta)/n)",
+            vars=TREE_RUN | POPULATION,
+            where=TREES | {"C": "1000"},
+            title="The population smCE of boosted trees vanishes as T and n grow",
+            printed=r"\min_{t} \mathrm{smCE}(g^{(t)}, \mathcal D) \le \frac{C_5 B^2}{T + 2} + \frac{C_4}{\sqrt n}"
+            r" + C_6 \sqrt{\frac{2^m((\log 2n)^5 + \log d)}{n}} + \sqrt{\frac{2\log(3/\delta)}{n}}",
+            about=r"The left side is read as the smCE of $\sigma(g^{(t)})$.",
+            argued=f"""{POINT_MASS} Here $m = d = 1$, $C_5 = 6$ and $C_4 = C_6 = 1000$. For any other constants the
+            right side still tends to 0, while the left stays above the floor of Theorem 3.""",
+            hints={"counterexample": {"B": "2", "T": "200", "n": "10**24", "delta": "1/20"}},
+            expect="refuted",
+            covers=["eq-19"],
+            uses=["theorem-3", "theorem-2", "eq-186..190"],
+            repair=Claim(
+                "corollary-2-repair",
+                "1 - sigmoid(B*T/(T + 1)) <= sigmoid(-B) + B/(2*(T + 1))",
+                vars=TREE_RUN,
+                title="With the repaired training term, the point mass meets the bound",
+                argued=r"""This is the point mass alone, where iterate $T$ is $BT/(T + 1)$. In general the corollary also
+                needs the hypothesis of theorem-3-repair, a factor $B$ in its complexity term, and Theorem 2.""",
+            ),
+        ),
+        Claim(
+            "corollary-3",
+            f"{LEAST_SMCE} <= eps",
+            vars=TREE_RUN | {"eps": "(0, 1)", "n": "integers [1, oo)"},
+            assume=["T >= 6*B**2/eps", "n >= 1000/eps**2"],
+            where=TREES,
+            title="O(1/ε) iterations give an smCE of ε",
+            printed=r"T = \Omega(\epsilon^{-1}),\ n = \tilde\Omega(\epsilon^{-2}) \implies"
+            r" \min_t \mathrm{smCE}(g^{(t)}, \mathcal D) \le \epsilon",
+            argued=rf"""{POINT_MASS} The hidden constants are taken as $6B^2$ and 1000. No others help, since the floor
+            $\sigma(-B)$ depends on neither $T$ nor $n$.""",
+            hints={"counterexample": {"B": "2", "T": "240", "eps": "1/10", "n": "10**5"}},
+            expect="refuted",
+            uses=["corollary-2"],
+            repair=Claim(
+                "corollary-3-repair",
+                "sigmoid(-B) + B/(2*(T + 1)) <= eps",
+                vars=TREE_RUN | {"eps": "(0, 1)"},
+                assume=["exp(B) >= 2/eps", "T >= B/eps"],
+                title="B = log(2/ε) and T = B/ε give a training error of ε",
+                argued="The left side is the bound of theorem-3-repair. Nothing is shown about generalisation.",
+            ),
+        ),
+    ],
+)

@@ -1,0 +1,212 @@
+from verify import Claim, Experiment, Section, Text
+
+from .definitions import SAMPLE
+from .one_point import (
+    KERNEL,
+    KERNEL_REPAIR,
+    KERNEL_RUN,
+    ONE_KERNEL_POINT,
+    POINT,
+    POINT_MASS,
+    POPULATION,
+    SHORT_KERNEL_RUN,
+    UNIT_NORM,
+)
+from .training import kernel_runs
+
+EQ_22 = "residual(g) <= sqrt(k)*residual(g)/gamma"
+EQ_23 = r"\mathrm{smCE}^\sigma(\bar g^{(T)}, S_{\mathrm{tr}}) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
+THEOREM_4 = "dual_smce(at(average)) <= sqrt(loss(g0)/(w*T))/gamma"
+FAR_START = {"k": "1", "w": "1", "g0": "-16", "T": "39", "gamma": "1"}
+RATES = {"gamma": "(0, oo)", "eps": "(0, 1)"}
+
+section = Section(
+    "section-4-2",
+    "Section 4.2: kernel boosting",
+    [
+        Text(
+            r"""Eq 20 sets a number equal to a function. Its left side should be an argmax; the maximum is
+            $\lVert \mathcal T_k \nabla L_n \rVert$.""",
+            kind="typo",
+            covers=["eq-20"],
+        ),
+        Text(
+            "Eq 21 is the step of kernel boosting. Here it is verify.learners.KernelBoostingClassifier.",
+            kind="definition",
+            covers=["eq-21"],
+        ),
+        Text(
+            r"""Assumption 1 calls its margin normalised, but does not bound the norm of $\phi$, so scaling $\phi$ makes
+            $\gamma$ as large as one likes. The evident reading adds $\lVert \phi \rVert \le 1$. Both readings are
+            checked below. Appendix F gives the same number to another assumption.""",
+            title="Assumption 1 lacks a normalisation",
+            kind="typo",
+            covers=["assumption-1"],
+        ),
+        Claim(
+            "eq-22",
+            EQ_22,
+            vars={"k": "(0, oo)", "gamma": "(0, oo)"},
+            where=POINT,
+            title="The margin bounds the gradient's L1 norm by its kernel norm",
+            printed=r"\lVert \nabla_g \ell \rVert_{L_1(S_n)} \le \frac1\gamma \lVert \mathcal T_k \nabla_g L_n(g)"
+            r" \rVert_{\mathcal H}",
+            about="It fails only because Assumption 1 lacks its normalisation, which Eq 196 needs.",
+            argued=ONE_KERNEL_POINT,
+            hints={"counterexample": {"k": "1", "gamma": "2", "g": "0"}},
+            expect="refuted",
+            covers=["eq-196"],
+            uses=["assumption-1", "eq-194..199"],
+            repair=Claim(
+                "eq-22-repair",
+                EQ_22,
+                vars={"k": "(0, oo)", "gamma": "(0, sqrt(k)]"},
+                where=POINT,
+                title="With a φ of norm at most 1, it holds",
+                argued="This is one point. For more, it follows from eq-199 and the Cauchy-Schwarz inequality.",
+            ),
+        ),
+        Experiment(
+            "eq-22-repair-runs",
+            kernel_runs.EQ_22_REPAIR,
+            title="The repair of Eq 22, on training runs",
+            about="""Each run has 80 points, the bandwidth 1 and the step 3.9. Its normalised margin is certified from both
+            sides: the lower end must be positive, and the upper end enters the bound. A bound of 1/2 or more is
+            vacuous. The sectors are the data of Theorem 6's runs.""",
+        ),
+        Claim(
+            "section-4-gradient-norm",
+            "dual_smce(S) <= mean(abs(y - v) for v, y in S)",
+            vars=SAMPLE,
+            title="The dual smCE is at most the L1 norm of the functional gradient",
+        ),
+        Claim(
+            "theorem-4",
+            THEOREM_4,
+            vars=KERNEL_RUN,
+            assume=UNIT_NORM,
+            where=KERNEL,
+            title="The dual smCE of the averaged iterate falls like 1/√T",
+            printed=EQ_23,
+            about=r"""The theorem is false even if Assumption 1 is normalised, as it is here. It has three independent
+            faults, which the claims after its repair take one at a time.""",
+            argued=ONE_KERNEL_POINT,
+            hints={"counterexample": FAR_START},
+            expect="refuted",
+            covers=["eq-23"],
+            uses=["eq-22", "eq-200..210"],
+            repair=Claim(
+                "theorem-4-repair",
+                f"dual_smce(at(boosted(T - 1))) <= {KERNEL_REPAIR}",
+                vars=SHORT_KERNEL_RUN,
+                where=KERNEL,
+                title="With a normalised margin and a factor √2, it holds for the last iterate",
+                argued="""This is one point. In general Eqs 22 and 207 give it for the mean and the least of the errors, and
+                for the last because the kernel norm of the gradient never rises.""",
+            ),
+        ),
+        Claim(
+            "theorem-4-scale",
+            f"dual_smce(at(boosted(T - 1))) <= {KERNEL_REPAIR}",
+            vars=KERNEL_RUN,
+            where=KERNEL,
+            title="The first fault alone: the margin is not normalised",
+            argued=ONE_KERNEL_POINT,
+            hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "gamma": "3"}},
+            expect="refuted",
+        ),
+        Claim(
+            "theorem-4-factor",
+            "dual_smce(at(boosted(T - 1))) <= sqrt(loss(g0)/(w*T))/gamma",
+            vars=KERNEL_RUN,
+            assume=UNIT_NORM,
+            where=KERNEL,
+            title="The second fault alone: the factor 2 of Eq 210 is lost",
+            argued=ONE_KERNEL_POINT,
+            hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "w": "3"}},
+            expect="refuted",
+        ),
+        Claim(
+            "theorem-4-average",
+            f"dual_smce(at(average)) <= {KERNEL_REPAIR}",
+            vars=KERNEL_RUN,
+            assume=UNIT_NORM,
+            where=KERNEL,
+            title="The third fault alone: the average of the iterates lags behind them",
+            about="This needs a poor start. From the start 0, no failure was found: see theorem-4-from-zero.",
+            argued=ONE_KERNEL_POINT,
+            hints={"counterexample": FAR_START},
+            expect="refuted",
+        ),
+        Experiment(
+            "theorem-4-repair-runs",
+            kernel_runs.THEOREM_4_REPAIR,
+            title="The repair of Theorem 4, for the last error and the mean error of training runs",
+            about="The runs are those of eq-22-repair-runs.",
+        ),
+        Experiment(
+            "theorem-4-from-zero",
+            kernel_runs.THEOREM_4_FROM_ZERO,
+            title="From the start 0, with a normalised margin and the factor √2, the average meets the bound",
+            about="This is the reading nearest to the printed one that was not refuted. No proof of it is known here.",
+        ),
+        Claim(
+            "theorem-4-population",
+            "smce(at(average)) <= sqrt(loss(g0)/(w*T))/gamma + C/sqrt(n)"
+            " + C*(abs(g0)/sqrt(k) + sqrt(2*w*T*loss(g0)))*sqrt(k/n)*log(n)**2 + sqrt(2*log(3/delta)/n)",
+            vars=KERNEL_RUN | POPULATION,
+            assume=UNIT_NORM,
+            where=KERNEL | {"C": "1000"},
+            title="The same bound for the population, plus terms that vanish as n grows",
+            printed=r"\mathrm{smCE}(\bar g^{(T)}, \mathcal D) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
+            r" + \frac{C_7}{\sqrt n} + C_8 \big(\Lambda' + \sqrt{2wTL(g^{(0)})}\big) \sqrt{\frac\Lambda n} (\log n)^2"
+            r" + \sqrt{\frac{2\log\frac3\delta}{n}}",
+            argued=f"{POINT_MASS} The certificate is for $C_7 = C_8 = 1000$; a larger $n$ defeats any other constants.",
+            hints={"counterexample": FAR_START | {"n": "10**20", "delta": "1/20"}},
+            expect="refuted",
+            covers=["eq-24"],
+            uses=["theorem-2", "eq-211..217"],
+            repair=Claim(
+                "theorem-4-population-repair",
+                f"residual(boosted(T - 1)) <= {KERNEL_REPAIR}",
+                vars=SHORT_KERNEL_RUN,
+                where=KERNEL,
+                title="With the repaired training term, the point mass meets the bound",
+                argued="""On the point mass, smCE is the residual. In general the margin must hold for the distribution, and
+                the other terms rest on Theorem 2.""",
+            ),
+        ),
+        Claim(
+            "corollary-4",
+            "smce(at(average)) <= eps",
+            vars=KERNEL_RUN | RATES | {"n": "integers [1, oo)"},
+            assume=["T >= C/(gamma*eps)**2", "w == C/((gamma*eps)**2*T)", "n >= C/(gamma**2*eps**4)"],
+            where=KERNEL | {"C": "100"},
+            title="O(1/ε²) iterations give an smCE of ε",
+            printed=r"T = \Omega(\gamma^{-2}\epsilon^{-2}),\ w = \Theta(\gamma^{-2}\epsilon^{-2}T^{-1}),\ "
+            r"n = \tilde\Omega(\gamma^{-2}\epsilon^{-4}) \implies \mathrm{smCE}(\bar g^{(T)}, \mathcal D) \le \epsilon",
+            about="""This refutes only the literal reading, in which the margin is not normalised. With a normalised margin
+            for the whole distribution and the start 0, the corollary may well hold.""",
+            argued=rf"{POINT_MASS} The hidden constants are taken as 100; a larger $\gamma$ defeats any others.",
+            hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "gamma": "100", "eps": "1/10", "n": "100"}},
+            expect="refuted",
+            covers=["eq-25"],
+            uses=["theorem-4", "eq-220"],
+            repair=Claim(
+                "corollary-4-repair",
+                "sqrt(1/(w*T))/gamma == eps and sqrt(w*T/n) == eps",
+                vars=RATES | {"T": "(0, oo)"},
+                where={"w": "1/((gamma*eps)**2*T)", "n": "1/(gamma**2*eps**4)"},
+                title="The exponents are right: the training term and the complexity term both come to ε",
+                argued="These are the leading terms of the repaired Eqs 24 and 220, without constants and logarithms.",
+            ),
+        ),
+        Text(
+            """Remark 2 says that trees need no margin. That rests on Theorem 3, which is false; its repair needs trees
+            that can give every sign pattern instead.""",
+            kind="argued",
+            covers=["remark-2"],
+            uses=["theorem-3"],
+        ),
+    ],
+)

@@ -1,0 +1,103 @@
+from verify import Claim, Experiment, Section, Text
+
+from .training import network_runs
+
+RATES = {"gamma": "(0, 1]", "eps": "(0, 1)", "beta": "[0, 1)", "m": "[1, oo)", "T": "(0, oo)"}
+FIRST_CHOICE = {"w": "m**(2*beta - 1)/((gamma*eps)**2*T)", "n": "1/(gamma**2*eps**4)"}
+SECOND_CHOICE = {"T": "log(1/eps)**2/(gamma**2*eps)", "w": "1/m", "training": "sqrt(1/(m*w)/(gamma**2*T))"}
+SMALL = {"gamma": "(0, 1]", "eps": "(0, 1/2]", "m": "[1, oo)"}
+
+section = Section(
+    "section-4-3",
+    "Section 4.3: the two-layer network",
+    [
+        Text(
+            r"""Eq 26 is Theorem 6 in brief. It has $\beta \in (0, 1]$ where the theorem has $[0, 1)$, and its $K_1$ and
+            $K_2$ are not those of Appendix F. Here the network is verify.learners.TwoLayerNetworkClassifier.""",
+            kind="typo",
+            covers=["eq-26"],
+            uses=["theorem-6"],
+        ),
+        Experiment(
+            "eq-27",
+            network_runs.EQ_27,
+            title="The mean dual smCE of the network is at most the root of Theorem 6's bound",
+            about="""The runs are those of Theorem 6. They test the mean, because the minimum says little
+            (eq-27-start). A bound of 1/2 or more is vacuous.""",
+            uses=["eq-26", "theorem-6"],
+        ),
+        Claim(
+            "eq-27-jensen",
+            "error <= (norm**2/root + root)/2",
+            vars={"norm": "[0, 1]", "error": "[0, norm]", "root": "(0, oo)"},
+            title="Eq 27 follows from Eq 26",
+            argued="""At each step the error is at most the gradient's norm. With root the square root of Eq 26's bound, the
+            mean of the right side over the steps is at most root.""",
+        ),
+        Claim(
+            "eq-27-start",
+            "dual_smce(sample((sigmoid(0), 1), (sigmoid(0), 0))) == 0",
+            title="On balanced labels, the untrained network already attains the minimum in Eq 27",
+        ),
+        Claim(
+            "corollary-5-i",
+            "m**(2*beta - 1)/(gamma**2*T*w) == eps**2 and m**(1 - 2*beta)*w*T/n == eps**2",
+            vars=RATES,
+            where=FIRST_CHOICE,
+            title="With choice (i), the training term and the complexity term both come to ε",
+            printed=r"T = \Omega(\gamma^{-2}\epsilon^{-2}),\ w = \Theta(\gamma^{-2}\epsilon^{-2}T^{-1}m^{2\beta-1}),\ "
+            r"n = \tilde\Omega(\gamma^{-2}\epsilon^{-4})",
+            argued=r"""These are the squares of the leading terms of Corollary 6 and Theorem 8, without constants and
+            logarithms. The term $K/(\gamma^2 T)$ is of order $\epsilon^2$ by the choice of $T$. Only the exponents are
+            checked. Corollary 7 repeats Corollary 5.""",
+            covers=["corollary-7"],
+            uses=["corollary-6", "theorem-8"],
+        ),
+        Claim(
+            "corollary-5-i-width",
+            "w*T <= m*gamma**2",
+            vars=RATES,
+            assume=["m**(2 - 2*beta) >= 1/(gamma**4*eps**2)"],
+            where=FIRST_CHOICE,
+            title="Choice (i) is wide enough for Theorem 6's limit on the iterations",
+            argued=r"The assumption is $m \ge (\gamma^{-2}\epsilon^{-1})^{1/(1 - \beta)}$, raised to the power $2 - 2\beta$.",
+        ),
+        Claim(
+            "section-4-3-step-size",
+            "m**(2*beta - 1) <= 1/m**beta",
+            vars={"beta": "[0, 1)", "m": "[1, oo)"},
+            title="At its least T, choice (i) meets Theorem 6's limit on the step",
+            about=r"""For $\beta > 1/3$ it does not, so more than $O(\epsilon^{-2})$ iterations are needed to use the
+            theorem. The corollary allows more, and is not refuted.""",
+            argued=r"The left side is the step at $T = \gamma^{-2}\epsilon^{-2}$. The gap is a power of $m$, so no constant helps.",
+            expect="refuted",
+            repair=Claim(
+                "section-4-3-step-size-repair",
+                "m**(2*beta - 1) <= 1/m**beta",
+                vars={"beta": "[0, 1/3]", "m": "[1, oo)"},
+                title="It does for β ≤ 1/3",
+            ),
+        ),
+        Text(
+            r"""Choice (ii) does not follow from the paper's bounds, as the next claim shows. It may follow from a sharper
+            theorem, and its constants are not given, so it is not refuted. Both corollaries state the smCE on the training
+            set, where the text around them means the distribution.""",
+            title="Choice (ii) of Corollaries 5 and 7",
+            kind="not checkable",
+            covers=["corollary-5", "corollary-7"],
+        ),
+        Claim(
+            "section-4-3-second-rate",
+            "training <= 1000*eps",
+            vars=SMALL,
+            where=SECOND_CHOICE,
+            title="With choice (ii), the training term comes to a multiple of ε",
+            printed=r"\beta = 0,\ T = \Theta(\gamma^{-2}\epsilon^{-1}\log^2(1/\epsilon)),\ w = \Theta(m^{-1})",
+            about="This breaks the proof, and does not refute the corollary.",
+            argued="The certificate is for the multiple 1000. By the repair, none is enough.",
+            hints={"counterexample": {"gamma": "1", "eps": "10**-10", "m": "10**17"}},
+            expect="refuted",
+            repair="training**2 == eps/log(1/eps)**2",
+        ),
+    ],
+)
