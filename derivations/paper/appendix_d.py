@@ -5,6 +5,7 @@ from .one_point import ONE_TREE_POINT, TREE_RUN, TREES
 from .training import tree_runs
 
 STEP = {"t": "integers [0, oo)"}
+WEIGHT = {"add_tree(weight, t)": "(1 - 1/(t + 2))*weight + 1/(t + 2)"}
 # The Rademacher complexity of the trees on one input.
 COMPLEXITY = {"R": "mean(max(s[0]*leaf for leaf in (-B, B)) for s in signs(1))"}
 
@@ -36,7 +37,7 @@ theorem_3 = Section(
             "eq-176",
             "iterate(add_tree, 0, T) <= 1/2",
             vars={"T": "integers [2, oo)"},
-            where={"add_tree(weight, t)": "(1 - 1/(t + 2))*weight + 1/(t + 2)"},
+            where=WEIGHT,
             title="The trees of an iterate have a total weight of at most 1/2",
             printed=r"\sum_{t=0}^{T-1} w_t \prod_{t'=t+1}^{T-1} (1 - w_{t'}) \le \frac12",
             about=r"The proof needs the other half of the weight for $\eta^*$. Only $1/(T + 1)$ is left.",
@@ -45,7 +46,7 @@ theorem_3 = Section(
                 "eq-176-repair",
                 "add_tree(t/(t + 1), t) == (t + 1)/(t + 2)",
                 vars=STEP,
-                where={"add_tree(weight, t)": "(1 - 1/(t + 2))*weight + 1/(t + 2)"},
+                where=WEIGHT,
                 title="The total weight is T/(T + 1)",
                 argued="This is the step of an induction from the weight 0.",
             ),
@@ -89,11 +90,11 @@ theorem_3 = Section(
             uses=["eq-175..177"],
             repair=Claim(
                 "eq-181-repair",
-                "abs(r) <= B*abs(r) - r*g + sigmoid(1 - B)",
-                vars={"B": "[2, oo)", "g": "[-B, B]", "r": "[-sigmoid(g), sigmoid(-g)]"},
+                "r <= (r*(B - g) if g <= B - 1 else sigmoid(1 - B))",
+                vars={"B": "[2, oo)", "g": "[-B, B]", "r": "[0, sigmoid(-g)]"},
                 title="If the trees can give every sign pattern, it is at most the gap plus σ(1 − B)",
-                argued="""Here $r$ is the mean residual at one input. Averaged over the inputs, the left side bounds the
-                dual smCE, and the first two terms on the right are the gap.""",
+                argued=r"""Here $r$ is the mean residual at one input; a negative one is the mirror image. Its share of
+                the gap is $r(B - g) \ge 0$, and the dual smCE is at most the mean size of the residuals.""",
             ),
         ),
         Claim(
@@ -258,10 +259,11 @@ the_rest = Section(
             expect="refuted",
             repair=Claim(
                 "eq-191-induction-repair",
-                "(1 - w)*bound(t) + w**2*B**2/2 <= bound(t + 1)",
+                "(1 - w)*bound(t, H) + w**2*B**2/2 == bound(t + 1, H + w)",
                 vars={"B": "(0, oo)"} | STEP,
-                where={"w": "1/(t + 2)", "bound(s)": "(log(2) + B**2/2*log(s + 1))/(s + 1)"},
-                title="It gives (log 2 + (B²/2) log(t + 1))/(t + 1), for every B",
+                where={"w": "1/(t + 2)", "bound(s, harmonic)": "(log(2) + B**2/2*(harmonic - 1))/(s + 1)"},
+                title="It gives (log 2 + (H − 1)B²/2)/(t + 1), with H = 1 + 1/2 + … + 1/(t + 1)",
+                about="This holds for every $B$, and is slower by a logarithm.",
             ),
         ),
         Text(

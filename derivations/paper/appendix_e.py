@@ -7,7 +7,6 @@ from .one_point import (
     ONE_KERNEL_POINT,
     POINT_MASS,
     POPULATION,
-    SHORT_KERNEL_RUN,
     UNIT_NORM,
 )
 from .training import kernel_runs
@@ -34,10 +33,10 @@ section = Section(
         Claim(
             "eq-200",
             "ell(b) <= ell(a) + (sigmoid(a) - y)*(b - a) + (1/4)/2*(b - a)**2",
-            vars=LABEL,
             where={"ell(g)": "softplus(g) - y*g"},
             title="The loss is smooth, with M = 1/4",
             argued="Eq 200 is the mean of this over the training points, and Eqs 201 and 202 put one step into it.",
+            hints={"anchor": {"b": "a"}},
             covers=["eq-201..202"],
         ),
         Claim(
@@ -74,11 +73,11 @@ section = Section(
             uses=["eq-22", "eq-207"],
             repair=Claim(
                 "eq-208-repair",
-                f"{MEAN_SQUARE} <= 2*loss(g0)/(w*T*gamma**2)",
-                vars=SHORT_KERNEL_RUN,
-                where=KERNEL,
-                title="It holds when divided by γ²",
-                argued="This is one point. In general it is the repair of Eq 22, put into Eq 207. Eq 210 also needs Eq 209.",
+                "G**2 <= N**2/gamma**2",
+                vars={"gamma": "(0, oo)", "N": "[0, oo)", "G": "[0, N/gamma]"},
+                title="It holds when the bound is divided by γ²",
+                argued="""$G$ and $N$ are the two norms in the repair of Eq 22. Take the mean over the steps, and use
+                Eq 207. Eq 210 also needs Eq 209.""",
             ),
         ),
         Claim(

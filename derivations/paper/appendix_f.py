@@ -1,10 +1,9 @@
 from verify import Claim, Experiment, Section, Text
 
-from .definitions import LABEL
 from .one_point import POPULATION
 from .training import network_runs
 
-SIGNED = {"Y": "2*y - 1", "p": "sigmoid(s)", "ell(z)": "log(1 + exp(-Y*z))"}
+SIGNED = {"p": "sigmoid(s)", "ell(Y)": "log(1 + exp(-Y*s))"}
 CONFIDENCE = {
     "first": "sqrt(log(2/(2/5*delta))/(4*n)) + (1 + 1/sqrt(2))*sqrt(log(3/(3/5*delta))/n)",
     "root": "sqrt(log(5/delta)/n)",
@@ -24,14 +23,13 @@ section = Section(
         ),
         Claim(
             "appendix-f-loss",
-            "ell(s) == y*log(p) + (1 - y)*log(1 - p)",
-            vars=LABEL,
+            "ell(1) == log(p) and ell(-1) == log(1 - p)",
             where=SIGNED,
             title="The logistic loss in terms of the prediction",
             printed=r"\ell(s, \tilde y) = \tilde y \log p + (1 - \tilde y) \log(1 - p)",
             about=r"The sign is lost, here and in the same formula for the labels $\pm 1$. Nothing later depends on it.",
             expect="refuted",
-            repair="ell(s) == -y*log(p) - (1 - y)*log(1 - p)",
+            repair="ell(1) == -log(p) and ell(-1) == -log(1 - p)",
         ),
         Text(
             "Eq 221 names the constant $K$, and Eqs 223 and 232 name two factors of the bounds.",
@@ -59,8 +57,7 @@ section = Section(
         ),
         Claim(
             "theorem-6-norm",
-            "abs(diff(ell(s), s)) == abs(Y - 2*p + 1)/2",
-            vars=LABEL,
+            " and ".join(f"abs(diff(ell({Y}), s)) == abs({Y} - 2*p + 1)/2" for Y in (1, -1)),
             where=SIGNED,
             title="The two forms of the gradient's L1 norm agree",
         ),

@@ -17,8 +17,6 @@ KERNEL = POINT | {
     "average": "mean(boosted(t) for t in range(T))",
 }
 KERNEL_RUN = {"k": "(0, oo)", "w": "(0, 4/k)", "g0": "reals", "T": "integers [1, oo)", "gamma": "(0, oo)"}
-SHORT_KERNEL_RUN = KERNEL_RUN | {"T": "integers [1, 60]", "gamma": "(0, sqrt(k)]"}
-KERNEL_REPAIR = "sqrt(2*loss(g0)/(w*T))/gamma"
 UNIT_NORM = ["gamma <= sqrt(k)"]
 ONE_KERNEL_POINT = r"""The training set is one point with the label 1, and $k = k(x, x) = \Lambda$. There Assumption 1
 holds for every $\gamma$ as printed, and for $\gamma \le \sqrt k$ if $\phi$ has a norm of at most 1."""

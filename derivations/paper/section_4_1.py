@@ -56,14 +56,14 @@ section = Section(
             uses=["eq-172..183", "lemma-5"],
             repair=Claim(
                 "theorem-3-repair",
-                "abs(q - sigmoid(iterate(update, 0, T))) <= sigmoid(-B) + B/(2*(T + 1))",
-                vars={"B": "[2, oo)", "q": "[0, 1]", "T": "integers [0, 60]"},
-                where={"residual(g)": "q - sigmoid(g)"} | TREE_STEP,
+                "q - sigmoid(target - lag) <= sigmoid(-B) + lag/4",
+                vars={"B": "[2, oo)", "lag": "[0, oo)", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
                 title="If the trees can give every sign pattern, the error is at most σ(−B) + B/(2(T + 1))",
                 argued=r"""Suppose that the trees can give any signs to the distinct inputs, which $m \ge d$ does not
-                ensure. Then each input follows this recursion by itself, with $q$ the mean of its labels, and the dual
-                smCE is at most the mean of these residuals. The two claims theorem-3-repair-step and
-                theorem-3-repair-residual give the bound for every $T$, by induction.""",
+                ensure. Then each input moves by itself towards a target: the logit of its mean label $q$, clipped to
+                $[-B, B]$. By theorem-3-repair-step, iterate $T$ lags by at most $2B/(T + 1)$. This claim bounds a
+                positive residual, and a negative one is its mirror image. The dual smCE is at most their mean size.""",
+                hints={"anchor": {"lag": "0"}},
             ),
         ),
         Claim(
@@ -94,20 +94,11 @@ section = Section(
         ),
         Claim(
             "theorem-3-repair-step",
-            "abs(g + (leaf - g)/(t + 2) - target) <= 2*B/(t + 2)",
-            vars=STEP | {"target": "[-B, B]", "g": "[-B, B]", "leaf": "[-B, B]"},
-            assume=[
-                "abs(g - target) <= 2*B/(t + 1)",
-                "g < target and leaf == B or g > target and leaf == -B or g == target",
-            ],
+            "-2*B/(t + 2) <= lag - reach/(t + 2) <= 2*B/(t + 2)",
+            vars=STEP | {"lag": "[0, 2*B/(t + 1)]", "reach": "[lag, 2*B]"},
             title="For the repair: iterate t is within 2B/(t + 1) of its target",
-            about="The target is the logit of $q$, clipped to $[-B, B]$. This is the step of the induction.",
-        ),
-        Claim(
-            "theorem-3-repair-residual",
-            "abs(sigmoid(target) - sigmoid(g)) <= abs(target - g)/4",
-            title="For the repair: a logit near its target has a small residual",
-            about=r"The clipping moves the target's prediction at most $\sigma(-B)$ away from $q$.",
+            argued="""This is the step of an induction. The tree's leaf is on the target's side of the logit and at least
+            as far away, at the distance reach.""",
         ),
         Experiment(
             "theorem-3-runs",
@@ -141,11 +132,12 @@ section = Section(
             uses=["theorem-3", "theorem-2", "eq-186..190"],
             repair=Claim(
                 "corollary-2-repair",
-                "1 - sigmoid(B*T/(T + 1)) <= sigmoid(-B) + B/(2*(T + 1))",
-                vars=TREE_RUN,
-                title="With the repaired training term, the point mass meets the bound",
-                argued=r"""This is the point mass alone, where iterate $T$ is $BT/(T + 1)$. In general the corollary also
+                "1 - sigmoid(g) <= sigmoid(-B) + (B - g)/4",
+                vars={"B": "[2, oo)", "g": "(-oo, B]"},
+                title="With the floor σ(−B) added, the point mass meets the bound",
+                argued="""This is the point mass alone, where $B - g^{(T)} = B/(T + 1)$. In general the corollary also
                 needs the hypothesis of theorem-3-repair, a factor $B$ in its complexity term, and Theorem 2.""",
+                hints={"anchor": {"g": "B"}},
             ),
         ),
         Claim(

@@ -3,20 +3,18 @@ from verify import Claim, Experiment, Section, Text
 from .definitions import SAMPLE
 from .one_point import (
     KERNEL,
-    KERNEL_REPAIR,
     KERNEL_RUN,
     ONE_KERNEL_POINT,
     POINT,
     POINT_MASS,
     POPULATION,
-    SHORT_KERNEL_RUN,
     UNIT_NORM,
 )
 from .training import kernel_runs
 
 EQ_22 = "residual(g) <= sqrt(k)*residual(g)/gamma"
 EQ_23 = r"\mathrm{smCE}^\sigma(\bar g^{(T)}, S_{\mathrm{tr}}) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
-THEOREM_4 = "dual_smce(at(average)) <= sqrt(loss(g0)/(w*T))/gamma"
+WITH_ROOT_2 = "sqrt(2*loss(g0)/(w*T))/gamma"
 FAR_START = {"k": "1", "w": "1", "g0": "-16", "T": "39", "gamma": "1"}
 RATES = {"gamma": "(0, oo)", "eps": "(0, 1)"}
 
@@ -82,7 +80,7 @@ section = Section(
         ),
         Claim(
             "theorem-4",
-            THEOREM_4,
+            "dual_smce(at(average)) <= sqrt(loss(g0)/(w*T))/gamma",
             vars=KERNEL_RUN,
             assume=UNIT_NORM,
             where=KERNEL,
@@ -97,17 +95,18 @@ section = Section(
             uses=["eq-22", "eq-200..210"],
             repair=Claim(
                 "theorem-4-repair",
-                f"dual_smce(at(boosted(T - 1))) <= {KERNEL_REPAIR}",
-                vars=SHORT_KERNEL_RUN,
-                where=KERNEL,
+                "error <= sqrt(2*L/(w*T))/gamma",
+                vars=dict.fromkeys(("L", "w", "gamma"), "(0, oo)") | {"T": "integers [1, oo)", "N": "[0, oo)"},
+                assume=["error <= N/gamma", "N**2 <= 2*L/(w*T)"],
                 title="With a normalised margin and a factor √2, it holds for the last iterate",
-                argued="""This is one point. In general Eqs 22 and 207 give it for the mean and the least of the errors, and
-                for the last because the kernel norm of the gradient never rises.""",
+                argued="""The assumptions are the repair of Eq 22, and Eq 207. With $N$ the root mean square of the
+                gradient's kernel norm, they hold for the mean of the errors, and so for the least. They hold for the
+                last too, since that norm never rises at this step size. The error of Eq 24 changes likewise.""",
             ),
         ),
         Claim(
             "theorem-4-scale",
-            f"dual_smce(at(boosted(T - 1))) <= {KERNEL_REPAIR}",
+            f"dual_smce(at(boosted(T - 1))) <= {WITH_ROOT_2}",
             vars=KERNEL_RUN,
             where=KERNEL,
             title="The first fault alone: the margin is not normalised",
@@ -128,7 +127,7 @@ section = Section(
         ),
         Claim(
             "theorem-4-average",
-            f"dual_smce(at(average)) <= {KERNEL_REPAIR}",
+            f"dual_smce(at(average)) <= {WITH_ROOT_2}",
             vars=KERNEL_RUN,
             assume=UNIT_NORM,
             where=KERNEL,
@@ -161,23 +160,23 @@ section = Section(
             printed=r"\mathrm{smCE}(\bar g^{(T)}, \mathcal D) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
             r" + \frac{C_7}{\sqrt n} + C_8 \big(\Lambda' + \sqrt{2wTL(g^{(0)})}\big) \sqrt{\frac\Lambda n} (\log n)^2"
             r" + \sqrt{\frac{2\log\frac3\delta}{n}}",
+            about="The training term needs theorem-4-repair, and a margin that holds for the whole distribution.",
             argued=f"{POINT_MASS} The certificate is for $C_7 = C_8 = 1000$; a larger $n$ defeats any other constants.",
             hints={"counterexample": FAR_START | {"n": "10**20", "delta": "1/20"}},
             expect="refuted",
             covers=["eq-24"],
             uses=["theorem-2", "eq-211..217"],
-            repair=Claim(
-                "theorem-4-population-repair",
-                f"residual(boosted(T - 1)) <= {KERNEL_REPAIR}",
-                vars=SHORT_KERNEL_RUN,
-                where=KERNEL,
-                title="With the repaired training term, the point mass meets the bound",
-                argued="""On the point mass, smCE is the residual. In general the margin must hold for the distribution, and
-                the other terms rest on Theorem 2.""",
-            ),
+        ),
+        Text(
+            """With a normalised margin for the whole distribution and the start 0, Corollary 4 may well hold: its
+            exponents are right. But its constants are not given, and its proof rests on Theorem 4 and Eq 220.""",
+            title="Corollary 4",
+            kind="not checkable",
+            covers=["corollary-4", "eq-25"],
+            uses=["theorem-4", "eq-220"],
         ),
         Claim(
-            "corollary-4",
+            "corollary-4-literal",
             "smce(at(average)) <= eps",
             vars=KERNEL_RUN | RATES | {"n": "integers [1, oo)"},
             assume=["T >= C/(gamma*eps)**2", "w == C/((gamma*eps)**2*T)", "n >= C/(gamma**2*eps**4)"],
@@ -185,15 +184,12 @@ section = Section(
             title="O(1/ε²) iterations give an smCE of ε",
             printed=r"T = \Omega(\gamma^{-2}\epsilon^{-2}),\ w = \Theta(\gamma^{-2}\epsilon^{-2}T^{-1}),\ "
             r"n = \tilde\Omega(\gamma^{-2}\epsilon^{-4}) \implies \mathrm{smCE}(\bar g^{(T)}, \mathcal D) \le \epsilon",
-            about="""This refutes only the literal reading, in which the margin is not normalised. With a normalised margin
-            for the whole distribution and the start 0, the corollary may well hold.""",
+            about="This refutes only the literal reading, in which the margin is not normalised.",
             argued=rf"{POINT_MASS} The hidden constants are taken as 100; a larger $\gamma$ defeats any others.",
             hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "gamma": "100", "eps": "1/10", "n": "100"}},
             expect="refuted",
-            covers=["eq-25"],
-            uses=["theorem-4", "eq-220"],
             repair=Claim(
-                "corollary-4-repair",
+                "corollary-4-exponents",
                 "sqrt(1/(w*T))/gamma == eps and sqrt(w*T/n) == eps",
                 vars=RATES | {"T": "(0, oo)"},
                 where={"w": "1/((gamma*eps)**2*T)", "n": "1/(gamma**2*eps**4)"},
