@@ -129,8 +129,8 @@ the_rest = Section(
             tree_runs.LEMMA_5,
             title="The least Frank-Wolfe gap is at most 6B²/(T + 2)",
             about="""The printed proof does not give this: it loses a factor 2 (eq-185-constant), and it needs the rate
-            of Eq 191, whose induction fails. The lemma may still be true. These runs use the exact oracle. The first gap
-            is at most $B/2$, so a bound above that is vacuous.""",
+            of Eq 191, whose induction fails. The lemma may still be true. These runs use the exact oracle. The first
+            gap is at most $B/2$, so a bound above that is vacuous.""",
             covers=["eq-182"],
             uses=["eq-184..185", "eq-191"],
         ),
@@ -192,12 +192,13 @@ the_rest = Section(
                 vars={"B": "[2, oo)", "eps": "(0, B]"},
                 where=COMPLEXITY,
                 title="With the integral up to B, one input meets the bound",
-                argued="A cover of $[-B, B]$ at a radius below $B$ has at least two points. The general bound is standard.",
+                argued="""A cover of $[-B, B]$ at a radius below $B$ has at least two points. The general bound is
+                standard.""",
             ),
         ),
         Text(
-            r"""Eq 189 is quoted from elsewhere, with a constant that is not given. That constant must depend on $B$, since
-            one leaf alone needs $B/\epsilon$ points to cover. With $J \le 2^m$ leaves, its $2^J$ would be doubly
+            r"""Eq 189 is quoted from elsewhere, with a constant that is not given. That constant must depend on $B$,
+            since one leaf alone needs $B/\epsilon$ points to cover. With $J \le 2^m$ leaves, its $2^J$ would be doubly
             exponential in the depth, while Corollary 2 has $2^m$.""",
             kind="not checkable",
             covers=["eq-189"],
@@ -209,8 +210,8 @@ the_rest = Section(
             where=COMPLEXITY | {"C": "1000", "J": "2"},
             title="The complexity of the trees has a bound that is free of B",
             printed=r"\mathfrak R(\mathcal T) \le C \sqrt{\frac{2^J \log(nd)}{n}}",
-            argued="""There is one input, and the trees are stumps. The certificate is for $C = 1000$; the left side equals
-            $B$, so no constant works. At $n = d = 1$ the right side is even 0.""",
+            argued="""There is one input, and the trees are stumps. The certificate is for $C = 1000$; the left side
+            equals $B$, so no constant works. At $n = d = 1$ the right side is even 0.""",
             hints={"counterexample": {"B": "2000", "d": "2"}},
             expect="refuted",
             uses=["eq-188..189"],
@@ -219,8 +220,8 @@ the_rest = Section(
                 "2*B**2*((J - 1)*log(n*d) + J*log(2))/n <= 2*B**2*J*log(2*n*d)/n",
                 vars={"B": "[2, oo)"} | dict.fromkeys(("J", "n", "d"), "integers [1, oo)"),
                 title="The complexity is at most B √(2J log(2nd)/n), with J = 2^m",
-                argued=r"""The supremum is at leaves $\pm B$. On $n$ inputs there are at most $(nd)^{J-1} 2^J$ such trees,
-                and by Massart's lemma the left side bounds the squared complexity.""",
+                argued=r"""The supremum is at leaves $\pm B$. On $n$ inputs there are at most $(nd)^{J-1} 2^J$ such
+                trees, and by Massart's lemma the left side bounds the squared complexity.""",
             ),
         ),
         Experiment(
@@ -255,7 +256,8 @@ the_rest = Section(
             where={"w": "1/(t + 2)", "bound(s)": "B**2/(s + 2)"},
             title="The usual induction gives Eq 191",
             about="That induction is for the step $2/(t + 2)$. This breaks the proof, and does not refute the bound.",
-            argued="The left side is what one Frank-Wolfe step guarantees, for a 1/4-smooth loss and the diameter $2B$.",
+            argued="""The left side is what one Frank-Wolfe step guarantees, for a 1/4-smooth loss and the diameter
+            $2B$.""",
             expect="refuted",
             repair=Claim(
                 "eq-191-induction-repair",
@@ -267,8 +269,8 @@ the_rest = Section(
             ),
         ),
         Text(
-            r"""Eqs 192 and 193 are the standard margin bound, for a margin $\rho$ fixed in advance. They write $\gamma$ for
-            $\rho$ and $t$ for $T$, and use an average $\bar g$ that the paper defines only for kernels; read
+            r"""Eqs 192 and 193 are the standard margin bound, for a margin $\rho$ fixed in advance. They write $\gamma$
+            for $\rho$ and $t$ for $T$, and use an average $\bar g$ that the paper defines only for kernels; read
             $g^{(T)}$. Eq 193 is as sure as Eq 191.""",
             kind="typo",
             covers=["eq-193", "eq-192"],

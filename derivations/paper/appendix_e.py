@@ -18,7 +18,8 @@ section = Section(
     "Appendix E: the proofs for kernel boosting",
     [
         Text(
-            """Eqs 194 and 195 write a norm as a supremum over the unit ball. Eqs 197 and 198 write out an inner product.""",
+            """Eqs 194 and 195 write a norm as a supremum over the unit ball. Eqs 197 and 198 write out an inner
+            product.""",
             kind="definition",
             covers=["eq-194..195", "eq-197..198"],
         ),
@@ -51,8 +52,8 @@ section = Section(
             "eq-207",
             kernel_runs.EQ_207,
             title="The mean squared kernel norm of the gradient is at most 2L/(wT)",
-            about=r"""Eq 206 is the sum of Eq 205 over the steps, and Eq 207 divides it by $T$; its $\eta$ is the step $w$.
-            The runs are those of eq-22-repair-runs. A bound of 1/4 or more is vacuous.""",
+            about=r"""Eq 206 is the sum of Eq 205 over the steps, and Eq 207 divides it by $T$; its $\eta$ is the step
+            $w$. The runs are those of eq-22-repair-runs. A bound of 1/4 or more is vacuous.""",
             covers=["eq-206"],
             uses=["eq-205"],
         ),
@@ -98,7 +99,8 @@ section = Section(
                 "diff(diff(1 - sigmoid(z), z), z) >= 0",
                 vars={"z": "[0, oo)"},
                 title="It holds if no iterate misclassifies a training point",
-                argued="""The size of the gradient is then convex in each margin $z$, and so is the square of its mean.""",
+                argued="""The size of the gradient is then convex in each margin $z$, and so is the square of its
+                mean.""",
             ),
         ),
         Text(
@@ -111,8 +113,8 @@ section = Section(
             "eq-217",
             kernel_runs.EQ_217,
             title="The norm of the iterate grows at most like √(2wTL)",
-            about="""Eqs 212 to 216 reach this by the triangle inequality, the convexity of a squared norm, and Eq 207. The
-            bound is vacuous where it exceeds what $T$ steps of the largest possible length would give.""",
+            about="""Eqs 212 to 216 reach this by the triangle inequality, the convexity of a squared norm, and Eq 207.
+            The bound is vacuous where it exceeds what $T$ steps of the largest possible length would give.""",
             covers=["eq-212..216"],
             uses=["eq-207"],
         ),
@@ -154,8 +156,8 @@ section = Section(
                 vars={"rho": "(0, oo)"},
                 assume=["sigmoid(-z) <= bound"],
                 title="With the last iterate and a factor √2, the training term holds",
-                argued="""The variable bound is that of theorem-4-repair, which holds for the L1 norm of the gradient. The
-                other two terms come from Eqs 217 and 218, as printed.""",
+                argued="""The variable bound is that of theorem-4-repair, which holds for the L1 norm of the gradient.
+                The other two terms come from Eqs 217 and 218, as printed.""",
             ),
         ),
     ],

@@ -14,9 +14,9 @@ section = Section(
     "Appendix F: the formal results for the two-layer network",
     [
         Text(
-            r"""The appendix writes $\sigma$ for both the activation and the link, and both $\mu$ and $\nu$ for the data's
-            distribution. Its "gradient descent (6)" points at an unrelated equation. Its Assumption 1 is not that of
-            Section 4.2; the four parts are called (A1) to (A4).""",
+            r"""The appendix writes $\sigma$ for both the activation and the link, and both $\mu$ and $\nu$ for the
+            data's distribution. Its "gradient descent (6)" points at an unrelated equation. Its Assumption 1 is not
+            that of Section 4.2; the four parts are called (A1) to (A4).""",
             title="Clashing names",
             kind="typo",
             covers=["assumption-1"],
@@ -27,7 +27,8 @@ section = Section(
             where=SIGNED,
             title="The logistic loss in terms of the prediction",
             printed=r"\ell(s, \tilde y) = \tilde y \log p + (1 - \tilde y) \log(1 - p)",
-            about=r"The sign is lost, here and in the same formula for the labels $\pm 1$. Nothing later depends on it.",
+            about=r"""The sign is lost, here and in the same formula for the labels $\pm 1$. Nothing later depends on
+            it.""",
             expect="refuted",
             repair="ell(1) == -log(p) and ell(-1) == -log(1 - p)",
         ),
@@ -40,11 +41,11 @@ section = Section(
             "theorem-6",
             network_runs.THEOREM_6,
             title="The mean squared L1 norm of the network's gradient falls like 1/T",
-            about=r"""The bound is $\frac{16 \log 2}{\gamma^2 T} (m^{2\beta - 1}/w + K)$. It is quoted from another paper,
-            and its constants were not derived again. The paper's own data does not meet its hypotheses, so these runs use
-            200 points from two opposite sectors: $x = \pm r(\cos a, \sin a)$, with $0.8 \le r \le 1$ and
-            $|a| \le \pi/6$. A constant $v$ gives their whole support a margin, which is enclosed in ball arithmetic.
-            The weights start Gaussian, which meets (A2), and $\delta = 0.05$. The other hypotheses are checked on each run.
+            about=r"""The bound is $\frac{16 \log 2}{\gamma^2 T} (m^{2\beta - 1}/w + K)$. It is quoted from another
+            paper, and its constants were not derived again. The paper's own data does not meet its hypotheses, so these
+            runs use 200 points from two opposite sectors: $x = \pm r(\cos a, \sin a)$, with $0.8 \le r \le 1$ and $|a|
+            \le \pi/6$. A constant $v$ gives their whole support a margin, which is enclosed in ball arithmetic. The
+            weights start Gaussian, which meets (A2), and $\delta = 0.05$. The other hypotheses are checked on each run.
 
             The theorem allows a share $\delta$ of the runs to fail; this test allows none. The left side starts at 1/4,
             so a bound of 1/4 or more is vacuous.""",
@@ -63,17 +64,17 @@ section = Section(
         ),
         Text(
             r"""Theorem 7 is quoted from another paper. It does not say what the class $\mathcal F$ is, and Eq 222 has a
-            constant that is not given. Eq 224 needs a convex activation that is 0 at 0, which rules out the sigmoid of the
-            experiments.""",
+            constant that is not given. Eq 224 needs a convex activation that is 0 at 0, which rules out the sigmoid of
+            the experiments.""",
             title="Theorem 7",
             kind="not checkable",
             covers=["theorem-7", "eq-222", "eq-224"],
         ),
         Text(
-            r"""Its constants are not given, so no run can refute it. Its proof has three gaps. It bounds the dual smCE of
-            the population through Theorem 2, which is about smCE, and the dual one can be larger (the next claim). It drops
-            that theorem's factor $(\log 2n)^2$. And it spends all of $\delta$ on the sample, leaving none for the random
-            start. What the argument can give is a bound on smCE, with the logarithms restored.""",
+            r"""Its constants are not given, so no run can refute it. Its proof has three gaps. It bounds the dual smCE
+            of the population through Theorem 2, which is about smCE, and the dual one can be larger (the next claim).
+            It drops that theorem's factor $(\log 2n)^2$. And it spends all of $\delta$ on the sample, leaving none for
+            the random start. What the argument can give is a bound on smCE, with the logarithms restored.""",
             title="Corollary 6",
             kind="not checkable",
             covers=["corollary-6", "eq-225..228"],
@@ -93,8 +94,8 @@ section = Section(
             title="The Rademacher complexity is near its empirical value",
             printed=r"\mathfrak R_{\mathcal D, 2n}(\mathcal F) \le \hat{\mathfrak R}_S(\mathcal F)"
             r" + \sqrt{\frac{\log\frac2\delta}{4n}}",
-            argued="""For functions with values in $[0, 1]$, one of the $2n$ points moves the empirical complexity by at most
-            $1/(2n)$. The left side is then McDiarmid's bound on the chance of a failure.""",
+            argued="""For functions with values in $[0, 1]$, one of the $2n$ points moves the empirical complexity by at
+            most $1/(2n)$. The left side is then McDiarmid's bound on the chance of a failure.""",
         ),
         Claim(
             "eq-230",
@@ -105,14 +106,15 @@ section = Section(
             printed=r"\sqrt{\frac{\log\frac{2}{\frac25\delta}}{4n}} + \Big(1 + \frac1{\sqrt2}\Big)"
             r"\sqrt{\frac{\log\frac{3}{\frac35\delta}}{n}} = \Big(1 + \frac12\frac1{\sqrt2}\Big)"
             r"\sqrt{\frac{\log\frac5\delta}{n}} = \frac{3 + \sqrt2}{2}\sqrt{\frac{\log\frac5\delta}{n}}",
-            about=r"""A plus sign is missing in the middle, and the two ends are equal. The coefficient $1 + 1/\sqrt2$ is
-            that of Theorem 2's proof; its statement has $\sqrt2$.""",
+            about=r"""A plus sign is missing in the middle, and the two ends are equal. The coefficient $1 + 1/\sqrt2$
+            is that of Theorem 2's proof; its statement has $\sqrt2$.""",
             expect="refuted",
             repair="first == (1 + 1/2 + 1/sqrt(2))*root == (3 + sqrt(2))/2*root",
         ),
         Text(
-            r"""Theorem 8 has constants that are not given. Eq 231 lacks the factor $1/\epsilon$ of Eq 233, which does not
-            matter at $\epsilon = 1$. It is credited to a different paper from Theorems 6 and 7, whose setting it uses.""",
+            r"""Theorem 8 has constants that are not given. Eq 231 lacks the factor $1/\epsilon$ of Eq 233, which does
+            not matter at $\epsilon = 1$. It is credited to a different paper from Theorems 6 and 7, whose setting it
+            uses.""",
             title="Theorem 8",
             kind="not checkable",
             covers=["theorem-8", "eq-231", "eq-233"],

@@ -7,8 +7,8 @@ POINT = {"at(g)": "sample((sigmoid(g), 1))", "loss(g)": "softplus(-g)", "residua
 TREE_STEP = {"tree(g)": "B*sign(residual(g))", "update(g, t)": "g + (tree(g) - g)/(t + 2)"}
 TREES = POINT | TREE_STEP | {"boosted(t)": "iterate(update, 0, t)"}
 TREE_RUN = {"B": "[2, oo)", "T": "integers [2, oo)"}
-ONE_TREE_POINT = r"""The training set is one point with the label 1, so $m \ge d$ holds with $m = d = 1$. The leaves range
-over $[-B, B]$, and Eq 16 is solved exactly."""
+ONE_TREE_POINT = r"""The training set is one point with the label 1, so $m \ge d$ holds with $m = d = 1$. The leaves
+range over $[-B, B]$, and Eq 16 is solved exactly."""
 
 # Eq 21, with k = k(x, x) = Lambda. A function with the value f at the input has a norm of at least |f|/sqrt(k).
 KERNEL = POINT | {
@@ -22,5 +22,5 @@ ONE_KERNEL_POINT = r"""The training set is one point with the label 1, and $k = 
 holds for every $\gamma$ as printed, and for $\gamma \le \sqrt k$ if $\phi$ has a norm of at most 1."""
 
 POPULATION = {"n": "integers [1, oo)", "delta": "(0, 1)"}
-POINT_MASS = """The distribution is a point mass with the label 1. Every sample repeats that point, so the run is that on
-one point, and a failure has probability 1."""
+POINT_MASS = """The distribution is a point mass with the label 1. Every sample repeats that point, so the run is that
+on one point, and a failure has probability 1."""

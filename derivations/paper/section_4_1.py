@@ -97,8 +97,8 @@ section = Section(
             "-2*B/(t + 2) <= lag - reach/(t + 2) <= 2*B/(t + 2)",
             vars=STEP | {"lag": "[0, 2*B/(t + 1)]", "reach": "[lag, 2*B]"},
             title="For the repair: iterate t is within 2B/(t + 1) of its target",
-            argued="""This is the step of an induction. The tree's leaf is on the target's side of the logit and at least
-            as far away, at the distance reach.""",
+            argued="""This is the step of an induction. The tree's leaf is on the target's side of the logit and at
+            least as far away, at the distance reach.""",
         ),
         Experiment(
             "theorem-3-runs",

@@ -68,8 +68,8 @@ section = Section(
             "eq-22-repair-runs",
             kernel_runs.EQ_22_REPAIR,
             title="The repair of Eq 22, on training runs",
-            about="""Each run has 80 points, the bandwidth 1 and the step 3.9. Its normalised margin is certified from both
-            sides: the lower end must be positive, and the upper end enters the bound. A bound of 1/2 or more is
+            about="""Each run has 80 points, the bandwidth 1 and the step 3.9. Its normalised margin is certified from
+            both sides: the lower end must be positive, and the upper end enters the bound. A bound of 1/2 or more is
             vacuous. The sectors are the data of Theorem 6's runs.""",
         ),
         Claim(

@@ -31,8 +31,8 @@ section = Section(
             "error <= (norm**2/root + root)/2",
             vars={"norm": "[0, 1]", "error": "[0, norm]", "root": "(0, oo)"},
             title="Eq 27 follows from Eq 26",
-            argued="""At each step the error is at most the gradient's norm. With root the square root of Eq 26's bound, the
-            mean of the right side over the steps is at most root.""",
+            argued="""At each step the error is at most the gradient's norm. With root the square root of Eq 26's bound,
+            the mean of the right side over the steps is at most root.""",
         ),
         Claim(
             "eq-27-start",
@@ -60,7 +60,8 @@ section = Section(
             assume=["m**(2 - 2*beta) >= 1/(gamma**4*eps**2)"],
             where=FIRST_CHOICE,
             title="Choice (i) is wide enough for Theorem 6's limit on the iterations",
-            argued=r"The assumption is $m \ge (\gamma^{-2}\epsilon^{-1})^{1/(1 - \beta)}$, raised to the power $2 - 2\beta$.",
+            argued=r"""The assumption is $m \ge (\gamma^{-2}\epsilon^{-1})^{1/(1 - \beta)}$, raised to the power $2 -
+            2\beta$.""",
         ),
         Claim(
             "section-4-3-step-size",
@@ -69,7 +70,8 @@ section = Section(
             title="At its least T, choice (i) meets Theorem 6's limit on the step",
             about=r"""For $\beta > 1/3$ it does not, so more than $O(\epsilon^{-2})$ iterations are needed to use the
             theorem. The corollary allows more, and is not refuted.""",
-            argued=r"The left side is the step at $T = \gamma^{-2}\epsilon^{-2}$. The gap is a power of $m$, so no constant helps.",
+            argued=r"""The left side is the step at $T = \gamma^{-2}\epsilon^{-2}$. The gap is a power of $m$, so no
+            constant helps.""",
             expect="refuted",
             repair=Claim(
                 "section-4-3-step-size-repair",
@@ -79,9 +81,9 @@ section = Section(
             ),
         ),
         Text(
-            r"""Choice (ii) does not follow from the paper's bounds, as the next claim shows. It may follow from a sharper
-            theorem, and its constants are not given, so it is not refuted. Both corollaries state the smCE on the training
-            set, where the text around them means the distribution.""",
+            r"""Choice (ii) does not follow from the paper's bounds, as the next claim shows. It may follow from a
+            sharper theorem, and its constants are not given, so it is not refuted. Both corollaries state the smCE on
+            the training set, where the text around them means the distribution.""",
             title="Choice (ii) of Corollaries 5 and 7",
             kind="not checkable",
             covers=["corollary-5", "corollary-7"],

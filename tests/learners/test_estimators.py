@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -74,3 +75,10 @@ def test_a_lone_class_must_be_0_or_1():
 def test_the_learners_load_on_first_use():
     script = "import sys, verify; assert 'sklearn' not in sys.modules; print(verify.learners.__all__)"
     assert "L1Boosting" in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
+def test_the_example_in_the_docs():
+    page = (Path(__file__).parents[2] / "docs" / "learners.md").read_text(encoding="utf-8")
+    names = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    assert len(names["errors"]) == 101
