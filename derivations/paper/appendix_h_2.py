@@ -138,7 +138,7 @@ section = Section(
         *(
             Panel(CANCER.but(width=width), OTHERS_ON_CANCER, ON_CANCER).experiment(
                 f"figure-6-width-{width}",
-                title=f"Cancer data, {width} units: the training metrics fall monotonically, and the test metrics do not",
+                title=f"Cancer data, {width} units: the training metrics fall, and the test metrics do not improve",
                 about=f"Panel ({panel}).",
             )
             for panel, width in (("a", 10), ("b", 100))

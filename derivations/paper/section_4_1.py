@@ -44,7 +44,8 @@ section = Section(
             vars=TREE_RUN,
             where=TREES,
             title="The training dual smCE of boosted trees falls like B²/T",
-            printed=r"\min_{t \in \{1, \dots, T\}} \mathrm{smCE}^\sigma(g^{(t)}, S_{\mathrm{tr}}) \le \frac{C_5 B^2}{T + 2}",
+            printed=r"\min_{t \in \{1, \dots, T\}} \mathrm{smCE}^\sigma(g^{(t)}, S_{\mathrm{tr}})"
+            r" \le \frac{C_5 B^2}{T + 2}",
             about=r"""The logits never leave $[-B, B]$, so a prediction stays $\sigma(-B)$ away from a certain label,
             while the bound tends to 0. The theorem itself is false, and not only its proof.""",
             argued=f"""{ONE_TREE_POINT} The certificate is for $C_5 = 6$, the constant of the proof. The next four

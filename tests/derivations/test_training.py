@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from joblib import parallel_config
 from scipy.special import expit
-
 from verify.derivations.paper.appendix_h_2 import OVER_N
 from verify.derivations.paper.training import network_runs, tree_runs, trends
 from verify.derivations.paper.training.bounds import Bound, Comparison
