@@ -116,6 +116,50 @@ def loss(
     _finish(_loss.derive(read, save, lesson, seed) if answer is None else _loss.check_answer(read, answer), as_json)
 
 
+@app.command()
+def measure(
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="CSV, TSV, Parquet or xlsx; - is stdin.")] = None,
+    prob: Annotated[list[str] | None, typer.Option(metavar="COL", help="The predictions. Repeat to compare.")] = None,
+    label: Annotated[str | None, typer.Option(metavar="COL", help="The labels.")] = None,
+    logits: Annotated[bool, typer.Option("--logits", help="The predictions are logits.")] = False,
+    percent: Annotated[bool, typer.Option("--percent", help="The predictions run from 0 to 100.")] = False,
+    weight: Annotated[str | None, typer.Option(metavar="COL", help="The rows' weights.")] = None,
+    counts: Annotated[bool, typer.Option("--counts", help="A weight of 30 stands for 30 rows.")] = False,
+    positive: Annotated[str | None, typer.Option(metavar="VALUE", help="The class that is predicted.")] = None,
+    drop_label: Annotated[list[str] | None, typer.Option(metavar="VALUE", help="Leave out these rows.")] = None,
+    top_label: Annotated[bool, typer.Option("--top-label", help="Each prediction column is a class.")] = False,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="A spreadsheet's sheet.")] = None,
+    header: Annotated[int | None, typer.Option(metavar="ROW", min=0, help="The header's row; 0 for none.")] = None,
+    bins: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="The number of bins.")] = 10,
+    equal_mass: Annotated[bool, typer.Option("--equal-mass", help="Show bins of equal mass, not width.")] = False,
+    where: Annotated[list[str] | None, typer.Option(metavar="'m(S)=...'", help="A metric of your own.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="PATH", help="Write a page: NAME.md, or a folder.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure the calibration of a file of predictions."""
+    from ._commands import _measure
+    from ._commands._answer import named_values
+    from ._measure._options import Options
+
+    options = Options(
+        probs=prob or (),
+        label=label,
+        weight=weight,
+        counts=counts,
+        logits=logits,
+        percent=percent,
+        positive=positive,
+        drop_labels=drop_label or (),
+        top_label=top_label,
+        sheet=sheet,
+        header=header,
+        bins=bins,
+        equal_mass=equal_mass,
+        where=named_values("--where", where or (), "m(S)=mean(abs(y - v) for v, y in S)"),
+    )
+    _finish(_measure.measure_file(file, options, out), as_json)
+
+
 def _finish(answer: "Answer", as_json: bool) -> NoReturn:
     if as_json or answer.text:
         _say(json.dumps(answer.data, indent=2) if as_json else answer.text)

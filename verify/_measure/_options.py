@@ -1,7 +1,7 @@
 """What the user says about a file, and asks of its report."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ..language._errors import InputError
 
@@ -21,6 +21,7 @@ class Options:
     header: int | None = None
     bins: int = 10
     equal_mass: bool = False
+    where: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.logits and self.percent:
