@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from ._figures import scatter
-from ._request import PLAIN_TIMEOUT, Request
+from ._request import Request
 from ._result import Finding, Result
 from .checker._certificate import Certificate, check, goal_of
 from .checker._frames import is_over_functions
@@ -32,12 +32,11 @@ from .search._sizes import check_sizes
 from .search._survey import summary
 from .search._vectors import VectorFalsifier
 
-# Budgets for a timeout of 10 s or less. They grow in step with the timeout, up to MAX_EFFORT times these.
+# The lengths of the searches, which a request's budget multiplies.
 PROOF_STEPS = 300
 REAL_POINTS = 100
 METRIC_VALUES = 400
 REAL_WORK, SAMPLE_WORK = 8_000, 30_000  # of the descents, in evaluations of a short formula
-MAX_EFFORT = 6
 SURVEYED_SAMPLES = 1_200
 FIRST_STEPS, FIRST_WORK = 50, 8_000  # a short try at each answer, so that neither waits for the other's long search
 
@@ -88,7 +87,7 @@ class _Decision:
         self._hints = read_hints(request.hints, statement)
         check_sizes(statement, self._hints)
         self._certifier = Certifier(statement, self._hints.types)
-        self._effort = min(max(request.timeout / PLAIN_TIMEOUT, 1), MAX_EFFORT)
+        self._budget = request.budget
         self._varying_metrics = sum(bool(use.free) for use in metric_calls(statement))
         evidence: list[dict[str, Any]] = []
         with suppress(NoEstimate):
@@ -99,7 +98,9 @@ class _Decision:
             raise self._emptiness()
         self._vectors = VectorProver(statement, region) if statement.scope.vectors else None
         falsifier = VectorFalsifier if self._vectors else Falsifier
-        self._falsifier = falsifier(statement, region, self._certifier.counterexample, measure_for(statement))
+        self._falsifier = falsifier(
+            statement, region, self._certifier.counterexample, measure_for(statement), request.seed
+        )
 
     def finding(self, survey: bool) -> Finding:
         hinted = self._hints.counterexample
@@ -122,9 +123,9 @@ class _Decision:
 
     def _proved_or_refuted(self, points: int) -> Certificate | None:
         has_samples = any(isinstance(domain, Samples) for domain in self._statement.domains.values())
-        work = (SAMPLE_WORK if has_samples else REAL_WORK) * self._effort
+        work = (SAMPLE_WORK if has_samples else REAL_WORK) * self._budget.counterexample
         proof = certificate = None
-        for steps, descents in ((FIRST_STEPS, FIRST_WORK), (int(PROOF_STEPS * self._effort), work)):
+        for steps, descents in ((FIRST_STEPS, min(FIRST_WORK, work)), (int(PROOF_STEPS * self._budget.proof), work)):
             proof = proof or self._proof(steps)
             if certificate := self._with_example(proof) or self._falsifier.descending(descents):
                 return certificate
@@ -142,7 +143,7 @@ class _Decision:
             from .search._sample_prover import prove_on_samples  # loads NumPy
 
             # It spends its budget only on a claim that its lemmas seem to give, so it gets the whole of it at once.
-            if argument := prove_on_samples(self._statement, self._goal.region, int(PROOF_STEPS * self._effort)):
+            if argument := prove_on_samples(self._statement, self._goal.region, int(PROOF_STEPS * self._budget.proof)):
                 return argument
         proof = ProofSearch(self._statement, steps, self._hints.anchor).prove(self._goal, self._hints.lemmas)
         return None if proof is None else {"proof": proof}
@@ -157,7 +158,10 @@ class _Decision:
         return None if example is None else self._certifier.proof(example, proof)
 
     def _points(self) -> int:
-        return int(self._effort * (METRIC_VALUES / self._varying_metrics if self._varying_metrics else REAL_POINTS))
+        return int(
+            self._budget.counterexample
+            * (METRIC_VALUES / self._varying_metrics if self._varying_metrics else REAL_POINTS)
+        )
 
     def _is_provably_empty(self) -> bool:
         absurd = Goal(self._goal.region, Call(">", (ZERO, ZERO)), self._goal.guards)
@@ -207,5 +211,5 @@ class _Decision:
             verdict = Verdict.SUPPORTED
             reason = f"No proof was found, and no counterexample among {self._falsifier.tried:,} points."
         if self._vectors:
-            reason += self._vectors.proved_lengths(int(FIRST_STEPS * self._effort))
+            reason += self._vectors.proved_lengths(int(FIRST_STEPS * self._budget.proof))
         return Result(verdict=verdict, statement=self._request.statement, reason=reason)

@@ -5,13 +5,24 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from .language._errors import InputError
 from .language._printing import to_text
 from .language._statement import Statement, read_statement
 
 PLAIN_TIMEOUT = 10
+MAX_SCALE = 6
+
+
+class Budget(NamedTuple):
+    """How long each search may be, in multiples of its length for `prove` with the plain timeout."""
+
+    proof: float
+    counterexample: float
+
+
+_BUDGETS = {"quick": Budget(1, 0.25), "standard": Budget(2, 1), "thorough": Budget(MAX_SCALE, MAX_SCALE)}
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,13 @@ class Request:
     statement: dict[str, Any]
     hints: dict[str, Any]
     timeout: float
+    effort: str | None = None  # of a run; without one, a longer timeout buys a longer search
+    seed: int = 0
+
+    @property
+    def budget(self) -> Budget:
+        scale = min(max(self.timeout / PLAIN_TIMEOUT, 1), MAX_SCALE)
+        return _BUDGETS[self.effort] if self.effort else Budget(scale, scale)
 
     def read(self) -> Statement:
         return read_statement(**self.statement)

@@ -30,9 +30,11 @@ Certify = Callable[[Point], Certificate | None]
 
 
 class _Case:
-    def __init__(self, entries: Entries, region: Region, certify: Certify, measure: Measure | None) -> None:
+    def __init__(self, entries: Entries, region: Region, certify: Certify, measure: Measure | None, seed: int) -> None:
         self.entries, self._measure = entries, measure
-        self.falsifier = Falsifier(entries.statement, region, lambda point: certify(entries.point(point)), measure)
+        self.falsifier = Falsifier(
+            entries.statement, region, lambda point: certify(entries.point(point)), measure, seed
+        )
 
     def trial(self, trial: Trial) -> Trial:
         sides = {side: trial.estimates.value(side) for side in trial.relation.args} if trial.relation else {}
@@ -43,7 +45,10 @@ class _Case:
 class VectorFalsifier:
     """It answers as a `Falsifier` does, with points of the statement itself."""
 
-    def __init__(self, statement: Statement, region: Region, certify: Certify, measure: Measure | None) -> None:
+    def __init__(
+        self, statement: Statement, region: Region, certify: Certify, measure: Measure | None, seed: int = 0
+    ) -> None:
+        self._seed = seed
         self._statement, self._region, self._certify, self._measure = statement, region, certify, measure
         self._small = small_sizes(statement, region)
         self._cases: dict[str, _Case | None] = {}
@@ -130,5 +135,5 @@ class VectorFalsifier:
             with suppress(*(() if required else (TooLarge,))):
                 entries = Entries(self._statement, sizes)
                 if not (region := whole_goal(entries.statement).advanced().region).is_empty:
-                    self._cases[key] = _Case(entries, region, self._certify, self._measure)
+                    self._cases[key] = _Case(entries, region, self._certify, self._measure, self._seed)
         return self._cases[key]
