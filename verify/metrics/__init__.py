@@ -1,5 +1,6 @@
 """Calibration metrics of binary predictions, in floating point, with scikit-learn's order of arguments."""
 
+from ._certified import CertifiedValue, certified_smce
 from ._functions import (
     binned_ece,
     brier,
@@ -22,9 +23,11 @@ from ._scoring import scorer
 from ._witness import Witness, witness
 
 __all__ = [
+    "CertifiedValue",
     "Witness",
     "binned_ece",
     "brier",
+    "certified_smce",
     "dce",
     "dce_bounds",
     "dual_pgap",
