@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from .._console import aligned
 from .._measure._measurement import measure
 from .._measure._options import Options
+from .._measure._own_metrics import own_metrics
 from .._measure._predictions import Reading, read_predictions
 from .._measure._wording import Section, bin_table, bound_table, metric_table, summary
 from .._reports._own_files import OwnFiles
@@ -18,8 +19,9 @@ _PAGE_IN_A_FOLDER = "calibration.md"
 def measure_file(file: Path | None, options: Options, out: Path | None) -> Answer:
     page = out and (out if out.suffix.lower() == ".md" and not out.is_dir() else out / _PAGE_IN_A_FOLDER)
     folder = page and OwnFiles(page.parent)
+    own = own_metrics(options.where)
     source, reading = _read(file, options)
-    results = [measure(sample, options) for sample in reading.samples]
+    results = [measure(sample, options, own) for sample in reading.samples]
     sections = [summary(reading, results, options), metric_table(results, options)]
     sections += [table for result in results for table in (bin_table(result, options), bound_table(result))]
     text = "\n\n".join(map(_text, sections))
@@ -31,7 +33,7 @@ def measure_file(file: Path | None, options: Options, out: Path | None) -> Answe
         folder.require_own(files)
         folder.replace(files)
         text += f"\n\nThe report is {page}."
-    data = {"label": reading.label, "weight": reading.weight, "notes": reading.notes}
+    data = {"label": reading.label, "weight": reading.weight, "where": dict(options.where), "notes": reading.notes}
     return Answer(Exit.AS_EXPECTED, text, {**header("measure"), **data, "results": [r.to_json() for r in results]})
 
 

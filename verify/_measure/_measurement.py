@@ -1,19 +1,24 @@
 """Everything that is reported about one column of predictions."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
 from .. import metrics
+from ..language._statement import located
 from ._bins import Bin, make_bins
 from ._bounds import Bound, Range, bounds_on
 from ._options import Options
+from ._own_metrics import OwnMetric
 from ._predictions import Predictions
 from ._uncertainty import CONFIDENCE, DRAWS, Uncertainty, uncertainty
 
 _METRICS = ("smce", "dual_smce", "pgap", "dual_pgap", "binned_ece", "ece", "mmce", "int_ce", "lower_dce", "dce")
 _LOSSES = ("brier", "log_loss")
+_NO_VALUE = "it is undefined on these rows, or too large for a float"
 MAX_DISTINCT = {"dual_pgap": 250_000}  # the most distinct predictions at which a slow metric is computed
 
 
@@ -45,22 +50,29 @@ class Measurement:
         }
 
 
-def measure(sample: Predictions, options: Options) -> Measurement:
+def measure(sample: Predictions, options: Options, own: Mapping[str, OwnMetric]) -> Measurement:
+    own_values = {name: _own_value(name, metric, sample) for name, metric in own.items()}
     dce_bounds = metrics.dce_bounds(*sample.arrays)
     omitted = _omitted(sample, dce_bounds)
     values = {"dce": dce_bounds[0], "binned_ece": metrics.binned_ece(*sample.arrays, bins=options.bins)}
     for name in (*_METRICS, *_LOSSES):
         if name not in values and name not in omitted:
             values[name] = getattr(metrics, name)(*sample.arrays)
+    omitted |= {name: _NO_VALUE for name, value in own_values.items() if not math.isfinite(value)}
     return Measurement(
         sample,
-        {name: None if name in omitted else float(values[name]) for name in (*_METRICS, *_LOSSES)},
+        {name: None if name in omitted else float((values | own_values)[name]) for name in (*_METRICS, *_LOSSES, *own)},
         omitted,
         dce_bounds,
         uncertainty(values["smce"], *sample.arrays, are_counts=options.counts),
         make_bins(sample, options.bins, options.equal_mass),
         bounds_on({name: (value, value) for name, value in values.items()} | {"dce": dce_bounds}),
     )
+
+
+def _own_value(name: str, metric: OwnMetric, sample: Predictions) -> float:
+    with located(f"--where {name}"):
+        return metric(*sample.arrays)
 
 
 def _omitted(sample: Predictions, dce_bounds: Range) -> dict[str, str]:

@@ -79,7 +79,7 @@ def metric_table(results: Sequence[Measurement], options: Options) -> Section:
     table = [["metric", *(result.sample.name for result in results), "meaning"]]
     for name in results[0].metrics:
         cells = [_range(r.dce_bounds) if name == "dce" else _number(r.metrics[name]) for r in results]
-        table.append([name, *cells, _MEANINGS.get(name, "").format(bins=options.bins)])
+        table.append([name, *cells, _MEANINGS.get(name, "your own, defined below").format(bins=options.bins)])
     columns: dict[tuple[str, str], list[str]] = {}
     for result in results:
         for omission in result.omitted.items():
@@ -88,7 +88,7 @@ def metric_table(results: Sequence[Measurement], options: Options) -> Section:
         f"{name}{'' if len(names) == len(results) else ' of ' + ', '.join(names)}: {reason}."
         for (name, reason), names in columns.items()
     ]
-    return Section("Metrics", table, lines)
+    return Section("Metrics", table, lines + [f"where {head} = {body}" for head, body in options.where.items()])
 
 
 def bin_table(result: Measurement, options: Options) -> Section:
@@ -110,7 +110,7 @@ def bound_table(result: Measurement) -> Section:
 def _number(value: float | None) -> str:
     if value is None:
         return "-"
-    return "0" if value < 1e-12 else f"{value:.4f}" if value >= 1e-3 else f"{value:.1e}"
+    return "0" if abs(value) < 1e-12 else f"{value:.4f}" if 1e-3 <= abs(value) < 1e6 else f"{value:.1e}"
 
 
 def _range(ends: Range) -> str:

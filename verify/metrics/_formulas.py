@@ -69,8 +69,8 @@ class _Sample(NamedTuple):
 
 
 def defined_metric(name: str, where: Mapping[str, str]) -> Callable[[ArrayLike, ArrayLike, ArrayLike | None], float]:
-    """A function of (y_true, y_prob, sample_weight) for the metric `name(S)` that `where` defines."""
-    statement = read_statement(f"{name}(S) >= 0", {"S": "sample"}, [], dict(where))
+    """A function of (y_true, y_prob, sample_weight) for the metric `name(S)`, or `name`, that `where` defines."""
+    statement = read_statement(f"{name if name in where else name + '(S)'} >= 0", {"S": "sample"}, [], dict(where))
     if others := sorted(statement.domains.keys() - {"S"}):
         raise InputError(f"the definition of {name} holds {others[0]}, which has no value")
     require_methods(statement)
