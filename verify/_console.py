@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ._claims._records import Record
@@ -86,7 +86,7 @@ def _remark(record: Record) -> str:
     return detail if record.as_expected else f"(expected {record.expected}) {detail}"
 
 
-def with_progress(jobs: Sequence[_Job], label: Callable[[_Job], str]) -> Generator[_Job, None, None]:
+def with_progress(finished: Iterable[_Job], total: int, label: Callable[[_Job], str]) -> Generator[_Job, None, None]:
     """Shows a bar on standard error, if that is a terminal."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -94,8 +94,7 @@ def with_progress(jobs: Sequence[_Job], label: Callable[[_Job], str]) -> Generat
     console = Console(stderr=True)
     columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("", total=len(jobs))
-        for job in jobs:
-            progress.update(task, description=label(job))
+        task = progress.add_task("", total=total)
+        for job in finished:
+            progress.update(task, description=label(job), advance=1)
             yield job
-            progress.advance(task)

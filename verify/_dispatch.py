@@ -24,8 +24,9 @@ class Job(NamedTuple):
 
 
 class Dispatch:
-    def __init__(self, timeout: float) -> None:
+    def __init__(self, timeout: float, worker: Worker | None = None) -> None:
         self._timeout = self._left = timeout
+        self._worker = worker or _WORKER
 
     def decide(self, request: Request, survey: bool = False, share: float = 1) -> Finding:
         try:
@@ -37,13 +38,14 @@ class Dispatch:
     def call(self, job: Job, request: Request, *more: object, share: float = 1, draws: bool = False) -> Any:
         """The job gets a share of the time that is left."""
         if self._left <= 0:
+            self._worker.failures += 1
             raise WorkFailed(f"It timed out after {self._timeout:g} s.")
         preload = [f"{__package__}.{job.module}"]
         if any(isinstance(part, Call) and part.head in _COMPILED for part in request.read().parts):
             preload += [f"{__package__}.metrics._warm", *(["matplotlib.figure"] if draws else [])]
         allowed = self._left * share
         self._left -= allowed
-        value, seconds = _WORKER.run(partial(_timed, job, request, *more), allowed, preload)
+        value, seconds = self._worker.run(partial(_timed, job, request, *more), allowed, preload)
         self._left += allowed - seconds
         return value
 

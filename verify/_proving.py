@@ -9,6 +9,7 @@ from ._chains import with_links
 from ._dispatch import Dispatch
 from ._request import Request, make_request
 from ._result import Finding, Result
+from ._worker import Worker
 
 
 def prove(
@@ -32,7 +33,7 @@ def prove(
     return find(request).result if best is None else sharpest(request, best)
 
 
-def find(request: Request, survey: bool = False) -> Finding:
-    dispatch = Dispatch(request.timeout)
+def find(request: Request, survey: bool = False, worker: Worker | None = None) -> Finding:
+    dispatch = Dispatch(request.timeout, worker)
     finding = dispatch.decide(request, survey)
     return replace(finding, result=with_links(finding.result, request, dispatch))

@@ -22,7 +22,7 @@ class Budget(NamedTuple):
     counterexample: float
 
 
-_BUDGETS = {"quick": Budget(1, 0.25), "standard": Budget(2, 1), "thorough": Budget(MAX_SCALE, MAX_SCALE)}
+BUDGETS = {"quick": Budget(1, 0.25), "standard": Budget(2, 1), "thorough": Budget(MAX_SCALE, MAX_SCALE)}
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Request:
     @property
     def budget(self) -> Budget:
         scale = min(max(self.timeout / PLAIN_TIMEOUT, 1), MAX_SCALE)
-        return _BUDGETS[self.effort] if self.effort else Budget(scale, scale)
+        return BUDGETS[self.effort] if self.effort else Budget(scale, scale)
 
     def read(self) -> Statement:
         return read_statement(**self.statement)

@@ -22,6 +22,8 @@ from .language._errors import InputError
 START_UP_SECONDS = 300
 RECURSION_LIMIT = 3_000
 _BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+# Workers run side by side, and a sum's last bits depend on how many threads share it.
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 _Value = TypeVar("_Value")
 
@@ -35,12 +37,27 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._lock = threading.Lock()
+        self._is_closed = False
+        self.failures = 0  # how many jobs have timed out or crashed
         atexit.register(self.stop)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._disown)
 
     def run(self, job: Callable[[], _Value], timeout: float, preload: Sequence[str] = ()) -> _Value:
         """The clock starts once the job is unpacked and the `preload` modules are imported."""
+        try:
+            return self._run(job, timeout, preload)
+        except WorkFailed:
+            self.failures += 1
+            raise
+
+    def close(self) -> None:
+        """For good, and from any thread: the job that is running fails, and so does every later one."""
+        self._is_closed = True
+        atexit.unregister(self.stop)
+        self.stop()
+
+    def _run(self, job: Callable[[], _Value], timeout: float, preload: Sequence[str]) -> _Value:
         try:
             message = pickle.dumps((sys.path, os.getcwd(), preload, cloudpickle.dumps(job)))
         except Exception as error:
@@ -70,21 +87,24 @@ class Worker:
         self._process, self._lock = None, threading.Lock()
 
     def _send(self, message: bytes) -> None:
-        if not self._process or self._process.poll() is not None:
+        process = self._process
+        if not process or process.poll() is not None:
             self.stop()
-            self._process = subprocess.Popen(
+            process = self._process = subprocess.Popen(
                 [sys.executable, "-c", _BOOT, *map(str, sys.path)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 # A fixed hash seed gives the same proof on every run.
-                env=os.environ | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"},
+                env=_ONE_THREAD | dict(os.environ) | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"},
                 start_new_session=True,  # Ctrl-C is for the parent to act on
             )
             self._replies = queue.SimpleQueue()
-            threading.Thread(target=_relay, args=(self._process.stdout, self._replies.put), daemon=True).start()
-        with suppress(BrokenPipeError):  # the missing reply reports it
-            self._process.stdin.write(message)  # type: ignore[union-attr]
-            self._process.stdin.flush()  # type: ignore[union-attr]
+            threading.Thread(target=_relay, args=(process.stdout, self._replies.put), daemon=True).start()
+        if self._is_closed:  # only now, so that a process started during `close` is stopped too
+            raise WorkFailed("It was interrupted.")
+        with suppress(BrokenPipeError, ValueError):  # the missing reply reports it
+            process.stdin.write(message)  # type: ignore[union-attr]
+            process.stdin.flush()  # type: ignore[union-attr]
 
     def _reply(self, seconds: float) -> tuple[str, Any]:
         try:

@@ -35,6 +35,8 @@ class Record:
     covers: list[str] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)
     text_kind: str = "prose"
+    effort: str = "standard"
+    seed: int = 0
 
     @property
     def as_expected(self) -> bool:
@@ -84,3 +86,4 @@ class Fresh:
     record: Record
     certificate: dict[str, Any] | None = None
     figure: bytes | None = None
+    worked: str | None = None  # the certificate as Markdown, if that has been written already

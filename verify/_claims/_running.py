@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from .._proving import find
-from .._request import checked_timeout, make_request
+from .._request import BUDGETS, Request, checked_timeout, make_request
 from .._worker import Worker, WorkFailed
 from ..checker._outcomes import Verdict
 from ..language._errors import InputError, suggestion
@@ -15,11 +15,22 @@ from ._loading import Loaded
 from ._records import BY_DEFAULT, NOT_REPRODUCED, REPRODUCED, Fresh, Record
 from ._sources import sections_of, with_repairs
 
-SEED = 0
-EFFORT = "standard"
+MAX_SEED = 2**31 - 1
 
 # A process of their own, so that an experiment cannot disturb the one that decides claims.
 _EXPERIMENTS = Worker()
+
+
+@dataclass(frozen=True)
+class Settings:
+    effort: str = Record.effort
+    seed: int = Record.seed
+
+    def __post_init__(self) -> None:
+        if self.effort not in BUDGETS:
+            raise InputError(f"the effort is one of {', '.join(BUDGETS)}, not {self.effort!r:.60}")
+        if not 0 <= self.seed <= MAX_SEED:
+            raise InputError(f"the seed is a whole number from 0 to {MAX_SEED:,}")
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,10 @@ class Job:
     source: str
     item: Claim | Experiment
     repairs: str | None
+
+    @property
+    def name(self) -> tuple[str, str]:
+        return self.source, self.item.id
 
 
 def select(sources: Sequence[Loaded], only: Sequence[str] = ()) -> list[Job]:
@@ -45,32 +60,36 @@ def select(sources: Sequence[Loaded], only: Sequence[str] = ()) -> list[Job]:
     return [job for job in jobs if not only or any(job is match for matches in chosen.values() for match in matches)]
 
 
-def run(job: Job) -> Fresh:
-    item = job.item
-    record = Record(
-        kind=type(item).__name__.lower(),
-        id=item.id,
-        title=item.title,
-        about=item.about,
-        verdict=Verdict.UNKNOWN.value,
-        expected=str(item.expect or (BY_DEFAULT if isinstance(item, Claim) else Verdict.SUPPORTED)),
-        repairs=job.repairs,
-    )
+def run(job: Job, settings: Settings | None = None, worker: Worker | None = None) -> Fresh:
+    item, settings = job.item, settings or Settings()
+    record = described(Record(kind=type(item).__name__.lower(), verdict=Verdict.UNKNOWN.value), job, settings)
     try:
         if isinstance(item, Claim):
-            record = replace(record, printed=item.printed, argued=item.argued)
-            return _claim(item, record)
+            return _claim(request_of(item, settings), record, worker)
         experiment = partial(_experiment, item.function, record)
-        return _EXPERIMENTS.run(experiment, checked_timeout(item.timeout))
+        return (worker or _EXPERIMENTS).run(experiment, checked_timeout(item.timeout))
     except WorkFailed as failure:
         return Fresh(replace(record, reason=str(failure)))
     except InputError as error:
         return Fresh(replace(record, reason=str(error), is_bad_input=True))
 
 
-def _claim(claim: Claim, record: Record) -> Fresh:
+def described(record: Record, job: Job, settings: Settings) -> Record:
+    """With all that is known before the job runs."""
+    item = job.item
+    record = replace(record, printed=item.printed, argued=item.argued) if isinstance(item, Claim) else record
+    expected = str(item.expect or (BY_DEFAULT if isinstance(item, Claim) else Verdict.SUPPORTED))
+    record = replace(record, id=item.id, title=item.title, about=item.about, expected=expected, repairs=job.repairs)
+    return replace(record, effort=settings.effort, seed=settings.seed)
+
+
+def request_of(claim: Claim, settings: Settings) -> Request:
     request = make_request(claim.statement, claim.vars, claim.assume, claim.where, claim.hints, claim.timeout)
-    finding = find(request, survey=True)
+    return replace(request, effort=settings.effort, seed=settings.seed)
+
+
+def _claim(request: Request, record: Record, worker: Worker | None) -> Fresh:
+    finding = find(request, survey=True, worker=worker)
     result = finding.result
     found = replace(
         record,
@@ -94,14 +113,14 @@ def _experiment(function: Callable[..., object], record: Record) -> Fresh:
     parameters = inspect.signature(function).parameters
     by_name = {
         name: value
-        for name, value in (("seed", SEED), ("effort", EFFORT))
+        for name, value in (("seed", record.seed), ("effort", record.effort))
         if name in parameters and parameters[name].kind != inspect.Parameter.POSITIONAL_ONLY
     }
     takes_seed = any(
         name not in by_name and p.default is p.empty and p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)
         for name, p in parameters.items()
     )
-    returned = function(SEED, **by_name) if takes_seed else function(**by_name)
+    returned = function(record.seed, **by_name) if takes_seed else function(**by_name)
     outcome = returned if isinstance(returned, Outcome) else Outcome(returned)  # type: ignore[arg-type]
     if not isinstance(outcome.reproduced, bool | np.bool_):
         kind = type(outcome.reproduced).__name__

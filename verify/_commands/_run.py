@@ -7,16 +7,31 @@ from pathlib import Path
 from ._answer import Answer, Exit, header
 
 
-def run(files: Sequence[Path], only: Sequence[str], out: Path) -> Answer:
-    from .._claims import _running
+def run(
+    files: Sequence[Path],
+    only: Sequence[str],
+    out: Path,
+    *,
+    effort: str,
+    seed: int,
+    workers: int | None,
+    scheduler: str | None,
+    use_cache: bool,
+) -> Answer:
     from .._claims._loading import load
+    from .._claims._running import Settings, select
     from .._console import run_text, with_progress
     from .._reports._folder import Folder
     from .._reports._layout import INDEX
+    from .._runner._cache import FOLDER, Cache
+    from .._runner._pool import default_workers, results
 
-    folder, loaded = Folder(out), load(files)
-    with closing(with_progress(_running.select(loaded, only), lambda job: job.item.id)) as jobs:
-        fresh = {(job.source, job.item.id): _running.run(job) for job in jobs}
+    settings, folder, loaded = Settings(effort, seed), Folder(out), load(files)
+    jobs = select(loaded, only)
+    finishing = results(jobs, settings, workers or default_workers(), Cache(FOLDER) if use_cache else None, scheduler)
+    with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as shown:
+        finished = {job.name: found for job, found in shown}
+    fresh = {job.name: finished[job.name] for job in jobs}
     folder.update(loaded, fresh)
     records = {key: found.record for key, found in fresh.items()}
     errors = [f"{id}: {record.reason}" for (_, id), record in records.items() if record.is_bad_input]

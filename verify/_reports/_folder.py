@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from .._claims._loading import Loaded
-from .._claims._records import Fresh, SourceRecord
+from .._claims._records import Fresh, Record, SourceRecord
 from .._files import json_bytes, read_certificate
 from ..checker._certificate import FORMAT as CERTIFICATE_FORMAT
 from ..checker._outcomes import UnreadableCertificate
@@ -14,6 +13,7 @@ from . import _results
 from ._layout import INDEX, RESULTS, certificate_path, figure_path, files_of, overview_path, overviews_of, page_path
 from ._own_files import OwnFiles
 from ._pages import index_page, overview_page, section_page
+from ._worked import worked_if_accepted
 
 
 class Folder:
@@ -40,16 +40,16 @@ class Folder:
     def _pages(
         self, source: SourceRecord, earlier: Sequence[SourceRecord], fresh: Mapping[tuple[str, str], Fresh]
     ) -> dict[PurePosixPath, bytes]:
-        def certificate(id: str) -> Any:
-            if (source.id, id) in fresh:
-                return fresh[source.id, id].certificate
+        def worked(record: Record) -> str | None:
+            if found := fresh.get((source.id, record.id)):
+                return found.worked or worked_if_accepted(record, found.certificate)
             with suppress(UnreadableCertificate):
-                return read_certificate(self._root / certificate_path(source.id, id))
+                return worked_if_accepted(record, read_certificate(self._root / certificate_path(source.id, record.id)))
             return None
 
         unchanged = [page for old in earlier if old.id == source.id for page in old.pages]
         return {
-            page_path(source.id, page.id): section_page(source, page, certificate).encode(errors="replace")
+            page_path(source.id, page.id): section_page(source, page, worked).encode(errors="replace")
             for page in source.pages
             if page not in unchanged
             or any((source.id, record.id) in fresh for record in page.checked)

@@ -10,10 +10,8 @@ from typing import Any
 import jinja2
 
 from .._claims._records import Page, Record, SourceRecord
-from .._explain import explain
 from .._reading import point_text
-from ..checker._certificate import check
-from ..checker._outcomes import CertificateError, Verdict
+from ..checker._outcomes import Verdict
 from ..language._latex import to_latex
 from ..language._statement import read_statement
 from ..language._tree import Symbol
@@ -35,8 +33,8 @@ def overview_page(source: SourceRecord, name: str) -> str:
     return _rendered(f"{name}.md.jinja", source=source, coverage=Coverage(source), mermaid=mermaid)
 
 
-def section_page(source: SourceRecord, page: Page, certificate: Callable[[str], Any]) -> str:
-    return _rendered("page.md.jinja", source=source, page=page, worked=lambda r: _worked(r, certificate(r.id)))
+def section_page(source: SourceRecord, page: Page, worked: Callable[[Record], str | None]) -> str:
+    return _rendered("page.md.jinja", source=source, page=page, worked=worked)
 
 
 def _rendered(template: str, **context: object) -> str:
@@ -46,16 +44,6 @@ def _rendered(template: str, **context: object) -> str:
 
 def _without_spare_lines(markdown: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", markdown).strip()
-
-
-def _worked(record: Record, certificate: Any) -> str | None:
-    """A certificate that was kept from an earlier run may have been changed since, so it is checked again."""
-    try:
-        if check(certificate) != record.verdict or certificate["statement"] != record.statement:
-            return None
-    except CertificateError:
-        return None
-    return _markdown.blocks(explain(certificate), as_list=record.verdict == Verdict.PROVED)
 
 
 def _as_math(statement: Mapping[str, Any]) -> dict[str, Any]:
@@ -82,7 +70,10 @@ def _runs(ids: Sequence[str]) -> str:
 def _command(source: SourceRecord, record: Record) -> str:
     file = [] if source.file is None else [f"./{source.file}" if source.file.startswith("-") else source.file]
     only = [f"--only={record.id}"] if record.id.startswith("-") else ["--only", record.id]
-    return shlex.join(["verify", "run", *file, *only])
+    usual = Record(kind=record.kind)
+    effort = [] if record.effort == usual.effort else ["--effort", record.effort]
+    seed = [] if record.seed == usual.seed else ["--seed", str(record.seed)]
+    return shlex.join(["verify", "run", *file, *only, *effort, *seed])
 
 
 @cache

@@ -1,0 +1,70 @@
+"""Finished work on disk, an entry a file. An entry that is damaged or out of date is as good as none."""
+
+import base64
+import hashlib
+import json
+import os
+import sys
+import tempfile
+from contextlib import suppress
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+
+from .._claims._records import Fresh, Record
+from ._inputs import Stamps, are_unchanged
+
+FOLDER = Path(".verify_cache")
+_SUFFIX = ".entry-1"
+
+
+def digest(*parts: bytes | str) -> str:
+    encoded = (part if isinstance(part, bytes) else part.encode(errors="surrogatepass") for part in parts)
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in encoded)).hexdigest()
+
+
+@cache
+def engine_digest() -> str:
+    """Of the engine's own code. The bundled sources are not part of it, wherever they are installed."""
+    root = Path(__file__).parents[1]
+    files = sorted(file for file in root.rglob("*.py") if file.relative_to(root).parts[0] != "derivations")
+    return digest(*(part for file in files for part in (file.relative_to(root).as_posix(), file.read_bytes())))
+
+
+def _installed() -> list[str]:
+    return sorted(found.name for folder in sys.path for found in Path(folder).glob("*.dist-info"))
+
+
+class Cache:
+    """It never raises: without a writable folder, a run is only slower."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._prefix = digest(engine_digest(), sys.version, *_installed())[:16]
+        with suppress(OSError):
+            for entry in folder.glob(f"*{_SUFFIX}"):
+                if not entry.name.startswith(self._prefix):
+                    entry.unlink()
+
+    def load(self, key: str) -> Fresh | None:
+        with suppress(OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError):
+            checksum, _, body = self._file(key).read_bytes().partition(b"\n")
+            entry = json.loads(body) if checksum.decode() == digest(key, body) else None
+            if entry and are_unchanged(entry["inputs"]):
+                figure = entry["figure"] and base64.b64decode(entry["figure"])
+                return Fresh(Record(**entry["record"]), entry["certificate"], figure)
+        return None
+
+    def store(self, key: str, fresh: Fresh, inputs: Stamps) -> None:
+        figure = fresh.figure and base64.b64encode(fresh.figure).decode()
+        entry = {"record": asdict(fresh.record), "certificate": fresh.certificate, "figure": figure, "inputs": inputs}
+        body = json.dumps(entry)
+        with suppress(OSError):
+            self._folder.mkdir(exist_ok=True)
+            (self._folder / ".gitignore").write_text("*\n")
+            with tempfile.NamedTemporaryFile(dir=self._folder, suffix=_SUFFIX, delete=False) as staged:
+                staged.write(f"{digest(key, body)}\n{body}".encode())
+            os.replace(staged.name, self._file(key))
+
+    def _file(self, key: str) -> Path:
+        return self._folder / f"{self._prefix}-{key}{_SUFFIX}"

@@ -1,0 +1,48 @@
+"""Experiments on a Dask cluster, through joblib's back end."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from typing import Any
+
+from .._claims._running import Job, Settings
+from .._worker import Worker, describe
+from ..language._errors import InputError
+from ._cache import engine_digest
+from ._steps import Computed, computed
+
+CONNECT_SECONDS = 10
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install calverify with its extra, as '.[dask]'") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {describe(error)}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+            digests = set(client.run(engine_digest).values())
+        except Exception as error:
+            raise InputError(f"no worker of the scheduler at {address} has calverify: {describe(error)}") from None
+        if digests != {engine_digest()}:
+            raise InputError(f"a worker of the scheduler at {address} has another version of calverify")
+        yield client
+
+
+def computed_on(client: Any, jobs: Mapping[int, Job], settings: Settings) -> Iterator[tuple[int, Computed]]:
+    from joblib import Parallel, delayed, parallel_config
+
+    with parallel_config(backend="dask", client=client):
+        parallel = Parallel(batch_size=1, pre_dispatch="all", return_as="generator_unordered")
+        yield from parallel(delayed(_computed)(position, job, settings) for position, job in jobs.items())
+
+
+def _computed(position: int, job: Job, settings: Settings) -> tuple[int, Computed]:
+    """In a process of its own, as at home, so that its timeout holds and its result is the same."""
+    with closing(Worker()) as worker:
+        return position, computed(job, settings, worker)
