@@ -49,12 +49,20 @@ def run(
     files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Python files with a Source.")] = None,
     only: Annotated[list[str] | None, typer.Option(metavar="ID", help="Run only ID and every ID-*.")] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the report goes.")] = Path("reports"),
+    effort: Annotated[
+        str, typer.Option(metavar="quick|standard|thorough", help="How long searches and experiments are.")
+    ] = "standard",
+    seed: Annotated[int, typer.Option(metavar="N", help="Of the random points and the experiments.")] = 0,
+    jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="Worker processes; one a core, up to 8.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of Dask, for the experiments.")] = None,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write .verify_cache.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check the bundled sources, or your files, and write a report."""
     from ._commands import _run
 
-    _finish(_run.run(files or [], only or [], out), as_json)
+    plan = _run.Plan(effort, seed, jobs, scheduler, use_cache=not no_cache)
+    _finish(_run.run(files or [], only or [], out, plan), as_json)
 
 
 # Unknown options pass through as words, because a statement may begin with a minus sign.

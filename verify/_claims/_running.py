@@ -1,6 +1,7 @@
 """Running one claim or experiment. Whatever goes wrong ends in a record, so that the others still run."""
 
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -45,7 +46,7 @@ class Job:
 
 
 def select(sources: Sequence[Loaded], only: Sequence[str] = ()) -> list[Job]:
-    """Everything, or each id in `only` and every id that extends it after a dash."""
+    """Everything, or each id in `only` and every id that extends it after a dash. Failing that, its panels."""
     jobs = [
         Job(loaded.id, item, repairs)
         for loaded in sources
@@ -53,11 +54,15 @@ def select(sources: Sequence[Loaded], only: Sequence[str] = ()) -> list[Job]:
         for item, repairs in with_repairs(section.claims)
         if not isinstance(item, Text)
     ]
-    chosen = {id: [job for job in jobs if f"{job.item.id}-".startswith(f"{id}-")] for id in only}
+    chosen = {id: _matching(jobs, re.escape(id)) or _matching(jobs, rf"{re.escape(id)}(?<=[0-9])[a-z]") for id in only}
     for id, matches in chosen.items():
         if not matches:
             raise InputError(f"no claim has the id {id!r}" + suggestion(id, (job.item.id for job in jobs)))
     return [job for job in jobs if not only or any(job is match for matches in chosen.values() for match in matches)]
+
+
+def _matching(jobs: Sequence[Job], pattern: str) -> list[Job]:
+    return [job for job in jobs if re.match(f"{pattern}-", f"{job.item.id}-")]
 
 
 def run(job: Job, settings: Settings | None = None, worker: Worker | None = None) -> Fresh:

@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from ._answer import Answer, Exit, header
 
 
-def run(
-    files: Sequence[Path],
-    only: Sequence[str],
-    out: Path,
-    *,
-    effort: str,
-    seed: int,
-    workers: int | None,
-    scheduler: str | None,
-    use_cache: bool,
-) -> Answer:
+class Plan(NamedTuple):
+    effort: str
+    seed: int
+    workers: int | None
+    scheduler: str | None
+    use_cache: bool
+
+
+def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan) -> Answer:
     from .._claims._loading import load
     from .._claims._running import Settings, select
     from .._console import run_text, with_progress
@@ -26,9 +25,9 @@ def run(
     from .._runner._cache import FOLDER, Cache
     from .._runner._pool import default_workers, results
 
-    settings, folder, loaded = Settings(effort, seed), Folder(out), load(files)
-    jobs = select(loaded, only)
-    finishing = results(jobs, settings, workers or default_workers(), Cache(FOLDER) if use_cache else None, scheduler)
+    settings, folder, loaded = Settings(plan.effort, plan.seed), Folder(out), load(files)
+    jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
+    finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler)
     with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as shown:
         finished = {job.name: found for job, found in shown}
     fresh = {job.name: finished[job.name] for job in jobs}

@@ -61,8 +61,9 @@ class _Pool:
 
     def finish_on(self, client: Any, experiments: Sequence[Job]) -> Iterator[tuple[Job, Fresh]]:
         keys, left = list(map(self._key, experiments)), {}
+        unused = Worker()  # an experiment has no certificate to check
         for position, job in enumerate(experiments):
-            if fresh := self._recalled(job, keys[position], Worker()):
+            if fresh := self._recalled(job, keys[position], unused):
                 yield job, fresh
             else:
                 left[position] = job
