@@ -51,7 +51,8 @@ class Premises:
         names = variables(claim).union(*map(variables, known))
         if not names.isdisjoint(quantities.scalars.domains):
             names = names.union(quantities.statement.domains)
-        region = replace(self.region, facts=tuple(fact for fact in self.region.facts if fact.free <= names))
+        own = tuple(fact for fact in self.region.facts if fact.free <= names)
+        region = replace(self.region, facts=own, integers=self.region.integers & names)
         # Twice, because one fact may be what gives another a value. One that may have none is left out.
         for _ in range(2):
             region = region.assuming(*_defined(known, region))
