@@ -110,40 +110,45 @@ section = Section(
         ),
         PANELS["1a"].experiment(
             "figure-1a",
+            expect="unknown",
             title="Trees of depth 3: training errors fall with T, and the model overfits",
             about="The toy data, with 200 training points.",
-            covers=["figure-1"],
         ),
         PANELS["1b"].experiment(
             "figure-1b",
+            expect="unknown",
             title="Trees of depth 3: test calibration improves with n",
             about="The toy data. High accuracy is read as 0.85, where the best possible is 0.88, and low smCE as 0.05.",
-            covers=["figure-1"],
         ),
         PANELS["2a"].experiment(
-            "figure-2-iterations",
+            "figure-2a",
+            expect="unknown",
             title="Stumps calibrate like deeper trees as T grows",
             about="Panel (a). Depth 1 meets the tests of calibration of Figure 1a.",
         ),
         PANELS["2b"].experiment(
-            "figure-2-size",
+            "figure-2b",
+            expect="unknown",
             title="Stumps calibrate like deeper trees as n grows",
             about="Panel (b). Depth 1 meets the tests of calibration of Figure 1b.",
         ),
         PANELS["3a"].experiment(
-            "figure-3-depth-30",
+            "figure-3a",
+            expect="unknown",
             title="Cancer data, depth 30: training smCE falls monotonically, as the model overfits",
             about=r"""Panel (a). Each tree fits every training label, so the training logits are $\pm Bt/(t + 1)$
             whatever the inputs, and the training smCE tends to a positive limit.""",
         ),
         PANELS["3b"].experiment(
-            "figure-3-depth-3",
+            "figure-3b",
+            expect="unknown",
             title="Cancer data, depth 3: training smCE falls monotonically, as the model overfits",
             about="Panel (b).",
         ),
         Experiment(
             "appendix-h-metrics",
             metrics_agree,
+            expect="unknown",
             title="ECE, MMCE and smCE behave alike",
             about="""The test: in the main setting of every panel above, on both sets, the mean curves of ECE and of
             MMCE have a rank correlation of at least 0.7 with that of smCE.""",

@@ -100,9 +100,9 @@ section = Section(
             ],
         ).experiment(
             "figure-4a",
+            expect="unknown",
             title="The network: training smCE falls monotonically with T, and test smCE does not fall",
             about="The toy data of Eqs 245 and 246, with 200 training points.",
-            covers=["figure-4"],
         ),
         Panel(
             OVER_N,
@@ -110,13 +110,14 @@ section = Section(
             [Trend(part, metric, FALLS_MONOTONICALLY) for part, metric in ((TEST, SMCE), (GAP, SMCE), (GAP, LOSS))],
         ).experiment(
             "figure-4b",
+            expect="unknown",
             title="The network: test smCE and the gaps fall monotonically with n",
             about="The same data. The text does not say which gap it means, so both are tested.",
-            covers=["figure-4"],
         ),
         Experiment(
             "eq-247-harder",
             partial(separability, True),
+            expect="unknown",
             title="The mirrored data is harder to separate than the first toy data",
             about="""Eqs 247 and 248 define two tight clusters near the origin, whose points come in mirrored pairs
             and so are not independent. The test: a line separates fewer of its samples of 200 points.""",
@@ -132,12 +133,14 @@ section = Section(
             OVER_N.but(data=drawn_from(mirrored)), OTHERS_OVER_N, [Trend(TEST, SMCE, FALLS_MONOTONICALLY)]
         ).experiment(
             "figure-5",
+            expect="unknown",
             title="The network on the mirrored data: test smCE falls monotonically with n",
             about="The data of Eqs 247 and 248. The text gives no number of iterations; it is that of Figure 4b.",
         ),
         *(
             Panel(CANCER.but(width=width), OTHERS_ON_CANCER, ON_CANCER).experiment(
-                f"figure-6-width-{width}",
+                f"figure-6{panel}",
+                expect="unknown",
                 title=f"Cancer data, {width} units: the training metrics fall, and the test metrics do not improve",
                 about=f"Panel ({panel}).",
             )
