@@ -133,3 +133,10 @@ def test_a_terminal_gets_a_progress_bar(claims_file, tmp_path):
         assert len(json.load(process.stdout)["claims"]) == 2
     os.close(screen)
     assert b"0/2" in shown
+
+
+def test_a_check_that_outlasts_its_timeout_is_a_rejection(cli):
+    cli("prove", "1 + x <= exp(x)", "--save", "a.cert.json")
+    done = cli("check", "a.cert.json", "--timeout", "1e-6", "--json")
+    assert (done.returncode, done.json["rejected"]) == (1, 1)
+    assert "timed out" in done.json["certificates"][0]["reason"]

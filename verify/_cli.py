@@ -93,12 +93,13 @@ def prove(
 @app.command()
 def check(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Certificates, or folders of *.cert.json.")],
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each certificate.")] = 120,
     as_json: AsJson = False,
 ) -> None:
     """Check certificates again, with no search."""
     from ._commands import _check
 
-    _finish(_check.check_files(paths), as_json)
+    _finish(_check.check_files(paths, timeout), as_json)
 
 
 @app.command()

@@ -113,8 +113,6 @@ def _claim(request: Request, record: Record, worker: Worker | None) -> Fresh:
 def _experiment(function: Callable[..., object], record: Record) -> Fresh:
     import numpy as np
 
-    from .._figures import to_png
-
     parameters = inspect.signature(function).parameters
     by_name = {
         name: value
@@ -137,4 +135,8 @@ def _experiment(function: Callable[..., object], record: Record) -> Fresh:
         table=[[f"{cell:.6g}" if isinstance(cell, float) else str(cell) for cell in row] for row in outcome.table],
         has_figure=outcome.figure is not None,
     )
-    return Fresh(found, figure=None if outcome.figure is None else to_png(outcome.figure))
+    if outcome.figure is None:
+        return Fresh(found)
+    from .._figures import to_png
+
+    return Fresh(found, figure=to_png(outcome.figure))

@@ -1,27 +1,32 @@
 """`verify check`."""
 
+import json
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from .._files import certificate_files, read_certificate
+from .._request import checked_timeout
+from .._worker import Worker, WorkFailed
 from ..checker._certificate import check
 from ..checker._measurement import MEASUREMENT_FORMAT
 from ..checker._outcomes import CertificateError, UnreadableCertificate
 from ._answer import Answer, Exit, header
 
 
-def check_files(paths: Sequence[Path]) -> Answer:
-    entries, errors = [], []
-    for file in dict.fromkeys(file for path in paths for file in certificate_files(path)):
+def check_files(paths: Sequence[Path], timeout: float) -> Answer:
+    files, timeout = dict.fromkeys(file for path in paths for file in certificate_files(path)), checked_timeout(timeout)
+    entries, errors, worker = [], [], Worker()
+    for file in files:
         entry: dict[str, Any] = {"path": str(file), "accepted": False}
         try:
-            certificate = read_certificate(file)
-            verdict = check(certificate)
-            entry |= {"accepted": True, "verdict": verdict.value, "statement": _statement(certificate)}
-        except CertificateError as error:
-            entry["reason"] = str(error)
-            errors += [f"{file}: {error}"] if isinstance(error, UnreadableCertificate) else []
+            entry |= worker.run(partial(_checked, json.dumps(read_certificate(file))), timeout)
+        except UnreadableCertificate as error:
+            entry |= {"reason": str(error), "unreadable": True}
+        except WorkFailed as failure:
+            entry["reason"] = f"its check did not finish. {failure}"
+        errors += [f"{file}: {entry['reason']}"] if entry.pop("unreadable", False) else []
         entries.append(entry)
     accepted = sum(entry["accepted"] for entry in entries)
     rejected = len(entries) - accepted
@@ -29,6 +34,14 @@ def check_files(paths: Sequence[Path]) -> Answer:
     text = "" if len(errors) == len(entries) else "\n".join([*lines, f"{accepted} accepted, {rejected} rejected."])
     data = {**header("check"), "accepted": accepted, "rejected": rejected, "certificates": entries}
     return Answer(Exit.BAD_INPUT if errors else Exit.FAILED if rejected else Exit.AS_EXPECTED, text, data, errors)
+
+
+def _checked(text: str) -> dict[str, Any]:
+    certificate = json.loads(text)
+    try:
+        return {"accepted": True, "verdict": check(certificate).value, "statement": _statement(certificate)}
+    except CertificateError as error:
+        return {"reason": str(error), "unreadable": isinstance(error, UnreadableCertificate)}
 
 
 def _statement(certificate: dict[str, Any]) -> Any:
