@@ -6,6 +6,7 @@ READY := .venv/.installed
 
 reports: $(READY)
 	$(BIN)/verify run
+	$(BIN)/python -m verify.derivations.lessons
 
 test: $(READY)
 	$(BIN)/python -m pytest
@@ -19,6 +20,7 @@ lint: $(READY)
 benchmarks: $(READY)
 	$(BIN)/python benchmarks/start_up.py
 	$(BIN)/python benchmarks/certified.py
+	$(BIN)/python benchmarks/losses.py
 	$(BIN)/python benchmarks/measure.py
 
 $(READY): requirements.txt pyproject.toml
