@@ -98,6 +98,55 @@ def test_bins(flags, bins):
     assert found == [pytest.approx(bin) for bin in bins]
 
 
+@pytest.mark.parametrize(("flags", "count"), [([], 2), (["--weight", "w"], 1.6), (["--weight", "w", "--counts"], 4)])
+def test_a_bins_effective_count(flags, count):
+    (result,) = run("p,y,w\n0.1,0,3\n0.2,1,1\n", "--bins", 2, "--json", *flags)
+    assert [bin["effective_count"] for bin in result["bins"]] == pytest.approx([count, 0])
+
+
+def where(*definitions):
+    return [word for definition in definitions for word in ("--where", definition)]
+
+
+def test_own_metrics_are_measured_and_their_helpers_are_not():
+    flags = where(
+        "square(x)=x^2",
+        "slope=1",
+        "squared(T)=mean(square(y - v) for v, y in T)",
+        "smooth(S)=max(mean((y - v)*h(v) for v, y in S) for h in lipschitz(slope, 1))",
+        "bias=mean(y - v for v, y in S)",
+        "twice(S)=2*bias",
+        "odds(S)=mean(v/(1 - v) for v, y in S)",
+    )
+    content = "p,y,w\n0.2,1,1\n0.7,0,2\n1,1,1\n"
+    (result,) = run(content, *flags, "--weight", "w", "--json")
+    found = result["metrics"]
+    own = {"squared": found["brier"], "smooth": found["smce"], "bias": -0.15, "twice": -0.3, "odds": None}
+    assert dict(list(found.items())[-5:]) == pytest.approx(own)
+    assert not {"square", "slope"} & found.keys()
+    assert "undefined" in result["omitted"]["odds"]
+    assert "-0.1500" in run(content, *flags, "--weight", "w")
+
+
+@pytest.mark.parametrize(
+    ("definitions", "cause"),
+    [
+        (["square(x)=x^2", "m(S)=mean(sqare(v) for v, y in S) + square(1)"], "--where m: .*did you mean 'square'"),
+        (["m(S)=c*smce(S)"], "holds c, which has no value"),
+        (["m(S)=m(S)"], "recursive|itself"),
+        (["a(S)=b(S)", "b(S)=a(S)"], "recursive|itself"),
+        (["smce(S)=ece(S)"], "built-in"),
+        (["m(S, k)=k*smce(S)"], "takes one sample"),
+        (["c=2"], "does not depend on the sample"),
+        (["m(S)=max(mean(h(v)**3 for v, y in S) for h in lipschitz(1, 1))"], "no method"),
+        (["smce"], "takes the form"),
+    ],
+)
+def test_a_definition_that_cannot_be_measured_is_refused(definitions, cause):
+    with pytest.raises(InputError, match=cause):
+        run("p,y\n0.2,0\n", *where(*definitions))
+
+
 @pytest.mark.parametrize(("dce", "holds"), [((0.1, 0.2), True), ((0.2, 0.4), None), ((0.4, 0.5), False)])
 def test_a_bound_is_judged_on_the_whole_range_of_a_metric(dce, holds):
     (bound,) = bounds_on({"dce": dce, "ece": (0.3, 0.3)})

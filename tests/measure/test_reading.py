@@ -132,7 +132,10 @@ def test_a_last_row_is_no_total_if_its_name_is_one_of_many():
         ('p,y,w\n0.2,0,"1,234"\n0.7,1,2.5\n', [1234, 2.5]),
         ("p;y;w\n0,2;0;1.234\n0,7;1;1 000,5\n", [1234, 1000.5]),
         ("p;y;w\n0,2;0;1,234\n0,7;1;2\n", [1.234, 2]),
+        (workbook(data=[["p", "y", "w"], [0.2, 0, 1.234], [0.7, 1, "1\xa0000,5"]]), [1.234, 1000.5]),
+        (parquet(p=[0.2, 0.7], y=[0, 1], w=[1.234, 2]), [1.234, 2]),
     ],
+    ids=["commas", "points", "decimal commas", "xlsx", "Parquet"],
 )
 def test_the_tables_decimal_mark_tells_how_to_read_a_weight(content, weights):
     assert read(content, weight="w").samples[0].weights.tolist() == weights
@@ -195,6 +198,9 @@ def test_the_logits_of_many_classes_go_through_softmax():
         ("p,y,w\n0.2,0,0\n", {"weight": "w"}, "every row has weight 0"),
         ("p,y,w\n0.2,0,1.5\n", {"weight": "w", "counts": True}, "no count"),
         ("p;y;w\n20%;0;1,234\n", {"weight": "w"}, "decimal mark or a thousands mark"),
+        (workbook(data=[["p", "y", "w"], [0.2, 0, "1.234"]]), {"weight": "w"}, "row 2, column 'w'.*thousands mark"),
+        ("p,y\n0.2,\n0.7,NA\n", {}, "column 'y': no rows are left"),
+        ("day,p\nMon,0.2\nTue,0.7\nWed,0.9\n", {}, "no column looks like the labels"),
         ("a,b,c,y\n0.2,0.7,0.1,a\n0.1,0.3,0.3,b\n0.1,0.1,0.8,c\n", {}, "row 3.*do not sum to 1"),
         ("a,b,c,y\n0.2,0.7,0.1,1\n0.1,0.3,0.6,2\n", {}, "do not match the columns"),
         (workbook(train=ROWS, test=ROWS), {}, "sheets 'train', 'test'"),

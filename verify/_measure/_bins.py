@@ -6,6 +6,7 @@ import numpy as np
 
 from ..metrics._binning import bin_indices
 from ..metrics._compiling import Indices, Vector
+from ._options import Options
 from ._predictions import Predictions
 
 
@@ -17,22 +18,25 @@ class Bin:
     share: float  # of the whole weight
     mean_prediction: float | None
     mean_label: float | None
+    effective_count: float  # of independent rows of equal weight whose mean label would be as precise
 
 
-def make_bins(sample: Predictions, count: int, equal_mass: bool) -> list[Bin]:
-    weights = np.ones_like(sample.y_prob) if sample.weights is None else sample.weights / sample.weights.max()
-    if equal_mass:
-        edges, index = _equal_mass(sample.y_prob, weights, count)
+def make_bins(sample: Predictions, options: Options) -> list[Bin]:
+    given = np.ones_like(sample.y_prob) if sample.weights is None else sample.weights
+    weights = given / given.max()
+    if options.equal_mass:
+        edges, index = _equal_mass(sample.y_prob, weights, options.bins)
     else:
-        edges, index = np.arange(count + 1) / count, bin_indices(sample.y_prob, count)
-    columns = (None, weights, weights * sample.y_prob, weights * sample.y_true)
-    rows, mass, predicted, observed = (np.bincount(index, column, len(edges) - 1).tolist() for column in columns)
-    total = sum(mass)
+        edges, index = np.arange(options.bins + 1) / options.bins, bin_indices(sample.y_prob, options.bins)
+    squares = weights / given.max() if options.counts else weights**2
+    columns = (None, weights, weights * sample.y_prob, weights * sample.y_true, squares)
+    sums = (np.bincount(index, column, len(edges) - 1).tolist() for column in columns)
+    total = float(weights.sum())
     return [
-        Bin(low, high, size, weight / total, p / weight if weight else None, y / weight if weight else None)
-        for low, high, size, weight, p, y in zip(
-            edges[:-1].tolist(), edges[1:].tolist(), rows, mass, predicted, observed, strict=True
-        )
+        Bin(low, high, rows, mass / total, p / mass, y / mass, mass**2 / square if square else 1.0)
+        if mass
+        else Bin(low, high, rows, 0.0, None, None, 0.0)
+        for low, high, rows, mass, p, y, square in zip(edges[:-1].tolist(), edges[1:].tolist(), *sums, strict=True)
     ]
 
 

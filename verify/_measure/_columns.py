@@ -92,10 +92,15 @@ def _label_column(free: Sequence[Column], columns: Sequence[Column]) -> Column:
         return named[0]
     others = [column for column in free if column not in _called(free, _PREDICTIONS)]
     found = [column for column in named or others if _holds_labels(column)]
-    found = found or named or [column for column in others if not _holds_predictions(column, Options())]
+    found = found or named or [column for column in others if _may_hold_classes(column, len(columns))]
     if len(found) != 1:
         raise _undecided("labels", "--label", found, columns)
     return found[0]
+
+
+def _may_hold_classes(column: Column, most: int) -> bool:
+    """Many classes need a column each, so dates and names are not taken for them."""
+    return column.cells.n_unique() <= most and not _holds_predictions(column, Options())
 
 
 def _holds_labels(column: Column) -> bool:

@@ -66,14 +66,20 @@ def _sheets(content: bytes, wanted: str | None) -> list[Grid]:
         raise InputError(f"it is damaged, locked, or not a spreadsheet ({error})") from None
     return [
         Grid(
-            _frame(
-                [pl.Series([str(cell).removesuffix(".0") for cell in column]) for column in zip(*rows, strict=True)]
-            ),
+            _frame([pl.Series(list(map(_cell_text, column))) for column in zip(*rows, strict=True)]),
             pl.int_range(1, len(rows) + 1, eager=True),
             sheet=name,
         )
         for name, rows in sheets.items()
     ]
+
+
+def _cell_text(cell: object) -> str:
+    """The true number 1.234 becomes 1.2340, to tell it from the text 1.234, whose point may be a thousands mark."""
+    if not isinstance(cell, float):
+        return str(cell)
+    text = str(cell).removesuffix(".0")
+    return text + "0" if abs(cell) >= 1 and text[-4:-3] == "." else text
 
 
 def _frame(columns: list[pl.Series]) -> pl.DataFrame:

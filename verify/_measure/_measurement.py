@@ -65,7 +65,7 @@ def measure(sample: Predictions, options: Options, own: Mapping[str, OwnMetric])
         omitted,
         dce_bounds,
         uncertainty(values["smce"], *sample.arrays, are_counts=options.counts),
-        make_bins(sample, options.bins, options.equal_mass),
+        make_bins(sample, options),
         bounds_on({name: (value, value) for name, value in values.items()} | {"dce": dce_bounds}),
     )
 

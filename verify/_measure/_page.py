@@ -13,6 +13,7 @@ from ._predictions import Reading
 from ._wording import Section, bin_table, bound_table, metric_table, summary
 
 _ABOUT_FIGURES = (
+    "A grey bar shows about where a bin's mean label would lie by chance alone, if the model were calibrated. "
     "The witness function is the 1-Lipschitz h with |h| <= 1 at which the mean of h(p)(y - p) is largest; that mean "
     "is the smCE. It leans upwards where predictions are too low, and downwards where they are too high. "
     "Its size is not that of the error, and it fits the sample's noise too."

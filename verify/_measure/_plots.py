@@ -5,10 +5,12 @@ import warnings
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from scipy.stats import binom
 
 from .. import metrics
 from .._figures import to_png
 from ._measurement import Measurement
+from ._uncertainty import CONFIDENCE
 
 _POINTS = 1001
 _TITLE_LENGTH = 70
@@ -35,6 +37,10 @@ def _draw_bins(diagram: Axes, shares: Axes, result: Measurement) -> None:
     filled = [bin for bin in result.bins if bin.mean_label is not None]
     predicted, observed = np.array([(bin.mean_prediction, bin.mean_label) for bin in filled]).T
     diagram.axline((0, 0), slope=1, color="grey", linewidth=1, linestyle="--", label="calibrated")
+    trials = np.round([bin.effective_count for bin in filled])
+    fewest, most = binom.interval(CONFIDENCE, trials, predicted.clip(0, 1))
+    label = f"{CONFIDENCE:.0%} range if calibrated"
+    diagram.vlines(predicted, fewest / trials, most / trials, color="grey", alpha=0.35, linewidth=4, label=label)
     diagram.plot(predicted, observed, marker="o", markersize=5, label="a bin")
     diagram.set(title="Reliability diagram", ylabel="mean label", ylim=(-0.02, 1.02))
     diagram.tick_params(labelbottom=False)

@@ -75,6 +75,8 @@ def _choose_table(grids: list[Grid], options: Options) -> tuple[Grid, Table, Rol
 def _samples(table: Table, roles: Roles, options: Options, notes: list[str]) -> list[Predictions]:
     classes = read_classes(roles.label, options.drop_labels)
     names = by_frequency(classes)
+    if not names:
+        raise InputError(f"column {roles.label.name!r}: no rows are left, since each label is missing or dropped")
     _refuse_swapped(roles, names)
     scores = [_scores(column, table, options) for column in roles.probs]
     weights = _weights(roles.weight, table, options) if roles.weight else None
@@ -98,9 +100,10 @@ def _refuse_swapped(roles: Roles, names: list[str]) -> None:
 
 
 def _numbers(column: Column, table: Table, can_be_large: bool) -> pl.Series:
-    grouping = {".": ",", ",": "."}.get(table.decimal_mark or "") if can_be_large else None
-    if can_be_large and not grouping and column.cells.str.contains(",", literal=True).any():
-        column.refuse(reads_either_way(column.cells), "may have a decimal mark or a thousands mark")
+    grouping = {".": ",", ",": ".", None: " "}[table.decimal_mark] if can_be_large else None
+    if can_be_large and not table.decimal_mark:
+        cause = "may have a decimal mark or a thousands mark"
+        column.refuse(reads_either_way(column.cells), cause, "Leave out thousands marks, or write a fourth decimal")
     values = numbers(column.cells, grouping)
     if values.null_count() > column.cells.null_count():
         column.refuse(values.is_null() & ~is_missing(column.cells), "is not a number")

@@ -70,10 +70,15 @@ def find_table(grid: Grid, header_row: int | None, likely_names: Collection[str]
         for position, (name, column) in enumerate(zip(header or [None] * cells.width, cells, strict=True), 1)
         if name or column.count()
     ]
+    return Table(columns, _decimal_mark(grid, cells), notes)
+
+
+def _decimal_mark(grid: Grid, cells: pl.DataFrame) -> str | None:
+    if grid.sheet:  # its true numbers say nothing of how those that were typed as text are meant
+        return None
     marks = decimal_marks(cell for row in cells.head(_MARGIN).rows() for cell in row)
-    # Outside text files, a true number has a point whatever the cells that hold text have.
     marks |= set() if grid.is_text else {"."}
-    return Table(columns, marks.pop() if len(marks) == 1 else None, notes)
+    return marks.pop() if len(marks) == 1 else None
 
 
 def _without_blanks(grid: Grid) -> tuple[pl.DataFrame, pl.Series]:

@@ -102,7 +102,7 @@ def bin_table(result: Measurement, options: Options) -> Section:
 def bound_table(result: Measurement) -> Section:
     table = [["source", "bound", "on this data", ""]]
     for bound in result.bounds:
-        sides = " <= ".join(_range(side) if side[0] == side[1] else f"({_range(side)})" for side in bound.sides)
+        sides = " <= ".join(f"({side})" if " to " in side else side for side in map(_range, bound.sides))
         table.append([bound.source, bound.statement, sides, _HOLDS[bound.holds]])
     return Section(f"The paper's bounds: {result.sample.name}", table)
 
@@ -114,7 +114,7 @@ def _number(value: float | None) -> str:
 
 
 def _range(ends: Range) -> str:
-    return _number(ends[0]) if ends[0] == ends[1] else " to ".join(map(_number, ends))
+    return " to ".join(dict.fromkeys(map(_number, ends)))
 
 
 def _p(p_value: float) -> str:
