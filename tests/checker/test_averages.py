@@ -455,7 +455,7 @@ def test_a_term_that_breaks_its_rule_is_refused(attempted, name):
 @pytest.mark.parametrize("field", ["weight", "constant"])
 def test_a_scalar_is_the_same_on_every_row(attempted, field):
     record = lemma("mean_S >= 0", value("mean_S", "y_S - v_S" if field == "weight" else "1"))
-    with pytest.raises(ValueError, match="y_S|v_S"):
+    with pytest.raises(ValueError, match=r"y_S|v_S"):
         attempted(f"{BIAS} >= 0", S, record | ({"constant": "v_S - y_S"} if field == "constant" else {}))
 
 
