@@ -29,7 +29,7 @@ from .search._hints import read_hints
 from .search._lengths import VectorProver
 from .search._prover import ProofSearch
 from .search._sizes import check_sizes
-from .search._survey import summary
+from .search._survey import run_survey, solved_metrics, summary
 from .search._vectors import VectorFalsifier
 
 # The lengths of the searches, which a request's budget multiplies.
@@ -37,7 +37,6 @@ PROOF_STEPS = 300
 REAL_POINTS = 100
 METRIC_VALUES = 400
 REAL_WORK, SAMPLE_WORK = 8_000, 30_000  # of the descents, in evaluations of a short formula
-SURVEYED_SAMPLES = 1_200
 FIRST_STEPS, FIRST_WORK = 50, 8_000  # a short try at each answer, so that neither waits for the other's long search
 
 _REASONS = {
@@ -109,10 +108,12 @@ class _Decision:
         certificate = certificate or self._falsifier.quickly()
         is_surveyed = survey and self._varying_metrics > 0
         if is_surveyed:
-            found = self._falsifier.at_random(SURVEYED_SAMPLES, stop_early=False)
-            certificate = certificate or found
+            run_survey(self._statement, self._falsifier, self._request.effort)
+            certificate = certificate or self._falsifier.at_random(0)
         certificate = certificate or self._proved_or_refuted(0 if is_surveyed else self._points())
         search = summary(self._falsifier) if is_surveyed or not certificate else None
+        if search and is_surveyed:
+            search["programs"] = solved_metrics(self._statement)
         result = self._checked(certificate) if certificate else self._undecided()
         figure = scatter(self._statement, self._falsifier.trials) if is_surveyed else None
         return Finding(replace(result, search=search, reason=result.reason + note), figure)

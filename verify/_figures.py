@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from .language._printing import to_text
 from .language._statement import Statement
-from .language._tree import Call, Node, relations, variables, walk
+from .language._tree import Call, Node, Symbol, relations, replaced, variables, walk
 from .search._certifier import metric_calls
 from .search._estimates import NoEstimate
 from .search._falsifier import Trial
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-GRID = 90
+GRID = 200
 _BLUE, _RED = "#1f6fb2", "#c0392b"
 
 
@@ -54,7 +54,7 @@ def scatter(statement: Statement, trials: Sequence[Trial]) -> bytes | None:
             x, y = zip(*points, strict=True)
             axes.scatter(x, y, s=7, alpha=0.5, linewidths=0, color=colour, label=f"{label} ({len(points):,})")
     if is_plane:
-        _draw_envelope(axes, statement.claim, plane, trials[0])
+        _draw_envelope(axes, statement.claim, plane)
     else:
         axes.axline((0, 0), slope=1, color="black", linewidth=1, label="the two sides are equal")
     labels = ["right side", "left side"]
@@ -73,15 +73,18 @@ def _has_other_variables(tree: Node, metrics: Sequence[Node]) -> bool:
     return any(_has_other_variables(a, metrics) for a in tree.args) if isinstance(tree, Call) else bool(variables(tree))
 
 
-def _draw_envelope(axes: Axes, claim: Node, plane: Sequence[Node], trial: Trial) -> None:
+def _draw_envelope(axes: Axes, claim: Node, plane: Sequence[Node]) -> None:
     import numpy as np
 
+    from .search._draws import Draws
+
     xs, ys = (np.linspace(0, max(limits[1], 1e-3), GRID) for limits in (axes.get_xlim(), axes.get_ylim()))
-    slack = np.full((GRID, GRID), np.nan)
-    for row, column in np.ndindex(GRID, GRID):
-        with suppress(NoEstimate):
-            supposed = trial.estimates.supposing({plane[0]: float(xs[column]), plane[1]: float(ys[row])})
-            slack[row, column] = supposed.tightest(claim)[0]
+    across, up = np.meshgrid(xs, ys)
+    in_the_plane = replaced(replaced(claim, plane[0], Symbol("x")), plane[1], Symbol("y"))
+    try:
+        slack = np.tanh(Draws({"x": across.ravel(), "y": up.ravel()}, GRID**2).slack(in_the_plane)).reshape(GRID, GRID)
+    except NoEstimate:
+        return
     if (slack < 0).any() and (slack > 0).any():
         axes.contourf(xs, ys, slack, levels=[-2, 0], colors=[_RED], alpha=0.08)
         axes.contour(xs, ys, slack, levels=[0], colors="black", linewidths=1)

@@ -60,6 +60,16 @@ class Draws:
                 return reduce(np.logical_or, (np.sign(gap) == sign for sign in RELATIONS[head]))
         raise NoEstimate
 
+    def slack(self, formula: Node) -> Floats:
+        """The room that a formula has, which is negative where it fails."""
+        match formula:
+            case Call("and" | "or" as word, parts):
+                return reduce(np.minimum if word == "and" else np.maximum, map(self.slack, parts))
+            case Call(head, (left, right)) if head in RELATIONS:
+                gap = self(left) - self(right)
+                return {"<": -gap, ">": gap, "=": -abs(gap), "!": abs(gap)}[head[0]]
+        raise NoEstimate
+
     def where(self, kept: Truths) -> Draws:
         return Draws({name: values[kept] for name, values in self.columns.items()}, int(kept.sum()))
 

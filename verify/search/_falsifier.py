@@ -65,6 +65,7 @@ class Falsifier:
         self._false_alarms = self._steps = 0
         self._is_unconfirmed = False
         self._seen: set[object] = set()
+        self._surveyed: Iterator[Trial] = iter(())
 
     @property
     def has_doubts(self) -> bool:
@@ -93,7 +94,7 @@ class Falsifier:
     def quickly(self) -> Certificate | None:
         for point in self.simple_points():
             unevaluated = len(self.not_evaluated)
-            trial = self._tried(SIMPLEST, point)
+            trial = self._tried(SIMPLEST, point, self._measure)
             # A tie may hide a difference that is too small for an estimate, but not for the checker.
             is_suspect = not (trial.holds and trial.slack) if trial else len(self.not_evaluated) > unevaluated
             if is_suspect and (found := self._confirmed(point)):
@@ -110,15 +111,14 @@ class Falsifier:
         point = exact_point(low, self._hunt.landscape.fails)
         return None if point is None else self._confirmed(point)
 
-    def at_random(self, budget: int, stop_early: bool = True) -> Certificate | None:
-        """Try `budget` random points, and the lowest that the descents have reached."""
-        found = None
-        for trial in self._random_trials(budget):
-            if found is None and self._is_violation(trial):
-                found = self._confirmed(trial.estimates.point)
-            if found and stop_early:
-                break
-        return found
+    def at_random(self, budget: int) -> Certificate | None:
+        """Try what a survey has found, `budget` random points, and the lowest that the descents have reached."""
+        trials = chain(self._surveyed, self._random_trials(budget, self._measure), self._closest_calls())
+        return next(filter(None, (self._confirmed(t.estimates.point) for t in trials if self._is_violation(t))), None)
+
+    def survey(self, count: int, measure: Measure | None = None) -> None:
+        """Evaluate the claim at `count` random points, whether or not it fails at some."""
+        self._surveyed = iter(list(self._random_trials(count, measure or self._measure)))
 
     @property
     def _has_room(self) -> bool:
@@ -133,7 +133,7 @@ class Falsifier:
             self._is_unconfirmed |= is_special or self._hunt.landscape.is_clearly_false(point)
         return None
 
-    def _random_trials(self, budget: int) -> Iterator[Trial]:
+    def _random_trials(self, budget: int, measure: Measure | None) -> Iterator[Trial]:
         families = list(FAMILIES) if self._samples else ["random"]
         for index, family in enumerate(islice(cycle(families), budget)):
             point = self._space.random_point(self._rng, reach=(2, 6, 20, 300)[index % 4])
@@ -143,9 +143,11 @@ class Falsifier:
                 # A generator of its own for each sample, so that every claim meets the same ones.
                 rng = Random(index + self._seed * 10**6)
                 samples = self._with_samples(map(FAMILIES[family], repeat(rng)), rng) if self._samples else {}
-                if trial := self._tried(family, point | samples):
+                if trial := self._tried(family, point | samples, measure):
                     yield trial
-        yield from filter(None, (self._tried(DESCENT, point) for point in self._hunt.closest_calls()))
+
+    def _closest_calls(self) -> Iterator[Trial]:
+        return filter(None, (self._tried(DESCENT, point, self._measure) for point in self._hunt.closest_calls()))
 
     def _with_samples(self, draws: Iterator[Rows], rng: Random) -> Point:
         samples: dict[str, Sample] = {}
@@ -158,23 +160,23 @@ class Falsifier:
                 samples[name] = with_single_row(sample, rng) if has_replacement else sample
         return {name: sample.to_tree() for name, sample in samples.items()}
 
-    def _tried(self, family: str, point: Point) -> Trial | None:
+    def _tried(self, family: str, point: Point, measure: Measure | None) -> Trial | None:
         """None if the point is not new, is outside the domain, or has no estimate."""
         if (key := frozenset(point.items())) in self._seen:
             return None
         self._seen.add(key)
         try:
-            trial = self._trial(family, point)
+            trial = self._trial(family, point, measure)
         except NoEstimate:
             self.not_evaluated.append(family)
             return None
         self.trials += [trial] if trial else []
         return trial
 
-    def _trial(self, family: str, point: Point) -> Trial | None:
+    def _trial(self, family: str, point: Point, measure: Measure | None) -> Trial | None:
         if not self._hunt.landscape.is_member(point):
             return None
-        estimates, claim = Estimates(point, self._measure), self._statement.claim
+        estimates, claim = Estimates(point, measure), self._statement.claim
         try:
             if not all(map(estimates.holds, self._statement.guards)):
                 return None

@@ -1,13 +1,34 @@
-"""What a search for a counterexample tried, and its closest call."""
+"""A report's survey of seeded samples; what a search for a counterexample tried, and its closest call."""
 
 from collections import Counter
 from typing import Any
 
 from ..language._printing import to_text
-from ._certifier import to_witness
+from ..language._statement import Statement
+from ..language._tree import Symbol
+from ._certifier import metric_calls, to_witness
 from ._estimates import rounded_text
 from ._falsifier import SOLVER_NOISE, Falsifier, Trial
 from ._vectors import VectorFalsifier
+
+# Drawn at each effort. A few repeat, so that at least 100, 1,000 and 4,000 are distinct.
+SAMPLES = {"quick": 112, "standard": 1_120, "thorough": 4_800}
+_WITH_A_PROGRAM = ("smce", "pgap", "dual_smce", "dual_pgap")
+
+
+def run_survey(statement: Statement, falsifier: Falsifier | VectorFalsifier, effort: str | None) -> None:
+    count = SAMPLES[effort or "standard"]
+    if not solved_metrics(statement):
+        return falsifier.survey(count)
+    from ._reference import by_programs  # loads cvxpy
+
+    return falsifier.survey(count, by_programs)
+
+
+def solved_metrics(statement: Statement) -> list[str]:
+    """Those that a survey computes in cvxpy."""
+    used = {use.head for use in metric_calls(statement) if use.args[0] in map(Symbol, statement.scope.samples)}
+    return [name for name in _WITH_A_PROGRAM if name in used]
 
 
 def summary(falsifier: Falsifier | VectorFalsifier) -> dict[str, Any]:

@@ -86,8 +86,12 @@ class VectorFalsifier:
         sizes = [*self._small, *self._long]
         return self._first(sizes, lambda falsifier: falsifier.descending(work / len(sizes)))
 
-    def at_random(self, budget: int, stop_early: bool = True) -> Certificate | None:
-        return self._first(self._small, lambda falsifier: falsifier.at_random(budget // len(self._small), stop_early))
+    def at_random(self, budget: int) -> Certificate | None:
+        return self._first(self._small, lambda falsifier: falsifier.at_random(budget // len(self._small)))
+
+    def survey(self, count: int, measure: Measure | None = None) -> None:
+        for case in self._each(self._small):
+            case.falsifier.survey(count // len(self._small), measure)
 
     def near(self, low: Low) -> Certificate | None:
         names = {real.name for real in low.chart.reals} | self._statement.scope.samples
