@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 from sklearn.tree import DecisionTreeRegressor
 
-from verify.learners import L1BoostingClassifier
+from verify.learners import L1BoostingClassifier, _boosting
 from verify.learners._trees import exact_tree, greedy_tree, tree_values
 
 
@@ -56,3 +56,13 @@ def test_one_point_follows_its_closed_form(oracle):
 def test_neighbouring_floats_are_told_apart():
     X = np.array([[np.nextafter(1, 0)], [1], [np.nextafter(1, 2)]])
     assert list(L1BoostingClassifier(1).fit(X, [0, 1, 0]).predict(X)) == [0, 1, 0]
+
+
+@pytest.mark.parametrize("oracle", ["exact", "greedy", "greedy_correlation"])
+def test_the_last_bit_of_the_sigmoid_decides_no_split(oracle, monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y, unseen = rng.normal(size=(40, 3)), rng.integers(2, size=40), rng.normal(size=(100, 3))
+    model = L1BoostingClassifier(20, max_depth=2, oracle=oracle)
+    logits = model.fit(X, y).iterates(unseen)
+    monkeypatch.setattr(_boosting, "expit", lambda g: np.nextafter(expit(g), 1))
+    assert np.array_equal(model.fit(X, y).iterates(unseen), logits)

@@ -39,3 +39,9 @@ def test_one_input_with_both_labels_has_no_margin(kernel, x):
     lower, upper = KernelBoostingClassifier(kernel=kernel).fit([[x], [x]], [0, 1]).margin()
     assert lower == 0
     assert upper < 1e-6
+
+
+@pytest.mark.parametrize(("bandwidth", "gram"), [(1e-200, np.eye(25)), (1e200, np.ones((25, 25)))])
+def test_an_extreme_bandwidth_gives_the_limit(bandwidth, gram):
+    logits = KernelBoostingClassifier(1, bandwidth=bandwidth).fit(X, y).decision_function(X)
+    assert logits == pytest.approx(gram @ (y - 0.5) / 25)

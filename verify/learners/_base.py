@@ -46,7 +46,8 @@ class IterativeClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
             if classes[0] not in (0, 1):
                 raise InputError(f"y has one class, {classes[0]}, so the other is unknown: label it 0 or 1")
             classes = np.array([0, 1], dtype=classes.dtype)
-        self._train(inputs, (labels == classes[1]).astype(float))
+        with np.errstate(all="ignore"):  # each learner ends with require_finite
+            self._train(inputs, (labels == classes[1]).astype(float))
         self.classes_, self.n_iter_ = classes, self.n_iter
         return self
 
@@ -93,6 +94,11 @@ def require_number(name: str, value: object, *, positive: bool = True) -> None:
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r:.60}")
+
+
+def require_finite(trained: Floats, advice: str) -> None:
+    if not np.isfinite(trained).all():
+        raise InputError(f"training overflowed: {advice}")
 
 
 def require_room(numbers: int, advice: str) -> None:

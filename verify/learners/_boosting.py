@@ -6,11 +6,21 @@ import numpy as np
 from scipy.special import expit
 
 from ..language._errors import InputError, TooLarge
-from ._base import Floats, Indices, IterativeClassifier, require_choice, require_count, require_number
+from ._base import (
+    Floats,
+    Indices,
+    IterativeClassifier,
+    require_choice,
+    require_count,
+    require_finite,
+    require_number,
+    require_room,
+)
 from ._trees import VALUE, exact_tree, greedy_tree, tree_values
 
 ORACLES = ("greedy", "greedy_correlation", "least_squares", "exact")
 MAX_EXACT_WORK = 10**8
+RESIDUAL_BITS = 40
 
 
 class L1BoostingClassifier(IterativeClassifier):
@@ -49,10 +59,11 @@ class L1BoostingClassifier(IterativeClassifier):
         logits, gaps, trees = np.zeros(len(y)), [], []
         for share in shares:
             residuals = y * expit(-logits) - (1 - y) * expit(logits)  # 1 - expit(g) would round to 0
-            trees.append(self._tree(X, residuals, order))
+            trees.append(self._tree(X, _rounded(residuals), order))
             direction = tree_values(trees[-1], X) - logits
             gaps.append(residuals @ direction / len(y))
             logits += share * direction
+        require_finite(logits, "lower bound")
         self._trees, self._shares, self.gaps_ = trees, shares, np.array(gaps)
 
     def _check_settings(self, X: Floats) -> None:
@@ -63,6 +74,8 @@ class L1BoostingClassifier(IterativeClassifier):
         if self.step_offset < 1:
             raise InputError(f"step_offset must be at least 1, or the first step passes its tree: {self.step_offset}")
         levels = min(self.max_depth, len(X) - 1)
+        leaves = min(2 ** min(int(levels), 62), len(X))
+        require_room(int(self.n_iter) * 8 * leaves, "lower n_iter or max_depth")  # 2 nodes a leaf, 4 numbers a node
         if self.oracle == "exact" and levels * math.log(X.size) > math.log(MAX_EXACT_WORK):
             raise TooLarge(
                 f"the exact oracle needs (rows * features)**max_depth <= {MAX_EXACT_WORK:,}, and here that is "
@@ -85,3 +98,9 @@ class L1BoostingClassifier(IterativeClassifier):
                 logits += share * (tree_values(tree, X) - logits)
             rows[row], done = logits, step
         return rows
+
+
+def _rounded(residuals: Floats) -> Floats:
+    """Without the last bits, which differ between processors and would decide ties between splits."""
+    fractions, exponents = np.frexp(residuals)
+    return np.asarray(np.ldexp(np.rint(fractions * 2.0**RESIDUAL_BITS), exponents - RESIDUAL_BITS))

@@ -6,7 +6,7 @@ from scipy.special import expit
 from sklearn.utils.validation import check_is_fitted
 
 from ..language._errors import InputError, TooLarge
-from ._base import Floats, Indices, IterativeClassifier, require_choice, require_number, require_room
+from ._base import Floats, Indices, IterativeClassifier, require_choice, require_finite, require_number, require_room
 from ._kernels import KERNELS, Kernel, margin_bounds
 
 MAX_MARGIN_ROWS = 1000
@@ -55,6 +55,7 @@ class KernelBoostingClassifier(IterativeClassifier):
         coefs[0] = start
         for t in range(self.n_iter):
             coefs[t + 1] = coefs[t] + self.step / len(y) * signs * expit(-signs * (gram @ coefs[t]))
+        require_finite(gram @ coefs[-1], "lower step or start, or scale X")
         self._kernel, self._inputs, self._signs, self.dual_coefs_ = kernel, X.copy(), signs, coefs
 
     def _logits(self, X: Floats, steps: Indices) -> Floats:

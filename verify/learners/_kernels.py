@@ -29,7 +29,8 @@ class Kernel:
     def __call__(self, X: Floats, Y: Floats) -> Floats:
         if self.name not in _PROFILES:
             return X @ Y.T
-        return np.asarray(_PROFILES[self.name](cdist(X, Y, "sqeuclidean") / self.bandwidth**2))
+        with np.errstate(over="ignore"):  # an infinite distance gives the right value, 0
+            return np.asarray(_PROFILES[self.name](cdist(X, Y, "sqeuclidean") / self.bandwidth / self.bandwidth))
 
     def balls(self, X: Floats, Y: Floats) -> Any:
         """An array of Arb balls that hold the kernel's true values."""

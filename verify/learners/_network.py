@@ -7,7 +7,16 @@ from scipy.special import expit
 from sklearn.utils import check_random_state
 
 from ..language._errors import InputError
-from ._base import Floats, Indices, IterativeClassifier, require_choice, require_count, require_number, require_room
+from ._base import (
+    Floats,
+    Indices,
+    IterativeClassifier,
+    require_choice,
+    require_count,
+    require_finite,
+    require_number,
+    require_room,
+)
 
 # Each activation is c*tanh(c*z) plus a constant, which cancels because the output weights sum to 0.
 _SLOPES = {"sigmoid": 0.5, "tanh": 1.0}
@@ -71,23 +80,25 @@ class TwoLayerNetworkClassifier(IterativeClassifier):
         require_choice("activation", self.activation, _SLOPES)
         if self.width % 2:
             raise InputError(f"width must be even, since half the output weights are -1, not {self.width}")
-        X, half = _with_ones(X) if self.fit_intercept else X, self.width // 2
+        X, half = _by_columns(X, self.fit_intercept), self.width // 2
         require_room(self.width * ((self.n_iter + 1) * X.shape[1] + len(X)), "lower width or n_iter")
-        network = Network(np.repeat([1, -1], half) / float(self.width) ** self.beta, _SLOPES[self.activation])
+        network = Network(np.repeat([1, -1], half) / np.float64(self.width) ** self.beta, _SLOPES[self.activation])
         weights = np.empty((self.n_iter + 1, self.width, X.shape[1]))
         weights[0] = check_random_state(self.random_state).standard_normal(weights[0].shape)
         if self.symmetric:
             weights[0, half:] = weights[0, :half]
         for t in range(self.n_iter):
             weights[t + 1] = weights[t] - self.step * network.gradient(weights[t], X, y)
+        require_finite(weights[-1], "lower step, raise beta or scale X")
         self._network, self.weights_ = network, weights
 
     def _logits(self, X: Floats, steps: Indices) -> Floats:
         _, width, features = self.weights_.shape
         require_room(width * len(X), "predict fewer rows at a time")
-        X = _with_ones(X) if features > X.shape[1] else X
+        X = _by_columns(X, features > X.shape[1])
         return np.array([self._network.forward(self.weights_[step], X)[0] for step in steps], dtype=float)
 
 
-def _with_ones(X: Floats) -> Floats:
-    return np.column_stack([X, np.ones(len(X), X.dtype)])
+def _by_columns(X: Floats, with_ones: bool) -> Floats:
+    """In the layout in which the products with a narrow X are fastest."""
+    return np.asfortranarray(np.column_stack([X, np.ones(len(X), X.dtype)]) if with_ones else X)

@@ -5,8 +5,8 @@ lists them once for each feature, sorted by that feature; so the data is sorted 
 """
 
 import numpy as np
-from numba import njit
 
+from ..metrics._compiling import kernel
 from ._base import Floats, Indices
 
 FEATURE, THRESHOLD, TO_RIGHT, VALUE = range(4)  # a leaf has TO_RIGHT = 0
@@ -14,7 +14,7 @@ FEATURE, THRESHOLD, TO_RIGHT, VALUE = range(4)  # a leaf has TO_RIGHT = 0
 Nodes = list[tuple[float, float, float, float]]
 
 
-@njit(cache=True)
+@kernel
 def tree_values(tree: Floats, X: Floats) -> Floats:
     values = np.empty(len(X))
     for row in range(len(X)):
@@ -25,7 +25,7 @@ def tree_values(tree: Floats, X: Floats) -> Floats:
     return values
 
 
-@njit(cache=True)
+@kernel
 def greedy_tree(X: Floats, residuals: Floats, order: Indices, depth: int, by_squares: bool, signs: bool) -> Floats:
     """Takes the best single split at each node. A leaf holds its mean residual, or with `signs` the sign of that."""
     tree = np.zeros((2 * len(X), 4))
@@ -79,7 +79,7 @@ def _splits_to_try(X: Floats, residuals: Floats, order: Indices, depth: int) -> 
     return [(feature, count)] if count else []
 
 
-@njit(cache=True)
+@kernel
 def _best_root(X: Floats, residuals: Floats, order: Indices) -> tuple[float, int, int]:
     """Like `_best_split`, when each side may be split once more."""
     best = (-1.0, 0, 0)
@@ -93,7 +93,7 @@ def _best_root(X: Floats, residuals: Floats, order: Indices) -> tuple[float, int
     return best
 
 
-@njit(cache=True)
+@kernel
 def _best_split(X: Floats, residuals: Floats, order: Indices, by_squares: bool) -> tuple[float, int, int]:
     """The score, the feature and the count on the left, which is 0 if all the rows are the same point."""
     size, total = order.shape[1], _summary(residuals, order)[0]
@@ -111,7 +111,7 @@ def _best_split(X: Floats, residuals: Floats, order: Indices, by_squares: bool) 
     return best
 
 
-@njit(cache=True)
+@kernel
 def _summary(residuals: Floats, order: Indices) -> tuple[float, float, float]:
     total, least, most = 0.0, np.inf, -np.inf
     for row in order[0]:
@@ -119,14 +119,14 @@ def _summary(residuals: Floats, order: Indices) -> tuple[float, float, float]:
     return total, least, most
 
 
-@njit(cache=True)
+@kernel
 def _threshold(X: Floats, order: Indices, feature: int, count: int) -> float:
     below, above = X[order[feature, count - 1], feature], X[order[feature, count], feature]
     middle = below / 2 + above / 2
     return float(middle if below <= middle < above else below)  # neighbouring floats have nothing between them
 
 
-@njit(cache=True)
+@kernel
 def _divide(X: Floats, order: Indices, feature: int, count: int) -> tuple[Indices, Indices]:
     cut = X[order[feature, count - 1], feature]
     left = np.empty((len(order), count), np.intp)
