@@ -1,13 +1,11 @@
 from itertools import product
 
-import numpy as np
-
 from verify import Experiment, Outcome, Section, Text
 
 from .training.data import cancer, drawn_from, gaussians
 from .training.learners import TREES
 from .training.panels import Panel
-from .training.repeats import SEEDS, repeat
+from .training.repeats import SEEDS
 from .training.sweeps import ACCURACY, ECE, GAP, LOSS, MMCE, SMCE, TEST, TRAIN, Sweep, curve
 from .training.trends import DOES_NOT_KEEP_FALLING, FALLS, FALLS_MONOTONICALLY, RISES, Trend, ends_above, ends_below
 
@@ -60,9 +58,9 @@ PANELS = {
 def metrics_agree(seed: int, effort: str) -> Outcome:
     from scipy.stats import spearmanr
 
-    found = map(np.array, repeat([panel.main for panel in PANELS.values()], seed, SEEDS[effort]))
+    found = {name: panel.main.runs(seed, SEEDS[effort]) for name, panel in PANELS.items()}
     rows = []
-    for (name, runs), part in product(zip(PANELS, found, strict=True), (TRAIN, TEST)):
+    for (name, runs), part in product(found.items(), (TRAIN, TEST)):
         smce, *others = (curve(runs, part, metric).mean(axis=0) for metric in (SMCE, ECE, MMCE))
         rows.append((f"Figure {name}", part, *(round(spearmanr(smce, other).statistic, 2) for other in others)))
     ece, mmce = (sum(row[column] >= 0.7 for row in rows) for column in (2, 3))
@@ -108,39 +106,45 @@ section = Section(
             kind="definition",
             covers=["eq-245..246"],
         ),
-        PANELS["1a"].experiment(
+        Experiment(
             "figure-1a",
+            PANELS["1a"],
             expect="unknown",
             title="Trees of depth 3: training errors fall with T, and the model overfits",
             about="The toy data, with 200 training points.",
         ),
-        PANELS["1b"].experiment(
+        Experiment(
             "figure-1b",
+            PANELS["1b"],
             expect="unknown",
             title="Trees of depth 3: test calibration improves with n",
             about="The toy data. High accuracy is read as 0.85, where the best possible is 0.88, and low smCE as 0.05.",
         ),
-        PANELS["2a"].experiment(
+        Experiment(
             "figure-2a",
+            PANELS["2a"],
             expect="unknown",
             title="Stumps calibrate like deeper trees as T grows",
             about="Panel (a). Depth 1 meets the tests of calibration of Figure 1a.",
         ),
-        PANELS["2b"].experiment(
+        Experiment(
             "figure-2b",
+            PANELS["2b"],
             expect="unknown",
             title="Stumps calibrate like deeper trees as n grows",
             about="Panel (b). Depth 1 meets the tests of calibration of Figure 1b.",
         ),
-        PANELS["3a"].experiment(
+        Experiment(
             "figure-3a",
+            PANELS["3a"],
             expect="unknown",
             title="Cancer data, depth 30: training smCE falls monotonically, as the model overfits",
             about=r"""Panel (a). Each tree fits every training label, so the training logits are $\pm Bt/(t + 1)$
             whatever the inputs, and the training smCE tends to a positive limit.""",
         ),
-        PANELS["3b"].experiment(
+        Experiment(
             "figure-3b",
+            PANELS["3b"],
             expect="unknown",
             title="Cancer data, depth 3: training smCE falls monotonically, as the model overfits",
             about="Panel (b).",

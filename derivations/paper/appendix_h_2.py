@@ -1,7 +1,7 @@
 from functools import partial
 
 import numpy as np
-from numpy.random import SeedSequence, default_rng
+from numpy.random import default_rng
 
 from verify import Claim, Experiment, Outcome, Section, Text
 
@@ -9,7 +9,7 @@ from .appendix_h_1 import SIZES
 from .training.data import Distribution, cancer, drawn_from, gaussians, mirrored, raw_cancer
 from .training.learners import NETWORK
 from .training.panels import Panel
-from .training.repeats import SEEDS, repeat
+from .training.repeats import SEEDS, Seed, repeat
 from .training.sweeps import ACCURACY, ECE, GAP, GRADIENT, LOSS, MMCE, SMCE, TEST, TRAIN, Sweep
 from .training.trends import DOES_NOT_FALL, DOES_NOT_RISE, FALLS_MONOTONICALLY, RISES, Trend
 
@@ -38,7 +38,7 @@ ON_CANCER = [
 ]
 
 
-def _is_separable(distribution: Distribution, seed: SeedSequence) -> bool:
+def _is_separable(distribution: Distribution, seed: Seed) -> bool:
     from scipy.optimize import linprog
 
     X, y = distribution(default_rng(seed), 200)
@@ -48,7 +48,7 @@ def _is_separable(distribution: Distribution, seed: SeedSequence) -> bool:
 
 def separability(mirrored_is_harder: bool, seed: int, effort: str) -> Outcome:
     draws = 5 * SEEDS[effort]
-    first, second = map(sum, repeat([partial(_is_separable, data) for data in (gaussians, mirrored)], seed, draws))
+    first, second = (sum(repeat(partial(_is_separable, data), seed, draws)) for data in (gaussians, mirrored))
     return Outcome(
         second < first if mirrored_is_harder else first < second,
         f"Of {draws} samples, a line separates {first} from Eqs 245 and 246, and {second} from Eqs 247 and 248.",
@@ -89,27 +89,29 @@ section = Section(
                 title="The sectors of Theorem 6's runs lie in the unit ball, and away from the dividing line",
             ),
         ),
-        Panel(
-            OVER_T,
-            OTHER_NETWORKS | OTHER_STEPS | {"n test rows": {"test_size": None}},
-            [
-                Trend(TRAIN, SMCE, FALLS_MONOTONICALLY),
-                Trend(TEST, SMCE, DOES_NOT_FALL),
-                Trend(GAP, LOSS, RISES),
-                Trend(GAP, SMCE, DOES_NOT_RISE),
-            ],
-        ).experiment(
+        Experiment(
             "figure-4a",
+            Panel(
+                OVER_T,
+                OTHER_NETWORKS | OTHER_STEPS | {"n test rows": {"test_size": None}},
+                [
+                    Trend(TRAIN, SMCE, FALLS_MONOTONICALLY),
+                    Trend(TEST, SMCE, DOES_NOT_FALL),
+                    Trend(GAP, LOSS, RISES),
+                    Trend(GAP, SMCE, DOES_NOT_RISE),
+                ],
+            ),
             expect="unknown",
             title="The network: training smCE falls monotonically with T, and test smCE does not fall",
             about="The toy data of Eqs 245 and 246, with 200 training points.",
         ),
-        Panel(
-            OVER_N,
-            OTHERS_OVER_N,
-            [Trend(part, metric, FALLS_MONOTONICALLY) for part, metric in ((TEST, SMCE), (GAP, SMCE), (GAP, LOSS))],
-        ).experiment(
+        Experiment(
             "figure-4b",
+            Panel(
+                OVER_N,
+                OTHERS_OVER_N,
+                [Trend(part, metric, FALLS_MONOTONICALLY) for part, metric in ((TEST, SMCE), (GAP, SMCE), (GAP, LOSS))],
+            ),
             expect="unknown",
             title="The network: test smCE and the gaps fall monotonically with n",
             about="The same data. The text does not say which gap it means, so both are tested.",
@@ -129,17 +131,17 @@ section = Section(
             title="The repair: it is easier to separate",
             about="The same test, reversed. The inputs are small, which slows training but does not mix the classes.",
         ),
-        Panel(
-            OVER_N.but(data=drawn_from(mirrored)), OTHERS_OVER_N, [Trend(TEST, SMCE, FALLS_MONOTONICALLY)]
-        ).experiment(
+        Experiment(
             "figure-5",
+            Panel(OVER_N.but(data=drawn_from(mirrored)), OTHERS_OVER_N, [Trend(TEST, SMCE, FALLS_MONOTONICALLY)]),
             expect="unknown",
             title="The network on the mirrored data: test smCE falls monotonically with n",
             about="The data of Eqs 247 and 248. The text gives no number of iterations; it is that of Figure 4b.",
         ),
         *(
-            Panel(CANCER.but(width=width), OTHERS_ON_CANCER, ON_CANCER).experiment(
+            Experiment(
                 f"figure-6{panel}",
+                Panel(CANCER.but(width=width), OTHERS_ON_CANCER, ON_CANCER),
                 expect="unknown",
                 title=f"Cancer data, {width} units: the training metrics fall, and the test metrics do not improve",
                 about=f"Panel ({panel}).",

@@ -1,18 +1,19 @@
-"""The tests that the paper's experiments put to training runs can fail, and do not depend on the workers."""
+"""The tests that the paper's experiments put to training runs can fail."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from joblib import parallel_config
 from scipy.special import expit
-from verify.derivations.paper.appendix_h_2 import OVER_N
+from verify.derivations.paper.appendix_h_2 import OVER_N, OVER_T
 from verify.derivations.paper.training import network_runs, tree_runs, trends
-from verify.derivations.paper.training.bounds import Bound, Comparison
+from verify.derivations.paper.training.bounds import Bound
+from verify.derivations.paper.training.comparisons import Comparison
 from verify.derivations.paper.training.data import SECTOR_ANGLE, SECTOR_RADIUS, gaussians, sectors
-from verify.derivations.paper.training.repeats import repeat
+from verify.derivations.paper.training.panels import Panel
+from verify.derivations.paper.training.sweeps import GRADIENT, TRAIN, curve
 
-SEED = np.random.SeedSequence(0)
+SEED = (0, 0)
 
 
 @pytest.mark.parametrize(
@@ -48,12 +49,32 @@ def test_only_a_counted_run_under_a_bound_that_bites_is_support(left, bound, is_
     assert (outcome.reproduced, outcome.table[1][1]) == (result == "holds", result)
 
 
-def test_the_workers_do_not_change_a_run():
-    sweeps = [OVER_N.but(grid=(20, 40), test_size=50)]
-    alone = repeat(sweeps, 3, 3)
-    with parallel_config("loky", n_jobs=2):
-        assert np.array_equal(repeat(sweeps, 3, 3), alone)
-    assert not np.array_equal(*alone[0][:2])
+def test_rounding_is_no_trend():
+    assert not trends.FALLS.test(np.tile([1 + 1e-7, 1], (10, 1)))
+
+
+def test_a_curve_is_described_by_its_first_rise():
+    assert trends.course(np.tile([3, 2, 4, 1], (10, 1)), (1, 2, 5, 10)) == "falls, but rises from 2 to 5"
+
+
+def test_the_seed_alone_decides_the_training_runs():
+    sweep = OVER_N.but(grid=(20, 40), test_size=50)
+    first, again, other = (
+        curve(runs, TRAIN, GRADIENT) for runs in (sweep.runs(3, 2), sweep.but(test_size=9).runs(3, 2), sweep.runs(4, 2))
+    )
+    assert np.array_equal(first, again)
+    assert len({*first[:, 0], *other[:, 0]}) == 4
+
+
+@pytest.mark.parametrize(("shape", "shown"), [(trends.FALLS, True), (trends.RISES, False)])
+def test_the_main_setting_decides_a_panel_and_the_others_are_reported(shape, shown):
+    main = OVER_T.but(grid=(1, 5), n=20, test_size=20)
+    panel = Panel(
+        main, {"narrow": {"width": 30}, "backwards": {"grid": (5, 1)}}, [trends.Trend(TRAIN, GRADIENT, shape)]
+    )
+    outcome = panel(0, "standard")
+    assert outcome.reproduced == panel(0, "quick").reproduced == shown
+    assert outcome.table[1][-2:] == ["falls", "backwards"]
 
 
 def test_the_sectors_margin_is_that_of_their_worst_corner():

@@ -44,8 +44,8 @@ def sectors(rng: Generator, n: int) -> Data:
 
 def drawn_from(distribution: Distribution) -> Splitter:
     def split(rng: Generator, n: int, test_size: int) -> tuple[Data, Data]:
-        test = distribution(rng, test_size)  # first, so that it is the same for every n
-        return distribution(rng, n), test
+        for_training, for_test = rng.spawn(2)  # so that neither set changes with the other's size
+        return distribution(for_training, n), distribution(for_test, test_size)
 
     return split
 

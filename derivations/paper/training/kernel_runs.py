@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.random import SeedSequence, default_rng
+from numpy.random import default_rng
 
 import verify
 
-from .bounds import Bound, Comparison, running_mean
+from .bounds import Bound
+from .comparisons import Comparison, running_mean
 from .data import Array, Distribution, cancer_rows, gaussians, sectors
+from .repeats import Seed
 from .sweeps import cross_entropy, dual_smces, sigmoid
 
 ROWS, STEP = 80, 3.9
@@ -25,7 +27,7 @@ class Setting:
 class Run:
     """The iterates 0, ..., T."""
 
-    def __init__(self, setting: Setting, seed: SeedSequence) -> None:
+    def __init__(self, setting: Setting, seed: Seed) -> None:
         rng = default_rng(seed)
         X, self.y = setting.data(rng, ROWS)
         start = setting.start_scale * rng.normal(size=ROWS)
@@ -50,29 +52,29 @@ def _norms(coefs: Array, values: Array) -> Array:
     return np.asarray(np.sqrt((coefs * values).sum(axis=1)))
 
 
-def _eq_22(setting: Setting, seed: SeedSequence) -> Comparison:
+def _eq_22(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     return run.with_margin(abs(sigmoid(run.logits[:-1]) - run.y).mean(axis=1), run.gradient_norms)
 
 
-def _eq_207(setting: Setting, seed: SeedSequence) -> Comparison:
+def _eq_207(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     return Comparison(T, running_mean(run.gradient_norms**2), 2 * run.first_loss / (STEP * T), 1 / 4, run.hypotheses)
 
 
-def _eq_217(setting: Setting, seed: SeedSequence) -> Comparison:
+def _eq_217(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     bound = run.norms[0] + np.sqrt(2 * STEP * T * run.first_loss)
     return Comparison(T, run.norms[1:], bound, run.norms[0] + STEP * T, run.hypotheses)
 
 
-def _each_iterate(setting: Setting, seed: SeedSequence) -> Comparison:
+def _each_iterate(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     errors = dual_smces(run.logits[:-1], run.y)
     return run.against_the_repair(np.maximum(errors, running_mean(errors)))
 
 
-def _averaged_iterate(setting: Setting, seed: SeedSequence) -> Comparison:
+def _averaged_iterate(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     return run.against_the_repair(dual_smces(running_mean(run.logits[:-1]), run.y))
 

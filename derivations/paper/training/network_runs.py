@@ -6,13 +6,15 @@ from functools import cache
 
 import numpy as np
 from flint import acb, arb
-from numpy.random import SeedSequence, default_rng
+from numpy.random import default_rng
 
 import verify
 
-from .bounds import Bound, Comparison, running_mean
+from .bounds import Bound
+from .comparisons import Comparison, running_mean
 from .data import SECTOR_ANGLE, SECTOR_RADIUS, Distribution, gaussians, sectors
 from .learners import K1, K2, network_bound
+from .repeats import Seed
 from .sweeps import dual_smces, sigmoid
 
 ROWS, DELTA = 200, 0.05
@@ -43,7 +45,7 @@ def sector_margin() -> float:
 class Run:
     """The iterates 0, ..., T - 1."""
 
-    def __init__(self, setting: Setting, seed: SeedSequence) -> None:
+    def __init__(self, setting: Setting, seed: Seed) -> None:
         rng, m, beta, w, gamma = default_rng(seed), setting.width, setting.beta, setting.step, sector_margin()
         X, self.y = setting.data(rng, ROWS)
         inputs = X.astype(np.float32)
@@ -65,13 +67,13 @@ class Run:
         }
 
 
-def _theorem_6(setting: Setting, seed: SeedSequence) -> Comparison:
+def _theorem_6(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     gradient_norms = abs(sigmoid(run.logits) - run.y).mean(axis=1)
     return Comparison(run.T, running_mean(gradient_norms**2), run.bound, 1 / 4, run.hypotheses)
 
 
-def _eq_27(setting: Setting, seed: SeedSequence) -> Comparison:
+def _eq_27(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     return Comparison(run.T, running_mean(dual_smces(run.logits, run.y)), np.sqrt(run.bound), 1 / 2, run.hypotheses)
 

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from verify import Experiment, Outcome
+from verify import Outcome
 
 from .data import Array
-from .repeats import SEEDS, repeat
-from .sweeps import GAP, LOSS, METRICS, SMCE, TEST, TRAIN, Sweep, curve
-from .trends import Trend
+from .repeats import SEEDS
+from .sweeps import Sweep, curve
+from .trends import Trend, course
 
 MAIN = "main setting"
 
@@ -24,75 +22,37 @@ class Panel:
     variations: Mapping[str, Mapping[str, Any]]  # each is a change to the main setting
     trends: Sequence[Trend]
 
-    def experiment(self, id: str, **details: Any) -> Experiment:
-        about = f"{details.pop('about')}\n\nThe trends tested: {'; '.join(map(str, self.trends))}."
-        return Experiment(id, self.run, about=about, **details)
+    def __call__(self, seed: int, effort: str) -> Outcome:
+        """The answer is the main setting's, so it is the same at quick as at standard."""
+        from .plots import draw_panel
 
-    def run(self, seed: int, effort: str) -> Outcome:
         sweeps = {MAIN: self.main}
         if effort != "quick":
             sweeps |= {name: self.main.but(**changes) for name, changes in self.variations.items()}
-        runs = dict(zip(sweeps, map(np.array, repeat(list(sweeps.values()), seed, SEEDS[effort])), strict=True))
-        answers = {trend: [trend.holds(found) for found in runs.values()] for trend in self.trends}
-        rows = [
-            (str(trend), *_ends(curve(runs[MAIN], trend.part, trend.metric)), *("yes" if a else "no" for a in row))
-            for trend, row in answers.items()
-        ]
+        runs = {name: sweep.runs(seed, SEEDS[effort]) for name, sweep in sweeps.items()}
+        answers = {trend: {name: trend.holds(found) for name, found in runs.items()} for trend in self.trends}
+        headings = ("the text's trend", "shown", "first", "last", "the curve", "other answer with")
         return Outcome(
-            all(row[0] for row in answers.values()),
-            _summary(answers, len(sweeps), SEEDS[effort]),
-            table=[("trend", "first", "last", *sweeps), *rows],
-            figure=_draw(sweeps, runs),
+            all(answer[MAIN] for answer in answers.values()),
+            _summary(answers, list(sweeps), SEEDS[effort]),
+            table=[headings, *(self._row(trend, runs[MAIN], answer) for trend, answer in answers.items())],
+            figure=draw_panel(sweeps, runs),
         )
 
+    def _row(self, trend: Trend, runs: Array, answer: Mapping[str, bool]) -> list[str]:
+        values = curve(runs, trend.part, trend.metric)
+        ends = (f"{end.mean():.3f} ± {end.std(ddof=1):.3f}" for end in np.transpose(values)[[0, -1]])
+        others = "; ".join(name for name, holds in answer.items() if holds != answer[MAIN])
+        none = "none of the settings" if len(answer) > 1 else "not tried"
+        return [str(trend), "yes" if answer[MAIN] else "no", *ends, course(values, self.main.grid), others or none]
 
-def _ends(values: Array) -> list[str]:
-    return [f"{end.mean():.3f} ± {end.std(ddof=1):.3f}" for end in (values[:, 0], values[:, -1])]
 
-
-def _summary(answers: Mapping[Trend, Sequence[bool]], settings: int, seeds: int) -> str:
-    failed = [str(trend) for trend, row in answers.items() if not row[0]]
-    found = f"Over {seeds} seeds, the main setting shows {len(answers) - len(failed)} of {len(answers)} trends"
-    found += f"; not these: {', '.join(failed)}." if failed else "."
-    if settings == 1:
+def _summary(answers: Mapping[Trend, Mapping[str, bool]], settings: Sequence[str], seeds: int) -> str:
+    shown = sum(answer[MAIN] for answer in answers.values())
+    found = f"Over {seeds} seeds, the main setting shows {shown} of the text's trends, out of {len(answers)}."
+    if not (others := settings[1:]):
         return f"{found} No other setting was tried."
-    varying = sum(len(set(row)) > 1 for row in answers.values())
-    complete = sum(map(all, zip(*answers.values(), strict=True)))
-    return (
-        f"{found} The answer depends on the setting for {varying} of them; {complete} of {settings} settings show all."
-    )
-
-
-def _draw(sweeps: Mapping[str, Sweep], runs: Mapping[str, Array]) -> Figure:
-    main = sweeps[MAIN]
-    figure = Figure(figsize=(10, 7.4))
-    figure.subplots_adjust(left=0.07, right=0.81, bottom=0.07, top=0.95, wspace=0.2, hspace=0.27)
-    (train, test), (gap, varied) = figure.subplots(2, 2)
-    for axes, part, metrics in ((train, TRAIN, METRICS), (test, TEST, METRICS), (gap, GAP, (LOSS, SMCE))):
-        for metric in metrics:
-            _draw_band(axes, main.grid, curve(runs[MAIN], part, metric), metric)
-    bound = main.learner.bound(np.array(main.iterations), **main.options)
-    train.plot(main.grid, bound, "k--", label=main.learner.bound_name)
-    shown = np.concatenate([runs[MAIN].mean(axis=0)[:, :2].ravel(), [1]])
-    for axes in (train, test):
-        axes.set(yscale="log", ylim=(max(shown.min() / 2, 1e-4), 3 * shown.max()))
-    gap.set_ylim(bottom=0)
-    part = TEST if main.root_factor else TRAIN
-    for name, sweep in sweeps.items():
-        style = {"color": "black", "linewidth": 2.5, "zorder": 1} if name == MAIN else {"linewidth": 1}
-        varied.plot(sweep.grid, curve(runs[name], part, SMCE).mean(axis=0), label=name, **style)
-    varied.set_yscale("log")
-    titles = ("training set", "test set", "gap: |test − training|", f"mean {part} smCE in each setting")
-    for axes, title in zip(figure.axes, titles, strict=True):
-        axes.set(title=title, xscale="log", xlabel="training size n" if main.root_factor else "iterations T")
-        axes.tick_params(which="minor", bottom=False)
-    beside = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "frameon": False, "fontsize": 9}
-    test.legend(*train.get_legend_handles_labels(), title="mean ± deviation", **beside)
-    varied.legend(**beside)
-    return figure
-
-
-def _draw_band(axes: Axes, grid: Sequence[int], values: Array, metric: str) -> None:
-    mean, deviation, colour = values.mean(axis=0), values.std(axis=0, ddof=1), f"C{METRICS.index(metric)}"
-    axes.plot(grid, mean, ".-", color=colour, label=metric)
-    axes.fill_between(grid, mean - deviation, mean + deviation, color=colour, alpha=0.15, linewidth=0)
+    complete = [name for name in others if all(answer[name] for answer in answers.values())]
+    if not complete:
+        return f"{found} None of {len(others)} other settings shows them all."
+    return f"{found} Of {len(others)} other settings, these show them all: {'; '.join(complete)}."

@@ -1,32 +1,14 @@
-"""Independent runs, each with its own random numbers, so that no result depends on the workers."""
+"""Independent runs, each with its own random numbers."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Any, TypeVar
-
-import numpy as np
-from joblib import Parallel, delayed
-from numpy.random import SeedSequence
-from threadpoolctl import ThreadpoolController
+from collections.abc import Callable
+from typing import TypeVar
 
 Found = TypeVar("Found")
+Seed = tuple[int, int]  # the user's seed and the run's number, for numpy.random.default_rng
 
 SEEDS = {"quick": 10, "standard": 10, "thorough": 40}
 
 
-def repeat(runs: Sequence[Callable[[SeedSequence], Found]], seed: int, count: int) -> list[list[Found]]:
-    """Each run, `count` times. All the runs get the same seeds, so they differ by their settings alone."""
-    seeds = np.random.SeedSequence(seed).spawn(count)
-    by_seed = Parallel()(delayed(_on_one_thread)(runs, each) for each in seeds)
-    return [list(found) for found in zip(*by_seed, strict=True)]
-
-
-def _on_one_thread(runs: Sequence[Callable[[SeedSequence], Found]], seed: SeedSequence) -> list[Found]:
-    # The number of threads changes the order of a sum, and so its last bits.
-    with _thread_pools().limit(limits=1):
-        return [run(seed) for run in runs]
-
-
-@cache
-def _thread_pools() -> Any:
-    return ThreadpoolController()
+def repeat(run: Callable[[Seed], Found], seed: int, count: int) -> list[Found]:
+    """Every setting gets the same seeds, so two settings differ by nothing else."""
+    return [run((seed, number)) for number in range(count)]

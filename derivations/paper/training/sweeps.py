@@ -8,11 +8,12 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
-from numpy.random import SeedSequence, default_rng
+from numpy.random import default_rng
 
 import verify
 
 from .data import Array, Splitter
+from .repeats import Seed, repeat
 
 TRAIN, TEST, GAP = PARTS = ("training", "test", "gap in")
 LOSS, ACCURACY, GRADIENT, ECE, MMCE, SMCE = METRICS = ("loss", "accuracy", "gradient norm", "ECE", "MMCE", "smCE")
@@ -47,13 +48,16 @@ class Sweep:
     def iterations(self) -> list[int]:
         return [math.ceil(self.root_factor * math.sqrt(x)) if self.root_factor else x for x in self.grid]
 
-    def __call__(self, seed: SeedSequence) -> Array:
-        """One run, indexed by place on the grid, part and metric."""
+    def runs(self, seed: int, count: int) -> Array:
+        """Indexed by run, place on the grid, part and metric."""
+        return np.array(repeat(self._run, seed, count))
+
+    def _run(self, seed: Seed) -> Array:
         if not self.root_factor:
             return self._measure(seed, self.n, self.iterations)
         return np.vstack([self._measure(seed, n, [T]) for n, T in zip(self.grid, self.iterations, strict=True)])
 
-    def _measure(self, seed: SeedSequence, n: int, steps: list[int]) -> Array:
+    def _measure(self, seed: Seed, n: int, steps: list[int]) -> Array:
         rng = default_rng(seed)
         model = self.learner.build(max(steps), int(rng.integers(2**32)), **self.options)
         sets = [(X.astype(self.learner.dtype), y) for X, y in self.data(rng, n, self.test_size or n)]
@@ -63,7 +67,7 @@ class Sweep:
 
 
 def curve(runs: Array, part: str, metric: str) -> Array:
-    """From a sweep's stacked runs, a row for each seed."""
+    """From a sweep's runs, a row for each seed."""
     return runs[:, :, PARTS.index(part), METRICS.index(metric)]
 
 

@@ -4,13 +4,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator, SeedSequence, default_rng
+from numpy.random import Generator, default_rng
 
 import verify
 
-from .bounds import Bound, Comparison
+from .bounds import Bound
+from .comparisons import Comparison
 from .data import Array, Data, Distribution, cancer_rows, gaussians
 from .learners import tree_bound
+from .repeats import Seed
 from .sweeps import cross_entropy, dual_smces, sigmoid
 
 
@@ -27,7 +29,7 @@ class Setting:
 class Run:
     """The iterates 0, ..., T, each with its gap."""
 
-    def __init__(self, setting: Setting, seed: SeedSequence) -> None:
+    def __init__(self, setting: Setting, seed: Seed) -> None:
         X, self.y = setting.data(default_rng(seed), setting.n)
         model = verify.learners.L1BoostingClassifier(
             setting.T + 1, max_depth=setting.depth, bound=setting.B, oracle=setting.oracle
@@ -49,26 +51,26 @@ class Run:
         return np.minimum.accumulate(values[first:])[2 - first :]
 
 
-def _theorem_3(setting: Setting, seed: SeedSequence) -> Comparison:
+def _theorem_3(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     T, least = run.t[2:], run.least_so_far(dual_smces(run.logits, run.y), 1)
     return Comparison(T, least, tree_bound(T, setting.B), 1 / 2, run.hypotheses | {"m ≥ d": run.is_deep})
 
 
-def _theorem_3_repair(setting: Setting, seed: SeedSequence) -> Comparison:
+def _theorem_3_repair(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     T, errors = run.t[1:], dual_smces(run.logits[1:], run.y)
     bound = 1 / (1 + np.exp(setting.B)) + setting.B / (2 * (T + 1))
     return Comparison(T, errors, bound, 1 / 2, {"each tree fits every sign": run.fits_every_sign})
 
 
-def _lemma_5(setting: Setting, seed: SeedSequence) -> Comparison:
+def _lemma_5(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     T = run.t[2:]
     return Comparison(T, run.least_so_far(run.gaps, 0), tree_bound(T, setting.B), setting.B / 2, run.hypotheses)
 
 
-def _eq_191(setting: Setting, seed: SeedSequence) -> Comparison:
+def _eq_191(setting: Setting, seed: Seed) -> Comparison:
     run = Run(setting, seed)
     losses = cross_entropy(run.logits, run.y)
     excess = losses - (losses - run.gaps).max()

@@ -1,12 +1,14 @@
 """The tests of a trend. Each takes a curve with a row for each seed, and compares values within a seed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from .data import Array
 from .sweeps import curve
+
+LEAST_CHANGE = 1e-5  # well above single precision's rounding, which differs between processors
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,17 @@ class Trend:
         return bool(self.shape.test(curve(runs, self.part, self.metric)))
 
 
+def course(values: Array, grid: Sequence[int]) -> str:
+    """In words, what the tests see in a curve."""
+    if not _falls(values):
+        return "rises" if _falls(-values) else "no clear change"
+    rises = np.flatnonzero(_is_positive(np.diff(values)))
+    return f"falls, but rises from {grid[rises[0]]} to {grid[rises[0] + 1]}" if rises.size else "falls"
+
+
 def _is_positive(changes: Array) -> Array:
-    return np.asarray(changes.mean(axis=0) > 2 * changes.std(axis=0, ddof=1) / np.sqrt(len(changes)))
+    standard_error = changes.std(axis=0, ddof=1) / np.sqrt(len(changes))
+    return np.asarray(changes.mean(axis=0) > np.maximum(2 * standard_error, LEAST_CHANGE))
 
 
 def _falls(values: Array) -> bool:
