@@ -44,7 +44,7 @@ def _draw_bins(diagram: Axes, shares: Axes, result: Measurement) -> None:
     diagram.plot(predicted, observed, marker="o", markersize=5, label="a bin")
     diagram.set(title="Reliability diagram", ylabel="mean label", ylim=(-0.02, 1.02))
     diagram.tick_params(labelbottom=False)
-    diagram.legend(frameon=False)
+    diagram.legend(framealpha=0.9, edgecolor="none")
     lows, highs, heights = np.array([(bin.low, bin.high, bin.share) for bin in filled]).T
     shares.bar(lows, heights, highs - lows, align="edge", alpha=0.5, edgecolor="black", linewidth=0.5)
     shares.set_ylabel("share")
