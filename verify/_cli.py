@@ -56,13 +56,25 @@ def run(
     jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="Worker processes; one a core, up to 8.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of Dask, for the experiments.")] = None,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write .verify_cache.")] = False,
+    errata: Annotated[bool, typer.Option("--errata", help="Also write errata.md, a page for the authors.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check the bundled sources, or your files, and write a report."""
     from ._commands import _run
 
     plan = _run.Plan(effort, seed, jobs, scheduler, use_cache=not no_cache)
-    _finish(_run.run(files or [], only or [], out, plan), as_json)
+    _finish(_run.run(files or [], only or [], out, plan, errata), as_json)
+
+
+@app.command()
+def new(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as my_paper.py. It must not exist yet.")],
+    as_json: AsJson = False,
+) -> None:
+    """Write a short claims file to start from."""
+    from ._commands import _new
+
+    _finish(_new.new(file), as_json)
 
 
 # Unknown options pass through as words, because a statement may begin with a minus sign.

@@ -16,16 +16,16 @@ class Plan(NamedTuple):
     use_cache: bool
 
 
-def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan) -> Answer:
+def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errata: bool) -> Answer:
     from .._claims._loading import load
     from .._claims._running import Settings, select
     from .._console import run_text, with_progress
     from .._reports._folder import Folder
-    from .._reports._layout import INDEX
+    from .._reports._layout import ERRATA, INDEX
     from .._runner._cache import FOLDER, Cache
     from .._runner._pool import default_workers, results
 
-    settings, folder, loaded = Settings(plan.effort, plan.seed), Folder(out), load(files)
+    settings, folder, loaded = Settings(plan.effort, plan.seed), Folder(out, errata), load(files)
     jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
     finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler)
     with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as shown:
@@ -37,5 +37,5 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan) -> An
     shown = ("id", "kind", "verdict", "expected", "as_expected", "reason", "argued", "repairs", "statement", "witness")
     claims = [{"source": source} | {name: getattr(r, name) for name in shown} for (source, _), r in records.items()]
     code = Exit.AS_EXPECTED if all(record.as_expected for record in records.values()) else Exit.FAILED
-    text = f"{run_text(records)}\nThe report is {out / INDEX}."
+    text = f"{run_text(records)}\nThe report is {out / INDEX}." + f" The errata are {out / ERRATA}." * errata
     return Answer(Exit.BAD_INPUT if errors else code, text, {**header("run"), "claims": claims}, errors)

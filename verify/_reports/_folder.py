@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from .._claims._loading import Loaded
@@ -10,17 +11,27 @@ from .._files import json_bytes, read_certificate
 from ..checker._certificate import FORMAT as CERTIFICATE_FORMAT
 from ..checker._outcomes import UnreadableCertificate
 from . import _results
-from ._layout import INDEX, RESULTS, certificate_path, figure_path, files_of, overview_path, overviews_of, page_path
+from ._layout import (
+    ERRATA,
+    INDEX,
+    RESULTS,
+    certificate_path,
+    figure_path,
+    files_of,
+    overview_path,
+    overviews_of,
+    page_path,
+)
 from ._own_files import OwnFiles
-from ._pages import index_page, overview_page, section_page
+from ._pages import errata_page, index_page, overview_page, section_page
 from ._worked import worked_if_accepted
 
 
 class Folder:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, errata: bool = False) -> None:
+        self._root, self._wants_errata = root, errata
         self._files = OwnFiles(root, json_formats=(CERTIFICATE_FORMAT, _results.FORMAT))
-        self._files.require_own([INDEX], files_of(_results.read_results(root / RESULTS)))
+        self._files.require_own([INDEX, *[ERRATA] * errata], files_of(_results.read_results(root / RESULTS)))
 
     def update(self, loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], Fresh]) -> None:
         earlier = _results.read_results(self._root / RESULTS)
@@ -32,6 +43,9 @@ class Folder:
         for source in sources:
             files |= self._pages(source, earlier, fresh)
             files |= {overview_path(source.id, n): overview_page(source, n).encode() for n in overviews_of(source)}
+        if self._wants_errata:
+            ran = [source for source in sources if any(source.id == id for id, _ in fresh)]
+            files[ERRATA] = errata_page(ran, partial(self._worked, fresh)).encode(errors="replace")
         files[INDEX] = index_page(sources).encode()
         files[RESULTS] = json_bytes(_results.to_json(sources))
         self._files.require_own(files, files_of(earlier))
@@ -40,13 +54,7 @@ class Folder:
     def _pages(
         self, source: SourceRecord, earlier: Sequence[SourceRecord], fresh: Mapping[tuple[str, str], Fresh]
     ) -> dict[PurePosixPath, bytes]:
-        def worked(record: Record) -> str | None:
-            if found := fresh.get((source.id, record.id)):
-                return found.worked or worked_if_accepted(record, found.certificate)
-            with suppress(UnreadableCertificate):
-                return worked_if_accepted(record, read_certificate(self._root / certificate_path(source.id, record.id)))
-            return None
-
+        worked = partial(self._worked, fresh, source)
         unchanged = [page for old in earlier if old.id == source.id for page in old.pages]
         return {
             page_path(source.id, page.id): section_page(source, page, worked).encode(errors="replace")
@@ -55,3 +63,10 @@ class Folder:
             or any((source.id, record.id) in fresh for record in page.checked)
             or not (self._root / page_path(source.id, page.id)).exists()
         }
+
+    def _worked(self, fresh: Mapping[tuple[str, str], Fresh], source: SourceRecord, record: Record) -> str | None:
+        if found := fresh.get((source.id, record.id)):
+            return found.worked or worked_if_accepted(record, found.certificate)
+        with suppress(UnreadableCertificate):
+            return worked_if_accepted(record, read_certificate(self._root / certificate_path(source.id, record.id)))
+        return None

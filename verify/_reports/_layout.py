@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from .._claims._records import SourceRecord
 
 INDEX = PurePosixPath("index.md")
+ERRATA = PurePosixPath("errata.md")
 RESULTS = PurePosixPath("results.json")
 
 

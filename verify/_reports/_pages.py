@@ -17,6 +17,7 @@ from ..language._statement import read_statement
 from ..language._tree import Symbol
 from . import _layout, _markdown
 from ._coverage import Coverage
+from ._errata import Errata
 from ._graph import mermaid
 from ._own_files import MARK
 
@@ -35,6 +36,10 @@ def overview_page(source: SourceRecord, name: str) -> str:
 
 def section_page(source: SourceRecord, page: Page, worked: Callable[[Record], str | None]) -> str:
     return _rendered("page.md.jinja", source=source, page=page, worked=worked)
+
+
+def errata_page(sources: Sequence[SourceRecord], worked: Callable[[SourceRecord, Record], str | None]) -> str:
+    return _rendered("errata.md.jinja", all=list(map(Errata, sources)), worked=worked, verdicts=list(Verdict))
 
 
 def _rendered(template: str, **context: object) -> str:
