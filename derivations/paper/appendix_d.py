@@ -33,6 +33,14 @@ theorem_3 = Section(
             title="The best tree beats every convex combination of trees",
             argued="The variables are values of Eq 16's objective, which is linear. More trees follow by induction.",
         ),
+        Experiment(
+            "appendix-d-greedy",
+            tree_runs.only_the_exact_oracle_has_no_negative_gap,
+            title="Eq 175 needs the exact oracle",
+            about="""The iterate is itself a convex combination of trees, so by Eq 175 no gap is negative. The test: on
+            100 points of the toy data, with depth 2, $B = 2$ and 200 steps, the exact oracle has no negative gap, and
+            each greedy one has some.""",
+        ),
         Claim(
             "eq-176",
             "iterate(add_tree, 0, T) <= 1/2",
@@ -128,9 +136,9 @@ the_rest = Section(
             "lemma-5",
             tree_runs.LEMMA_5,
             title="The least Frank-Wolfe gap is at most 6B²/(T + 2)",
-            about="""The printed proof does not give this: it loses a factor 2 (eq-185-constant), and it needs the rate
-            of Eq 191, whose induction fails. The lemma may still be true. These runs use the exact oracle. The first
-            gap is at most $B/2$, so a bound above that is vacuous.""",
+            about=r"""The printed proof does not give this: it loses a factor 2 (eq-185-constant), and it needs the rate
+            of Eq 191, whose induction fails. The repaired rate gives only $O(B^2 \log T/T)$, but the lemma may still be
+            true. These runs use the exact oracle. The first gap is at most $B/2$, so a bound above that is vacuous.""",
             covers=["eq-182"],
             uses=["eq-184..185", "eq-191"],
         ),
@@ -267,6 +275,14 @@ the_rest = Section(
                 title="It gives (log 2 + (H − 1)B²/2)/(t + 1), with H = 1 + 1/2 + … + 1/(t + 1)",
                 about="This holds for every $B$, and is slower by a logarithm.",
             ),
+        ),
+        Claim(
+            "eq-191-usual-step",
+            "(1 - w)*bound(t) + w**2*B**2/2 <= bound(t + 1)",
+            vars={"B": "(0, oo)"} | STEP,
+            where={"w": "2/(t + 2)", "bound(s)": "2*B**2/(s + 2)"},
+            title="With the step 2/(t + 2), the induction gives 2B²/(t + 2)",
+            argued="The first step has $w = 1$, so the bound holds from $t = 1$ whatever the start.",
         ),
         Text(
             r"""Eqs 192 and 193 are the standard margin bound, for a margin $\rho$ fixed in advance. They write $\gamma$

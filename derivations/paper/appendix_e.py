@@ -1,14 +1,7 @@
 from verify import Claim, Experiment, Section, Text
 
 from .definitions import LABEL
-from .one_point import (
-    KERNEL,
-    KERNEL_RUN,
-    ONE_KERNEL_POINT,
-    POINT_MASS,
-    POPULATION,
-    UNIT_NORM,
-)
+from .one_point import KERNEL, KERNEL_RUN, ONE_KERNEL_POINT, POINT_MASS, POPULATION, UNIT_NORM
 from .training import kernel_runs
 
 MEAN_SQUARE = "mean(residual(boosted(t))**2 for t in range(T))"
@@ -102,6 +95,12 @@ section = Section(
                 argued="""The size of the gradient is then convex in each margin $z$, and so is the square of its
                 mean.""",
             ),
+        ),
+        Claim(
+            "eq-209-one-point",
+            "diff(diff((1 - sigmoid(z))**2, z), z) >= 0",
+            vars={"z": "[-log(2), oo)"},
+            title="On one training point, margins of at least −log 2 are enough",
         ),
         Text(
             r"""Eq 211 is the standard bound on the Rademacher complexity of a ball of radius $\alpha$, which is what

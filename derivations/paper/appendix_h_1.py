@@ -82,12 +82,13 @@ section = Section(
             says about its figures; the pictures themselves were not compared.
 
             A curve falls if, seed by seed, its last value is below its first by more than two standard errors on
-            average; likewise it rises. It falls monotonically if it falls, and rises between no two neighbouring
-            points. "Does not fall" means only that this test finds no fall.
+            average, and by more than 0.00001; likewise it rises. It falls monotonically if it falls, and rises between
+            no two neighbouring points. "Does not fall" means only that this test finds no fall.
 
             A panel is reproduced if all its trends hold in the main setting. The tests and that setting were fixed
-            before these runs. Each further column of a table changes one thing that the paper leaves open. So "not
-            reproduced" speaks of this reading: the authors' own settings may show the trend.""",
+            before these runs. Each other setting changes one thing that the paper leaves open. The last plot of a panel
+            names them all, and the last column of its table those that change a trend's answer. So "not reproduced"
+            speaks of this reading: the authors' own settings may show the trend.""",
             title="How a trend is tested",
         ),
         Text(
@@ -97,8 +98,13 @@ section = Section(
             $T = \lceil\sqrt n\rceil$; 2,000 test points; and 398 of the 569 cancer rows for training. Trees do not
             depend on the scale of a feature.
 
+            The other settings are $B = 4$ and $B = 8$; splits that are greedy for Eq 16's objective; leaves that hold
+            the mean residual; the step $1/(t + 1)$; another grid; $T = 5\sqrt n$; as many test points as training
+            points; and an even split.
+
             The dashed line is $6B^2/(T + 2)$. It is drawn for comparison only: greedy trees are not the oracle of
-            Eq 16, so these runs do not test Theorem 3.""",
+            Eq 16, so these runs do not test Theorem 3. Corollary 2's bound on the test error cannot be drawn, since its
+            constants are not given.""",
             title="What the paper leaves out",
         ),
         Text(
@@ -125,29 +131,30 @@ section = Section(
             PANELS["2a"],
             expect="unknown",
             title="Stumps calibrate like deeper trees as T grows",
-            about="Panel (a). Depth 1 meets the tests of calibration of Figure 1a.",
+            about="The text says only that calibration looks similar, so the tests are those of Figure 1a.",
         ),
         Experiment(
             "figure-2b",
             PANELS["2b"],
             expect="unknown",
             title="Stumps calibrate like deeper trees as n grows",
-            about="Panel (b). Depth 1 meets the tests of calibration of Figure 1b.",
+            about="The toy data, with the tests of calibration of Figure 1b.",
         ),
         Experiment(
             "figure-3a",
             PANELS["3a"],
             expect="unknown",
             title="Cancer data, depth 30: training smCE falls monotonically, as the model overfits",
-            about=r"""Panel (a). Each tree fits every training label, so the training logits are $\pm Bt/(t + 1)$
-            whatever the inputs, and the training smCE tends to a positive limit.""",
+            about=r"""The text says that the results resemble Figure 1, so the gaps are tested too. Each tree
+            fits every training label, so the training logits are $\pm Bt/(t + 1)$ whatever the inputs, and the
+            training smCE tends to a positive limit.""",
         ),
         Experiment(
             "figure-3b",
             PANELS["3b"],
             expect="unknown",
             title="Cancer data, depth 3: training smCE falls monotonically, as the model overfits",
-            about="Panel (b).",
+            about="The tests are those of Figure 3a.",
         ),
         Experiment(
             "appendix-h-metrics",

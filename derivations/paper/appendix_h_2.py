@@ -67,6 +67,9 @@ section = Section(
             its formula; standardised cancer features; and the sizes of Appendix H.1. The hidden layer is computed
             in single precision.
 
+            The other settings are $\beta = 1/2$; an independent start; bias terms; other grids; $T = 5\sqrt n$ and
+            $T = 100\sqrt n$; as many test points as training points; raw features; and an even split.
+
             The dashed line is Eq 27 with Theorem 6's constants, at the margin 1/4, which no data in the unit ball can
             exceed. It is drawn for comparison only: these runs do not meet the theorem's hypotheses.""",
             title="What the paper leaves out",
@@ -112,7 +115,6 @@ section = Section(
                 OTHERS_OVER_N,
                 [Trend(part, metric, FALLS_MONOTONICALLY) for part, metric in ((TEST, SMCE), (GAP, SMCE), (GAP, LOSS))],
             ),
-            expect="unknown",
             title="The network: test smCE and the gaps fall monotonically with n",
             about="The same data. The text does not say which gap it means, so both are tested.",
         ),
@@ -144,7 +146,7 @@ section = Section(
                 Panel(CANCER.but(width=width), OTHERS_ON_CANCER, ON_CANCER),
                 expect="unknown",
                 title=f"Cancer data, {width} units: the training metrics fall, and the test metrics do not improve",
-                about=f"Panel ({panel}).",
+                about="The text speaks of all the training metrics and all the test metrics.",
             )
             for panel, width in (("a", 10), ("b", 100))
         ),

@@ -1,10 +1,10 @@
-from verify import Claim, Section
+from verify import Claim, Section, Text
 
 from .definitions import CROSS_ENTROPY, LABEL, SQUARED
 
 section = Section(
     "section-4",
-    "Section 4: the gradients above Eq 13",
+    "Section 4: smCE as a correlation with the gradient",
     [
         Claim(
             "eq-13-gradient",
@@ -25,6 +25,12 @@ section = Section(
             where=CROSS_ENTROPY.where,
             title="The gradient of cross-entropy in the logit is σ(g) − y",
             printed=r"\nabla_g\, \ell_{\mathrm{ent}}(\sigma(g), y) = \sigma(g) - y",
+        ),
+        Text(
+            """With the gradients as the paper states them, Eqs 13 and 14 are the definitions of smCE and of the dual
+            smCE on the training set. No later bound uses the squared loss, so the lost factor does no harm there.""",
+            kind="definition",
+            covers=["eq-13..14"],
         ),
     ],
 )

@@ -1,18 +1,9 @@
 from verify import Claim, Experiment, Section, Text
 
 from .definitions import SAMPLE
-from .one_point import (
-    KERNEL,
-    KERNEL_RUN,
-    ONE_KERNEL_POINT,
-    POINT,
-    POINT_MASS,
-    POPULATION,
-    UNIT_NORM,
-)
+from .one_point import KERNEL, KERNEL_RUN, ONE_KERNEL_POINT, POINT, POINT_MASS, POPULATION, UNIT_NORM
 from .training import kernel_runs
 
-EQ_22 = "residual(g) <= sqrt(k)*residual(g)/gamma"
 EQ_23 = r"\mathrm{smCE}^\sigma(\bar g^{(T)}, S_{\mathrm{tr}}) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
 WITH_ROOT_2 = "sqrt(2*loss(g0)/(w*T))/gamma"
 FAR_START = {"k": "1", "w": "1", "g0": "-16", "T": "39", "gamma": "1"}
@@ -43,7 +34,7 @@ section = Section(
         ),
         Claim(
             "eq-22",
-            EQ_22,
+            "residual(g) <= sqrt(k)*residual(g)/gamma",
             vars={"k": "(0, oo)", "gamma": "(0, oo)"},
             where=POINT,
             title="The margin bounds the gradient's L1 norm by its kernel norm",
@@ -57,11 +48,12 @@ section = Section(
             uses=["assumption-1", "eq-194..199"],
             repair=Claim(
                 "eq-22-repair",
-                EQ_22,
-                vars={"k": "(0, oo)", "gamma": "(0, sqrt(k)]"},
-                where=POINT,
+                "inner(u, phi)**2 <= inner(u, u)*inner(phi, phi)",
+                vars={"K": "integers [1, oo)", "u": "vector(K)", "phi": "vector(K)"},
+                where={"inner(a, b)": "sum(a[i]*b[i] for i in range(K))"},
                 title="With a φ of norm at most 1, it holds",
-                argued="This is one point. For more, it follows from eq-199 and the Cauchy-Schwarz inequality.",
+                argued=r"""Here $u$ is $\mathcal T_k \nabla_g L_n$, and both functions are written in an orthonormal
+                basis of their span. So $\lVert \phi \rVert \le 1$ gives Eq 196, and eq-199 gives the rest.""",
             ),
         ),
         Experiment(

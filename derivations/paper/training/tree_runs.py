@@ -1,18 +1,20 @@
 """The bounds on L1 boosting, against runs of Algorithm 1."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator, default_rng
 
 import verify
+from verify import Outcome
 
-from .bounds import Bound
-from .comparisons import Comparison
+from .bounds import RUNS, Bound
+from .comparisons import ROUNDING, Comparison
 from .data import Array, Data, Distribution, cancer_rows, gaussians
 from .learners import tree_bound
-from .repeats import Seed
+from .repeats import Seed, repeat
 from .sweeps import cross_entropy, dual_smces, sigmoid
 
 
@@ -75,6 +77,17 @@ def _eq_191(setting: Setting, seed: Seed) -> Comparison:
     losses = cross_entropy(run.logits, run.y)
     excess = losses - (losses - run.gaps).max()
     return Comparison(run.t[1:], excess[1:], setting.B**2 / (run.t[1:] + 2), np.log(2), run.hypotheses)
+
+
+def only_the_exact_oracle_has_no_negative_gap(seed: int, effort: str) -> Outcome:
+    shares = {}
+    for oracle in ("exact", "greedy", "greedy_correlation"):
+        runs = repeat(partial(Run, replace(_TOY, oracle=oracle, T=199)), seed, RUNS[effort])
+        shares[oracle] = np.mean([run.gaps < -ROUNDING for run in runs])
+    return Outcome(
+        [share > 0 for share in shares.values()] == [False, True, True],
+        table=[("oracle", "steps with a negative gap"), *((name, f"{share:.0%}") for name, share in shares.items())],
+    )
 
 
 def _coin_flips(rng: Generator, n: int) -> Data:
