@@ -1,5 +1,6 @@
 """Calibration metrics of binary predictions, in floating point, with scikit-learn's order of arguments."""
 
+from ._batches import batch
 from ._certified import CertifiedValue, certified_smce
 from ._functions import (
     binned_ece,
@@ -25,6 +26,7 @@ from ._witness import Witness, witness
 __all__ = [
     "CertifiedValue",
     "Witness",
+    "batch",
     "binned_ece",
     "brier",
     "certified_smce",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ._compiling import Indices, Vector, kernel
-from ._groups import Groups, residual, running_residuals
+from ._groups import Groups, fill_running_residuals, residual
 from ._rows import Column
 
 MAX_BINS = 10**12
@@ -47,7 +47,8 @@ def int_ce(groups: Groups) -> float:
     out. Block b is a leaf, `leaves + start`, or the union of the blocks 2b and 2b + 1.
     """
     v, ones, zeros, total = groups
-    count, sums, leaves = len(v), running_residuals(groups), 1
+    count, sums, leaves = len(v), np.empty(len(v) + 1), 1
+    fill_running_residuals(sums, groups)
     while leaves <= count:
         leaves *= 2
     cost, weight = np.empty(count + 1), np.empty(count + 1)  # of the first so many groups

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
 Indices = NDArray[np.int64]
+Labels = NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
 _SOURCES = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
-_VERSION = zlib.crc32(b"".join(source for source in _SOURCES if b"@kernel" in source))
+_VERSION = zlib.crc32(b"".join(source for source in _SOURCES if b"kernel" in source))
 
 
 def kernel(function: Function) -> Function:
@@ -26,3 +27,8 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache can be written
         return cast(Function, numba.njit(**_OPTIONS)(function))
+
+
+def inner_kernel(function: Function) -> Function:
+    """A part of a kernel. It compiles sooner because it has no entry from Python, which must never call it."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))

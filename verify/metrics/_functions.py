@@ -5,10 +5,11 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language._errors import InputError, TooLarge
+from ..language._errors import InputError, TooLarge, suggestion
 from . import _binning, _gaps, _partitions, _smooth, _sums, _transport
 from ._groups import Groups, group, in_range
 from ._rows import check_lengths, check_probabilities, read_column, read_numbers, read_rows, read_weights, require
+from ._small import NAMES
 
 
 def smce(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
@@ -28,7 +29,7 @@ def pgap(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None =
 
 def dual_pgap(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
     """How far the cross-entropy can fall when the logit g becomes g + h(g), for 1-Lipschitz h with |h| <= 4."""
-    return _gaps.dual_pgap(_groups(y_true, y_prob, sample_weight), False)[0]
+    return _gaps.dual_pgap(_groups(y_true, y_prob, sample_weight), _gaps.VALUE_TOLERANCE)[0]
 
 
 def ece(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
@@ -38,8 +39,7 @@ def ece(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None = 
 
 def binned_ece(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None = None, bins: int = 10) -> float:
     """The mean of |mean label - mean prediction| over bins [a, b) of equal width, of which the last is closed."""
-    if isinstance(bins, bool) or not isinstance(bins, Integral) or not 1 <= int(bins) <= _binning.MAX_BINS:
-        raise InputError(f"bins is {bins!r}, but it must be an integer from 1 to {_binning.MAX_BINS:,}")
+    _check_bins(bins)
     rows = read_rows(y_true, y_prob, sample_weight)
     groups = group(rows)
     return _binning.binned_ece(groups, _binning.bin_indices(groups.v.astype(rows.predictions.dtype), int(bins)))
@@ -117,6 +117,24 @@ def mean_distance(y_prob: ArrayLike, other_prob: ArrayLike, sample_weight: Array
     weights = read_weights(sample_weight, first)
     differences = np.abs(np.subtract(first, second, dtype=np.float64))
     return float(np.average(differences, weights=None if weights is None else in_range(weights)))
+
+
+def read_options(metric: str, bins: int | None) -> dict[str, int]:
+    """The keyword arguments of a metric that is given by its name."""
+    names = [name for name in NAMES if name != "size"]
+    if metric not in names:
+        raise InputError(f"there is no metric named {metric!r}{suggestion(str(metric), names)}")
+    if bins is None:
+        return {}
+    if metric != "binned_ece":
+        raise InputError(f"bins is an option of binned_ece, not of {metric}")
+    _check_bins(bins)
+    return {"bins": bins}
+
+
+def _check_bins(bins: object) -> None:
+    if isinstance(bins, bool) or not isinstance(bins, Integral) or not 1 <= int(bins) <= _binning.MAX_BINS:
+        raise InputError(f"bins is {bins!r}, but it must be an integer from 1 to {_binning.MAX_BINS:,}")
 
 
 def _groups(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None) -> Groups:

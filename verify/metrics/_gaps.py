@@ -4,21 +4,24 @@ import math
 
 import numpy as np
 
-from ._compiling import Vector, kernel
-from ._groups import Groups, distances, residual
+from ._compiling import Vector, inner_kernel, kernel
+from ._groups import Groups, distance, residual
 from ._regression import lipschitz_regression
 
 _LOGIT_BOUND = 4.0
 _MAX_NEWTON_STEPS = 100
+VALUE_TOLERANCE, WITNESS_TOLERANCE = 1e-11, 1e-24  # relative; the value's error is about the square of h's
 
 
 @kernel
 def pgap(groups: Groups) -> tuple[float, Vector]:
     v, ones, zeros, total = groups
-    weights, residuals = np.empty(len(v)), np.empty(len(v))
+    weights, residuals, gaps = np.empty(len(v)), np.empty(len(v)), np.empty(len(v))
     for i in range(len(v)):
         weights[i], residuals[i] = ones[i] + zeros[i], residual(v[i], ones[i], zeros[i])
-    h = lipschitz_regression(weights, residuals, distances(v, 0.0, 2.0), 1.0)
+    for i in range(len(v) - 1):
+        gaps[i] = v[i + 1] - v[i]
+    h = lipschitz_regression(weights, residuals, gaps, 1.0)
     gain = 0.0
     for i in range(len(v)):
         gain += h[i] * (2 * residuals[i] - weights[i] * h[i])
@@ -26,13 +29,14 @@ def pgap(groups: Groups) -> tuple[float, Vector]:
 
 
 @kernel
-def dual_pgap(groups: Groups, with_h: bool) -> tuple[float, Vector]:
+def dual_pgap(groups: Groups, tolerance: float) -> tuple[float, Vector]:
     """Newton's method, in which each step solves the quadratic model under the exact constraints."""
     count = len(groups.v)
-    gaps = distances(groups.v, 1.0, 2 * _LOGIT_BOUND)
+    gaps = np.empty(count - 1)
+    for i in range(count - 1):
+        gaps[i] = distance(groups.v[i], groups.v[i + 1], 1.0, 2 * _LOGIT_BOUND)
     h, curvatures, pulls = np.zeros(count), np.empty(count), np.empty(count)
     gain = _expand(groups, h, curvatures, pulls)
-    tolerance = 1e-24 if with_h else 1e-11  # the value's error is about the square of h's
     for _ in range(_MAX_NEWTON_STEPS):
         trial = lipschitz_regression(curvatures, pulls, gaps, _LOGIT_BOUND)
         left_to_gain = longest = 0.0
@@ -51,7 +55,7 @@ def dual_pgap(groups: Groups, with_h: bool) -> tuple[float, Vector]:
     return max(0.0, gain / groups.total), h
 
 
-@kernel
+@inner_kernel
 def _expand(groups: Groups, h: Vector, curvatures: Vector, pulls: Vector) -> float:
     """The fall in cross-entropy when the logits move by h. Fills in the quadratic model of the loss there."""
     v, ones, zeros, _ = groups

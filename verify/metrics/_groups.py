@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._compiling import Indices, Vector, kernel
+from ._compiling import Labels, Vector, inner_kernel, kernel
 from ._rows import Rows
+from ._sorting import sort_together
 
 _ORDINARY_EXPONENT = 200  # weights within 2**±this can be summed and squared
 
@@ -19,40 +20,27 @@ class Groups(NamedTuple):
 
 
 def group(rows: Rows) -> Groups:
-    # Floats in [0, 1] are ordered as their bits are. The shift makes room for the label, and drops the sign of -0.0.
-    keys = rows.predictions.astype(np.float64).view(np.int64)
-    keys <<= 1
-    keys |= rows.labels
-    if rows.weights is None:
-        keys.sort()
-        return merge(keys, np.empty(0))
-    order = keys.argsort()
-    return merge(keys[order], in_range(rows.weights)[order])
+    weights = np.empty(0) if rows.weights is None else in_range(rows.weights).copy()
+    return sort_and_merge(rows.labels, rows.predictions.astype(np.float64), weights, np.empty((2, len(rows.labels))))
 
 
 def in_range(weights: Vector) -> Vector:
-    """The same proportions, at a scale where nothing overflows."""
-    exponent = math.frexp(weights.max())[1]
-    return weights if abs(exponent) <= _ORDINARY_EXPONENT else np.ldexp(weights, _ORDINARY_EXPONENT - exponent)
+    """The same proportions in each sample, at a scale where nothing overflows."""
+    exponents = np.frexp(weights.max(axis=-1, keepdims=True))[1]
+    return (
+        weights if np.abs(exponents).max() <= _ORDINARY_EXPONENT else np.ldexp(weights, _ORDINARY_EXPONENT - exponents)
+    )
 
 
 @kernel
-def group_few(labels: Vector, predictions: Vector, weights: Vector) -> Groups:
-    """`group`, by insertion."""
-    keys, sorted_weights, bits = np.empty(len(labels), np.int64), np.empty(len(labels)), predictions.view(np.int64)
-    for row in range(len(labels)):
-        key, place = bits[row] << 1 | (labels[row] != 0), row
-        while place and keys[place - 1] > key:
-            keys[place], sorted_weights[place] = keys[place - 1], sorted_weights[place - 1]
-            place -= 1
-        keys[place], sorted_weights[place] = key, weights[row]
-    return merge(keys, sorted_weights)
-
-
-@kernel
-def merge(keys: Indices, weights: Vector) -> Groups:
-    """Groups from sorted keys, whose memory it takes over. With no weights, each is 1."""
-    ones, zeros = np.empty(len(keys)), np.empty(len(keys))
+def sort_and_merge(labels: Labels, predictions: Vector, weights: Vector, room: Vector) -> Groups:
+    """Overwrites the predictions, the weights and the two rows of `room`. With no weights, each is 1."""
+    # Floats in [0, 1] are ordered as their bits are. The shift makes room for the label, and drops the sign of -0.0.
+    keys = predictions.view(np.int64)
+    for row in range(len(keys)):
+        keys[row] = keys[row] << 1 | labels[row]
+    sort_together(keys, weights, room)
+    ones, zeros = room[0], room[1]
     count, total = 0, 0.0
     for row in range(len(keys)):
         weight, bits, label = weights[row] if len(weights) else 1.0, keys[row] >> 1, keys[row] & 1
@@ -64,33 +52,28 @@ def merge(keys: Indices, weights: Vector) -> Groups:
         ones[count - 1] += weight * label
         zeros[count - 1] += weight * (1 - label)
         total += weight
-    return Groups(keys[:count].view(np.float64), ones[:count], zeros[:count], total)
+    return Groups(predictions[:count], ones[:count], zeros[:count], total)
 
 
-@kernel
+@inner_kernel
 def residual(v: float, ones: float, zeros: float) -> float:
     """The weighted sum of y - v."""
     return ones * (1 - v) - zeros * v
 
 
-@kernel
-def running_residuals(groups: Groups) -> Vector:
+@inner_kernel
+def fill_running_residuals(sums: Vector, groups: Groups) -> None:
     """Entry i sums the residuals of the first i groups."""
     v, ones, zeros, _ = groups
-    sums = np.empty(len(v) + 1)
     sums[0] = 0.0
     for i in range(len(v)):
         sums[i + 1] = sums[i] + residual(v[i], ones[i], zeros[i])
-    return sums
 
 
-@kernel
-def distances(v: Vector, logit_scale: float, most: float) -> Vector:
-    """From each prediction to the next, up to `most`: of the scaled logits, or at a scale of 0, of themselves."""
-    gaps = np.empty(len(v) - 1)
-    for i in range(len(gaps)):
-        gap = v[i + 1] - v[i]
-        if logit_scale:
-            gap = logit_scale * math.log1p(gap / v[i] / (1 - v[i + 1]))  # a difference of logits would cancel
-        gaps[i] = min(gap, most)
-    return gaps
+@inner_kernel
+def distance(left: float, right: float, logit_scale: float, most: float) -> float:
+    """Between two predictions, up to `most`: of their scaled logits, or at a scale of 0, of themselves."""
+    gap = right - left
+    if logit_scale:
+        gap = logit_scale * math.log1p(gap / left / (1 - right))  # a difference of logits would cancel
+    return gap if gap < most else most

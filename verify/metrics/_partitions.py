@@ -11,7 +11,7 @@ import numpy as np
 
 from ..language._errors import TooLarge
 from . import _smooth, _sums, _transport
-from ._compiling import Vector, kernel
+from ._compiling import Labels, Vector, inner_kernel, kernel
 from ._groups import Groups, group, in_range
 from ._rows import Rows
 
@@ -22,12 +22,12 @@ _CUTS = 1_000  # tried for an upper bound
 
 def dce(rows: Rows) -> float:
     weights = np.ones(len(rows.labels)) if rows.weights is None else rows.weights
-    if are_counts(weights.copy()):
-        if weights.max() <= MAX_INPUTS and weights.sum() <= MAX_INPUTS:
-            return over_all_runs(group(rows))
-    elif np.count_nonzero(kept := weights > 0) <= MAX_FRACTIONAL_ROWS:
-        labels, predictions = (column[kept].astype(np.float64) for column in (rows.labels, rows.predictions))
-        return over_all_partitions(labels, predictions, in_range(weights[kept]))
+    inputs = count_inputs(weights.copy())
+    if inputs <= MAX_INPUTS:
+        return over_all_runs(group(rows))
+    if math.isnan(inputs) and np.count_nonzero(kept := weights > 0) <= MAX_FRACTIONAL_ROWS:
+        predictions = rows.predictions[kept].astype(np.float64)
+        return over_all_partitions(rows.labels[kept], predictions, in_range(weights[kept]))
     raise TooLarge(
         f"dce is computed for at most {MAX_INPUTS} rows, where a whole weight counts that many, or for "
         f"{MAX_FRACTIONAL_ROWS} rows with fractional weights; dce_bounds takes any number"
@@ -38,7 +38,7 @@ def bounds(rows: Rows) -> tuple[float, float]:
     """From lower_dce up to the cost of a partition that follows its best transport."""
     groups = group(rows)
     relaxed, u, shares = _transport.on_grid(groups)
-    countable = rows.weights is None or are_counts(rows.weights.copy())
+    countable = rows.weights is None or not math.isnan(count_inputs(rows.weights.copy()))
     moves = np.flatnonzero(np.diff(np.floor(np.cumsum(shares) * _CUTS), prepend=0))
     cuts = []
     for weights, part in ((groups.ones, u), (groups.zeros, 1 - u)):
@@ -52,11 +52,12 @@ def bounds(rows: Rows) -> tuple[float, float]:
 
 
 @kernel
-def are_counts(weights: Vector) -> bool:
-    whole = True
-    for weight in weights:
-        whole &= weight == np.floor(weight)
-    return whole
+def count_inputs(weights: Vector) -> float:
+    """The total weight, or NaN if a weight is fractional."""
+    total = 0.0
+    for i in range(len(weights)):
+        total += weights[i] if weights[i] % 1 == 0 else math.nan
+    return total
 
 
 @kernel
@@ -97,7 +98,7 @@ def over_runs(groups: Groups, cut_ones: Vector, cut_zeros: Vector) -> float:
     return float(cost[count - 1] / groups.total)
 
 
-@kernel
+@inner_kernel
 def _running_moments(v: Vector, weights: Vector) -> Vector:
     """The running sums of the weights, and of weight*v."""
     sums = np.zeros((2, len(v) + 1))
@@ -106,7 +107,7 @@ def _running_moments(v: Vector, weights: Vector) -> Vector:
     return sums
 
 
-@kernel
+@inner_kernel
 def _moments_at(v: Vector, sums: Vector, cuts: Vector) -> Vector:
     moments = np.empty(len(cuts))
     for cut in range(len(cuts)):
@@ -115,7 +116,7 @@ def _moments_at(v: Vector, sums: Vector, cuts: Vector) -> Vector:
     return moments
 
 
-@kernel
+@inner_kernel
 def _run_cost(u: float, below: float, moment: float, cuts: Vector, moments: Vector, start: int, end: int) -> float:
     """The weighted sum of |v - u| between two cuts, given the weight and the moment of all that lies below u."""
     if below <= cuts[start]:
@@ -127,7 +128,7 @@ def _run_cost(u: float, below: float, moment: float, cuts: Vector, moments: Vect
     return float(abs(raised) + abs(lowered))
 
 
-@kernel
+@inner_kernel
 def _count_below(increasing: Vector, value: float) -> int:
     low, high = 0, len(increasing)
     while low < high:
@@ -137,8 +138,10 @@ def _count_below(increasing: Vector, value: float) -> int:
 
 
 @kernel
-def over_all_partitions(labels: Vector, predictions: Vector, weights: Vector) -> float:
+def over_all_partitions(labels: Labels, predictions: Vector, weights: Vector) -> float:
     """Keeps each row whole. A set of rows is a bit mask."""
+    if len(labels) > MAX_FRACTIONAL_ROWS:
+        return math.nan
     as_one_part, cost = np.empty(1 << len(labels)), np.zeros(1 << len(labels))
     total = 0.0
     for rows in range(1, len(cost)):

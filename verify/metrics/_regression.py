@@ -11,7 +11,7 @@ of very different sizes keep their relative accuracy.
 
 import numpy as np
 
-from ._compiling import Vector, kernel
+from ._compiling import Vector, inner_kernel, kernel
 
 LENGTH, RISE, OWED_INSIDE, OWED_BELOW = 0, 1, 2, 3  # owed: curvature not yet given to its halves, or down its stack
 BELOW, NONE = 2, -1  # a piece's links are its left half, its right half and the piece below it
@@ -27,7 +27,7 @@ def lipschitz_regression(curvatures: Vector, pulls: Vector, gaps: Vector, bound:
     for side in range(2):
         _place(pieces, links, side, 4 * bound, 0.0, side)  # too long ever to cross
         tops[side] = side
-    unused, spare, minimum = 2, NONE, 0.0  # undone joints are spare, and are chained like a stack
+    unused, spare, minimum = len(tops), NONE, 0.0  # undone joints are spare, and are chained like a stack
     for i in range(count):
         _steepen(pieces, tops[0], curvatures[i])
         _steepen(pieces, tops[1], curvatures[i])
@@ -84,14 +84,14 @@ def lipschitz_regression(curvatures: Vector, pulls: Vector, gaps: Vector, bound:
     return h
 
 
-@kernel
+@inner_kernel
 def _place(pieces: Vector, links: Vector, piece: int, length: float, rise: float, below: int) -> None:
     pieces[piece, LENGTH], pieces[piece, RISE] = length, rise
     pieces[piece, OWED_INSIDE] = pieces[piece, OWED_BELOW] = 0.0
     links[piece, 0], links[piece, BELOW] = NONE, below
 
 
-@kernel
+@inner_kernel
 def _steepen(pieces: Vector, piece: int, curvature: float) -> None:
     pieces[piece, RISE] += curvature * pieces[piece, LENGTH]
     pieces[piece, OWED_INSIDE] += curvature

@@ -4,81 +4,84 @@ A row of weight 0 is left out. An undefined log_loss is NaN. Past EXACT_DCE_INPU
 which gives an upper bound, and past MAX_FRACTIONAL_ROWS too it is NaN.
 """
 
-import math
+from collections.abc import Callable, Iterable
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _binning, _gaps, _partitions, _smooth, _sums, _transport
-from ._compiling import Vector, kernel
-from ._groups import group_few
+from ._compiling import Labels, Vector, kernel
+from ._groups import sort_and_merge
 
 NAMES = (
     *("smce", "dual_smce", "pgap", "dual_pgap", "ece", "binned_ece", "mmce"),
     *("lower_dce", "dce", "int_ce", "brier", "log_loss", "size"),
 )
-_CODES = {name: code for code, name in enumerate(NAMES)}
-_SMCE, _DUAL_SMCE, _PGAP, _DUAL_PGAP, _ECE, _BINNED_ECE, _MMCE = range(7)
-_LOWER_DCE, _DCE, _INT_CE, _BRIER, _LOG_LOSS = range(7, 12)
 EXACT_DCE_INPUTS = 20
 
 
-def evaluate(
-    name: str, y_true: ArrayLike, y_prob: ArrayLike, weights: ArrayLike, bins: int = 10
-) -> tuple[float, Vector]:
-    """The value, and for the four Lipschitz metrics the best h at the distinct predictions, in increasing order."""
-    labels, predictions, counts = np.array(y_true, float), np.array(y_prob, float), np.array(weights, float)
-    if name == "lower_dce" and len(labels) > _transport.FEW_GROUPS:
-        return _transport.lower_dce(group_few(labels, predictions, counts)), np.empty(0)
-    return _one(_CODES[name], labels, predictions, counts, bins, True)
+def prepare(names: Iterable[str]) -> None:
+    """Compiles these metrics, or loads them from the cache, so that no later call has to wait."""
+    for name in names:
+        if name in NAMES:
+            evaluate(name, [1], [0.5], [1])
 
 
-def evaluate_batch(name: str, y_true: ArrayLike, y_prob: ArrayLike, weights: ArrayLike, bins: int = 10) -> Vector:
+def evaluate(name: str, y_true: ArrayLike, y_prob: ArrayLike, weights: ArrayLike, bins: int = 10) -> float:
+    labels, predictions, counts = (np.asarray(column, float)[None] for column in (y_true, y_prob, weights))
+    return float(evaluate_batch(name, labels, predictions, counts, bins=bins)[0])
+
+
+def evaluate_batch(name: str, y_true: ArrayLike, y_prob: ArrayLike, weights: ArrayLike, *, bins: int = 10) -> Vector:
     """The value of each sample. The arguments have one shape: (samples, rows)."""
-    labels, predictions, counts = (np.require(table, float, "CW") for table in (y_true, y_prob, weights))
-    return _many(_CODES[name], labels, predictions, counts, bins, False)
+    labels = np.array(y_true, bool, order="C")
+    predictions, counts = np.array(y_prob, float, order="C"), np.array(weights, float, order="C")
+    if name == "lower_dce" and labels.shape[1] > _transport.FEW_GROUPS:
+        room, samples = np.empty((2, labels.shape[1])), zip(labels, predictions, counts, strict=True)
+        return np.array([_transport.lower_dce(sort_and_merge(*sample, room)) for sample in samples])
+    return _kernel_for(name)(labels, predictions, counts, int(bins))
 
 
-@kernel
-def _many(code: int, labels: Vector, predictions: Vector, weights: Vector, bins: int, with_h: bool) -> Vector:
-    values = np.empty(len(labels))
-    for k in range(len(labels)):
-        values[k] = _one(code, labels[k], predictions[k], weights[k], bins, with_h)[0]
-    return values
+@cache
+def _kernel_for(name: str) -> Callable[[Labels, Vector, Vector, int], Vector]:
+    """numba sees `name` as a constant and drops the other branches, so only this metric is compiled."""
 
+    def each_sample(labels: Labels, predictions: Vector, weights: Vector, bins: int) -> Vector:
+        samples, rows = labels.shape
+        values, group_room, room = np.empty(samples), np.empty((2, rows)), np.empty((_smooth.ROOM_ROWS, rows + 1))
+        for k in range(samples):
+            if name == "dce" and not _partitions.count_inputs(weights[k]) <= EXACT_DCE_INPUTS:
+                values[k] = _partitions.over_all_partitions(labels[k], predictions[k], weights[k])
+                continue
+            groups = sort_and_merge(labels[k], predictions[k], weights[k], group_room)
+            if name == "smce":
+                values[k] = _smooth.least_cost(groups, 0.0, room)
+            elif name == "dual_smce":
+                values[k] = _smooth.least_cost(groups, 0.25, room)
+            elif name == "pgap":
+                values[k] = _gaps.pgap(groups)[0]
+            elif name == "dual_pgap":
+                values[k] = _gaps.dual_pgap(groups, _gaps.VALUE_TOLERANCE)[0]
+            elif name == "ece":
+                values[k] = _sums.ece(groups)
+            elif name == "binned_ece":
+                values[k] = _binning.binned_ece(groups, _binning.equal_bins(groups.v, bins))
+            elif name == "mmce":
+                values[k] = _sums.mmce(groups)
+            elif name == "lower_dce":
+                values[k] = _transport.few_groups(groups)
+            elif name == "dce":
+                values[k] = _partitions.over_all_runs(groups)
+            elif name == "int_ce":
+                values[k] = _binning.int_ce(groups)
+            elif name == "brier":
+                values[k] = _sums.brier(groups)
+            elif name == "log_loss":
+                values[k] = _sums.log_loss(groups)
+            else:
+                values[k] = groups.total
+        return values
 
-@kernel
-def _one(
-    code: int, labels: Vector, predictions: Vector, weights: Vector, bins: int, with_h: bool
-) -> tuple[float, Vector]:
-    groups = group_few(labels, predictions, weights)
-    if code <= _DUAL_SMCE:
-        return _smooth.smooth_error(groups, code == _DUAL_SMCE, with_h)
-    if code == _PGAP:
-        return _gaps.pgap(groups)
-    if code == _DUAL_PGAP:
-        return _gaps.dual_pgap(groups, with_h)
-    if code == _ECE:
-        value = _sums.ece(groups)
-    elif code == _BINNED_ECE:
-        value = _binning.binned_ece(groups, _binning.equal_bins(groups.v, bins))
-    elif code == _MMCE:
-        value = _sums.mmce(groups)
-    elif code == _LOWER_DCE:
-        value = _transport.few_groups(groups)
-    elif code == _DCE:
-        if groups.total <= EXACT_DCE_INPUTS and _partitions.are_counts(weights):
-            value = _partitions.over_all_runs(groups)
-        elif len(labels) <= _partitions.MAX_FRACTIONAL_ROWS:
-            value = _partitions.over_all_partitions(labels, predictions, weights)
-        else:
-            value = math.nan
-    elif code == _INT_CE:
-        value = _binning.int_ce(groups)
-    elif code == _BRIER:
-        value = _sums.brier(groups)
-    elif code == _LOG_LOSS:
-        value = _sums.log_loss(groups)
-    else:
-        value = groups.total
-    return value, groups.v[:0]
+    each_sample.__qualname__ = f"each_{name}"  # names its file in the cache
+    return kernel(each_sample)

@@ -3,97 +3,110 @@
 The dual program fits x to the running sums of the residuals, from the first sum to the last, at the least cost
 sum(|x[i + 1] - x[i]|) + sum(gaps[i]*|x[i + 1] - sums[i + 1]|). The best cost so far is a convex function of
 the latest x, with slopes from -1 to 1. Each gap adds a kink to it, and trims as much slope from its two ends.
+
+The kinks lie at the sums, so their order is known at the start. Those that are left are the leaves of a tree,
+in which node k has the children 64k to 64k + 63, and `tree[k]` has a bit for each child with a kink under it.
 """
 
 import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
-from ._compiling import Vector, kernel
-from ._groups import Groups, distances, running_residuals
+from ._compiling import Indices, Vector, inner_kernel, kernel
+from ._groups import Groups, distance, fill_running_residuals
+from ._sorting import sort_together
 
-# A heap's rows are kinks, (place, rise in slope), with the least place first. The kinks up to a pivot are in
-# one heap, and the others in a second, with their places negated.
-PLACE, RISE = 0, 1
+ROOM_ROWS = 6
+_MAGNITUDE = 2**63 - 1  # all of a float's bits but its sign
 
 
-@kernel
 def smooth_error(groups: Groups, dual: bool, with_h: bool) -> tuple[float, Vector]:
-    sums, gaps = running_residuals(groups), distances(groups.v, 0.25 if dual else 0.0, 2.0)
-    x = _fit(sums, gaps)
-    cost = abs(x[1])
-    for i in range(len(gaps)):
-        cost += abs(x[i + 2] - x[i + 1]) + gaps[i] * abs(x[i + 1] - sums[i + 1])
-    return cost / groups.total, _best_h(x, sums, gaps) if with_h else np.empty(0)
+    """The value, and if it is asked for, the best h at each group."""
+    count = len(groups.v)
+    room = np.empty((ROOM_ROWS, count + 1))  # NumPy asks for large pages and numba does not, which doubles the speed
+    value = least_cost(groups, 0.25 if dual else 0.0, room)
+    return value, _best_h(room[2], room[0], room[1, : count - 1]) if with_h else np.empty(0)
 
 
 @kernel
-def _fit(sums: Vector, gaps: Vector) -> Vector:
+def least_cost(groups: Groups, logit_scale: float, room: Vector) -> float:
+    """Leaves the sums, the gaps and the best x in the first three rows of `room`."""
+    count = len(groups.v)
+    sums, gaps, x = room[0][: count + 1], room[1], room[2]
+    fill_running_residuals(sums, groups)
+    for i in range(count - 1):
+        gaps[i] = distance(groups.v[i], groups.v[i + 1], logit_scale, 2.0)
+    _fit(sums, gaps, room)
+    cost = abs(x[1])
+    for i in range(count - 1):
+        cost += abs(x[i + 2] - x[i + 1]) + gaps[i] * abs(x[i + 1] - sums[i + 1])
+    return float(cost / groups.total)
+
+
+@inner_kernel
+def _rank(values: Vector, room: Vector) -> None:
+    """Leaves each value's rank in the first row of `room`, and the values in order in the third."""
+    ranks, bits, keys, order = room[0], values.view(np.int64), room[2].view(np.int64)[: len(values)], room[3]
+    for i in range(len(values)):
+        keys[i], order[i] = bits[i] ^ (bits[i] >> 63 & _MAGNITUDE), i  # ordered as the floats are
+    sort_together(keys, order, room)
+    for rank in range(len(values)):
+        ranks[int(order[rank])] = rank
+        keys[rank] ^= keys[rank] >> 63 & _MAGNITUDE
+
+
+@inner_kernel
+def _fit(sums: Vector, gaps: Vector, room: Vector) -> None:
     last = len(sums) - 1
-    x, highest = np.empty(last + 1), np.empty(last + 1)  # x holds each lowest useful value, until the way back
-    heaps, sizes = np.empty((2, last + 1, 2)), np.empty(2, np.int64)
-    for side in range(2):
-        heaps[side, 0, PLACE], heaps[side, 0, RISE], sizes[side] = 0.0, 1.0, 1
-    pivot = 0.0
+    _rank(sums[:last], room[2:])
+    # Entry i of x is first the rank of its sum, then its lowest useful value, and on the way back its best one.
+    x, highest, places, rises = room[2], room[3], room[4], room[5]
+    first_leaf = 1 << 64 - leading_zeros(last)
+    tree = np.empty(first_leaf // 32 + 1, np.int64)
+    for word in range(len(tree)):
+        tree[word] = 0
+    low = high = int(x[0])
+    rises[low] = 2.0
+    _add(tree, first_leaf + low)
     for i in range(1, last):
-        side = int(sums[i] > pivot)
-        _push(heaps, side, sizes[side], sums[i] * (1 - 2 * side), 2 * gaps[i - 1])
-        sizes[side] += 1
-        for side in range(2):
-            excess = gaps[i - 1]
-            while True:
-                if sizes[side] == 0:
-                    pivot = _refill(heaps, sizes, side)
-                if heaps[side, 0, RISE] >= excess:
-                    break
-                excess -= heaps[side, 0, RISE]
-                sizes[side] -= 1
-                _pop(heaps, side, sizes[side])
-            heaps[side, 0, RISE] -= excess
-            if side == 0:
-                x[i] = heaps[0, 0, PLACE]
-        highest[i] = -heaps[1, 0, PLACE]
+        rank, excess = int(x[i]), gaps[i - 1]
+        rises[rank], low, high = 2 * excess, min(low, rank), max(high, rank)
+        _add(tree, first_leaf + rank)
+        while rises[low] < excess:
+            excess -= rises[low]
+            node = _remove(tree, first_leaf + low)
+            while node < first_leaf:
+                node = node << 6 | trailing_zeros(tree[node])
+            low = node - first_leaf
+        rises[low] -= excess
+        excess = gaps[i - 1]
+        while rises[high] < excess:
+            excess -= rises[high]
+            node = _remove(tree, first_leaf + high)
+            while node < first_leaf:
+                node = node << 6 | 63 - leading_zeros(tree[node])
+            high = node - first_leaf
+        rises[high] -= excess
+        x[i], highest[i] = places[low], places[high]
     x[0], x[last] = 0.0, sums[last]
     for i in range(last - 1, 0, -1):
         x[i] = min(max(x[i + 1], x[i]), highest[i])
-    return x
 
 
-@kernel
-def _push(heaps: Vector, side: int, hole: int, place: float, rise: float) -> None:
-    while hole:
-        parent = (hole - 1) >> 1
-        if heaps[side, parent, PLACE] <= place:
-            break
-        heaps[side, hole, PLACE], heaps[side, hole, RISE] = heaps[side, parent, PLACE], heaps[side, parent, RISE]
-        hole = parent
-    heaps[side, hole, PLACE], heaps[side, hole, RISE] = place, rise
+@inner_kernel
+def _add(tree: Indices, node: int) -> None:
+    while node:
+        tree[node >> 6] |= 1 << (node & 63)
+        node >>= 6
 
 
-@kernel
-def _pop(heaps: Vector, side: int, size: int) -> None:
-    """Leaves `size` kinks. The hole sinks to the bottom first, which takes no branch that is hard to predict."""
-    hole, child = 0, 1
-    while child < size:
-        child += heaps[side, child + 1, PLACE] < heaps[side, child, PLACE]
-        heaps[side, hole, PLACE], heaps[side, hole, RISE] = heaps[side, child, PLACE], heaps[side, child, RISE]
-        hole, child = child, 2 * child + 1
-    _push(heaps, side, hole, heaps[side, size, PLACE], heaps[side, size, RISE])
-
-
-@kernel
-def _refill(heaps: Vector, sizes: Vector, empty: int) -> float:
-    """Gives the empty heap the nearer half of the other one, and returns the new pivot."""
-    full = 1 - empty
-    count = sizes[full]
-    ordered = np.empty((count, 2))
-    for k in range(count):
-        ordered[k, PLACE], ordered[k, RISE] = heaps[full, 0, PLACE], heaps[full, 0, RISE]
-        _pop(heaps, full, count - 1 - k)
-    sizes[full], sizes[empty] = count // 2, count - count // 2
-    for k in range(sizes[full]):
-        _push(heaps, full, k, ordered[k, PLACE], ordered[k, RISE])
-    for k in range(sizes[empty]):
-        _push(heaps, empty, k, -ordered[count - 1 - k, PLACE], ordered[count - 1 - k, RISE])
-    return float(ordered[count // 2, PLACE] * (1 - 2 * full))
+@inner_kernel
+def _remove(tree: Indices, node: int) -> int:
+    """Returns the nearest ancestor that still has a kink under it."""
+    while True:
+        tree[node >> 6] ^= 1 << (node & 63)
+        node >>= 6
+        if tree[node]:
+            return node
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ._compiling import Vector, kernel
+from ._compiling import Vector, inner_kernel, kernel
 from ._groups import Groups
 
 FEW_GROUPS = 16  # up to here the simplex method is used, and u is not confined to a grid
@@ -71,7 +71,7 @@ def few_groups(groups: Groups) -> float:
             for row in range(count):
                 price += costs[row] * inverse[row, k]
             prices[k] = price
-        saving, one, zero, u, cost = _best_column(source, supply, prices, first_zero)
+        saving, one, zero, u, cost = _best_column(source, supply, prices, int(first_zero))
         if saving <= 1e-10 * value:
             break
         leaving, amount = -1, np.inf
@@ -97,7 +97,7 @@ def few_groups(groups: Groups) -> float:
     return value
 
 
-@kernel
+@inner_kernel
 def _best_column(
     source: Vector, supply: Vector, prices: Vector, first_zero: int
 ) -> tuple[float, int, int, float, float]:

@@ -17,7 +17,7 @@ _SOLVERS: dict[str, Callable[[Groups], tuple[float, Vector]]] = {
     "smce": lambda groups: _smooth.smooth_error(groups, False, True),
     "dual_smce": lambda groups: _smooth.smooth_error(groups, True, True),
     "pgap": _gaps.pgap,
-    "dual_pgap": lambda groups: _gaps.dual_pgap(groups, True),
+    "dual_pgap": lambda groups: _gaps.dual_pgap(groups, _gaps.WITNESS_TOLERANCE),
 }
 
 

@@ -60,7 +60,7 @@ def _in_floats(use: Call) -> float | None:
     if is_rough or bins is None or bins.denominator > 1 or not 1 <= bins <= MAX_FLOAT_BINS:
         return None
     predictions, labels, weights = zip(*rows, strict=True)
-    return _small.evaluate(use.head, labels, predictions, weights, int(bins))[0]
+    return _small.evaluate(use.head, labels, predictions, weights, int(bins))
 
 
 def _by_the_checker(use: Call) -> float:
