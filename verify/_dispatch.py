@@ -40,14 +40,21 @@ class Dispatch:
         if self._left <= 0:
             self._worker.failures += 1
             raise WorkFailed(f"It timed out after {self._timeout:g} s.")
-        preload = [f"{__package__}.{job.module}"]
-        if any(isinstance(part, Call) and part.head in _COMPILED for part in request.read().parts):
-            preload += [f"{__package__}.metrics._warm", *(["matplotlib.figure"] if draws else [])]
+        heads = {part.head for part in request.read().parts if isinstance(part, Call)}
+        prepare = partial(_prepare, job, heads & _COMPILED, draws)
         allowed = self._left * share
         self._left -= allowed
-        value, seconds = self._worker.run(partial(_timed, job, request, *more), allowed, preload)
+        value, seconds = self._worker.run(partial(_timed, job, request, *more), allowed, prepare)
         self._left += allowed - seconds
         return value
+
+
+def _prepare(job: Job, compiled: set[str], draws: bool) -> None:
+    import_module(f"{__package__}.{job.module}")
+    if compiled:
+        import_module(f"{__package__}.metrics._small").prepare(compiled)
+        if draws:
+            import_module("matplotlib.figure")
 
 
 def _timed(job: Job, *arguments: object) -> tuple[object, float]:

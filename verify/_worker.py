@@ -4,14 +4,13 @@ It is a fresh interpreter, not a fork or a multiprocessing child, so a user's sc
 """
 
 import atexit
-import importlib
 import os
 import pickle
 import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
@@ -26,6 +25,7 @@ _BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 _Value = TypeVar("_Value")
+_Step = Callable[[], None]
 
 
 class WorkFailed(Exception):
@@ -43,10 +43,10 @@ class Worker:
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._disown)
 
-    def run(self, job: Callable[[], _Value], timeout: float, preload: Sequence[str] = ()) -> _Value:
-        """The clock starts once the job is unpacked and the `preload` modules are imported."""
+    def run(self, job: Callable[[], _Value], timeout: float, prepare: _Step | None = None) -> _Value:
+        """The clock starts once the job is unpacked and `prepare` has run."""
         try:
-            return self._run(job, timeout, preload)
+            return self._run(job, timeout, prepare)
         except WorkFailed:
             self.failures += 1
             raise
@@ -57,9 +57,9 @@ class Worker:
         atexit.unregister(self.stop)
         self.stop()
 
-    def _run(self, job: Callable[[], _Value], timeout: float, preload: Sequence[str]) -> _Value:
+    def _run(self, job: Callable[[], _Value], timeout: float, prepare: _Step | None) -> _Value:
         try:
-            message = pickle.dumps((sys.path, os.getcwd(), preload, cloudpickle.dumps(job)))
+            message = pickle.dumps((sys.path, os.getcwd(), cloudpickle.dumps((prepare, job))))
         except Exception as error:
             raise WorkFailed(f"It cannot be sent to the worker process: {describe(error)}") from None
         with self._lock:
@@ -148,12 +148,12 @@ def serve() -> None:
 
     threading.Thread(target=_relay, args=(inbox, accept), daemon=True).start()
     while True:
-        sys.path[:], folder, preload, packed = jobs.get()
+        sys.path[:], folder, packed = jobs.get()
         try:
             os.chdir(folder)
-            for module in preload:
-                importlib.import_module(module)
-            job = pickle.loads(packed)
+            prepare, job = pickle.loads(packed)
+            if prepare:
+                prepare()
             reply("started")
             reply("done", job())
         except InputError as error:

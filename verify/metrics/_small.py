@@ -22,10 +22,12 @@ EXACT_DCE_INPUTS = 20
 
 
 def prepare(names: Iterable[str]) -> None:
-    """Compiles these metrics, or loads them from the cache, so that no later call has to wait."""
+    """Compiles what these metrics and classes of functions need, or loads it, so that no later call has to wait."""
     for name in names:
         if name in NAMES:
             evaluate(name, [1], [0.5], [1])
+        elif name == "lipschitz":
+            evaluate("pgap", [1], [0.5], [1])  # they share the regression
 
 
 def evaluate(name: str, y_true: ArrayLike, y_prob: ArrayLike, weights: ArrayLike, bins: int = 10) -> float:

@@ -179,7 +179,7 @@ class Compiler:
         def measured(values: Values) -> Ball:
             v, y, weights = (list(map(float, column)) for column in zip(*values[name], strict=True))
             self.work += 0.2
-            return _blurred(evaluate(metric, y, v, weights, *bins)[0])
+            return _blurred(evaluate(metric, y, v, weights, *bins))
 
         return measured
 
