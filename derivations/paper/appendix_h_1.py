@@ -5,7 +5,6 @@ from verify import Experiment, Outcome, Section, Text
 from .training.data import cancer, drawn_from, gaussians
 from .training.learners import TREES
 from .training.panels import Panel
-from .training.repeats import SEEDS
 from .training.sweeps import ACCURACY, ECE, GAP, LOSS, MMCE, SMCE, TEST, TRAIN, Sweep, curve
 from .training.trends import DOES_NOT_KEEP_FALLING, FALLS, FALLS_MONOTONICALLY, RISES, Trend, ends_above, ends_below
 
@@ -55,10 +54,10 @@ PANELS = {
 }
 
 
-def metrics_agree(seed: int, effort: str) -> Outcome:
+def metrics_agree(seed: int) -> Outcome:
     from scipy.stats import spearmanr
 
-    found = {name: panel.main.runs(seed, SEEDS[effort]) for name, panel in PANELS.items()}
+    found = {name: panel.main.runs(seed) for name, panel in PANELS.items()}
     rows = []
     for (name, runs), part in product(found.items(), (TRAIN, TEST)):
         smce, *others = (curve(runs, part, metric).mean(axis=0) for metric in (SMCE, ECE, MMCE))
@@ -76,7 +75,7 @@ section = Section(
     "Appendix H.1: the experiments with boosted trees",
     [
         Text(
-            """Each panel shows the mean and the standard deviation over the seeds of six metrics: cross-entropy,
+            """Each panel shows the mean and the standard deviation over 10 seeds of six metrics: cross-entropy,
             accuracy, the $L_1$ norm of the functional gradient, ECE in 10 equal bins, MMCE and smCE. A gap is the
             absolute difference between the test and the training value. The tests are of what the paper's text
             says about its figures; the pictures themselves were not compared.
@@ -85,10 +84,12 @@ section = Section(
             average, and by more than 0.00001; likewise it rises. It falls monotonically if it falls, and rises between
             no two neighbouring points. "Does not fall" means only that this test finds no fall.
 
-            A panel is reproduced if all its trends hold in the main setting. The tests and that setting were fixed
-            before these runs. Each other setting changes one thing that the paper leaves open. The last plot of a panel
-            names them all, and the last column of its table those that change a trend's answer. So "not reproduced"
-            speaks of this reading: the authors' own settings may show the trend.""",
+            A panel is reproduced if the main setting shows all its trends, and again with the next 10 seeds. That
+            setting was not adjusted to the results. Each other setting changes one thing that the paper leaves open,
+            so "not reproduced" speaks of this reading: the authors' own settings may show the trend.
+
+            A table's first columns are for the plotted runs. The last two show how firm each answer is: how many
+            independent sets of 10 seeds show the trend, and which other settings give the opposite answer.""",
             title="How a trend is tested",
         ),
         Text(

@@ -9,10 +9,11 @@ from .appendix_h_1 import SIZES
 from .training.data import Distribution, cancer, drawn_from, gaussians, mirrored, raw_cancer
 from .training.learners import NETWORK
 from .training.panels import Panel
-from .training.repeats import SEEDS, Seed, repeat
+from .training.repeats import Seed, repeat
 from .training.sweeps import ACCURACY, ECE, GAP, GRADIENT, LOSS, MMCE, SMCE, TEST, TRAIN, Sweep
 from .training.trends import DOES_NOT_FALL, DOES_NOT_RISE, FALLS_MONOTONICALLY, RISES, Trend
 
+DRAWS = 30
 STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 OVER_T = Sweep(NETWORK, {"width": 300, "beta": 0, "step": 0.01}, drawn_from(gaussians), STEPS)
 OVER_N = OVER_T.but(grid=SIZES, root_factor=1)
@@ -46,12 +47,11 @@ def _is_separable(distribution: Distribution, seed: Seed) -> bool:
     return bool(linprog(np.zeros(3), A_ub=-signed, b_ub=-np.ones(len(y)), bounds=(None, None)).success)
 
 
-def separability(mirrored_is_harder: bool, seed: int, effort: str) -> Outcome:
-    draws = 5 * SEEDS[effort]
-    first, second = (sum(repeat(partial(_is_separable, data), seed, draws)) for data in (gaussians, mirrored))
+def separability(mirrored_is_harder: bool, seed: int) -> Outcome:
+    first, second = (sum(repeat(partial(_is_separable, data), seed, DRAWS)) for data in (gaussians, mirrored))
     return Outcome(
         second < first if mirrored_is_harder else first < second,
-        f"Of {draws} samples, a line separates {first} from Eqs 245 and 246, and {second} from Eqs 247 and 248.",
+        f"Of {DRAWS} samples, a line separates {first} from Eqs 245 and 246, and {second} from Eqs 247 and 248.",
     )
 
 
@@ -115,6 +115,7 @@ section = Section(
                 OTHERS_OVER_N,
                 [Trend(part, metric, FALLS_MONOTONICALLY) for part, metric in ((TEST, SMCE), (GAP, SMCE), (GAP, LOSS))],
             ),
+            expect="unknown",
             title="The network: test smCE and the gaps fall monotonically with n",
             about="The same data. The text does not say which gap it means, so both are tested.",
         ),

@@ -59,11 +59,10 @@ def test_a_curve_is_described_by_its_first_rise():
 
 def test_the_seed_alone_decides_the_training_runs():
     sweep = OVER_N.but(grid=(20, 40), test_size=50)
-    first, again, other = (
-        curve(runs, TRAIN, GRADIENT) for runs in (sweep.runs(3, 2), sweep.but(test_size=9).runs(3, 2), sweep.runs(4, 2))
-    )
+    found = sweep.runs(3), sweep.but(test_size=9).runs(3), sweep.runs(3, 1), sweep.runs(4)
+    first, again, *others = (curve(runs, TRAIN, GRADIENT) for runs in found)
     assert np.array_equal(first, again)
-    assert len({*first[:, 0], *other[:, 0]}) == 4
+    assert len(np.unique([first, *others])) == 3 * first.size
 
 
 @pytest.mark.parametrize(("shape", "shown"), [(trends.FALLS, True), (trends.RISES, False)])
@@ -74,7 +73,17 @@ def test_the_main_setting_decides_a_panel_and_the_others_are_reported(shape, sho
     )
     outcome = panel(0, "standard")
     assert outcome.reproduced == panel(0, "quick").reproduced == shown
-    assert outcome.table[1][-2:] == ["falls", "backwards"]
+    assert outcome.table[1][-3:] == ["falls", "5 of 5" if shown else "0 of 5", "backwards"]
+
+
+@pytest.mark.parametrize("effort", ["quick", "standard"])
+def test_a_trend_that_the_next_seeds_do_not_show_is_not_reproduced(effort):
+    main = OVER_T.but(grid=(1, 2), n=20, test_size=20)
+    first = curve(main.runs(0), TRAIN, GRADIENT)
+    fluke = trends.Shape("is a fluke", lambda values: np.array_equal(values, first))
+    outcome = Panel(main, {}, [trends.Trend(TRAIN, GRADIENT, fluke)])(0, effort)
+    assert (outcome.reproduced, outcome.table[1][1]) == (False, "yes")
+    assert "but not again" in outcome.summary
 
 
 def test_the_sectors_margin_is_that_of_their_worst_corner():

@@ -9,11 +9,11 @@ import numpy as np
 from verify import Outcome
 
 from .data import Array
-from .repeats import SEEDS
-from .sweeps import Sweep, curve
+from .sweeps import SEEDS, Sweep, curve
 from .trends import Trend, course
 
 MAIN = "main setting"
+SEED_SETS = {"quick": 1, "standard": 5, "thorough": 20}
 
 
 @dataclass(frozen=True)
@@ -23,36 +23,49 @@ class Panel:
     trends: Sequence[Trend]
 
     def __call__(self, seed: int, effort: str) -> Outcome:
-        """The answer is the main setting's, so it is the same at quick as at standard."""
+        """The main setting's first two sets of seeds give the answer, so the effort does not change it."""
         from .plots import draw_panel
 
         sweeps = {MAIN: self.main}
         if effort != "quick":
             sweeps |= {name: self.main.but(**changes) for name, changes in self.variations.items()}
-        runs = {name: sweep.runs(seed, SEEDS[effort]) for name, sweep in sweeps.items()}
-        answers = {trend: {name: trend.holds(found) for name, found in runs.items()} for trend in self.trends}
-        headings = ("the text's trend", "shown", "first", "last", "the curve", "other answer with")
+        runs = {name: sweep.runs(seed) for name, sweep in sweeps.items()}
+        complete = [name for name, found in runs.items() if self._shows_all(found)]
+        count = max(SEED_SETS[effort], 2 if MAIN in complete else 1)
+        seed_sets = [runs[MAIN], *(self.main.runs(seed, number) for number in range(1, count))]
+        reproduced = all(map(self._shows_all, seed_sets[:2]))
+
+        shown = sum(trend.holds(runs[MAIN]) for trend in self.trends)
+        summary = f"The main setting shows {shown} of the text's trends, out of {len(self.trends)}"
+        if MAIN in complete:
+            summary += f", {'and' if reproduced else 'but not'} again with the next {SEEDS} seeds"
+        headings = ("the text's trend", "shown", "first", "last", "the curve", "sets of seeds", "other answer with")
         return Outcome(
-            all(answer[MAIN] for answer in answers.values()),
-            _summary(answers, list(sweeps), SEEDS[effort]),
-            table=[headings, *(self._row(trend, runs[MAIN], answer) for trend, answer in answers.items())],
+            reproduced,
+            f"{summary}. {_on_other_settings(len(sweeps) - 1, [name for name in complete if name != MAIN])}",
+            table=[headings, *(self._row(trend, runs, seed_sets) for trend in self.trends)],
             figure=draw_panel(sweeps, runs),
         )
 
-    def _row(self, trend: Trend, runs: Array, answer: Mapping[str, bool]) -> list[str]:
-        values = curve(runs, trend.part, trend.metric)
-        ends = (f"{end.mean():.3f} ± {end.std(ddof=1):.3f}" for end in np.transpose(values)[[0, -1]])
-        others = "; ".join(name for name, holds in answer.items() if holds != answer[MAIN])
-        none = "none of the settings" if len(answer) > 1 else "not tried"
-        return [str(trend), "yes" if answer[MAIN] else "no", *ends, course(values, self.main.grid), others or none]
+    def _shows_all(self, runs: Array) -> bool:
+        return all(trend.holds(runs) for trend in self.trends)
+
+    def _row(self, trend: Trend, runs: Mapping[str, Array], seed_sets: Sequence[Array]) -> list[str]:
+        values, is_shown = curve(runs[MAIN], trend.part, trend.metric), trend.holds(runs[MAIN])
+        others = "; ".join(name for name, found in runs.items() if trend.holds(found) != is_shown)
+        return [
+            str(trend),
+            "yes" if is_shown else "no",
+            *(f"{end.mean():.3f} ± {end.std(ddof=1):.3f}" for end in (values[:, 0], values[:, -1])),
+            course(values, self.main.grid),
+            f"{sum(map(trend.holds, seed_sets))} of {len(seed_sets)}",
+            others or ("no setting" if len(runs) > 1 else "not tried"),
+        ]
 
 
-def _summary(answers: Mapping[Trend, Mapping[str, bool]], settings: Sequence[str], seeds: int) -> str:
-    shown = sum(answer[MAIN] for answer in answers.values())
-    found = f"Over {seeds} seeds, the main setting shows {shown} of the text's trends, out of {len(answers)}."
-    if not (others := settings[1:]):
-        return f"{found} No other setting was tried."
-    complete = [name for name in others if all(answer[name] for answer in answers.values())]
+def _on_other_settings(count: int, complete: Sequence[str]) -> str:
+    if not count:
+        return "No other setting was tried."
     if not complete:
-        return f"{found} None of {len(others)} other settings shows them all."
-    return f"{found} Of {len(others)} other settings, these show them all: {'; '.join(complete)}."
+        return f"None of {count} other settings shows them all."
+    return f"Of {count} other settings, these show them all: {'; '.join(complete)}."

@@ -6,9 +6,7 @@ from typing import TypeVar
 Found = TypeVar("Found")
 Seed = tuple[int, int]  # the user's seed and the run's number, for numpy.random.default_rng
 
-SEEDS = {"quick": 10, "standard": 10, "thorough": 40}
 
-
-def repeat(run: Callable[[Seed], Found], seed: int, count: int) -> list[Found]:
+def repeat(run: Callable[[Seed], Found], seed: int, count: int, first: int = 0) -> list[Found]:
     """Every setting gets the same seeds, so two settings differ by nothing else."""
-    return [run((seed, number)) for number in range(count)]
+    return [run((seed, number)) for number in range(first, first + count)]

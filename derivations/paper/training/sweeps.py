@@ -15,6 +15,7 @@ import verify
 from .data import Array, Splitter
 from .repeats import Seed, repeat
 
+SEEDS = 10  # in a set, as in the paper
 TRAIN, TEST, GAP = PARTS = ("training", "test", "gap in")
 LOSS, ACCURACY, GRADIENT, ECE, MMCE, SMCE = METRICS = ("loss", "accuracy", "gradient norm", "ECE", "MMCE", "smCE")
 
@@ -48,9 +49,9 @@ class Sweep:
     def iterations(self) -> list[int]:
         return [math.ceil(self.root_factor * math.sqrt(x)) if self.root_factor else x for x in self.grid]
 
-    def runs(self, seed: int, count: int) -> Array:
+    def runs(self, seed: int, seed_set: int = 0) -> Array:
         """Indexed by run, place on the grid, part and metric."""
-        return np.array(repeat(self._run, seed, count))
+        return np.array(repeat(self._run, seed, SEEDS, seed_set * SEEDS))
 
     def _run(self, seed: Seed) -> Array:
         if not self.root_factor:
