@@ -76,8 +76,8 @@ def _norms(positions: Vector, masses: Vector) -> Vector:
     return np.array([smooth_error(Groups(positions, mass, -mass, 1.0), False, False)[0] for mass in masses])
 
 
-def _quantile(draws: Vector) -> float:
-    return float(np.quantile(draws, CONFIDENCE, method="higher"))
+def _quantile(draws: Vector, level: float = CONFIDENCE) -> float:
+    return float(np.quantile(draws, level, method="higher"))
 
 
 def _sampling_errors(cells: _Cells, random: np.random.Generator, draws: int) -> Vector:
@@ -99,7 +99,9 @@ def _radius(cells: _Cells, errors: Vector) -> float:
     """A bootstrap cannot draw an outcome that the sample lacks. As in Agresti and Coull, z**2 rows stand for those."""
     z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
     one_row = cells.totals(cells.share**3).sum() / cells.totals(cells.share**2).sum()
-    return float(np.hypot(_quantile(errors), z**2 * one_row))
+    # The draws are seeded, so their own error does not average out over samples: allow one standard error for it.
+    level = CONFIDENCE + np.sqrt(CONFIDENCE * (1 - CONFIDENCE) / len(errors))
+    return float(np.hypot(_quantile(errors, level), z**2 * one_row))
 
 
 def _redrawn_residuals(cells: _Cells, random: np.random.Generator, draws: int) -> Vector:
