@@ -1,4 +1,4 @@
-"""Each side condition of the proofs about every sample, with a false statement that only it keeps out.
+"""Each side condition of the proofs about every sample, with a false statement or step that only it keeps out.
 
 The real prover supplies every premise that it can, so a test also shows which premise stands in the way.
 """
@@ -18,6 +18,7 @@ MOVED = S | {"T": "same_labels(S)"}
 UNRELATED = S | {"T": "sample"}
 ONE_ROW = {"y_prob": ["1/2"], "y_true": [1]}
 SMCE_H, ECE_H = "h_smce_S_at_v_S", "h_ece_S_at_v_S"
+PRICE_GAP = "h_one_lower_dce_S_at_v_S - h_zero_lower_dce_S_at_v_S"
 BIAS = "mean(y - v for v, y in S)"
 
 
@@ -45,6 +46,10 @@ def replaced(weight, of="T"):
     return {"kind": "replaced", "of": of, "weight": weight}
 
 
+def prices(of, source, weight):
+    return {"kind": "prices", "of": of, "from": source, "weight": weight}
+
+
 def lemma(fact, *terms, constant="0"):
     return {"fact": fact, "constant": constant, "terms": list(terms)}
 
@@ -62,6 +67,15 @@ def one_point(price, metric="smce"):
 def by_distance(factor, at):
     terms = value("smce_S"), value("lower_dce_S", factor), residual(at, f"h_smce_S_at_{at}")
     return lemma(f"smce_S <= {factor}*lower_dce_S", *terms)
+
+
+def by_prices(factor):
+    terms = prices("lower_dce_S", "lower_dce_S", "-1"), trial("smce_S", f"({PRICE_GAP})/{factor}", factor)
+    return lemma(f"lower_dce_S <= {factor}*smce_S", *terms)
+
+
+def shifted(collection, payoff="h(v)*(y - v)"):
+    return f"int_ce(S)/100 <= {largest(collection, payoff)} + 2/100**2"
 
 
 @pytest.fixture
@@ -107,6 +121,15 @@ SOUND = {
         copied("binned_ece_S", "binned_ece_S_2", "h_binned_ece_S_at_bin_S"),
     ),
     "a partition": ("int_ce(S) <= binned_ece(S, 4) + 1/4", S),
+    "shifted bins": (shifted("lipschitz(1, 1/100)"), S),
+    "prices": ("lower_dce(S) <= 2*smce(S)", S, by_prices("2")),
+    "a borrowed function": ("mmce(T) <= mmce(S) + 2/size(S)", REPLACED, one_point("2", "mmce")),
+    "a largest term": (
+        "mean(v for v, y in S) <= max(v for v, y in S)",
+        S,
+        lemma("mean_S <= max_S", value("mean_S"), constant="max_S"),
+    ),
+    "a sum": ("sum(y for v, y in S) == size(S)*mean(y for v, y in S)", S),
     "a strict bound": ("brier(S) > 0", INTERIOR, lemma("brier_S > 0", value("brier_S", "1"))),
 }
 
@@ -140,7 +163,7 @@ UNPROVED = {
     "each metric has its own h": ("row", "ece(S) <= smce(S)", S, copied("ece_S", "smce_S", SMCE_H)),
     "each sample has its own h": (
         "row",
-        "smce(T) <= smce(S) + 2/size(S)*0",
+        "smce(T) <= smce(S)",
         UNRELATED,
         copied("smce_T", "smce_S", "h_smce_T_at_v_S"),
     ),
@@ -277,6 +300,47 @@ UNPROVED = {
         S,
         lemma("brier_S >= 0", value("brier_S", "1"), residual("v_S", "0/v_S")),
     ),
+    "a constant is still bounded": (
+        "bound",
+        f"2*{BIAS} <= smce(S)",
+        S,
+        lemma("2*mean_S <= smce_S", value("mean_S", "-2"), trial("smce_S", "2")),
+    ),
+    "a borrowed function has a larger bound": (
+        "bound",
+        f"{largest('lipschitz(1, 2)')} <= smce(S)",
+        S,
+        copied("max_S", "smce_S", "h_max_S_at_v_S"),
+    ),
+    "the gap of the prices has twice their slope": ("pair", "lower_dce(S) <= 1*smce(S)", S, by_prices("1")),
+    "the prices of another sample only bound from below": (
+        "sign",
+        "lower_dce(T) <= 2*smce(T) + 0*lower_dce(S)",
+        UNRELATED,
+        lemma(
+            "lower_dce_T <= 2*smce_T",
+            prices("lower_dce_T", "lower_dce_S", "-1"),
+            trial("smce_T", f"({PRICE_GAP.replace('v_S', 'v_T')})/2", "2"),
+        ),
+    ),
+    "a least term is not above the others": (
+        "row",
+        "mean(v for v, y in S) <= min(v for v, y in S)",
+        S,
+        lemma("mean_S <= min_S", value("mean_S"), constant="min_S"),
+    ),
+    "a largest term is of one sample": (
+        "row",
+        "mean(v for v, y in T) <= max(v for v, y in S)",
+        MOVED,
+        lemma("mean_T <= max_S", value("mean_T"), constant="max_S"),
+    ),
+    "a largest term has no value": ("defined", "0*max(1/v for v, y in S) == 0", S),
+    "a pair may be one row twice": ("pair", "0*max(1/(a - b) for a, y in S for b, z in S) == 0", S),
+    "a pair's labels are not known": ("closing", "0*max(1/(y - z + 1) for a, y in S for b, z in S) == 0", S),
+    "shifted bins need a slope": ("closing", shifted("lipschitz(1/100, 1/100)"), S),
+    "shifted bins need the residual": ("closing", shifted("lipschitz(1, 1/100)", "0*h(v)"), S),
+    "two bins are not one": ("closing", f"binned_ece(S, 2) == abs({BIAS})", S),
     "log_loss has no value at a wrong end": ("defined", "log_loss(S) == log_loss(S)", S),
     "a replaced row may be at an end": ("defined", "0*log_loss(T) == 0", INTERIOR | {"T": "replace_one(S)"}),
     "no bins": ("defined", "0*binned_ece(S, B) == 0", S | {"B": "integers [0, 5]"}),
@@ -387,6 +451,12 @@ REFUSED = {
         "ece(S) <= dce(S)",
         S,
         lemma("ece_S <= dce_S", calibrated("ece_S", "u_S"), value("dce_S", "1")),
+    ),
+    "dce has no prices": (
+        "only lower_dce",
+        "dce(S) <= lower_dce(S)",
+        S,
+        lemma("dce_S <= lower_dce_S", prices("dce_S", "lower_dce_S", "-1"), prices("lower_dce_S", "lower_dce_S", "1")),
     ),
     "a mean has no trial": ("not a maximum", "brier(S) >= 1", S, lemma("brier_S >= 0", trial("brier_S", "0"))),
     "an equation from a trial": ("only bounded", "smce(S) == 0", S, lemma("smce_S == 0", trial("smce_S", "0"))),

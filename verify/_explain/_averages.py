@@ -40,7 +40,8 @@ def worked_sample_proof(certificate: Certificate) -> Iterator[Line]:
     for serial, (record, (lemma, proved)) in enumerate(zip(averages["lemmas"], proof.lemmas, strict=True), start=1):
         lines += teller.lemma(serial, record["terms"], lemma, proved)
     lines += [
-        Line(("Then ", fact, ", since the infimum is at most what one partition gives.")) for fact in proof.partitions
+        Line(("Then ", fact, ", since the infimum is at most what a partition gives, fixed or random."))
+        for fact in proof.partitions
     ]
     claim = proof.rows.quantities.claim
     if closing := list(Narrator({}).proof(proof.closing, 1, claim)):
@@ -53,6 +54,9 @@ class _Teller:
         self._rows, self._quantities = rows, rows.quantities
         maxima = [quantity for quantity in rows.point_of if quantity.functions]
         self._maximisers = {q: Symbol(f"h_{k}") for k, q in enumerate(maxima, start=1)}
+        for functions in rows.prices.values():
+            owner = f"_{functions[0].sample}" if len(rows.prices) > 1 else ""
+            self._maximisers |= {function: Symbol(f"p_{label}{owner}") for label, function in enumerate(functions)}
         self._names = self._readable_names()
 
     def _readable_names(self) -> dict[str, Node]:
@@ -98,6 +102,10 @@ class _Teller:
                 yield Line((point.symbol, _POINTS[point.kind], quantity.symbol, *width, "."), 1)
             if any(rows.columns[name].maximiser == quantity for name in used):
                 yield Line((self._maximisers[quantity], " is a function that attains ", quantity.symbol, "."), 1)
+        for quantity, (zero, one) in rows.prices.items():
+            if any(rows.columns[name].maximiser in (zero, one) for name in used):
+                prices = self._maximisers[zero], " and ", self._maximisers[one]
+                yield Line((*prices, " are the prices of a 0 and a 1 in the dual program of ", quantity.symbol, "."), 1)
         for point in rows.points.values():
             if point.rate != point.symbol and point.rate.name in used:
                 yield Line((point.rate, " is the mean label of the rows that share ", point.symbol, "."), 1)
@@ -127,6 +135,8 @@ class _Teller:
         match record["kind"]:
             case "trial":
                 return *stated, ", since ", parse(record["function"]), " is an allowed function."
+            case "prices":
+                return *stated, ", by duality."
             case "calibrated":
                 return *stated, ", since ", self._point(record).rate, " is calibrated."
             case "residual":

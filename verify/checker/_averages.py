@@ -4,18 +4,20 @@ The quantities become real variables, each lemma adds a fact about them, and a r
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..language._printing import to_text
 from ..language._statement import Statement
-from ..language._tree import RELATIONS, ZERO, Call, Node, call, difference, is_whole
+from ..language._tree import ONE, RELATIONS, ZERO, Call, Node, call, difference, is_whole, variables
+from ._definitions import CORRELATION, Functions, Metric
 from ._fields import field
 from ._goals import Goal
 from ._means import Mean, Means, Record
-from ._outcomes import CertificateError
+from ._outcomes import CertificateError, Undecided
 from ._premises import Premise, Premises
-from ._quantities import Quantities
+from ._quantities import OTHER_V, Quantities
 from ._region import Region
 from ._resolve import resolve
 from ._rows import Rows, facts, in_range, position_at, written
@@ -71,6 +73,10 @@ class Averaging:
                 place = v if functions.infinite_ends else position_at(functions, v)
                 parts = {"bins": functions.bins, "bound": functions.bound, "place": place}
                 found += premises.of_any_row("defined", written("bins >= 1 and 0*bound*place == 0", **parts))
+            if quantity.bounded:
+                has_value = written("0*term == 0", term=rows.bounded(quantity, {}, rows.twins))
+                is_of_pairs = OTHER_V.name in variables(quantity.bounded)
+                found += premises.of_two_rows(has_value) if is_of_pairs else premises.of_each_row("defined", has_value)
             if quantity.metric:
                 has_value = written("0*payoff == 0", payoff=rows.payoff(quantity, rows.any_h))
                 found += premises.of_each_row(
@@ -134,11 +140,18 @@ def _sizes(quantities: Quantities) -> list[Call]:
 
 
 def _partitions(rows: Rows, region: Region) -> list[Call]:
-    """int_ce is an infimum over partitions, of which single points are one, and equal bins another."""
+    """int_ce is an infimum over partitions: single points, equal bins, and bins with a random shift, of width 2*b."""
     found: list[Call] = []
     for least in (quantity for quantity in rows.point_of if quantity.use.head == "int_ce"):
         for other, point in rows.point_of.items():
-            if other.use.head in ("ece", "binned_ece") and other.sample == least.sample:
+            parts = {"least": least.symbol, "other": other.symbol}
+            if other.sample != least.sample or not other.functions:
+                continue
+            if other.use.head in ("ece", "binned_ece"):
                 width = resolve(written("1/bins", bins=point.bins), region) if point.kind == "bin" else ZERO
-                found += facts("least <= other + width", least=least.symbol, other=other.symbol, width=width)
+                found += facts("least <= other + width", width=width, **parts)
+            elif other.metric == Metric(CORRELATION, Functions("lipschitz", other.functions.bound)):
+                with suppress(Undecided):
+                    b = resolve(other.functions.bound, region)
+                    found += facts("b*least <= other + 2*b**2", b=b, **parts) if b != ONE else ()
     return found

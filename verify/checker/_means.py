@@ -63,6 +63,12 @@ class Means:
             raise CertificateError("dce needs one calibrated prediction for each row, not a random one")
         return Mean(self._rows.distance(point.rate, quantity.sample), ">=", quantity.symbol)
 
+    def _prices(self, term: Record) -> Mean:
+        quantity, priced = (_named(term, name, self._quantities.by_name) for name in ("of", "from"))
+        if not {quantity, priced} <= self._rows.prices.keys():
+            raise CertificateError("only lower_dce has prices")
+        return Mean(self._rows.price(priced, quantity.sample), "==" if priced == quantity else "<=", quantity.symbol)
+
     def _trial(self, term: Record) -> Mean:
         quantity = _named(term, "of", self._quantities.by_name)
         functions, point = quantity.functions, self._rows.point_of[quantity]
@@ -78,7 +84,9 @@ class Means:
             estimate = self._row_text(term, "estimate")
             below = self._premises.of_each_row("estimate", Call(">=", (payoff, estimate)), given=in_range(functions, h))
             mean = Mean(estimate, "<=", value, tuple(below))
-        admissible = *self._premises.of_any_row("bound", *allowed), *self._between_rows(functions, point, g, term)
+        admissible: tuple[Premise, ...] = ()
+        if not self._rows.is_in_class(g, functions, point):
+            admissible = *self._premises.of_any_row("bound", *allowed), *self._between_rows(functions, point, g, term)
         return replace(mean, integrand=substitute(mean.integrand, {h.name: g}), premises=admissible + mean.premises)
 
     def _of_a_mixture(self, quantity: Quantity, term: Record) -> Mean:
@@ -113,6 +121,8 @@ class Means:
                 parts["slope"] = self.scalar(term, "slope")
                 conditions += ["g2 - g <= slope*(v2 - v)", "g - g2 <= slope*(v2 - v)"]
                 premises = self._premises.of_any_row("bound", written("3*g**2 + slope**2 <= 2", **parts))
+        if functions.kind not in ("intervals", "kernel") and not self._rows.used([g]):
+            return []  # a constant
         parts |= {f"{name}2": substitute(part, self._rows.twins) for name, part in parts.items()}
         order = facts("0 < v < v2 < 1" if functions.infinite_ends else "v < v2", **parts)
         return premises + self._premises.of_two_rows(*(written(text, **parts) for text in conditions), given=order)
@@ -138,6 +148,7 @@ _KINDS = {
     "trial": Means._trial,
     "residual": Means._residual,
     "calibrated": Means._calibrated,
+    "prices": Means._prices,
     "replaced": Means._replaced,
 }
 

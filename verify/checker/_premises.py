@@ -42,7 +42,7 @@ class Premises:
         """For claims that hold no label."""
         return [self._premise(role, {}, claim, self.rows.known(claim, {})) for claim in claims]
 
-    def of_two_rows(self, *claims: Node, given: Sequence[Call]) -> list[Premise]:
+    def of_two_rows(self, *claims: Node, given: Sequence[Call] = ()) -> list[Premise]:
         knowledge = (self.rows.known(Call("and", (claim, *given)), {}, with_twin=True) for claim in claims)
         return [self._premise("pair", {}, c, [*given, *known]) for c, known in zip(claims, knowledge, strict=True)]
 

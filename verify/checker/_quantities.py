@@ -9,8 +9,23 @@ from ..language._domains import Range, Samples
 from ..language._errors import TooLarge
 from ..language._functions import FUNCTIONS
 from ..language._statement import Statement
-from ..language._tree import Call, Node, Symbol, call, variables, walk
-from ._definitions import CORRELATION, Functions, H, Metric, definition
+from ..language._tree import (
+    MAXIMUM,
+    MEAN,
+    MINIMUM,
+    ONE,
+    SUM_OF,
+    Call,
+    Node,
+    Symbol,
+    body_at,
+    call,
+    difference,
+    generator,
+    variables,
+    walk,
+)
+from ._definitions import CORRELATION, Functions, H, Metric, V, Y, definition, is_over_rows
 from ._extrema import as_metrics
 from ._frames import is_over_functions
 from ._lengths import real_statement
@@ -20,7 +35,10 @@ MAX_QUANTITIES = 32
 # On the partition that attains it, int_ce is this metric of the intervals' centres, plus their mean width.
 _ON_A_PARTITION = Metric(CORRELATION, Functions("bounded"))
 _WITHOUT_PAYOFF = ("size", "mean_distance", "dce", "lower_dce")
+_BIAS = difference(Y, V)
 _CONTINUOUS = {"+", "-", "*", "/", "**", *FUNCTIONS} - {"sign", "xlogy", "factorial"}
+
+OTHER_V = Symbol("v#other")  # the prediction of a second row
 
 
 @dataclass(frozen=True)
@@ -29,6 +47,7 @@ class Quantity:
     use: Call  # what the symbol stands for
     samples: tuple[str, ...]
     metric: Metric | None  # with the quantities inside it replaced too
+    bounded: Node | None = None  # of a max or min over rows, the term: in V and Y, or in V and OTHER_V
 
     @property
     def sample(self) -> str:
@@ -88,6 +107,8 @@ class Quantities:
         if not isinstance(tree, Call) or tree.free.isdisjoint(self.samples):
             return tree
         if tree.free <= self.statement.domains.keys():  # so it holds no variable of a binder around it
+            if (in_means := _in_means(tree)) is not None:
+                return self.abstracted(in_means)
             if tree not in self._symbols and (symbol := self._new_symbol(tree)):
                 self._symbols[tree] = symbol
             if tree in self._symbols:
@@ -100,8 +121,10 @@ class Quantities:
         metric, given = _ON_A_PARTITION if use.head == "int_ce" else None, use.args
         if found := definition(use):
             metric, given = self._abstracted_metric(found[0]), found[1:]
+        if (bounded := _extreme_term(use)) is not None:
+            bounded, given = self.abstracted(bounded), use.args[1:2]
         samples = tuple(tree.name for tree in given if isinstance(tree, Symbol) and tree.name in self.samples)
-        is_known = _is_continuous_in_h(metric.payoff) if metric else use.head in _WITHOUT_PAYOFF
+        is_known = _is_continuous_in_h(metric.payoff) if metric else bounded or use.head in _WITHOUT_PAYOFF
         if not is_known or len(samples) < len(given) or len(set(map(self.root, samples))) > 1:
             return None
         if use.head == "size" and self.samples[samples[0]].parent:
@@ -109,7 +132,7 @@ class Quantities:
         if len(self.by_name) == MAX_QUANTITIES:
             raise TooLarge(f"a proof about every sample uses at most {MAX_QUANTITIES} quantities")
         symbol = self.variable(f"{use.head.removesuffix(' for')}_{samples[0]}", whole=use.head == "size")
-        self.by_name[symbol.name] = Quantity(symbol, use, samples, metric)
+        self.by_name[symbol.name] = Quantity(symbol, use, samples, metric, bounded)
         return symbol
 
     def _abstracted_metric(self, metric: Metric) -> Metric:
@@ -118,6 +141,26 @@ class Quantities:
             bound, position, bins = map(self.abstracted, (functions.bound, functions.position, functions.bins))
             functions = replace(functions, bound=bound, position=position, bins=bins)
         return Metric(self.abstracted(metric.payoff), functions)
+
+
+def _in_means(use: Call) -> Node | None:
+    """A sum is the size times a mean, and on a single bin the best h is 1 or -1."""
+    if use.head == SUM_OF and is_over_rows(use):
+        return call("*", call("size", use.args[1]), Call(MEAN, use.args))
+    if use.head == "binned_ece" and use.args[1] == ONE:
+        return call("abs", generator(MEAN, _BIAS, use.args[0], (V, Y)))
+    return None
+
+
+def _extreme_term(use: Call) -> Node | None:
+    """What is largest or least, over the rows of a sample or over its pairs of predictions."""
+    if use.head not in (MAXIMUM, MINIMUM) or len(use.args) != 4:
+        return None
+    term = body_at(use, V, Y)
+    if isinstance(term, Call) and (term.head, term.args[1:2]) == (use.head, use.args[1:2]):
+        term = body_at(term, OTHER_V, Y)
+        return None if Y.name in variables(term) else term
+    return term
 
 
 def _is_continuous_in_h(payoff: Node) -> bool:

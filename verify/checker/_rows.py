@@ -4,16 +4,16 @@ A sample that is made from another shares its row. docs/sample-proofs.md says wh
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from typing import Literal
 
 from ..language._errors import TooLarge
 from ..language._parser import parse
-from ..language._tree import ONE, ZERO, Call, Node, Symbol, call, relations, replaced, substitute, variables
-from ._definitions import Functions, H, V, Y
-from ._quantities import Quantities, Quantity
+from ..language._tree import MAXIMUM, ONE, ZERO, Call, Node, Symbol, call, relations, replaced, substitute, variables
+from ._definitions import Functions, H, Metric, V, Y
+from ._quantities import OTHER_V, Quantities, Quantity
 
 MAX_CASES = 32
 
@@ -63,25 +63,45 @@ class Rows:
         self.point_of = {quantity: self._own_point(quantity) for quantity in quantities.by_name.values()}
         maxima = [quantity for quantity in self.point_of if quantity.functions]
         self.best = {pair: self._add_maximiser(*pair) for pair in product(maxima, self.points.values())}
+        self.prices = {q: self._add_prices(q) for q in self.point_of if q.use.head == "lower_dce"}
         self.twins = {name: quantities.variable(f"other_{name}") for name in self.columns}  # of a second row
         self.any_h = quantities.variable("h")
+        self.extremes = [quantity for quantity in self.point_of if quantity.bounded]
+        for quantity in self.extremes:
+            name = self.predictions[quantity.sample].symbol.name
+            own = self.columns[name]
+            self.columns[name] = replace(own, facts=(*own.facts, self._within_extreme(quantity, {}, {})))
 
     def payoff(self, quantity: Quantity, h: Node) -> Node:
         assert quantity.metric
-        point = self.predictions[quantity.sample]
-        payoff = replaced(quantity.metric.payoff, Call("rate", (Symbol(quantity.sample), V)), point.rate)
-        earned = substitute(payoff, {V.name: point.symbol, Y.name: self.labels[quantity.sample], H.name: h})
+        earned = substitute(self._on_row(quantity.metric.payoff, quantity.sample, V, {}), {H.name: h})
         return call("+", earned, self.point_of[quantity].width) if quantity.use.head == "int_ce" else earned
+
+    def bounded(self, extreme: Quantity, first: Mapping[str, Node], second: Mapping[str, Node]) -> Node:
+        """The term of a max or min, on two rows. Each is the row itself, {}, or its twin."""
+        assert extreme.bounded
+        return self._on_row(self._on_row(extreme.bounded, extreme.sample, V, first), extreme.sample, OTHER_V, second)
+
+    def price(self, distance: Quantity, sample: str) -> Node:
+        """What a row of the sample is worth, at the prices that attain this lower_dce."""
+        zero, one = (self.best[function, self.predictions[sample]] for function in self.prices[distance])
+        return written("y*one + (1 - y)*zero", y=self.labels[sample], one=one, zero=zero)
 
     def integrand(self, quantity: Quantity) -> Node:
         """What the quantity is the mean of."""
         point = self.point_of[quantity]
         if quantity.metric:
             return self.payoff(quantity, self.best.get((quantity, point), H))
-        return quantity.symbol if quantity.use.head == "size" else self.distance(point.symbol, quantity.samples[-1])
+        if quantity.use.head == "size" or quantity.bounded:
+            return quantity.symbol
+        return self.distance(point.symbol, quantity.samples[-1])
 
     def distance(self, place: Node, sample: str) -> Node:
         return written("abs(u - v)", u=place, v=self.predictions[sample].symbol)
+
+    def is_in_class(self, g: Node, functions: Functions, point: Point) -> bool:
+        """Whether g is, at this point, the best h of some maximum over the same functions."""
+        return any(h == g and (q.functions, at) == (functions, point) for (q, at), h in self.best.items())
 
     def used(self, trees: Iterable[Node]) -> list[str]:
         """The columns in these trees, and those that their facts speak of."""
@@ -112,8 +132,23 @@ class Rows:
         rows: list[Mapping[str, Node]] = [{}, self.twins] if with_twin else [{}]
         own = [fact for name in names for fact in self.columns[name].facts]
         each = [substitute(fact, row) for row in rows for fact in own]
+        for extreme in self.extremes:
+            if self.predictions[extreme.sample].symbol.name in names:
+                each += [self._within_extreme(extreme, *pair) for pair in permutations(rows, 2)]
         known = [substitute(fact, case) for fact in (*each, *self._of_pairs(product(names, rows)))]
         return [fact for fact in known if labels.isdisjoint(variables(fact))]
+
+    def _on_row(self, tree: Node, sample: str, v: Symbol, row: Mapping[str, Node]) -> Node:
+        point = self.predictions[sample]
+        rate, prediction, label = (
+            substitute(column, row) for column in (point.rate, point.symbol, self.labels[sample])
+        )
+        return substitute(replaced(tree, Call("rate", (Symbol(sample), v)), rate), {v.name: prediction, Y.name: label})
+
+    def _within_extreme(self, extreme: Quantity, first: Mapping[str, Node], second: Mapping[str, Node]) -> Call:
+        return Call(
+            "<=" if extreme.use.head == MAXIMUM else ">=", (self.bounded(extreme, first, second), extreme.symbol)
+        )
 
     def _of_pairs(self, cells: Iterable[tuple[str, Mapping[str, Node]]]) -> Iterator[Call]:
         values = [
@@ -188,6 +223,24 @@ class Rows:
         h = self.quantities.variable(f"h_{quantity.symbol.name}_at_{point.symbol.name}")
         self.columns[h.name] = Column(in_range(quantity.functions, h), point, quantity)
         return h
+
+    def _add_prices(self, distance: Quantity) -> tuple[Quantity, Quantity]:
+        """The solution of the dual program: a Lipschitz function for the zeros, and one for the ones."""
+        zero, one = (
+            replace(
+                distance, symbol=Symbol(f"{label}_{distance.symbol.name}"), metric=Metric(H, Functions("lipschitz"))
+            )
+            for label in ("zero", "one")
+        )
+        for point in self.points.values():
+            parts = {"u": point.symbol}
+            for stem, function, formula in (
+                ("zero", zero, "-u <= zero <= u"),
+                ("one", one, "u - 1 <= one <= 1 - u and u*one + (1 - u)*zero <= 0"),
+            ):
+                parts[stem] = self.best[function, point] = h = self._add_maximiser(function, point)
+                self.columns[h.name] = Column(facts(formula, **parts), point, function)
+        return zero, one
 
 
 def in_range(functions: Functions, h: Node) -> tuple[Call, ...]:

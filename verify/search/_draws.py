@@ -11,7 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..language._functions import FUNCTIONS, instantiate
-from ..language._tree import POWERS, RELATIONS, Call, Enclosed, Node, Number, Symbol, difference, relations, variables
+from ..language._tree import (
+    POWERS,
+    RELATIONS,
+    Call,
+    Enclosed,
+    Node,
+    Number,
+    Symbol,
+    call,
+    difference,
+    relations,
+    replaced,
+    variables,
+)
 from ._estimates import NoEstimate
 
 Floats = NDArray[np.float64]
@@ -101,6 +114,7 @@ def draw(facts: Iterable[Node], names: Sequence[str], integers: Collection[str],
     usable = [fact for fact in facts if variables(fact) <= set(names)]
     for name in names:
         due = [fact for fact in usable if name in variables(fact) and variables(fact) <= {name, *columns}]
+        due = [side for fact in due for side in _unfolded(fact, name)]
         with np.errstate(all="ignore"):
             values = _spread(*_allowed(name, due, columns, count), list(columns.values()), rng)
         columns[name] = np.round(values) if name in integers else values
@@ -108,6 +122,14 @@ def draw(facts: Iterable[Node], names: Sequence[str], integers: Collection[str],
     for fact in usable:
         kept &= drawn.holds(fact) | _is_undefined(fact, drawn)
     return drawn.where(kept)
+
+
+def _unfolded(fact: Node, name: str) -> list[Node]:
+    """abs(a) + b <= c as two facts, which may be linear in the variable."""
+    for term in _terms(fact.args[0]) if isinstance(fact, Call) and fact.head in ("<", "<=") else ():
+        if isinstance(term, Call) and term.head == "abs" and name in term.free:
+            return [replaced(fact, term, value) for value in (term.args[0], call("-", term.args[0]))]
+    return [fact]
 
 
 def _allowed(name: str, facts: Sequence[Node], columns: Mapping[str, Floats], count: int) -> tuple[Floats, Floats]:

@@ -1,5 +1,6 @@
 """The search for a counterexample: simple points, random ones, descents on the slack, then shrinking."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, cycle, islice, repeat
@@ -14,7 +15,7 @@ from ..language._tree import Call
 from ._critical import critical_trees
 from ._descent import Low
 from ._estimates import Estimates, Measure, NoEstimate, NoValue, Point, Real
-from ._families import FAMILIES, Rows, fitted, relative_of, smallest_samples, with_single_row
+from ._families import FAMILIES, samples_from, seeded_samples, smallest_samples
 from ._hunting import Hunt
 from ._shrinking import complexity, exact_point, readable, shrunk
 from ._space import Space
@@ -29,6 +30,7 @@ MAX_STEPS = 1_500_000  # on collections, after which no more random points are t
 MAX_FALSE_ALARMS = 100
 SHRINKING_WORK = 4_000
 SOLVER_NOISE = 1e-6
+MOST_WITH_DCE = 20  # points in a random sample; past that, only the checker finds dce, and slowly
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,9 @@ class Falsifier:
         self.not_evaluated: list[str] = []  # the family of each point at which there was no estimate
         self._statement, self._certify, self._measure = statement, certify, measure
         self._samples = {name: d for name, d in statement.domains.items() if isinstance(d, Samples)}
+        self._domains = tuple(self._samples.items())
+        has_dce = any(isinstance(part, Call) and part.head == "dce" for part in statement.parts)
+        self._most = MOST_WITH_DCE if has_dce else math.inf
         reals = [name for name, domain in statement.domains.items() if isinstance(domain, Range)]
         self._space = Space(region, reals, critical_trees(statement))
         self._hunt = Hunt(statement, self._space, measure, seed)
@@ -87,7 +92,7 @@ class Falsifier:
             return iter(reals)
         rng, smallest = Random(0), [list(sample.rows) for sample in smallest_samples()]
         return (
-            point | self._with_samples(repeat(rows), rng)
+            point | samples_from(repeat(rows), self._domains, self._most, rng)
             for point, rows in zip(cycle(reals), smallest * min(3, len(reals)))
         )
 
@@ -140,25 +145,13 @@ class Falsifier:
             if self._steps > MAX_STEPS:
                 break
             if point is not None:
-                # A generator of its own for each sample, so that every claim meets the same ones.
-                rng = Random(index + self._seed * 10**6)
-                samples = self._with_samples(map(FAMILIES[family], repeat(rng)), rng) if self._samples else {}
+                seed = index + self._seed * 10**6
+                samples = seeded_samples(family, seed, self._domains, self._most) if self._samples else {}
                 if trial := self._tried(family, point | samples, measure):
                     yield trial
 
     def _closest_calls(self) -> Iterator[Trial]:
         return filter(None, (self._tried(DESCENT, point, self._measure) for point in self._hunt.closest_calls()))
-
-    def _with_samples(self, draws: Iterator[Rows], rng: Random) -> Point:
-        samples: dict[str, Sample] = {}
-        has_replacement = any(domain.kind == "replace_one" for domain in self._samples.values())
-        for name, domain in self._samples.items():
-            if domain.parent:
-                samples[name] = relative_of(samples[domain.parent], domain, rng)
-            else:
-                sample = fitted(next(draws), domain)
-                samples[name] = with_single_row(sample, rng) if has_replacement else sample
-        return {name: sample.to_tree() for name, sample in samples.items()}
 
     def _tried(self, family: str, point: Point, measure: Measure | None) -> Trial | None:
         """None if the point is not new, is outside the domain, or has no estimate."""

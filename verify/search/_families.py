@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import combinations_with_replacement, product
+from functools import lru_cache
+from itertools import combinations_with_replacement, product, repeat
 from random import Random
 
 from ..language._domains import Samples
 from ..language._samples import Row, Sample
+from ..language._tree import Node
 
 Rows = list[Row]
+Domains = tuple[tuple[str, Samples], ...]
 
 
 def any_prediction(rng: Random) -> Fraction:
@@ -107,15 +110,37 @@ def grid_of(domains: Mapping[str, Samples]) -> Iterator[dict[str, tuple[Row, ...
     return (chosen for size in range(1, 7) for chosen in extended({}, size)) if domains else iter(())
 
 
-def fitted(rows: Rows, domain: Samples) -> Sample:
-    """The sample nearest to these rows in a domain that has no parent."""
+def samples_from(draws: Iterator[Rows], domains: Domains, most: float, rng: Random) -> dict[str, Node]:
+    """A sample for each domain, of at most `most` points. Those that have no parent take their rows from the draws."""
+    samples: dict[str, Sample] = {}
+    has_replacement = any(domain.kind == "replace_one" for _, domain in domains)
+    for name, domain in domains:
+        if domain.parent:
+            samples[name] = _relative_of(samples[domain.parent], domain, rng)
+        else:
+            sample = _fitted(next(draws), domain, most)
+            samples[name] = _with_single_row(sample, rng) if has_replacement else sample
+    return {name: sample.to_tree() for name, sample in samples.items()}
+
+
+@lru_cache(maxsize=20_000)
+def seeded_samples(family: str, seed: int, domains: Domains, most: float) -> dict[str, Node]:
+    """With a generator of their own, so that every claim meets the same ones."""
+    rng = Random(seed)
+    return samples_from(map(FAMILIES[family], repeat(rng)), domains, most, rng)
+
+
+def _fitted(rows: Rows, domain: Samples, most: float) -> Sample:
     if domain.kind == "interior_sample":
         inward = {Fraction(0): Fraction(1, 1000), Fraction(1): Fraction(999, 1000)}
         rows = [row._replace(prediction=inward.get(row.prediction, row.prediction)) for row in rows]
+    if (size := sum(row.weight for row in rows)) > most:
+        spare = int(most) - len(rows)
+        rows = [row._replace(weight=Fraction(1 + row.weight * spare // size)) for row in rows]
     return Sample(tuple(rows))
 
 
-def with_single_row(sample: Sample, rng: Random) -> Sample:
+def _with_single_row(sample: Sample, rng: Random) -> Sample:
     """The same sample, in which one row has the count 1, so that it can be replaced."""
     rows = list(sample.rows)
     if all(row.weight > 1 for row in rows):
@@ -124,7 +149,7 @@ def with_single_row(sample: Sample, rng: Random) -> Sample:
     return Sample(tuple(rows))
 
 
-def relative_of(parent: Sample, domain: Samples, rng: Random) -> Sample:
+def _relative_of(parent: Sample, domain: Samples, rng: Random) -> Sample:
     rows = list(parent.rows)
     if domain.kind == "same_labels":
         return Sample(tuple(_moved(row, rng) if rng.random() < 0.7 else row for row in rows))

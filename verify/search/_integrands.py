@@ -56,8 +56,10 @@ class RowTable:
         self.draws = Draws.joined(parts)
 
     def _draw(self, facts: Sequence[Node], names: Sequence[str], count: int, seed: int = 0) -> Draws:
-        scalars = self.rows.quantities.scalars.domains
-        return draw([*self.region.facts, *facts], [*scalars, *names], self.region.integers, count, seed)
+        scalars, measured = self.rows.quantities.scalars.domains, self.rows.quantities.by_name
+        # A premise knows only of the quantities that it names, so what relates two of them is left out.
+        facts = [*(fact for fact in self.region.facts if len(fact.free.intersection(measured)) < 2), *facts]
+        return draw(facts, [*scalars, *names], self.region.integers, count, seed)
 
     def pairs(self, function: Node, point: Point) -> Draws:
         """Rows with their twins, which have the larger point."""
@@ -69,12 +71,18 @@ class RowTable:
     def value(self, quantity: Quantity) -> Term:
         return Term(self.rows.integrand(quantity), quantity.symbol, {"kind": "value", "of": quantity.symbol.name})
 
+    def priced(self, quantity: Quantity, source: Quantity) -> Term:
+        fields = {"kind": "prices", "of": quantity.symbol.name, "from": source.symbol.name}
+        return Term(self.rows.price(source, quantity.sample), quantity.symbol, fields)
+
     def above(self, quantity: Quantity) -> Iterator[Term]:
         """Terms whose mean is at least the quantity."""
         rows, head = self.rows, quantity.use.head
         if head not in ("dce", "lower_dce"):
             yield self.value(quantity)
             return
+        if quantity in rows.prices:
+            yield self.priced(quantity, quantity)
         for name, point in rows.points.items():
             if rows.labels[point.sample] == rows.labels[quantity.sample] and point.kind in (
                 "prediction",
@@ -100,6 +108,8 @@ class RowTable:
     def centres(self, *terms: Term) -> list[Point | None]:
         """The points at which to trade the label for its rate."""
         names = frozenset().union(*(variables(term.integrand) for term in terms))
+        bounded = (self.rows.bounded(q, {}, {}) for q in self.rows.extremes if q.symbol.name in names)
+        names = names.union(*map(variables, bounded))
         return [point for point in self.rows.points.values() if point.rate.name in names] or [None]
 
     def centred(self, integrand: Node, centre: Point | None) -> Node:
@@ -131,12 +141,6 @@ class RowTable:
                     else point.rate
                 )
         return substitute(tree, alike)
-
-    def bounds(self, tree: Node) -> tuple[Fraction | None, Fraction | None]:
-        """Simple numbers below and above its values."""
-        values = self.draws(tree)
-        below, above = least_factor(-values), least_factor(values)
-        return None if below is None else -below, above
 
 
 def times(*factors: Node | Fraction | int) -> Node:

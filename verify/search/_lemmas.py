@@ -13,7 +13,20 @@ from ..checker._outcomes import Undecided
 from ..checker._quantities import Quantity
 from ..checker._rows import Point, written
 from ..checker._rules import larger_first
-from ..language._tree import ONE, ZERO, Call, Node, call, difference, number, relations, replaced, variables, walk
+from ..language._tree import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Call,
+    Node,
+    call,
+    difference,
+    number,
+    relations,
+    replaced,
+    variables,
+    walk,
+)
 from ._integrands import RowTable, Term, least_factor, times
 from ._trials import Trial, Trials
 
@@ -65,8 +78,11 @@ class Lemmas:
 
     def _compared(self, smaller: Quantity, above: Term, larger: Quantity) -> Iterator[Candidate]:
         trials = self._trials.suggested(larger, smaller, above) if larger.functions else []
-        belows = [(self._trials.term(trial), trial) for trial in trials]
-        for below, trial in belows if larger.functions else [(self._table.value(larger), None)]:
+        belows: list[tuple[Term, Trial | None]] = [(self._trials.term(trial), trial) for trial in trials]
+        if not larger.functions:
+            is_priced = above.fields["kind"] == "prices" and larger in self._table.rows.prices
+            belows = [(self._table.priced(larger, smaller) if is_priced else self._table.value(larger), None)]
+        for below, trial in belows:
             for centre in self._table.centres(above, below):
                 for sign in (1, -1) if smaller.metric and not smaller.functions else (1,):
                     yield from self._linear(sign, above, below, trial.scale if trial else ONE, centre)
@@ -76,7 +92,7 @@ class Lemmas:
         """sign*M <= k*N, perhaps less a multiple of N**2; or sign*M <= N + k*cost."""
         table, smaller, n = self._table, above.value if sign > 0 else call("-", above.value), below.value
         low = sign * table.draws(table.centred(above.integrand, centre))
-        high = table.draws(table.centred(below.integrand, centre)) / table.draws(scale)
+        high = table.draws(call("/", table.centred(below.integrand, centre), scale))
 
         def weight(factor: Fraction | int) -> Node:
             return number(factor) if scale == ONE else call("/", number(factor), scale)
@@ -138,19 +154,24 @@ class Lemmas:
                 stated = relations(written(fact, **parts))[0]
                 yield from filter(self._is_plausible, (Candidate(stated, terms, p) for p in table.centres(a, b, c)))
 
-    def tangents(self, claim: Node) -> Iterator[Candidate]:
+    def tangents(self, claim: Node, assumptions: Sequence[Node]) -> Iterator[Candidate]:
         """The claim's own relations, with each quantity weighted by the gap's derivative in it."""
         for relation in relations(claim):
             heads = {"==": ("==", "<=", ">="), "!=": ()}.get(relation.head, (relation.head,))
             for head, branch in product(heads, islice(_branches(relation), MAX_BRANCHES)):
                 with suppress(Undecided):
-                    candidates = islice(self._tangents(Call(head, branch.args)), MAX_CHOICES)
+                    facts = _relaxations(Call(head, branch.args), assumptions)
+                    candidates = (c for fact in facts for c in islice(self._tangents(fact), MAX_CHOICES))
                     yield from islice(filter(self._is_plausible, candidates), 1)
 
     def _tangents(self, fact: Call) -> Iterator[Candidate]:
         table, gap = self._table, Candidate(fact, ()).constant
         weights = {q: derivative(gap, q.symbol.name) for q in self._quantities if q.symbol.name in variables(gap)}
         sources = [(q, term) for q, w in weights.items() if np.any(table.draws(w) < 0) for term in table.above(q)]
+        means = [q for q in weights if q.metric and not q.functions]
+        if len(means) > 1:
+            together = call("+", *(times(-1, weights[q], table.value(q).integrand) for q in means))
+            sources.append((means[0], Term(together, ZERO, {})))
         inner = frozenset().union(*(variables(table.value(quantity).integrand) for quantity in weights))
         options: list[Sequence[Term | None]] = []
         for quantity, weight in weights.items():
@@ -177,6 +198,16 @@ class Lemmas:
         return bool(
             draws.holds(Call(head, (call("+", *weighted, candidate.constant), ZERO)), TOLERANCE, TOLERANCE).all()
         )
+
+
+def _relaxations(fact: Call, assumptions: Sequence[Node]) -> Iterator[Call]:
+    """The fact, and then the fact with a multiple of what an assumption leaves to spare taken from its room."""
+    yield fact
+    usable = [part for part in assumptions if isinstance(part, Call) and part.head in RELATIONS.keys() - {"!="}]
+    for assumption, factor in product(usable if fact.head != "==" else (), (1, 2, 4)):
+        spare = difference(*(assumption.args[::-1] if assumption.head == "==" else larger_first(assumption)))
+        larger, smaller = larger_first(fact)
+        yield Call("<=", (call("+", smaller, times(factor, spare)), larger))
 
 
 def _branches(tree: Call) -> Iterator[Call]:

@@ -9,14 +9,14 @@ import numpy as np
 
 from ..checker._averages import Averaging
 from ..checker._goals import Goal
-from ..checker._premises import Premise, Premises
+from ..checker._premises import Premises
 from ..checker._region import Region
 from ..checker._resolve import resolve
 from ..checker._rules import ProofChecker
 from ..checker._work import Exhausted, forget, limited
 from ..language._printing import to_text
 from ..language._statement import Statement
-from ..language._tree import ZERO, Call, Node, Symbol, call, variables
+from ..language._tree import ZERO, Call, Node, call, variables
 from ._algebra import length, tidy
 from ._certifier import Argument
 from ._drafts import Proof, attempt
@@ -24,7 +24,8 @@ from ._draws import Draws, draw
 from ._estimates import NoEstimate
 from ._integrands import RowTable, times
 from ._lemmas import Candidate, Lemmas
-from ._prover import WORK_PER_STEP, ProofSearch
+from ._premises import premise_proofs, real_proof
+from ._prover import WORK_PER_STEP
 
 PROOFS = 3
 MAX_QUANTITIES = 8
@@ -33,16 +34,18 @@ ORDERS = 4
 ROUNDS = 6
 VIOLATION = 1e-7
 
+_SQUARED_ERROR = "mean((rate({S}, v) - v)**2 for v, y in {S})"
+_SHIFTED_BINS = "max(mean(h(v)*(y - v) for v, y in {S}) for h in lipschitz(1, abs(int_ce({S}))/4))"
+
 Record = dict[str, Any]
 
 
 def prove_on_samples(statement: Statement, base: Region, steps: int) -> Argument | None:
     """`steps` is the budget of each real proof. The whole search has a few times that."""
-    prover = _RealProofs(steps)
     forget()
     with attempt(), suppress(NoEstimate, Exhausted), limited(PROOFS * steps * WORK_PER_STEP):
         for auxiliary in _auxiliaries(Averaging(statement, [], base)):
-            if found := _Search(Averaging(statement, auxiliary, base), prover).proof():
+            if found := _Search(Averaging(statement, auxiliary, base), steps).proof():
                 return {"averages": {"auxiliary": list(map(to_text, auxiliary))} | found[1], "proof": found[0]}
     return None
 
@@ -54,40 +57,30 @@ def _auxiliaries(averaging: Averaging) -> Iterator[list[Node]]:
     if not 0 < len(named) <= MAX_QUANTITIES:
         return
     yield []
-    samples = dict.fromkeys(quantity.sample for quantity in named if quantity.use.head != "size")
-    between = [Call(head, (Symbol(sample),)) for sample in samples for head in ("ece", "smce")]
-    if new := [use for use in between if use not in [quantity.use for quantity in named]]:
-        yield [*new]
-
-
-class _RealProofs:
-    def __init__(self, steps: int) -> None:
-        self._steps = steps
-        self._found: dict[object, Proof | None] = {}
-
-    def of(self, statement: Statement, goal: Goal) -> Proof | None:
-        key = goal.claim, goal.guards, goal.region.facts
-        if key not in self._found:
-            self._found[key] = ProofSearch(statement, self._steps).prove(goal)
-        return self._found[key]
-
-    def of_all(self, premises: Sequence[Premise]) -> list[Proof] | None:
-        proofs = []
-        for premise in premises:
-            if (proof := self.of(premise.statement, premise.goal)) is None:
-                return None
-            proofs.append(proof)
-        return proofs
+    measured = {quantity.sample for quantity in named if quantity.use.head != "size"}
+    parents = {domain.parent for domain in quantities.samples.values()}
+    samples = [
+        name for name, domain in quantities.samples.items() if name in measured or (domain.parent and name in parents)
+    ]
+    texts = [f"{head}({sample})" for sample in samples for head in ("ece", "smce")]
+    more = [_SQUARED_ERROR.format(S=extreme.sample) for extreme in averaging.rows.extremes]
+    more += [_SHIFTED_BINS.format(S=q.sample) for q in named if q.use.head in ("dce", "int_ce")]
+    for group in dict.fromkeys((tuple(texts), (*texts, *more))):
+        uses = dict.fromkeys(quantities.statement.read(text, "number") for text in group)
+        if new := [use for use in uses if use not in [quantity.use for quantity in named]]:
+            yield new
 
 
 class _Search:
-    def __init__(self, averaging: Averaging, prover: _RealProofs) -> None:
-        self._averaging, self._prover, self._rows = averaging, prover, averaging.rows
+    def __init__(self, averaging: Averaging, steps: int) -> None:
+        self._averaging, self._steps, self._rows = averaging, steps, averaging.rows
         self._scalars = self._rows.quantities.scalars
+        quantities = self._rows.quantities
+        self._assumptions = quantities.guards[len(quantities.leading_guards) :]
         self._ranges: list[Candidate] = []
         self._table = RowTable(self._rows, averaging.goal.region)
         for quantity in self._rows.point_of:
-            if quantity.use.head != "size":
+            if quantity.use.head != "size" and not quantity.bounded:
                 self._ranges += Lemmas(self._table).ranges(quantity)
             if any(
                 quantity.symbol.name in variables(self._rows.integrand(q)) for q in self._rows.point_of if q != quantity
@@ -97,11 +90,11 @@ class _Search:
 
     def proof(self) -> tuple[Proof, Record] | None:
         lemmas, candidates = Lemmas(self._table), list[Candidate]()
-        last = chain(lemmas.tangents(self._averaging.goal.claim), lemmas.products())
+        last = chain(lemmas.tangents(self._averaging.goal.claim, self._assumptions), lemmas.products())
         for more in ((), lemmas.comparisons(), last):
             candidates += more
             while (chosen := self._chosen(candidates)) is not None:
-                closing = self._prover.of(self._scalars, self._knowing([*self._ranges, *chosen]))
+                closing = real_proof(self._scalars, self._knowing([*self._ranges, *chosen]), self._steps)
                 if closing is None:
                     if not chosen:
                         break
@@ -109,7 +102,7 @@ class _Search:
                     continue
                 records, unproved = self._records(self._needed(chosen, closing))
                 if unproved is None:
-                    defined = self._prover.of_all(self._averaging.definedness())
+                    defined = premise_proofs(self._rows, self._averaging.definedness(), self._steps)
                     return None if defined is None else (closing, {"defined": defined, "lemmas": records})
                 (candidates if unproved in candidates else self._ranges).remove(unproved)
         return None
@@ -169,6 +162,7 @@ class _Search:
 
     def _scalars_on_a_row(self, lemma: Candidate) -> frozenset[str]:
         trees = [tree for weight, term in lemma.terms for tree in (weight, term.integrand)]
+        trees += [fact for name in self._rows.used(trees) for fact in self._rows.columns[name].facts]
         return frozenset().union(*map(variables, trees)).intersection(self._rows.quantities.by_name)
 
     def _records(self, lemmas: list[Candidate]) -> tuple[list[Record], Candidate | None]:
@@ -179,7 +173,7 @@ class _Search:
             with attempt():
                 record = self._record(lemma, region)
                 premises = self._averaging.lemma(record, region).premises
-            if premises is None or (proofs := self._prover.of_all(premises)) is None:
+            if premises is None or (proofs := premise_proofs(self._rows, premises, self._steps)) is None:
                 return records, lemma
             records.append(record | {"proofs": proofs})
         return records, None

@@ -13,7 +13,7 @@ from ..checker._derivative import derivative
 from ..checker._outcomes import Undecided
 from ..checker._quantities import Quantity
 from ..checker._rows import position_at, written
-from ..language._tree import ONE, ZERO, Call, Node, call, number, substitute, variables, walk
+from ..language._tree import ONE, ZERO, Call, Node, Symbol, call, number, substitute, variables, walk
 from ._draws import Draws, Floats
 from ._integrands import NOISE, RowTable, Term, least_factor, times
 
@@ -97,6 +97,8 @@ class Trials:
     def _fit(self, quantity: Quantity, source: Functions | None, shape: Node) -> list[Trial]:
         functions = quantity.functions
         assert functions
+        if self._rows.is_in_class(shape, functions, self._rows.point_of[quantity]):
+            return [Trial(quantity, shape, ONE)]
         values = self._table.draws(shape)
         if functions.kind in ("bounded", "binned"):
             return self._scaled(Trial(quantity, shape, ONE), source, None)
@@ -143,6 +145,10 @@ class Trials:
         """The scales that parameters may call for."""
         yield ONE
         yield call("/", functions.bound, source.bound) if source else functions.bound
+        if self._rows.extremes:  # which may bound the slope of the rate
+            scalars = self._rows.quantities.scalars.domains.keys() - self._rows.quantities.by_name.keys()
+            slopes = [*map(Symbol, sorted(scalars)), *(extreme.symbol for extreme in self._rows.extremes)]
+            yield from (written("1/(1 + slope)", slope=slope) for slope in slopes)
         if source and source.kind == "lipschitz":
             own, theirs = (ONE if f.infinite_ends else position_at(f, ONE) for f in (functions, source))
             yield call("/", own, theirs)
