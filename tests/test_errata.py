@@ -40,7 +40,7 @@ def test_the_page(cli, claims_file, tmp_path):
     for shown in (r"x \le x^2", r"Take $`x = \frac{1}{2}`$", "proof of** lemma-1 (proved)", "**Repair: proved.**"):
         assert shown in first
     assert "has no real value" in second
-    assert "No repair is proposed." in second
+    assert "No repair is given." in second
     assert "| lemma-1 | proved | [eq-1]" in mending
     assert "**eq-4.** The sum starts at 0." in misprints
 
@@ -69,6 +69,12 @@ def test_a_result_is_told_from_a_step_by_its_id(id, is_result):
     page = Page("page", "", [Record(kind="claim", id=id, verdict="refuted")])
     errata = Errata(SourceRecord("mine", "", "", None, [page]))
     assert (len(errata.results), len(errata.steps)) == (is_result, not is_result)
+
+
+def test_a_false_equation_that_is_a_theorems_whole_statement_is_a_result():
+    page = Page("page", "", [Record(kind="claim", id="eq-9", verdict="refuted", covers=["theorem-1"])])
+    errata = Errata(SourceRecord("mine", "", "", None, [page], numbered=["theorem-1"]))
+    assert [erratum.record.id for erratum in errata.results] == ["eq-9"]
 
 
 def test_a_users_own_errata_are_not_overwritten(tmp_path):

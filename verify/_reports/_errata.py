@@ -34,11 +34,16 @@ class Errata:
             for page, record in own
             if record.is_erratum
         ]
-        self.results = [erratum for erratum in found if _RESULT.fullmatch(erratum.record.id)]
+        speaking_for_one = [s.entry.record for s in standings if s.id in s.entry.record.covers]
+        self.results = [e for e in found if _RESULT.fullmatch(e.record.id) or e.record in speaking_for_one]
         self.steps = [erratum for erratum in found if erratum not in self.results]
         self.unrefuted = [s for s in standings if s.broken and not s.entry.record.is_erratum]
         self.typos = [(page, item) for page in source.pages for item in page.items if item.text_kind == "typo"]
         self.counts = Counter(record.verdict for _, record in own)
+
+    def mentions(self, word: str) -> bool:
+        shown = (record for e in self.results + self.steps for record in (e.record, *e.repairs))
+        return any(word in str(record.statement) for record in shown)
 
 
 def _repairs(page: Page, record: Record) -> list[Record]:
