@@ -49,6 +49,7 @@ theorem_3 = Section(
             title="The trees of an iterate have a total weight of at most 1/2",
             printed=r"\sum_{t=0}^{T-1} w_t \prod_{t'=t+1}^{T-1} (1 - w_{t'}) \le \frac12",
             about=r"The proof needs the other half of the weight for $\eta^*$. Only $1/(T + 1)$ is left.",
+            argued="The sum is computed a step at a time: each step shrinks the old weight, and adds its own.",
             expect="refuted",
             repair=Claim(
                 "eq-176-repair",
@@ -79,6 +80,7 @@ theorem_3 = Section(
                 vars={"B": "[2, oo)", "eta": "[-1, 1]"},
                 title="Read for one input at a time, it holds: one leaf of weight 1/2 does it",
                 about="But then the function $f_i$ depends on $i$, and Eq 175 does not apply to Eq 179.",
+                argued="The left side is the size of that leaf.",
             ),
         ),
         Claim(
@@ -239,6 +241,7 @@ the_rest = Section(
             about=r"""The proof fails (eq-191-induction), and D.4 does not repeat $B \ge 2$, without which the bound is
             false. The least loss is at least any iterate's loss less its gap, so these runs overestimate the excess. A
             bound of $\log 2$ or more is vacuous.""",
+            uses=["eq-191-induction"],
         ),
         Claim(
             "eq-191-small-leaves",
@@ -255,6 +258,8 @@ the_rest = Section(
                 "softplus(0) - softplus(-B) <= log(2)",
                 vars={"B": "(0, oo)"},
                 title="The first excess loss is at most log 2, which starts the repaired induction",
+                argued=r"""No logit in $[-B, B]$ has a loss below $\log(1 + e^{-B})$. The bound for every $B$ and $t$ is
+                eq-191-induction-repair.""",
             ),
         ),
         Claim(

@@ -101,6 +101,7 @@ section = Section(
             "diff(diff((1 - sigmoid(z))**2, z), z) >= 0",
             vars={"z": "[-log(2), oo)"},
             title="On one training point, margins of at least −log 2 are enough",
+            argued="The squared gradient is convex in the margin $z$ there, as Jensen's inequality needs.",
         ),
         Text(
             r"""Eq 211 is the standard bound on the Rademacher complexity of a ball of radius $\alpha$, which is what

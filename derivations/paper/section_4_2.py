@@ -7,6 +7,8 @@ from .training import kernel_runs
 EQ_23 = r"\mathrm{smCE}^\sigma(\bar g^{(T)}, S_{\mathrm{tr}}) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
 WITH_ROOT_2 = "sqrt(2*loss(g0)/(w*T))/gamma"
 FAR_START = {"k": "1", "w": "1", "g0": "-16", "T": "39", "gamma": "1"}
+DESCENT = dict.fromkeys(("L", "w", "gamma"), "(0, oo)") | {"T": "integers [1, oo)", "N": "[0, oo)"}
+DESCENT_FACTS = ["error <= N/gamma", "N**2 <= 2*L/(w*T)"]
 RATES = {"gamma": "(0, oo)", "eps": "(0, 1)"}
 
 section = Section(
@@ -88,12 +90,12 @@ section = Section(
             repair=Claim(
                 "theorem-4-repair",
                 "error <= sqrt(2*L/(w*T))/gamma",
-                vars=dict.fromkeys(("L", "w", "gamma"), "(0, oo)") | {"T": "integers [1, oo)", "N": "[0, oo)"},
-                assume=["error <= N/gamma", "N**2 <= 2*L/(w*T)"],
+                vars=DESCENT,
+                assume=DESCENT_FACTS,
                 title="With a normalised margin and a factor √2, it holds for the last iterate",
                 argued="""The assumptions are the repair of Eq 22, and Eq 207. With $N$ the root mean square of the
                 gradient's kernel norm, they hold for the mean of the errors, and so for the least. They hold for the
-                last too, since that norm never rises at this step size. The error of Eq 24 changes likewise.""",
+                last too, since that norm never rises at this step size.""",
             ),
         ),
         Claim(
@@ -105,6 +107,14 @@ section = Section(
             argued=ONE_KERNEL_POINT,
             hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "gamma": "3"}},
             expect="refuted",
+            repair=Claim(
+                "theorem-4-scale-repair",
+                "residual(g) <= sqrt(k)*residual(g)/gamma",
+                vars={"k": "(0, oo)", "gamma": "(0, sqrt(k)]"},
+                where=POINT,
+                title="With a normalised margin, one point meets Eq 22",
+                argued="This mends the one step that fails. The whole bound is theorem-4-repair.",
+            ),
         ),
         Claim(
             "theorem-4-factor",
@@ -116,6 +126,14 @@ section = Section(
             argued=ONE_KERNEL_POINT,
             hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "w": "3"}},
             expect="refuted",
+            repair=Claim(
+                "theorem-4-factor-repair",
+                "p**2 <= 2*(-log(1 - p))/4",
+                vars={"p": "(0, 1)"},
+                title="With the factor 2, one point meets the bound at T = 1",
+                argued=r"""Here $p$ is the first error, $-\log(1 - p)$ the first loss, and $w\gamma^2 < 4$. The whole
+                bound is theorem-4-repair.""",
+            ),
         ),
         Claim(
             "theorem-4-average",
@@ -128,6 +146,14 @@ section = Section(
             argued=ONE_KERNEL_POINT,
             hints={"counterexample": FAR_START},
             expect="refuted",
+            repair=Claim(
+                "theorem-4-average-repair",
+                "residual(g + step) <= residual(g)",
+                vars={"step": "(0, oo)"},
+                where=POINT,
+                title="On one point, the last iterate has the least error",
+                argued="Each step raises the logit. The whole bound is theorem-4-repair.",
+            ),
         ),
         Experiment(
             "theorem-4-repair-runs",
@@ -152,12 +178,21 @@ section = Section(
             printed=r"\mathrm{smCE}(\bar g^{(T)}, \mathcal D) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
             r" + \frac{C_7}{\sqrt n} + C_8 \big(\Lambda' + \sqrt{2wTL(g^{(0)})}\big) \sqrt{\frac\Lambda n} (\log n)^2"
             r" + \sqrt{\frac{2\log\frac3\delta}{n}}",
-            about="The training term needs theorem-4-repair, and a margin that holds for the whole distribution.",
+            about="It inherits the three faults, and needs a margin that holds for the whole distribution.",
             argued=f"{POINT_MASS} The certificate is for $C_7 = C_8 = 1000$; a larger $n$ defeats any other constants.",
             hints={"counterexample": FAR_START | {"n": "10**20", "delta": "1/20"}},
             expect="refuted",
             covers=["eq-24"],
             uses=["theorem-2", "eq-211..217"],
+            repair=Claim(
+                "theorem-4-population-repair",
+                "population <= sqrt(2*L/(w*T))/gamma + deviation",
+                vars=DESCENT,
+                assume=["population <= error + deviation", *DESCENT_FACTS],
+                title="For the last iterate, with a normalised margin and a factor √2, it follows from Theorem 2",
+                argued="""The first assumption is Theorem 2, with eq-186 for the training error, and Eqs 211 and 217 for
+                the deviation. The others are those of theorem-4-repair.""",
+            ),
         ),
         Text(
             """With a normalised margin for the whole distribution and the start 0, Corollary 4 may well hold: its

@@ -87,6 +87,7 @@ section = Section(
             title="Choice (ii) of Corollaries 5 and 7",
             kind="not checkable",
             covers=["corollary-5", "corollary-7"],
+            uses=["corollary-6", "theorem-8"],
         ),
         Claim(
             "section-4-3-second-rate",

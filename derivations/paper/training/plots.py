@@ -10,7 +10,7 @@ from matplotlib.ticker import NullLocator
 
 from .comparisons import Comparison
 from .data import Array
-from .sweeps import GAP, LOSS, METRICS, SMCE, TEST, TRAIN, Sweep, curve
+from .sweeps import GAP, GRADIENT, LOSS, METRICS, SMCE, TEST, TRAIN, Sweep, curve
 
 _PLAIN = "{x:g}"  # typesetting powers of 10 takes longer than most runs
 
@@ -61,7 +61,8 @@ def draw_bounds(runs: Mapping[str, Sequence[Comparison]], left_side: str) -> Fig
 
 def _draw_band(axes: Axes, grid: Sequence[int], values: Array, metric: str) -> None:
     mean, deviation, colour = values.mean(axis=0), values.std(axis=0, ddof=1), f"C{METRICS.index(metric)}"
-    axes.plot(grid, mean, ".-", color=colour, label=metric)
+    marker = "x" if metric == GRADIENT else "."  # ECE often hides this curve
+    axes.plot(grid, mean, marker=marker, color=colour, label=metric)
     axes.fill_between(grid, mean - deviation, mean + deviation, color=colour, alpha=0.15, linewidth=0)
 
 
