@@ -66,7 +66,7 @@ class ClaimTest(pytest.Item):
         if item.expect:
             return [str(item.expect)]
         # No experiment is ever proved, so `supported` is the most that can be asked of one.
-        possible: list[str] = [Verdict.PROVED] * isinstance(item, Claim) + [Verdict.SUPPORTED, Verdict.UNKNOWN]
+        possible = ["proved"] * isinstance(item, Claim) + ["supported", "unknown"]
         return possible[: possible.index(weakest) + 1] if weakest in possible else possible[:1]
 
 

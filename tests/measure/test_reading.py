@@ -208,6 +208,8 @@ def test_the_logits_of_many_classes_go_through_softmax():
         (workbook(data=ROWS)[:300], {}, "damaged"),
         (parquet(p=[0.2, 7.0], y=[0, 1]), {}, "row 2, column 'p'"),
         (parquet(p=[0.2], y=[0])[:-20], {}, "damaged"),
+        ("p\n0.2\n0.3\n", {}, "only one column"),
+        ('[{"p": 0.2, "y": 1}]', {}, "not CSV"),
         (bytes(range(256)), {}, "not CSV"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",

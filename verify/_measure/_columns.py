@@ -32,6 +32,8 @@ def likely_names(options: Options) -> set[str]:
 
 def assign_roles(table: Table, options: Options) -> Roles:
     columns = table.columns
+    if len(columns) < 2:
+        raise InputError("it has only one column, and both the predictions and the labels are needed")
     probs = list(dict.fromkeys(_named(columns, name, "--prob") for name in options.probs))
     label = None if options.label is None else _named(columns, options.label, "--label")
     weight = None if options.weight is None else _named(columns, options.weight, "--weight")

@@ -15,6 +15,7 @@ from ._cells import is_number
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier one, since a comma may be a decimal mark
 _SNIFFED_CHARACTERS, _SNIFFED_ROWS = 1_000_000, 200
+_JSON = r'[\s\[]*\{\s*"'
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -57,7 +58,7 @@ def _decoded(content: bytes) -> str:
         text = content.decode(encoding or "utf-8-sig")
     except UnicodeDecodeError:
         text = content.decode(encoding or "cp1252", errors="replace")
-    if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:1000])) > 10:
+    if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:1000])) > 10 or re.match(_JSON, text):
         raise InputError("it is not CSV, TSV, Parquet or a spreadsheet")
     return text
 

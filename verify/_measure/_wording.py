@@ -42,7 +42,12 @@ def summary(reading: Reading, results: Sequence[Measurement], options: Options) 
     table = [head]
     for result in results:
         found, sample = result.uncertainty, result.sample
-        cells = [_number(result.metrics["smce"]), _range(found.interval), _number(found.null_mean), _p(found.p_value)]
+        cells = [
+            _number(result.metrics["smce"]),
+            _interval(found.interval),
+            _number(found.null_mean),
+            _p(found.p_value),
+        ]
         table.append([sample.name, *cells, f"{len(sample.y_prob):,}", f"{sample.dropped:,}"])
     lines = [
         "A sample's smCE is above 0 by chance: 'if calibrated' is what a perfectly calibrated model shows on average.",
@@ -63,7 +68,7 @@ def _headline(result: Measurement, options: Options) -> list[str]:
     )
     dropped = f", {sample.dropped:,} left out for {_reason_to_drop(options)}" if sample.dropped else ""
     return [
-        f"{what}: {_number(result.metrics['smce'])} ({CONFIDENCE:.0%} interval {_range(found.interval)})",
+        f"{what}: {_number(result.metrics['smce'])} ({CONFIDENCE:.0%} interval {_interval(found.interval)})",
         f"A perfectly calibrated model would show {_number(found.null_mean)} on these rows, "
         f"and at most {_number(found.null_quantile)} in {CONFIDENCE:.0%} of samples.",
         f"The p-value is {_p(found.p_value)}. {verdict}",
@@ -111,6 +116,10 @@ def _number(value: float | None) -> str:
     if value is None:
         return "-"
     return "0" if abs(value) < 1e-12 else f"{value:.4f}" if 1e-3 <= abs(value) < 1e6 else f"{value:.1e}"
+
+
+def _interval(ends: Range) -> str:
+    return " to ".join(map(_number, ends))
 
 
 def _range(ends: Range) -> str:
