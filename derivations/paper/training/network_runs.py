@@ -80,7 +80,7 @@ def _eq_27(setting: Setting, seed: Seed) -> Comparison:
 
 _SETTINGS = {
     "sectors, m = 400, β = 0, w = 0.063": Setting(sectors, 400, 0, 0.063, 700),
-    "sectors, m = 400, β = 0.1, w = 0.2": Setting(sectors, 400, 0.1, 0.2, 220),
+    "sectors, m = 1000, β = 0.25, w = 0.175": Setting(sectors, 1000, 0.25, 0.175, 450),
     "sectors, m = 600, β = 0.5, w = 0.04": Setting(sectors, 600, 0.5, 0.04, 200),
     "Figure 4's data and network": Setting(gaussians, 300, 0, 0.01, 100),
 }
