@@ -87,6 +87,7 @@ class _Decision:
         check_sizes(statement, self._hints)
         self._certifier = Certifier(statement, self._hints.types)
         self._budget = request.budget
+        self._has_samples = any(isinstance(domain, Samples) for domain in statement.domains.values())
         self._varying_metrics = sum(bool(use.free) for use in metric_calls(statement))
         evidence: list[dict[str, Any]] = []
         with suppress(NoEstimate):
@@ -105,8 +106,9 @@ class _Decision:
         hinted = self._hints.counterexample
         certificate = None if hinted is None else self._certifier.counterexample(hinted)
         note = " The hinted counterexample was not accepted." if hinted is not None and not certificate else ""
+        # Without a variable sample, random points add nothing to a known counterexample.
+        is_surveyed = survey and self._varying_metrics > 0 and (self._has_samples or not certificate)
         certificate = certificate or self._falsifier.quickly()
-        is_surveyed = survey and self._varying_metrics > 0
         if is_surveyed:
             run_survey(self._statement, self._falsifier, self._request.effort)
             certificate = certificate or self._falsifier.at_random(0)
@@ -123,8 +125,7 @@ class _Decision:
         return self._checked(certificate) if certificate else None
 
     def _proved_or_refuted(self, points: int) -> Certificate | None:
-        has_samples = any(isinstance(domain, Samples) for domain in self._statement.domains.values())
-        work = (SAMPLE_WORK if has_samples else REAL_WORK) * self._budget.counterexample
+        work = (SAMPLE_WORK if self._has_samples else REAL_WORK) * self._budget.counterexample
         proof = certificate = None
         for steps, descents in ((FIRST_STEPS, min(FIRST_WORK, work)), (int(PROOF_STEPS * self._budget.proof), work)):
             proof = proof or self._proof(steps)
