@@ -1,7 +1,7 @@
 """Claims about every sample, with 20 s for each and no hints. The truths are model-labelled.
 
 `shared` came with the project, and the search was tuned on it and on `development`. It was never tuned on `held-out`.
-The targets: no wrong verdict; every false claim refuted; every true claim of `shared` proved, and 7 in 10 of the others.
+The targets: no wrong verdict, every false claim refuted, and every true one of `shared` proved, or 7 in 10 elsewhere.
 """
 
 import json
