@@ -127,6 +127,10 @@ class _Decision:
     def _proved_or_refuted(self, points: int) -> Certificate | None:
         work = (SAMPLE_WORK if self._has_samples else REAL_WORK) * self._budget.counterexample
         proof = certificate = None
+        if self._has_samples:  # a search for lemmas is slow to give up, and most false claims fall at a glance
+            falsifier = self._falsifier
+            if certificate := falsifier.at_random(points // 4) or falsifier.descending(work / 25):
+                return certificate
         for steps, descents in ((FIRST_STEPS, min(FIRST_WORK, work)), (int(PROOF_STEPS * self._budget.proof), work)):
             proof = proof or self._proof(steps)
             if certificate := self._with_example(proof) or self._falsifier.descending(descents):

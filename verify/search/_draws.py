@@ -125,10 +125,14 @@ def draw(facts: Iterable[Node], names: Sequence[str], integers: Collection[str],
 
 
 def _unfolded(fact: Node, name: str) -> list[Node]:
-    """abs(a) + b <= c as two facts, which may be linear in the variable."""
-    for term in _terms(fact.args[0]) if isinstance(fact, Call) and fact.head in ("<", "<=") else ():
-        if isinstance(term, Call) and term.head == "abs" and name in term.free:
-            return [replaced(fact, term, value) for value in (term.args[0], call("-", term.args[0]))]
+    """abs(a) + b <= c, or a**2 <= c, as two facts, which may be linear in the variable."""
+    match fact:
+        case Call("<=", (Call("**", (base, Number(exponent))), most)) if exponent == 2 and name in variables(base):
+            return [Call("<=", (value, call("sqrt", most))) for value in (base, call("-", base))]
+        case Call("<" | "<=", (smaller, _)):
+            for term in _terms(smaller):
+                if isinstance(term, Call) and term.head == "abs" and name in term.free:
+                    return [replaced(fact, term, value) for value in (term.args[0], call("-", term.args[0]))]
     return [fact]
 
 

@@ -169,7 +169,8 @@ def _simpler_samples(samples: dict[str, tuple[Row, ...]]) -> Iterator[dict[str, 
         yield {name: tuple(map(zoom, rows)) for name, rows in samples.items()}
     for name, index in places:
         row = samples[name][index]
-        for count in dict.fromkeys((1, row.weight // 10, row.weight // 2, row.weight * 9 // 10, row.weight - 1)):
+        halvings = (row.weight - row.weight // 2**k for k in range(1, int(row.weight).bit_length()))
+        for count in dict.fromkeys((1, row.weight // 10, *halvings, row.weight - 1)):
             yield from _edited(samples, name, index, partial(_with_count, Fraction(count)))
         for v in [v for v in _simpler(row.prediction) if 0 <= v <= 1 and _cost(v) < _cost(row.prediction)][:40]:
             yield from _edited(samples, name, index, partial(_with_prediction, v))
