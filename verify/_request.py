@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
+from ._notation._translation import plain_statement
 from .language._errors import InputError
 from .language._printing import to_text
 from .language._statement import Statement, read_statement
@@ -62,7 +63,7 @@ def make_request(
         formulas, vars = _as_text(formulas, vars)
     if isinstance(statement, bool):
         raise InputError(f"Python has already turned this statement into {statement}; give it as text")
-    read = read_statement(formulas[0], vars, formulas[1:], where)  # type: ignore[arg-type]
+    read = read_statement(*plain_statement(formulas[0], vars, formulas[1:], where))
     try:
         plain_hints = json.loads(json.dumps(dict(hints or {}), default=str))
     except (TypeError, ValueError):

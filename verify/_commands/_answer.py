@@ -1,5 +1,6 @@
 """What the commands share: their way of answering, and options of the form name=value."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -8,6 +9,8 @@ from typing import Any
 from ..language._errors import InputError
 
 VERSION = 1
+
+_JOINT = re.compile(r":?=|[∈≔]|\\(?:in|coloneqq|triangleq)(?![a-zA-Z])")
 
 
 class Exit(IntEnum):
@@ -28,8 +31,8 @@ class Answer:
 def named_values(flag: str, entries: Sequence[str], example: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for entry in entries:
-        name, equals, value = (part.strip() for part in entry.partition("="))
-        if not (name and equals and value):
+        name, value, *_ = (part.strip() for part in (*_JOINT.split(entry, maxsplit=1), ""))
+        if not (name and value):
             raise InputError(f"{flag} takes the form '{example}', not {entry!r}")
         if pairs.setdefault(name, value) != value:
             raise InputError(f"{flag} gives {name} twice")

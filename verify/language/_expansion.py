@@ -46,7 +46,7 @@ NOT_VARIABLES = frozenset({*CONSTANTS, "oo", "inf"})
 BUILT_IN = frozenset({*FUNCTIONS, *SAMPLE_FUNCTIONS, *VECTOR_FUNCTIONS, *COLLECTIONS, *BINDERS, "sample", "iterate"})
 
 _OPERATORS = ("+", "-", "*", "/", "**")
-_ALIASES = {"ln": "log", "arctan": "atan", "arctanh": "atanh", "expit": "sigmoid", "sgn": "sign"}
+ALIASES = {"ln": "log", "arctan": "atan", "arctanh": "atanh", "expit": "sigmoid", "sgn": "sign"}
 
 Bindings = Mapping[str, Node]
 
@@ -276,4 +276,4 @@ def _argument_sorts(node: Call, known: Iterable[str]) -> tuple[str, ...]:
         return "vector", "number"
     if len(head) == 1:
         raise InputError(f"unknown function '{head}': define it with where, or write {head}*(...) for a product")
-    raise InputError(f"unknown function '{head}'" + suggestion(_ALIASES.get(head, head), known))
+    raise InputError(f"unknown function '{head}'" + suggestion(ALIASES.get(head, head), known))

@@ -90,7 +90,7 @@ class Family:
 
 
 def read_family(loss: object, arguments: Sequence[str], vars: Mapping[str, str] | None, scores: object) -> Family:
-    formula = read_formula("the loss", loss)
+    formula = read_formula("the loss", loss, arguments)
     with located("the loss"):
         parts = list(walk(expanded(formula)))
     if len(parts) > MAX_PARTS:

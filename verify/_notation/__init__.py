@@ -1,0 +1,1 @@
+"""LaTeX and pasted Unicode, translated into the plain language. Nothing here is trusted: results show the reading."""

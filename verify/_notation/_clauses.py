@@ -1,0 +1,179 @@
+"""Whole texts: a claim with its conditions, a list of conditions, a domain, and the head of a definition."""
+
+from dataclasses import dataclass, field
+
+from ..language._domains import Domain, Range, Vectors
+from ..language._errors import InputError
+from ..language._printing import to_text
+from ..language._tree import ONE, RELATIONS, ZERO, Call, Node, Number, Symbol, call
+from ._atoms import INFINITY, Reader
+from ._indices import shifted
+
+_GIVE_THE_END = "Give the interval, which shows whether 0 belongs to it"
+
+
+@dataclass
+class Clauses:
+    claim: Node | None = None
+    conditions: list[Node] = field(default_factory=list)
+    domains: dict[str, Domain] = field(default_factory=dict)
+
+    def text(self) -> str:
+        given = [
+            *(f"{name} in {domain.text()}" for name, domain in self.domains.items()),
+            *map(to_text, self.conditions),
+        ]
+        claim = [to_text(self.claim)] if self.claim else []
+        return ", assuming ".join([*claim, *([" and ".join(given)] if given else [])])
+
+
+def read_claim(reader: Reader) -> Clauses:
+    at, read = reader.at, Clauses()
+    if at.take("for", "if"):
+        _add_condition(reader, read)
+        while _is_more_before_the_claim(reader):
+            _add_condition(reader, read)
+        while at.take(",", ":", ";", "."):
+            pass
+    read.claim = reader.formula()
+    if at.take(r"\implies"):
+        read.conditions.append(read.claim)
+        read.claim = reader.formula()
+    while at.take(",", ";") and at.peek().text not in ("for", "if"):
+        if _is_membership(reader) or reader.doubts.second("Write 'and' for a second claim, or 'for' for a condition"):
+            _add_conditions(reader, read)
+        else:
+            read.claim = Call("and", (read.claim, reader.formula()))
+    while at.take("for", "if"):
+        _add_conditions(reader, read)
+    return read
+
+
+def read_conditions(reader: Reader) -> Clauses:
+    read = Clauses()
+    reader.at.take("for")
+    _add_conditions(reader, read)
+    if not (read.conditions or read.domains):
+        raise reader.at.unexpected("a relation")
+    return read
+
+
+def _is_more_before_the_claim(reader: Reader) -> bool:
+    """The claim follows a colon, or else the last comma that no bracket holds."""
+    at, depth, later = reader.at, 0, False
+    for token in at.tokens[at.position + 1 :]:
+        depth += (token.text in ("(", "[", "{", r"\{", r"\langle")) - (token.text in (")", "]", "}", r"\}", r"\rangle"))
+        later |= depth == 0 and token.text in (",", ":")
+    later &= at.peek(1).text != ":"
+    return bool(at.take("and") or (later and at.take(",")))
+
+
+def _is_membership(reader: Reader) -> bool:
+    ahead = 0
+    while reader.at.peek(ahead).kind in ("name", "number") or reader.at.peek(ahead).text in (",", "_"):
+        ahead += 1
+    return reader.at.peek(ahead).text == r"\in"
+
+
+def _add_conditions(reader: Reader, read: Clauses) -> None:
+    _add_condition(reader, read)
+    while reader.at.take(",", ";", "and"):
+        reader.at.take("and")
+        reader.at.take("for")
+        _add_condition(reader, read)
+
+
+def _add_condition(reader: Reader, read: Clauses) -> None:
+    """As in x > 0, in x, y > 0, or in x, y \\in [0, 1]. A name alone, as in "for all x", says nothing."""
+    at, subjects = reader.at, list[str]()
+    while isinstance(tree := reader.formula(), Symbol):
+        subjects.append(tree.name)
+        if at.take(r"\in"):
+            read.domains |= dict.fromkeys(subjects, read_domain(reader))
+            return
+        if not (at.peek(2).text in (",", r"\in", "_", *RELATIONS, "") and at.take(",")):
+            return
+    if subjects and not (isinstance(tree, Call) and tree.head in RELATIONS and isinstance(tree.args[0], Symbol)):
+        raise InputError(f"state the condition on {subjects[0]} by itself")
+    if not isinstance(tree, Call):
+        raise at.unexpected("a relation")
+    read.conditions += [*(Call(tree.head, (Symbol(name), tree.args[1])) for name in subjects), tree]
+    if _may_share_its_ends(reader, tree) and reader.doubts.second("Give each variable its own condition"):
+        upper = at.peek(2).text
+        read.conditions.append(Call(tree.head, (tree.args[0], Symbol(at.peek(1).text))))
+        start, at.position = at.position, at.position + 3
+        read.conditions.append(Call(upper, (tree.args[1], reader.sum())))
+        at.position = start
+
+
+def _may_share_its_ends(reader: Reader, tree: Call) -> bool:
+    """As in 0 < x, y < 1."""
+    comma, name, relation = (reader.at.peek(k) for k in range(3))
+    is_lower = tree.head in ("<", "<=") and not isinstance(tree.args[0], Symbol) and isinstance(tree.args[1], Symbol)
+    return is_lower and comma.text == "," and name.kind == "name" and relation.text in ("<", "<=")
+
+
+def read_domain(reader: Reader) -> Domain:
+    at = reader.at
+    if at.take(r"\mathbb"):
+        return _number_set(reader)
+    if at.take(r"\{"):
+        return _listed_integers(reader)
+    if not (opening := at.take("(", "[")):
+        raise at.unexpected(r"a domain such as (0, 1], \mathbb{R}^K or \{1, \dots, K\}, or simplex(K) in plain text,")
+    low = reader.end()
+    if opening == "[" and at.take("]"):
+        return Range(ONE, low, low_open=False, high_open=False, whole=True)
+    at.expect(",")
+    high = reader.end()
+    if not (closing := at.take(")", "]")):
+        raise at.unexpected("the end of the interval")
+    ends = (None if low == call("-", INFINITY) else low), (None if high == INFINITY else high)
+    return Range(*ends, low_open=opening == "(" or ends[0] is None, high_open=closing == ")" or ends[1] is None)
+
+
+def _number_set(reader: Reader) -> Domain:
+    at = reader.at
+    if not (letter := at.take_script("R", "Z", "N")):
+        raise at.unexpected("R, Z or N")
+    whole, script = letter != "R", at.take("_", "^")
+    if script == "_" and at.peek(1).text in (">", ">=") and at.take("{"):
+        is_open, low = at.advance().text == ">", reader.sum()
+        at.expect("}")
+        return Range(low, low_open=is_open, whole=whole)
+    if script and (at.take_all("{", "+", "+", "}") or (letter == "N" and at.take_script("+", "*"))):
+        return Range(ZERO, whole=whole)
+    if script == "_" and letter == "N" and at.take_script("0"):
+        return Range(ZERO, low_open=False, whole=True)
+    if at.take_script("+") if script else letter == "N":
+        return Range(ZERO, low_open=reader.doubts.second(_GIVE_THE_END), whole=whole)
+    if script == "^" and not whole:
+        return Vectors("vector", reader.argument())
+    if script:
+        raise at.unexpected(r"a bound such as {>0}")
+    return Range(whole=whole)
+
+
+def _listed_integers(reader: Reader) -> Range:
+    """As in {0, 1}, {1, ..., K} and {2, 3, ...}."""
+    at, first = reader.at, reader.sum()
+    last: Node | None = first
+    while last and at.take(","):
+        if at.take(r"\dots"):
+            last = reader.sum() if at.take(",") else None
+            break
+        if reader.sum() != (last := shifted(last, 1)):
+            raise InputError("a listed domain holds consecutive integers")
+    at.expect(r"\}")
+    if any(isinstance(end, Number) and end.value.denominator > 1 for end in (first, last)):
+        raise InputError("a listed domain holds consecutive integers")
+    return Range(first, last, low_open=False, high_open=last is None, whole=True)
+
+
+def read_head(reader: Reader) -> Node:
+    name, parameters = reader.name(), list[Node]()
+    if reader.at.take("("):
+        while not parameters or reader.at.take(",", ";"):
+            parameters.append(Symbol(reader.name()))
+        reader.at.expect(")")
+    return Call(name, tuple(parameters)) if parameters else Symbol(name)

@@ -1,0 +1,186 @@
+"""A user's texts in the plain language. A statement that is plain throughout is left exactly as it is."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ..language._domains import Domain, Range, parse_domain
+from ..language._errors import InputError, TooLarge
+from ..language._expansion import BUILT_IN
+from ..language._parser import MAX_LENGTH, is_name, parse
+from ..language._printing import to_text
+from ..language._statement import located
+from ..language._tree import Call, Node, Symbol, substitute, variables, walk
+from ._atoms import Reader
+from ._clauses import Clauses, read_claim, read_conditions, read_domain, read_head
+from ._cursor import Cursor
+from ._doubts import Doubts, only_reading
+from ._layout import in_one_line
+from ._names import GREEK, Names
+from ._tokens import tokens_of
+from ._unicode import with_plain_operators
+
+_Read = TypeVar("_Read")
+_LATEX = re.compile(r"[\\$]|[_^]\{")
+_GENERATOR_OR_CONDITIONAL = re.compile(r"\belse\b|\bfor\s[\w\s,()]{1,80}?\sin\s+(?!\[|\([^(),]*,[^(),]*[)\]]\W*$)")
+
+
+def plain_statement(claim: Any, vars: Any, assume: Sequence[Any], where: Any) -> tuple[Any, Any, Sequence[Any], Any]:
+    """The arguments of `read_statement`, which is left to refuse those that are not text."""
+    given = [{} if mapping is None else mapping for mapping in (vars, where)]
+    if not all(isinstance(mapping, Mapping) for mapping in given):
+        return claim, vars, assume, where
+    domains, definitions = given
+    texts = [claim, *assume, *domains, *definitions, *definitions.values()]
+    if not all(isinstance(text, str) for text in (*texts, *domains.values())):
+        return claim, vars, assume, where
+    if not (any(map(_is_notation, texts)) or any(_is_notation(text, parse_domain) for text in domains.values())):
+        return claim, vars, assume, where
+    return _Translation().twice(lambda translation: translation.statement(claim, domains, assume, definitions))
+
+
+def plain_formula(text: str, known: Iterable[str] = ()) -> str:
+    """An expression in the `known` variables."""
+    if not _is_notation(text):
+        return text
+    translation = _Translation()
+    translation.names.given |= set(map(translation.names.spelling, known))
+    return translation.twice(lambda translation: to_text(translation.expression(text, ())))
+
+
+def _is_notation(text: str, read_plainly: Callable[[str], object] = parse) -> bool:
+    return (not text.isascii() or "{" in text or bool(_LATEX.search(text))) and _plainly(text, read_plainly) is None
+
+
+def _plainly(text: str, read: Callable[[str], _Read]) -> _Read | None:
+    with suppress(InputError):
+        return read(text)
+    return None
+
+
+class _Translation:
+    def __init__(self) -> None:
+        self.names = Names()
+
+    def twice(self, translate: Callable[["_Translation"], _Read]) -> _Read:
+        translate(self)
+        self.names.is_settled = True
+        return translate(self)
+
+    def statement(
+        self, claim: str, vars: Mapping[str, str], assume: Sequence[str], where: Mapping[str, str]
+    ) -> tuple[str, dict[str, str], list[str], dict[str, str]]:
+        names = self.names
+        declared = [self._name(text) for text in vars]
+        heads = [self._head(text) for text in where]
+        names.given |= {*declared, *(head.name for head in heads if isinstance(head, Symbol))}
+        names.functions |= {head.head for head in heads if isinstance(head, Call)}
+        domains: dict[str, Domain] = {}
+        for name, text in zip(declared, vars.values(), strict=True):
+            if name in domains:
+                raise InputError(f"{name} is declared twice")
+            domains[name] = self._domain(text)
+            names.declare(name, domains[name])
+        stated = self._clauses(claim, read_claim)
+        conditions: list[Node] = []
+        for clauses in (*(self._clauses(text, read_conditions) for text in assume), stated):
+            for name, domain in clauses.domains.items():
+                conditions += _further(name, domains.setdefault(name, domain), domain)
+                names.declare(name, domains[name])
+            conditions += clauses.conditions
+        definitions: dict[str, str] = {}
+        for head, text in zip(heads, where.values(), strict=True):
+            if to_text(head) in definitions:
+                raise InputError(f"{to_text(head)} is defined twice")
+            definitions[to_text(head)] = to_text(self.expression(text, variables(head)))
+        plain_domains = {name: domain.text() for name, domain in domains.items()}
+        return to_text(stated.claim or Symbol("")), plain_domains, list(map(to_text, conditions)), definitions
+
+    def expression(self, text: str, local: Collection[str]) -> Node:
+        tree = self._plain_tree(text, local) or self._read(text, Reader.formula, to_text, local)
+        return self._without_stray_index(text, tree, local)
+
+    def _name(self, text: str) -> str:
+        return self.names.spelling(text) if is_name(text) else self._read(text, Reader.name, str)
+
+    def _head(self, text: str) -> Node:
+        match _plainly(text, parse):
+            case Symbol(name):
+                return Symbol(self.names.spelling(name))
+            case Call(name, args) if is_name(name) and all(isinstance(part, Symbol) for part in args):
+                return Call(self.names.spelling(name), tuple(Symbol(self.names.spelling(to_text(a))) for a in args))
+        return self._read(text, read_head, to_text)
+
+    def _domain(self, text: str) -> Domain:
+        plain = _plainly(with_plain_operators(text).replace("∞", "oo").replace("π", "pi"), parse_domain)
+        if plain and all(name == "pi" or name in self.names.given for name in plain.uses):
+            return plain
+        if plain and not isinstance(plain, Range):
+            return plain
+        prefix, bracket, rest = text.partition("integers")
+        domain = self._read(rest if bracket and not prefix.strip() else text, read_domain, lambda d: d.text())
+        return replace(domain, whole=True) if bracket and isinstance(domain, Range) else domain
+
+    def _clauses(self, text: str, rule: Callable[[Reader], Clauses]) -> Clauses:
+        if tree := self._plain_tree(text, ()):
+            return Clauses(tree) if rule is read_claim else Clauses(conditions=[tree])
+        clauses = self._read(text, rule, Clauses.text)
+        if clauses.claim:
+            self._without_stray_index(text, clauses.claim, clauses.domains)
+        return clauses
+
+    def _plain_tree(self, text: str, local: Collection[str]) -> Node | None:
+        """Plain text stays plain beside LaTeX, unless it has names that only make sense as notation, such as xy."""
+        is_python = not _LATEX.search(text) and bool(_GENERATOR_OR_CONDITIONAL.search(text))
+        tree = _plainly(with_plain_operators(text) if is_python else text, parse)
+        if tree is None:
+            return None
+        names, free = self.names, variables(tree).difference(local)
+        called = {part.head for part in walk(tree) if isinstance(part, Call) and is_name(part.head)}
+        strangers = {name for name in free if not (len(name) == 1 or "_" in name or name in GREEK or names.knows(name))}
+        has_e = "e" in free and "e" not in names.given
+        if not is_python and (strangers - {"oo"} or has_e or called - BUILT_IN - names.functions):
+            return None
+        spellings = {name: names.spelling(name) for name in variables(tree)} | ({"e": "E"} if has_e else {})
+        names.values |= set(spellings.values())
+        return substitute(tree, {name: Symbol(spelled) for name, spelled in spellings.items() if name != spelled})
+
+    def _without_stray_index(self, text: str, tree: Node, local: Collection[str]) -> Node:
+        strays = (variables(tree) & self.names.summed).difference(local, self.names.given)
+        if strays and self.names.is_settled:
+            raise InputError(
+                f"{_quoted(text)}: it is ambiguous: a sum ends at the next + or -, so this is\n  {to_text(tree)}\n"
+                f"with a free {min(strays)}, or else the sum goes on. Bracket its terms, or declare {min(strays)}."
+            )
+        return tree
+
+    def _read(
+        self, text: str, rule: Callable[[Reader], _Read], show: Callable[[_Read], str], local: Collection[str] = ()
+    ) -> _Read:
+        def read(doubts: Doubts) -> _Read:
+            at = Cursor(in_one_line(tokens_of(text, self.names), doubts))
+            reading = rule(Reader(at, self.names, doubts, bool(_LATEX.search(text)), local))
+            if at.peek().kind != "end":
+                raise at.unexpected("an operator")
+            return reading
+
+        with located(_quoted(text)):
+            if len(text) > MAX_LENGTH:
+                raise TooLarge(f"the text has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+            return only_reading(read, show) if self.names.is_settled else read(Doubts())
+
+
+def _further(name: str, declared: Domain, stated: Domain) -> list[Node]:
+    """What a second domain adds to the first."""
+    if declared == stated:
+        return []
+    if isinstance(declared, Range) and isinstance(stated, Range) and declared.whole >= stated.whole:
+        return stated.constraints(name)
+    raise InputError(f"{name} has two domains, {declared.text()} and {stated.text()}")
+
+
+def _quoted(text: str) -> str:
+    shown = "".join(c if c.isprintable() else " " for c in text)
+    return f"in '{shown[:70]}{'...' * (len(shown) > 70)}'"
