@@ -10,7 +10,7 @@ import sympy as sp
 from ..language._errors import InputError
 from ..language._functions import FUNCTIONS, instantiate
 from ..language._printing import to_text
-from ..language._tree import Call, Node, call, difference, relations
+from ..language._tree import Call, Node, call, difference, relations, variables
 from ..search._estimates import Estimates, NoEstimate
 from ..search._symbolic import Expr, from_sympy, to_sympy
 from ._formulas import Piece, estimate, estimates, expanded, is_kink
@@ -54,7 +54,7 @@ class Algebra:
 
     def branch(self, tree: Node, at: object) -> Expr:
         """The formula without kinks that a tree follows at a point."""
-        return self.read(_branch(tree, self._at(at), []))
+        return self.read(self._branch(tree, self._at(at), []))
 
     def kinks(self, tree: Node, low: Expr, high: Expr) -> list[Expr]:
         """In order, strictly between the ends."""
@@ -85,6 +85,7 @@ class Algebra:
             return expr
         wanted = self.value(expr, at)
         forms = [form for form in dict.fromkeys(self._forms(expr, at)) if math.isfinite(self.value(form, at))]
+        forms = [form for form in forms if not form.has(sp.Piecewise)]
         right = [form for form in forms if math.isclose(self.value(form, at), wanted, abs_tol=1e-30)]
         return min(right, key=lambda form: len(written(form)), default=expr)
 
@@ -94,11 +95,19 @@ class Algebra:
         if flat.has(sp.log):
             logs = sorted(flat.atoms(sp.log), key=str)
             flat = sp.collect(flat, logs, lambda part: self._factored(part, at))
-            yield from (sp.factor_terms(flat), sp.factor_terms(sp.logcombine(flat)))
+            yield from (sp.factor_terms(flat), sp.factor_terms(sp.logcombine(flat)), _under_one_logarithm(flat))
+            yield self._by_logarithm(expr, at)
         simplest = [self._split(sp.simplify(split), at)] if sp.count_ops(split) <= MAX_SIMPLIFIED else []
         for form in (flat, self._factored(split, at), *simplest, split):
             yield from (_under_one_root(form), form, sp.factor_terms(_under_one_root(form)))
         yield expr
+
+    def _by_logarithm(self, expr: Expr, at: object) -> Expr:
+        """A multiple of each logarithm, which stays whole."""
+        names = {log: sp.Dummy() for log in sorted(expr.atoms(sp.log), key=str)}
+        terms = sp.collect(sp.expand(expr.xreplace(names)), list(names.values()), sp.factor)
+        whole = {name: sp.log(self._factored(log.args[0], at)) for log, name in names.items()}
+        return sp.factor_terms(terms).xreplace(whole)
 
     def _factored(self, expr: Expr, at: object) -> Expr:
         sign, parts = self._positive_factors(expr, at)
@@ -127,8 +136,23 @@ class Algebra:
 
     def _innermost_kinks(self, tree: Node, low: Expr, high: Expr) -> list[Expr]:
         switches: list[Node] = []
-        _branch(tree, self._at(self.between(low, high)), switches)
+        self._branch(tree, self._at(self.between(low, high)), switches)
         return next(filter(None, (self.roots(self.read(switch), low, high) for switch in switches)), [])
+
+    def _branch(self, node: Node, point: Estimates, switches: list[Node]) -> Node:
+        """Collects, innermost first, the expressions at whose zeros another branch may take over."""
+        if not isinstance(node, Call):
+            return node
+        if node.head in ("min", "max") and variables(node) and self.variable not in variables(node):
+            return node  # the member's branch would not hold for other parameters
+        if node.head == "if":
+            condition = self._branch(node.args[0], point, switches)
+            switches += [difference(*relation.args) for relation in relations(condition)]
+            return self._branch(node.args[1 if point.holds(condition) else 2], point, switches)
+        if is_kink(node):
+            definition = FUNCTIONS[node.head].definition or "x if x >= 0 else -x"
+            return self._branch(instantiate(definition, node.args), point, switches)
+        return call(node.head, *(self._branch(argument, point, switches) for argument in node.args))
 
     def _at(self, point: object) -> Estimates:
         return estimates(self.member | {self.variable: written(point) if isinstance(point, sp.Basic) else point})
@@ -166,18 +190,11 @@ def restated(
     return pieces
 
 
-def _branch(node: Node, point: Estimates, switches: list[Node]) -> Node:
-    """Collects, innermost first, the expressions at whose zeros another branch may take over."""
-    if not isinstance(node, Call):
-        return node
-    if node.head == "if":
-        condition = _branch(node.args[0], point, switches)
-        switches += [difference(*relation.args) for relation in relations(condition)]
-        return _branch(node.args[1 if point.holds(condition) else 2], point, switches)
-    if is_kink(node):
-        definition = FUNCTIONS[node.head].definition or "x if x >= 0 else -x"
-        return _branch(instantiate(definition, node.args), point, switches)
-    return call(node.head, *(_branch(argument, point, switches) for argument in node.args))
+def _under_one_logarithm(expr: Expr) -> Expr:
+    """Such as log(a/b)/2. A weight that varies would become an exponent, which reads badly."""
+    scale, rest = sp.factor_terms(expr).as_independent(sp.log, as_Add=False)
+    is_plain = all(isinstance(term.as_coeff_Mul()[1], sp.log) for term in sp.Add.make_args(rest))
+    return scale * sp.logcombine(rest, force=True) if is_plain else expr
 
 
 def _under_one_root(expr: Expr) -> Expr:

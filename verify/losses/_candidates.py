@@ -14,11 +14,12 @@ import numpy as np
 import sympy as sp
 
 from ..language._errors import InputError
+from ..search._estimates import NoEstimate
 from ..search._symbolic import Expr
 from ._algebra import MAX_LENGTH, Algebra, solved, written
 from ._curves import Array, Landscape, curve, is_above
 from ._family import Family
-from ._formulas import Piece, expanded
+from ._formulas import Piece, estimate, expanded
 
 CHANCES = np.concatenate([0.5 + np.geomspace(1e-4, 2e-3, 6), np.linspace(0.5031, 0.9969, 160), [0.999, 0.9999]])
 
@@ -30,6 +31,11 @@ class Minimum(Piece):
     score: str
     is_stationary: bool = False
     approach: Piece | None = None  # if it is not attained: scores that end at `score`, and the risk on them
+    may_pass_one: bool = False  # for some parameters, `high` is not a probability
+
+    @property
+    def inside(self) -> str:
+        return f"({self.low}, min(1, {self.high}))" if self.may_pass_one else super().inside
 
 
 @dataclass(frozen=True)
@@ -125,7 +131,19 @@ class _Contest:
             if abs(self._scores.value(score)) < edge:
                 sides = (self._scores.branch(self._phi, at).subs(self._u, at) for at in (score, -score))
                 risk = self._mixed(*sides)
+                side = 1 if self._scores.value(score) > 0 else -1
+                if self._may_pass(side * score, self._family.reach) and self._family.is_closed:
+                    nearer = next(s for s in stretches if score == (s.high if side > 0 else s.low))
+                    score = side * sp.Min(side * score, -stretches[0].low)
+                    risk = self._mixed(nearer.ahead, nearer.behind).subs(self._u, score)
                 yield _Candidate(score, risk, self._curve(risk))
+
+    def _may_pass(self, point: Expr, end: str) -> bool:
+        """For other parameters, as the hinge's kink may pass the end of the scores [-B, B]."""
+        with suppress(NoEstimate):
+            members = self._family.members if end != "oo" else []
+            return any(estimate(written(point), member) > estimate(end, member) for member in members)
+        return False
 
     def _at_ends(self, stretches: list[_Stretch]) -> Iterator[_Candidate]:
         for stretch in stretches:
@@ -183,7 +201,8 @@ class _Contest:
             risk = self._mixed(stretch.ahead, stretch.behind)
             approach = Piece(written(stretch.low), written(stretch.high), written(risk))
         risk, score = (written(self._chances.tidy(formula, at)) for formula in (winner.risk, winner.score))
-        return Minimum(written(low), written(high), risk, score, bool(winner.stationary_on), approach)
+        may_pass_one = self._may_pass(high, "1")
+        return Minimum(written(low), written(high), risk, score, bool(winner.stationary_on), approach, may_pass_one)
 
 
 def _lowest(candidates: list[_Candidate]) -> Array:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 from itertools import product
@@ -111,6 +111,15 @@ def valley(loss: Family, eta: str, wrong: bool) -> Valley:
         is_rising = risk(middle * BRACKET + BRACKET**2) > risk(middle * BRACKET)
         left, right = (left, middle) if is_rising else (middle, right)
     return Valley(left * BRACKET, right * BRACKET, min(risk(left * BRACKET), risk(right * BRACKET)))
+
+
+def most_general(family: Family) -> Family:
+    """Led by a member whose best score is inside the scores near a tie, and at their end near a certain class."""
+    for position, member in enumerate(family.members if family.is_closed and family.parameters else ()):
+        near_tie, near_certain = Landscape(family.at(member)).risks([0.51, 0.99])
+        if is_above(near_tie[-1], near_tie.min()) and near_certain.argmin() == len(near_certain) - 1:
+            return replace(family, leader=position)
+    return family
 
 
 def wrong_best_scores(family: Family, chances: list[str]) -> list[tuple[dict[str, str], str, str]]:

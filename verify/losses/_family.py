@@ -38,13 +38,15 @@ class Family:
     formula: str
     parameters: Mapping[str, str]
     scores: str = "(-oo, oo)"
+    leader: int = 0  # which member goes first
 
     @cached_property
     def members(self) -> list[dict[str, str]]:
         """Some values of the parameters. The first is the one at which floats steer the derivation."""
         domains = read_statement("0 == 0", self.parameters).domains
         ranges = [(name, domain) for name, domain in domains.items() if isinstance(domain, Range)]
-        return list(islice(_members(ranges, {}), MAX_MEMBERS))
+        found = list(islice(_members(ranges, {}), MAX_MEMBERS))
+        return found[self.leader :] + found[: self.leader]
 
     @property
     def has_kinks(self) -> bool:
@@ -86,7 +88,7 @@ class Family:
         """The single loss with these values for all the parameters."""
         reach = filled(self.reach, **values)
         scores = f"{self.scores[0]}{filled('-x', x=reach)}, {reach}{self.scores[-1]}"
-        return replace(self, formula=filled(self.formula, **values), parameters={}, scores=scores)
+        return replace(self, formula=filled(self.formula, **values), parameters={}, scores=scores, leader=0)
 
 
 def read_family(loss: object, arguments: Sequence[str], vars: Mapping[str, str] | None, scores: object) -> Family:

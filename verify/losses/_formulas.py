@@ -11,7 +11,7 @@ from ..language._errors import InputError
 from ..language._parser import parse
 from ..language._printing import to_text
 from ..language._statement import located, read_statement
-from ..language._tree import RELATIONS, Call, Node, Symbol, call, difference, rational_value, substitute, variables
+from ..language._tree import RELATIONS, Call, Node, Number, Symbol, call, difference, rational_value, substitute, variables
 from ..search._estimates import Estimates, NoEstimate, to_fraction
 
 
@@ -51,13 +51,22 @@ def mirrored(formula: str) -> str:
 
     def flipped(node: Node) -> Node:
         match node:
-            case Symbol("u"):
+            case Call("-", (operand,)) if _is_multiple_of_u(operand):
+                return operand
+            case Call("**", (base, Number(power))) if _is_multiple_of_u(base) and power % 2 == 0:
+                return node
+            case _ if _is_multiple_of_u(node):
                 return call("-", node)
-            case Call("-", (Symbol("u") as margin,)):
-                return margin
         return Call(node.head, tuple(map(flipped, node.args))) if isinstance(node, Call) else node
 
     return to_text(flipped(parse(formula)))
+
+
+def _is_multiple_of_u(node: Node) -> bool:
+    match node:
+        case Call("*", (factor, rest)) | Call("/", (rest, factor)):
+            return "u" not in variables(factor) and _is_multiple_of_u(rest)
+    return isinstance(node, Symbol) and node.name == "u"
 
 
 def within(formula: str, interval: str) -> str:

@@ -12,6 +12,7 @@ from ..language._errors import InputError
 from ..search._symbolic import Expr
 from . import _cost
 from ._candidates import unbounded_end
+from ._curves import most_general
 from ._enclosures import Enclosure
 from ._evidence import Argument, Desk
 from ._family import Family, read_family
@@ -39,7 +40,7 @@ def margin_loss(
     `vars` gives the domains of its parameters, `scores` restricts the scores, and `cost` moves the threshold.
     Raises InputError if the loss has a stray variable, is undefined somewhere, or is unbounded below.
     """
-    return MarginLoss(read_family(loss, ["u"], vars, scores), _cost.read_cost(cost), timeout)
+    return MarginLoss(most_general(read_family(loss, ["u"], vars, scores)), _cost.read_cost(cost), timeout)
 
 
 class MarginLoss(Loss):
@@ -69,7 +70,10 @@ class MarginLoss(Loss):
 
     @property
     def witness(self) -> dict[str, str] | None:
-        """If it is not calibrated: parameters, a class probability, and a wrong score that no right one beats."""
+        """If it is not calibrated: parameters, a class probability, and a wrong score that no right one beats.
+
+        The score is a limit, such as "-oo", if the least risk is only approached.
+        """
         point = self._theory.calibrated and self._theory.calibrated.value
         return {**point, "eta": self._cost.chance(point["eta"])} if point else None
 
@@ -183,6 +187,7 @@ class MarginLoss(Loss):
         def row(label: str, name: str, field: str, otherwise: str = NO_CLOSED_FORM) -> Row:
             return Row(label, name, fields[field], "" if fields[field] else otherwise)
 
+        witness = point_text(self.witness or {})
         verdict = {True: "yes", None: "not decided"}.get(self.calibrated)
         rows = [
             Row("loss", "phi(u)", self.loss, "" if self._family.reach == "oo" else f"for u in {fields['scores']}"),
@@ -191,7 +196,7 @@ class MarginLoss(Loss):
             row("minimiser", "u_star(eta)", "minimiser", unattained if limits else NO_CLOSED_FORM),
             row("minimum", "C_min(eta)", "minimum"),
             row("wrong-sign minimum", "C_wrong(eta)", "wrong_sign_minimum"),
-            Row("calibrated", remark=verdict or f"no: a wrong score is best at {point_text(self.witness or {})}"),
+            Row("calibrated", remark=verdict or f"no: no right score beats the wrong one at {witness}"),
             row("calibration function", "psi(eps)", "psi"),
             *(Row("to 1e-9", f"psi({eps})", str(value)) for eps, value in self._values.items() if value),
         ]

@@ -15,7 +15,7 @@ from ._candidates import Minimum
 from ._convexity import convexity, falls_through_a_seam
 from ._evidence import Argument, Desk, Line, together
 from ._family import Family
-from ._formulas import Piece, filled, joined, within
+from ._formulas import Piece, estimate, filled, joined, within
 
 Pieces = Argument[Sequence[Piece]]
 Minima = Argument[Sequence[Minimum]]
@@ -61,6 +61,10 @@ class Theory:
 
     @cached_property
     def convex(self) -> Argument[bool] | None:
+        if self.family.has_kinks and self.family.is_closed and self.family.parameters:
+            # Which kinks are among the scores may depend on the parameters.
+            if everywhere := convexity(self.desk, replace(self.family, scores="(-oo, oo)")):
+                return everywhere
         return convexity(self.desk, self.family)
 
     @cached_property
@@ -206,9 +210,25 @@ class Theory:
         if not (self.gap and self.gap_never_falls):
             return None
         first = self.gap.value[0]
+        if first.formula == "0":
+            return self._by_zero_gap(first)
         line = Line("The gap is positive from the start:", f"({first.formula}) > 0", {"eps": first.inside})
         starts = Line("", f"{first.high} > 0")
         return self.desk.argue(None, [line, *([starts] if self.family.parameters else [])], "And it never falls.")
+
+    def _by_zero_gap(self, flat: Piece) -> Calibration | None:
+        """The best wrong score may be only a limit, which `_by_witness` cannot name."""
+        wrong = self.wrong_sign_minimum
+        if self.family.parameters or not wrong:
+            return None
+        start = wrong.value[0]
+        for eta in WITNESS_CHANCES:
+            if estimate(eta, {}) < min(estimate(end, {}) for end in (start.high, f"(1 + ({flat.high}))/2")):
+                line = Line("", f"2*({eta}) - 1 < {flat.high} and {eta} < {start.high}")
+                point = {"eta": eta, "u": filled(start.score, eta=eta)}
+                found = self.desk.argue(None, [line], "The gap is 0 at first, so there the wrong sign costs nothing.")
+                return found and together(point, self.minimum, wrong, self.gap, found)
+        return None
 
     def _by_witness(self, chances: list[str]) -> Calibration | None:
         found = self.desk.propose(_curves.wrong_best_scores, self.family, chances) or []
