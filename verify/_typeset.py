@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from .language._domains import Range, parse_domain
@@ -12,6 +13,8 @@ from .language._printing import chain
 from .language._tree import Call, Node, Symbol, walk
 
 WIDE = 64  # symbols, past which a display takes more lines
+
+_NUMERIC_END = re.compile(r"(?<=[(\[ -])\\frac\{(\d+)\}\{(\d+)\}(?=[,)\]])")  # of an interval, whose brackets are short
 
 
 def formula(text: str) -> str:
@@ -33,7 +36,8 @@ def statement(stated: Mapping[str, Any], after: str = "") -> str:
 
 def conditions(vars: Mapping[str, str], assume: Sequence[str]) -> str:
     settled = {assumption.partition(" == ")[0] for assumption in assume}
-    ranges = (_membership(name, domain) for name, domain in vars.items() if name not in settled)
+    alike = groupby((name for name in vars if name not in settled), vars.__getitem__)
+    ranges = (_membership(list(names), domain) for domain, names in alike)
     return r",\ ".join([*ranges, *map(formula, assume)])
 
 
@@ -54,11 +58,12 @@ def _clause(node: Node) -> str:
     return r"\begin{aligned} " + _with_primes(links[0].args[0]) + " &" + r" \\ &".join(rest) + r" \end{aligned}"
 
 
-def _membership(name: str, text: str) -> str:
-    domain, variable = parse_domain(text), to_latex(Symbol(name))
+def _membership(names: list[str], text: str) -> str:
+    domain, variables = parse_domain(text), [to_latex(Symbol(name)) for name in names]
     if isinstance(domain, Range) and domain.low and domain.low == domain.high:
-        return f"{variable} = {to_latex(domain.low)}"
-    return variable + (r" \in \lbrace 0, 1\rbrace" if text == "integers [0, 1]" else rf" \in {domain.latex()}")
+        return " = ".join([*variables, to_latex(domain.low)])
+    members = r"\lbrace 0, 1\rbrace" if text == "integers [0, 1]" else _NUMERIC_END.sub(r"\1/\2", domain.latex())
+    return rf"{', '.join(variables)} \in {members}"
 
 
 def _with_primes(tree: Node) -> str:

@@ -1,6 +1,6 @@
 import numpy as np
 
-from verify import Lesson
+from verify import Lesson, metrics
 
 from .figures import panels
 
@@ -18,9 +18,10 @@ def write() -> Lesson:
     The smooth calibration error barely notices. Two points are enough to see why.""")
 
     lesson.section("Definitions")
-    lesson.say(r"""A sample is a list of pairs $(v, y)$: a predicted probability, and a label of 0 or 1. Both errors are
-    the largest mean of $h(v)(y - v)$, over bets $h(v)$ between $-1$ and 1. For ECE, that is the only rule. For smCE,
-    two bets may differ by at most the distance between their predictions.""")
+    lesson.say(r"""A sample is a list of pairs $(v, y)$: a predicted probability, and a label of 0 or 1. A bet
+    $h(v)$ between $-1$ and 1 gains $h(v)$ times the residual $y - v$. Both errors are the largest mean gain. For ECE,
+    equal predictions get equal bets, and that is the only rule. For smCE, two bets may differ by at most the distance
+    between their predictions.""")
     lesson.say("Take two predictions at the distance $d$ from 1/2, each leaning towards its own label:")
     lesson.define("P(d)")
 
@@ -32,12 +33,12 @@ def write() -> Lesson:
         BETS,
     )
     lesson.step(
-        "ECE may take $a = -1$ and $b = 1$, however close the predictions are. That reaches the bound",
+        "ECE may take $a = -1$ and $b = 1$, however small $d$ is. No bets gain more, so ECE is $1/2 - d$:",
         "(1/2 - d)*(b - a)/2 <= 1/2 - d",
         BETS,
     )
     lesson.step(
-        "smCE may only take $a = -d$ and $b = d$, or another pair as close. That reaches the bound",
+        "For smCE the bets are at most $2d$ apart. Then $a = -d$ and $b = d$ are best, so smCE is $(1/2 - d)d$:",
         "(1/2 - d)*(b - a)/2 <= (1/2 - d)*d",
         BETS,
         ["b - a <= 2*d"],
@@ -48,21 +49,21 @@ def write() -> Lesson:
         label="Worked example",
     )
     figure, (axes,) = panels(("distance d", "error"))
-    d = np.linspace(0, 0.5, 200)
-    axes.plot(d, 0.5 - d, label="ECE")
-    axes.plot(d, (0.5 - d) * d, label="smCE")
+    distances = np.linspace(0.001, 0.5, 100)
+    for name, metric in (("ECE", metrics.ece), ("smCE", metrics.smce)):
+        axes.plot(distances, [metric([0, 1], [0.5 - d, 0.5 + d]) for d in distances], label=name)
     axes.plot(0, 0.5, "o", color="C0", markerfacecolor="white")
     axes.plot(0, 0, "o", color="C0")
     axes.legend()
     lesson.figure(figure, "As $d$ falls to 0, ECE climbs towards 1/2 and then drops to 0. smCE goes to 0 gradually.")
 
     lesson.section("smCE never jumps")
-    lesson.say("""Move one prediction from $v$ to $w$, and keep the function $h$. Its bet moves from $a$ to $b$, by no more
-    than the prediction does.""")
+    lesson.say("""Move one prediction from $v$ to $w$, and keep the function $h$. Its bet moves from $a$ to $b$, by no
+    more than the prediction does.""")
     moved = {"v": "[0, 1]", "w": "[0, 1]", "y": "integers [0, 1]", "a": "[-1, 1]", "b": "[-1, 1]"}
     lesson.step("The gain changes for two reasons:", "b*(y - w) - a*(y - v) == (b - a)*(y - w) + a*(v - w)", moved)
-    lesson.say(r"""Each term is at most $\lvert v - w\rvert$ in size. So no function's mean gain moves by more than twice
-    the mean distance, and nor does the largest.""")
+    lesson.say(r"""Each term is at most $\lvert v - w\rvert$ in size. So no function's mean gain moves by more than
+    twice the mean distance, and nor does the largest.""")
     lesson.step(
         "If $T$ is $S$ with its predictions moved, then",
         "abs(smce(S) - smce(T)) <= 2*mean_distance(S, T)",
@@ -77,7 +78,7 @@ def write() -> Lesson:
 
     lesson.section("Pitfalls")
     lesson.step(
-        "Bins give one bet to all the predictions in a bin, but the jump is still there at a bin's edge. With ten bins:",
+        "Bins give one bet to all predictions in a bin, but the jump is still there at a bin's edge. With ten bins:",
         "binned_ece(P(0), 10) == 0 and binned_ece(P(0.001), 10) == 0.499",
         label="Trusting bins",
     )

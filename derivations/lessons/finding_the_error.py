@@ -1,6 +1,4 @@
-import numpy as np
-
-from verify import Lesson
+from verify import Lesson, metrics
 
 from .figures import panels
 
@@ -16,6 +14,12 @@ NEIGHBOURS = {"S": "sample", "T": "replace_one(S)"}
 TERMS = {"s": "[-1, 1]", "t": "[-1, 1]"}
 
 
+def change(n: int) -> float:
+    """In smCE, from P(n) to Q(n)."""
+    v, counts = 1 - 1 / n, [1, n - 1]
+    return metrics.smce([1, 1], [0, v], sample_weight=counts) - metrics.smce([0, 1], [v, v], sample_weight=counts)
+
+
 def write() -> Lesson:
     lesson = Lesson(TITLE, WHERE)
     lesson.say("""A lemma looks plausible, and its proof reads well. This lesson gives a routine for testing it: state
@@ -24,7 +28,7 @@ def write() -> Lesson:
     lesson.section("State it exactly")
     lesson.say(r"""A sample is a list of $n$ pairs $(v, y)$: a predicted probability, and a label of 0 or 1. Its smooth
     calibration error, smCE, is the largest mean of $h(v)(y - v)$, over functions $h$ with values in $[-1, 1]$ and a
-    slope between $-1$ and 1.""")
+    slope between $-1$ and 1. We call $y - v$ the residual.""")
     lesson.say("Replacing one pair of a sample changes its smCE by at most $1/n$.", label="The suspect lemma")
     lesson.say(
         """(1) Take the best $h$ for one sample, and use it on the other, where it gives a lower bound. (2) Only one of
@@ -36,7 +40,7 @@ def write() -> Lesson:
     lesson.section("Try small and extreme cases")
     lesson.step(
         "Start at $n = 1$, with the worst prediction and the best. The lemma holds, but with nothing to spare:",
-        "smce(sample((0, 1))) - smce(sample((0, 0))) == 1 - 0 == 1",
+        "smce(sample((0, 1))) - smce(sample((0, 0))) == 1",
     )
     lesson.say("A bound that is only just met deserves another push. Take $n = 2$, and replace the first pair:")
     lesson.define("A", "B")
@@ -46,12 +50,12 @@ def write() -> Lesson:
 
     lesson.section("Carry the counterexample through the proof")
     lesson.say("A proof of a false lemma has a false line. Put in $A$, $B$ and $h = 1$, and read on until one fails.")
-    lesson.step("Line 1 holds: on $B$, this $h$ gives a lower bound.", "smce(B) >= (1*(0 - 1/2) + 1*(1 - 1/2))/2")
+    lesson.step("Line 1 holds: on $B$, this $h$ gives a lower bound.", "smce(B) >= ((0 - 1/2) + (1 - 1/2))/2")
     lesson.step(
-        "Line 2 holds, since the second pair is the same. So does line 3, for the old term and the new:",
-        "abs(1*(1 - 0)) <= 1 and abs(1*(0 - 1/2)) <= 1",
+        "Line 2 holds, since the second pair is the same. So does line 3: the old term is 1, and the new one $-1/2$.",
+        "abs(1) <= 1 and abs(-1/2) <= 1",
     )
-    lesson.step("Line 4 does not:", "abs(1*(1 - 0) - 1*(0 - 1/2)) <= 1", expect="refuted")
+    lesson.step("Line 4 does not. The new term less the old one is too large:", "abs(-1/2 - 1) <= 1", expect="refuted")
     lesson.say("That is the error. A bound on the size of a term is not a bound on its change: it may change sign.")
 
     lesson.section("Repair it")
@@ -64,10 +68,14 @@ def write() -> Lesson:
     )
     lesson.say("Is the 2 needed? Stretch the counterexample to $n$ pairs. A third entry counts the copies of a pair:")
     lesson.define("P(n)", "Q(n)")
-    lesson.step("Already at $n = 10$, the change is $1.9/n$:", "smce(P(10)) - smce(Q(10)) == 0.19")
+    lesson.step(
+        """As before, the residuals of $P(n)$ are all positive, and those of $Q(n)$ cancel. Already at $n = 10$, the
+        change is $1.9/n$:""",
+        "smce(P(10)) - smce(Q(10)) == 0.19",
+    )
     figure, (axes,) = panels(("sample size n", "n times the change in smCE"))
-    sizes = np.arange(1, 21)
-    axes.plot(sizes, 2 - 1 / sizes, "o", label="from P(n) to Q(n)")
+    sizes = range(1, 21)
+    axes.plot(sizes, [n * change(n) for n in sizes], "o", label="from P(n) to Q(n)")
     axes.axhline(2, color="C2", label="the repaired lemma")
     axes.axhline(1, color="C3", linestyle="--", label="the suspect lemma")
     axes.set(xticks=[1, 5, 10, 15, 20])
@@ -92,7 +100,7 @@ def write() -> Lesson:
     lesson.section("Exercises")
     lesson.exercise(
         "Work out the change from $P(4)$ to $Q(4)$. The suspect lemma allows 1/4.",
-        "smce(P(4)) - smce(Q(4)) == (1 + 3/4)/4 - 0 == 7/16",
+        "smce(P(4)) - smce(Q(4)) == (1 + 3/4)/4 == 7/16",
         why="In $P(4)$ every residual is positive. In $Q(4)$ they cancel.",
     )
     lesson.exercise(

@@ -25,9 +25,7 @@ def write() -> Lesson:
     lesson.section("Definitions")
     lesson.say(r"A forecaster predicts $p$, sees a label $y$ of 0 or 1, and pays the Brier, log or absolute loss:")
     lesson.define("ell_b(p, y)", "ell_l(p, y)", "ell_a(p, y)")
-    lesson.say(
-        r"If the label is 1 with probability $\eta$, then the expected Brier loss is this, and so for the others:"
-    )
+    lesson.say(r"If the label is 1 with probability $\eta$, each has an expected loss $L$. For the Brier loss, it is")
     lesson.define("L_b(p, eta)")
     lesson.say(
         r"""The regret of $p$ is $L(p, \eta) - L(\eta, \eta)$. A loss is proper if no regret is negative, and strictly
@@ -42,7 +40,7 @@ def write() -> Lesson:
         PAIRS,
     )
     lesson.step(
-        "So is the log loss. Its expected value falls until the prediction reaches the truth, and then rises:",
+        "The log loss is strictly proper too. Its expected value falls until $p$ reaches the truth, and then rises:",
         "diff(L_l(p, eta), p) == (p - eta)/(p*(1 - p))",
         PAIRS,
     )
@@ -90,7 +88,8 @@ def write() -> Lesson:
     lesson.define("ell_f(p, y)")
     lesson.step("That makes it improper. If the truth is 0.9, it pays to say 0.7:", "L_f(0.7, 0.9) < L_f(0.9, 0.9)")
     lesson.step(
-        "Even the truth has a loss. So a forecaster's loss on hard cases is no measure of honesty:",
+        """Even the truth has a loss. An honest forecast of a fair coin loses more than the lie 0.7 about an event whose
+        probability is 0.9:""",
         "L_b(0.5, 0.5) == 0.25 and L_b(0.7, 0.9) == 0.13",
         label="Comparing losses across problems",
     )

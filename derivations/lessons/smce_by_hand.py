@@ -42,17 +42,18 @@ def write() -> Lesson:
     lesson.say("We are to maximise")
     lesson.define("F(a, b, c)")
     lesson.step(
-        """Two bets may differ by at most the distance between their predictions. It is enough to ask that of
-        neighbours, since the outer pair then follows:""",
+        r"""Each bet is in $[-1, 1]$, and two bets may differ by at most the distance between their predictions. For
+        neighbours, that is $\lvert a - b\rvert \le 0.3$ and $\lvert b - c\rvert \le 0.2$. The outer pair follows:""",
         "abs(a - c) <= 0.5",
         VALUES,
         STEPS,
     )
-    lesson.say("Any such three values belong to a witness: join them by straight lines, and keep it level outside.")
+    lesson.say("""Any such three values belong to a witness: join them by straight lines, and keep it level outside.
+    So smCE is the maximum of a linear function under linear limits, which is a linear program.""")
 
     lesson.section("A good guess")
-    lesson.say("""The residuals sum to 0.6, so high bets pay. Put $a$, which has the largest residual, at its limit of 1.
-    The residual of $b$ is negative, so drop $b$ as far as allowed, to 0.7. Then raise $c$ as far as allowed, to 0.9.""")
+    lesson.say("""The residuals sum to 0.6, so high bets pay. Put $a$, which has the largest residual, at its limit of
+    1. The residual of $b$ is negative, so drop $b$ as far as allowed, to 0.7. Then raise $c$ likewise, to 0.9.""")
     lesson.step("The error is therefore at least", "F(1, 0.7, 0.9) == (0.8 - 0.35 + 0.27)/3 == 0.24")
     figure, (axes,) = panels(("prediction v", "bet and residual"))
     axes.plot([0, 0.2, 0.5, 0.7, 1], [1, 1, 0.7, 0.9, 0.9], "o-", markevery=[1, 2, 3], label="the witness h(v)")
@@ -63,7 +64,8 @@ def write() -> Lesson:
 
     lesson.section("Why nothing is better")
     lesson.step(
-        "Write the sum in terms of the three limits that our guess has reached:",
+        """Our guess has reached three limits: $a = 1$, $a - b = 0.3$ and $c - b = 0.2$. Write the sum in terms of
+        those. Only the last holds $c$, so its weight is 0.3. Matching $b$ then gives 0.2, and matching $a$ 0.6:""",
         "3*F(a, b, c) == 0.6*a + 0.2*(a - b) + 0.3*(c - b)",
     )
     lesson.step(
@@ -91,7 +93,7 @@ def write() -> Lesson:
     lesson.section("Exercises")
     lesson.exercise(
         "Find the smCE of the single pair $(0.3, 1)$.",
-        "smce(sample((0.3, 1))) == 1*(1 - 0.3) == 0.7",
+        "smce(sample((0.3, 1))) == 1*0.7 == 0.7",
         why="One bet has no neighbour, so it goes to its limit.",
     )
     lesson.exercise(

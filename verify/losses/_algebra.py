@@ -10,7 +10,7 @@ import sympy as sp
 from ..language._errors import InputError
 from ..language._functions import FUNCTIONS, instantiate
 from ..language._printing import to_text
-from ..language._tree import Call, Node, call, difference, relations, variables
+from ..language._tree import Call, Node, call, difference, relations, variables, walk
 from ..search._estimates import Estimates, NoEstimate
 from ..search._symbolic import Expr, from_sympy, to_sympy
 from ._formulas import Piece, estimate, estimates, expanded, is_kink
@@ -18,6 +18,8 @@ from ._formulas import Piece, estimate, estimates, expanded, is_kink
 MAX_LENGTH = 400  # of a formula that still counts as a closed form
 MAX_KINKS = 12
 MAX_SIMPLIFIED = 30  # operations
+
+_EXTREMA = {"min": sp.Min, "max": sp.Max}
 
 
 def written(expr: Expr) -> str:
@@ -32,11 +34,15 @@ class Algebra:
         self.x = sp.Symbol(variable, real=True)
         self._symbols = {name: sp.Symbol(name, positive=estimate(v, {}) > 0 or None) for name, v in member.items()}
 
-    def read(self, formula: str | Node, **more: Expr) -> Expr:
+    def read(self, formula: str | Node) -> Expr:
         if formula in ("oo", "-oo"):
             return sp.oo if formula == "oo" else -sp.oo
         tree = expanded(formula) if isinstance(formula, str) else formula
-        return to_sympy(tree, self._symbols | {self.variable: self.x} | more)
+        symbols = self._symbols | {self.variable: self.x}
+        fixed = (part for part in walk(tree) if isinstance(part, Call) and self._is_fixed_extremum(part))
+        # They arrive as choices between cases, which SymPy would not factor out.
+        extrema = {to_sympy(part, symbols): _EXTREMA[part.head](*map(self.read, part.args)) for part in fixed}
+        return to_sympy(tree, symbols).xreplace(extrema)
 
     def value(self, expr: Expr, at: object = 0) -> float:
         """Nan if it has no real value, or no form in the statement language."""
@@ -85,7 +91,7 @@ class Algebra:
             return expr
         wanted = self.value(expr, at)
         forms = [form for form in dict.fromkeys(self._forms(expr, at)) if math.isfinite(self.value(form, at))]
-        forms = [form for form in forms if not form.has(sp.Piecewise)]
+        forms = [form for form in forms if _reads_well(form)]
         right = [form for form in forms if math.isclose(self.value(form, at), wanted, abs_tol=1e-30)]
         return min(right, key=lambda form: len(written(form)), default=expr)
 
@@ -143,7 +149,7 @@ class Algebra:
         """Collects, innermost first, the expressions at whose zeros another branch may take over."""
         if not isinstance(node, Call):
             return node
-        if node.head in ("min", "max") and variables(node) and self.variable not in variables(node):
+        if self._is_fixed_extremum(node):
             return node  # the member's branch would not hold for other parameters
         if node.head == "if":
             condition = self._branch(node.args[0], point, switches)
@@ -153,6 +159,10 @@ class Algebra:
             definition = FUNCTIONS[node.head].definition or "x if x >= 0 else -x"
             return self._branch(instantiate(definition, node.args), point, switches)
         return call(node.head, *(self._branch(argument, point, switches) for argument in node.args))
+
+    def _is_fixed_extremum(self, node: Call) -> bool:
+        """A min or max of the parameters alone."""
+        return node.head in _EXTREMA and bool(variables(node)) and self.variable not in variables(node)
 
     def _at(self, point: object) -> Estimates:
         return estimates(self.member | {self.variable: written(point) if isinstance(point, sp.Basic) else point})
@@ -188,6 +198,12 @@ def restated(
         start = pieces.pop().low if pieces and pieces[-1].formula == short else written(low)
         pieces.append(Piece(start, written(high), short))
     return pieces
+
+
+def _reads_well(form: Expr) -> bool:
+    """Short as they may be, cases and the likes of log(2**(23/50)*3**(7/25)) do not."""
+    inside = (power for log in form.atoms(sp.log) for power in log.atoms(sp.Pow))
+    return not form.has(sp.Piecewise) and not any(p.base.is_Rational and p.exp.is_Rational for p in inside)
 
 
 def _under_one_logarithm(expr: Expr) -> Expr:

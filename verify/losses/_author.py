@@ -12,9 +12,6 @@ from ._family import Family
 from ._formulas import substituted
 from ._lesson import Lesson
 
-HOW_TO_READ = r"""A line that ends in $\checkmark$ was proved, for all the values that it names, by a checker that
-works in exact arithmetic. The sentences between those lines are for you to check. Figures are only illustrations."""
-
 
 class Author:
     """An example that cannot be worked out and checked is left out of the lesson."""
@@ -47,6 +44,12 @@ class Author:
     def _working(self, asked: str, first: str = "") -> str | None:
         return self._general.afresh().propose(_examples.working, asked, self._where, first)
 
+    def _difference(self, larger: str, smaller: str) -> str | None:
+        """By way of the two values."""
+        values = [working.rpartition(" == ")[2] for working in map(self._working, (larger, smaller)) if working]
+        is_shown = len(values) == 2 and values[1] != "(0)"
+        return self._working(f"{larger} - {smaller}", " - ".join(values) if is_shown else "")
+
     def _show(self, words: str, claim: str | None, vars: Mapping[str, str] | None = None, label: str = "") -> bool:
         """Of every member of the family if it has variables, and otherwise of the one in the examples."""
         step = claim and self._general.afresh().decide(Line(words, claim, self._fixed if vars is None else vars))
@@ -61,7 +64,3 @@ class Author:
         if working:
             with suppress(InputError):
                 self.lesson.exercise(question, working, {**self._fixed, **(vars or {})}, why=why)
-
-    def _start_exercises(self) -> None:
-        self.lesson.section("Exercises")
-        self.lesson.say("Give exact answers. Any equivalent form passes the check: 0.4, 2/5 and sqrt(0.16) are alike.")

@@ -132,8 +132,8 @@ class _Contest:
                 sides = (self._scores.branch(self._phi, at).subs(self._u, at) for at in (score, -score))
                 risk = self._mixed(*sides)
                 side = 1 if self._scores.value(score) > 0 else -1
-                if self._may_pass(side * score, self._family.reach) and self._family.is_closed:
-                    nearer = next(s for s in stretches if score == (s.high if side > 0 else s.low))
+                nearer = next((s for s in stretches if score == (s.high if side > 0 else s.low)), None)
+                if nearer and self._family.is_closed and self._may_pass(side * score, self._family.reach):
                     score = side * sp.Min(side * score, -stretches[0].low)
                     risk = self._mixed(nearer.ahead, nearer.behind).subs(self._u, score)
                 yield _Candidate(score, risk, self._curve(risk))

@@ -4,6 +4,7 @@ import random
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 import sympy as sp
 
@@ -12,9 +13,9 @@ from ..language._printing import to_text
 from ..language._tree import Call, rational_value
 from ._algebra import Algebra, written
 from ._family import Family
-from ._formulas import estimate, expanded, substituted
+from ._formulas import Piece, estimate, expanded, mirrored, substituted
 
-SHORTLIST = 4
+SHORTLIST = 6
 
 
 def decimal(value: object) -> str:
@@ -28,7 +29,7 @@ def decimal(value: object) -> str:
 def friendly(
     formulas: Sequence[str], variable: str, candidates: Sequence[Fraction], where: Mapping[str, str], seed: int
 ) -> list[str]:
-    """The candidates at which the formulas have the shortest values, in an order that depends on the seed."""
+    """The candidates at which the formulas have the shortest values. The seed 0 puts the very shortest first."""
     algebra = Algebra(variable, {})
 
     def length(at: Fraction) -> int:
@@ -36,7 +37,9 @@ def friendly(
         return sum(len(decimal(written(value))) for value in values) + 2 * len(decimal(at))
 
     shortlist = sorted(candidates, key=length)[:SHORTLIST]
-    return [decimal(value) for value in random.Random(seed).sample(shortlist, len(shortlist))]
+    if seed:
+        random.Random(seed).shuffle(shortlist)
+    return [decimal(value) for value in shortlist]
 
 
 def working(asked: str, where: Mapping[str, str], first: str = "") -> str:
@@ -54,8 +57,27 @@ def worked(name: str, variable: str, at: str, where: Mapping[str, str]) -> str:
     return working(f"{name}({at})", where, substituted(to_text(formula), **{variable: at}))
 
 
+def risk_between_kinks(family: Family) -> list[Piece]:
+    algebra = Algebra("u", family.members[0] | {"eta": "3/4"})
+    risk = expanded(f"eta*({family.formula}) + (1 - eta)*({mirrored(family.formula)})")
+    reach, pieces = algebra.read(family.reach), []
+    for low, high in pairwise([-reach, *algebra.kinks(risk, -reach, reach), reach]):
+        at = algebra.between(low, high)
+        short = written(algebra.tidy(algebra.branch(risk, at), at))
+        pieces.append(Piece(written(low), written(high), short))
+    return pieces
+
+
 def risk_slope(family: Family) -> str:
     algebra = Algebra("u", family.members[0])
     loss, eta = algebra.read(family.formula), sp.Symbol("eta")
     ahead, behind = (algebra.tidy(side.diff(algebra.x), "1/7") for side in (loss, loss.subs(algebra.x, -algebra.x)))
     return written(eta * ahead + (1 - eta) * behind)
+
+
+def slope_at_zero(loss: Family, eta: str) -> str:
+    """The working, as a claim about u = 0."""
+    algebra = Algebra("u", {})
+    slope = algebra.branch(expanded(loss.formula), 0).diff(algebra.x).subs(algebra.x, 0)
+    value = written(algebra.tidy((2 * algebra.read(eta) - 1) * slope))
+    return f"diff(C({eta}, u), u) == (2*{eta} - 1)*diff(phi(u), u) == {decimal(value)}"

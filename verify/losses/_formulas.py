@@ -11,7 +11,18 @@ from ..language._errors import InputError
 from ..language._parser import parse
 from ..language._printing import to_text
 from ..language._statement import located, read_statement
-from ..language._tree import RELATIONS, Call, Node, Number, Symbol, call, difference, rational_value, substitute, variables
+from ..language._tree import (
+    RELATIONS,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    call,
+    difference,
+    rational_value,
+    substitute,
+    variables,
+)
 from ..search._estimates import Estimates, NoEstimate, to_fraction
 
 

@@ -27,7 +27,10 @@ from ._pages import Block, Display, Exercise, Picture, Words, as_jupyter_markdow
 
 TIMEOUT = 60
 PLACES = 4
-_MARKS = {Verdict.PROVED: r"\checkmark", Verdict.REFUTED: r"\text{(false)}", Verdict.UNDEFINED: r"\text{(undefined)}"}
+
+_HOW_TO_READ = r"""A line that ends in $\checkmark$ was proved, for all the values that it names, by a checker that
+works in exact arithmetic. The sentences between those lines are for you to check. Figures are only illustrations."""
+_HOW_TO_ANSWER = "Give exact answers. Any equivalent form passes the check: 0.4, 2/5 and sqrt(0.16) are alike."
 
 
 class Lesson:
@@ -80,7 +83,8 @@ class Lesson:
 
     def figure(self, figure: Any, caption: str) -> None:
         """A matplotlib Figure."""
-        self._blocks.append(Picture(to_png(figure), caption))
+        number = 1 + sum(isinstance(block, Picture) for block in self._blocks)
+        self._blocks.append(Picture(to_png(figure), caption, number))
 
     def links(self, title: str, targets: Mapping[str, str]) -> None:
         """A line of links, from their names to the paths of files."""
@@ -94,12 +98,13 @@ class Lesson:
             raise InputError("an exercise's working is a chain of equations, such as psi(0.6) == 2*(1 - 0.8) == 0.4")
         blocks = self._shown(step)
         solution = [block for block in blocks if isinstance(block, Words | Display)]
-        self._blocks += [Exercise(question, to_text(links[0].args[0]), solution, step)]
-        self._blocks += [block for block in blocks if isinstance(block, Step)]
+        checks = [block for block in blocks if isinstance(block, Step)]
+        self._blocks += [] if self._exercises else _words(_HOW_TO_ANSWER)
+        self._blocks.append(Exercise(question, to_text(links[0].args[0]), solution, step, checks))
 
     def check_answer(self, exercise: int, answer: object) -> Result:
         """Whether this answers the exercise with that number, in any equivalent form."""
-        exercises = [block for block in self._blocks if isinstance(block, Exercise)]
+        exercises = self._exercises
         if exercise not in range(1, len(exercises) + 1):
             raise InputError(f"there is no exercise {exercise!r}: the lesson has {len(exercises)}")
         stated = exercises[exercise - 1].step.result.statement
@@ -109,30 +114,45 @@ class Lesson:
 
     @property
     def certificates(self) -> list[dict[str, Any]]:
-        found = (block.result.certificate for block in self._blocks if isinstance(block, Step))
-        return [certificate for certificate in found if certificate]
+        steps = [block for block in self._blocks if isinstance(block, Step)]
+        steps += [step for exercise in self._exercises for step in exercise.checks]
+        return [step.result.certificate for step in steps if step.result.certificate]
 
     def save(self, path: str | PathLike[str]) -> None:
         """As a notebook (.ipynb), or as Markdown (.md) with its figures beside it."""
         file = Path(path)
         folder = require_place(file)
         if file.suffix == ".ipynb":
-            contents = {file.name: as_notebook(self._blocks, self._where).encode()}
+            contents = {file.name: as_notebook(self._page, self._where).encode()}
         else:
-            page, pictures = as_markdown(self._blocks, file.stem)
+            page, pictures = as_markdown(self._page, file.stem)
             contents = {**pictures, file.name: page.encode()}
         files = {PurePosixPath(name): content for name, content in contents.items()}
         folder.require_own([name for name in files if name.name != file.name])
         folder.replace(files)
 
     def _repr_markdown_(self) -> str:
-        return as_jupyter_markdown(self._blocks)
+        return as_jupyter_markdown(self._page)
+
+    @property
+    def _exercises(self) -> list[Exercise]:
+        return [block for block in self._blocks if isinstance(block, Exercise)]
+
+    @property
+    def _page(self) -> list[Block]:
+        """With a key to the marks, at the end of the introduction."""
+        blocks = self._blocks
+        start = next((at for at, block in enumerate(blocks) if isinstance(block, Words) and block.starts_section), 1)
+        return [*blocks[:start], *(_words(_HOW_TO_READ) if self.certificates else []), *blocks[start:]]
 
     def _argue(self, argument: Argument[Any] | None, silently: bool = False) -> None:
         """Add the parts of an argument that the lesson does not have yet."""
+        said = ""
         for part in argument.parts if argument else ():
             if isinstance(part, Step) and part not in self._blocks:
-                self._blocks += self._shown(part) if part.words and not silently else [part]
+                shown = self._shown(part) if part.words and not silently else [part]
+                self._blocks += shown[1:] if part.words == said and len(shown) > 1 else shown
+                said = part.words or said
             elif isinstance(part, str) and not silently:
                 self._blocks += [words for words in _words(part) if words not in self._blocks]
 
@@ -157,9 +177,8 @@ class Lesson:
         stated = step.result.statement
         own = [f"{head} == ({body})" for head, body in stated["where"].items() if self._where.get(head) != body]
         decimal, checks = self._decimal(step)
-        mark = rf" \quad {_MARKS[step.result.verdict]}"
         latex = _typeset.statement(stated | {"assume": [*stated["assume"], *own]}, decimal)
-        return [*_words(step.words, label), Display(latex + mark), *checks, step]
+        return [*_words(step.words, label), Display(rf"{latex} \quad {_mark(step.result)}"), *checks, step]
 
     def _decimal(self, step: Step) -> tuple[str, list[Step]]:
         """The rounded value of equal constants, unless the last is a number already. That is checked too."""
@@ -184,6 +203,14 @@ def require_place(file: Path) -> OwnFiles:
     if not (file.is_file() and file.stat().st_size == 0):
         folder.require_own([PurePosixPath(file.name)])
     return folder
+
+
+def _mark(result: Result) -> str:
+    if result:
+        return r"\checkmark"
+    fault = "false" if result.verdict is Verdict.REFUTED else "undefined"
+    values = [f"{name} == ({value})" for name, value in (result.witness or {}).items() if isinstance(value, str)]
+    return rf"\text{{({fault} at }} {_typeset.conditions({}, values)}\text{{)}}" if values else rf"\text{{({fault})}}"
 
 
 def _words(words: str, label: str = "") -> list[Words]:

@@ -4,16 +4,16 @@ from fractions import Fraction
 
 from .._typeset import conditions, formula
 from . import _plots
-from ._author import HOW_TO_READ, Author
+from ._author import Author
 from ._cost import Cost
-from ._examples import decimal, risk_slope
-from ._formulas import filled, substituted
+from ._examples import decimal, risk_between_kinks, risk_slope, slope_at_zero
+from ._formulas import filled, joined, substituted
 from ._lesson import Lesson
-from ._loss import as_text
 from ._weighted import Weighted
 
 CHANCES = [Fraction(n, 100) for n in (80, 90, 75, 60, 70, 64, 96, 55, 65, 85, 95, 98)]
 REGRETS = [Fraction(n, 100) for n in (60, 80, 50, 20, 40, 28, 96, 10, 30, 70, 90, 25)]
+MAX_PIECES = 5  # of a risk that is written out
 
 
 class MarginLesson(Author):
@@ -41,7 +41,6 @@ class MarginLesson(Author):
         lesson, family = self.lesson, self._theory.family
         lesson.say("""A classifier is judged by its mistakes, but it is trained on a loss that stands in for them.
         Does a small loss force few mistakes? For one loss, this lesson works out what a mistake must cost.""")
-        lesson.say(HOW_TO_READ)
         lesson.section("Definitions")
         lesson.say(r"""A label $Y$ is $+1$ or $-1$. We give a score $u$, whose sign is our guess, and pay
         $\phi(Yu)$. The product $Yu$ is the margin: it is positive when the guess is right. Our loss is""")
@@ -62,17 +61,22 @@ class MarginLesson(Author):
         $2\eta - 1$ is the regret of the wrong guess. The excess risk of a score is its risk less the least risk.""")
         lesson.say(
             r"""The calibration function $\psi(\varepsilon)$ is the least excess risk of a wrong score whose regret
-            is at least $\varepsilon$. The loss is calibrated if $\psi(\varepsilon) \gt 0$ for every $\varepsilon \gt 0$.""",
+            is at least $\varepsilon$. The loss is calibrated if $\psi(\varepsilon) \gt 0$ whenever
+            $\varepsilon \gt 0$.""",
             label="Definition",
         )
 
     def _least_risk(self) -> None:
         lesson, found, eta = self.lesson, self._theory.minimum, self._chances[0]
         lesson.section("The least risk")
-        if not found:
-            lesson.say("No closed form was confirmed for the least risk, so we shall bound it at chosen points.")
-        elif any(minimum.is_stationary for minimum in found.value) and not self._theory.family.has_kinks:
+        if self._theory.family.has_kinks:
+            self._kinks()
+        else:
             self._slope()
+        if not found:
+            lesson.say("No closed form was confirmed for the least risk.")
+        elif not all(minimum.is_stationary for minimum in found.value):
+            lesson.say("The risk is lowest where it is level, at a kink, or towards an end. Compare those candidates.")
         self._argue(found)
         if found:
             heads = [head for head in ("u_star(eta)", "C_min(eta)") if head in self._where]
@@ -86,6 +90,13 @@ class MarginLesson(Author):
             self._show("and its risk is", self._worked("C_min", "eta", eta))
         elif not self._show(rf"At $\eta = {eta}$ the infimum is", self._worked("C_min", "eta", eta), label=label):
             self._show(rf"At $\eta = {eta}$, one right score risks", self._risk(eta, self._score), label=label)
+
+    def _kinks(self) -> None:
+        pieces = self._general.propose(risk_between_kinks, self._theory.family) or []
+        words = "Between its kinks, the risk has simpler formulas:"
+        for piece in pieces if len(pieces) <= MAX_PIECES else ():
+            if self._show(words, f"C(eta, u) == {piece.formula}", {"eta": "(0, 1)", "u": piece.inside}):
+                words = ""
 
     def _slope(self) -> None:
         slope = self._general.propose(risk_slope, self._theory.family)
@@ -101,19 +112,18 @@ class MarginLesson(Author):
             lesson.say("No wrong score risks less than", label="Result")
             lesson.define("C_wrong(eta)")
         if found and self._theory.minimum:
-            parts = [self._working(f"{name}({eta})") for name in ("C_wrong", "C_min")]
-            values = " - ".join(part.rpartition(" == ")[2] for part in parts if part)
-            working = self._working(f"C_wrong({eta}) - C_min({eta})", values)
+            working = self._difference(f"C_wrong({eta})", f"C_min({eta})")
             self._show(rf"At $\eta = {eta}$, the wrong sign costs at least", working, label="Worked example")
 
     def _calibration_function(self) -> None:
         lesson, theory, eps = self.lesson, self._theory, self._regrets[0]
         lesson.section("The calibration function")
-        lesson.say(r"The regret is exactly $\varepsilon$ at $\eta = (1 + \varepsilon)/2$.")
+        lesson.say(r"""The regret is exactly $\varepsilon$ at $\eta = (1 + \varepsilon)/2$. There, the least excess
+        risk of a wrong score is the gap between our two minima.""")
         self._argue(theory.psi or theory.gap_never_falls)
         curves = {"ψ": "psi(eps)"} if theory.psi else {}
         if theory.psi:
-            smallest = "" if theory.vanishes else r"Of all regrets from $\varepsilon$ up, the least has the least gap. "
+            smallest = "" if theory.vanishes else r"No regret above $\varepsilon$ has a smaller gap. "
             lesson.say(rf"{smallest}So for $0 \le \varepsilon \lt 1$, and in the limit at 1,", label="Theorem")
             lesson.define("psi(eps)")
             self._show(f"At the regret ${eps}$:", self._worked("psi", "eps", eps), label="Worked example")
@@ -122,7 +132,9 @@ class MarginLesson(Author):
         if theory.envelope and not self._plain.is_convex:
             lesson.say("This function is not convex. Averaging needs the largest convex one below it, its envelope.")
             self._argue(theory.envelope)
-            curves["convex envelope"] = substituted(as_text(theory.envelope, "eps") or "", **self._member)
+            envelope = joined(theory.envelope.value, "eps")
+            lesson.say(f"The convex envelope is ${formula(envelope)}$.", label="Result")
+            curves["convex envelope"] = substituted(envelope, **self._member)
         caption = "The dots come from trying thousands of scores, and use no formula of ours."
         lesson.figure(_plots.calibration(self._single, curves, self._where), caption)
 
@@ -167,11 +179,16 @@ class MarginLesson(Author):
         Then $+1$ is the better guess if $\eta \gt c$, and we take the regret to be $2\lvert \eta - c\rvert$. Weight
         the loss alike, so that the risk is ${formula(cost.risk)}$. That is a multiple of the risk above, at
         another class probability. Each result carries over by that change of variable.""")
-        for name, found in (("least risk", self._weighted.minimum), ("calibration function", self._weighted.psi)):
+        weighted = self._weighted
+        for name, variable, found in (
+            (r"For $\eta \gt c$, a best score", "eta", weighted.minimiser),
+            ("The least risk", "eta", weighted.minimum),
+            ("The calibration function", "eps", weighted.psi),
+        ):
             if found:
                 self._argue(found, silently=True)
-                variable = "eta" if found is self._weighted.minimum else "eps"
-                lesson.say(f"${formula(as_text(found, variable) or '')}$", label=f"The weighted {name}")
+                lesson.say(rf"{name} is now $\displaystyle {formula(joined(found.value, variable))}$.")
+        lesson.say("The rest of this lesson goes back to the threshold 1/2.")
 
     def _pitfalls(self) -> None:
         eta, theory = self._chances[0], self._theory
@@ -198,15 +215,16 @@ class MarginLesson(Author):
                 scores too, infinite ends included.""",
                 label="Only differentiating",
             )
-        self.lesson.say(
-            r"""The bound is about the excess over the best of all scoring functions. The best of a small family,
-            such as the linear ones, may have a large excess.""",
-            label="Expecting too much",
-        )
+        if theory.calibrated and not theory.calibrated.value:
+            self.lesson.say(
+                """The bound is about the excess over the best of all scoring functions. The best of a small family,
+                such as the linear ones, may have a large excess.""",
+                label="Expecting too much",
+            )
 
     def _exercises(self) -> None:
         (eta, other), eps = self._chances[1:3], self._regrets[1]
-        self._start_exercises()
+        self.lesson.section("Exercises")
         wrong = decimal(filled("-u", u=self._score))
         self._ask(
             rf"At $\eta = {eta}$, what is the risk of the wrong score ${formula(wrong)}$?", self._risk(eta, wrong)
@@ -215,7 +233,18 @@ class MarginLesson(Author):
             self._ask(rf"Find the best score at $\eta = {eta}$.", self._worked("u_star", "eta", eta))
         self._ask(rf"Find the infimum of the risk at $\eta = {other}$.", self._worked("C_min", "eta", other))
         self._ask(rf"Calculate $\psi({eps})$.", self._worked("psi", "eps", eps))
-        if psi := self._where.get("psi(eps)"):
+        if not self._theory.minimum:
+            self._ask(
+                rf"At $\eta = {other}$, by how much is the risk of the score ${formula(wrong)}$ above that of 0?",
+                self._difference(f"C({other}, {wrong})", f"C({other}, 0)"),
+            )
+            self._ask(
+                rf"At $\eta = {other}$, what is the slope of the risk at the score 0?",
+                self._general.afresh().propose(slope_at_zero, self._single, other),
+                "If the slope is negative, a small positive score does better than 0.",
+                {"u": "[0, 0]"},
+            )
+        if (psi := self._where.get("psi(eps)")) and psi != "0":
             factor, chance = 2 + self._seed % 4, decimal(Fraction(1, 2) - Fraction(self._regrets[2]) / 2)
             self._ask(
                 rf"At $\eta = {chance}$, below 1/2, what is the least excess risk of a positive score?",

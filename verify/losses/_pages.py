@@ -31,6 +31,7 @@ class Display:
 class Picture:
     png: bytes
     caption: str
+    number: int
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Exercise:
     asked: str
     solution: Sequence[Words | Display]
     step: Step
+    checks: Sequence[Step]  # a notebook leaves them out, since they would give the answer away
 
 
 Block = Words | Display | Picture | Exercise | Step  # a step is not shown: a notebook checks it again
@@ -50,7 +52,7 @@ def as_markdown(blocks: Sequence[Block], stem: str) -> tuple[str, dict[str, byte
     paragraphs, numbers = [MARK], count(1)
     for block in blocks:
         if isinstance(block, Picture):
-            pictures[name := f"{stem}-figure-{len(pictures) + 1}.png"] = block.png
+            pictures[name := f"{stem}-figure-{block.number}.png"] = block.png
             paragraphs.append(_picture(block, quote(name)))
         elif isinstance(block, Exercise):
             own = _folded("Check an answer of your own", fenced(_command(block), "sh"))
@@ -132,7 +134,7 @@ def _dollars(markdown: str) -> str:
 
 
 def _picture(picture: Picture, address: str) -> str:
-    return f"![Figure]({address})\n\n{prose(picture.caption)}"
+    return f"![Figure {picture.number}]({address})\n\n*Figure {picture.number}.* {prose(picture.caption)}"
 
 
 def _question(exercise: Exercise, number: int) -> str:

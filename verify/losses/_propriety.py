@@ -65,7 +65,7 @@ class Propriety:
         if not (inner and (found := self.desk.argue(inner, chain(*map(_conjugate_lines, inner)), argued))):
             return None
         below, above = self._beyond(inner[0], 0), self._beyond(inner[-1], 1)
-        return together([*below.value, *inner, *above.value], below, found, above) if below and above else None
+        return together([*below.value, *inner, *above.value], found, below, above) if below and above else None
 
     @cached_property
     def smoothness(self) -> Argument[str] | None:
@@ -74,14 +74,18 @@ class Propriety:
         )
         if not found:
             return None
-        lines = [
-            Line("The slope of the dual map:", f"diff({DUAL}, p) == {p.formula} >= {found.least}", {"p": p.inside})
-            for p in found.slopes
-        ]
+        lines = []
+        for slope in found.slopes:
+            bound = "" if slope.formula == found.least else f" >= {found.least}"
+            claim = f"diff({DUAL}, p) == {slope.formula}{bound}"
+            lines.append(Line("The slope of the dual map:", claim, {"p": slope.inside}))
         reciprocal = "" if found.smoothness == "oo" else f" == 1/({found.smoothness})"
         reached = f"{filled(found.lowest.formula, p=found.at)} == {found.least}{reciprocal}"
-        lines.append(Line("That bound is reached:", reached + within(found.at, f"[{found.lowest.inside[1:-1]}]")))
-        argued = "The prediction map undoes the dual map, so its largest slope is the reciprocal of that least slope."
+        lines.append(Line("", reached + within(found.at, f"[{found.lowest.inside[1:-1]}]")))
+        argued = (
+            "No larger bound holds. The prediction map undoes the dual map, so its largest slope is the reciprocal"
+            " of that least slope."
+        )
         return self.desk.argue(found.smoothness, lines, argued)
 
     @property
@@ -108,7 +112,7 @@ class Propriety:
         hint = self.desk.propose(_curves.better_lie, self.family) if line is _PROPER else None
         line = replace(line, hints=hint and {"counterexample": hint})
         if step := self.desk.decide(line, Verdict.REFUTED):
-            return Argument(step.result.witness, (replace(step, words="This is false:"),))
+            return Argument(step.result.witness, (replace(step, words="The definition asks for this, and it fails:"),))
         return self.desk.argue(None, [line])
 
     def _beyond(self, inner: Dual, prediction: int) -> Argument[list[Dual]] | None:
@@ -119,12 +123,13 @@ class Propriety:
         if not line:
             return None
         meets = f"({filled(inner.conjugate, s=end)}) + {prediction}*(s - ({end})) == {line}"
+        bounded = f"{DUAL} {side} {end}"
         lines = [
-            Line("The dual scores are bounded:", f"{DUAL} {side} {end}", PREDICTIONS),
-            Line(f"Past that bound, the conjugate goes on with the slope {prediction}:", meets),
+            Line(f"The dual scores have {'an upper' if prediction else 'a lower'} bound:", bounded, PREDICTIONS),
+            Line("", meets),
         ]
         span = (end, "oo") if prediction else ("-oo", end)
-        argued = "Past the range of the dual map, the supremum is at the prediction 0 or 1."
+        argued = f"Past it, the supremum is at the prediction {prediction}, which is then the conjugate's slope."
         return self.desk.argue([Dual(*span, str(prediction), line)], lines, argued)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .._typeset import formula
 from . import _plots
-from ._author import HOW_TO_READ, Author
+from ._author import Author
 from ._examples import decimal
 from ._lesson import Lesson
 from ._propriety import LABELS, PAIRS, PREDICTIONS, Propriety
@@ -39,7 +39,6 @@ class ScoringLesson(Author):
         lesson = self.lesson
         lesson.say("""A forecaster states a probability, and pays a loss once the outcome is known. Does it pay to state
         the true probability? This lesson settles that for one loss.""")
-        lesson.say(HOW_TO_READ)
         lesson.section("Definitions")
         lesson.say(r"The label $y$ is 0 or 1, and the prediction $p$ is strictly between them. Our loss is")
         lesson.define("ell(p, y)")
@@ -79,7 +78,7 @@ class ScoringLesson(Author):
         lesson.section("Savage's form")
         self._argue(self._theory.phi)
         self._argue(self._theory.dual)
-        lesson.say("We name these two:")
+        lesson.say(r"We call these two $\phi$ and $\mathrm{dual}$:")
         lesson.define("phi(p)", "dual(p)")
         if not self._theory.family.has_kinks:
             self._show(r"The dual map is the slope of $\phi$:", "diff(phi(p), p) == dual(p)", PREDICTIONS)
@@ -111,6 +110,8 @@ class ScoringLesson(Author):
             lesson.say("On the whole line:", label="Result")
             lesson.define("psi(s)", "pred(s)")
             lesson.say(r"In terms of the score $s = \mathrm{dual}(p)$, the loss is $\psi(s) - sy$, which is convex.")
+        lesson.say(r"""The prediction map is the slope of $\psi$. If its own slope is at most $\lambda$, then $\psi$ is
+        called $\lambda$-smooth.""")
         self._argue(theory.smoothness)
         if theory.smoothness and theory.smoothness.value == "oo":
             lesson.say(r"That least slope is 0, so $\psi$ is not $\lambda$-smooth for any $\lambda$.", label="Result")
@@ -120,8 +121,8 @@ class ScoringLesson(Author):
             )
         if test:
             lesson.say(rf"""This constant ties the dual smooth calibration error to the dual post-processing gap:
-            $\mathrm{{smCE}}^2/2 \le \lambda\,\mathrm{{pGap}} \le \mathrm{{smCE}}$. We do not prove that here. It failed
-            on {test.violations} of {test.samples} random samples.""")
+            $\mathrm{{smCE}}^2/2 \le \lambda\,\mathrm{{pGap}} \le \mathrm{{smCE}}$. We do not prove that here.
+            It held on {test.samples - test.violations} of {test.samples} random samples.""")
 
     def _pitfalls(self) -> None:
         self.lesson.section("Pitfalls")
@@ -142,11 +143,11 @@ class ScoringLesson(Author):
 
     def _exercises(self) -> None:
         eta, p, other = self._chances[1:4]
-        self._start_exercises()
+        self.lesson.section("Exercises")
         self._ask(rf"What is the expected loss of the prediction ${p}$ at $\eta = {eta}$?", self._expected(p, eta))
         self._ask(
             f"By how much does that exceed the expected loss of the prediction ${eta}$?",
-            self._working(f"L({p}, {eta}) - L({eta}, {eta})"),
+            self._difference(f"L({p}, {eta})", f"L({eta}, {eta})"),
         )
         self._ask(rf"Calculate $\phi({other})$.", self._worked("phi", "p", other))
         self._ask(f"What is the dual score of the prediction ${other}$?", self._worked("dual", "p", other))

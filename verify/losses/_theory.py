@@ -50,8 +50,10 @@ class Theory:
     @cached_property
     def zero_is_best_wrong(self) -> Argument[bool] | None:
         lines = [
-            Line("At a tie, no score does better than 0:", "C(1/2, u) >= phi(0)", {"u": self.family.wrong_scores}),
-            Line("At a certain class, no wrong score does:", "C(1, u) >= phi(0)", {"u": self.family.wrong_scores}),
+            Line(
+                "At a tie, no wrong score does better than 0:", "C(1/2, u) >= phi(0)", {"u": self.family.wrong_scores}
+            ),
+            Line("The same holds if the label is certain:", "C(1, u) >= phi(0)", {"u": self.family.wrong_scores}),
         ]
         argued = (
             "The risk is a straight line in the class probability, so what holds at 1/2 and at 1 holds in between:"
@@ -61,11 +63,10 @@ class Theory:
 
     @cached_property
     def convex(self) -> Argument[bool] | None:
-        if self.family.has_kinks and self.family.is_closed and self.family.parameters:
-            # Which kinks are among the scores may depend on the parameters.
-            if everywhere := convexity(self.desk, replace(self.family, scores="(-oo, oo)")):
-                return everywhere
-        return convexity(self.desk, self.family)
+        family = self.family
+        kinks_may_leave = family.has_kinks and family.is_closed and family.parameters
+        everywhere = convexity(self.desk, replace(family, scores="(-oo, oo)")) if kinks_may_leave else None
+        return everywhere or convexity(self.desk, family)
 
     @cached_property
     def minimum(self) -> Minima | None:
@@ -95,7 +96,7 @@ class Theory:
         if self.zero_is_best_wrong:
             return together(True, _FLAT_IS_CONVEX)
         order = Line("A wrong score costs at least as much as its mirror image:", "phi(-u) >= phi(u)")
-        argued = "So as the imbalance grows, the risk of each wrong score rises, while the least risk does not."
+        argued = "So as the regret grows, no wrong score's risk falls, and the least risk does not rise."
         if found := self.desk.argue(True, [replace(order, vars={"u": self.family.right_scores})], argued):
             return found
         pieces = self.gap.value if self.gap else ()
@@ -111,7 +112,8 @@ class Theory:
         """If a wrong score is best even at a certain class, the calibration function is 0."""
         may_vanish = not self.family.parameters and self.calibrated and self.calibrated.value
         found = self._by_witness(["1"]) if may_vanish else None
-        return found and together(found.value, found, "The gap is 0 at the largest imbalance, so psi is 0 throughout.")
+        argued = "That is the largest regret, so it counts for every smaller one too."
+        return found and together(found.value, found, argued)
 
     @cached_property
     def psi(self) -> Pieces | None:
@@ -132,8 +134,8 @@ class Theory:
             return None
         lines = (replace(line, where={"psi(eps)": joined(psi.value, "eps")}) for line in _envelope_lines(found))
         argued = (
-            "This function is convex and nowhere above the calibration function. Where it is below, it is a chord"
-            " between two of that function's points, so no larger one is convex."
+            "The result is convex, and nowhere above the calibration function. Where it is below, it is a chord"
+            " between two of that function's points, so nothing larger is convex."
         )
         return self.desk.argue([piece for piece, _ in found], lines, argued)
 
@@ -250,11 +252,9 @@ def _envelope_lines(found: Sequence[tuple[Piece, bool]]) -> Iterator[Line]:
         inside, formula = {"eps": piece.inside}, piece.formula
         if is_bridge:
             meets = (f"{filled(formula, eps=end)} == psi({end})" for end in (piece.low, piece.high))
-            yield Line(
-                "A chord passes below:", f"{formula} <= psi(eps) and diff(diff({formula}, eps), eps) == 0", inside
-            )
-            ends = f"0 <= {piece.low} < {piece.high} <= 1"
-            yield Line("It meets the function at both ends:", " and ".join((*meets, ends)))
+            yield Line("A straight line passes below:", f"{formula} <= psi(eps)", inside)
+            yield Line("", f"diff(diff({formula}, eps), eps) == 0 and 0 <= {piece.low} < {piece.high} <= 1", inside)
+            yield Line("It meets the function at both ends:", " and ".join(meets))
         else:
             claim = f"psi(eps) == {formula} and diff(diff({formula}, eps), eps) >= 0"
             yield Line("Here the function is convex already:", claim, inside)

@@ -59,13 +59,13 @@ class Weighted:
         if not (below and found):
             return None
         power, inverse = found
-        lines = [
-            Line("A simple power lies below:", f"({p.formula}) >= {power}", {"eps": p.inside}) for p in below.value
-        ]
+        is_power = [piece.formula for piece in below.value] == [power]
+        words = "" if is_power else "A simple power lies below:"
+        lines = [Line(words, f"({piece.formula}) >= {power}", {"eps": piece.inside}) for piece in below.value]
         undone = f"{filled(inverse, excess=power)} == eps and {power} > 0"
         lines.append(Line("", undone, {"eps": "(0, oo)"}))
         argued = "That power is convex, so Jensen's inequality applies to it too, and we can solve for the regret."
-        return self.theory.desk.argue(inverse, lines, argued)
+        return self.theory.desk.argue(inverse, lines, "" if is_power else argued)
 
     @property
     def definitions(self) -> dict[str, str]:
