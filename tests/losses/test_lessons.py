@@ -1,0 +1,109 @@
+import re
+import shlex
+from pathlib import Path
+
+import nbformat
+import pytest
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
+from nbclient import NotebookClient
+from verify.derivations.lessons import LESSONS
+
+import verify
+
+BUNDLED = Path(__file__).parents[2] / "reports" / "lessons"
+
+
+@pytest.fixture(scope="module")
+def execute(tmp_path_factory):
+    """Runs a notebook from an empty namespace. All share one kernel, which saves starting the workers again."""
+    manager = AsyncKernelManager(transport="ipc", ip=str(tmp_path_factory.mktemp("kernel") / "socket"))
+
+    def run(notebook):
+        nbformat.validate(notebook)
+        notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+        client = NotebookClient(notebook, manager, timeout=300, startup_timeout=300)
+        try:
+            return client.execute()
+        finally:
+            client.kc.stop_channels()
+
+    yield run
+    run_sync(manager.shutdown_kernel)(now=True)
+
+
+@pytest.fixture(scope="module")
+def hinge():
+    return verify.margin_loss("max(0, 1 - u)")
+
+
+@pytest.fixture
+def small():
+    lesson = verify.Lesson("Squares <b>", {"f(x)": "x**2"})
+    lesson.section("A *start*")
+    lesson.step("A square is not always larger:", "f(x) >= x", {"x": "[1/2, 1/2]"}, expect="refuted")
+    lesson.section("Exercises")
+    lesson.exercise("Find $f(0.3)$.", "f(0.3) == 0.09")
+    return lesson
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_bundled_notebook_runs(execute, name):
+    notebook = execute(nbformat.read(BUNDLED / f"{name}.ipynb", 4))
+    assert sum(cell.source.count("assert verify.prove") for cell in notebook.cells if cell.get("execution_count")) > 5
+
+
+def test_the_bundled_pages_link_to_just_the_files_that_are_there():
+    pages = [page.read_text(encoding="utf-8") for page in BUNDLED.glob("*.md")]
+    linked = {target for page in pages for target in re.findall(r"\]\(([\w.-]+\.(?:md|ipynb|png))\)", page)}
+    assert linked | {"README.md"} == {file.name for file in BUNDLED.iterdir()}
+
+
+def test_a_notebook_checks_a_students_answer_and_keeps_its_own_folded(execute, small, tmp_path):
+    small.save(tmp_path / "small.ipynb")
+    notebook = nbformat.read(tmp_path / "small.ipynb", 4)
+    [folded] = [cell.source for cell in notebook.cells if "0.09" in cell.source]
+    assert folded.startswith("<details>")
+    [blank] = [cell.source for cell in notebook.cells if cell.source.startswith("answer = ''")]
+    notebook.cells += [nbformat.v4.new_code_cell(blank.replace("''", repr(given), 1)) for given in ("9/100", "0.9")]
+    right, wrong = (cell.outputs[0].data["text/latex"] for cell in execute(notebook).cells[-2:])
+    assert "proved" in right
+    assert "refuted" in wrong
+
+
+def test_a_page_gives_the_command_that_checks_an_answer(small, tmp_path):
+    small.save(tmp_path / "small.md")
+    [command] = re.findall(r"```sh\n(.*)\n```", (tmp_path / "small.md").read_text(encoding="utf-8"))
+    assert shlex.split(command) == ["verify", "prove", "f(0.3) == (YOUR ANSWER)", "--where", "f(x)=x**2"]
+    assert [small.check_answer(1, answer).verdict for answer in ("(3/10)**2", 0.9)] == ["proved", "refuted"]
+    with pytest.raises(verify.InputError, match="no exercise 2"):
+        small.check_answer(2, 0)
+
+
+def test_words_stay_text_and_a_false_line_shows_its_counterexample(small):
+    page = small._repr_markdown_()
+    assert page.startswith("# Squares &lt;b&gt;")
+    assert r"## A \*start\*" in page
+    assert r"(false at } x = \frac{1}{2}" in page
+
+
+def test_a_lesson_takes_no_false_line(small):
+    with pytest.raises(verify.InputError, match="is refuted"):
+        small.step("", "f(2) == 5")
+    with pytest.raises(verify.InputError, match="is refuted"):
+        small.exercise("", "f(2) == 5")
+
+
+def test_the_seed_varies_the_numbers_and_nothing_else(hinge):
+    first, again, other = (hinge.lesson(seed)._repr_markdown_() for seed in (1, 1, 2))
+    assert first == again != other
+    headings = re.findall("^## (.*)", first, re.MULTILINE)
+    assert headings == re.findall("^## (.*)", other, re.MULTILINE)
+    assert {"Definitions", "Pitfalls", "Exercises"} <= set(headings)
+    assert min(first.count(part) for part in ("Worked example", "![Figure", "<summary>Answer")) >= 3
+
+
+def test_the_lesson_on_an_improper_rule():
+    lesson = verify.scoring_rule("abs(y - p)").lesson()
+    assert "The loss is not proper" in lesson._repr_markdown_()
+    assert {verify.check(certificate) for certificate in lesson.certificates} == {"proved", "refuted"}
