@@ -12,17 +12,14 @@ from .language._domains import Range
 from .language._errors import InputError, suggestion
 from .language._tree import variables
 
+FIRST_SHARE = 0.15  # of the search on samples, which is enough if it ends in a proof and a whole family
+FAMILY = 3
+
 
 def sharpest(request: Request, name: str) -> Result:
     _check_constant(request, name)
     # Each part searches as a plain `prove` does, so a longer timeout only lets more of them finish.
     dispatch, request = Dispatch(request.timeout), replace(request, timeout=PLAIN_TIMEOUT)
-    try:
-        found: Sharpness | str = dispatch.call(Job("_sharpness", "sharpness"), request, name)
-    except WorkFailed as failure:
-        found = str(failure)
-    if isinstance(found, str):
-        return Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=found)
     tried: dict[str, Result] = {}
 
     def holds_at(value: str) -> bool:
@@ -31,7 +28,20 @@ def sharpest(request: Request, name: str) -> Result:
                 tried[value] = dispatch.decide(request.setting(name, value), share=0.7).result
         return bool(tried.get(value))
 
-    holding = next(filter(holds_at, found.closed_forms), None)
+    found: Sharpness | str = ""
+    holding = None
+    for share in (FIRST_SHARE, 1) if request.read().scope.samples else (1,):
+        try:
+            found = dispatch.call(Job("_sharpness", "sharpness"), request, name, share)
+        except WorkFailed as failure:
+            found = found or str(failure)
+            break
+        if isinstance(found, Sharpness):
+            holding = next(filter(holds_at, found.closed_forms), None)
+            if (holding or found.estimate is None) and len(found.refuted) == FAMILY:
+                break
+    if isinstance(found, str):
+        return Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=found)
     for value in () if holding else found.roundings:
         if not holds_at(value):
             break

@@ -28,8 +28,8 @@ LENGTHS = 4  # of vectors, at which the constant is estimated
 HOPELESS = ("10", "1000", "1000000")  # where a claim that no constant saves is refuted
 
 
-def sharpness(request: Request, name: str) -> Sharpness | str:
-    """Or a sentence that says why there is none to be found."""
+def sharpness(request: Request, name: str, share: float) -> Sharpness | str:
+    """With this share of the whole search. Or a sentence that says why there is none to be found."""
     statement = request.read()
     region, has_samples = _fixed_region(statement, name), bool(statement.scope.samples)
     if region.is_empty:
@@ -38,7 +38,7 @@ def sharpness(request: Request, name: str) -> Sharpness | str:
         return f"{name} is the length of a vector, and not a constant."
     allowed = region.enclose(Symbol(name))
     try:
-        worst = _worst(_real_statements(statement, region), name, SAMPLE_WORK if has_samples else REAL_WORK)
+        worst = _worst(_real_statements(statement, region), name, share * (SAMPLE_WORK if has_samples else REAL_WORK))
     except NoThreshold as reason:
         return str(reason)
     value, side, digits = worst.value, worst.direction, SAMPLE_DIGITS if has_samples else REAL_DIGITS
@@ -47,7 +47,8 @@ def sharpness(request: Request, name: str) -> Sharpness | str:
     def usable(texts: list[str]) -> list[str]:
         exact = {text: _value(statement.read(text, "number")) for text in texts}
         values.update({text: float(number) for text, number in exact.items()})
-        return [text for text, number in exact.items() if contains(allowed, number)]
+        first = {values[text]: text for text in reversed(exact)}
+        return [text for text, number in exact.items() if contains(allowed, number) and first[values[text]] == text]
 
     if math.isinf(value):
         failing, closed_forms, roundings = [f"{'-' * (side < 0)}{text}" for text in HOPELESS], [], []
@@ -57,6 +58,9 @@ def sharpness(request: Request, name: str) -> Sharpness | str:
     else:
         failing, closed_forms = [beyond(value, -side, count) for count in reversed(digits)], recognised(value)
         roundings = [beyond(value, side, count) for count in (1, *reversed(digits))]
+        if has_samples and side > 0 < value:  # the limit may need more rows than a descent has
+            roundings.append(f"sqrt({math.ceil(value**2)})")
+            roundings.sort(key=lambda text: -_value(statement.read(text, "number")))
     # On reals the nearest counterexample says it all. On samples, those before it show the family.
     refuted: dict[str, Result] = {}
     for text in reversed(usable(failing)):

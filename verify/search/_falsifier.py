@@ -114,7 +114,7 @@ class Falsifier:
     def near(self, low: Low) -> Certificate | None:
         """From a point that a descent on a statement with the same variables has reached."""
         point = exact_point(low, self._hunt.landscape.fails)
-        return None if point is None else self._confirmed(point)
+        return None if point is None else self._confirmed(point, keeps_family=True)
 
     def at_random(self, budget: int) -> Certificate | None:
         """Try what a survey has found, `budget` random points, and the lowest that the descents have reached."""
@@ -182,14 +182,14 @@ class Falsifier:
     def _is_violation(self, trial: Trial) -> bool:
         return not trial.holds and (trial.slack < 0 or not self._floor)
 
-    def _confirmed(self, point: Point) -> Certificate | None:
+    def _confirmed(self, point: Point, keeps_family: bool = False) -> Certificate | None:
         if self._false_alarms > MAX_FALSE_ALARMS:
             return None
         if (certificate := self._certify(readable(point))) is None:
             self._false_alarms += 1
             return None
         trail = self._shrunk(point)
-        for rival in self._rivals(trail[-1]):
+        for rival in () if keeps_family else self._rivals(trail[-1]):
             trail += self._shrunk(rival)
         simpler = sorted((other for other in trail if complexity(other) < complexity(point)), key=complexity)
         return next(filter(None, map(self._certify, map(readable, simpler[:MAX_FALSE_ALARMS]))), certificate)
