@@ -9,7 +9,7 @@ from ..checker._derivative import derivative
 from ..checker._payoffs import coefficients
 from ..language._tree import Node
 from ._compiling import Vector
-from ._regression import lipschitz_regression
+from ._regression import lipschitz_regression, pieces_for
 
 _NEWTON_STEPS = 50
 _HALVINGS = 30
@@ -60,7 +60,8 @@ def _best(kind: str, curvatures: Vector, pulls: Vector, places: Vector, bound: f
     if not (bound and pulls.any()):
         return np.zeros(len(pulls))
     if kind == "lipschitz":
-        return lipschitz_regression(curvatures, pulls, np.minimum(np.diff(places), 2 * bound), bound)
+        gaps = np.minimum(np.diff(places), 2 * bound)
+        return lipschitz_regression(curvatures, pulls, gaps, bound, pieces_for(len(pulls)))
     weights = np.maximum(curvatures, _TOLERANCE * np.abs(pulls).mean() / bound)  # a flat payoff pulls past the bound
     if kind == "bounded":
         return np.clip(pulls / weights, -bound, bound)

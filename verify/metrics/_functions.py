@@ -29,7 +29,7 @@ def pgap(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None =
 
 def dual_pgap(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
     """How far the cross-entropy can fall when the logit g becomes g + h(g), for 1-Lipschitz h with |h| <= 4."""
-    return _gaps.dual_pgap(_groups(y_true, y_prob, sample_weight), _gaps.VALUE_TOLERANCE)[0]
+    return _gaps.dual_pgap(_groups(y_true, y_prob, sample_weight))[0]
 
 
 def ece(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None = None) -> float:

@@ -6,22 +6,30 @@ import numpy as np
 
 from ._compiling import Vector, inner_kernel, kernel
 from ._groups import Groups, distance, residual
-from ._regression import lipschitz_regression
+from ._regression import Pieces, lipschitz_regression, pieces_for
 
 _LOGIT_BOUND = 4.0
 _MAX_NEWTON_STEPS = 100
 VALUE_TOLERANCE, WITNESS_TOLERANCE = 1e-11, 1e-24  # relative; the value's error is about the square of h's
 
 
-@kernel
 def pgap(groups: Groups) -> tuple[float, Vector]:
+    return squared_gap(groups, pieces_for(len(groups.v)))
+
+
+def dual_pgap(groups: Groups, tolerance: float = VALUE_TOLERANCE) -> tuple[float, Vector]:
+    return entropy_gap(groups, tolerance, pieces_for(len(groups.v)))
+
+
+@kernel
+def squared_gap(groups: Groups, pieces: Pieces) -> tuple[float, Vector]:
     v, ones, zeros, total = groups
     weights, residuals, gaps = np.empty(len(v)), np.empty(len(v)), np.empty(len(v))
     for i in range(len(v)):
         weights[i], residuals[i] = ones[i] + zeros[i], residual(v[i], ones[i], zeros[i])
     for i in range(len(v) - 1):
         gaps[i] = v[i + 1] - v[i]
-    h = lipschitz_regression(weights, residuals, gaps, 1.0)
+    h = lipschitz_regression(weights, residuals, gaps, 1.0, pieces)
     gain = 0.0
     for i in range(len(v)):
         gain += h[i] * (2 * residuals[i] - weights[i] * h[i])
@@ -29,7 +37,7 @@ def pgap(groups: Groups) -> tuple[float, Vector]:
 
 
 @kernel
-def dual_pgap(groups: Groups, tolerance: float) -> tuple[float, Vector]:
+def entropy_gap(groups: Groups, tolerance: float, pieces: Pieces) -> tuple[float, Vector]:
     """Newton's method, in which each step solves the quadratic model under the exact constraints."""
     count = len(groups.v)
     gaps = np.empty(count - 1)
@@ -38,7 +46,7 @@ def dual_pgap(groups: Groups, tolerance: float) -> tuple[float, Vector]:
     h, curvatures, pulls = np.zeros(count), np.empty(count), np.empty(count)
     gain = _expand(groups, h, curvatures, pulls)
     for _ in range(_MAX_NEWTON_STEPS):
-        trial = lipschitz_regression(curvatures, pulls, gaps, _LOGIT_BOUND)
+        trial = lipschitz_regression(curvatures, pulls, gaps, _LOGIT_BOUND, pieces)
         left_to_gain = longest = 0.0
         for i in range(count):  # the model's slopes are off by about curvature*step**2/2
             step = abs(trial[i] - h[i])

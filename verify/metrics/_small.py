@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from . import _binning, _gaps, _partitions, _smooth, _sums, _transport
 from ._compiling import Labels, Vector, kernel
 from ._groups import sort_and_merge
+from ._regression import PIECE, PIECES_A_TERM
 
 NAMES = (
     *("smce", "dual_smce", "pgap", "dual_pgap", "ece", "binned_ece", "mmce"),
@@ -51,6 +52,7 @@ def _kernel_for(name: str) -> Callable[[Labels, Vector, Vector, int], Vector]:
 
     def each_sample(labels: Labels, predictions: Vector, weights: Vector, bins: int) -> Vector:
         samples, rows = labels.shape
+        pieces = np.empty(PIECES_A_TERM * rows, PIECE)
         values, group_room, room = np.empty(samples), np.empty((2, rows)), np.empty((_smooth.ROOM_ROWS, rows + 1))
         for k in range(samples):
             if name == "dce" and not _partitions.count_inputs(weights[k]) <= EXACT_DCE_INPUTS:
@@ -62,9 +64,9 @@ def _kernel_for(name: str) -> Callable[[Labels, Vector, Vector, int], Vector]:
             elif name == "dual_smce":
                 values[k] = _smooth.least_cost(groups, 0.25, room)
             elif name == "pgap":
-                values[k] = _gaps.pgap(groups)[0]
+                values[k] = _gaps.squared_gap(groups, pieces)[0]
             elif name == "dual_pgap":
-                values[k] = _gaps.dual_pgap(groups, _gaps.VALUE_TOLERANCE)[0]
+                values[k] = _gaps.entropy_gap(groups, _gaps.VALUE_TOLERANCE, pieces)[0]
             elif name == "ece":
                 values[k] = _sums.ece(groups)
             elif name == "binned_ece":
