@@ -173,7 +173,9 @@ def certified() -> Iterator[Figure]:
 
     for solver in (cp.CLARABEL, cp.HIGHS):
         value = speed_up(ours, partial(by_cvxpy, "smce", y_true, y_prob, solver), 7)
-        yield Figure(f"certified smce, n = 10,000, 6 decimals, with its check, times as fast as {solver}", value, least=3)
+        yield Figure(
+            f"certified smce, n = 10,000, 6 decimals, with its check, times as fast as {solver}", value, least=3
+        )
 
 
 SECTIONS = {section.__name__: section for section in (sorts, memory, solvers, growth, batches, certified)}

@@ -1,0 +1,79 @@
+import pickle
+
+import numpy as np
+import pytest
+import sklearn
+from sklearn.datasets import make_classification
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+
+from verify import InputError, metrics
+
+X, Y = make_classification(300, 5, random_state=0)
+FOLDS = KFold(3)
+
+
+def by_hand(metric, weights=None, **options):
+    scores = []
+    for train, test in FOLDS.split(X):
+        y_prob = LogisticRegression().fit(X[train], Y[train]).predict_proba(X[test])[:, 1]
+        scores.append(-metric(Y[test], y_prob, None if weights is None else weights[test], **options))
+    return pytest.approx(scores)
+
+
+def scores(scorer, y=Y, model=None, **more):
+    return cross_val_score(model or LogisticRegression(), X, y, cv=FOLDS, scoring=scorer, error_score="raise", **more)
+
+
+def test_a_score_is_minus_the_metric():
+    assert scores(pickle.loads(pickle.dumps(metrics.scorer()))) == by_hand(metrics.smce)
+    assert scores(metrics.scorer("binned_ece", bins=3)) == by_hand(metrics.binned_ece, bins=3)
+
+
+@pytest.mark.parametrize(
+    ("classes", "pos_label"), [((-1, 1), None), ((False, True), None), (("no", "yes"), "yes"), (("b", "a"), "a")]
+)
+def test_other_labels(classes, pos_label):
+    assert scores(metrics.scorer(pos_label=pos_label), np.array(classes)[Y]) == by_hand(metrics.smce)
+
+
+def test_pos_label_says_whose_probability_is_binned():
+    flipped = by_hand(lambda y, p, weights: metrics.binned_ece(1 - y, 1 - p))
+    assert scores(metrics.scorer("binned_ece", pos_label=0)) == flipped
+
+
+def test_a_fold_may_hold_one_class():
+    y = np.array(["no", "yes"])[Y]
+    model = LogisticRegression().fit(X, y)
+    for label in (0, 1):
+        rows = Y == label
+        expected = -metrics.smce(Y[rows], model.predict_proba(X[rows])[:, 1])
+        assert metrics.scorer(pos_label="yes")(model, X[rows], y[rows]) == pytest.approx(expected)
+
+
+def test_weights_are_routed():
+    weights = np.random.default_rng(0).random(len(Y))
+    with sklearn.config_context(enable_metadata_routing=True):
+        scorer = metrics.scorer().set_score_request(sample_weight=True)
+        model = LogisticRegression().set_fit_request(sample_weight=False)
+        assert scores(scorer, model=model, params={"sample_weight": weights}) == by_hand(metrics.smce, weights)
+
+
+def test_a_grid_search_prefers_the_calibrated_model():
+    scoring = {"smce": metrics.scorer(), "pgap": metrics.scorer("pgap"), "accuracy": "accuracy"}
+    search = GridSearchCV(LogisticRegression(), {"C": [1e-3, 1]}, scoring=scoring, refit="smce", cv=FOLDS).fit(X, Y)
+    assert search.best_params_ == {"C": 1}
+    assert search.cv_results_["rank_test_pgap"].tolist() == [2, 1]
+
+
+def test_refusals():
+    with pytest.raises(InputError, match="dual_smce"):
+        metrics.scorer("dual_smse")
+    with pytest.raises(InputError, match="bins is 0"):
+        metrics.scorer("binned_ece", bins=0)
+    with pytest.raises(InputError, match="3 classes"):
+        scores(metrics.scorer(), np.arange(len(Y)) % 3)
+    with pytest.raises(InputError, match="3 classes"):
+        metrics.scorer(pos_label=1)(LogisticRegression().fit(X, Y), X[:3], [0, 1, 7])
+    with pytest.raises(InputError, match=r"labels are 1 and 2.*pos_label"):
+        scores(metrics.scorer(), Y + 1)
