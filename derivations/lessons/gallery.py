@@ -42,12 +42,14 @@ def margin_losses(lesson: Lesson) -> None:
     losses = {name: margin_loss(formula, timeout=600) for name, formula in MARGIN_LOSSES.items()}
     lesson.section("Margin losses")
     lesson.say(r"""Each but the perceptron's is scaled to be 1 at the margin 0, so that they can be compared. The
-    class $+1$ has the probability $\eta \gt 1/2$. The last column bounds how much more often a classifier errs than
-    the best one, given its excess risk.""")
+    class $+1$ has the probability $\eta \gt 1/2$. A wrong score has the regret $2\eta - 1$, and $\psi(\varepsilon)$ is
+    the least excess risk at a regret of $\varepsilon$ or more. The last column bounds how much more often a classifier
+    errs than the best one, given its excess risk.""")
     rows = [["loss", r"$\phi(u)$", "calibrated", "a best score", r"$\psi(\varepsilon)$", "regret at most"]]
     for name, loss in losses.items():
         found = loss.to_json()
-        formulas = (cell(found[key]) for key in ("minimiser", "psi", "bound"))
+        best = "not attained" if loss.attained is False else cell(found["minimiser"])
+        formulas = [best, cell(found["psi"]), cell(found["bound"])]
         rows.append([name, cell(loss.loss), verdict(loss.calibrated, loss.witness), *formulas])
     lesson.table(rows)
 
@@ -71,10 +73,17 @@ def scoring_rules(lesson: Lesson) -> None:
     lesson.section("Scoring rules")
     lesson.say(r"""A rule is proper if no prediction $p$ has a smaller expected loss than the true probability $\eta$.
     A proper one comes from Savage's convex function $\phi$, whose conjugate is $\lambda$-smooth.""")
-    rows = [["rule", r"$\ell(p, y)$", "strictly proper", r"$\phi(p)$", "dual score", r"$\lambda$"]]
+    rows = [["rule", r"$\ell(p, y)$", "proper", r"$\phi(p)$", "dual score", r"$\lambda$"]]
     for name, rule in rules.items():
         formulas = (cell(rule.definitions.get(head)) for head in ("phi(p)", "dual(p)", "lambda"))
-        rows.append([name, cell(rule.loss), verdict(rule.strictly_proper, rule.witness), *formulas])
+        rows.append(
+            [
+                name,
+                cell(rule.loss),
+                "strictly" if rule.strictly_proper else verdict(rule.proper, rule.witness),
+                *formulas,
+            ]
+        )
     lesson.table(rows)
 
     figure, (axes,) = panels(("prediction p", "expected loss, less that of the truth"))
@@ -85,7 +94,7 @@ def scoring_rules(lesson: Lesson) -> None:
             predictions, expected(predictions, 0.8) - expected(0.8, 0.8), "-" if rule.proper else "--", label=name
         )
     axes.set_ylim(-0.15, 0.3)
-    axes.legend(fontsize=9, ncols=2, loc="lower left")
+    figure.legend(loc="outside lower center", ncols=3, fontsize=9, frameon=False)
     lesson.figure(
         figure, "The truth is 0.8. The absolute loss rewards a bolder prediction, the focal loss a more timid one."
     )

@@ -87,7 +87,7 @@ class Theory:
             return None
         where = {"C_min(eta)": joined(least.value, "eta"), "C_wrong(eta)": joined(wrong.value, "eta")}
         knots = [filled("2*eta - 1", eta=piece.high) for piece in (*least.value, *wrong.value)]
-        line = Line("The gap between the two minima:", "C_wrong((1 + eps)/2) - C_min((1 + eps)/2)", where=where)
+        line = Line("That gap is", "C_wrong((1 + eps)/2) - C_min((1 + eps)/2)", where=where)
         return simplified(self.desk, self.family, line, "eps", ["0", *knots])
 
     @cached_property
