@@ -64,6 +64,8 @@ class Narrator:
             yield from self._anchor(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         elif step["rule"] == "concave":
             yield from self._concave(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
+        elif step["rule"] == "periodic":
+            yield from self._periodic(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         elif step["rule"] == "boxes":
             yield Line((*(() if is_named else (fact, ". ")), *_covering(applied)), depth)
         else:
@@ -121,6 +123,12 @@ class Narrator:
         if bend != ZERO:
             words = ("Between them, its second derivative is ", Call("<=", (bend, ZERO)))
             yield from self._premise(premises["bend"], words, depth)
+
+    def _periodic(self, applied: Applied, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
+        variable, period = Symbol(applied.step["variable"]), parse(applied.step["period"])
+        yield from self._premise(applied.premises["repeats"], (*subject, " has period ", period), depth - 1)
+        yield Line(("So take ", variable, " between 0 and ", period, ":"), depth)
+        yield from self.proof(applied.premises["proof"], depth + 1, applied.goal.claim)
 
     def _change(self, applied: Applied, depth: int) -> Iterator[Line]:
         step, premises = applied.step, applied.premises

@@ -29,7 +29,7 @@ from ._intervals import Interval
 from ._outcomes import CertificateError
 from ._region import BITS, Region
 from ._resolve import decide, resolve
-from ._segments import ENDLESS, Chord, Premises, Segment
+from ._segments import ENDLESS, Chord, Period, Premises, Segment
 
 MAX_STEPS = 2_000
 
@@ -112,7 +112,7 @@ class ProofChecker:
         fact, form = _as_relation(goal.claim), self._number(step, "as", goal.region)
         if not goal.region.is_zero(difference(difference(*fact.args), form)):
             raise CertificateError(f"{to_text(form)} is not the difference of the sides of {to_text(fact)}")
-        if not _signs_term_by_term(form, goal.region) <= RELATIONS[fact.head]:
+        if not signs_term_by_term(form, goal.region) <= RELATIONS[fact.head]:
             _require(Call(fact.head, (form, ZERO)), goal.region)
         return {}
 
@@ -155,6 +155,12 @@ class ProofChecker:
             _require(condition, region)
         return chord.premises(region)
 
+    def _periodic(self, step: Step, goal: Goal) -> Premises:
+        period = Period(*_gap(goal), self._variable(step, goal.region), self._number(step, "period", goal.region))
+        _require_free_of(period.name, period.length)
+        _require(positive(period.length, strict=True), goal.region)
+        return period.premises(goal.region)
+
     def _boxes(self, step: Step, goal: Goal) -> Premises:
         names = [self._variable({"variable": name}, goal.region) for name in field(step, "variables", list)]
         Boxes(*_gap(goal), names, goal.region).check(field(step, "cuts", str))
@@ -173,7 +179,7 @@ class ProofChecker:
     def _change(self, step: Step, goal: Goal) -> Premises:
         region, new = goal.region, field(step, "new", str)
         name, meaning = self._variable(step, region), self._number(step, "is", region)
-        if new in self._declared or new in region.values or not is_name(new):
+        if new in self._declared or new in region.values or new in region.integers or not is_name(new):
             raise CertificateError(f"{new[:40]!r} is not a new variable")
         _require_free_of(new, Symbol(name), meaning, goal.claim, *goal.guards, *region.facts, *region.values.values())
         self._statement = replace(self._statement, domains={**self._statement.domains, new: Range()})
@@ -204,6 +210,7 @@ _RULES = {
     "increasing": ProofChecker._increasing,
     "anchor": ProofChecker._anchor,
     "concave": ProofChecker._concave,
+    "periodic": ProofChecker._periodic,
     "boxes": ProofChecker._boxes,
     "cases": ProofChecker._cases,
     "change": ProofChecker._change,
@@ -224,11 +231,11 @@ def _gap(goal: Goal) -> tuple[Node, bool]:
     return difference(*larger_first(fact)), 0 not in RELATIONS[fact.head]
 
 
-def _signs_term_by_term(tree: Node, region: Region, heads: str = "+*") -> frozenset[int]:
+def signs_term_by_term(tree: Node, region: Region, heads: str = "+*") -> frozenset[int]:
     """Of a sum of products, from the signs of the factors alone."""
     if not (isinstance(tree, Call) and tree.head in tuple(heads)):
         return region.signs(tree)
-    parts = [Interval.with_signs(_signs_term_by_term(part, region, "*")) for part in tree.args]
+    parts = [Interval.with_signs(signs_term_by_term(part, region, "*")) for part in tree.args]
     return enclose_operation(tree.head, parts, BITS).signs
 
 

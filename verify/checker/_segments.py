@@ -82,6 +82,22 @@ class Chord:
         }
 
 
+@dataclass(frozen=True)
+class Period:
+    """The rule "periodic": `gap` is defined for every value of the variable, and repeats after `length`."""
+
+    gap: Node
+    strict: bool
+    name: str
+    length: Node
+
+    def premises(self, region: Region) -> Premises:
+        free, variable = region.forgetting(self.name), Symbol(self.name)
+        shifted = substitute(self.gap, {self.name: call("+", variable, self.length)})
+        turn = free.assuming(Call(">=", (variable, ZERO)), Call("<=", (variable, self.length)))
+        return {"repeats": Goal(free, Call("==", (shifted, self.gap))), "proof": _positive(turn, self.gap, self.strict)}
+
+
 def _positive(region: Region, tree: Node, strict: bool) -> Goal:
     return Goal(region, Call(">" if strict else ">=", (tree, ZERO)))
 

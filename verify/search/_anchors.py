@@ -218,11 +218,11 @@ def by_concavity(draft: Draft, claim: Call) -> Iterator[Proof]:
         bounds = bounds_on(name, draft.region)[::-1]
         lows, highs = ([bound.args[1] for bound in bounds if bound.head[0] == side] for side in "><")
         if lows and highs:
-            ends = _tightest(draft, lows, 1), _tightest(draft, highs, -1)
+            ends = tightest(draft, lows, 1), tightest(draft, highs, -1)
             yield from draft.guessing(concave, replace(draft, depth=draft.depth - 1), claim, name, *ends)
 
 
-def _tightest(draft: Draft, ends: Sequence[Node], sign: int) -> Node:
+def tightest(draft: Draft, ends: Sequence[Node], sign: int) -> Node:
     return min(ends, key=lambda end: sum(draft.probes.signs(difference(o, end)).count(sign) for o in ends))
 
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ..checker._rules import change_premises
+from ..checker._terms import Monomial, Terms, sum_tree
 from ..language._printing import to_text
 from ..language._tree import ZERO, Call, Node, Symbol, call, difference, number, substitute, variables, walk
 from ._algebra import bounds_on, length, roots, tidy
 from ._anchors import smooth, variables_to_move
 from ._drafts import Draft, Proof, Stuck, attempt
-from ._tactics import gap_of
+from ._tactics import gap_of, irreducible_terms
 
 MAX_CHANGES = 2  # in force at a time
 _TRIAL_FACTOR = number(3)
@@ -30,6 +31,22 @@ def by_fewer_variables(draft: Draft, claim: Call) -> Iterator[Proof]:
             rest = substitute_part(gap, part)
             if len(variables(rest)) + 1 < len(variables(gap)):
                 yield changed(draft, name, part)
+
+
+def by_separating(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """If only a difference stands outside the exponentials, a change to it leaves the other variable inside them."""
+    terms = irreducible_terms(draft, claim)
+    names = variables_to_move(draft, sum_tree(terms))
+    coefficients: dict[Monomial, Terms] = {}
+    for powers, coefficient in terms.items():
+        inside = tuple(power for power in powers if isinstance(power[0], Call) and power[0].head == "exp")
+        coefficients.setdefault(inside, {})[tuple(power for power in powers if power not in inside)] = coefficient
+    trees = [tree for tree in map(sum_tree, coefficients.values()) if variables(tree)]
+    for name, other in permutations(names if len(names) == 2 and len(coefficients) > 1 and trees else (), 2):
+        meaning, moved = next(_pairings(draft, Symbol(name), Symbol(other)))
+        is_kept = all(draft.seen_signs(difference(substitute(tree, moved), tree)) == {0} for tree in trees)
+        if is_kept and draft.depth and -1 not in draft.seen_signs(meaning):
+            yield from draft.guessing(changed, draft.deeper(), name, meaning, scale=3)
 
 
 def by_change(draft: Draft, claim: Call) -> Iterator[Proof]:

@@ -14,9 +14,9 @@ from ..checker._rules import larger_first, positive
 from ..checker._terms import UNIT, Terms, primitive, scaled, sum_tree
 from ..language._printing import to_text
 from ..language._tree import ZERO, Call, Node, Symbol, call, difference, number, variables, walk
-from ._algebra import length
+from ._algebra import length, tidy
 from ._drafts import Draft, Proof, Stuck, attempt
-from ._probes import Mismatched
+from ._probes import TRANSCENDENTAL, Mismatched
 from ._products import Atoms, Product, products
 from ._programs import promising_squares, vanishing_sum
 from ._space import simplest_between
@@ -24,12 +24,14 @@ from ._tactics import gap_of, is_strict
 
 MAX_LENGTH = 6_000
 MAX_PAIRED_ATOMS = 6
+MANY_FUNCTIONS = 4  # with more logarithms and exponentials than this, calculus is tried first
 ABSURD = Call(">", (ZERO, ZERO))
 
 
 def by_combination(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Products of the gap's own degree, and then products with the claim's opposite."""
-    if draft.depth < 2 and _may_follow_by_algebra(draft, claim):
+    depths = (-1, 0, 1) if len(_transcendental_atoms(draft, claim)) <= MANY_FUNCTIONS else (2,)
+    if draft.depth in depths and _may_follow_by_algebra(draft, claim):
         known = _Known(draft, claim)
         degrees = [known.opposite.degree, known.degree, *([known.degree + 1] if known.has_assumptions else [])]
         factors = known.signed + known.simple_squares() + [known.opposite] * known.has_assumptions
@@ -39,16 +41,24 @@ def by_combination(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 def by_squares(draft: Draft, claim: Call) -> Iterator[Proof]:
     """A semidefinite program proposes the squares."""
-    if draft.depth == 1 and _may_follow_by_algebra(draft, claim):
+    is_algebraic = len(_transcendental_atoms(draft, claim)) <= MANY_FUNCTIONS
+    if draft.depth == 1 and is_algebraic and _may_follow_by_algebra(draft, claim):
         known = _Known(draft, claim)
         for degree in dict.fromkeys((known.opposite.degree, known.degree, known.degree + 1)):
             yield from draft.guessing(known.with_squares, degree, scale=4)
 
 
 def _may_follow_by_algebra(draft: Draft, claim: Call) -> bool:
-    probes = Mismatched(draft.probes)
-    signs = probes.signs(gap_of(claim))
-    return all(signs[index] != -1 for index in probes.meeting(draft.region.facts))
+    probes, own = Mismatched(draft.probes), _transcendental_atoms(draft, claim)
+    signs = probes.signs(tidy(gap_of(claim), draft.region))
+    atoms = {fact: _transcendental_atoms(draft, fact) if own else own for fact in draft.region.facts}
+    return all(signs[index] != -1 for index in probes.meeting(f for f, each in atoms.items() if not each or each & own))
+
+
+def _transcendental_atoms(draft: Draft, relation: Call) -> set[Node]:
+    top, _ = expanded(difference(*relation.args), draft.region.signs)
+    bases = (base for powers in top for base, _ in powers)
+    return {base for base in bases if isinstance(base, Call) and base.head in TRANSCENDENTAL and base.free}
 
 
 def by_contradiction(draft: Draft) -> Iterator[Proof]:

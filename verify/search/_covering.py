@@ -19,6 +19,7 @@ from ._tactics import gap_of, is_strict
 
 MAX_HALVINGS = 44  # of each variable's range
 MAX_BOXES = 20_000
+FARTHEST = 2**300  # from 0, for a cut
 LEAST_ROOM = 1e-12
 FIRST_BOXES = 60  # for several variables; each further guess allows four times as many
 
@@ -55,6 +56,8 @@ class _Cover:
         if not names or self._left < 0 or depth > MAX_HALVINGS * len(box):
             raise Stuck
         name = names[depth % len(names)]
+        if abs(box[name]).low > FARTHEST:
+            raise Stuck
         at = _middle(box[name]) + (Fraction(1, 2) if name in self._integers else 0)
         at = min(at, box[name].high - Fraction(1, 2)) if name in self._integers else at
         parts = self.boxes.parts(box, name, Fraction(at))

@@ -15,8 +15,10 @@ from flint import arb, ctx
 from ..checker._boxes import Boxes
 from ..checker._derivative import derivative
 from ..checker._intervals import Interval, to_ball
+from ..checker._rules import positive
 from ..checker._segments import ENDLESS
-from ..language._tree import ONE, Call, Node, Symbol, call, number, substitute, variables
+from ..checker._terms import monomial, scaled, sum_tree
+from ..language._tree import ONE, Call, Node, Symbol, call, number, substitute, variables, walk
 from ._algebra import bounds_on, roots
 from ._anchors import anchored, concave, divided, isolating_divisor, smooth
 from ._balls import middle
@@ -25,10 +27,12 @@ from ._covering import MAX_BOXES, covered
 from ._drafts import Draft, Proof, Stuck, attempt
 from ._probes import BITS, Ball, Probes, sign_of
 from ._space import simplest_between
-from ._tactics import gap_of, is_strict
+from ._tactics import gap_of, irreducible_terms, is_strict, rewritten
 
 MAX_MINIMA = 8
 SECANT_STEPS = 9
+_REACHES = (1, 4, 16, 64, 1024)
+_NEARBY = 10
 _NEAR = Fraction(1, 2**30)
 _SMALL = [2.0**-k for k in (40, 30, 24, 20, 16, 13, 11, 9, 8, 7, 6)]
 _SHARES = [*_SMALL, *((k + 0.318) / 40 for k in range(1, 39)), *(1 - small for small in reversed(_SMALL))]
@@ -67,9 +71,31 @@ class _Line:
             with attempt():
                 yield self._monotone(self._draft.at_a_glance(), ONE)
             yield covered(self._draft, self._claim, MAX_BOXES)
+        for end in (end for end in self._hard_ends if not end.bounds):
+            with attempt():
+                yield self._dominated(end)
         for divisor in self._divisors():
             with attempt():
                 yield from self._near_hard_ends(divisor)
+
+    def _dominated(self, end: _End) -> Proof:
+        """Far out, one term may outweigh the others evidently."""
+        draft, terms = self._draft, irreducible_terms(self._draft, self._claim)
+        outer = Probes({self._name: [self._points[0 if end.side < 0 else -1]]})
+        largest = max(terms, key=lambda powers: abs(outer.values(sum_tree({powers: terms[powers]}))[0]).mid())
+        inverse = [(base, -exponent) for base, exponent in largest]
+        unit, ratio = sum_tree({largest: terms[largest]}), {monomial((*p, *inverse)): c for p, c in terms.items()}
+        form = sum_tree(scaled(ratio, 1 / terms[largest]))
+        for reach in _REACHES if len(terms) > 2 and _has_wave(self._gap) else ():
+            tail = Call(">" if end.side > 0 else "<", (Symbol(self._name), number(end.side * reach)))
+            if draft.region.assuming(tail).truth(Call("and", (positive(form, True), positive(unit, True)))):
+
+                def each(case: Draft, tail: Call = tail) -> Proof:
+                    is_tail = case.region.truth(tail)
+                    return rewritten(case, self._claim, call("*", unit, form)) if is_tail else case.continued()
+
+                return each(draft) if draft.region.truth(tail) else draft.by_cases(tail, each)
+        raise Stuck
 
     def _near_hard_ends(self, divisor: Node) -> Iterator[Proof]:
         form = self._gap if divisor == ONE else call("/", self._gap, divisor)
@@ -133,6 +159,8 @@ class _Line:
         """A closed form for a point inside, at which the gap is 0."""
         slope = derivative(self._gap, self._name)
         minima = [pair for pair in self._changes(slope) if self._table.values(slope)[pair[0]] < 0]
+        if len(minima) > MAX_MINIMA and not all(end.bounds for end in self._ends):  # there may be no last one
+            minima = [pair for pair in minima if abs(self._points[pair[0]]) < _NEARBY]
         for left, right in minima[:MAX_MINIMA]:
             for place in self._names_of_zero(slope, self._points[left], self._points[right]):
                 with attempt():
@@ -177,6 +205,11 @@ class _Line:
         start = next(end for end in (low, high, to_ball(Fraction(0))) if end is not None)
         below = [] if low is not None else [start - offset for offset in reversed(_OFFSETS)]
         return [arb(point.mid()) for point in below + ([] if high is not None else [start + o for o in _OFFSETS])]
+
+
+def _has_wave(tree: Node) -> bool:
+    """Then no derivative is simpler."""
+    return any(isinstance(part, Call) and part.head in ("sin", "cos") for part in walk(tree))
 
 
 def _sign_of_constant(tree: Node) -> int | None:

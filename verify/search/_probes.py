@@ -19,6 +19,7 @@ from ._algebra import bounds_on
 BITS = 256
 DRAWS = 64
 SIMPLE_SHARE = 0.2  # of coordinates: ends and simple numbers, where claims are tight
+TRANSCENDENTAL = ("exp", "log", "atan", "sin", "cos", "real **")
 
 Ball = Any  # flint.arb
 _NO_VALUE = arb("nan")
@@ -95,7 +96,7 @@ class Mismatched(Probes):
     def _compute(self, tree: Node) -> Sequence[Ball]:
         if not isinstance(tree, Call):
             return self._probes.values(tree)
-        if tree.head in ("exp", "log", "atan", "sin", "cos", "real **"):
+        if tree.head in TRANSCENDENTAL:
             values = self._probes.values(tree)
             return [*values[1:], *values[:1]]
         return super()._compute(tree)

@@ -15,15 +15,20 @@ from ..language._domains import Range
 from ..language._statement import Statement
 from ..language._tree import RELATIONS, Call, Node, negation, relations
 from ._anchors import by_anchor, by_concavity, by_splitting
-from ._changes import by_change, by_fewer_variables
+from ._as_written import by_written_exponential, squared_as_written
+from ._changes import by_change, by_fewer_variables, by_separating
+from ._coefficients import by_coefficients
 from ._combinations import by_combination, by_contradiction, by_squares
 from ._covering import by_boxes
 from ._drafts import Draft, Proof, Stuck, Tactic, attempt
 from ._lines import by_line
 from ._probes import Probes, probes_of
 from ._simplifying import simplified
+from ._sweeps import by_sweep
+from ._symmetries import by_ordering, by_period
 from ._tactics import (
     by_both_sides,
+    by_contraposition,
     by_exponentiating,
     by_factors,
     by_known_fact,
@@ -38,21 +43,28 @@ MAX_NESTING = 48
 WORK_PER_STEP = 700
 
 _TACTICS: tuple[Tactic, ...] = (
+    by_written_exponential,
     by_factors,
     by_both_sides,
     by_exponentiating,
     by_squaring_first,
     by_logarithms,
+    by_period,
     by_line,
     by_combination,
     by_fewer_variables,
     by_concavity,
+    by_coefficients,
+    by_separating,
+    by_sweep,
     by_anchor,
     by_squaring,
     by_single_angles,
     by_boxes,
+    by_ordering,
     by_squares,
     by_known_fact,
+    by_contraposition,
     by_splitting,
     by_change,
 )
@@ -168,6 +180,8 @@ class ProofSearch:
 
     def _relation(self, draft: Draft, claim: Call) -> Proof:
         if (proof := simplified(draft, claim)) is not None:
+            return proof
+        if (proof := squared_as_written(draft, claim)) is not None:
             return proof
         if not draft.probes.size and not any(fact.head == "==" for fact in draft.region.facts):
             with attempt():

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from ..checker._normal_form import factored
+from ..checker._region import is_range
 from ..checker._terms import sum_tree
 from ..language._domains import Range
 from ..language._printing import to_text
@@ -17,17 +18,19 @@ from ..language._tree import (
     Node,
     Symbol,
     difference,
+    negation,
     number,
     rational_value,
     variables,
     walk,
 )
-from ._algebra import bounds_on, length
+from ._algebra import bounds_on, length, roots
 from ._drafts import Draft, Proof, attempt
 
 RELATION_FOR = {signs: head for head, signs in RELATIONS.items()}
 MAX_FACTORS = 6
 FEW_VALUES = 8
+MAX_SOLVED_SIZE = 12
 
 
 def simplified(draft: Draft, claim: Call | None) -> Proof | None:
@@ -45,8 +48,13 @@ def simplified(draft: Draft, claim: Call | None) -> Proof | None:
     if unsigned := [part.args[0] for part in parts if isinstance(part, Call) and _needs_sign(draft, part)]:
         return _with_sign(draft, min(unsigned, key=length))
     for fact in region.facts:
+        if fact.head == "!=" and {-1, 1} <= draft.seen_signs(difference(*fact.args)):
+            return draft.by_cases(Call(">", fact.args))  # the region is in two pieces
         if (proof := _unpacked(draft, fact)) is not None:
             return proof
+    for fact in region.facts:
+        if bound := _implied_bound(draft, fact):
+            return draft.by_cases(bound)
     return None
 
 
@@ -76,6 +84,22 @@ def _only_value(draft: Draft, name: str) -> Node | None:
         if bound.head == "==":
             with attempt():
                 return draft.as_read(bound.args[1])
+    return None
+
+
+def _implied_bound(draft: Draft, fact: Call) -> Call | None:
+    """Such as x > 0, from exp(x) > 1: its opposite evidently contradicts the facts."""
+    region = draft.region
+    if len(fact.free) != 1 or is_range(fact) or fact.size > MAX_SOLVED_SIZE:
+        return None
+    variable = Symbol(min(fact.free))
+    for root in roots(difference(*fact.args), variable.name, region):
+        seen = draft.seen_signs(difference(variable, root)) - {0}
+        for head in ((">", ">=") if 1 in seen else ("<", "<=")) if len(seen) == 1 else ():
+            with attempt():
+                bound = draft.relation(Call(head, (variable, root)))
+                if region.truth(bound) is None and region.assuming(negation(bound)).is_empty:
+                    return bound
     return None
 
 

@@ -1,13 +1,28 @@
 """Algebraic tactics. Each yields proofs of one plain relation."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 
+from ..checker._goals import Goal
 from ..checker._normal_form import expanded, factored
-from ..checker._rules import INCREASING, larger_first, positive
+from ..checker._rules import INCREASING, larger_first, positive, signs_term_by_term
 from ..checker._terms import UNIT, Monomial, Terms, quotient_tree, scaled, sum_tree
 from ..language._printing import to_text
-from ..language._tree import RELATIONS, ZERO, Call, Node, Number, call, difference, number, variables, walk
+from ..language._tree import (
+    RELATIONS,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    call,
+    difference,
+    negation,
+    number,
+    variables,
+    walk,
+)
 from ._algebra import length, tidy
 from ._drafts import Draft, Proof, Stuck, attempt
 
@@ -70,7 +85,7 @@ def by_squaring(draft: Draft, claim: Call) -> Iterator[Proof]:
         for larger, other in ((rest, with_root), (with_root, rest)):
             sides = sum_tree(larger), sum_tree(scaled(other, -1))
             with attempt():
-                yield _increasing(draft.having(positive(sides[0], strict=False)), claim, sides, "square")
+                yield increasing(draft.having(positive(sides[0], strict=False)), claim, sides, "square")
         if {-1, 1} <= draft.seen_signs(sum_tree(rest)):
             with attempt():
                 yield draft.deeper().by_sign(sum_tree(rest))
@@ -117,14 +132,16 @@ def by_exponentiating(draft: Draft, claim: Call) -> Iterator[Proof]:
     removable = {((base, Fraction(1)),) for base in logs + exponents}
     if logs and removable.issuperset(varying):
         larger, smaller = (sum_tree({p: abs(c) for p, c in terms.items() if c * sign > 0}) for sign in (1, -1))
-        yield _increasing(draft, claim, (larger, smaller), "exp")
+        yield increasing(draft, claim, (larger, smaller), "exp")
 
 
 def by_logarithms(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Compare two terms, of which one holds the exponential of something complicated."""
     groups: dict[Monomial, Terms] = {}
-    for powers, coefficient in irreducible_terms(draft, claim).items():
-        hard = tuple(p for p in powers if isinstance(p[0], Call) and p[0].head == "exp" and _is_compound(p[0].args[0]))
+    terms = irreducible_terms(draft, claim)
+    is_hard = variables if len(terms) == 2 and len(claim.free) > 1 and _is_exponential_only(terms) else _is_compound
+    for powers, coefficient in terms.items():
+        hard = tuple(p for p in powers if isinstance(p[0], Call) and p[0].head == "exp" and is_hard(p[0].args[0]))
         groups.setdefault(hard, {})[powers] = coefficient
     if len(groups) == 2:
         larger, smaller = sorted(groups.values(), key=lambda terms: 1 not in draft.seen_signs(sum_tree(terms)))
@@ -133,7 +150,7 @@ def by_logarithms(draft: Draft, claim: Call) -> Iterator[Proof]:
         def compared(case: Draft) -> Proof:
             if not case.region.truth(positive(sides[1], strict=True)):
                 return case.having(positive(sides[0], is_strict(claim))).continued()
-            return _increasing(case.having(positive(sides[0], strict=True)), claim, sides, "log")
+            return increasing(case.having(positive(sides[0], strict=True)), claim, sides, "log")
 
         if draft.seen_signs(sides[1]) == {1}:
             with attempt():
@@ -142,11 +159,15 @@ def by_logarithms(draft: Draft, claim: Call) -> Iterator[Proof]:
             yield draft.by_cases(positive(sides[1], strict=True), compared)
 
 
+def _is_exponential_only(terms: Terms) -> bool:
+    return all(isinstance(base, Call) and base.head == "exp" for powers in terms for base, _ in powers)
+
+
 def _is_compound(tree: Node) -> bool:
     return isinstance(tree, Call) and bool(tree.free)
 
 
-def _increasing(draft: Draft, claim: Call, sides: tuple[Node, Node], function: str) -> Proof:
+def increasing(draft: Draft, claim: Call, sides: tuple[Node, Node], function: str) -> Proof:
     head = ">" if is_strict(claim) else ">="
     image = Call(head, tuple(map(INCREASING[function], sides)))
     draft = draft.having(image)
@@ -172,9 +193,30 @@ def by_known_fact(draft: Draft, claim: Call) -> Iterator[Proof]:
                         yield rewritten(draft.having(rest), claim, call("+", rest.args[0], used))
 
 
+def by_contraposition(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """The anchor rule forgets an assumption that is not solved for a variable. Its opposite can be a goal, though."""
+    for fact in draft.prover.statement.assumptions if draft.depth == 1 and claim.head[0] in "<>" else ():
+        known = draft.relation(fact)
+        is_solved = any(isinstance(side, Symbol) and side.name not in variables(other) for side, other in _turns(known))
+        if known in draft.region.facts and known.head[0] in "<>" and not is_solved and claim.free <= known.free:
+            others = replace(draft.region, facts=tuple(other for other in draft.region.facts if other != known))
+            opposite = Draft(draft.prover, Goal(others.assuming(negation(claim)), known), draft.depth)
+            for refuted in draft.guessing(_steps_to, opposite, negation(known), scale=4):
+                yield [*draft.steps, {"rule": "cases", "on": to_text(claim), "holds": [], "fails": refuted}]
+
+
+def _turns(relation: Call) -> tuple[tuple[Node, ...], ...]:
+    return relation.args, relation.args[::-1]
+
+
+def _steps_to(draft: Draft, fact: Call) -> Proof:
+    return list(draft.having(fact).steps)
+
+
 def rewritten(draft: Draft, claim: Call, gap: Node) -> Proof:
     """Finish by writing the claim's gap in a form whose sign is evident."""
-    if not draft.region.truth(positive(draft.as_read(gap), is_strict(claim))):
+    fact, form = Call(">" if is_strict(claim) else ">=", larger_first(claim)), draft.as_read(gap)
+    is_signed = signs_term_by_term(form, draft.region) <= RELATIONS[fact.head]
+    if not (is_signed or draft.region.truth(positive(form, is_strict(claim)))):
         raise Stuck
-    fact = Call(">" if is_strict(claim) else ">=", larger_first(claim))
     return draft.adding("rewrite", fact, **{"as": to_text(gap)}).finished()

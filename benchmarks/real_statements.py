@@ -1,0 +1,104 @@
+"""Inequalities in real variables, for calverify and, with --peers, for SymPy, z3 and cvc5.
+
+Every row's answer is model-labelled. The prover was developed on the sets `reference` and `development`, and never
+on `held-out`. The peers need the extra `peers`. Exits 1 if a target is missed.
+"""
+
+import argparse
+import json
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import verify
+from verify._worker import Worker, WorkFailed
+from verify.checker._work import forget
+
+HERE = Path(__file__).parent
+SETS = {
+    "reference": HERE.parent / "tests/data/real-statements.jsonl",
+    "development": HERE / "data/real-development.jsonl",
+    "held-out": HERE / "data/real-held-out.jsonl",
+}
+PEERS = ("sympy", "z3", "cvc5")
+TIMEOUT, TARGET_MEDIAN, TARGET_SHARE = 10, 0.3, 0.85
+
+Row = dict[str, Any]
+
+
+class Answer(NamedTuple):
+    holds: bool | None  # false for a statement that is false or undefined
+    seconds: float
+    check_seconds: float | None = None
+    crashed: bool = False
+
+
+def timed(task: Callable[[], Any]) -> tuple[Any, float]:
+    start = time.perf_counter()
+    return task(), time.perf_counter() - start
+
+
+def ours(row: Row) -> Answer:
+    result, seconds = timed(partial(verify.prove, row["claim"], row["vars"], row.get("assume", []), timeout=TIMEOUT))
+    if not result.certificate:
+        return Answer(None, seconds, crashed=result.reason.startswith("It crashed"))
+    forget()
+    verdict, check_seconds = timed(partial(verify.check, result.certificate))
+    return Answer(verdict == "proved", seconds, check_seconds)
+
+
+def theirs(worker: Worker, peer: str, row: Row) -> Answer:
+    from real_peers import ask
+
+    try:
+        return Answer(*worker.run(partial(timed, partial(ask, peer, row)), TIMEOUT, ["real_peers"]))
+    except WorkFailed as failure:
+        return Answer(None, TIMEOUT, crashed="crashed" in str(failure))
+
+
+def report(tool: str, rows: list[Row], answers: list[Answer]) -> bool:
+    """Prints one tool's line, and says whether it meets the targets."""
+    decided = [(row, a.holds) for row, a in zip(rows, answers, strict=True) if a.holds is not None]
+    right = [holds for row, holds in decided if holds == (row["truth"] is True)]
+    true, crashes = sum(row["truth"] is True for row in rows), sum(answer.crashed for answer in answers)
+    median = statistics.median(answer.seconds for answer in answers)
+    print(
+        f"  {tool:10} proved {sum(right)}/{true}, false or undefined {right.count(False)}/{len(rows) - true}, "
+        f"wrong {len(decided) - len(right)}, undecided {len(rows) - len(decided)} ({crashes} crashed), "
+        f"median {median:.3f} s",
+        flush=True,
+    )
+    return len(decided) == len(right) >= TARGET_SHARE * len(rows) and not crashes and median < TARGET_MEDIAN
+
+
+def report_checks(answers: list[Answer]) -> bool:
+    ratios = [answer.check_seconds / answer.seconds for answer in answers if answer.check_seconds is not None]
+    print(f"  check time over search time: median {statistics.median(ratios):.2f}, largest {max(ratios):.2f}")
+    return statistics.median(ratios) < 1
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--set", action="append", choices=SETS, help="all of them, if none is named")
+    parser.add_argument("--peers", action="store_true")
+    options = parser.parse_args()
+    verify.prove("x <= x")  # starts the worker
+    worker, met = Worker(), []
+    for name in options.set or SETS:
+        rows = [json.loads(line) for line in SETS[name].read_text().splitlines()]
+        print(f"{name}: {len(rows)} statements, {TIMEOUT} s each")
+        answers = [ours(row) for row in rows]
+        met += [report("calverify", rows, answers), report_checks(answers)]
+        missed = [row["id"] for row, a in zip(rows, answers, strict=True) if a.holds != (row["truth"] is True)]
+        print(f"  missed: {', '.join(missed) or 'none'}", flush=True)
+        for peer in PEERS if options.peers else ():
+            report(peer, rows, [theirs(worker, peer, row) for row in rows])
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
