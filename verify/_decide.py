@@ -96,6 +96,7 @@ class _Decision:
         region = self._goal.advanced().region
         if region.is_empty:
             raise self._emptiness()
+        self._search = ProofSearch(statement, 0, self._hints)
         self._vectors = VectorProver(statement, region) if statement.scope.vectors else None
         falsifier = VectorFalsifier if self._vectors else Falsifier
         self._falsifier = falsifier(
@@ -151,7 +152,8 @@ class _Decision:
             # It spends its budget only on a claim that its lemmas seem to give, so it gets the whole of it at once.
             if argument := prove_on_samples(self._statement, self._goal.region, int(PROOF_STEPS * self._budget.proof)):
                 return argument
-        proof = ProofSearch(self._statement, steps, self._hints.anchor).prove(self._goal, self._hints.lemmas)
+        self._search.allow(steps)
+        proof = self._search.prove(self._goal)
         return None if proof is None else {"proof": proof}
 
     def _with_example(self, proof: Argument | None) -> Certificate | None:
@@ -198,6 +200,10 @@ class _Decision:
             certificate=certificate,
         )
 
+    def _is_about_reals(self) -> bool:
+        domains = self._statement.domains.values()
+        return bool(domains) and all(isinstance(d, Range) for d in domains) and not metric_calls(self._statement)
+
     def _undecided(self) -> Result:
         trials = self._falsifier.trials
         verdict = Verdict.UNKNOWN
@@ -218,4 +224,6 @@ class _Decision:
             reason = f"No proof was found, and no counterexample among {self._falsifier.tried:,} points."
         if self._vectors:
             reason += self._vectors.proved_lengths(int(FIRST_STEPS * self._budget.proof))
+        elif trials and self._is_about_reals() and not self._falsifier.has_doubts:
+            reason += " " + self._search.obstacles.advice(self._goal.advanced())
         return Result(verdict=verdict, statement=self._request.statement, reason=reason)

@@ -30,7 +30,8 @@ def _is_brittle(draft: Draft, factor: Node) -> bool:
     """Whether it is the exponential of a sum of several products."""
     if not (isinstance(factor, Call) and factor.head == "exp"):
         return False
-    return sum(len(powers) > 1 for powers in expanded(factor.args[0], draft.region.signs)[0]) > 1
+    terms, _ = expanded(factor.args[0], draft.region.signs)
+    return sum(sum(exponent for _, exponent in powers) > 1 for powers in terms) > 1
 
 
 def _written_terms(tree: Node, sign: int) -> list[tuple[Node, int]]:

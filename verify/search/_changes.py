@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from ..checker._rules import change_premises
+from ..checker._region import Region
+from ..checker._rules import change_premises, positive
 from ..checker._terms import Monomial, Terms, sum_tree
 from ..language._printing import to_text
-from ..language._tree import ZERO, Call, Node, Symbol, call, difference, number, substitute, variables, walk
+from ..language._tree import ZERO, Call, Node, Symbol, call, difference, number, replaced, substitute, variables, walk
 from ._algebra import bounds_on, length, roots, tidy
 from ._anchors import smooth, variables_to_move
 from ._drafts import Draft, Proof, Stuck, attempt
+from ._hints import Substitution
 from ._tactics import gap_of, irreducible_terms
 
 MAX_CHANGES = 2  # in force at a time
@@ -28,9 +30,25 @@ def by_fewer_variables(draft: Draft, claim: Call) -> Iterator[Proof]:
                 yield changed(draft, name, meaning)
     for name in names:
         for part in _carriers(gap, name):
-            rest = substitute_part(gap, part)
+            rest = replaced(gap, part, ZERO)
             if len(variables(rest)) + 1 < len(variables(gap)):
                 yield changed(draft, name, part)
+
+
+def by_substitution(draft: Draft, hint: Substitution) -> Iterator[Proof]:
+    if hint.variable == hint.new:
+        for name in reversed(draft.prover.statement.domains):
+            if name in variables(hint.value):
+                with attempt():
+                    yield changed(draft, name, hint.value, hint.new)
+        return
+    value = substitute(hint.value, draft.region.values)
+    with attempt():
+        # The new variable has no bounds yet, and the value may need some to be defined.
+        wider = draft.within(draft.region.assuming(positive(Symbol(hint.new), strict=True)))
+        for meaning in roots(difference(wider.as_read(value), Symbol(hint.variable)), hint.new, wider.region):
+            with attempt():
+                yield changed(draft, hint.variable, meaning, hint.new, value)
 
 
 def by_separating(draft: Draft, claim: Call) -> Iterator[Proof]:
@@ -81,20 +99,17 @@ def _pairings(draft: Draft, x: Symbol, y: Symbol) -> Iterator[tuple[Node, dict[s
 def _carriers(gap: Node, name: str) -> list[Node]:
     """Parts that hold every use of the variable, and another variable too."""
     parts = (p for p in dict.fromkeys(walk(gap)) if isinstance(p, Call) and p != gap and name in p.free != {name})
-    return [part for part in parts if name not in variables(substitute_part(gap, part))][:2]
+    return [part for part in parts if name not in variables(replaced(gap, part, ZERO))][:2]
 
 
-def substitute_part(tree: Node, part: Node) -> Node:
-    if tree == part or not isinstance(tree, Call):
-        return ZERO if tree == part else tree
-    return Call(tree.head, tuple(substitute_part(argument, part) for argument in tree.args))
+def is_in_use(name: str, region: Region) -> bool:
+    return name in region.values or any(name in variables(tree) for tree in (*region.facts, *region.values.values()))
 
 
 def changed(draft: Draft, name: str, meaning: Node, new: str | None = None, value: Node | None = None) -> Proof:
     """Go on with a new variable, equal to `meaning`, in place of the named one, whose `value` is solved for."""
     region = draft.region
-    in_use = set(region.values).union(*map(variables, (*region.facts, *region.values.values())))
-    unused = [spare for spare in draft.prover.spare_names if spare not in in_use]
+    unused = [spare for spare in draft.prover.spare_names if not is_in_use(spare, region)]
     if name in region.integers or (new is None and len(unused) + MAX_CHANGES <= len(draft.prover.spare_names)):
         raise Stuck
     new, meaning = new or unused[0], draft.as_read(meaning)

@@ -10,7 +10,8 @@ from ..checker._boxes import SETTLED, Boxes
 from ..checker._intervals import Interval, to_ball
 from ..checker._rules import positive
 from ..checker._taylor import ORDERS, Box
-from ..language._tree import Call, Symbol, variables
+from ..language._tree import Call, Symbol, substitute, variables
+from ._algebra import bounds_on
 from ._anchors import smooth
 from ._drafts import Draft, Proof, Stuck
 from ._probes import BITS, Ball, Probes
@@ -27,8 +28,15 @@ FIRST_BOXES = 60  # for several variables; each further guess allows four times 
 def by_boxes(draft: Draft, claim: Call) -> Iterator[Proof]:
     values = draft.probes.values(gap_of(claim))
     is_bounded = all(abs(draft.region.enclose(Symbol(name))).high < math.inf for name in claim.free)
-    if len(claim.free) > 1 and all(value > LEAST_ROOM for value in values) and (is_bounded or draft.depth):
+    has_room = len(claim.free) > 1 and all(value > LEAST_ROOM for value in values)
+    if has_room and (is_bounded or draft.depth) and not _is_tight_on_an_edge(draft, claim):
         yield covered(draft, claim, FIRST_BOXES * 4 ** (draft.depth - (not is_bounded)))
+
+
+def _is_tight_on_an_edge(draft: Draft, claim: Call) -> bool:
+    """An open edge has no probes, and one that slants is never the side of a box."""
+    edges = ((name, bound.args[1]) for name in sorted(claim.free) for bound in bounds_on(name, draft.region))
+    return any(draft.seen_signs(substitute(gap_of(claim), {name: end})) == {0} for name, end in edges if variables(end))
 
 
 def covered(draft: Draft, claim: Call, most: int) -> Proof:

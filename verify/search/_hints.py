@@ -1,18 +1,29 @@
 """A claim's hints, read against its statement. They steer the search, and are checked like anything else."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..checker._types import MAX_TYPES, are_types
 from ..language._domains import Range, Vectors
 from ..language._errors import InputError, suggestion
+from ..language._expansion import NOT_VARIABLES
+from ..language._parser import is_name, parse
 from ..language._samples import Sample
 from ..language._statement import Statement, located
 from ..language._tree import RELATIONS, Call, Node, variables
 from ._estimates import Point
 
-KINDS = ("anchor", "counterexample", "lemmas", "types")
+KINDS = ("anchor", "counterexample", "lemmas", "substitution", "types")
+
+
+@dataclass(frozen=True)
+class Substitution:
+    """The equation `variable == value`, one side of which holds a new variable."""
+
+    new: str
+    variable: str
+    value: Node
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,7 @@ class Hints:
     counterexample: Point | None = None
     lemmas: tuple[Call, ...] = ()
     types: tuple[list[int], ...] = ()
+    substitutions: tuple[Substitution, ...] = ()
 
 
 def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
@@ -46,7 +58,27 @@ def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
         raise InputError(
             f"the hint 'types': give at most {MAX_TYPES:,} lists, with a count for each row of D in iid(D, n)"
         )
-    return Hints(anchor, point, single, tuple(types))
+    with located("the hint 'substitution'"):
+        substitutions = _substitutions(given.get("substitution", {}), statement)
+    return Hints(anchor, point, single, tuple(types), substitutions)
+
+
+def _substitutions(given: object, statement: Statement) -> tuple[Substitution, ...]:
+    if not isinstance(given, Mapping):
+        raise InputError("give a dict such as {'t': 'x/y'} or {'x': 'exp(t)'}")
+    found = []
+    for name, text in given.items():
+        written = parse(str(text))
+        new = ({name} | variables(written)) - {*statement.domains, *statement.scope.definitions, *NOT_VARIABLES}
+        if len(new) != 1 or not is_name(name) or name in variables(written):
+            raise InputError(f"{name} = {str(text)[:80]} must bring in exactly one new variable, on one side")
+        statement = replace(statement, domains={**statement.domains, min(new): Range()})
+        value = statement.expand(written, "number")
+        replaced = [statement.domains.get(old) for old in (variables(value) if name in new else [name])]
+        if not any(isinstance(domain, Range) and not domain.whole for domain in replaced):
+            raise InputError(f"{name} = {str(text)[:80]} replaces no real variable of the statement")
+        found.append(Substitution(min(new), name, value))
+    return tuple(found)
 
 
 def _values(given: object, statement: Statement) -> Point:

@@ -1,6 +1,5 @@
 """The search for a proof: it takes a goal apart, then tries the tactics at rising depth."""
 
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -13,15 +12,17 @@ from ..checker._rules import ProofChecker
 from ..checker._work import Exhausted, forget, limited, spend
 from ..language._domains import Range
 from ..language._statement import Statement
-from ..language._tree import RELATIONS, Call, Node, negation, relations
+from ..language._tree import RELATIONS, Call, negation, relations
 from ._anchors import by_anchor, by_concavity, by_splitting
 from ._as_written import by_written_exponential, squared_as_written
-from ._changes import by_change, by_fewer_variables, by_separating
+from ._changes import by_change, by_fewer_variables, by_separating, by_substitution, is_in_use
 from ._coefficients import by_coefficients
 from ._combinations import by_combination, by_contradiction, by_squares
 from ._covering import by_boxes
 from ._drafts import Draft, Proof, Stuck, Tactic, attempt
+from ._hints import Hints
 from ._lines import by_line
+from ._obstacles import Obstacles
 from ._probes import Probes, probes_of
 from ._simplifying import simplified
 from ._sweeps import by_sweep
@@ -71,11 +72,15 @@ _TACTICS: tuple[Tactic, ...] = (
 
 
 class ProofSearch:
-    def __init__(self, statement: Statement, budget: int, anchors: Mapping[str, Node] | None = None) -> None:
-        taken = {*statement.domains, *statement.scope.definitions}
+    def __init__(self, statement: Statement, budget: int, hints: Hints | None = None) -> None:
+        self._hints = hints or Hints()
+        hinted = [substitution.new for substitution in self._hints.substitutions]
+        taken = {*statement.domains, *statement.scope.definitions, *hinted}
         self.spare_names = [name for name in "tuvwsrz" if name not in taken][:3]
-        self.statement = replace(statement, domains={**statement.domains, **dict.fromkeys(self.spare_names, Range())})
-        self.anchors = anchors or {}
+        new = dict.fromkeys((*hinted, *self.spare_names), Range())
+        self.statement = replace(statement, domains={**statement.domains, **new})
+        self.anchors = self._hints.anchor
+        self.obstacles = Obstacles()
         self.read = cache(self.statement.read)
         self._work: float = budget * WORK_PER_STEP
         self._open: list[object] = []
@@ -83,19 +88,23 @@ class ProofSearch:
         self._failed_at: dict[object, int] = {}
         self._probes: dict[object, Probes] = {}
 
-    def prove(self, goal: Goal, lemmas: Sequence[Call] = ()) -> Proof | None:
-        """Each lemma that can be proved is a fact for what follows it."""
+    def allow(self, budget: int) -> None:
+        """For another search, which starts from what the last one proved and ruled out."""
+        self._work = budget * WORK_PER_STEP
+
+    def prove(self, goal: Goal) -> Proof | None:
         forget()
         with suppress(Exhausted), limited(self._work) as allowance:
             try:
-                return self._deepening(replace(goal, region=replace(goal.region)).advanced(), lemmas)
+                return self._deepening(replace(goal, region=replace(goal.region)).advanced())
             finally:
                 self._work = allowance.left
         return None
 
-    def _deepening(self, goal: Goal, lemmas: Sequence[Call]) -> Proof | None:
+    def _deepening(self, goal: Goal) -> Proof | None:
+        """Each hinted lemma that can be proved is a fact for what follows it."""
         draft = Draft(self, goal, 0)
-        for lemma in lemmas:
+        for lemma in self._hints.lemmas:
             for depth in range(MAX_DEPTH + 1):
                 with attempt():
                     draft = replace(draft, depth=depth).having(lemma)
@@ -120,10 +129,13 @@ class ProofSearch:
         try:
             with attempt():
                 self._proved[key] = self._taken_apart(Draft(self, goal, depth))
+                self.obstacles.subgoals.pop(key, None)
                 return self._proved[key]
         finally:
             self._open.pop()
         self._failed_at[key] = depth
+        if depth >= 0 and not goal.guards and self._seems_true(goal):
+            self.obstacles.subgoals[key] = goal
         raise Stuck
 
     def probes(self, region: Region) -> Probes:
@@ -132,8 +144,16 @@ class ProofSearch:
             self._probes[key] = probes_of(region, list(self.statement.domains))
         return self._probes[key]
 
+    def _seems_true(self, goal: Goal) -> bool:
+        probes = self._probes.get((goal.region.facts, goal.region.integers))
+        return probes is not None and probes.size > 0 and not any(probes.fails(goal.claim))
+
     def _taken_apart(self, draft: Draft) -> Proof:
         goal = draft.goal
+        pending = (hint for hint in self._hints.substitutions if not is_in_use(hint.new, goal.region))
+        if goal.claim == self.statement.claim and not goal.guards and (hint := next(pending, None)):
+            for proof in by_substitution(draft, hint):
+                return proof
         try:
             if goal.is_evident():
                 return []
@@ -154,11 +174,15 @@ class ProofSearch:
             raise Stuck
         if (proof := simplified(draft, None)) is not None:
             return proof
+        is_needed = obstacle.required and draft.goal.claim == self.statement.claim and not draft.region.values
+        if is_needed:
+            self.obstacles.needed = question
         for answer in (question,) if obstacle.required else (question, negation(question)):
             if draft.is_plausible(answer):
                 with attempt():
                     answered = replace(draft, depth=max(draft.depth, 0)).having(answer)
                     if answered.steps:
+                        self.obstacles.needed = None if is_needed else self.obstacles.needed
                         return replace(answered, depth=draft.depth).continued()
         if obstacle.required and not draft.goal.guards and draft.probes.size:
             raise Stuck

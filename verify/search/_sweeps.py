@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from ..checker._derivative import derivative
 from ..checker._goals import Goal
-from ..checker._normal_form import factored
+from ..checker._normal_form import expanded, factored
 from ..checker._region import Region
 from ..checker._resolve import resolve
 from ..language._tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables
-from ._algebra import bounds_on, roots, tidy
+from ._algebra import bounds_on, by_powers, roots, tidy
 from ._anchors import anchored, concave, landmarks, smooth, tightest, variables_to_move
 from ._drafts import Draft, Proof, Stuck, attempt
 from ._probes import Probes
@@ -26,10 +26,21 @@ def by_sweep(draft: Draft, claim: Call) -> Iterator[Proof]:
     names = variables_to_move(draft, gap)
     for name in names[:2] if draft.depth in (1, 2) and len(names) > 1 else ():
         slopes = [gap]
+        if _has_weighted_logarithm(gap, name, draft.region):
+            continue
         while len(slopes) <= MAX_ORDER and not _is_simple(slopes[-1], name, draft.region):
             slopes.append(tidy(derivative(slopes[-1], name), draft.region))
         if len(slopes) > 2 and _is_simple(slopes[-1], name, draft.region):
             yield from draft.guessing(_swept, draft, claim, name, slopes, scale=8)
+
+
+def _has_weighted_logarithm(tree: Node, name: str, region: Region) -> bool:
+    """One whose weight has a higher degree than x*log(x) is better divided by it."""
+    for powers in by_powers(expanded(tree, region.signs)[0], name):
+        has_logarithm = any(isinstance(base, Call) and base.head == "log" for base, _ in powers)
+        if has_logarithm and sum(exponent for _, exponent in powers) > 2:
+            return True
+    return False
 
 
 def _is_simple(tree: Node, name: str, region: Region) -> bool:

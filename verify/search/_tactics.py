@@ -10,6 +10,7 @@ from ..checker._rules import INCREASING, larger_first, positive, signs_term_by_t
 from ..checker._terms import UNIT, Monomial, Terms, quotient_tree, scaled, sum_tree
 from ..language._printing import to_text
 from ..language._tree import (
+    ONE,
     RELATIONS,
     ZERO,
     Call,
@@ -169,9 +170,15 @@ def _is_compound(tree: Node) -> bool:
 
 def increasing(draft: Draft, claim: Call, sides: tuple[Node, Node], function: str) -> Proof:
     head = ">" if is_strict(claim) else ">="
-    image = Call(head, tuple(map(INCREASING[function], sides)))
-    draft = draft.having(image)
+    draft = draft.having(Call(head, tuple(_cancelled(INCREASING[function](side)) for side in sides)))
     return draft.adding("increasing", Call(head, sides), function=function).finished()
+
+
+def _cancelled(image: Node) -> Node:
+    match image:
+        case Call("log", (Call("exp", (inner,)),)) | Call("exp", (Call("log", (inner,)),)):
+            return inner
+    return ZERO if image == Call("log", (ONE,)) else image
 
 
 def by_known_fact(draft: Draft, claim: Call) -> Iterator[Proof]:
