@@ -105,7 +105,31 @@ def test_a_false_lemma_proves_nothing():
 def test_a_lemma_is_proved_and_then_used():
     result = verify.prove("exp(x) + y**2 >= 1 + x", hints={"lemmas": ["exp(x) >= 1 + x"]})
     assert result.verdict == "proved"
-    assert result.certificate["proof"][0]["fact"] == "exp(x) - x - 1 >= 0"
+    assert result.certificate["proof"][0]["fact"] == "exp(x) >= 1 + x"
+
+
+@pytest.mark.parametrize(
+    ("hint", "change"), [({"t": "1/x"}, ("t", "1/x", "1/t")), ({"x": "exp(-s)"}, ("s", "-log(x)", "exp(-s)"))]
+)
+def test_a_substitution_starts_the_proof(hint, change):
+    result = verify.prove("log(x) >= 1 - 1/x", {"x": "(0, oo)"}, hints={"substitution": hint}, timeout=120)
+    [step] = result.certificate["proof"]
+    assert (result.verdict, step["new"], step["is"], step["value"]) == ("proved", *change)
+
+
+def test_a_substitution_that_misses_part_of_the_domain_proves_nothing():
+    assert verify.prove("x > 0", hints={"substitution": {"x": "exp(t)"}}, timeout=120).verdict == "refuted"
+
+
+@pytest.mark.parametrize("hint", [["t"], {"t": "2"}, {"x": "2*x"}, {"t": "x*u"}, {"t": "t*x"}, {"pi": "x"}])
+def test_a_malformed_substitution_is_bad_input(hint):
+    with pytest.raises(verify.InputError, match="substitution"):
+        verify.prove("x <= x + 1", hints={"substitution": hint})
+
+
+def test_the_command_takes_hints(cli):
+    done = cli("prove", "abs(x*sin(1/x)) <= 1", "--var", "x=(0, oo)", "--substitution", "t=1/x", "--timeout", "120")
+    assert (done.returncode, "Put t = 1/x" in done.stdout) == (0, True)
 
 
 def test_an_anchor_hint_is_tried_first():

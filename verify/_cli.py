@@ -85,6 +85,9 @@ def prove(
     var: Annotated[list[str] | None, typer.Option(metavar="'x=(0, 1)'", help="A variable's domain.")] = None,
     assume: Annotated[list[str] | None, typer.Option(metavar="REL", help="An assumption.")] = None,
     where: Annotated[list[str] | None, typer.Option(metavar="'f(x)=...'", help="A definition.")] = None,
+    anchor: Annotated[list[str] | None, typer.Option(metavar="'x=0'", help="Hint: where the sides meet.")] = None,
+    lemma: Annotated[list[str] | None, typer.Option(metavar="REL", help="Hint: prove and use this first.")] = None,
+    substitution: Annotated[list[str] | None, typer.Option(metavar="'t=x/y'", help="Hint: a new variable.")] = None,
     best: Annotated[str | None, typer.Option(metavar="C", help="Find the sharpest value of this constant.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the certificate, as *.cert.json.")] = None,
     timeout: Annotated[
@@ -99,7 +102,8 @@ def prove(
     if context.args:
         flags = [word for word in (statement, *context.args) if word.startswith("--")]
         raise InputError(f"no such option: {flags[0]}" if flags else "give one statement, in quotes")
-    _finish(_prove.prove(statement, var or [], assume or [], where or [], best, save, timeout), as_json)
+    hints = _prove.hints(anchor or [], lemma or [], substitution or [])
+    _finish(_prove.prove(statement, var or [], assume or [], where or [], hints, best, save, timeout), as_json)
 
 
 @app.command()

@@ -12,11 +12,21 @@ from ._answer import Answer, Exit, named_values
 BEST_TIMEOUT = 60
 
 
+def hints(anchors: Sequence[str], lemmas: Sequence[str], substitutions: Sequence[str]) -> dict[str, object]:
+    given = {
+        "anchor": named_values("--anchor", anchors, "x=0"),
+        "lemmas": list(lemmas),
+        "substitution": named_values("--substitution", substitutions, "t=x/y"),
+    }
+    return {kind: hint for kind, hint in given.items() if hint}
+
+
 def prove(
     statement: str,
     vars: Sequence[str],
     assume: Sequence[str],
     where: Sequence[str],
+    hints: dict[str, object],
     best: str | None,
     save: Path | None,
     timeout: float | None,
@@ -28,7 +38,7 @@ def prove(
         raise InputError(f"cannot save to {save}: " + ("it is a folder" if save.is_dir() else "no such folder"))
     domains, definitions = named_values("--var", vars, "x=(0, 1)"), named_values("--where", where, "f(x)=x**2")
     timeout = (PLAIN_TIMEOUT if best is None else BEST_TIMEOUT) if timeout is None else timeout
-    result = _proving.prove(statement, domains, assume, definitions, timeout, best=best)
+    result = _proving.prove(statement, domains, assume, definitions, timeout, hints=hints, best=best)
     text = result_text(result) + (f"\n\n{_saved(result, save)}" if save else "")
     code = Exit.AS_EXPECTED if result else Exit.FAILED if result.certificate else Exit.UNDECIDED
     return Answer(code, text, result.to_json())

@@ -91,8 +91,9 @@ class _Line:
             if draft.region.assuming(tail).truth(Call("and", (positive(form, True), positive(unit, True)))):
 
                 def each(case: Draft, tail: Call = tail) -> Proof:
-                    is_tail = case.region.truth(tail)
-                    return rewritten(case, self._claim, call("*", unit, form)) if is_tail else case.continued()
+                    if not case.region.truth(tail):
+                        return case.continued()
+                    return rewritten(case, positive(sum_tree(terms), strict=True), call("*", unit, form))
 
                 return each(draft) if draft.region.truth(tail) else draft.by_cases(tail, each)
         raise Stuck
