@@ -1,0 +1,27 @@
+"""`verify ask`."""
+
+from pathlib import Path, PurePosixPath
+
+from .._console import result_text
+from .._files import json_bytes
+from .._questions._reply import Reply
+from .._reports._own_files import OwnFiles
+from ..checker._certificate import FORMAT
+from ._answer import Answer, Exit
+
+_CODES = {True: Exit.AS_EXPECTED, False: Exit.FAILED, None: Exit.UNDECIDED}
+
+
+def folder_for(save: Path | None) -> OwnFiles | None:
+    return save and OwnFiles(save, json_formats=[FORMAT])
+
+
+def answered(question: str, reply: Reply, folder: OwnFiles | None) -> Answer:
+    paragraphs = [reply.summary, *(result_text(result, with_best=False) for result in reply.results)]
+    certificates = [result.certificate for result in reply.results if result.certificate]
+    if folder and certificates:
+        files = {PurePosixPath(f"{question}-{k}.cert.json"): json_bytes(c) for k, c in enumerate(certificates, 1)}
+        folder.require_own(files)
+        folder.replace(files)
+        paragraphs.append(f"Saved {', '.join(map(str, files))}.")
+    return Answer(_CODES[reply.answer], "\n\n".join(paragraphs), reply.to_json())

@@ -1,0 +1,76 @@
+"""The function that a question is about, and statements made of it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, count
+
+from .._request import Request, make_request
+from ..language._domains import Range
+from ..language._errors import InputError, suggestion
+from ..language._printing import to_text
+from ..language._tree import Call, Symbol, variables
+
+_HOLDER = "asked_about"
+_KINKED = ("abs", "sign", "min", "max", "if")
+
+
+class Subject:
+    def __init__(
+        self,
+        expression: object,
+        vars: Mapping[str, str] | None,
+        assume: Sequence[object],
+        where: Mapping[str, str] | None,
+        timeout: float,
+    ) -> None:
+        if not isinstance(expression, str):
+            raise InputError(f"the expression must be text, not {type(expression).__name__}")
+        try:
+            held = {**(where or {}), _HOLDER: expression}
+            self._request = make_request(f"{_HOLDER} == 0", vars, assume, held, None, timeout)
+        except InputError as error:
+            raise InputError(str(error).replace(f"the definition of {_HOLDER!r}", "the expression")) from None
+        self._statement = self._request.read()
+        self._where = dict(self._request.statement["where"])
+        self.text: str = self._where.pop(_HOLDER)
+        self._taken = set(re.findall(r"\w+", str([self.text, self._where, list(self._statement.domains)])))
+
+    @property
+    def has_kinks(self) -> bool:
+        return any(isinstance(part, Call) and part.head in _KINKED for part in self._statement.parts)
+
+    def fresh(self, wanted: str) -> str:
+        names: Iterator[str] = chain([wanted], (f"{wanted}_{k}" for k in count(1)))
+        return next(name for name in names if name not in self._taken)
+
+    def variable(self, wanted: str | None) -> tuple[str, Range]:
+        """The one along which the function is followed. The others are parameters."""
+        names = [name for name in self._statement.domains if name in variables(self._statement.claim)]
+        name = wanted or (names[0] if len(names) == 1 else "x" if "x" in names or not names else None)
+        if name is None:
+            raise InputError(f"say in which variable the question is asked: {' or '.join(names)}")
+        if name not in names:
+            raise InputError(f"the expression does not use {name[:40]}" + suggestion(name, names))
+        domain, others = self._statement.domains[name], self._statement.domains.values()
+        if not isinstance(domain, Range):
+            raise InputError(f"{name} must be a number")
+        if any(name in variables(part) for part in self._statement.assumptions) or any(name in d.uses for d in others):
+            raise InputError(f"give the range of {name} as its domain, and not by an assumption or another's domain")
+        for head, body in self._statement.written.definitions.items():
+            if head != Symbol(_HOLDER) and name in variables(body) - variables(head):
+                raise InputError(f"the definition of {to_text(head)} uses {name}: pass that as an argument")
+        written = self._statement.written.domains[name]
+        return name, written if isinstance(written, Range) else domain
+
+    def stating(self, claim: str, vars: Mapping[str, str] | None = None) -> Request:
+        return self._requesting(claim, {**self._request.statement["vars"], **(vars or {})}, self._where)
+
+    def following(self, name: str, defined: Mapping[str, str], claim: str, points: Mapping[str, str]) -> Request:
+        """A statement about some new points, which take the place of the variable `name`."""
+        others = {other: domain for other, domain in self._request.statement["vars"].items() if other != name}
+        return self._requesting(claim, {**others, **points}, {**self._where, **defined})
+
+    def _requesting(self, claim: str, vars: Mapping[str, str], where: Mapping[str, str]) -> Request:
+        stated = make_request(claim, vars, self._request.statement["assume"], where, None, self._request.timeout)
+        return replace(self._request, statement=stated.statement)
