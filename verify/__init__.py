@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from ._claims._items import Claim, Experiment, Outcome, Text
     from ._claims._sources import Section, Source
     from ._proving import prove
+    from ._questions._asking import ask
+    from ._questions._reply import Reply
     from ._result import Result
     from .checker._certificate import check
     from .checker._outcomes import CertificateError, Verdict
@@ -24,11 +26,13 @@ __all__ = [
     "InputError",
     "Lesson",
     "Outcome",
+    "Reply",
     "Result",
     "Section",
     "Source",
     "Text",
     "Verdict",
+    "ask",
     "check",
     "margin_loss",
     "prove",
@@ -42,7 +46,9 @@ _HOMES = {
     **dict.fromkeys(("CertificateError", "Verdict"), ".checker._outcomes"),
     "InputError": ".language._errors",
     "Lesson": ".losses._lesson",
+    "Reply": "._questions._reply",
     "Result": "._result",
+    "ask": "._questions._asking",
     "check": ".checker._certificate",
     "margin_loss": ".losses._margin",
     "prove": "._proving",

@@ -24,6 +24,12 @@ app = typer.Typer(
 )
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value, and nothing else.")]
+Vars = Annotated[list[str] | None, typer.Option(metavar="'x=(0, 1)'", help="A variable's domain.")]
+Assumptions = Annotated[list[str] | None, typer.Option(metavar="REL", help="An assumption.")]
+Definitions = Annotated[list[str] | None, typer.Option(metavar="'f(x)=...'", help="A definition.")]
+
+# Unknown options pass through as words, because a statement may begin with a minus sign.
+_TAKES_A_STATEMENT = {"ignore_unknown_options": True, "allow_extra_args": True}
 
 
 def _print_version(wanted: bool) -> None:
@@ -77,14 +83,13 @@ def new(
     _finish(_new.new(file), as_json)
 
 
-# Unknown options pass through as words, because a statement may begin with a minus sign.
-@app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
+@app.command(context_settings=_TAKES_A_STATEMENT)
 def prove(
     context: typer.Context,
     statement: Annotated[str, typer.Argument(metavar="STATEMENT", help="Such as 'log(1 + x) <= x'.")],
-    var: Annotated[list[str] | None, typer.Option(metavar="'x=(0, 1)'", help="A variable's domain.")] = None,
-    assume: Annotated[list[str] | None, typer.Option(metavar="REL", help="An assumption.")] = None,
-    where: Annotated[list[str] | None, typer.Option(metavar="'f(x)=...'", help="A definition.")] = None,
+    var: Vars = None,
+    assume: Assumptions = None,
+    where: Definitions = None,
     anchor: Annotated[list[str] | None, typer.Option(metavar="'x=0'", help="Hint: where the sides meet.")] = None,
     lemma: Annotated[list[str] | None, typer.Option(metavar="REL", help="Hint: prove and use this first.")] = None,
     substitution: Annotated[list[str] | None, typer.Option(metavar="'t=x/y'", help="Hint: a new variable.")] = None,
@@ -99,11 +104,41 @@ def prove(
     """Prove or refute one statement."""
     from ._commands import _prove
 
-    if context.args:
-        flags = [word for word in (statement, *context.args) if word.startswith("--")]
-        raise InputError(f"no such option: {flags[0]}" if flags else "give one statement, in quotes")
+    _refuse_extra_words(context, statement)
     hints = _prove.hints(anchor or [], lemma or [], substitution or [])
     _finish(_prove.prove(statement, var or [], assume or [], where or [], hints, best, save, timeout), as_json)
+
+
+@app.command(context_settings=_TAKES_A_STATEMENT)
+def ask(
+    context: typer.Context,
+    question: Annotated[
+        str,
+        typer.Argument(
+            metavar="QUESTION",
+            help="convex, concave, increasing, decreasing, monotone, lipschitz, smooth, minimum, maximum or range.",
+        ),
+    ],
+    expression: Annotated[str, typer.Argument(metavar="EXPR", help="Such as 'x*log(x)'. For range, a claim.")],
+    var: Vars = None,
+    assume: Assumptions = None,
+    where: Definitions = None,
+    variable: Annotated[str | None, typer.Option("--in", metavar="NAME", help="The variable to follow.")] = None,
+    constant: Annotated[str | None, typer.Option(metavar="L", help="Without it, the least is looked for.")] = None,
+    save: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the certificates.")] = None,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each statement that it needs.")] = 30,
+    as_json: AsJson = False,
+) -> None:
+    """Ask for a function's shape or its extreme values, or where a claim holds."""
+    from ._commands import _ask
+    from ._commands._answer import named_values
+    from ._questions._asking import ask
+
+    _refuse_extra_words(context, question, expression)
+    domains = named_values("--var", var or (), "x=(0, 1)")
+    definitions, folder = named_values("--where", where or (), "f(x)=x**2"), _ask.folder_for(save)
+    reply = ask(question, expression, domains, assume or (), definitions, timeout, variable=variable, constant=constant)
+    _finish(_ask.answered(question, reply, folder), as_json)
 
 
 @app.command()
@@ -183,6 +218,12 @@ def measure(
         where=named_values("--where", where or (), "m(S)=mean(abs(y - v) for v, y in S)"),
     )
     _finish(_measure.measure_file(file, options, out), as_json)
+
+
+def _refuse_extra_words(context: typer.Context, *taken: str) -> None:
+    if context.args:
+        flags = [word for word in (*taken, *context.args) if word.startswith("--")]
+        raise InputError(f"no such option: {flags[0]}" if flags else "give one statement, in quotes")
 
 
 def _finish(answer: "Answer", as_json: bool) -> NoReturn:

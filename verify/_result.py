@@ -1,6 +1,6 @@
 """What is known of one statement."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -48,6 +48,10 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         parts = {part.name: getattr(self, part.name) for part in fields(self)}
         return {"format": FORMAT, "version": VERSION, **parts, "verdict": self.verdict.value}
+
+
+def result_from_json(data: Mapping[str, Any]) -> Result:
+    return Result(**{part.name: data[part.name] for part in fields(Result)} | {"verdict": Verdict(data["verdict"])})
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """`verify ask`."""
 
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from .._console import result_text
@@ -17,7 +18,7 @@ def folder_for(save: Path | None) -> OwnFiles | None:
 
 
 def answered(question: str, reply: Reply, folder: OwnFiles | None) -> Answer:
-    paragraphs = [reply.summary, *(result_text(result, with_best=False) for result in reply.results)]
+    paragraphs = [reply.summary, *(result_text(replace(result, best=None)) for result in reply.results)]
     certificates = [result.certificate for result in reply.results if result.certificate]
     if folder and certificates:
         files = {PurePosixPath(f"{question}-{k}.cert.json"): json_bytes(c) for k, c in enumerate(certificates, 1)}

@@ -34,7 +34,9 @@ def holding_range(request: Request) -> Reply:
             problem = f"seems to change more than {MAX_PIECES} times" if pieces else "could not be evaluated"
             return Reply(answer=None, summary=f"The claim {problem}. Try a narrower domain.", results=[])
         decided = [(piece, result) for piece in pieces if (result := _decided(piece, request, name)) is not None]
-        surprises = [found.witness[name] for piece, found in decided if found.witness and piece.state != State.UNDEFINED]
+        surprises = [
+            found.witness[name] for piece, found in decided if found.witness and piece.state != State.UNDEFINED
+        ]
         if not surprises:
             break
         missed = [*missed, *surprises]
@@ -54,7 +56,9 @@ def _decided(piece: Piece, request: Request, name: str) -> Result | None:
     result = None
     for interval in piece.intervals:
         with suppress(InputError):  # the interval is empty
-            result = Dispatch(request.timeout).decide(replace(request, statement=stated | {"vars": {name: interval}})).result
+            result = (
+                Dispatch(request.timeout).decide(replace(request, statement=stated | {"vars": {name: interval}})).result
+            )
             if result or (result.subexpression and piece.state == State.UNDEFINED):
                 break
     return result

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._reading import point_text
-from .._result import Result
+from .._result import Result, result_from_json
 
 FORMAT = "calverify-ask"
 VERSION = 1
@@ -47,4 +47,4 @@ def both_sides(result: Result) -> list[Result]:
     """A sharpest constant's own result, and the counterexample just beyond it."""
     beyond = (result.best or {}).get("counterexample")
     is_another = beyond and beyond["certificate"] != result.certificate
-    return [result, Result.from_json(beyond)] if beyond and is_another else [result]
+    return [result, result_from_json(beyond)] if beyond and is_another else [result]

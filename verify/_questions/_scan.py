@@ -63,7 +63,9 @@ def _grid(domain: Range, more: Sequence[Fraction]) -> list[Fraction]:
     return sorted(points)
 
 
-def _turn(statement: Statement, state: Callable[[Node], State | None], left: Fraction, right: Fraction) -> tuple[End, End]:
+def _turn(
+    statement: Statement, state: Callable[[Node], State | None], left: Fraction, right: Fraction
+) -> tuple[End, End]:
     """The end of one piece, and the start of the next."""
     before, after = state(number(left)), state(number(right))
     for _ in range(HALVINGS):

@@ -85,4 +85,6 @@ def _stated(form: str, subject: Subject, variable: str | None, constant: str | N
     domains = {point: within.text() for point, within in points.items()}
     domains |= {names["L"]: "[0, oo)"} if "{L}" in form and constant is None else {}
     defined = {} if constant is None else {names["L"]: constant}
-    return subject.following(name, {f"{names['f']}({name})": subject.text, **defined}, form.format(x=name, **names), domains)
+    return subject.following(
+        name, {f"{names['f']}({name})": subject.text, **defined}, form.format(x=name, **names), domains
+    )
