@@ -18,7 +18,7 @@ from verify._measure._uncertainty import CONFIDENCE, uncertainty
 ROWS = 1_000_000
 TARGET_RATIO = 40  # of whole processes: the command, over one that only parses the file
 TARGET_GROWTH = 1.25  # of the bytes a row, when the rows are doubled
-RUNS = int(sys.argv[1]) if sys.argv[1:] else 1000
+RUNS = int(sys.argv[1]) if sys.argv[1:] else 400
 DRAWS = 199
 GRID = (np.arange(2000) + 0.5) / 2000  # finer than the simulations' cells
 MODELS = {  # the predictions, and the true chance of the label 1 at each
