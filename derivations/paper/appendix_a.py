@@ -84,6 +84,8 @@ section = Section(
             r"""Definition 3 writes $\Psi$ once for $\psi$. Eq 33 takes its supremum over $h$, but its integrand
             has $\eta$. Both are read in the evident way.""",
             title="Typos in Eqs 32 and 33",
+            kind="typo",
+            covers=["eq-32", "eq-33"],
         ),
         Claim(
             "eq-34-lower",
@@ -125,6 +127,13 @@ section = Section(
             ),
         ),
         Claim(
+            "eq-34-lower-halved",
+            "smce(S)**2/2 > lambda*pgap(S)/2",
+            where=SQUARED.where | {"S": "sample((1/2, 1))"},
+            title="Removing the square alone would not mend the lower bound",
+            argued=AS_SQUARED_LOSS,
+        ),
+        Claim(
             "eq-34-upper",
             "lambda*dual_pgap(S)**2/2 <= dual_smce(S)",
             vars=FINITE_LOGITS,
@@ -150,6 +159,37 @@ section = Section(
             title="The dual error is at least the calibration error",
             printed=r"\mathrm{smCE}(f, D) \le \mathrm{smCE}^{(\psi,\lambda)}(g, D)",
             argued=ONLY_CROSS_ENTROPY,
+        ),
+        Text(
+            """The appendix ends by calling the dual and the primal error essentially equivalent for both losses. For
+            the squared loss they are equal. For cross-entropy there are two readings: they are not within a constant
+            factor, but each is bounded by a power of the other.""",
+            title="Are the two errors equivalent?",
+        ),
+        Claim(
+            "equivalence-squared",
+            "max(mean(h(2*v - 1)*(y - v) for v, y in S) for h in lipschitz(1/2, 1)) == smce(S)",
+            vars=SAMPLE,
+            title="For the squared loss, the dual error is smCE",
+            argued=r"The score is $g = 2f - 1$, in $[-1, 1]$.",
+        ),
+        Claim(
+            "equivalence-cross-entropy",
+            "dual_smce(S) <= 10*smce(S)",
+            vars=FINITE_LOGITS,
+            title="For cross-entropy, the dual error is within a constant factor of smCE",
+            argued=r"""The certificate is for the factor 10. With one row $(1/n^2, 1)$ and $n - 1$ rows
+            $(1/(n - 1), 0)$, the dual error is of order $1/n$ and smCE of order $1/n^2$, so no factor will do.""",
+            expect="refuted",
+            repair=Claim(
+                "equivalence-cross-entropy-repair",
+                "dual_smce(S) <= 7*sqrt(smce(S))",
+                vars=FINITE_LOGITS,
+                title="It is at most a constant times the root of smCE",
+                about=r"""Flatten the dual's $h$ within $\tau \le 1/4$ of 0 and 1. What is left gains at most
+                $\mathrm{smCE}/(3\tau)$, and the ends at most $2\,\mathrm{smCE}/\tau + 4\tau$. The best $\tau$ gives a
+                constant below 7. This is a proof in words only.""",
+            ),
         ),
     ],
 )

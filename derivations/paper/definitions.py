@@ -25,3 +25,5 @@ SAMPLE = {"S": "sample"}
 FINITE_LOGITS = {"S": "interior_sample"}
 
 FOR_DISTRIBUTIONS = "The paper speaks of every distribution. This claim covers the finite samples."
+ACROSS_AN_EDGE = {"S": "sample((1/2 - t, 1), (1/2 + t, 0))"}
+DISTINCT_INPUTS = f"{FOR_DISTRIBUTIONS} Their inputs are taken to be distinct."

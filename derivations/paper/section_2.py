@@ -1,6 +1,6 @@
 from verify import Claim, Section, Text
 
-from .definitions import CROSS_ENTROPY, FOR_DISTRIBUTIONS, LOSSES, SAMPLE
+from .definitions import ACROSS_AN_EDGE, CROSS_ENTROPY, FINITE_LOGITS, FOR_DISTRIBUTIONS, LABEL, LOSSES, SAMPLE
 
 EQ_3 = r"\mathrm{smCE}(f, D)^2 \le \mathrm{pGap}(f, D) \le 2\,\mathrm{smCE}(f, D)"
 EQ_6 = r"2\,\mathrm{smCE}^\sigma(g, D)^2 \le \mathrm{pGap}^\sigma(g, D) \le 4\,\mathrm{smCE}^\sigma(g, D)"
@@ -39,6 +39,31 @@ section = Section(
 
             On a sample, each is a convex program. The tables and figures below solve those programs in cvxpy.""",
             title="Definitions",
+            kind="definition",
+            covers=["eq-1", "eq-2", "eq-4", "eq-5"],
+        ),
+        Claim(
+            "eq-1",
+            "smce(S) == max(mean(h(v)*(y - v) for v, y in S) for h in lipschitz(1, 1))",
+            vars=SAMPLE,
+            title="The function smce is the paper's smooth calibration error",
+            printed=r"\mathrm{smCE}(f, D) = \sup_{h \in \mathrm{Lip}_1([0, 1], [-1, 1])} \mathbb E[h(f(X)) (Y - f(X))]",
+        ),
+        Claim(
+            "eq-2",
+            "pgap(S) == brier(S) - min(mean((y - (v + h(v)))**2 for v, y in S) for h in lipschitz(1, 1))",
+            vars=SAMPLE,
+            title="The function pgap is the paper's post-processing gap",
+            printed=r"\mathrm{pGap}(f, D) = \mathbb E[\ell_{\mathrm{sq}}(f(X), Y)]"
+            r" - \inf_{h \in \mathrm{Lip}_1([0, 1], [-1, 1])} \mathbb E[\ell_{\mathrm{sq}}(f(X) + h(f(X)), Y)]",
+        ),
+        Claim(
+            "eq-2-clipping",
+            "(y - min(max(u, 0), 1))**2 <= (y - u)**2",
+            vars=LABEL,
+            title="Clipping a prediction to [0, 1] never raises the squared loss",
+            about="""In Eq 2, $f + h$ may leave $[0, 1]$, on which the paper defines its losses. That is harmless, since
+            the clipped function is admissible too.""",
         ),
         Claim(
             "eq-2-example",
@@ -62,15 +87,37 @@ section = Section(
             argued=FOR_DISTRIBUTIONS,
         ),
         Claim(
+            "eq-3-upper-sharper",
+            "pgap(S) <= 2*smce(S) - smce(S)**2",
+            vars=SAMPLE,
+            title="The upper bound can be lowered by the square of the error",
+            argued=FOR_DISTRIBUTIONS,
+        ),
+        Claim(
+            "eq-3-upper-sharp",
+            "pgap(S) > 1.999*smce(S)",
+            where=ACROSS_AN_EDGE | {"t": "1/10000"},
+            title="The constant 2 cannot be lowered to 1.999",
+        ),
+        Claim(
             "eq-4-example",
             "0.674 < dual_pgap(sample((1/2, 1))) < 0.675",
             title="The program of Eq 4 on one point",
+        ),
+        Claim(
+            "eq-5",
+            "dual_smce(S) == max(mean(h(logit(v))*(y - v) for v, y in S) for h in lipschitz(1/4, 1))",
+            vars=FINITE_LOGITS,
+            title="The function dual_smce is the paper's dual smooth calibration error",
+            printed=r"\mathrm{smCE}^\sigma(g, D) = \sup_{h \in \mathrm{Lip}_{1/4}(\mathbb R, [-1, 1])}"
+            r" \langle h(g(X)), Y - f(X) \rangle_{L_2(D)}",
         ),
         Claim(
             "eq-6-lower",
             "2*dual_smce(S)**2 <= dual_pgap(S)",
             vars=SAMPLE,
             title="The dual gap is at least twice the square of the dual error",
+            covers=["eq-240"],
             printed=EQ_6,
             argued=FOR_DISTRIBUTIONS,
         ),
@@ -82,5 +129,7 @@ section = Section(
             printed=EQ_6,
             argued=FOR_DISTRIBUTIONS,
         ),
+        Text("""The section also says that the dual smCE is at least smCE, which is the claim eq-35, and that smCE
+        bounds the binned ECE, for which see the page on Section 5."""),
     ],
 )

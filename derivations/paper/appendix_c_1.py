@@ -1,0 +1,180 @@
+from verify import Claim, Experiment, Section, Text
+
+from . import rates
+from .small_cases import (
+    BOTH_SAMPLES,
+    DRAWS,
+    FEW_DRAWS,
+    FINITE_CLASS,
+    FOUR_LABELS,
+    FOUR_POINTS,
+    MEAN_GAP,
+    ONE_PREDICTOR,
+    PROGRAM,
+    SWAPPED,
+    SWAPS,
+    chance_of,
+    labels,
+    unit_interval,
+)
+
+SIZES = {name: FEW_DRAWS[name] for name in "pvn"}
+SIGNED_GAP = f"mean(smce(S) - smce(T) {BOTH_SAMPLES})"
+
+# Eq 60 with any residuals, under the constraints of S and of S'.
+FIXED_PROGRAMS = PROGRAM | {
+    "on_S(a, b)": "program(a, b, abs(v1 - v2))/2",
+    "on_T(a, b)": "program(a, b, abs(u1 - u2))/2",
+}
+RESIDUALS = {"r1": "y1 - v1", "r2": "y2 - v2", "q1": "z1 - u1", "q2": "z2 - u2"}
+SWAPPED_RESIDUALS = {"a(sigma)": "r1 if sigma > 0 else q1", "b(sigma)": "r2 if sigma > 0 else q2"}
+FIXED_MEAN = "mean(on_S(a(s[0]), b(s[1])) - on_T(a(-s[0]), b(-s[1])) for s in signs(2)) == 0"
+
+section = Section(
+    "appendix-c-1",
+    "Appendix C.1: the proof of Theorem 1, up to the swaps",
+    [
+        Claim(
+            "eq-60",
+            "smce(sample((v, y), (u, z))) == program(y - v, z - u, u - v)/2",
+            vars={"v": "[0, 1]", "u": "(v, 1]"} | labels("y z"),
+            where=PROGRAM,
+            title="On two points, smCE is the value of the linear program",
+            printed=r"\mathrm{smCE}(f, S) = \max_\omega \frac1n \sum_{i=1}^n (y_i - v_i)\,\omega_i, \qquad"
+            r" \lvert\omega_i\rvert \le 1, \quad \lvert\omega_i - \omega_j\rvert \le \lvert v_i - v_j\rvert",
+            about="The right side is the program, solved in closed form.",
+            argued="For any $n$, feasible weights extend by straight lines to a function that is admissible in Eq 1.",
+        ),
+        Claim(
+            "eq-60-example",
+            "smce(sample((0, 1), (1/2, 0))) == 3/8",
+            title="The linear program for smCE, on one sample",
+        ),
+        Text(
+            r"Eqs 61 and 64 write the program's value as a mean of terms $\phi$, at an optimal $\omega^*$.",
+            kind="definition",
+            covers=["eq-61", "eq-64"],
+        ),
+        Claim(
+            "eq-62",
+            "abs(x[j]) <= max(abs(x[i]) for i in range(K))",
+            vars=FINITE_CLASS | {"j": "integers [0, K - 1]"},
+            title="The gap of one predictor is at most the largest gap",
+            argued="The vector holds the gaps of a finite class.",
+        ),
+        Claim(
+            "lemma-1",
+            f"{chance_of('gap(S, T) > expected + sqrt(log(1/delta)/n)')} <= delta",
+            vars=DRAWS,
+            where=MEAN_GAP,
+            title="With probability 1 − δ, the gap exceeds its mean by at most √(log(1/δ)/n)",
+            printed=r"\sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
+            r" \le \mathbb E \sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
+            r" + \sqrt{\frac{\log\frac1\delta}{n}}",
+            about="The lemma itself is false, at a probability too small for any simulation to see.",
+            argued=ONE_PREDICTOR,
+            hints={"counterexample": {"p": "3/5", "v": "1/2", "n": "100", "delta": "exp(-23)"}},
+            expect="refuted",
+            covers=["eq-63"],
+            uses=["eq-137"],
+            repair=Claim(
+                "lemma-1-repair",
+                f"{chance_of('gap(S, T) > expected + 2*sqrt(log(1/delta)/n)')} <= delta",
+                vars=FEW_DRAWS,
+                where=MEAN_GAP,
+                title="It exceeds its mean by at most twice that",
+                about="""This search covers small n only, where the printed lemma holds too. The next experiment goes
+                further.""",
+                argued="""For every class and distribution, this follows from eq-134-repair and Lemma 3, as in
+                eq-137-repair.""",
+            ),
+        ),
+        Experiment(
+            "lemma-1-tails",
+            rates.tails,
+            title="The repaired confidence terms, against the tails of the gap for large n",
+            about=r"""For each distribution and $n$, the whole law of the gap is computed in floating point, and each
+            bound is tested at every $\delta$. The table gives the least factor of the confidence term that every case
+            allows. The test passes if it finds each printed factor too small, and each repaired one large enough.""",
+        ),
+        Text(
+            "Eq 65 is the usual symmetrisation, which the paper names in order to reject it.",
+            kind="definition",
+            covers=["eq-65"],
+        ),
+        Claim(
+            "eq-66",
+            f"expected <= {SIGNED_GAP}",
+            vars=SIZES,
+            where=MEAN_GAP,
+            title="The mean gap of Lemma 1 is the mean of Eq 66, which has no absolute value",
+            printed=r"\mathbb E \sup_{f \in \mathcal F} \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}})",
+            about="""The proof goes on to bound Eq 66 in place of the mean in Eq 63. For one predictor Eq 66 is 0. This
+            is how Theorem 1 comes to have no term for the mean size of the gap.""",
+            argued="The class holds one predictor, and the distribution has two atoms.",
+            expect="refuted",
+            repair=Claim(
+                "eq-66-repair",
+                f"expected <= {SIGNED_GAP} + sqrt(2/n)",
+                vars=SIZES,
+                where=MEAN_GAP,
+                title="For one predictor, the absolute value costs at most √(2/n)",
+                argued="""In general, eq-129-repair and the Efron-Stein inequality bound the variance of the gap by
+                $2/n$.""",
+            ),
+        ),
+        Claim(
+            "eq-68",
+            "max(a, b) - max(c, d) == max(min(a - c, a - d), min(b - c, b - d))",
+            title="A difference of two maxima is a maximum of minima",
+            about="Eqs 67 and 68 exchange the names of the training and test samples, which does not change the mean.",
+            argued="Each maximum here has two candidates. A linear program has finitely many, its corners.",
+            covers=["eq-67"],
+        ),
+        Claim(
+            "eq-74",
+            "mean(on_S(s[0]*r1, s[1]*r2) - on_T(s[0]*q1, s[1]*q2) for s in signs(2)) == 3/4",
+            where=FIXED_PROGRAMS
+            | RESIDUALS
+            | {"v1": "0", "y1": "1", "v2": "1", "y2": "0"}
+            | dict.fromkeys(["u1", "z1", "u2", "z2"], "0"),
+            title="The usual symmetrisation can have a mean other than 0",
+            argued=r"""The printed $\ne 0$ is read as "not always 0", which is all that the paper needs. The mean is 0
+            when the two samples are equal.""",
+            covers=["eq-69..73"],
+        ),
+        Text(
+            r"""Eqs 75 to 81 let the sign $\sigma_i = -1$ swap the $i$-th points of the two samples. The points are
+        independent and identically distributed, so no swap changes the mean. The constraints on $\omega$ are left out.
+        They must follow the swapped points, as Eq 146 later says. The next two claims show both readings.""",
+            title="Swapping points between the samples",
+            kind="argued",
+            covers=["eq-75..81"],
+        ),
+        Claim(
+            "eq-83",
+            "mean(X(s, v1, v2, u1, u2) for s in signs(2)) == 0",
+            vars=FOUR_POINTS,
+            where=SWAPS | PROGRAM | {"ce(v, y, u, z)": "program(y - v, z - u, abs(u - v))/2"},
+            title="The swap process has mean 0, if the constraints follow the points",
+            argued=f"{SWAPPED} Each smCE is written as in eq-60. For any $n$, reversing all the signs reverses $X$.",
+            covers=["eq-82", "eq-84..88"],
+        ),
+        Claim(
+            "eq-83-fixed-constraints",
+            FIXED_MEAN,
+            vars=FOUR_POINTS,
+            where=FIXED_PROGRAMS | RESIDUALS | SWAPPED_RESIDUALS,
+            title="The swap process has mean 0, if the constraints stay those of Eq 68",
+            about="This is not the reading that the rest of the proof uses.",
+            expect="refuted",
+            repair=Claim(
+                "eq-83-fixed-constraints-repair",
+                FIXED_MEAN,
+                vars=unit_interval("v1 v2") | FOUR_LABELS,
+                where=FIXED_PROGRAMS | RESIDUALS | SWAPPED_RESIDUALS | {"u1": "v1", "u2": "v2"},
+                title="Fixed constraints give the mean 0 if a swap changes only labels",
+            ),
+        ),
+    ],
+)

@@ -1,0 +1,83 @@
+from verify import Claim, Experiment, Section, Text
+
+from . import rates
+
+COMPLEXITY = {"G": "[0, oo)", "n": "integers [1, oo)"}
+EQ_150 = {"bound(eps)": "8*eps + 48*sqrt(2)*G*log(1/eps) + 24/sqrt(n)"}
+
+OFF_THE_ATOM = {"n": "integers [1, oo)", "eps": "(0, 1/(2*sqrt(2*n)))"}
+ALL_PATTERNS = r"""The distribution has one atom, and spreads the mass $q$ over other inputs with no atom. The class is
+all the functions with values 0 and 1 that vanish on the atom. On a sample that misses the atom it has $2^{2n}$
+patterns, which are more than $2\epsilon$ apart. Each point off the atom adds the mean positive part of a normal
+variable, $1/\sqrt{2\pi}$, to the Gaussian complexity."""
+
+section = Section(
+    "appendix-c-4",
+    "Appendix C.4: the proof of Corollary 1",
+    [
+        Text("Eq 147 defines the Gaussian complexity of a class on a sample.", kind="definition", covers=["eq-147"]),
+        Claim(
+            "eq-148",
+            "sqrt(2*n*log(2)) <= 2*sqrt(2*n)*G/eps + 1",
+            vars=OFF_THE_ATOM | {"q": "(0, 1)"},
+            where={"G": "q/sqrt(2*pi)"},
+            title="The covering number on a sample is bounded by the expected Gaussian complexity",
+            printed=r"\sqrt{\ln \mathcal N(\epsilon, \mathcal F, L_2(S_{2n}))}"
+            r" \le \frac{2\sqrt{2n}\,\mathfrak G_{\mathcal D, 2n}(\mathcal F)}{\epsilon} + 1",
+            about="""Sudakov's inequality has the complexity on the same sample, and not its mean. The slip is harmless,
+            since the proof could take the mean afterwards.""",
+            argued=ALL_PATTERNS,
+            expect="refuted",
+            repair=Claim(
+                "eq-148-repair",
+                "sqrt(2*n*log(2)) <= 2*sqrt(2*n)*G/eps + 1",
+                vars=OFF_THE_ATOM | {"eps": "(0, 1/2]"},
+                where={"G": "1/sqrt(2*pi)"},
+                hints={"lemmas": ["sqrt(2*n)*(2*G/eps - sqrt(log(2))) >= 0"]},
+                title="With the complexity on the sample itself, that class meets the bound",
+                argued="This is the class of eq-148 alone. The general statement is the cited inequality.",
+            ),
+        ),
+        Claim(
+            "eq-149",
+            "(2*sqrt(2*n)*G/eps + 1)/sqrt(n) == 2*sqrt(2)*G/eps + 1/sqrt(n)",
+            vars=COMPLEXITY | {"eps": "(0, 1]"},
+            title="Eq 148 turns the integrand of Theorem 1 into that of Eq 149",
+            argued="This is the algebra alone. Eq 149 as a bound on the gap inherits the errors of Theorem 1.",
+        ),
+        Claim(
+            "eq-150",
+            "diff(F(eps), eps) == 2*sqrt(2)*G/eps + 1/sqrt(n) and 8*eps + 24*(F(1) - F(eps)) <= bound(eps)",
+            vars=COMPLEXITY | {"eps": "(0, 1]"},
+            where=EQ_150 | {"F(e)": "2*sqrt(2)*G*log(e) + e/sqrt(n)"},
+            title="The integral of Eq 149 is at most the bound of Eq 150",
+            about="The first part shows that $F$ is an antiderivative.",
+        ),
+        Claim(
+            "eq-151",
+            "bound(1/sqrt(2*n)) <= 8/sqrt(2*n) + 24*sqrt(2)*G*log(2*n) + 24/sqrt(2*n)",
+            vars=COMPLEXITY,
+            where=EQ_150,
+            title="At ε = 1/√(2n), Eq 150 is at most Eq 151",
+            about=r"""The term $24/\sqrt n$ has become $24/\sqrt{2n}$. This changes only the constant $C_2$, which
+            Corollary 1 leaves open. The corollary fails for another reason.""",
+            expect="refuted",
+            uses=["eq-149", "eq-150"],
+            repair=Claim(
+                "eq-151-repair",
+                "bound(1/sqrt(2*n)) == (8 + 24*sqrt(2))/sqrt(2*n) + 24*sqrt(2)*G*log(2*n)",
+                vars=COMPLEXITY,
+                where=EQ_150,
+                title="The 32 of Eq 153 should be 8 + 24√2",
+            ),
+        ),
+        Experiment(
+            "eq-152",
+            rates.gaussian_complexity,
+            title="The Gaussian complexity is between c and C log(2n) times the Rademacher complexity",
+            about=r"""The paper cites this with no constants. The test is whether the ratio stays between 1/2 and
+            $2\log(2n)$ for two extreme classes: all the functions with values 0 and 1, and the indicators of one
+            point.""",
+        ),
+    ],
+)

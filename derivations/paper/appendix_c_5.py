@@ -1,0 +1,103 @@
+from verify import Claim, Section
+
+from .small_cases import DRAWS, FEW_DRAWS, TWO_ATOMS
+
+CONFIDENCE = {"n": "integers [1, oo)", "delta": "(0, 1)"}
+EQ_157 = (
+    r"\sqrt{\frac{\log\frac{2}{\frac23\delta}}{2n}} + \sqrt{\frac{\log\frac{1}{\frac13\delta}}{n}}"
+    r" = \left(1 + \frac{1}{\sqrt2}\right)\sqrt{\frac{\log\frac{3}{\delta}}{n}}"
+    r" \le \sqrt{\frac{2\log\frac{3}{\delta}}{n}}"
+)
+
+
+def chance_of_error_above(bound: str) -> str:
+    return f"mean(1 if abs(smce(D) - smce(T)) > {bound} else 0 for T in iid(D, n))"
+
+
+section = Section(
+    "appendix-c-5",
+    "Appendix C.5: the proof of Theorem 2",
+    [
+        Claim(
+            "eq-154",
+            f"{chance_of_error_above('2*sqrt(2/n) + sqrt(log(2/delta)/(2*n))')} <= delta",
+            vars=DRAWS,
+            where=TWO_ATOMS,
+            title="With probability 1 − δ, a test sample's smCE is within the cited bound of the population's",
+            printed=r"\lvert \mathrm{smCE}(f, D) - \mathrm{smCE}(f, S_{\mathrm{te}}) \rvert"
+            r" \le 2\,\mathfrak R_{D, n}(\mathrm{Lip}_1([0, 1], [-1, 1])) + \sqrt{\frac{\log\frac2\delta}{2n}}",
+            about=r"""The confidence term is that for terms of range 1, but $h(v)(y - v)$ has the range 2. The failure
+            needs a $\delta$ far below any in practical use. The cited source was not read.""",
+            argued=r"""On two atoms, functions bounded by 1 have a Rademacher complexity of at most $\sqrt{2/n}$, since
+            a sum of $k$ signs has a mean size of at most $\sqrt k$. That stands in for the complexity, and only weakens
+            the bound.""",
+            hints={
+                "counterexample": {"p": "1/2", "v": "1/2", "n": "4000", "delta": "exp(-540)"},
+                "types": [[3000, 1000]],
+            },
+            expect="refuted",
+            repair=Claim(
+                "eq-154-repair",
+                f"{chance_of_error_above('2*sqrt(2/n) + sqrt(2*log(2/delta)/n)')} <= delta",
+                vars=FEW_DRAWS | {"n": "integers [1, 60]"},
+                where=TWO_ATOMS,
+                title="It holds with twice the confidence term",
+                about="The experiment lemma-1-tails goes to the large n at which the printed form fails.",
+                argued="""The distribution has two atoms. In general, this is the usual Rademacher bound for the range
+                2.""",
+            ),
+        ),
+        Claim(
+            "eq-156",
+            "max(abs(a[i] - c[i]) for i in range(K))"
+            " <= max(abs(a[i] - b[i]) for i in range(K)) + max(abs(b[i] - c[i]) for i in range(K))",
+            vars={"K": "integers [1, oo)"} | dict.fromkeys("abc", "vector(K)"),
+            title="The largest error is at most the largest test error plus the largest gap",
+            argued="The vectors hold the population, test and training smCE of each predictor of a finite class.",
+            covers=["eq-155"],
+        ),
+        Claim(
+            "eq-156-uniform",
+            "abs(smce(sample((1, 1))) - smce(sample((0, 1, n)))) <= 2/sqrt(n) + sqrt(log(2/delta)/(2*n))",
+            vars=CONFIDENCE,
+            title="Eq 154 bounds the first supremum of Eq 156",
+            about="""Eq 154 is about one predictor, chosen before the test sample. This breaks the printed proof and not
+            the theorem, whose own bound is vacuous for the class used here.""",
+            argued=r"""The inputs have no atom, and every label is 1. The class holds each predictor that is 0 on
+            finitely many inputs and 1 elsewhere, so one of them is 0 on the whole test sample. Its population
+            prediction is constant, so the Rademacher complexity in Eq 154 is at most $1/\sqrt n$.""",
+            expect="refuted",
+            repair=Claim(
+                "eq-156-uniform-repair",
+                "abs(smce(D) - smce(S)) <= abs(smce(D) - smce(T)) + abs(smce(T) - smce(S))",
+                vars=dict.fromkeys("DST", "sample"),
+                title="Split the error of one predictor, chosen from the training sample",
+                argued="That predictor does not depend on the test sample $T$, so Eq 154 applies to it.",
+            ),
+        ),
+        Claim(
+            "eq-157-equality",
+            "sqrt(log(2/(2/3*delta))/(2*n)) + sqrt(log(1/(1/3*delta))/n) == (1 + 1/sqrt(2))*sqrt(log(3/delta)/n)",
+            vars=CONFIDENCE,
+            title="The sum of the two confidence terms",
+            printed=EQ_157,
+        ),
+        Claim(
+            "eq-157",
+            "(1 + 1/sqrt(2))*sqrt(log(3/delta)/n) <= sqrt(2*log(3/delta)/n)",
+            vars=CONFIDENCE,
+            title="That sum is at most the root with the constant 2",
+            printed=EQ_157,
+            about=r"""The last step of the proof of Theorem 2 needs $1 + 1/\sqrt2 \le \sqrt2$. This breaks the proof's
+            constant; it does not refute the theorem.""",
+            expect="refuted",
+            repair=Claim(
+                "eq-157-repair",
+                "(1 + 1/sqrt(2))*sqrt(log(3/delta)/n) == sqrt((3/2 + sqrt(2))*log(3/delta)/n)"
+                " <= sqrt(3*log(3/delta)/n)",
+                vars=CONFIDENCE,
+                title="The constant under the root is 3/2 + √2, or 3 if rounded",
+            ),
+        ),
+    ],
+)
