@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, product
 
 from ..checker._intervals import Interval
@@ -23,7 +24,9 @@ Choice = Callable[[int, list[Node], Interval], Node | None]
 
 
 def contains(interval: Interval, value: Fraction) -> bool:
-    return not (interval & Interval.point(value)).is_empty
+    is_above = value > interval.low or (value == interval.low and not interval.low_open)
+    is_below = value < interval.high or (value == interval.high and not interval.high_open)
+    return is_above and is_below and not (interval.nonzero and not value)
 
 
 def simplest_between(low: Fraction, high: Fraction) -> Fraction:
@@ -103,8 +106,7 @@ class Space:
     def _by_rank(self, ranks: tuple[int, ...]) -> Choice:
         def choose(position: int, landmarks: list[Node], interval: Interval) -> Node | None:
             name = self.names[position]
-            inside = [value for value in SIMPLE + _inner_values(interval) if contains(interval, value)]
-            plain = [number(v) for v in inside if v.denominator == 1 or name not in self._region.integers]
+            plain = _simple_values(interval, name in self._region.integers)
             options = list(dict.fromkeys([*plain[:3], *landmarks, *plain[3:]]))
             options = landmarks if landmarks and name in self._solved else options
             return options[ranks[position]] if ranks[position] < len(options) else None
@@ -134,15 +136,26 @@ class Space:
     def _landmarks_at(self, name: str, point: Point) -> list[Node]:
         found = []
         for landmark in (known for known in self._landmarks[name] if variables(known) <= point.keys()):
-            with suppress(NoEstimate, TooLarge):
-                Estimates(point).value(landmark)
-                constant = substitute(landmark, point)
-                value = rational_value(constant)
-                if value is None and name not in self._region.integers:
-                    found.append(constant)
-                elif value is not None and (value.denominator == 1 or name not in self._region.integers):
-                    found.append(number(value))
-        return list(dict.fromkeys(found))
+            with suppress(TooLarge):
+                found.append(_as_value(substitute(landmark, point), name in self._region.integers))
+        return [value for value in dict.fromkeys(found) if value is not None]
+
+
+@lru_cache(maxsize=4096)
+def _as_value(constant: Node, whole: bool) -> Node | None:
+    """None if it has no value that the variable can take."""
+    if (value := rational_value(constant)) is not None:
+        return number(value) if value.denominator == 1 or not whole else None
+    with suppress(NoEstimate):
+        Estimates({}).value(constant)
+        return None if whole else constant
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _simple_values(interval: Interval, whole: bool) -> tuple[Node, ...]:
+    inside = (value for value in SIMPLE + _inner_values(interval) if contains(interval, value))
+    return tuple(number(value) for value in inside if value.denominator == 1 or not whole)
 
 
 def _inner_values(interval: Interval) -> list[Fraction]:
