@@ -9,7 +9,6 @@ from verify.checker._resolve import resolve
 from verify.language._samples import Row, Sample
 from verify.language._statement import read_statement
 from verify.language._tree import substitute
-from verify.metrics._formulas import defined_metric
 from verify.search._evidence import recording
 
 CLASSES = ("lipschitz(2, 1/2)", "bounded(1)", "monotone(1)", "intervals()")
@@ -25,7 +24,7 @@ BODIES = [
 
 
 def metric(body):
-    return defined_metric("m", {"m(S)": body})
+    return metrics.defined_metric("m", {"m(S)": body})
 
 
 @pytest.mark.parametrize("body", BODIES)

@@ -46,7 +46,7 @@ def test_a_fold_may_hold_one_class():
     y = np.array(["no", "yes"])[Y]
     model = LogisticRegression().fit(X, y)
     for label in (0, 1):
-        rows = Y == label
+        rows = label == Y
         expected = -metrics.smce(Y[rows], model.predict_proba(X[rows])[:, 1])
         assert metrics.scorer(pos_label="yes")(model, X[rows], y[rows]) == pytest.approx(expected)
 

@@ -2,6 +2,7 @@
 
 from ._batches import batch
 from ._certified import CertifiedValue, certified_smce
+from ._formulas import defined_metric
 from ._functions import (
     binned_ece,
     brier,
@@ -32,6 +33,7 @@ __all__ = [
     "certified_smce",
     "dce",
     "dce_bounds",
+    "defined_metric",
     "dual_pgap",
     "dual_smce",
     "ece",

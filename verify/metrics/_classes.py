@@ -28,7 +28,7 @@ def largest_mean(metric: Metric, on_rows: OnRows, shares: Vector) -> float:
     bound = float(on_rows(functions.bound, 0.0)[0])
 
     def by_site(tree: Node, h: Vector) -> Vector:
-        return np.bincount(site, shares * on_rows(tree, h[site]))
+        return np.asarray(np.bincount(site, shares * on_rows(tree, h[site])), float)
 
     h = np.zeros(len(places))
     start = by_site(metric.payoff, h)
@@ -64,7 +64,7 @@ def _best(kind: str, curvatures: Vector, pulls: Vector, places: Vector, bound: f
         return lipschitz_regression(curvatures, pulls, gaps, bound, pieces_for(len(pulls)))
     weights = np.maximum(curvatures, _TOLERANCE * np.abs(pulls).mean() / bound)  # a flat payoff pulls past the bound
     if kind == "bounded":
-        return np.clip(pulls / weights, -bound, bound)
+        return np.asarray(np.clip(pulls / weights, -bound, bound))
     from scipy.optimize import isotonic_regression
 
     return np.asarray(np.clip(isotonic_regression(pulls / weights, weights=weights).x, -bound, bound))

@@ -68,7 +68,7 @@ class _Sample(NamedTuple):
     weights: Vector
 
 
-def defined_metric(name: str, where: Mapping[str, str]) -> Callable[[ArrayLike, ArrayLike, ArrayLike | None], float]:
+def defined_metric(name: str, where: Mapping[str, str]) -> Callable[..., float]:
     """A function of (y_true, y_prob, sample_weight) for the metric `name(S)`, or `name`, that `where` defines."""
     statement = read_statement(f"{name if name in where else name + '(S)'} >= 0", {"S": "sample"}, [], dict(where))
     if others := sorted(statement.domains.keys() - {"S"}):
@@ -178,7 +178,7 @@ class _Evaluator:
         nothing = np.zeros(len(v))
 
         def on_rows(tree: Node, h: Value) -> Vector:
-            return nothing + self.value(tree, {**scope, V.name: v, Y.name: y, H.name: h})
+            return np.asarray(nothing + self.value(tree, {**scope, V.name: v, Y.name: y, H.name: h}))
 
         return np.float64(largest_mean(defined[0], on_rows, weights / weights.sum()))
 
