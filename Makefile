@@ -20,7 +20,6 @@ lint: $(READY)
 benchmarks: $(READY)
 	$(BIN)/python benchmarks/start_up.py
 	$(BIN)/python benchmarks/metrics.py
-	$(BIN)/python benchmarks/certified.py
 	$(BIN)/python benchmarks/real_statements.py
 	$(BIN)/python benchmarks/losses.py
 	$(BIN)/python benchmarks/measure.py
