@@ -30,7 +30,8 @@ class Subject:
             held = {**(where or {}), _HOLDER: expression}
             self._request = make_request(f"{_HOLDER} == 0", vars, assume, held, None, timeout)
         except InputError as error:
-            raise InputError(str(error).replace(f"the definition of {_HOLDER!r}", "the expression")) from None
+            problem = re.sub(f"(the definition of )?'?{_HOLDER}'?", "the expression", str(error))
+            raise InputError(problem) from None
         self._statement = self._request.read()
         self._where = dict(self._request.statement["where"])
         self.text: str = self._where.pop(_HOLDER)
