@@ -1,5 +1,5 @@
 """The bundled sources. They are installed as `verify.derivations`, and `verify run` checks them."""
 
-from . import note, paper
+from . import lemmas, note, paper
 
-SOURCES = (paper.source, note.source)
+SOURCES = (paper.source, note.source, lemmas.source)

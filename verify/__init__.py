@@ -54,7 +54,7 @@ _HOMES = {
     "prove": "._proving",
     "scoring_rule": ".losses._scoring",
 }
-_MODULES = ("learners", "metrics")
+_MODULES = {"learners": ".learners", "lemmas": ".derivations.lemmas", "metrics": ".metrics"}
 
 
 def __dir__() -> list[str]:
@@ -63,7 +63,7 @@ def __dir__() -> list[str]:
 
 def __getattr__(name: str) -> Any:
     if name in _MODULES:
-        return import_module(f".{name}", __name__)
+        return import_module(_MODULES[name], __name__)
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES[name], __name__), name)

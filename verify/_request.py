@@ -65,7 +65,9 @@ def make_request(
         raise InputError(f"Python has already turned this statement into {statement}; give it as text")
     read = read_statement(*plain_statement(formulas[0], vars, formulas[1:], where))
     try:
-        plain_hints = json.loads(json.dumps(dict(hints or {}), default=str))
+        plain_hints = json.loads(json.dumps(dict(hints or {}), default=_plain))
+    except InputError:
+        raise
     except (TypeError, ValueError):
         raise InputError("hints must be a dict such as {'anchor': {'x': '0'}}") from None
     if plain_hints:
@@ -73,6 +75,11 @@ def make_request(
 
         read_hints(plain_hints, read)
     return Request(read.to_json(), plain_hints, checked_timeout(timeout))
+
+
+def _plain(hint: Any) -> object:
+    """A claim among the hints is cited as it stands."""
+    return hint.at() if callable(getattr(hint, "at", None)) else str(hint)
 
 
 def checked_timeout(timeout: object) -> float:

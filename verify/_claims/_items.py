@@ -51,6 +51,14 @@ class Claim:
         keep_ids(self, "covers", "uses")
         _check_expectation(self, list(Verdict))
 
+    def at(self, /, **values: object) -> dict[str, Any]:
+        """This claim as an entry of another's hint `lemmas`, with the given expressions in place of its variables."""
+        from .._request import make_request
+
+        request = make_request(self.statement, self.vars, self.assume, self.where, self.hints, self.timeout)
+        at = {name: str(value) for name, value in values.items()}
+        return {"id": self.id, "statement": request.statement, "hints": request.hints, "at": at}
+
 
 @dataclass(frozen=True)
 class Outcome:

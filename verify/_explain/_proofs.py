@@ -8,6 +8,7 @@ from ..checker._boxes import SETTLED
 from ..checker._certificate import Certificate, goal_of, statement_of
 from ..checker._derivative import derivative
 from ..checker._goals import Goal
+from ..checker._instances import read_lemma
 from ..checker._outcomes import Undecided
 from ..checker._points import with_metrics
 from ..checker._region import Region
@@ -66,6 +67,8 @@ class Narrator:
             yield from self._concave(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         elif step["rule"] == "periodic":
             yield from self._periodic(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
+        elif step["rule"] == "lemma":
+            yield from self._lemma(applied, fact, depth)
         elif step["rule"] == "boxes":
             yield Line((*(() if is_named else (fact, ". ")), *_covering(applied)), depth)
         else:
@@ -79,6 +82,15 @@ class Narrator:
             else:
                 yield Line(("Here ", Equal((Symbol(step["variable"]), parse(step["value"]))), "."), depth)
                 yield from self.proof(applied.premises["proof"], depth, claim)
+
+    def _lemma(self, applied: Applied, fact: Node, depth: int) -> Iterator[Line]:
+        lemma = read_lemma(applied.step["statement"]).written.claim
+        values = [Equal((Symbol(name), parse(value))) for name, value in applied.step["at"].items()]
+        at = [part for position, value in enumerate(values) for part in (", " if position else " at ", value)]
+        yield Line((fact, ", by the lemma ", lemma, *at, ". The certificate holds its proof."), depth)
+        if applied.step["applies"]:
+            yield Line(("Its conditions hold:",), depth + 1)
+            yield from self.proof(applied.premises["applies"], depth + 2)
 
     def _cases(self, applied: Applied, depth: int) -> Iterator[Line]:
         condition = relations(parse(applied.step["on"]))[0]

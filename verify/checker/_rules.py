@@ -25,6 +25,7 @@ from ._boxes import Boxes
 from ._enclosure import enclose_operation
 from ._fields import field
 from ._goals import Goal
+from ._instances import instance, own_goal, read_lemma
 from ._intervals import Interval
 from ._outcomes import CertificateError
 from ._region import BITS, Region
@@ -190,6 +191,15 @@ class ProofChecker:
         _require_free_of(name, value, *known)
         return change_premises(goal, name, value, new, meaning, known)
 
+    def _lemma(self, step: Step, goal: Goal) -> Premises:
+        lemma, at = read_lemma(field(step, "statement", dict)), field(step, "at", dict)
+        conditions, claim = instance(lemma, {name: self._number(at, name, goal.region) for name in at}, goal.region)
+        inner = ProofChecker(lemma)
+        inner._steps = self._steps
+        inner.check(own_goal(lemma), field(step, "proof", list))
+        self._steps = inner._steps
+        return {"applies": conditions, "follows": replace(goal, guards=(claim,))}
+
     def _variable(self, step: Step, region: Region) -> str:
         name = field(step, "variable", str)
         if not isinstance(self._statement.domains.get(name), Range) or name in region.values:
@@ -214,6 +224,7 @@ _RULES = {
     "boxes": ProofChecker._boxes,
     "cases": ProofChecker._cases,
     "change": ProofChecker._change,
+    "lemma": ProofChecker._lemma,
     "substitute": ProofChecker._substitute,
 }
 

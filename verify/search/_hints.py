@@ -12,6 +12,7 @@ from ..language._parser import is_name, parse
 from ..language._samples import Sample
 from ..language._statement import Statement, located
 from ..language._tree import RELATIONS, Call, Node, variables
+from ._citations import Citation, read_citation
 from ._estimates import Point
 
 KINDS = ("anchor", "counterexample", "lemmas", "substitution", "types")
@@ -33,6 +34,7 @@ class Hints:
     lemmas: tuple[Call, ...] = ()
     types: tuple[list[int], ...] = ()
     substitutions: tuple[Substitution, ...] = ()
+    citations: tuple[Citation, ...] = ()
 
 
 def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
@@ -47,9 +49,10 @@ def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
             raise InputError(f"give a constant for each of {', '.join(statement.domains)}")
     with located("the hint 'lemmas'"):
         texts = given.get("lemmas", [])
-        if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
-            raise InputError("give a list of relations")
-        lemmas = [statement.read(text, "formula") for text in texts]
+        if not isinstance(texts, list) or not all(isinstance(text, str | dict) for text in texts):
+            raise InputError("give a list of relations or claims")
+        citations = tuple(read_citation(cited, statement) for cited in texts if isinstance(cited, dict))
+        lemmas = [statement.read(text, "formula") for text in texts if isinstance(text, str)]
         single = tuple(lemma for lemma in lemmas if isinstance(lemma, Call) and lemma.head in RELATIONS)
         if len(single) < len(lemmas):
             raise InputError("each lemma is one relation")
@@ -60,7 +63,7 @@ def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
         )
     with located("the hint 'substitution'"):
         substitutions = _substitutions(given.get("substitution", {}), statement)
-    return Hints(anchor, point, single, tuple(types), substitutions)
+    return Hints(anchor, point, single, tuple(types), substitutions, citations)
 
 
 def _substitutions(given: object, statement: Statement) -> tuple[Substitution, ...]:

@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from ..checker._goals import Goal
+from ..checker._instances import own_goal
 from ..checker._outcomes import Undecided, Undefined
 from ..checker._region import Region
 from ..checker._resolve import resolve
@@ -17,10 +18,11 @@ from ._anchors import by_anchor, by_concavity, by_splitting
 from ._as_written import by_written_exponential, squared_as_written
 from ._changes import by_change, by_fewer_variables, by_separating, by_substitution, is_in_use
 from ._coefficients import by_coefficients
+from ._citations import Citation, citing
 from ._combinations import by_combination, by_contradiction, by_squares
 from ._covering import by_boxes
 from ._drafts import Draft, Proof, Stuck, Tactic, attempt
-from ._hints import Hints
+from ._hints import Hints, read_hints
 from ._lines import by_line
 from ._obstacles import Obstacles
 from ._probes import Probes, probes_of
@@ -41,6 +43,7 @@ from ._tactics import (
 
 MAX_DEPTH = 7
 MAX_NESTING = 48
+LEMMA_STEPS = 600
 WORK_PER_STEP = 700
 
 _TACTICS: tuple[Tactic, ...] = (
@@ -87,6 +90,7 @@ class ProofSearch:
         self._proved: dict[object, Proof] = {}
         self._failed_at: dict[object, int] = {}
         self._probes: dict[object, Probes] = {}
+        self._cited = [(cited, _proof_of(cited)) for cited in self._hints.citations]
 
     def allow(self, budget: int) -> None:
         """For another search, which starts from what the last one proved and ruled out."""
@@ -104,10 +108,11 @@ class ProofSearch:
     def _deepening(self, goal: Goal) -> Proof | None:
         """Each hinted lemma that can be proved is a fact for what follows it."""
         draft = Draft(self, goal, 0)
-        for lemma in self._hints.lemmas:
+        uses = [partial(citing, citation=cited, proof=proof) for cited, proof in self._cited if proof is not None]
+        for use in (*uses, *(partial(Draft.having, fact=lemma) for lemma in self._hints.lemmas)):
             for depth in range(MAX_DEPTH + 1):
                 with attempt():
-                    draft = replace(draft, depth=depth).having(lemma)
+                    draft = use(replace(draft, depth=depth))
                     break
         for depth in range(MAX_DEPTH + 1):
             with attempt():
@@ -232,3 +237,7 @@ class ProofSearch:
                 ProofChecker(self.statement).check(draft.goal, proof)
                 return proof
         raise Stuck
+
+
+def _proof_of(cited: Citation) -> Proof | None:
+    return ProofSearch(cited.lemma, LEMMA_STEPS, read_hints(cited.hints, cited.lemma)).prove(own_goal(cited.lemma))
