@@ -132,7 +132,7 @@ section = Section(
             PANELS["2a"],
             expect="unknown",
             title="Stumps calibrate like deeper trees as T grows",
-            about="The text says only that calibration looks similar, so the tests are those of Figure 1a.",
+            about="The text says only that calibration looks similar, so this takes Figure 1a's tests of smCE.",
         ),
         Experiment(
             "figure-2b",

@@ -33,9 +33,11 @@ class Panel:
         seed_sets = [runs[MAIN], *(self.main.runs(seed, number) for number in range(1, count))]
         reproduced = all(map(self._shows_all, seed_sets[:2]))
 
-        shown = sum(trend.holds(runs[MAIN]) for trend in self.trends)
-        summary = f"The main setting shows {shown} of the text's trends, out of {len(self.trends)}"
-        if MAIN in complete:
+        missing = [str(trend) for trend in self.trends if not trend.holds(runs[MAIN])]
+        summary = f"The main setting shows {len(self.trends) - len(missing)} of {len(self.trends)} trends in the text"
+        if missing:
+            summary += f" (missing: {'; '.join(missing)})"
+        else:
             summary += f", {'and' if reproduced else 'but not'} again with the next {SEEDS} seeds"
         headings = ("the text's trend", "shown", "first", "last", "the curve", "sets of seeds", "other answer with")
         return Outcome(

@@ -47,7 +47,7 @@ def draw_bounds(runs: Mapping[str, Sequence[Comparison]], left_side: str) -> Fig
     for name, comparisons in runs.items():
         for run in [run for run in comparisons if not run.unmet][:1]:
             (line,) = axes.plot(run.steps, run.left, label=name)
-            vacuous = np.convolve(~run.bites, [1, 1, 1], "same")  # a step wider, so that the two lines meet
+            vacuous = np.convolve(~run.bites, [1, 1, 1])[1:-1]  # a step wider, so that the two lines meet
             for shown, style in ((run.bites, "--"), (vacuous, ":")):
                 axes.plot(run.steps, np.where(shown, run.bound, np.nan), style, color=line.get_color(), linewidth=1)
     axes.plot([], [], "k--", linewidth=1, label="the bound")
