@@ -1,5 +1,4 @@
 """The bundled sources. They are installed as `verify.derivations`, and `verify run` checks them."""
 
-from . import lemmas, note, paper
-
-SOURCES = (paper.source, note.source, lemmas.source)
+# Each is a package with a `source`. None is imported here, so that citing a lemma does not load the paper.
+BUNDLED = ("paper", "note", "lemmas")

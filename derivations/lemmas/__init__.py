@@ -1,4 +1,4 @@
-"""Standard lemmas of learning theory. Each is an attribute, for other claims to cite: `lemmas.hoeffding.at(t="2*s")`."""
+"""Standard lemmas of learning theory. Each is an attribute, for claims to cite: `lemmas.hoeffding.at(t="2*s")`."""
 
 from verify import Claim, Source
 

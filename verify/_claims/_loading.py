@@ -25,7 +25,8 @@ def load(files: Sequence[Path]) -> list[Loaded]:
     if files:
         loaded = [found for file in {file.resolve(): file for file in files}.values() for found in _from_file(file)]
     else:
-        loaded = [Loaded(source.id, source) for source in import_module("verify.derivations").SOURCES]
+        names = import_module("verify.derivations").BUNDLED
+        loaded = [Loaded(name, import_module(f"verify.derivations.{name}").source) for name in names]
     require_distinct("source id (give each Source an id of its own):", (found.id for found in loaded))
     return loaded
 

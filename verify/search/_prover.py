@@ -17,8 +17,8 @@ from ..language._tree import RELATIONS, Call, negation, relations
 from ._anchors import by_anchor, by_concavity, by_splitting
 from ._as_written import by_written_exponential, squared_as_written
 from ._changes import by_change, by_fewer_variables, by_separating, by_substitution, is_in_use
-from ._coefficients import by_coefficients
 from ._citations import Citation, citing
+from ._coefficients import by_coefficients
 from ._combinations import by_combination, by_contradiction, by_squares
 from ._covering import by_boxes
 from ._drafts import Draft, Proof, Stuck, Tactic, attempt
