@@ -58,8 +58,9 @@ def sharpness(request: Request, name: str, share: float) -> Sharpness | str:
     else:
         failing, closed_forms = [beyond(value, -side, count) for count in reversed(digits)], recognised(value)
         roundings = [beyond(value, side, count) for count in (1, *reversed(digits))]
-        if has_samples and side > 0 < value:  # the limit may need more rows than a descent has
-            roundings.append(f"sqrt({math.ceil(value**2)})")
+        square = math.ceil(value**2)
+        if has_samples and side > 0 < value and math.isqrt(square) ** 2 < square:
+            roundings.append(f"sqrt({square})")  # the limit may need more rows than a descent has
             roundings.sort(key=lambda text: -_value(statement.read(text, "number")))
     # On reals the nearest counterexample says it all. On samples, those before it show the family.
     refuted: dict[str, Result] = {}

@@ -18,6 +18,7 @@ from ._estimates import Estimates, NoEstimate, Point, to_fraction
 from ._space import SIMPLE, simplest_between
 
 MAX_TRIALS = 1_500
+NEAR = Fraction(1, 50)
 LONG = 10**7  # from here on, a number reads better with a power of ten
 
 Edit = Callable[[Row], Row | None]
@@ -174,6 +175,9 @@ def _simpler_samples(samples: dict[str, tuple[Row, ...]]) -> Iterator[dict[str, 
             yield from _edited(samples, name, index, partial(_with_count, Fraction(count)))
         for v in [v for v in _simpler(row.prediction) if 0 <= v <= 1 and _cost(v) < _cost(row.prediction)][:40]:
             yield from _edited(samples, name, index, partial(_with_prediction, v))
+            if len(places) > 1:
+                follow = partial(_following, row.prediction, v)
+                yield {other: tuple(map(follow, rows)) for other, rows in samples.items()}
 
 
 def _coarser(row: Row, steps: int, share: Fraction) -> Row:
@@ -185,6 +189,11 @@ def _zoomed(centre: Fraction, factor: Fraction, is_lighter: bool, row: Row) -> R
     is_near = abs(row.prediction - centre) * factor <= Fraction(1, 2)
     v = centre + (row.prediction - centre) * factor if is_near else row.prediction
     return Row(v, row.label, Fraction(max(round(row.weight / factor), 1)) if is_lighter else row.weight)
+
+
+def _following(old: Fraction, new: Fraction, row: Row) -> Row:
+    """Predictions that are tied, or nearly so, move together."""
+    return row._replace(prediction=row.prediction + new - old) if abs(row.prediction - old) < NEAR else row
 
 
 def _with_prediction(prediction: Fraction, row: Row) -> Row:
