@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from ..checker._frames import is_over_functions
 from ..language._printing import to_text
 from ..language._statement import Statement
 from ..language._tree import Symbol
@@ -13,11 +14,14 @@ from ._vectors import VectorFalsifier
 
 # Drawn at each effort. A few repeat, so that at least 100, 1,000 and 4,000 are distinct.
 SAMPLES = {"quick": 112, "standard": 1_120, "thorough": 4_800}
+OWN_METRIC_COST = 8  # a maximum over functions takes this many times as long as a built-in metric
 _WITH_A_PROGRAM = ("smce", "pgap", "dual_smce", "dual_pgap")
 
 
 def run_survey(statement: Statement, falsifier: Falsifier | VectorFalsifier, effort: str | None) -> None:
     count = SAMPLES[effort or "standard"]
+    if any(map(is_over_functions, metric_calls(statement))):
+        count = max(count // OWN_METRIC_COST, SAMPLES["quick"] // 2)
     if not solved_metrics(statement):
         return falsifier.survey(count)
     from ._reference import by_programs  # loads cvxpy
