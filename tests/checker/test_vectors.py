@@ -39,6 +39,8 @@ def termwise(certificate):
             [DEFINE, DEFINE, total("K*S_1 >= S_2**2", ("S_1 1", "1"), ("S_2 S_2", "-1"))],
         ),
         ("max(p) > 0", P, [DEFINE, at("M_1", "M_1 > 0")]),
+        ("sum(z[i] for i in range(K) if i == j) == z[j]", Z | {"j": "integers [0, K)"}, [DEFINE]),
+        ("mean(p[i] if j != i else 0 for i in range(K)) == (1 - p[j])/K", P | {"j": "integers [0, K)"}, [DEFINE]),
     ],
 )
 def test_a_sound_proof_is_accepted(termwise, claim, vars, steps):
@@ -90,6 +92,11 @@ def test_a_sound_proof_is_accepted(termwise, claim, vars, steps):
             "not a named index or an extreme",
         ),
         ("max(z) <= z[0]", Z, [DEFINE, DEFINE, at("at_1", "M_1 <= z_0")], "not evident"),
+        ("sum(1 for i in range(K) if i == j) == 1", Z | {"j": "integers [0, K]"}, [DEFINE], "not evident"),
+        ("sum(1 for i in range(K) if i == j) == 1", Z | {"j": "[0, 1/2]"}, [DEFINE], "not evident"),
+        ("sum(1 for i in range(K) if i != 0) == 1", Z, [DEFINE, DEFINE], "not evident"),
+        ("sum(1 for i in range(K) if i == K - 1 - i) == 1", Z, [DEFINE], "not evident"),
+        ("0*sum(log(z[i]) for i in range(K) if i == 0) == 0", Z, [DEFINE], "not evident|no real value|undefined"),
         ("sum(z) >= 0", Z, [total("S_1 >= 0", ("S_1", "1")), DEFINE], "sums that have a value"),
     ],
 )

@@ -129,3 +129,7 @@ def test_any_text_is_read_or_refused(pieces):
 )
 def test_latex(text, latex):
     assert to_latex(parse(text)) == latex
+
+
+def test_a_subtracted_zero_keeps_its_sign():
+    assert to_text(parse("1 - 0")) == "1 - 0"

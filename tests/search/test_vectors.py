@@ -16,7 +16,8 @@ WHERE = {
 
 
 def result_of(claim, lengths="integers [1, oo)", assume=(), hints=None):
-    vars = {"K": lengths} | {name: domain for name, domain in DOMAINS.items() if re.search(rf"\b{name}\b", claim)}
+    used = re.findall(r"\w+", " ".join([claim, *assume]))
+    vars = {"K": lengths} | {name: domain for name, domain in DOMAINS.items() if name in used}
     return decide(make_request(claim, vars, assume, WHERE, hints, PLAIN_TIMEOUT)).result
 
 
@@ -29,6 +30,10 @@ def result_of(claim, lengths="integers [1, oo)", assume=(), hints=None):
         "dot(z, w)**2 <= dot(z, z)*dot(w, w)",
         "logsumexp(z) >= z[j]",
         "max(p) >= 1/K",
+        "kl(p, q) <= log(1 + sum((p[i] - q[i])**2/q[i] for i in range(K)))",
+        "sum(p[i]*z[i]**2 for i in range(K)) - dot(p, z)**2 <= (max(z) - min(z))**2/4",
+        "sum(p[k]*sum((q[i] - (1 if i == k else 0))**2 for i in range(K)) for k in range(K))"
+        " == 1 - 2*dot(p, q) + dot(q, q)",
     ],
 )
 def test_a_termwise_bound_proves_every_length(claim):
@@ -41,6 +46,17 @@ def test_a_termwise_bound_proves_every_length(claim):
 def test_an_assumption_gives_the_terms_their_values():
     assert result_of("mean(log(x) for x in z) <= log(mean(z))", assume=["min(z) > 0"]).verdict == "proved"
     assert result_of("mean(log(x) for x in z) <= log(mean(z))", assume=["min(z) >= 0"]).verdict == "undefined"
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("mean(z) <= t", ["t > 0", "mean(x**2 for x in z) <= t**2"]),
+        ("t <= sqrt(dot(z, z))", ["dot(w, w) <= 1 and t <= dot(z, w)"]),
+    ],
+)
+def test_the_sum_to_bound_may_stand_in_an_assumption(claim, assume):
+    assert "termwise" in result_of(claim, assume=assume).certificate
 
 
 NEIGHBOURS = "sum(z[i]*z[i + 1] for i in range(K - 1)) <= {}*dot(z, z)"

@@ -25,7 +25,13 @@ from ..language._tree import (
     Symbol,
     body_at,
     call,
+    difference,
+    fresh,
+    generator,
+    is_whole,
+    substitute,
     variables,
+    walk,
 )
 from ._lengths import new_name, scalar_domains
 from ._outcomes import Undecided
@@ -75,6 +81,8 @@ class Columns:
             return tree
         if tree.head == ENTRY and not _is_list(tree.args[0]):
             return self._entry(*tree.args)
+        if tree.head in (SUM_OF, MEAN) and (apart := self._with_one_term_apart(tree)):
+            return apart if tree.head == SUM_OF else call("/", apart, self.length)
         if tree.head in (SUM_OF, MEAN, MINIMUM, MAXIMUM) and self._runs_over_indices(tree):
             term = self._abstracted(body_at(tree, self.index))
             kind = SUM_OF if tree.head == MEAN else tree.head
@@ -86,6 +94,24 @@ class Columns:
         if tree.head in GENERATORS:
             raise Undecided(f"{to_text(tree)[:60]} does not run over the indices of the vectors alone")
         return call(tree.head, *map(self._abstracted, tree.args))
+
+    def _with_one_term_apart(self, tree: Call) -> Node | None:
+        """A sum that singles out an index j is the sum of the usual terms, less the usual one at j, plus its own."""
+        if tree.args[1] != Call("range", (ZERO, self.length)):
+            return None
+        term = body_at(tree, i := fresh("i"))
+        tests = (part for part in walk(term) if isinstance(part, Call) and part.head in ("==", "!=") and i in part.args)
+        for test in tests:
+            j = test.args[test.args[0] == i]
+            if j == self.index or (self._is_scalar(j) and is_whole(j, self._statement.scope.integers)):
+                own, usual = (_supposing(term, test, holds) for holds in (test.head == "==", test.head != "=="))
+                if test in walk(usual):
+                    return None
+                if j != self.index:
+                    self._quantity(ENTRY, self._abstracted(j))  # so j must be shown to be an index
+                total = ZERO if usual == ZERO else generator(SUM_OF, usual, tree.args[1], [i])
+                return self._abstracted(call("+", total, substitute(difference(own, usual), {i.name: j})))
+        return None
 
     def _runs_over_indices(self, tree: Call) -> bool:
         return tree.args[1] == Call("range", (ZERO, self.length)) and self._is_scalar(tree)
@@ -123,6 +149,15 @@ class Columns:
         serial = 1 + sum(known.kind == kind for known in self.quantities)
         self.quantities.append(Quantity(kind, term, self._variable(f"{stem}_{serial}").name))
         return self.quantities[-1]
+
+
+def _supposing(tree: Node, test: Call, holds: bool) -> Node:
+    """With each conditional on this test replaced by the branch that it takes."""
+    if not isinstance(tree, Call):
+        return tree
+    if tree.head == "if" and tree.args[0] == test:
+        return _supposing(tree.args[1 if holds else 2], test, holds)
+    return call(tree.head, *(_supposing(part, test, holds) for part in tree.args))
 
 
 def _is_list(tree: Node) -> bool:

@@ -55,8 +55,8 @@ def without_minus(term: Node) -> Node | None:
     match term:
         case Call("-", (operand,)):
             return operand
-        case Number(value, spelling) if value < 0:
-            return Number(-value, spelling and spelling[1:])
+        case Number(value, spelling) if value < 0 or spelling == "":
+            return Number(-value, spelling[1:] if spelling else None)
     return None
 
 

@@ -134,6 +134,8 @@ def number(value: int | Fraction) -> Number:
 def call(head: str, *args: Node) -> Node:
     """Like `Call`, but `-2` and `1/3` become numbers, so that a printed tree parses back to itself."""
     match head, args:
+        case "-", (Number(value),) if value == 0:
+            return _MINUS_ZERO
         case "-", (Number(value, spelling),):
             return Number(-value, f"-{spelling}" if spelling and value > 0 else None)
         case "/", (Number(top), Number(bottom)) if bottom and top.denominator == bottom.denominator == 1:
@@ -144,6 +146,7 @@ def call(head: str, *args: Node) -> Node:
 
 
 ZERO, HALF, ONE = number(0), number(Fraction(1, 2)), number(1)
+_MINUS_ZERO = Number(Fraction(0), "")  # equal to ZERO, but a sum prints it after a minus sign
 PI, INFINITY = Call("pi"), Call("oo")
 MINUS_INFINITY = call("-", INFINITY)
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations
+from functools import reduce
+from itertools import chain, combinations
 from typing import TypeVar
 
 from ..checker._derivative import derivative
@@ -11,11 +12,12 @@ from ..checker._normal_form import expanded
 from ..checker._outcomes import Undecided, Undefined
 from ..checker._resolve import resolve
 from ..checker._rules import Step
-from ..checker._terms import product_tree, sum_tree
+from ..checker._terms import Monomial, monomial, product_tree, sum_tree
 from ..checker._termwise import Termwise
 from ..language._errors import TooLarge
 from ..language._printing import to_text
 from ..language._tree import (
+    HALF,
     ONE,
     ZERO,
     Call,
@@ -25,12 +27,14 @@ from ..language._tree import (
     difference,
     is_whole,
     number,
+    replaced,
     substitute,
     variables,
     walk,
 )
 from ._algebra import length, roots, tidy
 
+MAX_RADICALS = 3
 SHARES = (Fraction(1, 2), Fraction(1, 3), Fraction(2, 3))
 
 _Names = TypeVar("_Names", bound=tuple[str, ...])
@@ -51,15 +55,15 @@ def by_tangents(state: Termwise, gap: Node, head: str) -> Iterator[Step]:
     solutions = [(name, root) for name in sums for root in roots(gap, name, region)]
     for name, root in sorted(solutions, key=lambda pair: (_has_radical(pair[1]), length(pair[1])))[:3]:
         with suppress(Undecided, Undefined, TooLarge):
-            slopes = {other: _tidy(derivative(root, other), state) for other in sums if other != name}
+            slopes = {other: tidied(derivative(root, other), state) for other in sums if other != name}
             weights = {name: ONE} | {other: call("-", slope) for other, slope in slopes.items()}
-            rest = _tidy(
+            rest = tidied(
                 difference(call("+", ZERO, *(call("*", w, Symbol(q)) for q, w in slopes.items())), root), state
             )
-            for spread in _spreads(state, weights, rest):
+            for spread in chain(_without_shares(state, weights, rest), _spreads(state, weights, rest)):
                 for sign, relation in [(1, head), (-1, head.replace(">", "<"))][: 1 if head == "==" else 2]:
                     with suppress(Undecided, Undefined):
-                        terms = {(q,): _tidy(call("*", number(sign), w), state) for q, w in spread.items()}
+                        terms = {(q,): tidied(call("*", number(sign), w), state) for q, w in spread.items()}
                         yield sum_step(Call(relation, (Symbol(name), root)), terms)
 
 
@@ -80,8 +84,50 @@ def by_pairs(state: Termwise, gap: Node, head: str) -> Iterator[Step]:
         for names, weight in parts:
             key = (*names, carrier, carrier)[:2]
             share = call("/", weight, call("**", state.sums[carrier][1], number(2 - len(names))))
-            terms[key] = _tidy(call("+", terms.get(key, ZERO), share), state)
+            terms[key] = tidied(call("+", terms.get(key, ZERO), share), state)
         yield sum_step(Call(head, (sum_tree(top), ZERO)), terms)
+
+
+def without_radicals(state: Termwise, gap: Node) -> Node:
+    """The product of the gap with each choice of sign for its square roots of sums."""
+    radicals = [part for part in walk(gap) if _is_square_root(part) and not variables(part).isdisjoint(state.sums)]
+    forms = [gap]
+    for radical in list(dict.fromkeys(radicals))[:MAX_RADICALS]:
+        forms += [replaced(form, radical, call("-", radical)) for form in forms]
+    return reduce(lambda left, right: call("*", left, right), forms[: max(len(forms) // 2, 2)])
+
+
+def coefficients(state: Termwise, term: Node) -> dict[Node, Node]:
+    """For each product of columns in a term, what multiplies it at every index."""
+    top, bottom = expanded(resolve(term, state.region), state.region.signs)
+    found: dict[Node, Node] = {}
+    for powers, coefficient in top.items():
+        varying, fixed = _by_columns(state, powers)
+        if len(bottom) == 1:
+            [(under, scale)] = bottom.items()
+            varying, fixed = _by_columns(state, monomial((*powers, *((base, -power) for base, power in under))))
+            product, factor = product_tree(Fraction(1), varying), product_tree(coefficient / scale, fixed)
+        elif variables(divisor := sum_tree(bottom)).isdisjoint(state.columns.names):
+            product, factor = product_tree(Fraction(1), varying), call("/", product_tree(coefficient, fixed), divisor)
+        else:
+            return {term: ONE}
+        found[product] = call("+", found[product], factor) if product in found else factor
+    return found
+
+
+def _by_columns(state: Termwise, powers: Monomial) -> tuple[Monomial, Monomial]:
+    varying = tuple(power for power in powers if not variables(power[0]).isdisjoint(state.columns.names))
+    return varying, tuple(power for power in powers if power not in varying)
+
+
+def _without_shares(state: Termwise, weights: Weights, rest: Node) -> Iterator[Weights]:
+    """The spreads after a simplex's own entries are taken out of the terms, as (p - q)**2/q leaves p**2/q."""
+    term = call("+", *(call("*", weight, state.sums[name][0]) for name, weight in weights.items()))
+    found = coefficients(state, term)
+    shares = {name: found[entry] for name in state.columns.simplices if (entry := state.sums[name][0]) in found}
+    if shares:
+        taken = _adding(state, weights, {name: call("-", share) for name, share in shares.items()})
+        yield from (_adding(state, taken, {name: call("+", rest, *shares.values())}) for name in shares)
 
 
 def _spreads(state: Termwise, weights: Weights, rest: Node) -> Iterator[Weights]:
@@ -115,7 +161,7 @@ def _shifts(state: Termwise, weights: Weights, *carriers: str) -> Iterator[Node]
         with suppress(Undecided, Undefined, TooLarge):
             for place in roots(apart, column, state.region):
                 ratio = call("/", call("-", derivative(term, column)), derivative(apart, column))
-                shift = _tidy(substitute(ratio, {column: place}), state)
+                shift = tidied(substitute(ratio, {column: place}), state)
                 if variables(shift).isdisjoint(state.columns.names):
                     yield shift
 
@@ -126,11 +172,15 @@ def _without_kinks(tree: Node) -> Node:
     return ZERO if tree.head == "abs" else call(tree.head, *map(_without_kinks, tree.args))
 
 
+def _is_square_root(tree: Node) -> bool:
+    return isinstance(tree, Call) and tree.head == "**" and tree.args[1] == HALF
+
+
 def _has_radical(tree: Node) -> bool:
     return any(
         isinstance(part, Call) and part.head == "**" and not is_whole(part.args[1], frozenset()) for part in walk(tree)
     )
 
 
-def _tidy(tree: Node, state: Termwise) -> Node:
+def tidied(tree: Node, state: Termwise) -> Node:
     return resolve(tidy(tree, state.region), state.region)

@@ -1,6 +1,6 @@
 """The search for a proof about vectors of every length."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -11,6 +11,7 @@ from ..checker._outcomes import Undecided
 from ..checker._resolve import resolve
 from ..checker._rules import ProofChecker, Step, larger_first
 from ..checker._termwise import Termwise
+from ..checker._work import Exhausted, limited
 from ..language._printing import to_text
 from ..language._statement import Statement
 from ..language._tree import (
@@ -32,12 +33,15 @@ from ..language._tree import (
     variables,
     walk,
 )
-from ._algebra import tidy
+from ._algebra import roots, tidy
 from ._drafts import Proof, Stuck, attempt
-from ._multipliers import by_pairs, by_tangents, sum_step
+from ._multipliers import by_pairs, by_tangents, sum_step, without_radicals
 from ._probes import Probes, probes_of
-from ._prover import ProofSearch
+from ._prover import WORK_PER_STEP, ProofSearch
+from ._sum_facts import general_facts
 
+PROOFS = 3  # the work of each way, in proofs of full length
+MAX_FACTS = 8
 SIGN_STEPS = 8
 MAX_CANDIDATES = 150
 MAX_ATTEMPTS = 3  # at the candidates that no probe rules out
@@ -46,9 +50,10 @@ MAX_ATTEMPTS = 3  # at the candidates that no probe rules out
 def termwise_proof(statement: Statement, steps: int) -> tuple[list[Step], Proof] | None:
     """The steps about the terms, and the real proof that ends it."""
     failed: set[object] = set()
-    for bounding_each in (False, True):
-        with attempt():
-            return _Search(Termwise.start(statement), steps, bounding_each, failed).proof()
+    ways = (False, _Search.by_lemmas), (False, _Search.by_general_facts), (True, _Search.by_lemmas)
+    for bounding_each, way in ways:
+        with attempt(), suppress(Exhausted), limited(PROOFS * steps * WORK_PER_STEP):
+            return _Search(Termwise.start(statement), steps, bounding_each, failed).proof(way)
     return None
 
 
@@ -61,20 +66,29 @@ class _Search:
         self._steps: list[Step] = []
         self._probes: dict[object, Probes] = {}
 
-    def proof(self) -> tuple[list[Step], Proof]:
+    def proof(self, way: Callable[["_Search"], None]) -> tuple[list[Step], Proof]:
         for quantity in self._state.columns.quantities:
             if not self._first([{"rule": "define"}], self._budget):
                 raise Stuck
             self._first(self._signs(quantity.kind, quantity.term, quantity.name), SIGN_STEPS)
         if self._bounding_each and not any(step.get("each") for step in self._steps):
             raise Stuck
-        for relation in relations(resolve(self._state.columns.claim, self._state.region)):
-            if self._proved(Goal(self._state.region, relation), SIGN_STEPS) is None:
-                for part in _without_magnitudes(relation, self._state.sums):
-                    self._first(self._lemmas(part), self._budget)
+        way(self)
         if (closing := self._proved(self._state.closing(), self._budget)) is None:
             raise Stuck
         return self._steps, closing
+
+    def by_lemmas(self) -> None:
+        """One for each relation of the claim, as it stands or with an assumption put in."""
+        for relation in relations(resolve(self._state.columns.claim, self._state.region)):
+            if self._proved(Goal(self._state.region, relation), SIGN_STEPS) is None:
+                for part in _without_magnitudes(relation, self._state.sums):
+                    forms = (part, *_with_assumptions(part, self._state))
+                    any(self._first(self._lemmas(form), self._budget) for form in forms)
+
+    def by_general_facts(self) -> None:
+        if not sum(self._first([step], SIGN_STEPS) for step in islice(general_facts(self._state), MAX_FACTS)):
+            raise Stuck
 
     def _signs(self, kind: str, term: Node, name: str) -> Iterator[Step]:
         for head in (">", ">=", "<="):
@@ -99,9 +113,11 @@ class _Search:
             relation.head.replace("<", ">"),
         )
         squares = difference(*(call("**", side, number(2)) for side in sides))
+        rational = without_radicals(state, difference(*sides))
         yield from by_pairs(state, difference(*sides), head)
         yield from by_tangents(state, difference(*sides), head)
-        yield from by_pairs(state, squares, head)
+        for form in (squares, rational, call("-", rational)):
+            yield from by_pairs(state, form, head)
         for place in state.known:
             for name, (term, total) in state.sums.items():
                 if place.kind in (MINIMUM, MAXIMUM) and place.term == term:
@@ -129,7 +145,7 @@ class _Search:
         return False
 
     def _proved(self, goal: Goal, budget: int) -> Proof | None:
-        for search in (self._by_a_square, self._searched):
+        for search in (self._by_a_square, self._searched, self._through_other_sums):
             with attempt():
                 if (proof := search(goal, budget)) is not None:
                     ProofChecker(self._state.statement).check(goal, proof)
@@ -140,16 +156,28 @@ class _Search:
         statement, trimmed = self._trimmed(goal)
         return ProofSearch(statement, budget).prove(trimmed) if self._is_plausible(goal) else None
 
-    def _trimmed(self, goal: Goal) -> tuple[Statement, Goal]:
+    def _through_other_sums(self, goal: Goal, budget: int) -> Proof | None:
+        """With the facts that link the claim to quantities that it does not name."""
+        columns, named = self._state.columns.names, variables(goal.claim)
+        links = [fact for fact in goal.region.facts if fact.free.isdisjoint(columns) and len(fact.free) > 1]
+        names = named
+        for _ in links:
+            names = names.union(*(fact.free for fact in links if fact.free & names))
+        if names == named or named & columns or goal.guards:
+            return None
+        statement, trimmed = self._trimmed(goal, names)
+        return ProofSearch(statement, budget).prove(trimmed) if self._is_plausible(goal, names) else None
+
+    def _trimmed(self, goal: Goal, kept: frozenset[str] = frozenset()) -> tuple[Statement, Goal]:
         """Without the variables that the goal does not speak of, which would only slow the prover."""
-        names = variables(goal.claim).union(*map(variables, goal.guards))
+        names = variables(goal.claim).union(kept, *map(variables, goal.guards))
         region = replace(goal.region, facts=tuple(fact for fact in goal.region.facts if fact.free <= names))
         statement = self._state.statement
         domains = {name: domain for name, domain in statement.domains.items() if name in names}
         return replace(statement, domains=domains), replace(goal, region=region)
 
-    def _is_plausible(self, goal: Goal) -> bool:
-        statement, trimmed = self._trimmed(goal)
+    def _is_plausible(self, goal: Goal, kept: frozenset[str] = frozenset()) -> bool:
+        statement, trimmed = self._trimmed(goal, kept)
         trimmed = trimmed.advanced()
         if (key := trimmed.region.facts) not in self._probes:
             self._probes[key] = probes_of(trimmed.region, list(statement.domains))
@@ -175,6 +203,16 @@ class _Search:
                     named = ({"fact": to_text(rest)} | step for step in proof)
                     return [*named, {"rule": "rewrite", "fact": to_text(goal.claim), "as": form}]
         return None
+
+
+def _with_assumptions(relation: Call, state: Termwise) -> Iterator[Call]:
+    """With a variable replaced by the bound in sums that an assumption gives it, as if that were tight."""
+    quantities = {quantity.name for quantity in state.known}
+    for guard, _ in state.columns.guards:
+        for fact in (fact for fact in relations(guard) if not fact.free.isdisjoint(state.sums)):
+            for name in sorted((fact.free & relation.free) - quantities - variables(state.columns.length)):
+                for root in roots(resolve(difference(*fact.args), state.region), name, state.region)[:1]:
+                    yield Call(relation.head, tuple(substitute(side, {name: root}) for side in relation.args))
 
 
 def _without_magnitudes(relation: Call, sums: Iterable[str]) -> list[Call]:
