@@ -48,6 +48,12 @@ def test_a_cited_lemma_is_embedded_and_explained(cli, claims_file, tmp_path):
     assert "log-bounds at x" in page.replace("\\", "")
 
 
+def test_an_instance_is_first_shown_to_be_defined():
+    claim = "log(1 - sin(a)**2 + sin(a)**2*exp(b)) <= sin(a)**2*b + b**2/8"
+    result = verify.prove(claim, hints={"lemmas": [lemmas.hoeffding.at(p="sin(a)**2", t="b")]})
+    assert result.certificate["proof"][-1]["rule"] == "lemma"
+
+
 def test_a_false_lemma_proves_nothing():
     false = Claim("false", "exp(x) <= 1 + x")
     assert verify.prove("exp(x) <= 1 + x", hints={"lemmas": [false]}).verdict == "refuted"

@@ -6,12 +6,15 @@ from typing import Any
 
 from ..checker._goals import Goal
 from ..checker._instances import instance, read_lemma
+from ..checker._outcomes import Undecided
 from ..checker._resolve import resolve
 from ..language._errors import InputError, suggestion
 from ..language._printing import to_text
 from ..language._statement import Statement, located
 from ..language._tree import Node, relations
-from ._drafts import Draft, Proof, attempt
+from ._drafts import Draft, Proof, Stuck, attempt
+
+MAX_CONDITIONS = 12
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,11 @@ def read_citation(given: Mapping[str, Any], statement: Statement) -> Citation:
 
 def citing(draft: Draft, citation: Citation, proof: Proof) -> Draft:
     """With each relation of the lemma that follows from it as a fact."""
+    for value in citation.values.values():
+        draft = _defining(draft, value)
     values = {name: draft.as_read(value) for name, value in citation.values.items()}
     conditions, claim = instance(citation.lemma, values, draft.region)
+    draft = _defining(draft, claim)
     texts = {name: to_text(value) for name, value in values.items()}
     fields = {"statement": citation.lemma.to_json(), "at": texts, "proof": proof}
     applies = draft.prover.close(conditions, draft.depth)
@@ -48,3 +54,17 @@ def citing(draft: Draft, citation: Citation, proof: Proof) -> Draft:
             follows = draft.prover.close(Goal(draft.region, draft.relation(relation), (claim,)), 0)
             draft = draft.adding("lemma", relation, **fields, applies=applies, follows=follows)
     return draft
+
+
+def _defining(draft: Draft, tree: Node) -> Draft:
+    """With the facts that make the tree evidently defined."""
+    for _ in range(MAX_CONDITIONS):
+        try:
+            resolve(tree, draft.region)
+        except Undecided as obstacle:
+            if obstacle.question is None:
+                raise
+            draft = draft.having(obstacle.question)
+        else:
+            return draft
+    raise Stuck
