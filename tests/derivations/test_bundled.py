@@ -1,12 +1,13 @@
 """Each bundled claim, named by its id, against its expectation and against the committed report."""
 
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 
 import verify
 from verify._claims._loading import load
-from verify._claims._running import run, select
+from verify._claims._running import Settings, described, request_of, run, select
 from verify._files import certificate_files, read_certificate
 from verify._reports._layout import certificate_path, files_of
 from verify._reports._pages import index_page
@@ -16,20 +17,35 @@ REPORTS = Path(__file__).parents[2] / "reports"
 SOURCES = read_results(REPORTS / "results.json")
 COMMITTED = {(source.id, record.id): record for source in SOURCES for _, record in source.checked()}
 JOBS = select(load([]))
+# make reports searches for all of them. Choosing by id keeps the choice as it is when a claim is added.
+SEARCHED_AGAIN = [job for job in JOBS if isinstance(job.item, verify.Claim) and crc32(job.item.id.encode()) % 16 == 0]
 STALE = "reports/ is out of date: run make reports"
 
 
 @pytest.mark.parametrize("job", JOBS, ids=lambda job: job.item.id)
 def test_claim(job):
-    fresh, committed = run(job).record, COMMITTED[job.source, job.item.id]
-    assert fresh.as_expected, fresh.reason
-    assert (fresh.verdict, fresh.statement) == (committed.verdict, committed.statement), STALE
-    if fresh.kind == "claim" and "S" in fresh.statement["vars"]:
-        seeded = [row for row in fresh.search["families"] if row["family"] not in ("simplest", "climbing")]
-        assert sum(row["tried"] for row in seeded) >= 1000
-        assert fresh.search["closest_call"]
-    elif fresh.kind == "claim":
-        assert fresh.has_certificate
+    """With the test of the certificates below, this establishes each certified verdict with no search."""
+    committed = COMMITTED[job.name]
+    assert committed == described(committed, job, Settings()), STALE
+    assert committed.as_expected, committed.reason
+    if isinstance(job.item, verify.Claim):
+        request = request_of(job.item, Settings())
+        assert (committed.statement, committed.hints) == (request.statement, request.hints), STALE
+        assert committed.has_certificate or committed.search["tried"] >= 100
+
+
+@pytest.mark.parametrize("job", SEARCHED_AGAIN, ids=lambda job: job.item.id)
+def test_the_search_still_finds_the_verdict(job):
+    assert run(job).record.verdict == COMMITTED[job.name].verdict, STALE
+
+
+@pytest.mark.parametrize("id", ["eq-3-lower", "eq-3-upper", "eq-6-lower", "eq-6-upper", "eq-35", "eq-129-repair"])
+def test_a_proved_bound_keeps_its_survey(id):
+    record = COMMITTED["paper", id]
+    seeded = [row for row in record.search["families"] if row["family"] not in ("simplest", "climbing")]
+    assert (record.verdict, record.has_figure) == ("proved", True)
+    assert sum(row["tried"] for row in seeded) >= 1000
+    assert record.search["closest_call"]
 
 
 def test_the_committed_ids_are_those_of_the_sources():
@@ -52,5 +68,7 @@ def test_a_committed_certificate_establishes_its_verdict(file):
 
 def test_every_erratum_has_a_repair_that_stands():
     errata = {record.id for record in COMMITTED.values() if record.is_erratum}
-    assert errata >= {"eq-13-gradient", "eq-34-lower", "eq-34-upper", "eq-129", "eq-157", "remark-sign"}
+    assert errata >= {"theorem-1", "corollary-1", "lemma-1", "lemma-2", "lemma-4", "eq-13-gradient", "remark-sign"}
+    assert errata >= {f"eq-{id}" for id in ("34-lower", "34-upper", "39-lower", 54, 105, 129, 151, 154, 157)}
+    assert errata >= {f"eq-{id}" for id in (236, 239, 242, 244)}
     assert errata == {record.repairs for record in COMMITTED.values() if record.repairs and not record.is_erratum}

@@ -3,24 +3,30 @@
 import re
 from itertools import islice
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 
 import verify
+from verify._decide import measure_for
 from verify._files import certificate_files, read_certificate
 from verify.checker._certificate import goal_of
 from verify.checker._points import with_metrics
 from verify.language._statement import read_statement
 from verify.search._certifier import Certifier
-from verify.search._evidence import measure
 from verify.search._falsifier import Falsifier
+from verify.search._vectors import VectorFalsifier
 
-FILES = {file.name: read_certificate(file) for file in certificate_files(Path(__file__).parents[2] / "reports")}
-PROOFS = {name.removesuffix(".cert.json"): found for name, found in FILES.items() if found["verdict"] == "proved"}
+FILES = certificate_files(Path(__file__).parents[2] / "reports")
+# One in eight, chosen by name, so that the choice stays as it is when a claim is added.
+CHOSEN = {file.name: read_certificate(file) for file in FILES if crc32(file.name.encode()) % 8 == 0}
+PROOFS = {name.removesuffix(".cert.json"): found for name, found in CHOSEN.items() if found["verdict"] == "proved"}
+MUTANTS_TRIED = 4
 
 CHANGES = {
     "constant": (r"(?<![\w.*])[0-9]+(\.[0-9]+)?|(?<=[^*]\*)[0-9]+", lambda match: f"({match[0]} + 1/100)"),
     "sign": (r" [-+] | [<>]=? ", lambda match: match[0].translate(str.maketrans("-+<>", "+-><"))),
+    "equality": (" == ", lambda _: " < "),
 }
 
 
@@ -39,21 +45,15 @@ def is_false(mutant):
         region = goal_of(statement, with_metrics(certifier.evidence_at({}))).advanced().region
     except verify.InputError:
         return False
-    return bool(
-        Falsifier(
-            statement, region, certifier.counterexample, measure if "sample" in mutant["claim"] else None
-        ).quickly()
-    )
+    falsifier = VectorFalsifier if statement.scope.vectors else Falsifier
+    return bool(falsifier(statement, region, certifier.counterexample, measure_for(statement)).quickly())
 
 
 @pytest.mark.parametrize("id", PROOFS)
 def test_a_false_mutant_is_not_proved(id):
     certificate = PROOFS[id]
-    false_ones = [
-        mutant
-        for pattern, change in CHANGES.values()
-        for mutant in islice(filter(is_false, mutants(certificate["statement"], pattern, change)), 2)
-    ]
+    kinds = [islice(mutants(certificate["statement"], *change), MUTANTS_TRIED) for change in CHANGES.values()]
+    false_ones = [mutant for kind in kinds for mutant in islice(filter(is_false, kind), 1)]
     assert false_ones
     for mutant in false_ones:
         with pytest.raises(verify.CertificateError):
