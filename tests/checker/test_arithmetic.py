@@ -3,15 +3,18 @@
 from fractions import Fraction
 
 import mpmath
+import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from verify.checker._derivative import derivative
 from verify.checker._goals import Goal
+from verify.checker._intervals import Interval, to_ball
 from verify.checker._normal_form import expanded, factored
 from verify.checker._outcomes import Undecided, Undefined
 from verify.checker._region import Region
 from verify.checker._resolve import resolve
+from verify.checker._taylor import least_value
 from verify.checker._terms import quotient_tree
 from verify.language._statement import read_statement
 from verify.language._tree import number
@@ -64,6 +67,43 @@ def test_the_normal_forms_keep_the_value(place):
     tree, region, estimates = place
     for form in (quotient_tree(*expanded(tree, region.signs)), factored(tree, region.signs).tree()):
         assert is_close(estimates.value(tree), estimates.value(form))
+
+
+@given(places())
+def test_the_thorough_form_keeps_the_value(place):
+    tree, region, estimates = place
+    try:
+        form = quotient_tree(*expanded(tree, region.signs, thorough=True))
+    except Undecided:
+        assume(False)
+    assert is_close(estimates.value(tree), estimates.value(form))
+
+
+@given(EXPRESSIONS, ENDS, SHARES)
+def test_what_is_found_defined_has_a_value_and_what_is_found_undefined_has_none(text, ends, share):
+    statement = read_statement(f"{text} >= 0", dict.fromkeys("xy", "[{}, {}]".format(*ends)))
+    region = Goal(Region(), statement.claim, statement.guards).advanced().region
+    estimates = Estimates({"x": number(ends[0] + (ends[1] - ends[0]) * share), "y": number(ends[0])})
+    try:
+        plain = resolve(statement.claim.args[0], region)
+    except Undecided:
+        assume(False)
+    except Undefined:
+        with pytest.raises(NoEstimate):
+            estimates.value(statement.claim.args[0])
+    else:
+        assert is_close(estimates.value(statement.claim.args[0]), estimates.value(plain))
+
+
+@given(places())
+def test_a_taylor_bound_is_below_the_value(place):
+    tree, region, estimates = place
+    near = {
+        name: Interval(at.value - Fraction(1, 7), at.value + Fraction(1, 9)) for name, at in estimates.point.items()
+    }
+    least = least_value(tree, near, region.enclose)
+    assume(least is not None)
+    assert not least > to_ball(to_fraction(estimates.value(tree)))
 
 
 @given(places())

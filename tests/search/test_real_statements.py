@@ -4,6 +4,11 @@ from pathlib import Path
 import pytest
 
 import verify
+from verify._console import result_text
+from verify.checker._certificate import goal_of
+from verify.checker._region import Region
+from verify.language._statement import read_statement
+from verify.search._prover import ProofSearch
 
 FILE = Path(__file__).parents[1] / "data/real-statements.jsonl"
 FALSE_ROWS = [row for row in map(json.loads, FILE.read_text().splitlines()) if row["truth"] is not True]
@@ -42,12 +47,24 @@ def test_a_false_statement_gets_a_witness(row):
         ("limit(sin(t)/t, t, 0) == 1", {}, []),
         ("diff(sigmoid(x), x) <= 1/4", {}, []),
         ("exp(pi) > pi**E", {}, []),
+        ("abs(atan(x)) < pi/2", {}, []),
+        ("sin(x) <= cos(x)", {"x": "[0, pi/4]"}, []),
+        ("abs(sin(x) + cos(x)) <= sqrt(2)", {}, []),
+        ("cos(x) + cos(2*x) >= -9/8", {}, []),
+        ("cos(x) <= 1 - x**2/2 + x**4/24", {}, []),
+        ("-p*log(p) - (1 - p)*log(1 - p) >= 4*log(2)*p*(1 - p)", {"p": "(0, 1)"}, []),
+        ("log(1 - p + p*exp(t)) - p*t <= (1 - 2*p)*t**2/(4*log((1 - p)/p))", {"p": "(0, 1/2)"}, []),
+        ("(b*exp(t*a) - a*exp(t*b))/(b - a) <= exp(t**2*(b - a)**2/8)", {"a": "(-oo, 0)", "b": "(0, oo)"}, []),
+        ("(a - b)/(log(a) - log(b)) <= (a + b)/2", {"a": "(0, oo)", "b": "(0, oo)"}, ["a != b"]),
+        ("a**4 + b**4 + c**4 + d**4 >= 4*a*b*c*d", {}, []),
+        ("x*(x - y)*(x - z) + y*(y - x)*(y - z) + z*(z - x)*(z - y) >= 0", dict.fromkeys("xyz", "[0, oo)"), []),
     ],
 )
 def test_proves(claim, vars, assume):
     result = verify.prove(claim, vars, assume, timeout=120)
     assert result.verdict == "proved"
     assert verify.check(result.certificate) == "proved"
+    assert len(result_text(result).splitlines()) < 80
 
 
 @pytest.mark.parametrize(
@@ -73,5 +90,20 @@ def test_what_no_search_could_refute_is_not_supported(claim):
 def test_a_true_statement_out_of_reach_is_supported_with_its_closest_call():
     result = verify.prove("factorial(n) >= 2**(n - 1)", {"n": "integers [1, 40]"}, timeout=120)
     assert (result.verdict, result.certificate, bool(result)) == ("supported", None, False)
+    assert "No rule bounds the factorial" in result.reason
     assert result.search["tried"] >= 30
     assert result.search["closest_call"] == {"point": {"n": "1"}, "sides": ["1", "1"]}
+
+
+def test_a_search_that_fails_names_the_case_that_it_could_not_prove():
+    statement = read_statement("abs(x) <= 1 + x**2 and x*sin(1/x) <= 1", {"x": "(0, oo)"})
+    search, goal = ProofSearch(statement, 30), goal_of(statement, Region()).advanced()
+    assert search.prove(goal) is None
+    assert "stuck at x*sin(1/x) <= 1" in search.obstacles.advice(goal)
+
+
+def test_a_search_that_fails_names_what_the_claim_needs_to_have_a_value():
+    statement = read_statement("sqrt(1 - x*sin(1/x)) >= 0", {"x": "(0, oo)"})
+    search, goal = ProofSearch(statement, 30), goal_of(statement, Region()).advanced()
+    assert search.prove(goal) is None
+    assert "could not show that 1 - x*sin(1/x) >= 0" in search.obstacles.advice(goal)
