@@ -13,7 +13,7 @@ from ..checker._outcomes import Undecided
 from ..checker._points import with_metrics
 from ..checker._region import Region
 from ..checker._resolve import decide, resolve
-from ..checker._rules import INCREASING, Applied, Checked, ProofChecker, larger_first
+from ..checker._rules import INCREASING, Applied, Checked, ProofChecker, Step, larger_first
 from ..checker._segments import ENDLESS
 from ..language._errors import TooLarge
 from ..language._parser import parse
@@ -46,6 +46,7 @@ class Narrator:
 
     def __init__(self, written: Mapping[Call, Call]) -> None:
         self._written = written  # the claim's relations, before their definitions were put in
+        self._told: list[Step] = []
 
     def proof(self, proof: Checked, depth: int, named: Node | None = None) -> Iterator[Line]:
         for applied in proof.steps:
@@ -56,7 +57,11 @@ class Narrator:
     def _step(self, applied: Applied, depth: int, is_named: bool) -> Iterator[Line]:
         step, claim, region = applied.step, applied.goal.claim, applied.goal.region
         fact = neatened(claim, region)
-        if step["rule"] == "rewrite":
+        is_repeated = "fact" in step and not is_named and step in self._told
+        self._told.append(step)
+        if is_repeated:
+            yield Line((fact, ", as above."), depth)
+        elif step["rule"] == "rewrite":
             yield Line((fact, ", since its sides differ by ", parse(step["as"]), "."), depth)
         elif step["rule"] == "increasing" and isinstance(claim, Call):
             image = Call(claim.head, tuple(map(INCREASING[step["function"]], claim.args)))
@@ -238,5 +243,8 @@ def _because(plain: Call, region: Region) -> tuple[Part, ...]:
 
 
 def _signed_gap(relation: Call, region: Region) -> Node:
+    with suppress(Undecided, TooLarge):
+        if region.is_zero(_gap(relation)):
+            return ZERO
     gap = showing_sign(_gap(relation), region)
     return gap if isinstance(gap, Number) else Call(relation.head.replace("<", ">"), (gap, ZERO))

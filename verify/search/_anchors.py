@@ -12,7 +12,7 @@ from ..checker._outcomes import Undecided
 from ..checker._resolve import resolve
 from ..checker._rules import positive
 from ..checker._segments import ENDLESS, Chord, Segment
-from ..checker._terms import sum_tree
+from ..checker._terms import scaled, sum_tree
 from ..language._printing import to_text
 from ..language._tree import HALF, ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables, walk
 from ._algebra import bounds_on, length, roots, tidy
@@ -87,10 +87,10 @@ def isolating_divisor(draft: Draft, claim: Call, name: str) -> Node | None:
     found = []
     for base in dict.fromkeys(base for base, _ in inverses):
         highest = max((power for power in inverses if power[0] == base), key=lambda power: power[1])
-        found.append(sum_tree({tuple(f for f in p if f != highest): c for p, c in terms.items() if highest in p}))
-    varying = [coefficient for coefficient in found if name in variables(coefficient)]
-    divisor = min(varying, key=length, default=None)
-    return call("-", divisor) if divisor and 1 not in draft.seen_signs(divisor) else divisor
+        found.append({tuple(f for f in p if f != highest): c for p, c in terms.items() if highest in p})
+    varying = [coefficient for coefficient in found if name in variables(sum_tree(coefficient))]
+    divisor = min(varying, key=lambda coefficient: length(sum_tree(coefficient)), default=None)
+    return None if divisor is None else sum_tree(scaled(divisor, 1 if 1 in draft.seen_signs(sum_tree(divisor)) else -1))
 
 
 def _is_exponential(atom: Node) -> bool:
@@ -243,6 +243,11 @@ def by_splitting(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Cut a variable's range where the gap turns or bends, or else in the middle."""
     whole, draft = draft, draft.deeper()
     gap = smooth(draft, gap_of(claim))
+    for name in variables_to_move(draft, gap):
+        for place in roots(derivative(gap, name), name, draft.region)[:1]:
+            # Where the least value is negative, only an assumption can keep the variable away from it.
+            if {-1, 1} <= draft.seen_signs(least := tidy(substitute(gap, {name: place}), draft.region)):
+                yield from whole.guessing(whole.by_sign, least)
     cuts = {name: _cuts(draft, gap, name) for name in variables_to_move(draft, gap)}
     for rank in range(2):
         for name, each in cuts.items():
