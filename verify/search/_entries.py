@@ -36,7 +36,9 @@ from ..language._tree import (
     combined,
     number,
     rational_value,
+    replaced,
     substitute,
+    variables,
 )
 from ._estimates import Point
 
@@ -116,11 +118,22 @@ class Entries:
                 if first is not None and end is not None and end - first <= MAX_LENGTH and first % 1 == end % 1 == 0:
                     self._terms += int(end - first)
                     check_size(tree, self._terms, MAX_TERMS)
-                    terms = [self._written_out(body_at(tree, number(k))) for k in range(int(first), int(end))]
+                    terms = self._each_term(tree, range(int(first), int(end)))
                     if tree.head in (SUM_OF, MEAN):
                         return _total(terms) if tree.head == SUM_OF else call("/", _total(terms), number(len(terms)))
                     return combined(tree.head, list(dict.fromkeys(terms)) if tree.head in REDUCTIONS else terms)
         return call(tree.head, *map(self._written_out, tree.args))
+
+    def _each_term(self, loop: Call, indices: range) -> list[Node]:
+        """Where the entries of long vectors repeat, so do the terms."""
+        body, _, index = loop.args
+        for name, entries in self._vectors.items():
+            if len(entries) >= indices.stop:
+                body = replaced(body, Call(ENTRY, (Symbol(name), index)), ZERO)
+        repeats = indices.start >= 0 and variables(index).isdisjoint(variables(body))
+        places = [min(k, FEW) for k in indices] if repeats else indices
+        terms = {k: self._written_out(body_at(loop, number(k))) for k in dict.fromkeys(places)}
+        return [terms[k] for k in places]
 
 
 def _total(terms: Iterable[Node]) -> Node:

@@ -158,6 +158,7 @@ class Hunt:
             if point := exact_point(low, self.landscape.fails):
                 yield point
             elif low.height > FAILS:
+                self.landscape.compiler.work += 200 * len(low.chart.reals[1:])  # each is slow to recognise
                 yield from filter(self.landscape.fails, _recognised(low))
 
     def _height(self, formula: Node, relative: bool) -> Height:
