@@ -1,5 +1,6 @@
 """A gallery of losses and six lessons. `python -m verify.derivations.lessons` writes them to reports/lessons/."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from verify import Lesson, margin_loss
@@ -8,7 +9,7 @@ from . import ece_jumps, finding_the_error, gallery, logistic_and_hinge, proper_
 
 EXPONENTIAL = "The exponential loss"
 
-LESSONS = {
+LESSONS: dict[str, tuple[str, Callable[[], Lesson]]] = {
     "1-exponential-loss": (EXPONENTIAL, lambda: margin_loss("2*exp(-u)", timeout=600).lesson(title=EXPONENTIAL)),
     "2-logistic-and-hinge": (logistic_and_hinge.TITLE, logistic_and_hinge.write),
     "3-proper-losses": (proper_losses.TITLE, proper_losses.write),

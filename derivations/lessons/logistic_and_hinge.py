@@ -12,7 +12,7 @@ REGRETS = {"eps": "(0, 1)"}
 
 def write() -> Lesson:
     hinge, logistic = (margin_loss(loss, timeout=600) for loss in ("max(0, 1 - u)", "log(1 + exp(-u))"))
-    where = {}
+    where: dict[str, str] = {}
     for mark, loss in (("h", hinge), ("l", logistic)):
         where |= {
             f"phi_{mark}(u)": loss.loss,

@@ -23,6 +23,10 @@ def test_the_notes_loss():
     assert {verify.check(certificate) for certificate in loss.certificates} == {"proved"}
 
 
+def test_a_power_of_two_is_an_exponential():
+    assert derive("2**(-u)").psi == 1 - sp.sqrt(1 - eps**2)
+
+
 def test_a_minimum_at_a_kink():
     loss = derive(HINGE)
     assert (loss.minimiser, loss.minimum, loss.psi) == (1, 2 - 2 * eta, eps)
@@ -131,6 +135,8 @@ def test_results_display_as_math():
         ("exp(-eta*u)", {"vars": {"eta": "(0, 1)"}}, "cannot be named eta"),
         ("exp(-a*u)", {"vars": {"a": "(1, 0)"}}, "empty"),
         ("exp(-u)", {"scores": "[0, 1]"}, "symmetric"),
+        ("exp(-u)", {"scores": "[0, 0]"}, "both signs"),
+        ("exp(-u)", {"scores": "[-B, B]", "vars": {"B": "[0, 1]"}}, "B must be positive"),
         ("exp(-u)", {"cost": 1}, "strictly between 0 and 1"),
         (None, {}, "must be given as text"),
     ],

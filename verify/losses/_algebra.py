@@ -82,7 +82,9 @@ class Algebra:
 
     def limit(self, expr: Expr, end: Expr, from_above: bool) -> Expr:
         if end.is_finite and math.isfinite(self.value(direct := expr.subs(self.x, end))):
-            return direct
+            return direct.xreplace(
+                {p: sp.S.Zero for p in direct.atoms(sp.Pow) if p.base == 0 and self.value(p.exp) > 0}
+            )
         return sp.limit(expr, self.x, end, "+" if from_above else "-")
 
     def tidy(self, expr: Expr, at: object = 0) -> Expr:
@@ -170,6 +172,7 @@ class Algebra:
 
 def solved(expr: Expr, unknown: Expr) -> list[Expr]:
     """Candidates, some perhaps spurious. Cardano's formulas are of no use to a reader, or to the prover."""
+    expr = expr.replace(lambda e: e.is_Pow and e.exp.has(unknown), lambda e: sp.exp(e.exp * sp.log(e.base)))
     if len(_kinds(sp.numer(sp.together(expr)), unknown)) > 1:
         return []  # such as u*exp(u): SymPy would search for long, and find nothing elementary
     with suppress(NotImplementedError):

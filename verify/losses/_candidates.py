@@ -170,7 +170,8 @@ class _Contest:
             parts = [factor.as_base_exp() for factor in sp.Mul.make_args(ratio)]
             powers = {sp.expand(e) if self._scores.value(e) > 0 else sp.expand(-e) for _, e in parts}
             equations = [scale * ratio - right / wrong]
-            if len(powers) == 1 and not (ratio.has(sp.exp) and len(parts) == 1) and powers != {1}:
+            is_exponential = sp.Tuple(*powers).has(u) or (ratio.has(sp.exp) and len(parts) == 1)
+            if len(powers) == 1 and not is_exponential and powers != {1}:
                 [power] = powers
                 base = sp.Mul(*(b ** sp.cancel(e / power) for b, e in parts))
                 equations = [abs(scale) ** (1 / power) * base - sign * right / wrong for sign in (1, -1)]

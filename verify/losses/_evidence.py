@@ -78,6 +78,10 @@ class Desk:
     def __post_init__(self) -> None:
         checked_timeout(self.timeout)
 
+    @property
+    def ran_out_of_time(self) -> bool:
+        return sum(self._spent) >= self.timeout or max(self._spent, default=0) >= self.timeout / SHARES
+
     def afresh(self) -> "Desk":
         """With the whole of its time again."""
         return replace(self, _spent=[])

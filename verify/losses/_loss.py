@@ -161,10 +161,10 @@ class Loss(ABC):
             if found
         }
         header = {"format": FORMAT, "version": VERSION, "loss": self.loss, "parameters": self.parameters}
-        return header | self._fields() | {"evidence": evidence}
+        return header | self._fields() | {"timed_out": self._desk.ran_out_of_time, "evidence": evidence}
 
     def __str__(self) -> str:
-        rows = self._rows()
+        rows = self._shown_rows()
         width = max(len(row.label) for row in rows)
         cells = (", ".join(filter(None, (row.formula and f"{row.name} = {row.formula}", row.remark))) for row in rows)
         return "\n".join(f"{row.label.ljust(width)}  {cell}" for row, cell in zip(rows, cells, strict=True))
@@ -176,10 +176,15 @@ class Loss(ABC):
         from .._reports._markdown import text
 
         lines = []
-        for row in self._rows():
+        for row in self._shown_rows():
             math = row.formula and f"${to_latex(parse(row.name))} = {to_latex(parse(row.formula))}$"
             lines.append(f"- **{row.label}:** {', '.join(filter(None, (math, text(row.remark))))}")
         return "\n".join(lines)
+
+    def _shown_rows(self) -> list[Row]:
+        rows = self._rows()
+        late = Row("note", remark="a step ran out of time; a longer timeout may settle more")
+        return [*rows, late] if self._desk.ran_out_of_time else rows
 
     def _parameter_rows(self) -> list[Row]:
         domains = ", ".join(f"{name} in {domain}" for name, domain in self.parameters.items())

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+from .._proving import prove
 from .._reading import point_text
 from ..language._errors import InputError
 from ..search._symbolic import Expr
@@ -40,7 +41,10 @@ def margin_loss(
     `vars` gives the domains of its parameters, `scores` restricts the scores, and `cost` moves the threshold.
     Raises InputError if the loss has a stray variable, is undefined somewhere, or is unbounded below.
     """
-    return MarginLoss(most_general(read_family(loss, ["u"], vars, scores)), _cost.read_cost(cost), timeout)
+    family = read_family(loss, ["u"], vars, scores)
+    if family.reach != "oo" and not prove(f"{family.reach} > 0", family.parameters):
+        raise InputError(f"the scores {family.scores} must hold both signs, so {family.reach} must be positive")
+    return MarginLoss(most_general(family), _cost.read_cost(cost), timeout)
 
 
 class MarginLoss(Loss):
