@@ -18,7 +18,7 @@ from ..language._tree import HALF, ONE, ZERO, Call, Node, Symbol, call, differen
 from ._algebra import bounds_on, length, roots, tidy
 from ._drafts import Draft, Proof, Stuck, attempt
 from ._space import simplest_between
-from ._tactics import gap_of, irreducible_terms, is_strict, rewritten
+from ._tactics import gap_of, irreducible_terms, is_exponential, is_strict, rewritten
 
 MAX_ANCHORS = 3  # tried for one variable
 
@@ -82,7 +82,7 @@ def isolating_divisor(draft: Draft, claim: Call, name: str) -> Node | None:
         if isinstance(power[0], Call) and power[0].head in ("log", "atan") and name in power[0].free
     ]
     own = [power for powers in terms for power in powers if name in variables(power[0])]
-    if not inverses and len(variables(sum_tree(terms))) > 1 and any(_is_exponential(base) for base, _ in own):
+    if not inverses and len(variables(sum_tree(terms))) > 1 and any(is_exponential(base) for base, _ in own):
         inverses = [power for power in own if power[0] == Symbol(name)]  # beside exp(x), x is a logarithm
     found = []
     for base in dict.fromkeys(base for base, _ in inverses):
@@ -91,10 +91,6 @@ def isolating_divisor(draft: Draft, claim: Call, name: str) -> Node | None:
     varying = [coefficient for coefficient in found if name in variables(sum_tree(coefficient))]
     divisor = min(varying, key=lambda coefficient: length(sum_tree(coefficient)), default=None)
     return None if divisor is None else sum_tree(scaled(divisor, 1 if 1 in draft.seen_signs(sum_tree(divisor)) else -1))
-
-
-def _is_exponential(atom: Node) -> bool:
-    return isinstance(atom, Call) and atom.head == "exp"
 
 
 def smooth(draft: Draft, gap: Node) -> Node:

@@ -12,7 +12,7 @@ from ._algebra import bounds_on, length, roots, tidy
 from ._anchors import smooth, variables_to_move
 from ._drafts import Draft, Proof, Stuck, attempt
 from ._hints import Substitution
-from ._tactics import gap_of, irreducible_terms
+from ._tactics import gap_of, irreducible_terms, is_exponential
 
 MAX_CHANGES = 2  # in force at a time
 _TRIAL_FACTOR = number(3)
@@ -57,7 +57,7 @@ def by_separating(draft: Draft, claim: Call) -> Iterator[Proof]:
     names = variables_to_move(draft, sum_tree(terms))
     coefficients: dict[Monomial, Terms] = {}
     for powers, coefficient in terms.items():
-        inside = tuple(power for power in powers if isinstance(power[0], Call) and power[0].head == "exp")
+        inside = tuple(power for power in powers if is_exponential(power[0]))
         coefficients.setdefault(inside, {})[tuple(power for power in powers if power not in inside)] = coefficient
     trees = [tree for tree in map(sum_tree, coefficients.values()) if variables(tree)]
     for name, other in permutations(names if len(names) == 2 and len(coefficients) > 1 and trees else (), 2):

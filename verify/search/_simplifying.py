@@ -26,6 +26,7 @@ from ..language._tree import (
 )
 from ._algebra import bounds_on, length, roots
 from ._drafts import Draft, Proof, attempt
+from ._tactics import split_on_sign
 
 RELATION_FOR = {signs: head for head, signs in RELATIONS.items()}
 MAX_FACTORS = 6
@@ -73,7 +74,7 @@ def _with_sign(draft: Draft, tree: Node) -> Proof:
             signed = draft.having(Call(">=" if 1 in seen else "<=", (tree, ZERO)))
         if signed and not {-1, 1} <= signed.region.signs(tree):
             return signed.continued()
-    return draft.by_sign(tree)
+    return split_on_sign(draft, tree)
 
 
 def _only_value(draft: Draft, name: str) -> Node | None:

@@ -35,10 +35,10 @@ def by_sweep(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 
 def _has_weighted_logarithm(tree: Node, name: str, region: Region) -> bool:
-    """One whose weight has a higher degree than x*log(x) is better divided by it."""
+    """Dividing by the weight, as the anchor tactic does, is quicker than differentiating it away."""
     for powers in by_powers(expanded(tree, region.signs)[0], name):
         has_logarithm = any(isinstance(base, Call) and base.head == "log" for base, _ in powers)
-        if has_logarithm and sum(exponent for _, exponent in powers) > 2:
+        if has_logarithm and sum(exponent for _, exponent in powers) > 1:
             return True
     return False
 

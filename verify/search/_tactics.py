@@ -1,8 +1,11 @@
 """Algebraic tactics. Each yields proofs of one plain relation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from operator import eq
+from typing import TypeGuard
 
 from ..checker._goals import Goal
 from ..checker._normal_form import expanded, factored
@@ -24,8 +27,11 @@ from ..language._tree import (
     variables,
     walk,
 )
-from ._algebra import length, tidy
+from ._algebra import bounds_on, by_powers, length, roots, tidy
 from ._drafts import Draft, Proof, Stuck, attempt
+from ._probes import TRANSCENDENTAL
+
+SHORT_ROOT = 12  # characters
 
 
 def gap_of(claim: Call) -> Node:
@@ -70,13 +76,41 @@ def by_factors(draft: Draft, claim: Call) -> Iterator[Proof]:
             continue
         seen = draft.seen_signs(factor)
         if {-1, 1} <= seen and not either_sign:
-            yield draft.by_sign(next(f for f, _ in factors if len(draft.region.signs(f)) > 1))
+            changing = (f for f, n in factors if n % 2 and {-1, 1} <= draft.seen_signs(f))
+            yield split_on_sign(draft, next(changing))
         head = "!=" if either_sign else ("<" if -1 in seen else ">") + ("" if strict else "=")
         draft = draft.having(Call(head, (factor, ZERO)))
     yield draft.finished()
 
 
+def split_on_sign(draft: Draft, tree: Node) -> Proof:
+    """On x >= y rather than on exp(x) >= exp(y), because every rule can use a bound on a variable."""
+    bound = next(_equivalent_bounds(draft, tree), None)
+    return draft.by_cases(bound) if bound else draft.by_sign(tree)
+
+
+def _equivalent_bounds(draft: Draft, tree: Node) -> Iterator[Call]:
+    has_function = any(isinstance(part, Call) and part.head in TRANSCENDENTAL for part in walk(tree))
+    for name in sorted(variables(tree)) if has_function else ():
+        for root in (root for root in roots(tree, name, draft.region) if length(root) < SHORT_ROOT):
+            side = difference(Symbol(name), root)
+            if {-1, 1} <= draft.seen_signs(side) and not {-1, 1} <= draft.seen_signs(call("*", side, tree)):
+                with attempt():
+                    yield Call(">=", (Symbol(name), draft.as_read(root)))
+
+
 def by_squaring(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Beside a logarithm, in several variables, it is a guess."""
+
+    def first() -> Proof:
+        for proof in _squarings(draft, claim):
+            return proof
+        raise Stuck
+
+    return draft.guessing(first, scale=2) if len(claim.free) > 1 else _squarings(draft, claim)
+
+
+def _squarings(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Put the terms with one square root on one side, and compare squares."""
     terms = irreducible_terms(draft, claim)
     radicands = [base for powers in terms for base, exponent in powers if _is_root(base, exponent)]
@@ -99,15 +133,14 @@ def by_squaring(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 
 def _is_root(base: Node, exponent: Fraction) -> bool:
-    is_exponential = isinstance(base, Call) and base.head == "exp"
-    return exponent.denominator % 2 == 0 and not isinstance(base, Number) and not is_exponential
+    return exponent.denominator % 2 == 0 and not isinstance(base, Number) and not is_exponential(base)
 
 
 def by_squaring_first(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Squaring makes things worse only if it squares a function that a derivative would remove."""
     atoms = _varying_atoms(irreducible_terms(draft, claim))
     if not any(atom.head in ("log", "atan", "sin", "cos") for atom in atoms):
-        yield from by_squaring(draft, claim)
+        yield from _squarings(draft, claim)
 
 
 def _varying_atoms(terms: Iterable[Monomial]) -> list[Call]:
@@ -137,13 +170,13 @@ def by_exponentiating(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 
 def by_logarithms(draft: Draft, claim: Call) -> Iterator[Proof]:
-    """Compare two terms, of which one holds the exponential of something complicated."""
-    groups: dict[Monomial, Terms] = {}
+    """Compare two terms, of which one holds an exponential."""
     terms = irreducible_terms(draft, claim)
-    is_hard = variables if len(terms) == 2 and len(claim.free) > 1 and _is_exponential_only(terms) else _is_compound
-    for powers, coefficient in terms.items():
-        hard = tuple(p for p in powers if isinstance(p[0], Call) and p[0].head == "exp" and is_hard(p[0].args[0]))
-        groups.setdefault(hard, {})[powers] = coefficient
+    groups = _by_exponentials(terms, _is_compound)
+    for name in sorted(claim.free) if len(groups) == 1 else ():
+        is_alone = all(is_exponential(base) for powers in by_powers(terms, name) for base, _ in powers)
+        if is_alone and any(variables(bound.args[1]) for bound in bounds_on(name, draft.region)):
+            groups = groups if len(groups) == 2 else _by_exponentials(terms, partial(eq, Symbol(name)))
     if len(groups) == 2:
         larger, smaller = sorted(groups.values(), key=lambda terms: 1 not in draft.seen_signs(sum_tree(terms)))
         sides = sum_tree(larger), sum_tree(scaled(smaller, -1))
@@ -160,8 +193,17 @@ def by_logarithms(draft: Draft, claim: Call) -> Iterator[Proof]:
             yield draft.by_cases(positive(sides[1], strict=True), compared)
 
 
-def _is_exponential_only(terms: Terms) -> bool:
-    return all(isinstance(base, Call) and base.head == "exp" for powers in terms for base, _ in powers)
+def _by_exponentials(terms: Terms, counts: Callable[[Node], bool]) -> dict[Monomial, Terms]:
+    """The terms that share the exponentials whose exponent `counts`."""
+    groups: dict[Monomial, Terms] = {}
+    for powers, coefficient in terms.items():
+        shared = tuple((base, n) for base, n in powers if is_exponential(base) and counts(base.args[0]))
+        groups.setdefault(shared, {})[powers] = coefficient
+    return groups
+
+
+def is_exponential(atom: Node) -> TypeGuard[Call]:
+    return isinstance(atom, Call) and atom.head == "exp"
 
 
 def _is_compound(tree: Node) -> bool:
