@@ -4,7 +4,7 @@ from verify import Experiment, Outcome, Section, Text
 
 from .training.data import cancer, drawn_from, gaussians
 from .training.learners import TREES
-from .training.panels import Panel
+from .training.panels import Panel, Variations
 from .training.sweeps import ACCURACY, ECE, GAP, LOSS, MMCE, SMCE, TEST, TRAIN, Sweep, curve
 from .training.trends import DOES_NOT_KEEP_FALLING, FALLS, FALLS_MONOTONICALLY, RISES, Trend, ends_above, ends_below
 
@@ -13,23 +13,26 @@ OVER_T = Sweep(TREES, {"max_depth": 3, "bound": 2}, drawn_from(gaussians), (1, 2
 OVER_N = OVER_T.but(grid=SIZES, root_factor=1)
 CANCER = OVER_T.but(data=cancer, n=398, grid=(1, 2, 5, 10, 20, 50, 100))
 
-OTHER_TREES = {
+OTHER_TREES: Variations = {
     "B = 4": {"bound": 4},
     "B = 8": {"bound": 8},
     "splits by Eq 16": {"oracle": "greedy_correlation"},
     "mean leaves": {"oracle": "least_squares"},
     "step 1/(t + 1)": {"step_offset": 1},
 }
-OTHERS_OVER_T = OTHER_TREES | {
+OTHERS_OVER_T: Variations = OTHER_TREES | {
     "T from 10 to 1000": {"grid": (10, 30, 100, 300, 1000)},
     "n test rows": {"test_size": None},
 }
-OTHERS_OVER_N = OTHER_TREES | {
+OTHERS_OVER_N: Variations = OTHER_TREES | {
     "T = 5√n": {"root_factor": 5},
     "n up to 800": {"grid": SIZES[:5]},
     "n test rows": {"test_size": None},
 }
-OTHERS_ON_CANCER = OTHER_TREES | {"T from 10 to 300": {"grid": (10, 30, 100, 300)}, "even split": {"n": 284}}
+OTHERS_ON_CANCER: Variations = OTHER_TREES | {
+    "T from 10 to 300": {"grid": (10, 30, 100, 300)},
+    "even split": {"n": 284},
+}
 
 OVERFITTING = [Trend(GAP, LOSS, RISES), Trend(GAP, SMCE, RISES)]
 CALIBRATION_OVER_T = [Trend(TRAIN, SMCE, FALLS), Trend(TEST, SMCE, DOES_NOT_KEEP_FALLING)]
@@ -58,11 +61,12 @@ def metrics_agree(seed: int) -> Outcome:
     from scipy.stats import spearmanr
 
     found = {name: panel.main.runs(seed) for name, panel in PANELS.items()}
-    rows = []
+    rows: list[tuple[str, str, float, float]] = []
     for (name, runs), part in product(found.items(), (TRAIN, TEST)):
         smce, *others = (curve(runs, part, metric).mean(axis=0) for metric in (SMCE, ECE, MMCE))
-        rows.append((f"Figure {name}", part, *(round(spearmanr(smce, other).statistic, 2) for other in others)))
-    ece, mmce = (sum(row[column] >= 0.7 for row in rows) for column in (2, 3))
+        with_ece, with_mmce = (round(spearmanr(smce, other).statistic, 2) for other in others)
+        rows.append((f"Figure {name}", part, with_ece, with_mmce))
+    ece, mmce = sum(row[2] >= 0.7 for row in rows), sum(row[3] >= 0.7 for row in rows)
     return Outcome(
         ece == mmce == len(rows),
         f"Of {len(rows)} curves of smCE, ECE follows {ece} and MMCE follows {mmce}.",

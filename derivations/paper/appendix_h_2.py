@@ -8,7 +8,7 @@ from verify import Claim, Experiment, Outcome, Section, Text
 from .appendix_h_1 import SIZES
 from .training.data import Distribution, cancer, drawn_from, gaussians, mirrored, raw_cancer
 from .training.learners import NETWORK
-from .training.panels import Panel
+from .training.panels import Panel, Variations
 from .training.repeats import Seed, repeat
 from .training.sweeps import ACCURACY, ECE, GAP, GRADIENT, LOSS, MMCE, SMCE, TEST, TRAIN, Sweep
 from .training.trends import DOES_NOT_FALL, DOES_NOT_RISE, FALLS_MONOTONICALLY, RISES, Trend
@@ -19,18 +19,20 @@ OVER_T = Sweep(NETWORK, {"width": 300, "beta": 0, "step": 0.01}, drawn_from(gaus
 OVER_N = OVER_T.but(grid=SIZES, root_factor=1)
 CANCER = OVER_T.but(data=cancer, n=398)
 
-OTHER_NETWORKS = {
+OTHER_NETWORKS: Variations = {
     "β = 1/2": {"beta": 0.5},
     "independent start": {"symmetric": False},
     "bias terms": {"fit_intercept": True},
 }
-OTHER_STEPS = {"T up to 100": {"grid": STEPS[:7]}, "T from 100 to 2000": {"grid": (*STEPS[6:], 2000)}}
-OTHERS_OVER_N = OTHER_NETWORKS | {
+OTHER_STEPS: Variations = {"T up to 100": {"grid": STEPS[:7]}, "T from 100 to 2000": {"grid": (*STEPS[6:], 2000)}}
+OTHERS_OVER_N: Variations = OTHER_NETWORKS | {
     "T = 5√n, n up to 1600": {"root_factor": 5, "grid": SIZES[:6]},
     "T = 100√n, n up to 400": {"root_factor": 100, "grid": SIZES[:4]},
     "n test rows": {"test_size": None},
 }
-OTHERS_ON_CANCER = OTHER_NETWORKS | OTHER_STEPS | {"raw features": {"data": raw_cancer}, "even split": {"n": 284}}
+OTHERS_ON_CANCER: Variations = (
+    OTHER_NETWORKS | OTHER_STEPS | {"raw features": {"data": raw_cancer}, "even split": {"n": 284}}
+)
 
 ON_CANCER = [
     *(Trend(TRAIN, metric, FALLS_MONOTONICALLY) for metric in (LOSS, GRADIENT, SMCE, ECE, MMCE)),

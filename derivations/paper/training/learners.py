@@ -17,7 +17,7 @@ K = K1**4 + 2 * K1**2 * K2 + K1**4 * K2**2
 
 def tree_bound(T: Array, bound: float, **_: Any) -> Array:
     """Eqs 182 and 183."""
-    return 6 * bound**2 / (T + 2)
+    return np.asarray(6 * bound**2 / (T + 2))
 
 
 def network_bound(T: Array, margin: float, width: int, beta: float, step: float, **_: Any) -> Array:

@@ -58,7 +58,7 @@ class Run:
         in_sector = (radii >= SECTOR_RADIUS) & ((2 * self.y - 1) * X[:, 0] >= radii * math.cos(SECTOR_ANGLE))
         self.hypotheses = {
             "(A1) inputs in the unit ball": radii.max() <= 1,
-            "(A3) a symmetric start": np.array_equal(*np.split(model.weights_[0], 2)),
+            "(A3) a symmetric start": np.array_equal(model.weights_[0, : m // 2], model.weights_[0, m // 2 :]),
             "(A4) the certified margin": in_sector.all(),
             "0 ≤ β < 1": 0 <= beta < 1,
             "enough units": m >= 16 * K1**2 / gamma**2 * math.log(2 * ROWS / DELTA),

@@ -10,6 +10,8 @@ from .data import Array
 from .sweeps import SEEDS, Sweep, curve
 from .trends import Trend, course
 
+Variations = dict[str, dict[str, Any]]  # each is a change to the main setting
+
 MAIN = "main setting"
 SEED_SETS = {"quick": 1, "standard": 5, "thorough": 20}
 
@@ -17,7 +19,7 @@ SEED_SETS = {"quick": 1, "standard": 5, "thorough": 20}
 @dataclass(frozen=True)
 class Panel:
     main: Sweep
-    variations: Mapping[str, Mapping[str, Any]]  # each is a change to the main setting
+    variations: Variations
     trends: Sequence[Trend]
 
     def __call__(self, seed: int, effort: str) -> Outcome:

@@ -12,7 +12,7 @@ from numpy.random import default_rng
 
 import verify
 
-from .data import Array, Splitter
+from .data import Array, Data, Splitter
 from .repeats import Seed, repeat
 
 SEEDS = 10  # in a set, as in the paper
@@ -61,7 +61,7 @@ class Sweep:
     def _measure(self, seed: Seed, n: int, steps: list[int]) -> Array:
         rng = default_rng(seed)
         model = self.learner.build(max(steps), int(rng.integers(2**32)), **self.options)
-        sets = [(X.astype(self.learner.dtype), y) for X, y in self.data(rng, n, self.test_size or n)]
+        sets = [Data(X.astype(self.learner.dtype), y) for X, y in self.data(rng, n, self.test_size or n)]
         model.fit(*sets[0])
         train, test = (np.array([metrics_of(logits, y) for logits in model.iterates(X, steps)]) for X, y in sets)
         return np.stack([train, test, abs(test - train)], axis=1)
