@@ -50,6 +50,7 @@ READINGS = {
     r"\sum_{k=1}^{4} k^2 = \binom{6}{2} \cdot 2!": (
         "sum(k**2 for k in range(1, 5)) == factorial(6)/(factorial(2)*factorial(6 - 2))*factorial(2)"
     ),
+    r"1_{x > 0} \not= {\rm e}^x \eta_{t+1}": "(1 if x > 0 else 0) != exp(x)*eta_t_plus_1",
     "xlnx ≥ x − 1. (3)": "x*log(x) >= x - 1",
     "(1 if x ≥ 0 else 0) ≤ π·x²": "(1 if x >= 0 else 0) <= pi*x**2",
     r"4abc \le a + b + c + 1e-3": "4*a*b*c <= a + b + c + 1e-3",
@@ -77,6 +78,8 @@ def test_reading(written, plain):
             "sum(p[i]*z[i] for i in range(K)) <= sum(abs(p[i] - q[i]) for i in range(K))"
             "*max(abs(z[i]) for i in range(K))",
         ),
+        (r"z^\top p \le ||z||_1", "sum(z[i]*p[i] for i in range(K)) <= sum(abs(z[i]) for i in range(K))"),
+        (r"\sum_{i \ne 1} \|p_i\| < 1", "sum(abs(p[i]) if i != 0 else 0 for i in range(K)) < 1"),
         ("sum(p[i] for i in range(K)) ≤ 1", "sum(p[i] for i in range(K)) <= 1"),
     ],
 )
@@ -119,7 +122,7 @@ def test_what_is_ambiguous_is_refused_with_both_readings(written, first, second)
         (r"xy \le 1 \text{ for } 0 < x, y < 1", "its own condition"),
         (r"n \ge 1 \quad \forall n \in \mathbb{N}", r"integers \(0, oo\)"),
         ("x ≤ y (3)", "equation's number"),
-        (r"\sum_{i=1}^K p_i - q_i = 0", "with a free i|q_i"),
+        (r"\sum_{i=1}^K p_i - q_i = 0", "with a free i"),
         (r"\sum_{i=1}^K w_i \ge 0", "declare it as vector"),
         (r"\epsilon \le \varepsilon", "one name"),
         (r"\frac{dy}{dx} \le 1", "derivative"),
@@ -127,6 +130,8 @@ def test_what_is_ambiguous_is_refused_with_both_readings(written, first, second)
         (r"x \le y \text{ for some } y > 0", "found 'some'"),
         (r"$x \le y$ is wrong", "found 'is'"),
         (r"x^{(t)} \le 1", "label"),
+        (r"\log(1+x) \le x \qquad x > -1", "assuming x > -1"),
+        ("log(1 + x) ≤ x x > −1", "both directions"),
         (r"x \lesssim y", "its constant"),
         (r"\mathbb{E}[X] \le 1", "mean"),
         (r"g(x, y) \le 1", "g is not defined"),
@@ -162,6 +167,8 @@ def test_domains(written, plain):
         r"$xy \le t$ for all $x, y \in [0, 1]$ and $t > 1$.",
         r"\forall x, y \in [0, 1],\ t > 1: \quad xy \le t",
         r"If $x, y \in [0, 1]$ and $t > 1$, then $xy \le t$.",
+        r"xy \le t \qquad (x, y \in [0, 1],\ t > 1)",
+        "x, y ∈ [0, 1], t > 1 ⟹ xy ≤ t",
         r"t > 1 \implies xy \le t, \qquad x, y \in [0, 1]",
     ],
 )

@@ -24,13 +24,21 @@ from ._expressions import ACCENTS
 from ._indices import counted_from_zero, shifted, vectors_read
 from ._symbols import Symbols
 
-INFINITY = Symbol("oo")
+INFINITY, TWO = Symbol("oo"), number(2)
 _REDUCTIONS = {r"\sum": SUM_OF, "max": MAXIMUM, "min": MINIMUM}
 
 
 class Reader(Symbols):
     def _atom(self) -> Node:
+        tree = self._lone_atom()
+        if self.at.take_all("^", r"\top") or self.at.take_all("^", "{", r"\top", "}"):
+            return self._over_entries(SUM_OF, call("*", tree, self._lone_atom()))
+        return tree
+
+    def _lone_atom(self) -> Node:
         token = self.at.peek()
+        if self.at.take_all("1", "_"):
+            return Call("if", (self.argument(), ONE, ZERO))
         if token.text in _REDUCTIONS and self.at.peek(1).text in ("_", "^"):
             return self._reduction(_REDUCTIONS[self.at.advance().text])
         if token.kind == "number":
@@ -102,46 +110,48 @@ class Reader(Symbols):
         return Call("sqrt", self._items() if is_bracketed else (self._bare_argument(takes_coefficient=False),))
 
     def _magnitude(self) -> Node:
-        inside = self.sum()
+        is_double, inside = self.at.peek().text == r"\lvert", self.sum()
         self.at.expect(r"\rvert")
+        if is_double and isinstance(inside, Call) and inside.head == "abs":
+            return self._norm_of(inside.args[0])
         return Call("abs", (inside,))
 
     def _norm(self) -> Node:
         inside = self.sum()
         self.at.expect(r"\rVert")
-        order = (INFINITY if self.at.take_script(r"\infty") else self.argument()) if self.at.take("_") else number(2)
-        if not (self._vectors_in(inside) or variables(inside) & self._local):
-            return Call("abs", (inside,))
+        return self._norm_of(inside)
+
+    def _norm_of(self, inside: Node) -> Node:
+        order = (INFINITY if self.at.take_script(r"\infty") else self.argument()) if self.at.take("_") else TWO
+        size = Call("abs", (inside,))
+        if self._at_entry(inside, ZERO) == inside:
+            return size
         if order in (ONE, INFINITY):
-            return self._over_entries(SUM_OF if order == ONE else MAXIMUM, Call("abs", (inside,)))
-        total = self._over_entries(
-            SUM_OF, Call("**", (inside if order == number(2) else Call("abs", (inside,)), order))
-        )
+            return self._over_entries(SUM_OF if order == ONE else MAXIMUM, size)
+        total = self._over_entries(SUM_OF, Call("**", (inside if order == TWO else size, order)))
         return Call("**", (total, call("/", ONE, order)))
 
     def _inner_product(self) -> Node:
-        self.at.position -= 1
-        items = self._items()
-        if len(items) != 2:
-            raise InputError("an inner product takes two vectors")
-        return self._over_entries(SUM_OF, call("*", *items))
-
-    def _vectors_in(self, tree: Node) -> list[Node]:
-        return [Symbol(name) for name in sorted(variables(tree)) if name in self.names.lengths]
+        left = self.sum()
+        self.at.expect(",")
+        right = self.sum()
+        self.at.expect(r"\rangle")
+        return self._over_entries(SUM_OF, call("*", left, right))
 
     def _over_entries(self, head: str, term: Node) -> Node:
         """Of a term in whole vectors."""
         index = Symbol(next(name for k in count() if (name := f"i_{k}" if k else "i") not in variables(term)))
+        return Call(head, (self._at_entry(term, index), Call("range", (ZERO, self._length([term]))), index))
 
-        def entry(tree: Node) -> Node:
-            if isinstance(tree, Call) and tree.head == "softmax":
+    def _at_entry(self, tree: Node, index: Node) -> Node:
+        match tree:
+            case Call("+" | "-" | "*" | "/" | "**" | "abs" as head, parts):
+                return Call(head, tuple(self._at_entry(part, index) for part in parts))
+            case Call("softmax"):
                 return Call(ENTRY, (tree, index))
-            if isinstance(tree, Call) and tree.head in ("+", "-", "*", "/", "**", "abs"):
-                return Call(tree.head, tuple(map(entry, tree.args)))
-            is_vector = isinstance(tree, Symbol) and (tree.name in self.names.lengths or tree.name in self._local)
-            return Call(ENTRY, (tree, index)) if is_vector else tree
-
-        return Call(head, (entry(term), Call("range", (ZERO, self._length(self._vectors_in(term)))), index))
+            case Symbol(name) if name in self.names.lengths or name in self._local:
+                return Call(ENTRY, (tree, index))
+        return tree
 
     def _length(self, vectors: Sequence[Node]) -> Node:
         known = self.names.lengths
@@ -153,7 +163,14 @@ class Reader(Symbols):
     def _reduction(self, head: str) -> Node:
         last = self.argument() if self.at.take("^") else None
         self.at.expect("_")
-        index, first, last = self._index_range(last)
+        left_out = None
+        if head == SUM_OF and self.at.peek(2).text == "!=" and self.at.take("{"):
+            index, first = self._stem(), None
+            self.at.expect("!=")
+            left_out = self._subscript_value(self.sum())
+            self.at.expect("}")
+        else:
+            index, first, last = self._index_range(last)
         if last is None and self.at.take("^"):
             last = self.argument()
         if (first is None) != (last is None):
@@ -167,11 +184,13 @@ class Reader(Symbols):
         if first is None or last is None:
             if not vectors:
                 raise InputError(f"give the range of {index}, as in _{{{index}=1}}^K")
-            ends = ZERO, self._length(vectors)
+            ends: tuple[Node, Node] = ZERO, self._length(vectors)
         else:
             ends = shifted(first, -step), shifted(last, 1 - step)
         self.names.summed.add(index)
-        return Call(head, (counted_from_zero(term, index) if step else term, Call("range", ends), Symbol(index)))
+        term = counted_from_zero(term, index) if step else term
+        term = term if left_out is None else Call("if", (Call("!=", (Symbol(index), left_out)), term, ZERO))
+        return Call(head, (term, Call("range", ends), Symbol(index)))
 
     def _index_range(self, last: Node | None) -> tuple[str, Node | None, Node | None]:
         if not self.at.take("{"):

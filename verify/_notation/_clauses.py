@@ -1,6 +1,8 @@
 """Whole texts: a claim with its conditions, a list of conditions, a domain, and the head of a definition."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from ..language._domains import Domain, Range, Vectors
 from ..language._errors import InputError
@@ -8,6 +10,7 @@ from ..language._printing import to_text
 from ..language._tree import ONE, RELATIONS, ZERO, Call, Node, Number, Symbol, call
 from ._atoms import INFINITY, Reader
 from ._indices import shifted
+from ._tokens import OPENING, Token
 
 _GIVE_THE_END = "Give the interval, which shows whether 0 belongs to it"
 
@@ -29,18 +32,22 @@ class Clauses:
 
 def read_claim(reader: Reader) -> Clauses:
     at, read = reader.at, Clauses()
-    if at.take("for", "if"):
+    if at.take("for", "if") or _is_membership(reader):
         _add_condition(reader, read)
         while _is_more_before_the_claim(reader):
             _add_condition(reader, read)
-        while at.take(",", ":", ";", "."):
+        while at.take(",", ":", ";", ".", r"\implies"):
             pass
     read.claim = reader.formula()
     if at.take(r"\implies"):
         read.conditions.append(read.claim)
         read.claim = reader.formula()
     while at.take(",", ";") and at.peek().text not in ("for", "if"):
-        if _is_membership(reader) or reader.doubts.second("Write 'and' for a second claim, or 'for' for a condition"):
+        if at.peek().text == "(" and _is_one_bracket(at.tokens[at.position :]):
+            at.advance()
+            _add_conditions(reader, read)
+            at.expect(")")
+        elif _is_membership(reader) or reader.doubts.second("Write 'and' for a second claim, or 'for' for a condition"):
             _add_conditions(reader, read)
         else:
             read.claim = Call("and", (read.claim, reader.formula()))
@@ -60,12 +67,19 @@ def read_conditions(reader: Reader) -> Clauses:
 
 def _is_more_before_the_claim(reader: Reader) -> bool:
     """The claim follows a colon, or else the last comma that no bracket holds."""
-    at, depth, later = reader.at, 0, False
-    for token in at.tokens[at.position + 1 :]:
-        depth += (token.text in ("(", "[", "{", r"\{", r"\langle")) - (token.text in (")", "]", "}", r"\}", r"\rangle"))
-        later |= depth == 0 and token.text in (",", ":")
-    later &= at.peek(1).text != ":"
+    at, rest = reader.at, reader.at.tokens[reader.at.position + 1 :]
+    outer = [token.text for token, depth in zip(rest, _depths(rest), strict=True) if depth == 0]
+    later = at.peek(1).text != ":" and any(text in (",", ":", r"\implies") for text in outer)
     return bool(at.take("and") or (later and at.take(",")))
+
+
+def _is_one_bracket(tokens: Sequence[Token]) -> bool:
+    return 0 not in _depths(tokens)[:-1]
+
+
+def _depths(tokens: Sequence[Token]) -> list[int]:
+    """How many brackets are open after each token."""
+    return list(accumulate((token.text in OPENING) - (token.text in OPENING.values()) for token in tokens))
 
 
 def _is_membership(reader: Reader) -> bool:

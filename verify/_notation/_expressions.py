@@ -39,11 +39,13 @@ class Expressions(ABC):
         return parts[0] if len(parts) == 1 else Call(word, tuple(parts))
 
     def comparison(self) -> Node:
-        left, links = self.sum(), list[Node]()
+        left, links = self.sum(), list[Call]()
         while relation := self.at.take(*RELATIONS):
             right = self.sum()
             links.append(Call(relation, (left, right)))
             left = right
+        if {"<", ">"} <= {link.head[0] for link in links}:
+            raise InputError("a chain runs in both directions; write 'for' before a condition, or 'and' between claims")
         return Call("and", tuple(links)) if links[1:] else links[0] if links else left
 
     def sum(self) -> Node:
@@ -177,7 +179,7 @@ class Expressions(ABC):
 
     def _items(self) -> tuple[Node, ...]:
         """What a pair of brackets holds."""
-        closing = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle"}[self.at.advance().text]
+        closing = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"}[self.at.advance().text]
         items: list[Node] = []
         while not items or self.at.take(",", ";"):
             items.append(self.at.nested(self.formula))

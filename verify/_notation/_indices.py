@@ -30,4 +30,4 @@ def counted_from_zero(tree: Node, index: str) -> Node:
         return shifted(tree, 1)
     kept = Symbol(index) in tree.args[2:] and tree.head in GENERATORS
     args = [part if kept and k != 1 else counted_from_zero(part, index) for k, part in enumerate(tree.args)]
-    return call(tree.head, *(shifted(part, 0) if tree.head in (ENTRY, "range") else part for part in args))
+    return call(tree.head, *(shifted(part, 0) if tree.head in (ENTRY, "range", "!=") else part for part in args))

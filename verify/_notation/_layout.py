@@ -1,6 +1,7 @@
 """From the rows of a display to one line, and which of its bars open and which close."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ..language._errors import InputError
 from ..language._tree import RELATIONS
@@ -17,7 +18,7 @@ MAX_BARS = 200
 def in_one_line(tokens: Sequence[Token], doubts: Doubts) -> list[Token]:
     line: list[Token] = []
     for row in _rows(tokens):
-        kept = _without_ending([token for token, inside in row if inside or token.text != "&"], doubts)
+        kept = _without_ending(_without_gaps([token for token, inside in row if inside or token.text != "&"]), doubts)
         if line and kept and _is_a_new_formula(line[-1], kept, row[0][0].text == "&", doubts):
             line.append(Token("mark", "and"))
         line += kept
@@ -35,6 +36,17 @@ def _rows(tokens: Sequence[Token]) -> list[list[tuple[Token, bool]]]:
         else:
             rows[-1].append((token, depth > 0))
     return rows
+
+
+def _without_gaps(row: list[Token]) -> list[Token]:
+    """A wide gap between two formulas is a comma, and never a product."""
+    kept: list[Token] = []
+    for token, after in pairwise([*row, END]):
+        if token.text != r"\quad":
+            kept.append(token._replace(spaced=True) if kept and kept[-1].text == "," else token)
+        elif kept and _ends_operand(kept[-1]) and after.text not in (*_SEPARATORS, *"+*/.;:", r"\quad", r"\implies"):
+            kept.append(Token("mark", ","))
+    return kept
 
 
 def _without_ending(row: list[Token], doubts: Doubts) -> list[Token]:

@@ -58,6 +58,8 @@ class Symbols(Expressions):
     def _label(self) -> str:
         is_braced, label = self.at.take("{"), ""
         while not label or (is_braced and not self.at.take("}")):
+            if label and (sign := self.at.take("+", "-")):
+                label += "_plus_" if sign == "+" else "_minus_"
             if self.at.peek().kind not in ("number", "name", "function") or "." in self.at.peek().text:
                 raise self.at.unexpected("a subscript of letters and digits, or else a declared vector")
             label += self.at.advance().text
@@ -97,10 +99,13 @@ class Symbols(Expressions):
         if self.names.is_settled and vector not in self.names.lengths and vector not in self._local:
             raise InputError(f"{vector} has an index, so declare it as vector(K) or simplex(K)")
         self.at.expect("_")
-        index = self.argument()
+        return Call(ENTRY, (Symbol(vector), self._subscript_value(self.argument())))
+
+    def _subscript_value(self, index: Node) -> Node:
+        """Counted from 0."""
         self.names.counts_from_zero |= index == ZERO
         self.names.indices |= variables(index).difference(self._bound)
-        return Call(ENTRY, (Symbol(vector), shifted(index, -self.names.first_index)))
+        return shifted(index, -self.names.first_index)
 
     def _defined(self, name: str) -> Node:
         if self.at.peek().text not in _BRACKETS:
@@ -119,11 +124,13 @@ class Symbols(Expressions):
         if self.at.peek().text != "_" or self._subscript() == ["+"]:
             return tree
         self.at.advance()
-        return Call(ENTRY, (tree, shifted(self.argument(), -self.names.first_index)))
+        return Call(ENTRY, (tree, self._subscript_value(self.argument())))
 
     def _function(self) -> Node:
         token = self.at.advance()
-        name, base, power = token.text, None, None
+        name = token.text
+        base: Node | None = None
+        power: Node | None = None
         if name == "log10":
             name, base = "log", number(10)
         if token.run and self.at.peek().kind == "number" and not self.at.peek().spaced:

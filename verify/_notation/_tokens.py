@@ -33,6 +33,8 @@ _SPELLINGS = {
     "^": "**",
     "|": r"\vert \mid",
     "'": r"\prime",
+    r"\quad": r"\qquad",
+    r"\top": r"\intercal",
     ":": r"\colon then",
     "[": r"\lbrack",
     "]": r"\rbrack",
@@ -63,8 +65,8 @@ _FONTS = "operatorname|mathrm|mathit|mathsf|mathtt|text|textrm|textit|textup|tex
 _TOKEN = re.compile(
     rf"""(?P<space>\s+|[~$]|\\[,;:> ()\[\]]|\\(?:label|tag\*?|hspace\*?)\s*\{{[^{{}}]*\}}
         |\\(?:begin|end)\s*\{{(?:{_DISPLAYS})\*?\}}
-        |\\(?:q?quad|enspace|thinspace|nonumber|notag|displaystyle|textstyle)(?![a-zA-Z]))
-    |(?P<nothing>\0|\\!|\\(?:left|right)\s*\.|\\(?:(?:no)?limits|middle|[bB]igg?m?|mathbf(?!\W*1)|bm|boldsymbol)(?![a-zA-Z]))
+        |\\(?:enspace|thinspace|nonumber|notag|displaystyle|textstyle)(?![a-zA-Z]))
+    |(?P<nothing>\0|\\!|\\(?:left|right)\s*\.|\\(?:(?:no)?limits|middle|[bB]igg?m?|rm|mathbf(?!\W*1)|bm|boldsymbol)(?![a-zA-Z]))
     |\\(?P<side>left|right|[bB]igg?[lr])(?![a-zA-Z])\s*(?P<bar>\||\\\||\\[vV]ert(?![a-zA-Z]))?
     |\\(?P<cases>begin|end)\s*\{{d?cases\}}
     |\\(?:{_FONTS})\*?\s*(?:\{{(?P<words>(?:[\w\s,.~-]|\\[_,; ])*)\}}|(?<=\s)(?P<letter>[a-zA-Z]))
@@ -81,6 +83,7 @@ _FOR_ALL = re.compile(r"(?<![a-zA-Z\\])[Ff]or\s+(?:all|every|any|each)\b")
 
 def tokens_of(text: str, names: Names) -> list[Token]:
     text = _FOR_ALL.sub("for", _with_prose_as_text(as_latex(text)))
+    text = re.sub(r"\\not\s*=", "!=", text)
     for variant, letter in VARIANTS.items():
         if all(re.search(rf"\\{name}(?![a-zA-Z])", text) for name in (variant, letter)):
             raise InputError(rf"it has both \{variant} and \{letter}, which are read as one name; rename one of them")

@@ -29,7 +29,7 @@ _GENERATOR_OR_CONDITIONAL = re.compile(r"\belse\b|\bfor\s[\w\s,()]{1,80}?\sin\s+
 
 def plain_statement(claim: Any, vars: Any, assume: Sequence[Any], where: Any) -> tuple[Any, Any, Sequence[Any], Any]:
     """The arguments of `read_statement`, which is left to refuse those that are not text."""
-    given = [{} if mapping is None else mapping for mapping in (vars, where)]
+    given: list[Any] = [{} if mapping is None else mapping for mapping in (vars, where)]
     if not all(isinstance(mapping, Mapping) for mapping in given):
         return claim, vars, assume, where
     domains, definitions = given

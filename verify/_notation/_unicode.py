@@ -18,7 +18,7 @@ _SYMBOLS = {
     **dict.fromkeys("′’", "'"),
     **dict.fromkeys("‖∥", r"\|"),
     **dict.fromkeys("⇒⟹", r"\implies"),
-    **{"∣": "|", "∞": r"\infty", "∈": r"\in", "∀": r"\forall", "∧": r"\land", "∨": r"\lor", "→": r"\to"},
+    **{"∣": "|", "⊤": r"\top", "∞": r"\infty", "∈": r"\in", "∀": r"\forall", "∧": r"\land", "∨": r"\lor", "→": r"\to"},
     **{"∑": r"\sum", "√": r"\surd", "⟨": r"\langle", "⟩": r"\rangle", "…": r"\dots", "∂": r"\partial", "ℓ": r"\ell"},
 }
 _ALPHABETS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BLACK-LETTER": "mathfrak"}

@@ -86,7 +86,7 @@ class Columns:
         if tree.head in (SUM_OF, MEAN, MINIMUM, MAXIMUM) and self._runs_over_indices(tree):
             term = self._abstracted(body_at(tree, self.index))
             kind = SUM_OF if tree.head == MEAN else tree.head
-            is_one = kind == SUM_OF and term in (self.entries[name] for name in self.simplices)
+            is_one = kind == SUM_OF and any(term == self.entries[name] for name in self.simplices)
             value = ONE if is_one else Symbol(self._quantity(kind, term).name)
             return call("/", value, self.length) if tree.head == MEAN else value
         if tree.head in GENERATORS and tree.free.isdisjoint(self.entries):
