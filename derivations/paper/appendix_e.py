@@ -67,11 +67,16 @@ section = Section(
             uses=["eq-22", "eq-207"],
             repair=Claim(
                 "eq-208-repair",
-                "G**2 <= N**2/gamma**2",
-                vars={"gamma": "(0, oo)", "N": "[0, oo)", "G": "[0, N/gamma]"},
+                "mean(G[t]**2 for t in range(T)) <= bound/gamma**2",
+                vars={"T": "integers [1, oo)", "G": "vector(T)", "N": "vector(T)", "gamma": "(0, oo)"},
+                assume=[
+                    "min(G[t] for t in range(T)) >= 0",
+                    "min(N[t] - gamma*G[t] for t in range(T)) >= 0",
+                    "mean(N[t]**2 for t in range(T)) <= bound",
+                ],
                 title="It holds when the bound is divided by γ²",
-                argued="""$G$ and $N$ are the two norms in the repair of Eq 22. Take the mean over the steps, and use
-                Eq 207. Eq 210 also needs Eq 209.""",
+                argued="""$G$ and $N$ hold the gradient's two norms at each step. The last two assumptions are the
+                repair of Eq 22, and Eq 207 with its right side as the bound. Eq 210 also needs Eq 209.""",
             ),
         ),
         Claim(

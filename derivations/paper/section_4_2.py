@@ -48,12 +48,13 @@ section = Section(
             uses=["assumption-1", "eq-194..199"],
             repair=Claim(
                 "eq-22-repair",
-                "inner(u, phi)**2 <= inner(u, u)*inner(phi, phi)",
-                vars={"K": "integers [1, oo)", "u": "vector(K)", "phi": "vector(K)"},
+                "G <= sqrt(inner(u, u))/gamma",
+                vars={"K": "integers [1, oo)", "u": "vector(K)", "phi": "vector(K)", "gamma": "(0, oo)"},
+                assume=["inner(phi, phi) <= 1", "gamma*G <= inner(u, phi)"],
                 where={"inner(a, b)": "sum(a[i]*b[i] for i in range(K))"},
                 title="With a φ of norm at most 1, it holds",
-                argued=r"""Here $u$ is $\mathcal T_k \nabla_g L_n$, and both functions are written in an orthonormal
-                basis of their span. So $\lVert \phi \rVert \le 1$ gives Eq 196, and eq-199 gives the rest.""",
+                argued=r"""Here $G$ is the $L_1$ norm and $u$ is $-\mathcal T_k \nabla_g L_n$. Both functions are
+                written in an orthonormal basis of their span. The second assumption is eq-199.""",
             ),
         ),
         Experiment(

@@ -28,11 +28,12 @@ section = Section(
         ),
         Claim(
             "eq-27-jensen",
-            "error <= (norm**2/root + root)/2",
-            vars={"norm": "[0, 1]", "error": "[0, norm]", "root": "(0, oo)"},
+            "mean(G[t] for t in range(T)) <= root",
+            vars={"T": "integers [1, oo)", "G": "vector(T)", "root": "(0, oo)"},
+            assume=["mean(G[t]**2 for t in range(T)) <= root**2"],
             title="Eq 27 follows from Eq 26",
-            argued="""At each step the error is at most the gradient's norm. With root the square root of Eq 26's bound,
-            the mean of the right side over the steps is at most root.""",
+            argued="""$G$ holds the gradient's norm at each step, which bounds the error there. The assumption is Eq 26,
+            with root the square root of its bound.""",
         ),
         Claim(
             "eq-27-start",
