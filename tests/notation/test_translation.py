@@ -192,7 +192,8 @@ def test_plain_text_is_read_as_before(claim):
 
 
 def test_a_loss():
-    assert plain_formula(r"y(1-p)^2 + \log(1 + e^{-p})", "py") == "y*(1 - p)**2 + log(1 + exp(-p))"
+    plain = plain_formula(r"y(1-p)^2 + e^{-\alpha p}", {"α": r"(0, \infty)"}, "py")
+    assert plain == ("y*(1 - p)**2 + exp(-α*p)", {"α": "(0, oo)"})
     assert verify.margin_loss("(1 − u)₊²").loss == "max(1 - u, 0)**2"
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from .._notation._translation import plain_statement
 from ..language._errors import InputError
 from ..language._expansion import Definition
 from ..language._statement import located, read_statement
@@ -15,6 +16,7 @@ OwnMetric = Callable[[Vector, Vector, Vector | None], float]
 def own_metrics(where: Mapping[str, str]) -> dict[str, OwnMetric]:
     """Each definition that makes a number from a sample. Any other must serve one of those."""
     with located("--where"):
+        *_, where = plain_statement("0 <= 0", {"S": "sample"}, (), where)
         definitions = read_statement("0 <= 0", where=where).scope.definitions
     used = {other for name, definition in definitions.items() for other in _names_in(definition) if other != name}
     helpers = used if definitions.keys() - used else set()  # in a circle of definitions, none serves a metric

@@ -1,7 +1,7 @@
 """A user's texts in the plain language. A statement that is plain throughout is left exactly as it is."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -23,6 +23,7 @@ from ._tokens import tokens_of
 from ._unicode import with_plain_operators
 
 _Read = TypeVar("_Read")
+_HOLDER = "the_formula"
 _LATEX = re.compile(r"[\\$]|[_^]\{")
 _GENERATOR_OR_CONDITIONAL = re.compile(r"\belse\b|\bfor\s[\w\s,()]{1,80}?\sin\s+(?!\[|\([^(),]*,[^(),]*[)\]]\W*$)")
 
@@ -38,16 +39,19 @@ def plain_statement(claim: Any, vars: Any, assume: Sequence[Any], where: Any) ->
         return claim, vars, assume, where
     if not (any(map(_is_notation, texts)) or any(_is_notation(text, parse_domain) for text in domains.values())):
         return claim, vars, assume, where
-    return _Translation().twice(lambda translation: translation.statement(claim, domains, assume, definitions))
-
-
-def plain_formula(text: str, known: Iterable[str] = ()) -> str:
-    """An expression in the `known` variables."""
-    if not _is_notation(text):
-        return text
     translation = _Translation()
-    translation.names.given |= set(map(translation.names.spelling, known))
-    return translation.twice(lambda translation: to_text(translation.expression(text, ())))
+    translation.statement(claim, domains, assume, definitions)  # to learn what each name is
+    translation.names.is_settled = True
+    return translation.statement(claim, domains, assume, definitions)
+
+
+def plain_formula(text: Any, vars: Any = None, arguments: Sequence[str] = ()) -> tuple[Any, Any]:
+    """An expression in some real `arguments`, and the domains of its parameters."""
+    if not isinstance(vars or {}, Mapping):
+        return text, vars
+    added = {name: "reals" for name in arguments if name not in (vars or {})}
+    _, domains, _, where = plain_statement("0 == 0", {**added, **(vars or {})}, (), {_HOLDER: text})
+    return where[_HOLDER], {name: domain for name, domain in domains.items() if name not in added}
 
 
 def _is_notation(text: str, read_plainly: Callable[[str], object] = parse) -> bool:
@@ -63,11 +67,6 @@ def _plainly(text: str, read: Callable[[str], _Read]) -> _Read | None:
 class _Translation:
     def __init__(self) -> None:
         self.names = Names()
-
-    def twice(self, translate: Callable[["_Translation"], _Read]) -> _Read:
-        translate(self)
-        self.names.is_settled = True
-        return translate(self)
 
     def statement(
         self, claim: str, vars: Mapping[str, str], assume: Sequence[str], where: Mapping[str, str]
@@ -94,11 +93,11 @@ class _Translation:
         for head, text in zip(heads, where.values(), strict=True):
             if to_text(head) in definitions:
                 raise InputError(f"{to_text(head)} is defined twice")
-            definitions[to_text(head)] = to_text(self.expression(text, variables(head)))
+            definitions[to_text(head)] = to_text(self._expression(text, variables(head)))
         plain_domains = {name: domain.text() for name, domain in domains.items()}
         return to_text(stated.claim or Symbol("")), plain_domains, list(map(to_text, conditions)), definitions
 
-    def expression(self, text: str, local: Collection[str]) -> Node:
+    def _expression(self, text: str, local: Collection[str]) -> Node:
         tree = self._plain_tree(text, local) or self._read(text, Reader.formula, to_text, local)
         return self._without_stray_index(text, tree, local)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
+from .._notation._translation import plain_formula
 from ..checker._certificate import goal_of
 from ..checker._intervals import End
 from ..checker._outcomes import Undecided, Undefined
@@ -92,7 +93,9 @@ class Family:
 
 
 def read_family(loss: object, arguments: Sequence[str], vars: Mapping[str, str] | None, scores: object) -> Family:
-    formula = read_formula("the loss", loss, arguments)
+    with located("the loss"):
+        loss, vars = plain_formula(loss, vars, arguments)
+    formula = read_formula("the loss", loss)
     with located("the loss"):
         parts = list(walk(expanded(formula)))
     if len(parts) > MAX_PARTS:

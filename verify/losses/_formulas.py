@@ -1,6 +1,6 @@
 """Formulas as statement text, which is how they travel between the proposals, the checker and the pages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
@@ -106,12 +106,12 @@ def estimate(formula: str, point: Mapping[str, object], where: Mapping[str, str]
     return to_fraction(estimates(point).value(expanded(formula, where)))
 
 
-def read_formula(what: str, given: object, known: Iterable[str] = ()) -> str:
+def read_formula(what: str, given: object) -> str:
     """A user's formula or number, as the printer writes it."""
     if isinstance(given, bool) or not isinstance(given, str | Real):
         raise InputError(f"{what} must be given as text, not as {type(given).__name__}")
     with located(what):
-        return to_text(parse(plain_formula(str(given), known)))
+        return to_text(parse(plain_formula(str(given))[0]))
 
 
 def read_constant(what: str, given: object) -> str:
