@@ -71,16 +71,12 @@ def speed_up(ours: Task, theirs: Task, rounds: int) -> float:
     return statistics.median(ratios)
 
 
-def sorts() -> Iterator[Figure]:
-    at_a_million = {"smce": 1, "dual_smce": 1.5, "mmce": 1.5, "ece": 1.5}
-    for n, targets, rounds in ((10**6, at_a_million, 5), (10**7, {"smce": 1}, 3)):
-        for kind in KINDS:
-            sample = draw(kind, n)
-            for name, most in targets.items():
-                value = ratio(
-                    partial(getattr(metrics, name), *sample), partial(sample[1].argsort, kind="stable"), rounds
-                )
-                yield Figure(f"{name}, n = {n:,}, {kind}, in stable argsorts", value, most=most)
+def in_sorts(n: int, rounds: int, **targets: float) -> Iterator[Figure]:
+    for kind in KINDS:
+        sample = draw(kind, n)
+        for name, most in targets.items():
+            value = ratio(partial(getattr(metrics, name), *sample), partial(sample[1].argsort, kind="stable"), rounds)
+            yield Figure(f"{name}, n = {n:,}, {kind}, in stable argsorts", value, most=most)
 
 
 # The peak resident size counts numba's memory too, which tracemalloc would miss. It needs a fresh process.
@@ -178,7 +174,11 @@ def certified() -> Iterator[Figure]:
         )
 
 
-SECTIONS = {section.__name__: section for section in (sorts, memory, solvers, growth, batches, certified)}
+SECTIONS: dict[str, Callable[[], Iterator[Figure]]] = {
+    "million": partial(in_sorts, 10**6, 5, smce=1, dual_smce=1.5, mmce=1.5, ece=1.5),
+    "ten-million": partial(in_sorts, 10**7, 3, smce=1),
+    **{section.__name__: section for section in (memory, solvers, growth, batches, certified)},
+}
 
 
 def main(names: list[str]) -> bool:
