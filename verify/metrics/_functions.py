@@ -14,12 +14,12 @@ from ._small import NAMES
 
 def smce(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
     """The smooth calibration error: the largest mean of h(v)*(y - v), over 1-Lipschitz h with |h| <= 1."""
-    return _smooth.smooth_error(_groups(y_true, y_prob, sample_weight), False, False)[0]
+    return _smooth.smooth_error_of_rows(read_rows(y_true, y_prob, sample_weight), dual=False)
 
 
 def dual_smce(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
     """smce with an h that is 1/4-Lipschitz in the logit. It takes probabilities, like the others."""
-    return _smooth.smooth_error(_groups(y_true, y_prob, sample_weight), True, False)[0]
+    return _smooth.smooth_error_of_rows(read_rows(y_true, y_prob, sample_weight), dual=True)
 
 
 def pgap(y_true: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None = None) -> float:

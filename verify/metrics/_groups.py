@@ -19,9 +19,15 @@ class Groups(NamedTuple):
     total: float
 
 
-def group(rows: Rows) -> Groups:
-    weights = np.empty(0) if rows.weights is None else in_range(rows.weights).copy()
-    return sort_and_merge(rows.labels, rows.predictions.astype(np.float64), weights, np.empty((2, len(rows.labels))))
+def group(rows: Rows, room: Vector | None = None) -> Groups:
+    """The groups live in `room`, which has four rows that are at least as long as the sample."""
+    count = len(rows.labels)
+    room = np.empty((4, count)) if room is None else room
+    predictions, weights = room[0, :count], room[3, : 0 if rows.weights is None else count]
+    predictions[:] = rows.predictions
+    if rows.weights is not None:
+        weights[:] = in_range(rows.weights)
+    return sort_and_merge(rows.labels, predictions, weights, room[1:3])
 
 
 def in_range(weights: Vector) -> Vector:

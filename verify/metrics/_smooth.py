@@ -12,17 +12,24 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from ._compiling import Indices, Vector, inner_kernel, kernel
-from ._groups import Groups, distance, fill_running_residuals
+from ._groups import Groups, distance, fill_running_residuals, group
+from ._rows import Rows
 from ._sorting import sort_together
 
 ROOM_ROWS = 6
 _MAGNITUDE = 2**63 - 1  # all of a float's bits but its sign
 
 
+def smooth_error_of_rows(rows: Rows, dual: bool) -> float:
+    """Fresh memory costs as much as the work, so the fit overwrites the groups once it has read them."""
+    room = np.empty((ROOM_ROWS, len(rows.labels) + 1))
+    return least_cost(group(rows, room[2:]), 0.25 if dual else 0.0, room)
+
+
 def smooth_error(groups: Groups, dual: bool, with_h: bool) -> tuple[float, Vector]:
     """The value, and if it is asked for, the best h at each group."""
     count = len(groups.v)
-    room = np.empty((ROOM_ROWS, count + 1))  # NumPy asks for large pages and numba does not, which doubles the speed
+    room = np.empty((ROOM_ROWS, count + 1))  # NumPy asks for large pages and numba does not
     value = least_cost(groups, 0.25 if dual else 0.0, room)
     return value, _best_h(room[2], room[0], room[1, : count - 1]) if with_h else np.empty(0)
 

@@ -58,4 +58,4 @@ def witness(
         raise InputError(f"there is no witness function for {metric!r}; choose from {', '.join(_SOLVERS)}")
     groups = group(read_rows(y_true, y_prob, sample_weight))
     value, h = _SOLVERS[metric](groups)
-    return Witness(metric, value, groups.v, h)
+    return Witness(metric, value, groups.v.copy(), h)
