@@ -1,15 +1,29 @@
+import re
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 
 import verify
+from verify._console import result_text
 from verify._decide import decide
 from verify._request import make_request
-from verify.search import _evidence
+from verify.checker._certificate import goal_of
+from verify.checker._region import Region
+from verify.checker._work import limited
+from verify.search import _evidence, _reference
+from verify.search._families import FAMILIES
+from verify.search._premises import real_proof
 
 SAMPLE = {"S": "sample"}
 
 
 def prove(claim, vars=SAMPLE, **options):
     return verify.prove(claim, vars, timeout=120, **options)
+
+
+def decided(claim, survey=False, seed=0):
+    return decide(replace(make_request(claim, SAMPLE, [], {}, {}, 10), effort="quick", seed=seed), survey)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +67,66 @@ def test_a_literal_that_is_no_sample_is_bad_input():
 
 def test_a_float_violation_is_only_a_candidate(monkeypatch):
     measure = _evidence.measure
-    monkeypatch.setattr(_evidence, "measure", lambda use: measure(use) + (use.head == "smce") / 10)
-    result = decide(make_request("smce(S) <= dual_smce(S)", SAMPLE, [], {}, {}, 10)).result
+    monkeypatch.setattr(_evidence, "measure", lambda use: measure(use) + (use.head == "mmce"))
+    result = decided("mmce(S) <= 4*sqrt(smce(S))").result
     assert result.verdict == "unknown"
     assert "could not confirm" in result.reason
+
+
+def test_a_large_count_is_shrunk_to_the_least():
+    assert prove("brier(S) <= 100/sqrt(size(S))").witness["S"]["count"] == [10_001]
+
+
+@pytest.mark.parametrize(
+    ("claim", "more", "assume", "words"),
+    [
+        ("pgap(S) <= 2*smce(S) - smce(S)**2", {}, [], "is an allowed function"),
+        ("2*dual_smce(S)**2 <= dual_pgap(S)", {}, [], "For every allowed h"),
+        ("lower_dce(S) <= 2*smce(S)", {}, [], "by duality"),
+        ("int_ce(S) <= 4*sqrt(smce(S))", {}, [], "what a partition gives"),
+        ("dce(S) <= ece(S)", {}, [], "is calibrated"),
+        ("abs(mmce(S) - mmce(T)) <= 2/size(S)", {"T": "replace_one(S)"}, [], "replaces"),
+        ("sum(y - v for v, y in S) <= size(S)*binned_ece(S, B)", {"B": "integers [1, oo)"}, [], "row's bin"),
+        ("ece(S) <= max(abs(rate(S, v) - v) for v, y in S)", {}, [], "mean label"),
+        ("brier(S) == mean(v*(1 - v) for v, y in S)", {}, ["ece(S) == 0"], "attains ece(S)"),
+    ],
+)
+def test_a_bound_is_proved_for_every_sample_and_explained(claim, more, assume, words):
+    result = prove(claim, SAMPLE | more, assume=assume)
+    assert verify.check(result.certificate) == "proved"
+    assert words in result_text(result)
+
+
+def test_a_kept_proof_costs_as_much_as_a_new_one():
+    statement = make_request("exp(x) >= 1 + x", {}, [], {}, {}, 10).read()
+    costs = []
+    for _ in range(2):
+        with limited(10**6) as allowance:
+            assert real_proof(statement, goal_of(statement, Region()), 50)
+        costs.append(10**6 - allowance.left)
+    assert costs[0] == costs[1] > 0
+
+
+def test_a_proved_bound_is_surveyed_with_the_programs(monkeypatch):
+    solved = []
+    solve = _reference._solved
+    monkeypatch.setattr(_reference, "_solved", lambda *given: solved.append(given) or solve(*given))
+    finding = decided("smce(S) <= sqrt(pgap(S))", survey=True)
+    search = finding.result.search
+    assert (finding.result.verdict, search["programs"]) == ("proved", ["smce", "pgap"])
+    assert sum(row["tried"] for row in search["families"] if row["family"] in FAMILIES) >= 100
+    assert sum(metric == "pgap" for metric, _ in solved) >= 100
+    assert not any(row["violations"] for row in search["families"])
+    assert finding.figure.startswith(b"\x89PNG")
+
+
+def test_a_survey_follows_the_seed():
+    first, again, other = (decided("mmce(S) <= brier(S)", True, seed).result.search for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_the_manuals_probability_statements():
+    page = (Path(__file__).parents[2] / "docs" / "sample-proofs.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert len(examples) == 2
+    exec("".join(examples), {})

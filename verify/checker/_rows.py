@@ -15,7 +15,7 @@ from ..language._tree import MAXIMUM, ONE, ZERO, Call, Node, Symbol, call, relat
 from ._definitions import Functions, H, Metric, V, Y
 from ._quantities import OTHER_V, Quantities, Quantity
 
-MAX_CASES = 32
+MAX_CASES = 64
 
 Case = dict[str, Node]
 Kind = Literal["prediction", "bin", "interval", "dce", "lower_dce"]

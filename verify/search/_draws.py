@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -130,10 +130,18 @@ def _unfolded(fact: Node, name: str) -> list[Node]:
         case Call("<=", (Call("**", (base, Number(exponent))), most)) if exponent == 2 and name in variables(base):
             return [Call("<=", (value, call("sqrt", most))) for value in (base, call("-", base))]
         case Call("<" | "<=", (smaller, _)):
-            for term in _terms(smaller):
-                if isinstance(term, Call) and term.head == "abs" and name in term.free:
+            for term in _rising_parts(smaller):
+                if term.head == "abs" and name in term.free:
                     return [replaced(fact, term, value) for value in (term.args[0], call("-", term.args[0]))]
     return [fact]
+
+
+def _rising_parts(tree: Node) -> Iterator[Call]:
+    """Those with which the tree is likely to rise."""
+    if isinstance(tree, Call):
+        yield tree
+        for part in {"+": tree.args, "/": tree.args[:1], "if": tree.args[1:]}.get(tree.head, ()):
+            yield from _rising_parts(part)
 
 
 def _allowed(name: str, facts: Sequence[Node], columns: Mapping[str, Floats], count: int) -> tuple[Floats, Floats]:

@@ -15,7 +15,6 @@ from ..checker._rows import Point, written
 from ..checker._rules import larger_first
 from ..language._tree import (
     ONE,
-    RELATIONS,
     ZERO,
     Call,
     Node,
@@ -23,10 +22,9 @@ from ..language._tree import (
     difference,
     number,
     relations,
-    replaced,
     variables,
-    walk,
 )
+from ._forms import branches, relaxations, without_roots
 from ._integrands import RowTable, Term, least_factor, times
 from ._trials import Trial, Trials
 
@@ -58,6 +56,10 @@ class Lemmas:
 
     def ranges(self, quantity: Quantity) -> Iterator[Candidate]:
         table, q, functions = self._table, quantity.symbol, quantity.functions
+        if quantity.bounded:
+            if np.all(table.draws(q) >= 0):
+                yield Candidate(Call(">=", (q, ZERO)), ((ONE, table.value(quantity)),))
+            return
         below = self._trials.term(Trial(quantity, ZERO, ONE)) if functions else table.value(quantity)
         for sign, term in ((1, below), (-1, table.value(quantity))):
             units = [ONE, *([functions.bound] if functions and sign < 0 else [])]
@@ -72,8 +74,9 @@ class Lemmas:
 
     def comparisons(self) -> Iterator[Candidate]:
         """Bounds on one quantity by another."""
+        root = self._table.rows.quantities.root
         for smaller, larger in permutations(self._quantities, 2):
-            for above in self._table.above(smaller):
+            for above in self._table.above(smaller) if root(smaller.sample) == root(larger.sample) else ():
                 yield from filter(self._is_plausible, self._compared(smaller, above, larger))
 
     def _compared(self, smaller: Quantity, above: Term, larger: Quantity) -> Iterator[Candidate]:
@@ -158,9 +161,9 @@ class Lemmas:
         """The claim's own relations, with each quantity weighted by the gap's derivative in it."""
         for relation in relations(claim):
             heads = {"==": ("==", "<=", ">="), "!=": ()}.get(relation.head, (relation.head,))
-            for head, branch in product(heads, islice(_branches(relation), MAX_BRANCHES)):
+            for head, branch in product(heads, islice(branches(relation), MAX_BRANCHES)):
                 with suppress(Undecided):
-                    facts = _relaxations(Call(head, branch.args), assumptions)
+                    facts = relaxations(without_roots(Call(head, branch.args)), assumptions)
                     candidates = (c for fact in facts for c in islice(self._tangents(fact), MAX_CHOICES))
                     yield from islice(filter(self._is_plausible, candidates), 1)
 
@@ -198,23 +201,3 @@ class Lemmas:
         return bool(
             draws.holds(Call(head, (call("+", *weighted, candidate.constant), ZERO)), TOLERANCE, TOLERANCE).all()
         )
-
-
-def _relaxations(fact: Call, assumptions: Sequence[Node]) -> Iterator[Call]:
-    """The fact, and then the fact with a multiple of what an assumption leaves to spare taken from its room."""
-    yield fact
-    usable = [part for part in assumptions if isinstance(part, Call) and part.head in RELATIONS.keys() - {"!="}]
-    for assumption, factor in product(usable if fact.head != "==" else (), (1, 2, 4)):
-        spare = difference(*(assumption.args[::-1] if assumption.head == "==" else larger_first(assumption)))
-        larger, smaller = larger_first(fact)
-        yield Call("<=", (call("+", smaller, times(factor, spare)), larger))
-
-
-def _branches(tree: Call) -> Iterator[Call]:
-    """The tree with each abs, min and max replaced by one of the values that it may take."""
-    for part in walk(tree):
-        if isinstance(part, Call) and part.head in ("abs", "min", "max"):
-            for value in (part.args[0], call("-", part.args[0])) if part.head == "abs" else part.args:
-                yield from _branches(Call(tree.head, tuple(replaced(side, part, value) for side in tree.args)))
-            return
-    yield tree

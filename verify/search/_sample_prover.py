@@ -63,8 +63,8 @@ def _auxiliaries(averaging: Averaging) -> Iterator[list[Node]]:
         name for name, domain in quantities.samples.items() if name in measured or (domain.parent and name in parents)
     ]
     texts = [f"{head}({sample})" for sample in samples for head in ("ece", "smce")]
-    more = [_SQUARED_ERROR.format(S=extreme.sample) for extreme in averaging.rows.extremes]
-    more += [_SHIFTED_BINS.format(S=q.sample) for q in named if q.use.head in ("dce", "int_ce")]
+    texts += [_SQUARED_ERROR.format(S=extreme.sample) for extreme in averaging.rows.extremes]
+    more = [_SHIFTED_BINS.format(S=q.sample) for q in named if q.use.head in ("dce", "int_ce")]
     for group in dict.fromkeys((tuple(texts), (*texts, *more))):
         uses = dict.fromkeys(quantities.statement.read(text, "number") for text in group)
         if new := [use for use in uses if use not in [quantity.use for quantity in named]]:
@@ -80,7 +80,7 @@ class _Search:
         self._ranges: list[Candidate] = []
         self._table = RowTable(self._rows, averaging.goal.region)
         for quantity in self._rows.point_of:
-            if quantity.use.head != "size" and not quantity.bounded:
+            if quantity.use.head != "size":
                 self._ranges += Lemmas(self._table).ranges(quantity)
             if any(
                 quantity.symbol.name in variables(self._rows.integrand(q)) for q in self._rows.point_of if q != quantity
