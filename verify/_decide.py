@@ -37,6 +37,7 @@ PROOF_STEPS = 300
 REAL_POINTS = 100
 METRIC_VALUES = 400
 REAL_WORK, SAMPLE_WORK = 8_000, 30_000  # of the descents, in evaluations of a short formula
+GLANCE_POINTS = 64
 FIRST_STEPS, FIRST_WORK = 50, 8_000  # a short try at each answer, so that neither waits for the other's long search
 
 _REASONS = {
@@ -129,8 +130,8 @@ class _Decision:
         work = (SAMPLE_WORK if self._has_samples else REAL_WORK) * self._budget.counterexample
         proof = certificate = None
         if self._has_samples:  # a search for lemmas is slow to give up, and most false claims fall at a glance
-            falsifier = self._falsifier
-            if certificate := falsifier.at_random(points // 4) or falsifier.descending(work / 25):
+            falsifier, glance = self._falsifier, min(work, SAMPLE_WORK) / 25
+            if certificate := falsifier.at_random(min(points, GLANCE_POINTS)) or falsifier.descending(glance):
                 return certificate
         for steps, descents in ((FIRST_STEPS, min(FIRST_WORK, work)), (int(PROOF_STEPS * self._budget.proof), work)):
             proof = proof or self._proof(steps)

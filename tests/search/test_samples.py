@@ -22,8 +22,8 @@ def prove(claim, vars=SAMPLE, **options):
     return verify.prove(claim, vars, timeout=120, **options)
 
 
-def decided(claim, survey=False, seed=0):
-    return decide(replace(make_request(claim, SAMPLE, [], {}, {}, 10), effort="quick", seed=seed), survey)
+def decided(claim, survey=False, seed=0, vars=SAMPLE, assume=()):
+    return decide(replace(make_request(claim, vars, assume, {}, {}, 10), effort="quick", seed=seed), survey)
 
 
 @pytest.mark.parametrize(
@@ -73,6 +73,11 @@ def test_a_float_violation_is_only_a_candidate(monkeypatch):
     assert "could not confirm" in result.reason
 
 
+def test_descents_stay_inside_an_interior_sample():
+    result = prove("log_loss(S) <= 20", {"S": "interior_sample"})
+    assert (result.verdict, len(result.witness["S"]["y_prob"])) == ("refuted", 1)
+
+
 def test_a_large_count_is_shrunk_to_the_least():
     assert prove("brier(S) <= 100/sqrt(size(S))").witness["S"]["count"] == [10_001]
 
@@ -86,13 +91,18 @@ def test_a_large_count_is_shrunk_to_the_least():
         ("int_ce(S) <= 4*sqrt(smce(S))", {}, [], "what a partition gives"),
         ("dce(S) <= ece(S)", {}, [], "is calibrated"),
         ("abs(mmce(S) - mmce(T)) <= 2/size(S)", {"T": "replace_one(S)"}, [], "replaces"),
-        ("sum(y - v for v, y in S) <= size(S)*binned_ece(S, B)", {"B": "integers [1, oo)"}, [], "row's bin"),
+        (
+            "sum(y - v for v, y in S) <= size(S)*binned_ece(S, B)",
+            {"B": "integers [1, oo)"},
+            [],
+            "is an allowed function",
+        ),
         ("ece(S) <= max(abs(rate(S, v) - v) for v, y in S)", {}, [], "mean label"),
-        ("brier(S) == mean(v*(1 - v) for v, y in S)", {}, ["ece(S) == 0"], "attains ece(S)"),
+        ("brier(S) == mean(v*(1 - v) for v, y in S)", {}, ["ece(S) == 0"], "is at most ece(S)"),
     ],
 )
 def test_a_bound_is_proved_for_every_sample_and_explained(claim, more, assume, words):
-    result = prove(claim, SAMPLE | more, assume=assume)
+    result = decided(claim, vars=SAMPLE | more, assume=assume).result
     assert verify.check(result.certificate) == "proved"
     assert words in result_text(result)
 

@@ -106,6 +106,7 @@ class Rows:
     def used(self, trees: Iterable[Node]) -> list[str]:
         """The columns in these trees, and those that their facts speak of."""
         names = frozenset().union(*map(variables, trees))
+        names |= {self.predictions[q.sample].symbol.name for q in self.extremes if q.symbol.name in names}
         for name in reversed(self.columns):
             if name in names:
                 column = self.columns[name]

@@ -147,6 +147,7 @@ class _Sample:
     name: str
     parent: str | None
     rows: tuple[_Row, ...]
+    is_interior: bool
 
     def place(self, placing: _Placing) -> None:
         if self.parent:
@@ -154,7 +155,10 @@ class _Sample:
         else:
             rows = [Row(placing.number(0), row.label, row.weight(placing)) for row in self.rows]
         for index, row in enumerate(self.rows):
-            rows[index] = Row(row.prediction(placing, rows, index), row.label, rows[index].weight)
+            v = row.prediction(placing, rows, index)
+            if self.is_interior and v in (0, 1):
+                v = placing.number(v, (1 - 2 * v) * 10.0**-MAX_SAMPLE_DIGITS)
+            rows[index] = Row(v, row.label, rows[index].weight)
         placing.values[self.name] = tuple(rows)
         if placing.tolerance is not None:
             placing.exact[self.name] = Sample(tuple(rows)).to_tree()
@@ -212,7 +216,7 @@ class Atlas:
         samples: dict[str, _Sample] = {}
         for name, domain in self._samples.items():
             drawn = self._relative(samples[domain.parent], domain, rng) if domain.parent else self._rows(rows, rng)
-            samples[name] = _Sample(name, domain.parent, drawn)
+            samples[name] = _Sample(name, domain.parent, drawn, domain.kind == "interior_sample")
         return Chart(self._compiler, reals, tuple(samples.values()), digits, rng.random() < 0.2)
 
     def _real(self, name: str, earlier: Sequence[str], adventure: float, rng: Random) -> _Real:
