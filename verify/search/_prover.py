@@ -14,7 +14,7 @@ from ..checker._work import Exhausted, forget, limited, spend
 from ..language._domains import Range
 from ..language._statement import Statement
 from ..language._tree import RELATIONS, Call, negation, relations
-from ._anchors import by_anchor, by_concavity, by_splitting
+from ._anchors import by_anchor, by_concavity, by_minimum, by_splitting
 from ._as_written import by_written_exponential, squared_as_written
 from ._changes import by_change, by_fewer_variables, by_separating, by_substitution, is_in_use
 from ._citations import Citation, citing
@@ -48,6 +48,7 @@ WORK_PER_STEP = 700
 
 _TACTICS: tuple[Tactic, ...] = (
     by_written_exponential,
+    by_minimum,
     by_factors,
     by_both_sides,
     by_exponentiating,
