@@ -10,6 +10,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ SETS = {
     "held-out": HERE / "data/real-held-out.jsonl",
 }
 PEERS = ("sympy", "z3", "cvc5")
+TOO_LARGE = ("x < 10**10**10", "(" * 10_000 + "x" + ")" * 10_000 + " >= 0", "(" * 5_000 + "x" + ")" * 5_000 + " >= 0")
 TIMEOUT, TARGET_MEDIAN, TARGET_SHARE = 10, 0.3, 0.85
 
 Row = dict[str, Any]
@@ -55,7 +57,7 @@ def theirs(worker: Worker, peer: str, row: Row) -> Answer:
     from real_peers import ask
 
     try:
-        return Answer(*worker.run(partial(timed, partial(ask, peer, row)), TIMEOUT, ["real_peers"]))
+        return Answer(*worker.run(partial(timed, partial(ask, peer, row)), TIMEOUT))
     except WorkFailed as failure:
         return Answer(None, TIMEOUT, crashed="crashed" in str(failure))
 
@@ -81,13 +83,27 @@ def report_checks(answers: list[Answer]) -> bool:
     return statistics.median(ratios) < 1
 
 
+def report_refusals() -> bool:
+    def refuse(task: Callable[[], object]) -> bool:
+        with suppress(verify.InputError, verify.CertificateError):
+            task()
+            return False
+        return True
+
+    stored = verify.prove("x <= x").certificate
+    damaged = [stored | {"statement": stored["statement"] | {"claim": text}} for text in TOO_LARGE]
+    tasks = [*(partial(verify.prove, text) for text in TOO_LARGE), *(partial(verify.check, each) for each in damaged)]
+    refused, seconds = zip(*(timed(partial(refuse, task)) for task in tasks), strict=True)
+    print(f"past a limit: {sum(refused)} of {len(tasks)} refused, the slowest in {max(seconds):.3f} s")
+    return all(refused) and max(seconds) < 1
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--set", action="append", choices=SETS, help="all of them, if none is named")
     parser.add_argument("--peers", action="store_true")
     options = parser.parse_args()
-    verify.prove("x <= x")  # starts the worker
-    worker, met = Worker(), []
+    worker, met = Worker(), [report_refusals()]
     for name in options.set or SETS:
         rows = [json.loads(line) for line in SETS[name].read_text().splitlines()]
         print(f"{name}: {len(rows)} statements, {TIMEOUT} s each")

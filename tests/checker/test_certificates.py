@@ -2,6 +2,7 @@ import copy
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -74,3 +75,8 @@ def test_checking_loads_no_search_and_no_numerical_library(proof):
     verdict, *modules = done.stdout.split()
     assert verdict == "proved"
     assert not {"sympy", "mpmath", "numpy", "cvxpy", "verify.search"} & set(modules)
+
+
+def test_the_example_in_the_docs():
+    page = (Path(__file__).parents[2] / "docs/certificates.md").read_text(encoding="utf-8")
+    assert verify.check(json.loads(page.split("```json")[1].split("```")[0])) == "proved"

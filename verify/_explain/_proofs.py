@@ -198,7 +198,8 @@ def _covering(applied: Applied) -> tuple[Part, ...]:
     names, count = applied.step["variables"], applied.step["cuts"].split().count(SETTLED)
     tools = "Taylor's theorem or interval arithmetic shows that the gap"
     sign = "is positive" if relations(applied.goal.claim)[0].head in ("<", ">") else "is not negative"
-    listed: list[Part] = [part for name in names for part in (" and ", Symbol(name))][1:]
+    joined: list[Part] = [part for name in names for part in (" and ", Symbol(name))]
+    listed = joined[1:]
     whole = "range" if len(names) == 1 else "ranges"
     if count == 1:
         return f"On the whole {whole} of ", *listed, f", {tools} {sign}."

@@ -111,7 +111,7 @@ class _Knowledge:
         for fact in facts:
             if not self._met_nothing:
                 self._learn(fact)
-        self.contradicted = self._met_nothing
+        self.contradicted: bool = self._met_nothing
 
     def _learn(self, fact: Call) -> None:
         spend(12)

@@ -184,7 +184,8 @@ class ProofChecker:
             raise CertificateError(f"{new[:40]!r} is not a new variable")
         _require_free_of(new, Symbol(name), meaning, goal.claim, *goal.guards, *region.facts, *region.values.values())
         self._statement = replace(self._statement, domains={**self._statement.domains, new: Range()})
-        wider, known = region.forgetting(name), []
+        wider = region.forgetting(name)
+        known: list[Call] = []
         for text in field(step, "known", list):
             known.append(self._relation(text, wider.assuming(*known)))
         value = self._number(step, "value", wider.assuming(*known))

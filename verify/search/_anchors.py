@@ -128,7 +128,7 @@ def _lowest_places(draft: Draft, gap: Node, name: str) -> list[Node]:
     slopes = probes.signs(slope)
     for anchor in landmarks(draft, gap, name):
         sides = probes.signs(difference(Symbol(name), anchor))
-        moves = [rise * side for rise, side in zip(slopes, sides, strict=True) if None not in (rise, side)]
+        moves = [a * b for a, b in zip(slopes, sides, strict=True) if a is not None and b is not None]
         starts = draft.seen_signs(substitute(gap, {name: anchor}))
         if moves and -1 not in moves and -1 not in starts:
             found.append((starts != {0}, not starts, anchor))
@@ -279,4 +279,4 @@ def _cuts(draft: Draft, gap: Node, name: str) -> tuple[list[Node], list[Node]]:
     if isinstance(interval.low, Fraction) and isinstance(interval.high, Fraction):
         third = (interval.high - interval.low) / 3
         plain[1:] = [number(simplest_between(interval.low + third, interval.high - third))]
-    return turns + bends, plain
+    return turns + bends, list(plain)

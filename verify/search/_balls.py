@@ -59,7 +59,7 @@ def middle(value: Ball) -> Fraction:
     mantissa, exponent = map(int, value.mid().man_exp())
     if max(abs(exponent), mantissa.bit_length() + max(exponent, 0)) > MAX_MAGNITUDE_BITS:
         raise NoEstimate
-    return mantissa * Fraction(2) ** exponent  # type: ignore[no-any-return]
+    return mantissa * Fraction(2) ** exponent
 
 
 def sign(value: Ball) -> int:

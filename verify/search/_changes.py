@@ -37,7 +37,7 @@ def by_fewer_variables(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 def by_substitution(draft: Draft, hint: Substitution) -> Iterator[Proof]:
     if hint.variable == hint.new:
-        for name in reversed(draft.prover.statement.domains):
+        for name in reversed(list(draft.prover.statement.domains)):
             if name in variables(hint.value):
                 with attempt():
                     yield changed(draft, name, hint.value, hint.new)
@@ -96,7 +96,7 @@ def _pairings(draft: Draft, x: Symbol, y: Symbol) -> Iterator[tuple[Node, dict[s
     yield call("+", x, y), {x.name: call("+", x, step), y.name: difference(y, step)}
 
 
-def _carriers(gap: Node, name: str) -> list[Node]:
+def _carriers(gap: Node, name: str) -> list[Call]:
     """Parts that hold every use of the variable, and another variable too."""
     parts = (p for p in dict.fromkeys(walk(gap)) if isinstance(p, Call) and p != gap and name in p.free != {name})
     return [part for part in parts if name not in variables(replaced(gap, part, ZERO))][:2]

@@ -62,7 +62,8 @@ def _expansions(draft: Draft, name: str, atom: Node, plain: list[Node]) -> Itera
 
 def _composed(plain: Sequence[Node], top: Sequence[Node], bottom: Sequence[Node]) -> list[Node]:
     """The numerator of p(top/bottom). Each polynomial is its list of coefficients."""
-    total, unit = [plain[-1]], [ONE]
+    total = [plain[-1]]
+    unit: list[Node] = [ONE]
     for coefficient in reversed(plain[:-1]):
         unit = _product(unit, bottom)
         total = [

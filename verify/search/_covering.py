@@ -66,9 +66,10 @@ class _Cover:
         name = names[depth % len(names)]
         if abs(box[name]).low > FARTHEST:
             raise Stuck
-        at = _middle(box[name]) + (Fraction(1, 2) if name in self._integers else 0)
-        at = min(at, box[name].high - Fraction(1, 2)) if name in self._integers else at
-        parts = self.boxes.parts(box, name, Fraction(at))
+        at = _middle(box[name])
+        if name in self._integers:
+            at = Fraction(min(at + Fraction(1, 2), box[name].high - Fraction(1, 2)))
+        parts = self.boxes.parts(box, name, at)
         # The lower value first: where the cover must fail, it fails soon.
         lower, upper = self._values(parts)
         order = -1 if upper < lower else 1
@@ -96,7 +97,7 @@ def _middle(interval: Interval) -> Fraction:
         return -_middle(-interval)
     if isinstance(low, float) or (low < 0 and high > 16):
         return Fraction(0)
-    if high > 16 * max(low, 1):
+    if high > 16 and high > 16 * low:
         size = int(low).bit_length()
         return Fraction(2 ** (2 * size if isinstance(high, float) else (size + int(high).bit_length()) // 2))
     tenth = Fraction(high - low) / 10

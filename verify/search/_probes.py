@@ -2,7 +2,7 @@
 
 import operator
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -102,7 +102,11 @@ class Mismatched(Probes):
         return super()._compute(tree)
 
 
-_FUNCTIONS = {"-": operator.neg, "abs": abs, "factorial": lambda count: (count + 1).gamma()}
+_FUNCTIONS: dict[str, Callable[..., Ball]] = {
+    "-": operator.neg,
+    "abs": abs,
+    "factorial": lambda count: (count + 1).gamma(),
+}
 
 
 def _power(base: Ball, exponent: Ball) -> Ball:

@@ -39,18 +39,18 @@ def _support(columns: Sequence[Polynomial], costs: Sequence[int], signed: int) -
     rows = {_STRICT_ROW: 0}
     places, entries, starts = [], [], [0]
     for column in columns:
-        largest = max(map(abs, column.values()), default=0) or 1
+        largest = _largest(column)
         places += [rows.setdefault(key, len(rows)) for key in column]
         entries += [float(entry / largest) for entry in column.values()]
         starts.append(len(places))
     spend(100 + len(entries) * (0.15 + len(rows) / 600))
     program = highspy.HighsLp()
-    program.num_col_, program.num_row_, program.col_cost_ = len(columns), len(rows), costs
+    program.num_col_, program.num_row_, program.col_cost_ = len(columns), len(rows), list(map(float, costs))
     program.col_lower_ = [0.0] * signed + [-math.inf] * (len(columns) - signed)
     program.col_upper_ = [math.inf] * len(columns)
     program.row_lower_ = program.row_upper_ = [1.0] + [0.0] * (len(rows) - 1)
     program.a_matrix_.start_, program.a_matrix_.index_, program.a_matrix_.value_ = starts, places, entries
-    solver = highspy.Highs()
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
     for option, value in (("output_flag", False), ("solver", "simplex"), ("simplex_iteration_limit", 3_000)):
         solver.setOptionValue(option, value)
     solver.passModel(program)
@@ -58,6 +58,10 @@ def _support(columns: Sequence[Polynomial], costs: Sequence[int], signed: int) -
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return []
     return [index for index, weight in enumerate(solver.getSolution().col_value) if abs(weight) > 1e-13]
+
+
+def _largest(polynomial: Polynomial) -> Fraction | int:
+    return max((max(entry, -entry) for entry in polynomial.values()), default=0) or 1
 
 
 def _exact_weights(columns: Sequence[Polynomial]) -> list[Fraction] | None:
@@ -105,7 +109,7 @@ def _gram_matrices(
     entries += [(-1, len(rows) + index, index) for index in range(len(cells))]
     values, *places = zip(*entries, strict=True)
     matrix = sparse.csc_matrix((values, places), shape=(len(rows) + len(cells), len(columns)))
-    largest = max(map(abs, target.polynomial.values()))
+    largest = _largest(target.polynomial)
     wanted = np.zeros(matrix.shape[0])
     wanted[: len(target.polynomial)] = [float(c / largest) for c in target.polynomial.values()]
     cones = [clarabel.ZeroConeT(len(rows)), *(clarabel.PSDTriangleConeT(len(basis)) for _, basis in blocks)]

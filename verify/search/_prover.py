@@ -1,5 +1,6 @@
 """The search for a proof: it takes a goal apart, then tries the tactics at rising depth."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -80,7 +81,7 @@ class ProofSearch:
         self._hints = hints or Hints()
         hinted = [substitution.new for substitution in self._hints.substitutions]
         taken = {*statement.domains, *statement.scope.definitions, *hinted}
-        self.spare_names = [name for name in "tuvwsrz" if name not in taken][:3]
+        self.spare_names: Sequence[str] = [name for name in "tuvwsrz" if name not in taken][:3]
         new = dict.fromkeys((*hinted, *self.spare_names), Range())
         self.statement = replace(statement, domains={**statement.domains, **new})
         self.anchors = self._hints.anchor

@@ -145,7 +145,7 @@ def _simpler_reals(reals: dict[str, Fraction]) -> Iterator[dict[str, Fraction]]:
             yield {other: value * new / old for other, value in reals.items()} if old else {}
     for (name, old), (other, small) in permutations(reals.items(), 2):
         nearest = min(SIMPLE, key=lambda simple: abs(simple - old))
-        for base, power in product((0, nearest), range(-2, 2)):
+        for base, power in product((Fraction(0), nearest), range(-2, 2)):
             offset = small - (old if base else 0)
             yield {name: nearest, other: base + (1 if offset > 0 else -1) * Fraction(10) ** (_exponent(offset) + power)}
     for pair in combinations(reals, 2):
@@ -164,9 +164,12 @@ def _simpler_samples(samples: dict[str, tuple[Row, ...]]) -> Iterator[dict[str, 
                     yield from (joined | rest for rest in _edited(joined, name, index, lambda row: None))
     heaviest = max((row.weight for rows in samples.values() for row in rows), default=1)
     for steps, most in product((2, 3, 4, 5, 6, 8, 10, 12, 20, 50, 100, 1000), (1, 2, 3, 4, 5, 9, 20, 99, heaviest)):
-        yield {name: tuple(_coarser(row, steps, most / heaviest) for row in rows) for name, rows in samples.items()}
-    for centre, factor, is_lighter in product(SIMPLE[:2] + SIMPLE[3:4], (10, 2, Fraction(5, 4)), (True, False)):
-        zoom = partial(_zoomed, centre, Fraction(factor), is_lighter)
+        yield {
+            name: tuple(_coarser(row, steps, Fraction(most) / heaviest) for row in rows)
+            for name, rows in samples.items()
+        }
+    for centre, factor, is_lighter in product(SIMPLE[:2] + SIMPLE[3:4], map(Fraction, (10, 2, 1.25)), (True, False)):
+        zoom = partial(_zoomed, centre, factor, is_lighter)
         yield {name: tuple(map(zoom, rows)) for name, rows in samples.items()}
     for name, index in places:
         row = samples[name][index]
