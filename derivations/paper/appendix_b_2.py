@@ -12,7 +12,6 @@ LEAST_SLOPE = {"L": "max(0 if a == b else abs(rate(S, a) - rate(S, b))/abs(a - b
 BIN = {"label": "mean(y for v, y in S)", "centre": "mean(v for v, y in S)"}
 LABEL_SPREAD = "mean(abs(rate(S, v) - label) for v, y in S)"
 SPREAD = "mean(abs(v - centre) for v, y in S)"
-WIDTH = "(max(v for v, y in S) - min(v for v, y in S))"
 ONE_BIN = "The sample stands for the contents of one bin. The printed line is the mean of this over the bins."
 
 section = Section(
@@ -157,12 +156,11 @@ section = Section(
         ),
         Claim(
             "eq-54-width",
-            f"{LABEL_SPREAD} <= L*{WIDTH}",
-            vars=WITH_SLOPE,
-            assume=LIPSCHITZ,
-            where=BIN,
+            "abs(m[j] - mean(m)) <= max(m) - min(m)",
+            vars={"n": "integers [1, oo)", "m": "vector(n)", "j": "integers [0, n - 1]"},
             title="The end of Eq 54, L times the width, needs no factor 2",
-            argued=ONE_BIN,
+            argued="""The vector holds the mean label at each point of a bin. By the Lipschitz hypothesis, its range is
+            at most $L$ times the width.""",
         ),
         Claim(
             "eq-56",

@@ -2,12 +2,14 @@ from verify import Claim, Experiment, Section, Text
 
 from . import rates
 from .small_cases import (
+    AS_IN_EQ_60,
     BOTH_SAMPLES,
     DRAWS,
     FEW_DRAWS,
     FINITE_CLASS,
     FOUR_LABELS,
     FOUR_POINTS,
+    IN_CLOSED_FORM,
     MEAN_GAP,
     ONE_PREDICTOR,
     PROGRAM,
@@ -155,9 +157,9 @@ section = Section(
             "eq-83",
             "mean(X(s, v1, v2, u1, u2) for s in signs(2)) == 0",
             vars=FOUR_POINTS,
-            where=SWAPS | PROGRAM | {"ce(v, y, u, z)": "program(y - v, z - u, abs(u - v))/2"},
+            where=SWAPS | IN_CLOSED_FORM,
             title="The swap process has mean 0, if the constraints follow the points",
-            argued=f"{SWAPPED} Each smCE is written as in eq-60. For any $n$, reversing all the signs reverses $X$.",
+            argued=f"{SWAPPED} {AS_IN_EQ_60} For any $n$, reversing all the signs reverses $X$.",
             covers=["eq-82", "eq-84..88"],
         ),
         Claim(

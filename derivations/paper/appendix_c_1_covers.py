@@ -1,7 +1,16 @@
 from verify import Claim, Section, Text
 
 from .definitions import SAMPLE
-from .small_cases import FINITE_CLASS, FOUR_POINTS, SWAPPED, SWAPS, TWO_POINTS, unit_interval
+from .small_cases import (
+    AS_IN_EQ_60,
+    FINITE_CLASS,
+    FOUR_POINTS,
+    IN_CLOSED_FORM,
+    SWAPPED,
+    SWAPS,
+    TWO_POINTS,
+    unit_interval,
+)
 
 LEMMA_2 = (
     r"\mathbb E_\sigma \exp\left(\max_\omega \min_{\omega'} \frac\lambda n"
@@ -92,12 +101,12 @@ section = Section(
             "eq-97",
             "mean(max(X(s, v1, v2, u1, u2), X(s, w1, w2, t1, t2)) for s in signs(2)) <= sqrt(2*log(2)/2)",
             vars=FOUR_POINTS | unit_interval("w1 w2 t1 t2"),
-            where=SWAPS,
+            where=SWAPS | IN_CLOSED_FORM,
             title="Massart's bound for the swap process, with two predictors",
             printed=r"R(\mathcal F, S_n, S'_n) \le \sqrt{\frac{2\log\lvert\mathcal F\rvert}{n}}",
             about="""Its proof rests on Lemma 2, and is broken. The repair of the lemma gives twice this bound. Whether
             the printed constant holds in general is not decided.""",
-            argued=f"{SWAPPED} The second predictor has $w$ and $t$ in place of $v$ and $u$.",
+            argued=f"{SWAPPED} {AS_IN_EQ_60} The second predictor has $w$ and $t$ in place of $v$ and $u$.",
             covers=["eq-96"],
             uses=["eq-92..94", "lemma-2"],
         ),
@@ -192,9 +201,10 @@ section = Section(
                 "eq-105-repair",
                 "R <= 2*sqrt(2*log(1)/2) + 4*eps",
                 vars=BOX_CENTRE,
-                where=BOX,
+                where=BOX | IN_CLOSED_FORM,
                 title="R is at most twice that",
-                argued=f"{OF_BOX} For any class, this follows from lemma-2-repair and eq-99-each-sign-repair.",
+                argued=f"""{OF_BOX} {AS_IN_EQ_60} For any class, this follows from lemma-2-repair and
+                eq-99-each-sign-repair.""",
             ),
         ),
         Claim(

@@ -28,6 +28,8 @@ def labels(names: str) -> dict[str, str]:
 # Eq 60 for two points at the distance d: the most that a*w1 + b*w2 can be. The smaller of two opposed terms gains d.
 PROGRAM = {"program(a, b, d)": "abs(a + b) + d*(abs(a) + abs(b) - abs(a + b))/2"}
 TWO_POINTS = {"ce(v, y, u, z)": "smce(sample((v, y), (u, z)))"}
+IN_CLOSED_FORM = PROGRAM | {"ce(v, y, u, z)": "program(y - v, z - u, abs(u - v))/2"}
+AS_IN_EQ_60 = "Each smCE is written in the closed form that the claim eq-60 proves."
 
 # Eq 146 for n = 2. S is (v1, y1), (v2, y2), and S' is (u1, z1), (u2, z2). The sign -1 swaps a pair between them.
 SWAPS = TWO_POINTS | {

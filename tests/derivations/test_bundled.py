@@ -32,6 +32,8 @@ def test_claim(job):
         request = request_of(job.item, Settings())
         assert (committed.statement, committed.hints) == (request.statement, request.hints), STALE
         assert committed.has_certificate or committed.search["tried"] >= 100
+    else:
+        assert committed.verdict == "supported" or committed.is_not_reproduced, committed.reason
 
 
 @pytest.mark.parametrize("job", SEARCHED_AGAIN, ids=lambda job: job.item.id)
