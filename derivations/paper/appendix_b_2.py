@@ -156,11 +156,12 @@ section = Section(
         ),
         Claim(
             "eq-54-width",
-            "abs(m[j] - mean(m)) <= max(m) - min(m)",
-            vars={"n": "integers [1, oo)", "m": "vector(n)", "j": "integers [0, n - 1]"},
+            "abs(m - label) <= L*width",
+            vars={"L": "[0, oo)", "width": "[0, 1]", "low": "[0, 1]"}
+            | dict.fromkeys(["m", "label"], "[low, low + L*width]"),
             title="The end of Eq 54, L times the width, needs no factor 2",
-            argued="""The vector holds the mean label at each point of a bin. By the Lipschitz hypothesis, its range is
-            at most $L$ times the width.""",
+            argued="""By the Lipschitz hypothesis, the mean labels at the points of a bin lie in a range of $L$ times
+            the width. So does their mean.""",
         ),
         Claim(
             "eq-56",

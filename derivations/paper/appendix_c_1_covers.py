@@ -199,12 +199,13 @@ section = Section(
             uses=["eq-97", "eq-98", "eq-99-each-sign"],
             repair=Claim(
                 "eq-105-repair",
-                "R <= 2*sqrt(2*log(1)/2) + 4*eps",
-                vars=BOX_CENTRE,
-                where=BOX | IN_CLOSED_FORM,
-                title="R is at most twice that",
-                argued=f"""{OF_BOX} {AS_IN_EQ_60} For any class, this follows from lemma-2-repair and
-                eq-99-each-sign-repair.""",
+                "mean(best[i] for i in range(K)) <= mean(centre[i] for i in range(K)) + 4*eps",
+                vars={"K": "integers [1, oo)", "best": "vector(K)", "centre": "vector(K)", "eps": "[0, oo)"},
+                assume=["max(best[i] - centre[i] for i in range(K)) <= 4*eps"],
+                title="R exceeds that of a cover by at most 4ε",
+                argued=r"""For each of the $K$ choices of signs, the vectors hold the largest process in the class and
+                in the cover. The assumption is eq-99-each-sign-repair. With lemma-2-repair for the cover, this gives
+                $R \le 2\sqrt{2\log N/n} + 4\epsilon$, twice the printed bound.""",
             ),
         ),
         Claim(

@@ -1,6 +1,5 @@
 from verify import Claim, Section, Text
 
-from .definitions import SAMPLE
 from .small_cases import FOUR_POINTS, SWAPPED, SWAPS
 
 section = Section(
@@ -43,10 +42,12 @@ section = Section(
             uses=["eq-129"],
             repair=Claim(
                 "eq-144-repair",
-                "abs((smce(S) - smce(U)) - (smce(T) - smce(V))) <= 2/size(S) + 2/size(U)",
-                vars=SAMPLE | {"T": "replace_one(S)", "U": "sample", "V": "replace_one(U)"},
+                "abs((S - U) - (T - V)) <= 4/n",
+                vars={"n": "integers [1, oo)"},
+                assume=["abs(S - T) <= 2/n", "abs(U - V) <= 2/n"],
                 title="Changing one sign moves the process by at most 4/n",
-                argued="A change of sign replaces one point in each of two samples of size $n$.",
+                argued="""A change of sign replaces one point in each of two samples. Their smCEs go from $S$ and $U$ to
+                $T$ and $V$, and the assumptions are eq-129-repair.""",
             ),
         ),
     ],

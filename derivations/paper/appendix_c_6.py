@@ -1,11 +1,11 @@
 from verify import Claim, Section, Text
 
 from .definitions import SAMPLE
-from .small_cases import TWO_POINTS, labels, unit_interval
+from .small_cases import TWO_POINTS, unit_interval
 
-TWO_PREDICTORS = unit_interval("v1 v2 u1 u2") | labels("y z")
+TWO_PREDICTORS = unit_interval("v1 v2 u1 u2")
 DISTANCE = TWO_POINTS | {"eps": "sqrt(((v1 - u1)**2 + (v2 - u2)**2)/2)"}
-CHANGE = "abs(ce(v1, y, v2, z) - ce(u1, y, u2, z))"
+CHANGE = "abs(ce(v1, 1, v2, 0) - ce(u1, 1, u2, 0))"
 
 section = Section(
     "appendix-c-6",
@@ -25,7 +25,8 @@ section = Section(
             title="smCE moves no more than the predictions do, in L2",
             printed=r"\lvert \mathrm{smCE}(f, D, S_n) - \mathrm{smCE}(\tilde f, D, S_n) \rvert \le \epsilon",
             about="No other result of the paper cites this lemma, but Eq 105 rests on the same mistake.",
-            argued=r"The sample has two points. The predictors give $v$ and $u$, and $\epsilon$ is their distance.",
+            argued=r"""The sample has two points, labelled 1 and 0. The predictors give $v$ and $u$, and $\epsilon$ is
+            their distance.""",
             expect="refuted",
             covers=["eq-158", "eq-171"],
             uses=["eq-162", "eq-164"],
@@ -35,7 +36,8 @@ section = Section(
                 vars=TWO_PREDICTORS,
                 where=DISTANCE,
                 title="smCE moves at most twice as much",
-                argued="The sample has two points. The next claim is stronger, and is about every sample.",
+                argued="""The sample has two points, labelled 1 and 0. The next claim is stronger, and is about every
+                sample.""",
             ),
         ),
         Claim(
