@@ -30,6 +30,7 @@ def result_of(claim, lengths="integers [1, oo)", assume=(), hints=None):
         "dot(z, w)**2 <= dot(z, z)*dot(w, w)",
         "logsumexp(z) >= z[j]",
         "max(p) >= 1/K",
+        "sum(abs(p[i] - q[i]) for i in range(K))/2 == 1 - sum(min(p[i], q[i]) for i in range(K))",
         "kl(p, q) <= log(1 + sum((p[i] - q[i])**2/q[i] for i in range(K)))",
         "sum(p[i]*z[i]**2 for i in range(K)) - dot(p, z)**2 <= (max(z) - min(z))**2/4",
         "sum(p[k]*sum((q[i] - (1 if i == k else 0))**2 for i in range(K)) for k in range(K))"

@@ -12,7 +12,7 @@ from ..checker._normal_form import expanded
 from ..checker._outcomes import Undecided, Undefined
 from ..checker._resolve import resolve
 from ..checker._rules import Step
-from ..checker._terms import Monomial, monomial, product_tree, sum_tree
+from ..checker._terms import monomial, product_tree, sum_tree
 from ..checker._termwise import Termwise
 from ..language._errors import TooLarge
 from ..language._printing import to_text
@@ -99,25 +99,23 @@ def without_radicals(state: Termwise, gap: Node) -> Node:
 
 def coefficients(state: Termwise, term: Node) -> dict[Node, Node]:
     """For each product of columns in a term, what multiplies it at every index."""
-    top, bottom = expanded(resolve(term, state.region), state.region.signs)
+    try:
+        top, bottom = expanded(resolve(term, state.region), state.region.signs)
+    except Undecided:
+        return {term: ONE}
+    under, divisor = next(iter(bottom)), sum_tree(bottom)
+    if len(bottom) == 1:
+        divisor = number(bottom[under])
+        top = {monomial((*powers, *((base, -power) for base, power in under))): c for powers, c in top.items()}
+    if not variables(divisor).isdisjoint(state.columns.names):
+        return {term: ONE}
     found: dict[Node, Node] = {}
     for powers, coefficient in top.items():
-        varying, fixed = _by_columns(state, powers)
-        if len(bottom) == 1:
-            [(under, scale)] = bottom.items()
-            varying, fixed = _by_columns(state, monomial((*powers, *((base, -power) for base, power in under))))
-            product, factor = product_tree(Fraction(1), varying), product_tree(coefficient / scale, fixed)
-        elif variables(divisor := sum_tree(bottom)).isdisjoint(state.columns.names):
-            product, factor = product_tree(Fraction(1), varying), call("/", product_tree(coefficient, fixed), divisor)
-        else:
-            return {term: ONE}
-        found[product] = call("+", found[product], factor) if product in found else factor
+        varying = tuple(power for power in powers if not variables(power[0]).isdisjoint(state.columns.names))
+        factor = product_tree(coefficient, tuple(power for power in powers if power not in varying))
+        product = product_tree(Fraction(1), varying)
+        found[product] = tidied(call("+", found.get(product, ZERO), call("/", factor, divisor)), state)
     return found
-
-
-def _by_columns(state: Termwise, powers: Monomial) -> tuple[Monomial, Monomial]:
-    varying = tuple(power for power in powers if not variables(power[0]).isdisjoint(state.columns.names))
-    return varying, tuple(power for power in powers if power not in varying)
 
 
 def _without_shares(state: Termwise, weights: Weights, rest: Node) -> Iterator[Weights]:
@@ -146,6 +144,7 @@ def _spreads(state: Termwise, weights: Weights, rest: Node) -> Iterator[Weights]
         for spread in (*alone, *shared):
             for shift in dict.fromkeys(s for start in (spread, weights) for s in _shifts(state, start, first, second)):
                 yield _adding(state, spread, {first: shift, second: call("-", shift)})
+        yield from shared
 
 
 def _adding(state: Termwise, weights: Weights, totals: Mapping[str, Node]) -> Weights:

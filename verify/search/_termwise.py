@@ -181,9 +181,10 @@ class _Search:
         trimmed = trimmed.advanced()
         if (key := trimmed.region.facts) not in self._probes:
             self._probes[key] = probes_of(trimmed.region, list(statement.domains))
-        with suppress(Undecided):
-            return bool(trimmed.guards) or not any(self._probes[key].fails(resolve(goal.claim, trimmed.region)))
-        return True
+        claim = goal.claim
+        with suppress(Undecided):  # as for a min or a max, which the probes can work out as it stands
+            claim = resolve(claim, trimmed.region)
+        return bool(trimmed.guards) or not any(self._probes[key].fails(claim))
 
     def _by_a_square(self, goal: Goal, budget: int) -> Proof | None:
         """A term that is quadratic in a sum, as a tangent makes it, is a square and what is left at its vertex."""
