@@ -24,7 +24,8 @@ def convexity(desk: Desk, family: Family) -> Argument[bool] | None:
             True, [Line("The loss bends upwards:", "diff(diff(phi(u), u), u) >= 0", {"u": inside})], argued
         )
     arcs = desk.propose(_arcs, family)
-    return desk.argue(True, _lines(arcs, family), argued) if arcs else None
+    joints = "Each formula bends upwards, if at all. Where two meet, there is no jump, and the slope does not fall."
+    return desk.argue(True, _lines(arcs, family), f"{joints} {argued}") if arcs else None
 
 
 def falls_through_a_seam(desk: Desk, family: Family) -> list[Line]:
@@ -60,10 +61,10 @@ def _lines(arcs: Sequence[_Arc], family: Family) -> Iterator[Line]:
             f"{at(left.formula)} == phi({left.high}) == {at(right.formula)} and {at(left.slope)} <= {at(right.slope)}"
         )
         claim += within(left.high, f"({left.low}, {right.high})")
-        yield Line("Where two formulas meet, the loss has no jump, and its slope does not fall:", claim)
+        yield Line("", claim)
     for arc in arcs:
-        claim = f"{_follows(arc)} and diff({arc.slope}, u) >= 0"
-        yield Line("On this range the loss bends upwards, if at all:", claim, {"u": arc.inside})
+        yield Line("Between its kinks, the loss is", f"phi(u) == {arc.formula}", {"u": arc.inside})
+        yield Line("", f"diff({arc.formula}, u) == {arc.slope} and diff({arc.slope}, u) >= 0", {"u": arc.inside})
     if family.is_closed:
         ends = ((arcs[0].formula, arcs[0].low), (arcs[-1].formula, arcs[-1].high))
-        yield Line("Nor does it jump at an end:", " and ".join(f"phi({u}) == {filled(f, u=u)}" for f, u in ends))
+        yield Line("", " and ".join(f"phi({u}) == {filled(f, u=u)}" for f, u in ends))

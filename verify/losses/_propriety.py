@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
+from .. import _typeset
 from ..checker._outcomes import Verdict
 from . import _curves, _savage
 from ._evidence import Argument, Desk, Line, together
@@ -83,8 +84,8 @@ class Propriety:
         reached = f"{filled(found.lowest.formula, p=found.at)} == {found.least}{reciprocal}"
         lines.append(Line("", reached + within(found.at, f"[{found.lowest.inside[1:-1]}]")))
         argued = (
-            "No larger bound holds. The prediction map undoes the dual map, so its largest slope is the reciprocal"
-            " of that least slope."
+            f"The infimum of that slope is ${_typeset.formula(found.least)}$. The prediction map undoes the dual map,"
+            " so the supremum of its slope is the reciprocal."
         )
         return self.desk.argue(found.smoothness, lines, argued)
 

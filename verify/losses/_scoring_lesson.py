@@ -114,7 +114,7 @@ class ScoringLesson(Author):
         called $\lambda$-smooth.""")
         self._argue(theory.smoothness)
         if theory.smoothness and theory.smoothness.value == "oo":
-            lesson.say(r"That least slope is 0, so $\psi$ is not $\lambda$-smooth for any $\lambda$.", label="Result")
+            lesson.say(r"$\psi$ is not $\lambda$-smooth for any $\lambda$.", label="Result")
         elif theory.smoothness:
             lesson.say(
                 rf"$\psi$ is $\lambda$-smooth with $\lambda = {formula(theory.smoothness.value)}$.", label="Result"

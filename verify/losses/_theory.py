@@ -152,13 +152,13 @@ class Theory:
         if not (minimum.is_stationary and self.convex):
             return None
         where, chances = {"u_star(eta)": minimum.score}, {"eta": minimum.inside}
-        allowed = within("u", self.family.wrong_scores if wrong else self.family.scores)
-        level = f"diff(C(eta, u), u) == 0{allowed}"
+        level, scores = "diff(C(eta, u), u) == 0", self.family.wrong_scores if wrong else self.family.scores
         lines = [
             Line(
                 r"The risk is level at this score, which we call $u_\ast$:", level, chances, (f"u == {minimum.score}",)
             ),
             Line("Its value there is", f"C(eta, u_star(eta)) == {minimum.formula}", chances, where=where),
+            *_allowed(minimum, scores),
         ]
         found = self.desk.argue(None, lines, "Where a convex function is level, it is least.")
         return found and together(None, self.convex, found)
@@ -176,11 +176,8 @@ class Theory:
             yield Line("The risk approaches a limit:", claim, chances)
             yield Line(f"Every {kind} does worse:", f"C(eta, u) > {least}", chances | {"u": scores})
             return
-        yield Line(
-            f"Try the {kind} ${_typeset.formula(score)}$:",
-            f"C(eta, {score}) == {least}{within(score, scores)}",
-            chances,
-        )
+        yield Line(f"Try the {kind} ${_typeset.formula(score)}$:", f"C(eta, {score}) == {least}", chances)
+        yield from _allowed(minimum, scores)
         hints = {"anchor": {"u": score}}
         yield Line(f"No {kind} does better:", f"C(eta, u) >= {least}", chances | {"u": scores}, hints=hints)
 
@@ -245,6 +242,12 @@ class Theory:
             if argument := self.desk.argue({**member, "eta": eta, "u": score}, [line], argued):
                 return argument
         return None
+
+
+def _allowed(minimum: Minimum, scores: str) -> list[Line]:
+    """That its score is among these, unless that goes without saying."""
+    clauses = within(minimum.score, scores).removeprefix(" and ")
+    return [Line("", clauses, {"eta": minimum.inside})] if clauses else []
 
 
 def _envelope_lines(found: Sequence[tuple[Piece, bool]]) -> Iterator[Line]:
