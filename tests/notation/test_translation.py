@@ -132,6 +132,8 @@ def test_what_is_ambiguous_is_refused_with_both_readings(written, first, second)
         (r"x^{(t)} \le 1", "label"),
         (r"\log(1+x) \le x \qquad x > -1", "assuming x > -1"),
         ("log(1 + x) ≤ x x > −1", "both directions"),
+        ("\tan x \\le 1", "control character"),
+        ("\frac{1}{2} < 1", "control character"),
         (r"x \lesssim y", "its constant"),
         (r"\mathbb{E}[X] \le 1", "mean"),
         (r"g(x, y) \le 1", "g is not defined"),

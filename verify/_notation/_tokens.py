@@ -78,10 +78,16 @@ _TOKEN = re.compile(
 )
 _IDENTIFIER = re.compile(r"[a-zA-Z][a-zA-Z0-9]*(?:_[a-zA-Z0-9]+)*")
 _PIECE = re.compile("|".join((*SHORT_FUNCTIONS, ".")))
+_LOST_BACKSLASH = re.compile(
+    r"[\a\x08\f\v][a-zA-Z]|(?:\t(?:anh?|au|heta|imes|frac|ilde|ext|op?)|\n(?:eq?|u|ot)"
+    r"|\r(?:ho|ight|[vV]ert|m))(?![a-z^])"
+)
 _FOR_ALL = re.compile(r"(?<![a-zA-Z\\])[Ff]or\s+(?:all|every|any|each)\b")
 
 
 def tokens_of(text: str, names: Names) -> list[Token]:
+    if _LOST_BACKSLASH.search(text):
+        raise InputError('Python has turned the backslash of a command into a control character; write r"..."')
     text = _FOR_ALL.sub("for", _with_prose_as_text(as_latex(text)))
     text = re.sub(r"\\not\s*=", "!=", text)
     for variant, letter in VARIANTS.items():
