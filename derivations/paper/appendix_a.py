@@ -127,7 +127,7 @@ section = Section(
             ),
         ),
         Claim(
-            "eq-34-lower-halved",
+            "eq-34-lower-fails-unsquared",
             "smce(S)**2/2 > lambda*pgap(S)/2",
             where=SQUARED.where | {"S": "sample((1/2, 1))"},
             title="Removing the square alone would not mend the lower bound",

@@ -84,7 +84,7 @@ section = Section(
                 f"{chance_of('gap(S, T) > expected + 2*sqrt(log(1/delta)/n)')} <= delta",
                 vars=FEW_DRAWS,
                 where=MEAN_GAP,
-                title="It exceeds its mean by at most twice that",
+                title="The gap exceeds its mean by at most 2√(log(1/δ)/n)",
                 about="""This search covers small n only, where the printed lemma holds too. The next experiment goes
                 further.""",
                 argued="""For every class and distribution, this follows from eq-134-repair and Lemma 3, as in

@@ -35,7 +35,7 @@ ONE_PAIR = {
 OF_ONE_PAIR = r"Here $n = 1$ and both labels are 1. Two predictors agree on $S$, and give $a$ and $b$ on $S'$."
 
 # The predictor (a, b) on both samples, and the 16 that move each of its four values by eps.
-BOX = SWAPS | {"y1": "1", "y2": "0", "z1": "1", "z2": "0"}
+BOX = SWAPS | {"y1": "1", "y2": "0", "z1": "1", "z2": "0", "n": "2", "N": "1"}
 BOX |= {
     "moved(s, t)": "X(s, a + eps*t[0], b + eps*t[1], a + eps*t[2], b + eps*t[3])",
     "R": "mean(max(X(s, a, b, a, b), max(moved(s, t) for t in signs(4))) for s in signs(2))",
@@ -92,16 +92,16 @@ section = Section(
                 "mean(exp(lambda*X(s)) for s in signs(k)) <= exp(4*lambda**2/(2*n))",
                 vars=COPIES,
                 where=SWAPPED_COPIES,
-                title="It is sub-Gaussian, with variance 4/n",
+                title="The swap process is sub-Gaussian, with variance 4/n",
                 argued=f"""{OF_COPIES} For any samples, this is Eq 116 with eq-144-repair. The 4 is not known to be
                 sharp.""",
             ),
         ),
         Claim(
             "eq-97",
-            "mean(max(X(s, v1, v2, u1, u2), X(s, w1, w2, t1, t2)) for s in signs(2)) <= sqrt(2*log(2)/2)",
+            "mean(max(X(s, v1, v2, u1, u2), X(s, w1, w2, t1, t2)) for s in signs(2)) <= sqrt(2*log(K)/n)",
             vars=FOUR_POINTS | unit_interval("w1 w2 t1 t2"),
-            where=SWAPS | IN_CLOSED_FORM,
+            where=SWAPS | IN_CLOSED_FORM | {"K": "2", "n": "2"},
             title="Massart's bound for the swap process, with two predictors",
             printed=r"R(\mathcal F, S_n, S'_n) \le \sqrt{\frac{2\log\lvert\mathcal F\rvert}{n}}",
             about="""Its proof rests on Lemma 2, and is broken. The repair of the lemma gives twice this bound. Whether
@@ -129,6 +129,7 @@ section = Section(
             about=r"""The printed right side has $f$ for $f^*$. For a fixed predictor its mean is 0, by Eq 83. The best
             predictor depends on the signs.""",
             argued=OF_ONE_PAIR,
+            hints={"counterexample": {"v": "0", "a": "0", "b": "1", "eps": "1/4"}},
             expect="refuted",
             repair=Claim(
                 "eq-98-repair",
@@ -162,7 +163,7 @@ section = Section(
                 "smce(S) - smce(U) <= smce(T) - smce(V) + 4*eps",
                 vars=SAMPLE | {"T": "same_labels(S)", "U": "sample", "V": "same_labels(U)"},
                 where={"eps": "(mean_distance(S, T) + mean_distance(U, V))/2"},
-                title="It costs at most 4ε",
+                title="Moving to a predictor at the distance ε costs at most 4ε",
                 argued=r"This $\epsilon$ is the $L_1$ distance on both samples, which is at most the $L_2$ distance.",
             ),
         ),
@@ -188,7 +189,7 @@ section = Section(
         ),
         Claim(
             "eq-105",
-            "R <= sqrt(2*log(1)/2) + 2*eps",
+            "R <= sqrt(2*log(N)/n) + 2*eps",
             vars=BOX_CENTRE,
             where=BOX,
             title="R is at most Massart's bound on a cover, plus 2ε",
@@ -210,10 +211,10 @@ section = Section(
         ),
         Claim(
             "eq-106",
-            "R <= 2*eps + sqrt(2*log(1)/1)",
+            "R <= 2*eps + sqrt(2*log(N)/n)",
             vars=unit_interval("v a b") | {"eps": "(0, oo)"},
-            where=ONE_PAIR,
-            title="The same bound, with a cover on the first sample alone",
+            where=ONE_PAIR | {"n": "1", "N": "1"},
+            title="The bound of Eq 105 holds with a cover on the first sample alone",
             printed=r"R(\mathcal F, S_n, S'_n) \le 2\epsilon"
             r" + \sqrt{\frac{2\log N(\epsilon, \mathcal F, L_2(S_n))}{n}}",
             about="""The cover is evidently meant to be on both samples, here and in Eqs 112 and 113. So read, this is

@@ -31,9 +31,9 @@ section = Section(
         ),
         Claim(
             "eq-144",
-            "abs(X((1, 1), v1, v2, u1, u2) - X((-1, 1), v1, v2, u1, u2)) <= 2/2",
+            "abs(X((1, 1), v1, v2, u1, u2) - X((-1, 1), v1, v2, u1, u2)) <= 2/n",
             vars=FOUR_POINTS,
-            where=SWAPS,
+            where=SWAPS | {"n": "2"},
             title="Changing one sign moves the process by at most 2/n",
             about=r"The factor $\lambda$ is divided out.",
             argued=SWAPPED,

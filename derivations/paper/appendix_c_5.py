@@ -41,7 +41,7 @@ section = Section(
                 f"{chance_of_error_above('2*sqrt(2/n) + sqrt(2*log(2/delta)/n)')} <= delta",
                 vars=FEW_DRAWS | {"n": "integers [1, 60]"},
                 where=TWO_ATOMS,
-                title="It holds with twice the confidence term",
+                title="Eq 154 holds with twice the confidence term",
                 about="The experiment lemma-1-tails goes to the large n at which the printed form fails.",
                 argued="""The distribution has two atoms. In general, this is the usual Rademacher bound for the range
                 2.""",
@@ -86,7 +86,7 @@ section = Section(
             "eq-157",
             "(1 + 1/sqrt(2))*sqrt(log(3/delta)/n) <= sqrt(2*log(3/delta)/n)",
             vars=CONFIDENCE,
-            title="That sum is at most the root with the constant 2",
+            title="The sum of the confidence terms is at most the root with the constant 2",
             printed=EQ_157,
             about=r"""The last step of the proof of Theorem 2 needs $1 + 1/\sqrt2 \le \sqrt2$. This breaks the proof's
             constant; it does not refute the theorem.""",

@@ -35,7 +35,7 @@ section = Section(
                 f"{CHANGE} <= 2*eps",
                 vars=TWO_PREDICTORS,
                 where=DISTANCE,
-                title="smCE moves at most twice as much",
+                title="smCE moves at most twice as much as the predictions do",
                 argued="""The sample has two points, labelled 1 and 0. The next claim is stronger, and is about every
                 sample.""",
             ),

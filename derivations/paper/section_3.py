@@ -47,7 +47,8 @@ section = Section(
             printed=THEOREM_1,
             about="""The theorem itself is false, and not only its proof. Its confidence term is too small, and it has
             no term for the mean size of the gap. Its rate in n is not in doubt.""",
-            argued=f"{ONE_PREDICTOR} The infimum over $\\epsilon$ is then 0.",
+            argued=f"{ONE_PREDICTOR} The infimum in Eq 9 is 0.",
+            hints={"counterexample": {"p": "1/2", "v": "0", "n": "1", "delta": "2/5"}},
             expect="refuted",
             covers=["eq-9"],
             uses=["lemma-1", "eq-66", "eq-113"],
@@ -65,7 +66,7 @@ section = Section(
             ),
         ),
         Claim(
-            "theorem-1-usual-confidence",
+            "theorem-1-fails-at-usual-confidence",
             f"{FAILS} > delta",
             where=GAP | {"p": "1/2", "v": "1/2", "n": "50", "delta": "1/20"},
             title="Theorem 1 also fails with 50 points and δ = 0.05",
@@ -76,7 +77,7 @@ section = Section(
             f"{chance_of('gap(S, T) > 32/sqrt(2*n) + sqrt(log(1/delta)/n)')} <= delta",
             vars=DRAWS,
             where=GAP,
-            title="With probability 1 − δ, they differ by at most the Rademacher bound",
+            title="With probability 1 − δ, the test and training smCE differ by at most the Rademacher bound",
             printed=r"\sup_{f \in \mathcal F} \lvert \mathrm{smCE}(f, S_{\mathrm{te}})"
             r" - \mathrm{smCE}(f, S_{\mathrm{tr}}) \rvert \le C_1 \mathfrak R_{\mathcal D, 2n}(\mathcal F)(\log 2n)^2"
             r" + \frac{C_2}{\sqrt n} + \sqrt{\frac{\log \delta^{-1}}{n}}",
