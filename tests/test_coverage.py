@@ -53,3 +53,14 @@ def test_the_report(cli, tmp_path):
 def test_a_bad_account_is_named(options, cause):
     with pytest.raises(verify.InputError, match=cause):
         verify.Text("words", **options)
+
+
+def test_a_repair_with_a_loop_can_differ_by_a_constant_alone(cli, tmp_path):
+    (tmp_path / "mine.py").write_text("""
+from verify import *
+bound = "mean(1 if abs(s[0]*x) > {} else 0 for s in signs(1)) <= 0".format
+claim = Claim("theorem-1", bound("x**2/2"), {"x": "[1, 2]"}, expect="refuted", repair=bound("2*sqrt(2)*x**2/2"))
+source = Source("Mine", numbered=["theorem-1"], claims=[claim])
+""")
+    assert cli("run", "mine.py").returncode == 0
+    assert rows(tmp_path / "reports/index.md")["theorem-1"][0] == "**stands with another constant**"

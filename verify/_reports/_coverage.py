@@ -10,7 +10,7 @@ from .._claims._records import Page, Record, SourceRecord
 from ..checker._outcomes import Verdict
 from ..language._errors import InputError
 from ..language._statement import read_statement
-from ..language._tree import POWERS, Call, Node, Number, variables
+from ..language._tree import POWERS, Call, Node, Number, Symbol, variables
 
 STANDS, RESCALED, FALLS = "stands", "stands with another constant", "falls"
 UNREFUTED, UNDECIDED = "stands so far: not refuted, and not proved", "not decided"
@@ -108,6 +108,8 @@ def _shape(tree: Node) -> object:
     """The tree less its constant factors. Exponents are part of the shape: they set a bound's rate."""
     if isinstance(tree, Number) or (not variables(tree) and _is_plain_number(tree)):
         return None
+    if isinstance(tree, Symbol) and tree.label:
+        return "loop variable", tree.label  # its name holds a serial number, which a constant can shift
     if not isinstance(tree, Call):
         return tree
     if tree.head in POWERS:
