@@ -33,9 +33,9 @@ def files(folder: Path) -> dict[Path, bytes]:
 
 
 def main() -> bool:
-    subprocess.run([sys.executable, "-c", "import verify.metrics._warm"], check=True)  # compiles once an install
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
+        run(root / "compiling", "--effort", "quick", "--no-cache")  # numba compiles once after an install
         quick, _ = run(root / "quick", "--effort", "quick", "--jobs", "2")
         standard, megabytes = run(root / "two", "--jobs", "2")
         again, _ = run(root / "two", "--jobs", "2")

@@ -7,6 +7,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = {
+    command
+    for page in PAGES
+    for command in re.findall(r"(?m)(?:^|\| `)verify ((?:prove|ask \w+) '[^`\n]*)", page.read_text(encoding="utf-8"))
+}
 
 
 def blocks(page, language):
@@ -31,3 +37,24 @@ def test_the_example_claims_file(cli, tmp_path):
     done = cli("run", "my_paper.py", "--json")
     assert done.returncode == 0
     assert [claim["verdict"] for claim in done.json["claims"]] == ["proved", "refuted", "supported", "supported"]
+
+
+@pytest.mark.parametrize(("page", "first"), [("claims", 1), ("metric-values", 0), ("metrics", 0), ("questions", 0)])
+def test_a_pages_python(page, first):
+    """The other pages' examples are run beside the tests of their subjects."""
+    code = "\n".join(blocks(f"docs/{page}.md", "python")[first:])
+    assert "assert " in code
+    exec(code, {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
+        target = (page.parent / file if file else page).read_text(encoding="utf-8")
+        headings = [re.sub(r"[^\w -]", "", line).strip().lower() for line in target.splitlines() if line[:1] == "#"]
+        assert not anchor or anchor in [heading.replace(" ", "-") for heading in headings], f"{file}#{anchor}"
+
+
+@pytest.mark.parametrize("command", sorted(COMMANDS))
+def test_a_command_in_the_docs_reaches_an_answer(cli, command):
+    assert cli(*shlex.split(command), "--json").returncode in (0, 1)

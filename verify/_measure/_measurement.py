@@ -19,7 +19,7 @@ from ._uncertainty import CONFIDENCE, DRAWS, Uncertainty, uncertainty
 _METRICS = ("smce", "dual_smce", "pgap", "dual_pgap", "binned_ece", "ece", "mmce", "int_ce", "lower_dce", "dce")
 _LOSSES = ("brier", "log_loss")
 _NO_VALUE = "it is undefined on these rows, or too large for a float"
-MAX_DISTINCT = {"dual_pgap": 250_000}  # the most distinct predictions at which a slow metric is computed
+MAX_DISTINCT = {"dual_pgap": 2_000_000}  # the most distinct predictions at which a slow metric is computed
 
 
 @dataclass(frozen=True)
