@@ -2,14 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: reports test lint benchmarks
+.PHONY: install reports test lint benchmarks
+
+install: $(READY)
 
 reports: $(READY)
 	$(BIN)/verify run
 	$(BIN)/python -m verify.derivations.lessons
 
 test: $(READY)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -24,6 +26,7 @@ benchmarks: $(READY)
 	$(BIN)/python benchmarks/own_objects.py
 	$(BIN)/python benchmarks/losses.py
 	$(BIN)/python benchmarks/measure.py
+	$(BIN)/python benchmarks/runner.py
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("calverify needs Python 3.11 or newer: try make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
