@@ -5,6 +5,8 @@ import pytest
 
 import verify
 from verify._console import result_text
+from verify._decide import decide
+from verify._request import make_request
 from verify.checker._certificate import goal_of
 from verify.checker._region import Region
 from verify.language._statement import read_statement
@@ -13,6 +15,11 @@ from verify.search._prover import ProofSearch
 FILE = Path(__file__).parents[1] / "data/real-statements.jsonl"
 FALSE_ROWS = [row for row in map(json.loads, FILE.read_text().splitlines()) if row["truth"] is not True]
 UNIT = {"p": "(0, 1)", "q": "(0, 1)"}
+
+
+def unhurried(claim, vars=None):
+    """With the usual budget, and no clock."""
+    return decide(make_request(claim, vars, [], None, None, 10)).result
 
 
 @pytest.mark.parametrize("row", FALSE_ROWS, ids=lambda row: row["claim"][:40])
@@ -84,11 +91,11 @@ def test_a_witness_is_small(claim, vars, witness):
 
 @pytest.mark.parametrize("claim", ["diff(abs(x), x) <= 1", "cos(x) != x"])
 def test_what_no_search_could_refute_is_not_supported(claim):
-    assert verify.prove(claim, timeout=120).verdict == "unknown"
+    assert unhurried(claim).verdict == "unknown"
 
 
 def test_a_true_statement_out_of_reach_is_supported_with_its_closest_call():
-    result = verify.prove("factorial(n) >= 2**(n - 1)", {"n": "integers [1, 40]"}, timeout=120)
+    result = unhurried("factorial(n) >= 2**(n - 1)", {"n": "integers [1, oo)"})
     assert (result.verdict, result.certificate, bool(result)) == ("supported", None, False)
     assert "No rule bounds the factorial" in result.reason
     assert result.search["tried"] >= 30
@@ -96,10 +103,10 @@ def test_a_true_statement_out_of_reach_is_supported_with_its_closest_call():
 
 
 def test_a_search_that_fails_names_the_case_that_it_could_not_prove():
-    statement = read_statement("abs(x) <= 1 + x**2 and x*sin(1/x) <= 1", {"x": "(0, oo)"})
+    statement = read_statement("x*sin(1/x) <= 1", {"x": "(0, oo)"})
     search, goal = ProofSearch(statement, 30), goal_of(statement, Region()).advanced()
     assert search.prove(goal) is None
-    assert "stuck at x*sin(1/x) <= 1" in search.obstacles.advice(goal)
+    assert "stuck at x*sin(1/x) - cos(1/x) >= 0, for x > 2. A hint" in search.obstacles.advice(goal)
 
 
 def test_a_search_that_fails_names_what_the_claim_needs_to_have_a_value():
