@@ -44,6 +44,10 @@ def periodic(fact, period, proof=()):
     return {"rule": "periodic", "fact": fact, "variable": "x", "period": period, "repeats": [], "proof": list(proof)}
 
 
+def induction(fact, at):
+    return {"rule": "induction", "fact": fact, "variable": "x", "at": at, "start": [], "rise": []}
+
+
 def by_itself(step, domain, example, assume=()):
     """A case whose claim is the fact of its only step."""
     return step["fact"], domain, list(assume), example, [step]
@@ -82,6 +86,7 @@ SOUND = {
         "reals",
         "0",
     ),
+    "induction": by_itself(induction("log(factorial(x)) >= (x - 1)*log(1/2)", "1"), "integers [1, oo)", "1"),
     "special angles": ("sin(pi/4)*cos(pi/6)*x == sqrt(6)*x/4", "reals", [], "0", []),
     "a positive denominator": ("x*E > 1", "reals", ["x > exp(-1)"], "1", []),
     "a negative denominator": ("x < -1", "(-oo, 0)", ["(x + 1)/x > 0"], "-2", []),
@@ -191,6 +196,14 @@ UNSOUND = {
     "periodic: a period that moves": by_itself(periodic("x*0 - 1 > 0", "x"), "(0, oo)", "1"),
     "periodic: the range is forgotten": by_itself(periodic("cos(x) > 0", "2*pi"), "[7, 10]", "7"),
     "periodic: only on the integers": by_itself(periodic("cos(pi*x/2) > -1/2", "4"), "integers", "0"),
+    "induction: negative at first": by_itself(induction("x >= 1", "0"), "integers [0, oo)", "1"),
+    "induction: strict at first": by_itself(induction("x > 0", "0"), "integers [0, oo)", "1"),
+    "induction: falling": by_itself(induction("factorial(x) <= 2", "1"), "integers [1, oo)", "1"),
+    "induction: below the first": by_itself(induction("x >= 1", "1"), "integers [0, oo)", "1"),
+    "induction: over the reals": by_itself(induction("cos(2*pi*x) > 0", "0"), "[0, oo)", "0"),
+    "induction: from a fraction": by_itself(induction("cos(2*pi*x) < 0", "1/2"), "integers [1, oo)", "1"),
+    "induction: from a moving start": by_itself(induction("x >= 1", "x + 1"), "integers [0, oo)", "1"),
+    "induction: rising only at the point": by_itself(induction("x**2 >= 9*x", "0"), "integers [5, oo)", "9"),
     "a special angle in another quarter": ("sin(3*pi/4) == cos(3*pi/4)", "reals", [], "0", []),
     "the arctangent of a tangent": ("atan(tan(x)) == x", "[2, 3]", [], "2", []),
     "rewrite: a term that may be 0": by_itself(rewrite("x**2 + x**4 > 0", "x**2 + x**2*x**2"), "reals", "1"),

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,7 @@ def test_a_false_statement_gets_a_witness(row):
         ("limit(sin(t)/t, t, 0) == 1", {}, []),
         ("diff(sigmoid(x), x) <= 1/4", {}, []),
         ("exp(pi) > pi**E", {}, []),
+        ("factorial(n) >= (n/E)**n", {"n": "integers [1, oo)"}, []),
         ("abs(atan(x)) < pi/2", {}, []),
         ("sin(x) <= cos(x)", {"x": "[0, pi/4]"}, []),
         ("abs(sin(x) + cos(x)) <= sqrt(2)", {}, []),
@@ -95,22 +97,22 @@ def test_what_no_search_could_refute_is_not_supported(claim):
 
 
 def test_a_true_statement_out_of_reach_is_supported_with_its_closest_call():
-    result = unhurried("factorial(n) >= 2**(n - 1)", {"n": "integers [1, oo)"})
+    result = unhurried("factorial(n) >= sqrt(2*pi*n)*(n/E)**n", {"n": "integers [1, oo)"})
     assert (result.verdict, result.certificate, bool(result)) == ("supported", None, False)
-    assert "No rule bounds the factorial" in result.reason
+    assert "A factorial needs" in result.reason
     assert result.search["tried"] >= 30
-    assert result.search["closest_call"] == {"point": {"n": "1"}, "sides": ["1", "1"]}
+    assert int(result.search["closest_call"]["point"]["n"]) > 100  # the ratio of the sides tends to 1
 
 
 def test_a_search_that_fails_names_the_case_that_it_could_not_prove():
-    statement = read_statement("x*sin(1/x) <= 1", {"x": "(0, oo)"})
+    statement = read_statement("x <= abs(x) and x**y + y**x > 1", {"x": "(0, 1)", "y": "(0, 1)"})
     search, goal = ProofSearch(statement, 30), goal_of(statement, Region()).advanced()
     assert search.prove(goal) is None
-    assert "stuck at x*sin(1/x) - cos(1/x) >= 0, for x > 2. A hint" in search.obstacles.advice(goal)
+    assert re.search(r"stuck at [^.]*x[^.]*\. A hint .* substitution", search.obstacles.advice(goal))
 
 
 def test_a_search_that_fails_names_what_the_claim_needs_to_have_a_value():
-    statement = read_statement("sqrt(1 - x*sin(1/x)) >= 0", {"x": "(0, oo)"})
+    statement = read_statement("sqrt(x**y + y**x - 1) >= 0", {"x": "(0, 1)", "y": "(0, 1)"})
     search, goal = ProofSearch(statement, 30), goal_of(statement, Region()).advanced()
     assert search.prove(goal) is None
-    assert "could not show that 1 - x*sin(1/x) >= 0" in search.obstacles.advice(goal)
+    assert "could not show that x**y + y**x - 1 >= 0" in search.obstacles.advice(goal)

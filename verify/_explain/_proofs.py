@@ -74,6 +74,8 @@ class Narrator:
             yield from self._periodic(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         elif step["rule"] == "lemma":
             yield from self._lemma(applied, fact, depth)
+        elif step["rule"] == "induction":
+            yield from self._induction(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         elif step["rule"] == "boxes":
             yield Line((*(() if is_named else (fact, ". ")), *_covering(applied)), depth)
         else:
@@ -146,6 +148,12 @@ class Narrator:
         yield from self._premise(applied.premises["repeats"], (*subject, " has period ", period), depth - 1)
         yield Line(("So take ", variable, " between 0 and ", period, ":"), depth)
         yield from self.proof(applied.premises["proof"], depth + 1, applied.goal.claim)
+
+    def _induction(self, applied: Applied, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
+        variable, first = Symbol(applied.step["variable"]), parse(applied.step["at"])
+        yield Line((*subject, " does not shrink as ", variable, " counts up from ", first, ":"), depth)
+        yield from self._value(applied.premises["start"], ("At ", Equal((variable, first)), " the gap is "), depth)
+        yield from self._value(applied.premises["rise"], ("From one integer to the next it gains ",), depth)
 
     def _change(self, applied: Applied, depth: int) -> Iterator[Line]:
         step, premises = applied.step, applied.premises

@@ -16,6 +16,7 @@ from ..language._tree import (
     Symbol,
     call,
     difference,
+    is_whole,
     negation,
     number,
     substitute,
@@ -30,7 +31,7 @@ from ._intervals import Interval
 from ._outcomes import CertificateError
 from ._region import BITS, Region
 from ._resolve import decide, resolve
-from ._segments import ENDLESS, Chord, Period, Premises, Segment
+from ._segments import ENDLESS, Chord, Period, Premises, Segment, Stairs
 
 MAX_STEPS = 2_000
 
@@ -162,6 +163,14 @@ class ProofChecker:
         _require(positive(period.length, strict=True), goal.region)
         return period.premises(goal.region)
 
+    def _induction(self, step: Step, goal: Goal) -> Premises:
+        region = goal.region
+        stairs = Stairs(*_gap(goal), self._variable(step, region), self._number(step, "at", region))
+        if stairs.name not in region.integers or not is_whole(stairs.first, frozenset()):
+            raise CertificateError("an induction is over an integer variable, from a constant integer")
+        _require(Call(">=", (Symbol(stairs.name), stairs.first)), region)
+        return stairs.premises(region)
+
     def _boxes(self, step: Step, goal: Goal) -> Premises:
         names = [self._variable({"variable": name}, goal.region) for name in field(step, "variables", list)]
         Boxes(*_gap(goal), names, goal.region).check(field(step, "cuts", str))
@@ -222,6 +231,7 @@ _RULES = {
     "anchor": ProofChecker._anchor,
     "concave": ProofChecker._concave,
     "periodic": ProofChecker._periodic,
+    "induction": ProofChecker._induction,
     "boxes": ProofChecker._boxes,
     "cases": ProofChecker._cases,
     "change": ProofChecker._change,

@@ -3,15 +3,28 @@
 Other facts about the variable hold at the point, but perhaps not on the way to it, so they are forgotten.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..language._tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, call, difference, substitute
+from ..language._tree import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    Call,
+    Node,
+    Symbol,
+    call,
+    difference,
+    number,
+    substitute,
+)
 from ._derivative import derivative
 from ._goals import Goal
 from ._region import Region
 
 Premises = dict[str, Goal]
 
+MAX_STRIDE = 4
 ENDLESS = {"oo": INFINITY, "-oo": MINUS_INFINITY}
 
 
@@ -96,6 +109,37 @@ class Period:
         shifted = substitute(self.gap, {self.name: call("+", variable, self.length)})
         turn = free.assuming(Call(">=", (variable, ZERO)), Call("<=", (variable, self.length)))
         return {"repeats": Goal(free, Call("==", (shifted, self.gap))), "proof": _positive(turn, self.gap, self.strict)}
+
+
+@dataclass(frozen=True)
+class Stairs:
+    """The rule "induction": `gap` is not negative at the `first` integer, and does not fall from one to the next."""
+
+    gap: Node
+    strict: bool
+    name: str
+    first: Node
+
+    def premises(self, region: Region) -> Premises:
+        free = replace(region.forgetting(self.name), integers=region.integers)
+        onward = free.assuming(Call(">=", (Symbol(self.name), self.first)))
+        return {
+            "start": _positive(region, substitute(self.gap, {self.name: self.first}), self.strict),
+            "rise": _positive(onward, difference(self._next(self.gap, onward), self.gap), strict=False),
+        }
+
+    def _next(self, tree: Node, region: Region) -> Node:
+        """At the next integer, with (u + k)! written as u!*(u + 1)*...*(u + k)."""
+        if not isinstance(tree, Call) or self.name not in tree.free:
+            return substitute(tree, {self.name: call("+", Symbol(self.name), ONE)})
+        args = [self._next(argument, region) for argument in tree.args]
+        for count in range(1, MAX_STRIDE + 1) if tree.head == "factorial" else ():
+            if region.is_zero(difference(args[0], call("+", tree.args[0], number(count)))):
+                product: Node = tree
+                for k in range(1, count + 1):
+                    product = call("*", product, call("+", tree.args[0], number(k)))
+                return product
+        return call(tree.head, *args)
 
 
 def _positive(region: Region, tree: Node, strict: bool) -> Goal:

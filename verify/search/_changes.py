@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations
 
+from ..checker._derivative import derivative
 from ..checker._region import Region
 from ..checker._rules import change_premises, positive
 from ..checker._terms import Monomial, Terms, sum_tree
@@ -49,6 +50,15 @@ def by_substitution(draft: Draft, hint: Substitution) -> Iterator[Proof]:
         for meaning in roots(difference(wider.as_read(value), Symbol(hint.variable)), hint.new, wider.region):
             with attempt():
                 yield changed(draft, hint.variable, meaning, hint.new, value)
+
+
+def by_angle(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Such as the 1/x of sin(1/x), whose derivatives only grow longer."""
+    angles = {part.args[0] for part in walk(claim) if isinstance(part, Call) and part.head in ("sin", "cos")}
+    if len(angles) == len(claim.free) == 1:
+        [angle], [name] = angles, claim.free
+        if _is_algebraic(angle) and variables(tidy(derivative(tidy(angle, draft.region), name), draft.region)):
+            yield from draft.guessing(changed, draft, name, angle, scale=4)
 
 
 def by_separating(draft: Draft, claim: Call) -> Iterator[Proof]:

@@ -17,7 +17,7 @@ from ..language._statement import Statement
 from ..language._tree import RELATIONS, Call, negation, relations
 from ._anchors import by_anchor, by_concavity, by_minimum, by_splitting
 from ._as_written import by_written_exponential, squared_as_written
-from ._changes import by_change, by_fewer_variables, by_separating, by_substitution, is_in_use
+from ._changes import by_angle, by_change, by_fewer_variables, by_separating, by_substitution, is_in_use
 from ._citations import Citation, citing
 from ._coefficients import by_coefficients
 from ._combinations import by_combination, by_contradiction, by_squares
@@ -27,6 +27,7 @@ from ._hints import Hints, read_hints
 from ._lines import by_line
 from ._obstacles import Obstacles
 from ._probes import Probes, probes_of
+from ._sequences import by_induction
 from ._simplifying import simplified
 from ._sweeps import by_sweep
 from ._symmetries import by_ordering, by_period
@@ -48,6 +49,7 @@ LEMMA_STEPS = 600
 WORK_PER_STEP = 700
 
 _TACTICS: tuple[Tactic, ...] = (
+    by_induction,
     by_written_exponential,
     by_minimum,
     by_factors,
@@ -56,6 +58,7 @@ _TACTICS: tuple[Tactic, ...] = (
     by_squaring_first,
     by_logarithms,
     by_period,
+    by_angle,
     by_line,
     by_combination,
     by_fewer_variables,
@@ -133,6 +136,8 @@ class ProofSearch:
             raise Stuck
         spend(20)
         self._open.append(key)
+        if depth >= 0 and not goal.guards:
+            self.obstacles.subgoals[key] = goal  # now, because the work may run out before it fails
         try:
             with attempt():
                 self._proved[key] = self._taken_apart(Draft(self, goal, depth))
@@ -141,8 +146,8 @@ class ProofSearch:
         finally:
             self._open.pop()
         self._failed_at[key] = depth
-        if depth >= 0 and not goal.guards and self._seems_true(goal):
-            self.obstacles.subgoals[key] = goal
+        if not self._seems_true(goal):
+            self.obstacles.subgoals.pop(key, None)
         raise Stuck
 
     def probes(self, region: Region) -> Probes:
