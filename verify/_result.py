@@ -51,7 +51,8 @@ class Result:
 
 
 def result_from_json(data: Mapping[str, Any]) -> Result:
-    return Result(**{part.name: data[part.name] for part in fields(Result)} | {"verdict": Verdict(data["verdict"])})
+    parts = {part.name: data[part.name] for part in fields(Result) if part.name != "verdict"}
+    return Result(verdict=Verdict(data["verdict"]), **parts)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ _CODES = {True: Exit.AS_EXPECTED, False: Exit.FAILED, None: Exit.UNDECIDED}
 
 
 def folder_for(save: Path | None) -> OwnFiles | None:
-    return save and OwnFiles(save, json_formats=[FORMAT])
+    return OwnFiles(save, json_formats=[FORMAT]) if save else None
 
 
 def answered(question: str, reply: Reply, folder: OwnFiles | None) -> Answer:

@@ -28,8 +28,8 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
     settings, folder, loaded = Settings(plan.effort, plan.seed), Folder(out, errata), load(files)
     jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
     finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler)
-    with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as shown:
-        finished = {job.name: found for job, found in shown}
+    with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as ends:
+        finished = {job.name: found for job, found in ends}
     fresh = {job.name: finished[job.name] for job in jobs}
     folder.update(loaded, fresh)
     records = {key: found.record for key, found in fresh.items()}

@@ -24,7 +24,8 @@ def holding_range(request: Request) -> Reply:
     domains = list(statement.domains.values())
     if len(domains) != 1 or not isinstance(domains[0], Range) or domains[0].whole or statement.assumptions:
         raise InputError("a range is found for a claim in one real variable, with no assumptions; otherwise try --best")
-    [name], missed = statement.domains, []
+    [name] = statement.domains
+    missed: list[str] = []  # points at which a scan was wrong
     for _ in range(MAX_SCANS):
         try:
             pieces: list[Piece] = Dispatch(request.timeout).call(Job("_questions._scan", "pieces"), request, missed)
