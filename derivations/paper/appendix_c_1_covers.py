@@ -84,6 +84,7 @@ section = Section(
             printed=LEMMA_2,
             about="The lemma itself is false, and not only its proof.",
             argued=OF_COPIES,
+            hints={"counterexample": {"v": "1/2", "u": "1/2", "k": "1", "m": "1", "lambda": "1"}},
             expect="refuted",
             covers=["eq-95"],
             uses=["eq-83", "eq-144", "lemma-3"],
