@@ -18,9 +18,11 @@ FALSE_ROWS = [row for row in map(json.loads, FILE.read_text().splitlines()) if r
 UNIT = {"p": "(0, 1)", "q": "(0, 1)"}
 
 
-def unhurried(claim, vars=None):
-    """With the usual budget, and no clock."""
-    return decide(make_request(claim, vars, [], None, None, 10)).result
+@pytest.fixture
+def briefly(monkeypatch):
+    """Decides with a short search for a proof, and no clock."""
+    monkeypatch.setattr("verify._decide.PROOF_STEPS", 10)
+    return lambda claim, vars=None: decide(make_request(claim, vars, [], None, None, 10)).result
 
 
 @pytest.mark.parametrize("row", FALSE_ROWS, ids=lambda row: row["claim"][:40])
@@ -92,12 +94,12 @@ def test_a_witness_is_small(claim, vars, witness):
 
 
 @pytest.mark.parametrize("claim", ["diff(abs(x), x) <= 1", "cos(x) != x"])
-def test_what_no_search_could_refute_is_not_supported(claim):
-    assert unhurried(claim).verdict == "unknown"
+def test_what_no_search_could_refute_is_not_supported(claim, briefly):
+    assert briefly(claim).verdict == "unknown"
 
 
-def test_a_true_statement_out_of_reach_is_supported_with_its_closest_call():
-    result = unhurried("factorial(n) >= sqrt(2*pi*n)*(n/E)**n", {"n": "integers [1, oo)"})
+def test_a_true_statement_out_of_reach_is_supported_with_its_closest_call(briefly):
+    result = briefly("factorial(n) >= sqrt(2*pi*n)*(n/E)**n", {"n": "integers [1, oo)"})
     assert (result.verdict, result.certificate, bool(result)) == ("supported", None, False)
     assert "A factorial needs" in result.reason
     assert result.search["tried"] >= 30

@@ -26,8 +26,8 @@ def by_induction(draft: Draft, claim: Call) -> Iterator[Proof]:
                 image = Call(">" if is_strict(claim) else ">=", tuple(call("log", side) for side in sides))
                 signed = signed.including(image, _climbed(signed.aiming_at(image), image, name, first))
                 yield increasing(signed, claim, sides, "log")
-            if first < FIRST_FEW:  # the gap may begin to grow only later
-                yield draft.by_cases(Call("<=", (Symbol(name), number(first))))
+            if first < FIRST_FEW and draft.depth < 2:  # the gap may begin to grow only later
+                yield from draft.guessing(draft.by_cases, Call("<=", (Symbol(name), number(first))), scale=2)
 
 
 def _under_factorials(tree: Node) -> set[str]:
