@@ -23,6 +23,7 @@ benchmarks: $(READY)
 	$(BIN)/python benchmarks/start_up.py
 	$(BIN)/python benchmarks/metrics.py
 	$(BIN)/python benchmarks/real_statements.py
+	$(BIN)/python benchmarks/sample_statements.py
 	$(BIN)/python benchmarks/own_objects.py
 	$(BIN)/python benchmarks/losses.py
 	$(BIN)/python benchmarks/measure.py
