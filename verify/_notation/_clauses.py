@@ -8,8 +8,9 @@ from ..language._domains import Domain, Range, Vectors
 from ..language._errors import InputError
 from ..language._printing import to_text
 from ..language._tree import ONE, RELATIONS, ZERO, Call, Node, Number, Symbol, call
-from ._atoms import INFINITY, Reader
+from ._atoms import Reader
 from ._indices import shifted
+from ._sums import INFINITY
 from ._tokens import OPENING, Token
 
 _GIVE_THE_END = "Give the interval, which shows whether 0 belongs to it"
