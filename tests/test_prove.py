@@ -128,8 +128,8 @@ def test_a_malformed_substitution_is_bad_input(hint):
 
 
 def test_the_command_takes_hints(cli):
-    done = cli("prove", "abs(x*sin(1/x)) <= 1", "--var", "x=(0, oo)", "--substitution", "t=1/x", "--timeout", "120")
-    assert (done.returncode, "Put t = 1/x" in done.stdout) == (0, True)
+    done = cli("prove", "abs(x*sin(1/x)) <= 1", "--var", "x=(0, oo)", "--substitution", "w=1/x", "--timeout", "120")
+    assert (done.returncode, "Put w = 1/x" in done.stdout) == (0, True)
 
 
 def test_an_anchor_hint_is_tried_first():
