@@ -93,5 +93,6 @@ def probability(counts: Sequence[int], shares: Sequence[Real]) -> Real:
     """That independent draws with these probabilities give these counts."""
     result = factorial(sum(counts))
     for count, share in zip(counts, shares, strict=True):
-        result = result / factorial(count) * whole_power(share, count)
+        if count:
+            result = result / factorial(count) * whole_power(share, count)
     return shortened(result)

@@ -1,6 +1,8 @@
 """A tree with collections, all of whose variables have constant values: its truth or its value."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import TypeVar
 
@@ -14,6 +16,8 @@ PRECISIONS = (128, 1_024, 8_192)
 
 Plain = Callable[[Node], Node]
 _Answer = TypeVar("_Answer")
+
+_running: ContextVar[Evaluator | None] = ContextVar("evaluator", default=None)
 
 
 @lru_cache(maxsize=4096)
@@ -40,13 +44,19 @@ def _evaluated(tree: Call, point: tuple[tuple[str, Node], ...], plain: Plain) ->
 def at_rising_precision(
     task: Callable[[Evaluator], _Answer], point: Mapping[str, Node], plain: Plain
 ) -> _Answer | None:
-    """All the attempts share one budget of steps."""
-    steps = MAX_STEPS
+    """All the attempts share one budget of steps, with any evaluation that starts inside them, as under a diff."""
+    outer = _running.get()
+    steps = outer.steps if outer else MAX_STEPS
     for bits in PRECISIONS:
         with ctx.workprec(bits):
             evaluator = Evaluator(point, plain, steps)
+            token = _running.set(evaluator)
             try:
-                return task(evaluator)
-            except Undecided:
+                with suppress(Undecided):
+                    return task(evaluator)
+            finally:
+                _running.reset(token)
                 steps = evaluator.steps
+                if outer:
+                    outer.steps = steps
     return None

@@ -41,6 +41,7 @@ from ._values import RATIONAL, rational_metric
 MAX_TERMS = 1_000_000  # of enumerations inside one another
 MAX_STEPS = 20_000_000
 METRIC_STEPS = 100
+ROWS_PER_STEP = 8  # of a sample that is only counted through
 MAX_MAGNITUDE = arb(2) ** MAX_NUMBER_BITS
 
 # Its weight, the values of the bound variables, and those of the statistics that it was grouped by.
@@ -80,6 +81,7 @@ class Evaluator:
 
     def tree(self, value: Value) -> Node:
         if isinstance(value, tuple):
+            self._spend(len(value))
             return Call("sample" if value and isinstance(value[0], tuple) else ",", tuple(map(self.tree, value)))
         if isinstance(value, fmpq) and value.height_bits() <= MAX_NUMBER_BITS:
             return Number(fraction(value))
@@ -130,7 +132,9 @@ class Evaluator:
 
     def _delegated(self, node: Call, frame: Frame) -> Value:
         if node.head == "size":
-            return total(weight for _, _, weight in self.value(node.args[0], frame))
+            rows = self.value(node.args[0], frame)
+            self._spend(len(rows) // ROWS_PER_STEP)
+            return total(weight for _, _, weight in rows)
         self._spend(METRIC_STEPS)
         if node.head in RATIONAL and (value := rational_metric(node.head, self.value(node.args[0], frame))) is not None:
             return value
@@ -228,6 +232,8 @@ class Evaluator:
             return [(one, (tuple(map(fmpq, signs)),), ()) for signs in _members.signs(collection, length)]
         rows, draws = args[0], whole(args[1], collection, least=1)
         named = (tuple(map(int, counts)) for counts in args[2:] if len(counts) == len(rows) and sum(counts) == draws)
+        listed = list(_members.types(collection, draws, len(rows)) if kind == "iid" else named)
+        self._spend((1 + len(listed)) * (len(rows) // ROWS_PER_STEP))
         size = total(weight for _, _, weight in rows)
         shares = [weight / size for _, _, weight in rows]
         return [
@@ -236,7 +242,7 @@ class Evaluator:
                 (tuple((v, y, fmpq(k)) for (v, y, _), k in zip(rows, counts, strict=True) if k),),
                 (),
             )
-            for counts in (_members.types(collection, draws, len(rows)) if kind == "iid" else named)
+            for counts in listed
         ]
 
 

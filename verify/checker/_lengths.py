@@ -85,9 +85,11 @@ def every_size(statement: Statement) -> list[Sizes] | None:
     """All that the guards allow, and perhaps more. None if they are too many."""
     region, names = whole_goal(statement).advanced().region, size_variables(statement)
     bounds = [region.enclose(Symbol(name)).integers() for name in names]
-    if math.prod(b.high - b.low + 1 for b in bounds) > MAX_CASES or any(b.is_empty for b in bounds):
+    if any(b.is_empty or b.high >= b.low + MAX_CASES for b in bounds):
         return None
-    ranges = (range(int(b.low), int(b.high) + 1) for b in bounds)
+    ranges = [range(int(b.low), int(b.high) + 1) for b in bounds]
+    if math.prod(map(len, ranges)) > MAX_CASES:
+        return None
     return [dict(zip(names, map(number, values), strict=True)) for values in product(*ranges)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..language._domains import Range, Samples, Vectors
+from ..language._domains import MAX_ENTRIES, Range, Samples, Vectors
 from ..language._printing import to_text
 from ..language._samples import Sample
 from ..language._statement import Statement
@@ -59,6 +59,8 @@ def _real(statement: Statement, name: str, domain: Range, text: str) -> Node:
 
 
 def _vector(statement: Statement, name: str, domain: Vectors, texts: list[Any], earlier: Region) -> Node:
+    if len(texts) > MAX_ENTRIES:
+        raise CertificateError(f"{name} has {len(texts):,} entries; the limit is {MAX_ENTRIES:,}")
     if not all(isinstance(text, str) for text in texts):
         raise CertificateError(f"the entries of {name} must be text")
     entries = tuple(_real(statement, name, Range(), text) for text in texts)

@@ -128,7 +128,7 @@ class Unroller:
             candidates = bounds.integers()
             if candidates.is_empty:
                 raise Undefined(needed_by)
-            if candidates.high - candidates.low < MAX_TERMS:
+            if candidates.high < candidates.low + MAX_TERMS:
                 raise Undecided(question=Call("<=", (plain, number(math.floor(candidates.low)))))
             raise Undecided("the size of a collection varies")
         if bounds.exact.denominator > 1 or (least is not None and bounds.exact < least):

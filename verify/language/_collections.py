@@ -21,10 +21,14 @@ from ._tree import (
     Call,
     Node,
     Symbol,
+    body_at,
     call,
     combined,
+    fresh,
     generator,
     generator_parts,
+    is_whole,
+    rational_value,
 )
 
 if TYPE_CHECKING:
@@ -46,7 +50,8 @@ def expand_generator(scope: Scope, node: Call, bound: Bindings) -> Node:
         if not (isinstance(source, Call) and source.head == "steps" and len(source.args) == len(names) == 2):
             raise InputError("write iterate(step, start, T), with step(state, t) defined by where")
         start, count = scope.any_sort(source.args[0], bound), scope.expand(source.args[1], "number", bound)
-        return _iterate(scope, names, lambda own: scope.any_sort(written, _with(bound, names, own)), start, count)
+        with scope.binding(names):
+            return _iterate(scope, names, lambda own: scope.any_sort(written, _with(bound, names, own)), start, count)
 
     def body(members: Sequence[Node]) -> Node:
         if len(members) != len(names):
@@ -90,6 +95,10 @@ def expand_of_vector(scope: Scope, node: Call, bound: Bindings) -> Node:
     return (
         call("log", total) if node.head == "logsumexp" else over(VECTOR_OF, lambda x: call("/", call("exp", x), total))
     )
+
+
+def sum_of_entries(scope: Scope, vector: Node) -> Node:
+    return _over_vector(scope, SUM_OF, vector, ("x",), lambda members: members[0])
 
 
 def row(scope: Scope, written: Node, bound: Bindings) -> Node:
@@ -141,7 +150,24 @@ def _over_vector(
     [index] = scope.fresh(["i"], [_INTEGER])
     entry = Call(ENTRY, (vector, index))
     term = scope.needing(body([entry]), [entry] if isinstance(vector, Call) else [])
-    return generator(head, term, Call("range", (ZERO, scope.length(vector))), [index])
+    length = scope.length(vector)
+    tree = generator(head, term, Call("range", (ZERO, length)), [index])
+    if (rational_value(length) or 0) > 0 or (unread := _when_empty(vector)) == ZERO:
+        return tree
+    return scope.needing(tree, [Call("if", (Call(">", (length, ZERO)), ZERO, unread))])
+
+
+def _when_empty(vector: Node) -> Node:
+    """A loop reads nothing of a vector with no entries. This number is defined just where such a vector is."""
+    match vector:
+        case Call("if", (condition, taken, other)):
+            return Call("if", (condition, _when_empty(taken), _when_empty(other)))
+        case Call(_, (_, Call("range", (first, _)) as indices, _)) if not is_whole(first, frozenset()):
+            return generator(SUM_OF, ZERO, indices, [fresh("i")])
+        case Call(_, (_, Call("steps", (start, count)), *_)):
+            step = _when_empty(body_at(vector, start, t := fresh("t")))  # every state is as empty as the start
+            return generator(ITERATE, step, Call("steps", (_when_empty(start), count)), [fresh("s"), t])
+    return ZERO
 
 
 def _iterate(

@@ -9,6 +9,8 @@ from ._parser import is_name, parse
 from ._printing import to_text
 from ._tree import ONE, ZERO, Call, Node, Symbol, call, variables
 
+MAX_ENTRIES = 5_000  # of a vector
+
 _INTERVAL = re.compile(r"(integers\s*)?([\[(])(.*)([\])])", re.DOTALL)
 _RELATED = re.compile(r"(replace_one|same_labels)\s*\(\s*(\w+)\s*\)")
 _VECTORS = re.compile(r"(vector|simplex)\s*(\(.*\))", re.DOTALL)

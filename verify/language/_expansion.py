@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import chain, cycle
 
-from ._collections import expand_collection, expand_generator, expand_iterate, expand_of_vector, row
+from ._collections import expand_collection, expand_generator, expand_iterate, expand_of_vector, row, sum_of_entries
 from ._errors import InputError, TooLarge, suggestion
 from ._functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, VECTOR_FUNCTIONS
 from ._printing import to_text
@@ -25,7 +25,6 @@ from ._tree import (
     ONE,
     PI,
     RELATIONS,
-    SUM_OF,
     ZERO,
     Call,
     Node,
@@ -33,7 +32,6 @@ from ._tree import (
     Symbol,
     call,
     fresh,
-    generator,
     is_whole,
     rational_value,
     substitute,
@@ -158,9 +156,9 @@ class Scope:
 
     def _as_number(self, tree: Node) -> Node:
         """A number that is defined just where the tree is."""
-        sort, index = self.sort(tree), fresh("i")
+        sort = self.sort(tree)
         if sort == "vector":
-            return generator(SUM_OF, Call(ENTRY, (tree, index)), Call("range", (ZERO, self.length(tree))), [index])
+            return sum_of_entries(self, tree)
         return {"formula": Call("if", (tree, ONE, ONE)), "sample": Call("size", (tree,))}.get(sort, tree)
 
     def _name(self, name: str, bound: Bindings) -> Node:
@@ -179,6 +177,8 @@ class Scope:
     def _call(self, node: Call, bound: Bindings) -> Node:
         head, args = node.head, node.args
         if head in bound and self.sort(bound[head]) == "function":
+            if head in BUILT_IN:
+                raise InputError(f"{head} cannot name a function that is passed in: it already has a meaning")
             check_count(head, 1, len(args))
             return Call(APPLY, (bound[head], self.expand(args[0], "number", bound)))
         if head in self.definitions or head == ",":

@@ -200,7 +200,8 @@ class _Parser:
             names = self._names()
             collection = self._nested(self._disjunction)
             earlier = {name for _, *bound in clauses for variable in bound for name in variables(variable)}
-            if clauses and (head not in REDUCTIONS or (head == MEAN and earlier & variables(collection))):
+            # Inner collections that vary would weigh unequally in a mean, and an empty one has no extreme.
+            if clauses and (head not in REDUCTIONS or (head != SUM_OF and earlier & variables(collection))):
                 raise self._error("this cannot take a second 'for'; nest one generator in another", start)
             clauses.append((collection, *names))
 

@@ -15,7 +15,7 @@ from ..checker._lengths import (
 )
 from ..checker._members import check_size
 from ..checker._region import Region
-from ..language._domains import Range
+from ..language._domains import MAX_ENTRIES, Range
 from ..language._errors import TooLarge
 from ..language._statement import Statement
 from ..language._tree import (
@@ -45,7 +45,6 @@ from ._estimates import Point
 FEW = 6  # Up to this length, every entry varies by itself.
 DISTINCT_WHEN_LONG = 3
 MAX_CASES = 9
-MAX_LENGTH = 5_000
 MAX_TERMS = 30_000
 
 
@@ -72,8 +71,8 @@ class Entries:
         domains, ranges = scalar_domains(statement, sizes), list[Node]()
         self._vectors: dict[str, tuple[Node, ...]] = {}
         for name, length in lengths_at(statement, sizes).items():
-            if length > MAX_LENGTH:
-                raise TooLarge(f"{name} has {length:,} entries; the limit is {MAX_LENGTH:,}")
+            if length > MAX_ENTRIES:
+                raise TooLarge(f"{name} has {length:,} entries; the limit is {MAX_ENTRIES:,}")
             is_simplex, distinct = name in statement.simplices, length if length <= FEW else DISTINCT_WHEN_LONG
             own = [new_name(f"{name}_{k}", statement.domains) for k in range(distinct - is_simplex)]
             domains |= dict.fromkeys(own, Range())
@@ -115,7 +114,7 @@ class Entries:
         match tree.args:
             case _, Call("range", ends), _ if tree.head in (*REDUCTIONS, VECTOR_OF, SAMPLE_OF):
                 first, end = map(rational_value, ends)
-                if first is not None and end is not None and end - first <= MAX_LENGTH and first % 1 == end % 1 == 0:
+                if first is not None and end is not None and end - first <= MAX_ENTRIES and first % 1 == end % 1 == 0:
                     self._terms += int(end - first)
                     check_size(tree, self._terms, MAX_TERMS)
                     terms = self._each_term(tree, range(int(first), int(end)))
