@@ -13,6 +13,7 @@ from ._taylor import ORDERS, Box, least_value
 from ._work import spend
 
 SETTLED = "."
+MAX_WORDS = 100_000
 
 
 class Boxes:
@@ -30,7 +31,10 @@ class Boxes:
     def check(self, cuts: str) -> None:
         """`cuts` lists a tree of boxes from the root: `x=1/2` is followed by its lower and its upper part."""
         pending: list[Box] = [self.whole]
-        for word in cuts.split():
+        words = cuts.split(maxsplit=MAX_WORDS)
+        if len(words) > MAX_WORDS:
+            raise CertificateError(f"there are more than {MAX_WORDS:,} cuts and boxes")
+        for word in words:
             if not pending:
                 raise CertificateError("there are more cuts than boxes")
             box, (name, _, at) = pending.pop(), word.partition("=")

@@ -18,9 +18,11 @@ from ._resolve import decide
 from ._rules import ProofChecker
 from ._termwise import check_termwise
 from ._types import weakened
+from ._work import Exhausted, limited
 
 FORMAT = "calverify-certificate"
 VERSION = 1
+MAX_WORK = 5_000_000
 
 Certificate = dict[str, Any]
 
@@ -38,7 +40,12 @@ def check(certificate: Certificate) -> Verdict:
     if version > VERSION:
         raise UnreadableCertificate(f"the certificate's format is newer than version {VERSION}: upgrade calverify")
     try:
-        return _verdict(certificate) if certificate["format"] == FORMAT else check_measurement(certificate)
+        if certificate["format"] == MEASUREMENT_FORMAT:
+            return check_measurement(certificate)
+        with limited(MAX_WORK):
+            return _verdict(certificate)
+    except Exhausted:
+        raise CertificateError("the certificate takes too much work to check") from None
     except (InputError, Undecided, Undefined) as error:
         raise CertificateError(str(error)) from None
     except RecursionError:
@@ -49,7 +56,7 @@ def statement_of(certificate: Certificate) -> Statement:
     stated = field(certificate, "statement", dict)
     if stated.keys() != {"claim", "vars", "assume", "where"}:
         raise CertificateError("a statement has exactly the fields claim, vars, assume and where")
-    return read_statement(**stated)
+    return read_statement(stated["claim"], field(stated, "vars", dict), stated["assume"], field(stated, "where", dict))
 
 
 def goal_of(statement: Statement, base: Region) -> Goal:

@@ -130,6 +130,8 @@ class Interval:
             low = Fraction(math.floor(low) + 1 if low_open else math.ceil(low))
         if isinstance(high, Fraction):
             high = Fraction(math.ceil(high) - 1 if high_open else math.floor(high))
+        if self.nonzero:  # so that each end is a member
+            low, high = low or Fraction(1), high or Fraction(-1)
         return Interval(low, high, nonzero=self.nonzero)
 
     def image(self, at: Callable[[End], Interval]) -> Interval:

@@ -7,7 +7,7 @@ from typing import Any
 from ..language._domains import Range
 from ..language._parser import is_name
 from ..language._printing import to_text
-from ..language._statement import Statement
+from ..language._statement import MAX_VARIABLES, Statement
 from ..language._tree import (
     RELATIONS,
     ZERO,
@@ -24,14 +24,16 @@ from ..language._tree import (
 )
 from ._boxes import Boxes
 from ._enclosure import enclose_operation
-from ._fields import field
+from ._fields import field, short_field
 from ._goals import Goal
 from ._instances import instance, own_goal, read_lemma
 from ._intervals import Interval
 from ._outcomes import CertificateError
-from ._region import BITS, Region
+from ._region import BITS, MAX_FACTS, Region
 from ._resolve import decide, resolve
 from ._segments import ENDLESS, Chord, Period, Premises, Segment, Stairs
+from ._taylor import ORDERS
+from ._work import spend
 
 MAX_STEPS = 2_000
 
@@ -136,7 +138,7 @@ class ProofChecker:
             name=name,
             anchor=ENDLESS[step["at"]] if is_endless else self._number(step, "at", region),
             upward=upward,
-            far=tuple(self._relation(text, region) for text in field(step, "far", list, [])),
+            far=tuple(self._relation(text, region) for text in short_field(step, "far", list, MAX_FACTS, [])),
             strict_slope=field(step, "strict_slope", bool, False),
             as_limit=is_endless or field(step, "limit", bool, False),
         )
@@ -172,7 +174,8 @@ class ProofChecker:
         return stairs.premises(region)
 
     def _boxes(self, step: Step, goal: Goal) -> Premises:
-        names = [self._variable({"variable": name}, goal.region) for name in field(step, "variables", list)]
+        listed = short_field(step, "variables", list, max(ORDERS))
+        names = [self._variable({"variable": name}, goal.region) for name in listed]
         Boxes(*_gap(goal), names, goal.region).check(field(step, "cuts", str))
         return {}
 
@@ -195,14 +198,15 @@ class ProofChecker:
         self._statement = replace(self._statement, domains={**self._statement.domains, new: Range()})
         wider = region.forgetting(name)
         known: list[Call] = []
-        for text in field(step, "known", list):
+        for text in short_field(step, "known", list, MAX_FACTS):
             known.append(self._relation(text, wider.assuming(*known)))
         value = self._number(step, "value", wider.assuming(*known))
         _require_free_of(name, value, *known)
         return change_premises(goal, name, value, new, meaning, known)
 
     def _lemma(self, step: Step, goal: Goal) -> Premises:
-        lemma, at = read_lemma(field(step, "statement", dict)), field(step, "at", dict)
+        lemma, at = read_lemma(field(step, "statement", dict)), short_field(step, "at", dict, MAX_VARIABLES)
+        _spend_on(lemma.claim, *lemma.guards)
         conditions, claim = instance(lemma, {name: self._number(at, name, goal.region) for name in at}, goal.region)
         inner = ProofChecker(lemma)
         inner._steps = self._steps
@@ -217,12 +221,17 @@ class ProofChecker:
         return name
 
     def _number(self, step: Step, name: str, region: Region) -> Node:
-        return resolve(self._statement.read(field(step, name, str), "number"), region)
+        return self._plain(field(step, name, str), "number", region)
 
     def _relation(self, text: object, region: Region) -> Call:
         if not isinstance(text, str):
             raise CertificateError("a relation must be text")
-        return _as_relation(resolve(self._statement.read(text, "formula"), region))
+        return _as_relation(self._plain(text, "formula", region))
+
+    def _plain(self, text: str, sort: str, region: Region) -> Node:
+        tree = self._statement.read(text, sort)
+        _spend_on(tree)
+        return resolve(tree, region)
 
 
 _RULES = {
@@ -259,6 +268,11 @@ def signs_term_by_term(tree: Node, region: Region, heads: str = "+*") -> frozens
         return region.signs(tree)
     parts = [Interval.with_signs(signs_term_by_term(part, region, "*")) for part in tree.args]
     return enclose_operation(tree.head, parts, BITS).signs
+
+
+def _spend_on(*trees: Node) -> None:
+    """With definitions put in, a short text can take long to read."""
+    spend(sum(tree.size for tree in trees if isinstance(tree, Call)))
 
 
 def _require_free_of(name: str, *trees: Node) -> None:
