@@ -50,6 +50,7 @@ def sharpness(request: Request, name: str, share: float) -> Sharpness | str:
         first = {values[text]: text for text in reversed(exact)}
         return [text for text, number in exact.items() if contains(allowed, number) and first[values[text]] == text]
 
+    closed_forms: list[str]
     if math.isinf(value):
         failing, closed_forms, roundings = [f"{'-' * (side < 0)}{text}" for text in HOPELESS], [], []
     elif region.integers & {name}:

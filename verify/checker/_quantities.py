@@ -55,7 +55,7 @@ class Quantity:
 
     @property
     def functions(self) -> Functions | None:
-        return self.metric and self.metric.functions
+        return self.metric.functions if self.metric else None
 
 
 class Quantities:

@@ -172,8 +172,8 @@ class Rows:
         if {mark, label.name, own.symbol.name}.isdisjoint(needed):
             return [{}]
         pairs = [(p, q) for p, q in product(self.points.values(), repeat=2) if _is_alike(p, own, q, parent)]
-        same: Case = {label.name: self.labels[domain.parent]} | {p.symbol.name: q.symbol for p, q in pairs}
-        same |= {h.name: self.best[m, q] for (m, at), h in self.best.items() for p, q in pairs if at == p}
+        same: Case = {label.name: self.labels[domain.parent], **{p.symbol.name: q.symbol for p, q in pairs}}
+        same.update((h.name, self.best[m, q]) for (m, at), h in self.best.items() for p, q in pairs if at == p)
         return [{mark: ZERO} | same, *({mark: ONE} | case for case in labelled)]
 
     def _add_sample(self, name: str) -> None:

@@ -21,7 +21,7 @@ from ._algebra import length, tidy
 from ._estimates import NoEstimate, Point
 from ._evidence import recording
 
-Argument = dict[str, list[Any]]  # the fields of a certificate that hold its proof
+Argument = dict[str, Any]  # the fields of a certificate that hold its proof
 
 _FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
 

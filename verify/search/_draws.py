@@ -70,7 +70,7 @@ class Draws:
                 if 0 in RELATIONS[head]:
                     size = sum(abs(self(term)) for side in (left, right) for term in _terms(side))
                     gap = np.where(abs(gap) <= tolerance * size + floor, 0, gap)
-                return reduce(np.logical_or, (np.sign(gap) == sign for sign in RELATIONS[head]))
+                return np.isin(np.sign(gap), list(RELATIONS[head]))
         raise NoEstimate
 
     def slack(self, formula: Node) -> Floats:
@@ -80,7 +80,7 @@ class Draws:
                 return reduce(np.minimum if word == "and" else np.maximum, map(self.slack, parts))
             case Call(head, (left, right)) if head in RELATIONS:
                 gap = self(left) - self(right)
-                return {"<": -gap, ">": gap, "=": -abs(gap), "!": abs(gap)}[head[0]]
+                return {"<": -gap, ">": gap, "=": -np.abs(gap), "!": np.abs(gap)}[head[0]]
         raise NoEstimate
 
     def where(self, kept: Truths) -> Draws:
@@ -170,7 +170,8 @@ def _spread(low: Floats, high: Floats, earlier: list[Floats], rng: np.random.Gen
     other = np.array(earlier)[rng.integers(len(earlier), size=count), np.arange(count)] if earlier else (low + high) / 2
     anywhere = low + rng.random(count) * (high - low)
     options = [low, high, low + small, high - small, other, other + small, other - small, anywhere, anywhere]
-    return np.clip(np.choose(rng.integers(len(options), size=count), options), low, high)
+    chosen: Floats = np.choose(rng.integers(len(options), size=count), options)
+    return np.clip(chosen, low, high)
 
 
 def _is_undefined(fact: Node, drawn: Draws) -> Truths:

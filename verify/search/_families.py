@@ -1,5 +1,6 @@
 """Seeded samples, from the families on which a bound between calibration metrics is likeliest to break."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -134,9 +135,9 @@ def _fitted(rows: Rows, domain: Samples, most: float) -> Sample:
     if domain.kind == "interior_sample":
         inward = {Fraction(0): Fraction(1, 1000), Fraction(1): Fraction(999, 1000)}
         rows = [row._replace(prediction=inward.get(row.prediction, row.prediction)) for row in rows]
-    if (size := sum(row.weight for row in rows)) > most:
-        spare = int(most) - len(rows)
-        rows = [row._replace(weight=Fraction(1 + row.weight * spare // size)) for row in rows]
+    if (size := Sample(tuple(rows)).size) > most:
+        share = (int(most) - len(rows)) / size
+        rows = [Row(v, y, Fraction(1 + math.floor(weight * share))) for v, y, weight in rows]
     return Sample(tuple(rows))
 
 

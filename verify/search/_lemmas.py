@@ -109,13 +109,13 @@ class Lemmas:
                 fact = Call("<=", (smaller, written("k*n - c*n**2", **parts)))
                 yield Candidate(fact, (tangent, (number(-sign), above)), centre)
             return
-        for cost, factor in product(table.costs(), (1, 2, 4)):
+        for cost, multiple in product(table.costs(), (1, 2, 4)):
             if cost.value not in (n, above.value) and (
-                price := least_factor(low - factor * high, table.draws(cost.integrand))
+                price := least_factor(low - multiple * high, table.draws(cost.integrand))
             ):
-                fact = Call("<=", (smaller, call("+", times(weight(factor), n), times(price, cost.value))))
+                fact = Call("<=", (smaller, call("+", times(weight(multiple), n), times(price, cost.value))))
                 paid = [(number(price), cost)] if cost.fields else []
-                yield Candidate(fact, ((weight(factor), below), *paid, (number(-sign), above)), centre)
+                yield Candidate(fact, ((weight(multiple), below), *paid, (number(-sign), above)), centre)
 
     def _square(
         self, smaller: Quantity, above: Term, below: Term, trial: Trial | None, centre: Point | None

@@ -31,7 +31,7 @@ def run_survey(statement: Statement, falsifier: Falsifier | VectorFalsifier, eff
 
 def solved_metrics(statement: Statement) -> list[str]:
     """Those that a survey computes in cvxpy."""
-    used = {use.head for use in metric_calls(statement) if use.args[0] in map(Symbol, statement.scope.samples)}
+    used = {use.head for use in metric_calls(statement) if isinstance(use.args[0], Symbol)}
     return [name for name in _WITH_A_PROGRAM if name in used]
 
 
