@@ -1,6 +1,7 @@
 """Changes of variable: to a ratio, a difference, or a part of the claim through which alone a variable acts."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import permutations
 
 from ..checker._derivative import derivative
@@ -73,8 +74,8 @@ def by_separating(draft: Draft, claim: Call) -> Iterator[Proof]:
     for name, other in permutations(names if len(names) == 2 and len(coefficients) > 1 and trees else (), 2):
         meaning, moved = next(_pairings(draft, Symbol(name), Symbol(other)))
         is_kept = all(draft.seen_signs(difference(substitute(tree, moved), tree)) == {0} for tree in trees)
-        if is_kept and draft.depth and -1 not in draft.seen_signs(meaning):
-            yield from draft.guessing(changed, draft.deeper(), name, meaning, scale=3)
+        if is_kept and -1 not in draft.seen_signs(meaning):
+            yield from draft.guessing(changed, replace(draft, depth=max(draft.depth - 1, 0)), name, meaning, scale=5)
 
 
 def by_change(draft: Draft, claim: Call) -> Iterator[Proof]:
