@@ -89,6 +89,7 @@ def test_a_large_count_is_shrunk_to_the_least():
         ("2*dual_smce(S)**2 <= dual_pgap(S)", {}, [], "For every allowed h"),
         ("lower_dce(S) <= 2*smce(S)", {}, [], "by duality"),
         ("int_ce(S) <= 4*sqrt(smce(S))", {}, [], "what a partition gives"),
+        ("smce(S) <= sqrt(log_loss(S)/2)", {"S": "interior_sample"}, [], "attains smce(S)"),
         ("dce(S) <= ece(S)", {}, [], "is calibrated"),
         ("abs(mmce(S) - mmce(T)) <= 2/size(S)", {"T": "replace_one(S)"}, [], "replaces"),
         (

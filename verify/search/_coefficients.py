@@ -23,6 +23,7 @@ _RAISED_BY = (0, 3)  # a higher degree brings the coefficients nearer to the val
 
 def by_coefficients(draft: Draft, claim: Call) -> Iterator[Proof]:
     terms = irreducible_terms(draft, claim)
+    reduced = positive(sum_tree(terms), is_strict(claim))  # the terms may be a multiple of the gap
     names = [name for name in draft.prover.statement.domains if name in variables(sum_tree(terms))]
     for name in reversed(names) if len(names) > 1 else ():
         groups = by_powers(terms, name)
@@ -36,7 +37,7 @@ def by_coefficients(draft: Draft, claim: Call) -> Iterator[Proof]:
             atom = sum_tree({((bases.pop(), step),): Fraction(1)})
             for weighted in _expansions(draft, name, atom, plain):
                 if all(draft.is_plausible(positive(part, strict=False)) for pair in weighted for part in pair):
-                    yield from draft.guessing(_term_by_term, draft, claim, weighted, scale=3)
+                    yield from draft.guessing(_term_by_term, draft, reduced, weighted, scale=3)
 
 
 def _expansions(draft: Draft, name: str, atom: Node, plain: list[Node]) -> Iterator[list[tuple[Node, Node]]]:

@@ -91,7 +91,7 @@ def smallest_samples() -> Iterator[Sample]:
 
 def grid_of(domains: Mapping[str, Samples]) -> Iterator[dict[str, tuple[Row, ...]]]:
     """Every choice of samples with predictions on a small grid, the fewest points first."""
-    grid = [Fraction(v) for v in ("1/2", 0, 1, "1/4", "3/4", *(("1/3", "2/3") if len(domains) == 1 else ()))]
+    grid = [Fraction(v) for v in ("1/2", "0", "1", "1/4", "3/4", *(("1/3", "2/3") if len(domains) == 1 else ()))]
 
     def extended(chosen: dict[str, tuple[Row, ...]], size: int) -> Iterator[dict[str, tuple[Row, ...]]]:
         if len(chosen) == len(domains):
