@@ -1,6 +1,6 @@
 """Experiments on the bounds whose constants are not given, or whose tails lie beyond an exact search."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
 from typing import Any
@@ -119,7 +119,10 @@ def _factor(excess: Array, confidence: Array, n: int) -> float:
 
 def gaussian_complexity(seed: int) -> verify.Outcome:
     rng = default_rng(seed)
-    suprema = {"all functions": lambda z: z.clip(min=0).sum(axis=1), "indicators": lambda z: z.max(axis=1)}
+    suprema: dict[str, Callable[[Array], Array]] = {
+        "all functions": lambda z: z.clip(min=0).sum(axis=1),
+        "indicators": lambda z: z.max(axis=1),
+    }
     normals = [rng.normal(size=(DRAWS, 2 * n)) for n in SIZES]
     ratios = {
         name: np.array([sup(z).mean() / sup(np.sign(z)).mean() for z in normals]) for name, sup in suprema.items()
