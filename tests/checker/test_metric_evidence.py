@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from verify import CertificateError, check
+from verify.checker import _certificate
 from verify.checker._outcomes import Undecided
 from verify.checker._resolve import constant
 from verify.language._tree import Call, Enclosed, number
@@ -165,3 +166,52 @@ def test_predictions_that_cannot_be_told_apart():
     assert value.low <= 0 < Fraction(1, 100) <= value.high < Fraction(1, 20)
     with pytest.raises(Undecided):
         constant(Call("ece", (sample,)))
+
+
+COUNTED = {"y_prob": ["1/2", "9/10"], "y_true": [0, 1], "count": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    "scaled",
+    [
+        "sample((v, y, 1/size(S)) for v, y in S)",
+        "sample((v, y) for v, y in sample((v, y, 1/3) for v, y in S))",
+        "sample((v, y, 1/3 if v > 0 else 1) for v, y in S)",
+        "(S if size(S) < 3 else sample((v, y, 1/3) for v, y in S))",
+    ],
+)
+def test_a_fractional_weight_does_not_fuse_the_inputs_of_a_row(certificate, scaled):
+    """With the three rows listed one by one, the two sides are equal."""
+    with pytest.raises(CertificateError, match="whole weights"):
+        check(certificate("refuted", f"dce({scaled}) == dce(S)", {"S": "sample"}, witness={"S": COUNTED}))
+
+
+def test_dce_takes_a_sample_that_is_filtered_or_repeated(certificate):
+    claim = "dce(sample((v, y, 1 + y if v > 0 else 0) for v, y in S)) == 0"
+    assert check(certificate("refuted", claim, {"S": "sample"}, witness={"S": COUNTED})) == "refuted"
+
+
+def alternating(predictions):
+    return {"y_prob": predictions, "y_true": [k % 2 for k in range(len(predictions))]}
+
+
+@pytest.mark.parametrize(
+    "left",
+    [
+        *(f"{name}(S)" for name in ("smce", "pgap", "ece", "int_ce", "dce")),
+        "mean_distance(S, sample((0, y) for v, y in S))",
+        largest("v*h(v)", "intervals()", "S"),
+    ],
+)
+def test_unlike_denominators_are_refused_before_they_multiply_up(certificate, left):
+    witness = {"S": alternating([f"1/(3**8000 + {k})" for k in range(30)])}
+    with pytest.raises(CertificateError, match="a metric's value needs a number of more than"):
+        check(certificate("refuted", f"{left} < 0", {"S": "sample"}, witness=witness))
+
+
+@pytest.mark.parametrize("name", ["pgap", "int_ce", "dce"])
+def test_a_method_counts_as_work(certificate, monkeypatch, name):
+    witness = {"S": alternating([f"{k}/41" for k in range(1, 41)])}
+    monkeypatch.setattr(_certificate, "MAX_WORK", 100)
+    with pytest.raises(CertificateError, match="too much work"):
+        check(certificate("refuted", f"{name}(S) < 0", {"S": "sample"}, witness=witness))

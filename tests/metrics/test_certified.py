@@ -33,6 +33,7 @@ def test_a_prediction_is_what_it_prints_as(kind):
         {"count": [1]},
         {"scale": 0},
         {"version": 2},
+        {"verdict": "proved", "statement": {"claim": "1 > 2", "vars": {}, "assume": [], "where": {}}},
     ],
 )
 def test_a_changed_certificate_is_rejected(changes):

@@ -9,7 +9,7 @@ from bisect import bisect_left, insort
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
-from ._reals import Real
+from ._reals import Real, counted
 
 Link = tuple[Real, Real]
 _Point = tuple[Real, Real]  # x, and a slope of F there
@@ -24,7 +24,7 @@ def largest_linear(gains: Sequence[Real], links: Sequence[Link], bound: Real) ->
         total += gain
         at_left -= gain * bound
         insort(pieces, [-total, fall + rise], key=_SLOPE)
-        at_left += _cut(pieces, -1, fall) + total * fall
+        at_left = counted(at_left + _cut(pieces, -1, fall) + total * fall)
         _cut(pieces, 0, rise)
     return at_left
 
@@ -48,7 +48,7 @@ def best_quadratic(payoffs: Sequence[tuple[Real, Real]], links: Sequence[Link], 
     graph: list[_Point] = [(-bound, 0), (bound, 0)]  # of the slope of F: a falling line through these points
     peaks = []
     for (a, b), (fall, rise) in zip(payoffs, [*links, (0, 0)], strict=True):
-        graph = [(x, slope + a + 2 * b * x) for x, slope in graph]
+        graph = [(x, counted(slope + a + 2 * b * x)) for x, slope in graph]
         rising, (peak, _), falling = _split(graph, lambda point: -point[1])
         peaks.append(peak)
         graph = [(x - fall, s) for x, s in [*rising, (peak, 0)]] + [(x + rise, s) for x, s in [(peak, 0), *falling]]

@@ -17,7 +17,7 @@ from ..language._tree import Call, Node
 from ._evidence import read_rationals
 from ._intervals import Interval
 from ._outcomes import CertificateError, Undecided
-from ._reals import Combination, Real, Reals, Row, known_within, to_tree
+from ._reals import Combination, Real, Reals, Row, added, counted, known_within, to_tree
 from ._ring import to_fraction
 
 MAX_CUTS = 450  # so dce is exact up to 40 inputs, and further if one label is rare
@@ -45,12 +45,12 @@ class Distance:
 
     @cached_property
     def end(self) -> Cut:
-        ones, zeros = (sum((row.weight for row in rows), fmpq(0)) for rows in self.by_label)
+        ones, zeros = (fmpq(0) + added(row.weight for row in rows) for rows in self.by_label)
         return ones, zeros
 
     def value(self) -> Node:
         (blocks, prices), size = self.solution(), sum(self.end)
-        cost = sum(map(_cost, blocks))
+        cost = added(map(_cost, blocks))
         if prices is None:
             return to_tree(cost / size)
         return known_within(Interval(to_fraction(self.least_cost(prices) / size), to_fraction(cost / size)), self.use)
@@ -93,7 +93,9 @@ class Distance:
         best: dict[int, tuple[Real, Blocks]] = {0: (0, [])}
         for chosen in sets:
             steps = [(best[chosen ^ part], part) for part in sets[:chosen] if part & chosen == part]
-            best[chosen] = min(((cost + costs[new], [*old, blocks[new]]) for (cost, old), new in steps), key=_FIRST)
+            best[chosen] = min(
+                ((counted(cost + costs[new]), [*old, blocks[new]]) for (cost, old), new in steps), key=_FIRST
+            )
         return best[sets[-1]][1]
 
     def _is_cut(self, cut: Cut) -> bool:
@@ -111,7 +113,7 @@ class Distance:
         best: dict[tuple[int, int], tuple[Real, Blocks]] = {(0, 0): (0, [])}
         for i, j in sorted({(levels[0].index(ones), levels[1].index(zeros)) for ones, zeros in cuts})[1:]:
             steps = [(best[a, b], runs(0, a, i) + runs(1, b, j)) for a, b in best if b <= j]
-            best[i, j] = min(((cost + _cost(new), [*old, new]) for (cost, old), new in steps), key=_FIRST)
+            best[i, j] = min(((counted(cost + _cost(new)), [*old, new]) for (cost, old), new in steps), key=_FIRST)
         return best[max(best)][1]
 
     def least_cost(self, prices: list[Real]) -> Real:
@@ -124,8 +126,9 @@ class Distance:
         if len(prices) != len(self.rows):
             raise CertificateError("each row needs a price")
         priced = [(row.prediction, price) for row, price in zip(ones + zeros, prices, strict=True)]
-        worst = max(surplus(*one, *zero)[0] for one, zero in product(priced[: len(ones)], priced[len(ones) :]))
-        return sum(row.weight * (price - worst) for row, price in zip(ones + zeros, prices, strict=True))
+        pairs = product(priced[: len(ones)], priced[len(ones) :])
+        worst = max(counted(surplus(*one, *zero)[0], steps=20) for one, zero in pairs)
+        return added(row.weight * (price - worst) for row, price in zip(ones + zeros, prices, strict=True))
 
 
 def surplus(one: Real, one_price: Real, zero: Real, zero_price: Real) -> tuple[Real, Real]:
@@ -152,7 +155,7 @@ def mean_label(rows: list[Row]) -> Real:
 
 def _cost(block: list[Row]) -> Real:
     u = mean_label(block)
-    return sum(w * abs(v - u) for v, _, w in block)
+    return added(w * abs(v - u) for v, _, w in block)
 
 
 def interval_error(rows: list[Row]) -> Real:
@@ -161,9 +164,10 @@ def interval_error(rows: list[Row]) -> Real:
         raise TooLarge(f"int_ce takes a sample of at most {MAX_ROWS} rows")
     sites = [(v, list(group)) for v, group in groupby(sorted(rows, key=_FIRST), key=_FIRST)]
     weights = [0, *accumulate(sum(w for _, _, w in group) for _, group in sites)]
-    residuals = [0, *accumulate(sum(w * (y - v) for _, y, w in group) for v, group in sites)]
+    residuals = [0, *map(counted, accumulate(added(w * (y - v) for _, y, w in group) for v, group in sites))]
     best: list[Real] = [0]
     for stop, (last, _) in enumerate(sites, start=1):
         runs = ((k, last - v, weights[stop] - weights[k]) for k, (v, _) in enumerate(sites[:stop]))
-        best.append(min(best[k] + abs(residuals[stop] - residuals[k]) + width * weight for k, width, weight in runs))
+        costs = (best[k] + abs(residuals[stop] - residuals[k]) + width * weight for k, width, weight in runs)
+        best.append(min(map(counted, costs)))
     return best[-1]

@@ -21,7 +21,7 @@ from ._evidence import Entry, read_rationals
 from ._intervals import Interval, power
 from ._outcomes import CertificateError, Undecided, Undefined
 from ._payoffs import coefficients, not_concave, require_concave
-from ._reals import BITS, Combination, Real, Reals, Row, is_constant, known_within, rational, to_tree
+from ._reals import BITS, Combination, Real, Reals, Row, added, counted, is_constant, known_within, rational, to_tree
 
 MAX_BINS = 10**18
 MAX_QUADRATIC = 300  # distinct predictions, past which a quadratic payoff needs evidence
@@ -65,7 +65,7 @@ class Maximum:
     def share(self, tree: Node, rows: Sequence[Row], h: Real = None) -> Real:
         """What these rows add to the mean of a tree in V, Y and H."""
         tree = tree if h is None else substitute(tree, {H.name: to_tree(h)})
-        return sum(row.weight * self.reals.at(tree, row) for row in rows)
+        return added(row.weight * self.reals.at(tree, row) for row in rows)
 
     @property
     def functions(self) -> Functions:
@@ -135,7 +135,7 @@ class Maximum:
             side, position = self._place(row)
             (near, shift), (gain, gain_error) = self._nearby(position), self._nearby(self.share(slope, [row]))
             placed.append(((side, near), gain))
-            error += bound * gain_error + abs(gain) * (shift + bound_error)
+            error = counted(error + bound * gain_error + abs(gain) * (shift + bound_error))
         places, gains = zip(*sorted(placed), strict=True)
         value = largest_linear(gains, self._links(places, bound), bound)
         return Interval(self.reals.bounds(value - error).low, self.reals.bounds(value + error).high)
@@ -159,15 +159,15 @@ class Maximum:
             best = best_quadratic(payoffs, self.links, self.bound)
         else:
             return None
-        return sum((a + b * h) * h for (a, b), h in zip(payoffs, best, strict=True))
+        return added((a + b * h) * h for (a, b), h in zip(payoffs, best, strict=True))
 
     def _best_interval(self) -> Real:
         """The best run of sites that ends here extends the one before it, or starts afresh."""
         total = best = ending = 0
         for _, rows in self.sites:
             outside, inside = (self.share(self.metric.payoff, rows, h) for h in (0, 1))
-            total += outside
-            ending = max(ending + inside - outside, 0)
+            total = counted(total + outside)
+            ending = max(counted(ending + inside - outside), 0)
             best = max(best, ending)
         return total + best
 
@@ -203,10 +203,10 @@ class Maximum:
         for (here, there), flow, (fall, rise) in zip(pairwise(h), flows, self.links, strict=True):
             if here - there > fall or there - here > rise:
                 raise CertificateError("h is steeper than its class allows")
-            gain += flow * ((fall if flow > 0 else -rise) - (here - there))
+            gain = counted(gain + flow * ((fall if flow > 0 else -rise) - (here - there)))
         slope = derivative(self.metric.payoff, H.name)
         for (_, rows), value, (into, out) in zip(self.sites, h, pairwise([0, *flows, 0]), strict=True):
-            earned += self.share(self.metric.payoff, rows, value)
+            earned = counted(earned + self.share(self.metric.payoff, rows, value))
             rest = self.share(slope, rows, value) - (out - into)
-            gain += self.bound * abs(rest) - rest * value
+            gain = counted(gain + self.bound * abs(rest) - rest * value)
         return earned, gain

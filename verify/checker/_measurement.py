@@ -13,9 +13,12 @@ from ._outcomes import CertificateError, Verdict
 MEASUREMENT_FORMAT = "calverify-smce"
 MAX_ROWS = 200_000
 MAX_BITS = 2_000  # of the scale, and of the total weight
+_FIELDS = ("format", "version", "smce", "scale", "y_true", "y_prob", "count")
 
 
 def check_measurement(certificate: dict[str, Any]) -> Verdict:
+    if certificate.keys() - _FIELDS:  # such as a statement, for which it would seem to vouch
+        raise CertificateError(f"a certificate of an smce has only the fields {', '.join(_FIELDS)}")
     columns = (field(certificate, name, list) for name in ("y_true", "y_prob", "count"))
     value = exact_smce(*columns, scale=field(certificate, "scale", int))
     if value != read_rational(field(certificate, "smce", str)):

@@ -7,15 +7,17 @@ evidently the same on the whole region.
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from ..language._errors import TooLarge
 from ..language._printing import to_text
 from ..language._tree import (
+    MAX_NUMBER_BITS,
     ONE,
     RELATIONS,
     ZERO,
@@ -35,8 +37,10 @@ from ._intervals import Interval
 from ._outcomes import Undecided
 from ._region import Region
 from ._ring import to_fraction
+from ._work import spend
 
 BITS = 512
+MAX_BITS = 4 * MAX_NUMBER_BITS  # of a number on the way to a value
 
 Real = Any  # int, flint.fmpq or Combination
 
@@ -49,6 +53,23 @@ class Row(NamedTuple):
 
 def rational(value: Fraction) -> fmpq:
     return fmpq(value.numerator, value.denominator)
+
+
+def counted(value: Real, steps: int = 1) -> Real:
+    """The same value, once the work is spent for so many steps of a method on numbers of its length."""
+    bits = value.height_bits() if isinstance(value, fmpq) else 0
+    if bits > MAX_BITS:
+        raise TooLarge(f"a metric's value needs a number of more than {MAX_BITS:,} bits")
+    spend(steps * (0.1 + (bits / 2_000) ** 1.5))
+    return value
+
+
+def added(values: Iterable[Real]) -> Real:
+    """A sum that is refused as soon as unlike denominators have made it too long."""
+    total = 0
+    for value in values:
+        total = counted(total + value)
+    return total
 
 
 def to_tree(value: Real) -> Node:
@@ -77,7 +98,7 @@ class Combination:
     region: Region
 
     def _of(self, terms: Mapping[Node, fmpq]) -> Real:
-        terms = {tree: coefficient for tree, coefficient in terms.items() if coefficient}
+        terms = {tree: counted(coefficient) for tree, coefficient in terms.items() if coefficient}
         return terms.get(ONE, fmpq(0)) if terms.keys() <= {ONE} else Combination(terms, self.region)
 
     @property
@@ -140,20 +161,23 @@ class Reals:
 
     def at(self, tree: Node, row: Row) -> Real:
         """Of a tree in V and Y. Arithmetic needs no resolving, which saves time."""
+        spend(0.1)
         if not isinstance(tree, Call):
             return row.prediction if tree == V else fmpq(row.label) if tree == Y else self.of(tree)
         if tree.head == "+":
-            return sum(self.at(term, row) for term in tree.args)
+            return added(self.at(term, row) for term in tree.args)
         if tree.head == "-":
             return -self.at(tree.args[0], row)
         if tree.head == "*":
-            return self.at(tree.args[0], row) * self.at(tree.args[1], row)
+            return counted(self.at(tree.args[0], row) * self.at(tree.args[1], row))
+        spend(tree.size)
         return self.of(on_row(tree, row))
 
     def rows(self, sample: Node) -> list[Row]:
         literal = self.plain(sample)
         if not (isinstance(literal, Call) and literal.head == "sample"):
             raise Undecided("a function of samples has a value only on one particular sample")
+        spend(len(literal.args))
         entries = [[self.of(entry) for entry in row.args] for row in literal.args if isinstance(row, Call)]
         if not entries or not all(v >= 0 and v <= 1 and y in (0, 1) and w > 0 for v, y, w in entries):
             raise Undecided("a sample has rows, with predictions in [0, 1], labels 0 or 1, and positive weights")

@@ -12,7 +12,7 @@ from ._extrema import as_metrics
 from ._frames import is_over_functions
 from ._maxima import MAX_QUADRATIC, Maximum
 from ._outcomes import Undecided, Undefined
-from ._reals import Real, Reals, Row, is_constant, known_within, to_tree
+from ._reals import Real, Reals, Row, added, counted, is_constant, known_within, to_tree
 from ._region import Region
 
 RATIONAL = ("smce", "pgap", "ece")
@@ -90,7 +90,7 @@ def _value(use: Call, reals: Reals) -> Node:
 
 
 def _size(rows: list[Row]) -> Real:
-    return sum(row.weight for row in rows)
+    return added(row.weight for row in rows)
 
 
 def _paired_distance(rows: list[Row], others: list[Row]) -> Real:
@@ -100,7 +100,7 @@ def _paired_distance(rows: list[Row], others: list[Row]) -> Real:
         while weight > 0:
             other = waiting.pop()
             paired = min(weight, other.weight)
-            total += paired * abs(v - other.prediction)
+            total = counted(total + paired * abs(v - other.prediction))
             weight -= paired
             if paired < other.weight:
                 waiting.append(other._replace(weight=other.weight - paired))

@@ -25,6 +25,7 @@ from ._tree import (
     ONE,
     PI,
     RELATIONS,
+    SAMPLE_OF,
     ZERO,
     Call,
     Node,
@@ -196,7 +197,21 @@ class Scope:
             self.length(args[0])  # refuses a list of anything but numbers
         if head == "mean_distance" and any(k.unordered for n, k in self._known.items() if n in Call(",", args).free):
             raise InputError("mean_distance pairs rows by their order, which a member of iid(...) does not have")
+        if head == "dce" and not self._keeps_counts(args[0]):
+            raise InputError("dce counts inputs, so a sample made from another's rows needs plainly whole weights")
         return self._power(*args) if head == "**" else call(head, *args)
+
+    def _keeps_counts(self, sample: Node) -> bool:
+        """A row with count k stands for k inputs. Times a fraction, its weight no longer says how many they are."""
+        match sample:
+            case Call("if", (_, *branches)):
+                return all(map(self._keeps_counts, branches))
+            case Call(head, (Call(",", (_, _, weight)), source, _, Symbol(label))) if head == SAMPLE_OF:
+                return _is_count(weight, self._integers_in(weight) | {label}) and self._keeps_counts(source)
+        return True
+
+    def _integers_in(self, tree: Node) -> frozenset[str]:
+        return frozenset(name for name in variables(tree) if name in self._known and self._known[name].whole)
 
     def _conditional(self, node: Call, bound: Bindings) -> Node:
         condition, first, second = node.args
@@ -213,8 +228,7 @@ class Scope:
         value = rational_value(exponent)
         if value is not None and abs(value) > MAX_EXPONENT:
             raise TooLarge(f"an exponent is larger than {MAX_EXPONENT:,}")
-        integers = frozenset(name for name in variables(exponent) if name in self._known and self._known[name].whole)
-        whole = not variables(exponent) or is_whole(exponent, integers)
+        whole = not variables(exponent) or is_whole(exponent, self._integers_in(exponent))
         power = Call("**" if whole else "real **", (base, exponent))
         rational_value(power)  # refuses a constant that is too large
         return power
@@ -250,6 +264,12 @@ _FORMS: dict[str, Callable[[Scope, Call, Bindings], Node]] = {
     **dict.fromkeys(GENERATORS, expand_generator),
     **dict.fromkeys(VECTOR_FUNCTIONS, expand_of_vector),
 }
+
+
+def _is_count(weight: Node, integers: frozenset[str]) -> bool:
+    if isinstance(weight, Call) and weight.head == "if":
+        return all(_is_count(branch, integers) for branch in weight.args[1:])
+    return is_whole(weight, integers)
 
 
 def _always_evaluates(tree: Node, part: Node) -> bool:
