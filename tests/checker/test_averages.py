@@ -551,3 +551,17 @@ def test_a_new_variable_is_not_whole_for_having_the_name_of_a_size(attempted):
     built["averages"]["lemmas"][0]["proofs"] = [[change | {"inverse": [], "proof": [at_an_end]}]]
     with pytest.raises(CertificateError):
         check(built)
+
+
+def test_means_that_are_no_quantities_are_read_once_however_they_nest(certificate):
+    nested = "mean(" * 30 + "smce(S)" + " for v, y in sample((1, 1)))" * 30
+    averaging = Averaging(statement_of(certificate("proved", f"{nested} >= 0", S)), [], Region())
+    assert list(averaging.rows.quantities.by_name) == ["smce_S"]
+
+
+def test_a_premise_about_too_many_variables_is_refused(certificate):
+    claim = " + ".join(f"binned_ece(S, {bins})" for bins in range(2, 18))
+    averaging = Averaging(statement_of(certificate("proved", f"{claim} >= 0", S)), [], Region())
+    every_h = " + ".join(h.name for h in averaging.rows.best.values())
+    with pytest.raises(ValueError, match="variables of a row"):
+        averaging.lemma(lemma("0 == 0", residual("v_S", every_h)), averaging.goal.region)

@@ -12,6 +12,7 @@ from ._outcomes import Undecided, Undefined
 from ._region import Region
 from ._resolve import resolve
 from ._rows import Case, Rows
+from ._work import spend
 
 Role = Literal["defined", "sign", "bound", "pair", "estimate", "opposite", "row"]
 
@@ -47,6 +48,7 @@ class Premises:
         return [self._premise("pair", {}, c, [*given, *known]) for c, known in zip(claims, knowledge, strict=True)]
 
     def _premise(self, role: Role, case: Case, claim: Node, known: Sequence[Node]) -> Premise:
+        spend(sum(tree.size for tree in (claim, *known) if isinstance(tree, Call)) / 2)
         quantities = self.rows.quantities
         names = variables(claim).union(*map(variables, known))
         if not names.isdisjoint(quantities.scalars.domains):

@@ -29,6 +29,7 @@ from ._definitions import CORRELATION, Functions, H, Metric, V, Y, definition, i
 from ._extrema import as_metrics
 from ._frames import is_over_functions
 from ._lengths import real_statement
+from ._work import spend
 
 MAX_QUANTITIES = 32
 
@@ -66,7 +67,7 @@ class Quantities:
         self.samples = {name: domain for name, domain in statement.domains.items() if isinstance(domain, Samples)}
         self.domains = {name: domain for name, domain in statement.domains.items() if name not in self.samples}
         self.by_name: dict[str, Quantity] = {}
-        self._symbols: dict[Call, Node] = {}
+        self._done: dict[Call, Node] = {}
         self.guards = tuple(map(self.abstracted, statement.guards))
         self.claim = self.abstracted(statement.claim)
         for tree in auxiliary:
@@ -106,13 +107,17 @@ class Quantities:
     def abstracted(self, tree: Node) -> Node:
         if not isinstance(tree, Call) or tree.free.isdisjoint(self.samples):
             return tree
+        if tree not in self._done:
+            spend(tree.size / 10)
+            self._done[tree] = self._abstracted_call(tree)
+        return self._done[tree]
+
+    def _abstracted_call(self, tree: Call) -> Node:
         if tree.free <= self.statement.domains.keys():  # so it holds no variable of a binder around it
             if (in_means := _in_means(tree)) is not None:
                 return self.abstracted(in_means)
-            if tree not in self._symbols and (symbol := self._new_symbol(tree)):
-                self._symbols[tree] = symbol
-            if tree in self._symbols:
-                return self._symbols[tree]
+            if symbol := self._new_symbol(tree):
+                return symbol
             if is_over_functions(tree) and not definition(tree) and (rewritten := as_metrics(tree)) != tree:
                 return self.abstracted(rewritten)
         return call(tree.head, *map(self.abstracted, tree.args))

@@ -3,7 +3,7 @@
 A sample that is made from another shares its row. docs/sample-proofs.md says why each fact holds.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, permutations, product
@@ -14,6 +14,8 @@ from ..language._parser import parse
 from ..language._tree import MAXIMUM, ONE, ZERO, Call, Node, Symbol, call, relations, replaced, substitute, variables
 from ._definitions import Functions, H, Metric, V, Y
 from ._quantities import OTHER_V, Quantities, Quantity
+from ._region import MAX_FACTS
+from ._work import spend
 
 MAX_CASES = 64
 
@@ -103,8 +105,9 @@ class Rows:
         """Whether g is, at this point, the best h of some maximum over the same functions."""
         return any(h == g and (q.functions, at) == (functions, point) for (q, at), h in self.best.items())
 
-    def used(self, trees: Iterable[Node]) -> list[str]:
+    def used(self, trees: Sequence[Node]) -> list[str]:
         """The columns in these trees, and those that their facts speak of."""
+        spend(len(self.columns) / 50 + sum(tree.size for tree in trees if isinstance(tree, Call)) / 5)
         names = frozenset().union(*map(variables, trees))
         names |= {self.predictions[q.sample].symbol.name for q in self.extremes if q.symbol.name in names}
         for name in reversed(self.columns):
@@ -129,6 +132,8 @@ class Rows:
     def known(self, tree: Node, case: Mapping[str, Node], with_twin: bool = False) -> list[Node]:
         """What holds on a row in this case, of the columns that the tree then uses; and on any second row."""
         names = self.used([substitute(tree, case)])
+        if len(names) > MAX_FACTS:
+            raise TooLarge(f"a premise speaks of more than {MAX_FACTS} variables of a row")
         labels = {name for label in self.labels.values() for name in (label.name, self.twins[label.name].name)}
         rows: list[Mapping[str, Node]] = [{}, self.twins] if with_twin else [{}]
         own = [fact for name in names for fact in self.columns[name].facts]
