@@ -133,7 +133,7 @@ class _Decision:
             falsifier, glance = self._falsifier, min(work, SAMPLE_WORK) / 25
             if certificate := falsifier.at_random(min(points, GLANCE_POINTS)) or falsifier.descending(glance):
                 return certificate
-        for steps, descents in ((FIRST_STEPS, min(FIRST_WORK, work)), (int(PROOF_STEPS * self._budget.proof), work)):
+        for steps, descents in ((FIRST_STEPS, min(FIRST_WORK, work)), (int(PROOF_STEPS * self._proof_scale), work)):
             proof = proof or self._proof(steps)
             if certificate := self._with_example(proof) or self._falsifier.descending(descents):
                 return certificate
@@ -143,6 +143,11 @@ class _Decision:
         if not (certificate or self._falsifier.trials) and self._is_provably_empty():
             raise self._emptiness()
         return certificate
+
+    @property
+    def _proof_scale(self) -> float:
+        """Metrics whose rows vary split a proof into very many cases, so a longer search seldom pays."""
+        return min(self._budget) if self._varying_metrics else self._budget.proof
 
     def _proof(self, steps: int) -> Argument | None:
         if self._vectors:

@@ -45,7 +45,7 @@ class Request:
     def setting(self, name: str, value: str) -> "Request":
         """The same request, with a variable defined to be a constant."""
         others = {other: domain for other, domain in self.statement["vars"].items() if other != name}
-        stated = self.statement | {"vars": others, "where": self.statement["where"] | {name: value}}
+        stated: dict[str, Any] = self.statement | {"vars": others, "where": self.statement["where"] | {name: value}}
         return replace(self, statement=read_statement(**stated).to_json())
 
 

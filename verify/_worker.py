@@ -4,6 +4,7 @@ It is a fresh interpreter, not a fork or a multiprocessing child, so a user's sc
 """
 
 import atexit
+import gc
 import os
 import pickle
 import queue
@@ -23,6 +24,7 @@ RECURSION_LIMIT = 3_000
 _BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 # Workers run side by side, and a sum's last bits depend on how many threads share it.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_COLLECT_AFTER = (50_000, 20, 50)  # a search makes millions of small trees, and hardly a cycle
 
 _Value = TypeVar("_Value")
 _Step = Callable[[], None]
@@ -135,6 +137,7 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = sys.stderr
     sys.setrecursionlimit(RECURSION_LIMIT)
+    gc.set_threshold(*_COLLECT_AFTER)
     jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def accept(message: Any) -> None:

@@ -144,6 +144,7 @@ section = Section(
             about="""The step takes the mean label of the bin for the mean label at the bin's mean prediction. It breaks
             the printed proof of Theorem 5, and not the theorem: eq-54-width reaches the same end.""",
             argued="There is one bin, and $L$ is the least Lipschitz constant of the mean label.",
+            hints={"counterexample": {"S": {"y_prob": ["0", "1/3", "2/3"], "y_true": [1, 0, 1], "count": [1, 3, 1]}}},
             expect="refuted",
             repair=Claim(
                 "eq-54-repair",

@@ -53,4 +53,4 @@ def _ignored_folders() -> tuple[str, ...]:
     libraries = [entry for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")]
     system = [sysconfig.get_path("stdlib"), site.getusersitepackages(), "/proc", "/sys", "/dev"]
     fonts = [sys.modules["matplotlib"].get_cachedir()] if "matplotlib" in sys.modules else []
-    return tuple(os.path.join(folder, "") for folder in (Path(__file__).parents[1], *libraries, *system, *fonts))
+    return tuple(os.path.join(folder, "") for folder in (str(Path(__file__).parents[1]), *libraries, *system, *fonts))
