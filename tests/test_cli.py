@@ -16,8 +16,8 @@ import pytest
         (["--assume", "-x < 0", "--where", "f(t) = t if t >= 0 else 0", "-f(x) < 0"], 0, "proved"),
         (["x**2 >= x"], 1, "refuted"),
         (["1/x != 0"], 1, "undefined"),
-        (["factorial(n) >= n", "--var", "n=integers [0, 30]"], 3, "supported"),
-        (["ece(S) >= 0", "--var", "S=sample"], 3, "unknown"),
+        (["sum(1/k**2 for k in range(1, n)) <= 2", "--var", "n=integers [1, oo)"], 3, "supported"),
+        (["diff(abs(x), x) <= 1", "--var", "x=[0, 0]"], 3, "unknown"),
     ],
 )
 def test_prove(cli, words, code, verdict):

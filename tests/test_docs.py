@@ -34,9 +34,9 @@ def test_the_readmes_python(capsys):
 
 def test_the_example_claims_file(cli, tmp_path):
     (tmp_path / "my_paper.py").write_text(blocks("docs/claims.md", "python")[0], encoding="utf-8")
-    done = cli("run", "my_paper.py", "--json")
+    done = cli("run", "my_paper.py", "--effort", "quick", "--json")
     assert done.returncode == 0
-    assert [claim["verdict"] for claim in done.json["claims"]] == ["proved", "refuted", "supported", "supported"]
+    assert [claim["verdict"] for claim in done.json["claims"]] == ["proved", "refuted", "proved", "supported"]
 
 
 @pytest.mark.parametrize(("page", "first"), [("claims", 1), ("metric-values", 0), ("metrics", 0), ("questions", 0)])

@@ -117,7 +117,7 @@ def test_an_id_cannot_leave_the_folder(cli, claims_file, tmp_path):
     assert [claim["id"] for claim in done.json["claims"]] == ids
     names = {file.name.lower() for file in (tmp_path / "reports/mine/certificates").iterdir()}
     assert len(names) == len(ids)
-    assert {file.name for file in tmp_path.iterdir()} <= {"mine.py", "reports", "__pycache__"}
+    assert {file.name for file in tmp_path.iterdir()} <= {"mine.py", "reports", "__pycache__", ".verify_cache"}
 
 
 MARKUP = [

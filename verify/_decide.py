@@ -112,7 +112,7 @@ class _Decision:
         is_surveyed = survey and self._varying_metrics > 0 and (self._has_samples or not certificate)
         certificate = certificate or self._falsifier.quickly()
         if is_surveyed:
-            run_survey(self._statement, self._falsifier, self._request.effort)
+            run_survey(self._statement, self._falsifier, self._request.effort, self._request.timeout)
             certificate = certificate or self._falsifier.at_random(0)
         certificate = certificate or self._proved_or_refuted(0 if is_surveyed else self._points())
         search = summary(self._falsifier) if is_surveyed or not certificate else None

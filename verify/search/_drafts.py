@@ -31,7 +31,8 @@ class Stuck(Exception):
 
 
 def attempt() -> suppress:
-    return suppress(Stuck, Undecided, Undefined, InputError, CertificateError, NoEstimate)
+    """A tactic that proposes in floats overflows on vast coefficients, and that too is only a dead end."""
+    return suppress(Stuck, Undecided, Undefined, InputError, CertificateError, NoEstimate, OverflowError)
 
 
 class Prover(Protocol):

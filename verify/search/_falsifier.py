@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, cycle, islice, repeat
+from itertools import chain, cycle, islice, repeat, takewhile
 from random import Random
 
 from ..checker._certificate import Certificate
@@ -121,9 +121,10 @@ class Falsifier:
         trials = chain(self._surveyed, self._random_trials(budget, self._measure), self._closest_calls())
         return next(filter(None, (self._confirmed(t.estimates.point) for t in trials if self._is_violation(t))), None)
 
-    def survey(self, count: int, measure: Measure | None = None) -> None:
+    def survey(self, count: int, has_time: Callable[[], bool], measure: Measure | None = None) -> None:
         """Evaluate the claim at `count` random points, whether or not it fails at some."""
-        self._surveyed = iter(list(self._random_trials(count, measure or self._measure)))
+        trials = self._random_trials(count, measure or self._measure)
+        self._surveyed = iter(list(takewhile(lambda _: has_time(), trials)))
 
     @property
     def _has_room(self) -> bool:

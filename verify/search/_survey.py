@@ -1,5 +1,6 @@
 """A report's survey of seeded samples; what a search for a counterexample tried, and its closest call."""
 
+import time
 from collections import Counter
 from typing import Any
 
@@ -15,18 +16,27 @@ from ._vectors import VectorFalsifier
 # Drawn at each effort. A few repeat, so that at least 100, 1,000 and 4,000 are distinct.
 SAMPLES = {"quick": 112, "standard": 1_120, "thorough": 4_800}
 OWN_METRIC_COST = 8  # a maximum over functions takes this many times as long as a built-in metric
+SHARE_OF_TIMEOUT = 1 / 3
 _WITH_A_PROGRAM = ("smce", "pgap", "dual_smce", "dual_pgap")
 
 
-def run_survey(statement: Statement, falsifier: Falsifier | VectorFalsifier, effort: str | None) -> None:
+def run_survey(
+    statement: Statement, falsifier: Falsifier | VectorFalsifier, effort: str | None, timeout: float
+) -> None:
+    """It only illustrates, so it stops early where it would take the time that the verdict needs."""
+    end = time.monotonic() + timeout * SHARE_OF_TIMEOUT
+
+    def has_time() -> bool:
+        return time.monotonic() < end
+
     count = SAMPLES[effort or "standard"]
     if any(map(is_over_functions, metric_calls(statement))):
         count = max(count // OWN_METRIC_COST, SAMPLES["quick"] // 2)
     if not solved_metrics(statement):
-        return falsifier.survey(count)
+        return falsifier.survey(count, has_time)
     from ._reference import by_programs  # loads cvxpy
 
-    return falsifier.survey(count, by_programs)
+    return falsifier.survey(count, has_time, by_programs)
 
 
 def solved_metrics(statement: Statement) -> list[str]:

@@ -89,9 +89,9 @@ class VectorFalsifier:
     def at_random(self, budget: int) -> Certificate | None:
         return self._first(self._small, lambda falsifier: falsifier.at_random(budget // len(self._small)))
 
-    def survey(self, count: int, measure: Measure | None = None) -> None:
+    def survey(self, count: int, has_time: Callable[[], bool], measure: Measure | None = None) -> None:
         for case in self._each(self._small):
-            case.falsifier.survey(count // len(self._small), measure)
+            case.falsifier.survey(count // len(self._small), has_time, measure)
 
     def near(self, low: Low) -> Certificate | None:
         names = {real.name for real in low.chart.reals} | self._statement.scope.samples
