@@ -29,6 +29,6 @@ def test_certificates(cli, stored_verdicts):
 
 @pytest.mark.parametrize("only", [[], ["--only", "anchor", "--only", "refuted"]], ids=["whole", "part"])
 def test_claims_file_and_results(cli, stored_verdicts, tmp_path, only):
-    assert cli("run", "claims.py", *only).returncode == 0
+    assert cli("run", "claims.py", "--effort", "quick", *only).returncode == 0
     assert verdicts_in(tmp_path) == stored_verdicts
     assert not any("no longer accepted" in page.read_text(encoding="utf-8") for page in tmp_path.rglob("*.md"))
