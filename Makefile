@@ -7,7 +7,7 @@ READY := .venv/.installed
 install: $(READY)
 
 reports: $(READY)
-	$(BIN)/verify run
+	$(BIN)/verify run --errata
 	$(BIN)/python -m verify.derivations.lessons
 
 test: $(READY)

@@ -42,7 +42,7 @@ def test_the_report(cli, tmp_path):
 
     graph = (tmp_path / "reports/mine/overview/proofs.md").read_text()
     assert '"eq-1: refuted"' in graph
-    assert graph.count("-->") == 4 + 1  # and the comment that marks the page
+    assert graph.count("-->") == 3 + 1 + 1 + 1  # in two proofs, between the results, and in the page's mark
     assert "<b>" not in graph
 
 

@@ -57,7 +57,7 @@ def test_the_committed_ids_are_those_of_the_sources():
 def test_the_committed_files_are_those_of_the_results():
     files = {file.relative_to(REPORTS).as_posix() for file in REPORTS.rglob("*.*") if not file.name.startswith(".")}
     files = {file for file in files if not file.startswith("lessons/")}  # they have tests of their own
-    assert files == {*map(str, files_of(SOURCES)), "index.md", "results.json"}
+    assert files == {*map(str, files_of(SOURCES)), "errata.md", "index.md", "results.json"}
     assert (REPORTS / "index.md").read_text(encoding="utf-8") == index_page(SOURCES), STALE
 
 

@@ -1,7 +1,7 @@
 """Which records account for a source's numbered items, and what each error costs the theorems that rely on it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +18,8 @@ UNREFUTED, UNDECIDED = "stands so far: not refuted, and not proved", "not decide
 _MAIN = re.compile(r"(theorem|lemma|corollary|proposition)-", re.IGNORECASE)
 _WORST_FIRST = (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.UNKNOWN, "", Verdict.SUPPORTED, Verdict.PROVED)
 
+Graph = dict[str, list[str]]  # each item, and those that its proof uses
+
 
 class Entry(NamedTuple):
     page: Page
@@ -30,7 +32,7 @@ class Standing:
     entry: Entry
     outcome: str
     repair: Entry | None
-    broken: list[Entry]  # the false statements that its printed proof relies on, directly or not
+    broken: list[Entry]  # the false statements that its printed proof relies on, but not those behind a false result
 
 
 class Coverage:
@@ -62,14 +64,22 @@ class Coverage:
         wanted = [id for id in main if id in self.source.numbered or not self.source.numbered]
         return [self._standing(id, entry) for id in wanted if (entry := self.decisive(id))]
 
-    def groups(self) -> Iterator[list[str]]:
-        """The items that proofs join together."""
-        groups: list[list[str]] = []
-        for subject, used in self.uses.items():
-            touching = [group for group in groups if not {subject, *used}.isdisjoint(group)]
-            joined = [*(id for group in touching for id in group), subject, *used]
-            groups = [*(group for group in groups if group not in touching), list(dict.fromkeys(joined))]
-        return iter(groups)
+    @cached_property
+    def proofs(self) -> dict[str, Graph]:
+        """A graph for each main result, down to the other main results; and one for each proof that none uses."""
+        roots = dict.fromkeys([*(standing.id for standing in self.standings), *filter(_MAIN.match, self.uses)])
+        inner = [self.decisive(id) for used in self.uses.values() for id in used]
+        roots |= dict.fromkeys(id for id in self.uses if self.decisive(id) not in inner)
+        return {id: graph for id in roots if (graph := self._graph(id, stops_at=_MAIN.match))[id]}
+
+    @property
+    def between_results(self) -> Graph:
+        """Which main results the proof of each uses."""
+        reached = {
+            id: [other for other in graph if other != id and _MAIN.match(other)] for id, graph in self.proofs.items()
+        }
+        joined = {id: used for id, used in reached.items() if used and _MAIN.match(id)}
+        return {other: [] for used in joined.values() for other in used} | joined
 
     def _standing(self, id: str, entry: Entry) -> Standing:
         record = entry.record
@@ -78,17 +88,22 @@ class Coverage:
         if record.is_erratum:
             holds = repair and repair.record.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
             outcome = RESCALED if repair and holds and _differ_in_constants_only(record, repair.record) else FALLS
-        relied_on = (self.decisive(used) for used in self._relied_on(id))
+        relied_on = (self.decisive(used) for used in self._graph(id, stops_at=self._is_false_result))
         broken = {found.record.id: found for found in relied_on if found and found.record.is_erratum and found != entry}
         return Standing(id, entry, outcome, repair, list(broken.values()))
 
-    def _relied_on(self, id: str) -> list[str]:
-        found = [id]
-        for known in found:
-            entry = self.decisive(known)
-            used = self.uses.get(known) or (entry.record.uses if entry else [])
-            found += [other for other in used if other not in found]
-        return found[1:]
+    def _is_false_result(self, id: str) -> bool:
+        entry = self.decisive(id)
+        return bool(_MAIN.match(id) and entry and entry.record.is_erratum)
+
+    def _graph(self, root: str, stops_at: Callable[[str], object]) -> Graph:
+        found, graph = [root], {}
+        for id in found:
+            entry = self.decisive(id)
+            used = self.uses.get(id) or (entry.record.uses if entry else [])
+            graph[id] = [] if id != root and stops_at(id) else used
+            found += [other for other in graph[id] if other not in found]
+        return graph
 
 
 def _subject(record: Record) -> str:

@@ -1,22 +1,20 @@
 """The graph of what each printed proof uses, for Mermaid, which GitHub draws."""
 
-from collections.abc import Sequence
-
-from ._coverage import Coverage
+from ._coverage import Coverage, Graph
 
 _FILLS = {"proved": "#b7e4c7", "supported": "#cfe3f7", "refuted": "#f6b8b2", "undefined": "#f6b8b2"}
 _NO_VERDICT = "#e4e4e4"
 
 
-def mermaid(coverage: Coverage, group: Sequence[str]) -> str:
-    lines = ["flowchart LR"]
+def mermaid(coverage: Coverage, graph: Graph) -> str:
+    lines, group = ["flowchart LR"], list(graph)
     for position, id in enumerate(group):
         entry = coverage.decisive(id)
         status = (entry.record.verdict or entry.record.text_kind) if entry else "not covered"
         lines.append(f'  n{position}["{_label(f"{id}: {status}")}"]')
         lines.append(f"  style n{position} fill:{_FILLS.get(status, _NO_VERDICT)},stroke:#555,color:#000")
     for position, id in enumerate(group):
-        lines += [f"  n{group.index(used)} --> n{position}" for used in coverage.uses.get(id, ())]
+        lines += [f"  n{group.index(used)} --> n{position}" for used in graph[id]]
     return "\n".join(lines)
 
 
