@@ -94,7 +94,7 @@ section = Section(
             where=CROSS_ENTROPY.where,
             title="The dual error is bounded by the squared dual gap",
             printed=EQ_34,
-            about="The middle term is squared and halved, which disagrees with the paper's own Eq 6.",
+            about="The middle term is squared and halved. The paper's own Eq 6 has it right, so it is likely a slip.",
             argued=ONE_LOSS_REFUTES,
             expect="refuted",
             repair=Claim(
@@ -178,8 +178,9 @@ section = Section(
             "dual_smce(S) <= 10*smce(S)",
             vars=FINITE_LOGITS,
             title="For cross-entropy, the dual error is within a constant factor of smCE",
-            argued=r"""The certificate is for the factor 10. With one row $(1/n^2, 1)$ and $n - 1$ rows
-            $(1/(n - 1), 0)$, the dual error is of order $1/n$ and smCE of order $1/n^2$, so no factor will do.""",
+            argued=r"""The paper gives no formula. This is the stronger reading of its words, and the repair is the
+            weaker. The certificate is for the factor 10. With one row $(1/n^2, 1)$ and $n - 1$ rows $(1/(n - 1), 0)$,
+            the dual error is of order $1/n$ and smCE of order $1/n^2$, so no factor will do.""",
             expect="refuted",
             repair=Claim(
                 "equivalence-cross-entropy-repair",

@@ -75,10 +75,10 @@ section = Section(
             "smce(S)/2 <= ece(S) <= (1 + 2*sqrt(2*(1 + L)))*sqrt(2*smce(S))",
             vars=WITH_SLOPE,
             assume=LIPSCHITZ,
-            title="If the mean label is L-Lipschitz, smCE bounds ECE on both sides",
+            title="On finite samples whose mean label is L-Lipschitz, smCE bounds ECE on both sides",
             printed=EQ_47,
             about="One step of its proof is false, but the bound that the step leads to is not. Both sides are loose.",
-            argued=FOR_DISTRIBUTIONS,
+            argued=f"{FOR_DISTRIBUTIONS} The proof in words at theorem-5-upper-sharper holds for every distribution.",
             covers=["eq-47"],
             uses=["eq-56"],
         ),
@@ -139,11 +139,13 @@ section = Section(
             vars=SAMPLE,
             where=BIN | LEAST_SLOPE,
             title="Within a bin, the mean label spreads at most L times as much as the prediction",
-            printed=r"\mathbb E \lvert \mathbb E[Y \mid V] - \mathbb E[Y \mid V \in I_i] \rvert"
-            r" \le L\,\mathbb E[\lvert V - \mathbb E[V \mid V \in I_i] \rvert \mid V \in I_i]",
+            printed=r"\sum_{i=1}^m P(V \in I_i)\,\mathbb E \lvert \mathbb E[Y \mid V] - \mathbb E[Y \mid V \in I_i]"
+            r" \rvert \le L \sum_{i=1}^m P(V \in I_i)\,"
+            r"\mathbb E[\lvert V - \mathbb E[V \mid V \in I_i] \rvert \mid V \in I_i]",
             about="""The step takes the mean label of the bin for the mean label at the bin's mean prediction. It breaks
             the printed proof of Theorem 5, and not the theorem: eq-54-width reaches the same end.""",
-            argued="There is one bin, and $L$ is the least Lipschitz constant of the mean label.",
+            argued="""This runs from Eq 52 to the first bound of Eq 54. There is one bin, and $L$ is the least Lipschitz
+            constant of the mean label.""",
             hints={"counterexample": {"S": {"y_prob": ["0", "1/3", "2/3"], "y_true": [1, 0, 1], "count": [1, 3, 1]}}},
             expect="refuted",
             repair=Claim(

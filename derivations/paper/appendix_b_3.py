@@ -34,8 +34,8 @@ section = Section(
             "smce(S) <= sqrt(2)*mmce(S)",
             vars=SAMPLE,
             title="The constant 3 can be √2",
-            about=r"""The squared norm of $h$ for this kernel is half of $h(0)^2 + h(1)^2 + \int_0^1 (h^2 + h'^2)$,
-            which is at most 2 if $h$ is admissible in Eq 1.""",
+            about=r"""The squared norm of $h$ for this kernel is half of $h(0)^2 + h(1)^2 + \int_0^1 (h^2 + h'^2)$.
+            That half is at most 2 if $h$ is admissible in Eq 1.""",
             argued=FOR_DISTRIBUTIONS,
         ),
     ],

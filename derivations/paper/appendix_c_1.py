@@ -85,10 +85,10 @@ section = Section(
                 vars=FEW_DRAWS,
                 where=MEAN_GAP,
                 title="The gap exceeds its mean by at most 2√(log(1/δ)/n)",
-                about="""This search covers small n only, where the printed lemma holds too. The next experiment goes
-                further.""",
-                argued="""For every class and distribution, this follows from eq-134-repair and Lemma 3, as in
-                eq-137-repair.""",
+                about="""This search covers small n only, where the printed lemma is not known to fail either. The next
+                experiment goes further.""",
+                argued="""This claim covers one predictor and two atoms. For every class and distribution, the bound
+                follows from eq-134-repair and Lemma 3, as in eq-137-repair.""",
             ),
         ),
         Experiment(
@@ -121,8 +121,8 @@ section = Section(
                 vars=SIZES,
                 where=MEAN_GAP,
                 title="For one predictor, the absolute value costs at most √(2/n)",
-                argued="""In general, eq-129-repair and the Efron-Stein inequality bound the variance of the gap by
-                $2/n$.""",
+                argued="""The distribution has two atoms. For any other, eq-129-repair and the Efron-Stein inequality
+                bound the variance of the signed gap by $2/n$.""",
             ),
         ),
         Claim(
@@ -158,7 +158,7 @@ section = Section(
             "mean(X(s, v1, v2, u1, u2) for s in signs(2)) == 0",
             vars=FOUR_POINTS,
             where=SWAPS | IN_CLOSED_FORM,
-            title="The swap process has mean 0, if the constraints follow the points",
+            title="On two points, the swap process has mean 0 if the constraints follow the points",
             argued=f"{SWAPPED} {AS_IN_EQ_60} For any $n$, reversing all the signs reverses $X$.",
             covers=["eq-82", "eq-84..88"],
         ),
@@ -167,8 +167,9 @@ section = Section(
             FIXED_MEAN,
             vars=FOUR_POINTS,
             where=FIXED_PROGRAMS | RESIDUALS | SWAPPED_RESIDUALS,
-            title="The swap process has mean 0, if the constraints stay those of Eq 68",
-            about="This is not the reading that the rest of the proof uses.",
+            title="The swap process has mean 0 with fixed constraints, a reading that the proof does not need",
+            argued="""Eq 83 leaves its constraints out. Here they stay those of Eq 68. Eq 146 shows that the authors let
+            them follow the points, and so read, Eq 83 is true: see eq-83.""",
             expect="refuted",
             repair=Claim(
                 "eq-83-fixed-constraints-repair",

@@ -126,10 +126,11 @@ section = Section(
             where=ONE_PAIR,
             title="One predictor comes within any ε of R",
             printed=r"\mathbb E_\sigma \sup_{f \in \mathcal F} \frac1n \sum_i \sigma_i \phi(f, Z_i, Z'_i)"
-            r" = \mathbb E_\sigma \frac1n \sum_i \sigma_i \phi(f^*, Z_i, Z'_i) + \epsilon'",
-            about=r"""The printed right side has $f$ for $f^*$. For a fixed predictor its mean is 0, by Eq 83. The best
-            predictor depends on the signs.""",
-            argued=OF_ONE_PAIR,
+            r" = \mathbb E_\sigma \frac1n \sum_i \sigma_i \phi(f, Z_i, Z'_i) + \epsilon'",
+            about="""For a fixed predictor the mean on the right is 0, by Eq 83. The slip is harmless if the predictor
+            may depend on the signs.""",
+            argued=rf"""The $f$ on the right is read as the one $f^*$ that the sentence before names, and the equality
+            as $\le$. {OF_ONE_PAIR}""",
             hints={"counterexample": {"v": "0", "a": "0", "b": "1", "eps": "1/4"}},
             expect="refuted",
             repair=Claim(
@@ -137,13 +138,13 @@ section = Section(
                 "R == mean(X(s, max(a, b) if s[0] > 0 else min(a, b)) for s in signs(1))",
                 vars=unit_interval("v a b"),
                 where=ONE_PAIR,
-                title="A predictor that is chosen after the signs attains R",
+                title="On that example, a predictor that is chosen after the signs attains R",
                 argued=OF_ONE_PAIR,
             ),
         ),
         Text(
-            r"""By Eq 83 both means in Eq 99 are 0, so as printed it says $0 \le 2\epsilon$. The proof needs it for each
-            choice of signs, which is the claim eq-99-each-sign.""",
+            r"""For fixed predictors, both means in Eq 99 are 0 by Eq 83, so it says $0 \le 2\epsilon$. The proof needs
+            it for each choice of signs, and argues it so. That is the claim eq-99-each-sign.""",
             title="Eq 99 is true, and says nothing",
             kind="argued",
             covers=["eq-99"],
@@ -204,7 +205,7 @@ section = Section(
                 "mean(best[i] for i in range(K)) <= mean(centre[i] for i in range(K)) + 4*eps",
                 vars={"K": "integers [1, oo)", "best": "vector(K)", "centre": "vector(K)", "eps": "[0, oo)"},
                 assume=["max(best[i] - centre[i] for i in range(K)) <= 4*eps"],
-                title="R exceeds that of a cover by at most 4ε",
+                title="Given the bound for each choice of signs, R exceeds that of a cover by at most 4ε",
                 argued=r"""For each of the $K$ choices of signs, the vectors hold the largest process in the class and
                 in the cover. The assumption is eq-99-each-sign-repair. With lemma-2-repair for the cover, this gives
                 $R \le 2\sqrt{2\log N/n} + 4\epsilon$, twice the printed bound.""",
@@ -229,7 +230,7 @@ section = Section(
                 vars=unit_interval("v a b") | {"eps": "(0, oo)"},
                 assume=["abs(a - b)/sqrt(2) <= eps"],
                 where=ONE_PAIR,
-                title="With a cover on both samples, the repair of Eq 105 holds",
+                title="With a cover on both samples, that example meets the repair of Eq 105",
                 argued=f"{OF_ONE_PAIR} The assumption says that either covers the other in $L_2(S_{{2n}})$.",
             ),
         ),

@@ -78,15 +78,21 @@ section = Section(
                 argued="The weights are now the values of an admissible $h$ at the new predictions.",
             ),
         ),
+        Text(
+            "Eqs 123 and 127 are right: with the same weights in both sums, the shared points cancel.",
+            kind="argued",
+            covers=["eq-123", "eq-127"],
+        ),
         Claim(
             "eq-124",
             "(y - v)*w - (z - u)*w == (u - v)*w",
             vars=ONE_TERM,
             title="The labels cancel between the old point and the new",
-            printed=r"(y_i - f(x_i))\,\omega^*_i - (y'_i - f(x'_i))\,\omega^*_i = (f(x'_i) - f(x_i))\,\omega^*_i",
-            about="Eqs 127 and 128 take the same step the other way.",
+            printed=r"\frac1n (y_i - f(x_i))\,\omega^*_i - \frac1n (y'_i - f(x'_i))\,\omega^*_i"
+            r" = \frac1n (f(x'_i) - f(x_i))\,\omega^*_i",
+            about="The factor $1/n$ is divided out. Eq 128 takes the same step the other way.",
             expect="refuted",
-            covers=["eq-123", "eq-127", "eq-128"],
+            covers=["eq-128"],
             repair=Claim(
                 "eq-124-repair",
                 "(y - v)*w - (z - u)*w == (y - z + u - v)*w <= 2",
@@ -141,6 +147,8 @@ section = Section(
             vars=NEIGHBOURS | {"U": "sample"},
             assume=["size(U) == size(S)"],
             title="Replacing one point moves the gap by at most 1/n",
+            printed=r"\left\lvert \lvert \phi(g, S_{\mathrm{te}}) - \phi(g, S_{\mathrm{tr}}) \rvert"
+            r" - \lvert \phi(g, S'_{\mathrm{te}}) - \phi(g, S_{\mathrm{tr}}) \rvert \right\rvert \le \frac1n",
             about="Eq 135 is the same for the other sample, and Eq 136 sums up both.",
             expect="refuted",
             covers=["eq-132", "eq-133", "eq-135", "eq-136"],
@@ -158,6 +166,9 @@ section = Section(
             vars=TAIL,
             where=MEAN_GAP,
             title="The gap exceeds its mean by ε with probability at most exp(−nε²)",
+            printed=r"\Pr\left(\sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
+            r" - \mathbb E \sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
+            r" \ge \epsilon\right) \le \exp(-n\epsilon^2)",
             about="This is Lemma 1, solved for the probability.",
             argued=ONE_PREDICTOR,
             hints={"counterexample": {"p": "3/5", "v": "1/2", "n": "100", "eps": "11/20"}},

@@ -45,7 +45,7 @@ section = Section(
                 "abs((S - U) - (T - V)) <= 4/n",
                 vars={"n": "integers [1, oo)"},
                 assume=["abs(S - T) <= 2/n", "abs(U - V) <= 2/n"],
-                title="Changing one sign moves the process by at most 4/n",
+                title="Given the repair of Eq 129, changing one sign moves the process by at most 4/n",
                 argued="""A change of sign replaces one point in each of two samples. Their smCEs go from $S$ and $U$ to
                 $T$ and $V$, and the assumptions are eq-129-repair.""",
             ),

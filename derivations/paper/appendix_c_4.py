@@ -4,8 +4,11 @@ from . import rates
 
 COMPLEXITY = {"G": "[0, oo)", "n": "integers [1, oo)"}
 EQ_150 = {"bound(eps)": "8*eps + 48*sqrt(2)*G*log(1/eps) + 24/sqrt(n)"}
+ALGEBRA_ALONE = "This is the algebra alone. As a bound on the gap, the line fails as Corollary 1 does."
 
 OFF_THE_ATOM = {"n": "integers [1, oo)", "eps": "(0, 1/(2*sqrt(2*n)))"}
+THE_MEAN = r"""The paper does not define $\mathfrak G_{\mathcal D, 2n}$. It is read as the mean of Eq 147 over the
+samples, as Section 3 defines $\mathfrak R_{\mathcal D, n}$."""
 ALL_PATTERNS = r"""The distribution has one atom, and spreads the mass $q$ over other inputs with no atom. The class is
 all the functions with values 0 and 1 that vanish on the atom. On a sample that misses the atom it has $2^{2n}$
 patterns, which are more than $2\epsilon$ apart. Each point off the atom adds the mean positive part of a normal
@@ -26,7 +29,7 @@ section = Section(
             r" \le \frac{2\sqrt{2n}\,\mathfrak G_{\mathcal D, 2n}(\mathcal F)}{\epsilon} + 1",
             about="""Sudakov's inequality has the complexity on the same sample, and not its mean. The slip is harmless,
             since the proof could take the mean afterwards.""",
-            argued=ALL_PATTERNS,
+            argued=f"{THE_MEAN} {ALL_PATTERNS}",
             expect="refuted",
             repair=Claim(
                 "eq-148-repair",
@@ -43,7 +46,7 @@ section = Section(
             "(2*sqrt(2*n)*G/eps + 1)/sqrt(n) == 2*sqrt(2)*G/eps + 1/sqrt(n)",
             vars=COMPLEXITY | {"eps": "(0, 1]"},
             title="Eq 148 turns the integrand of Theorem 1 into that of Eq 149",
-            argued="This is the algebra alone. Eq 149 as a bound on the gap inherits the errors of Theorem 1.",
+            argued=ALGEBRA_ALONE,
         ),
         Claim(
             "eq-150",
@@ -52,6 +55,7 @@ section = Section(
             where=EQ_150 | {"F(e)": "2*sqrt(2)*G*log(e) + e/sqrt(n)"},
             title="The integral of Eq 149 is at most the bound of Eq 150",
             about="The first part shows that $F$ is an antiderivative.",
+            argued=ALGEBRA_ALONE,
         ),
         Claim(
             "eq-151",
@@ -61,6 +65,8 @@ section = Section(
             title="At ε = 1/√(2n), Eq 150 is at most Eq 151",
             about=r"""The term $24/\sqrt n$ has become $24/\sqrt{2n}$. This changes only the constant $C_2$, which
             Corollary 1 leaves open. The corollary fails for another reason.""",
+            argued=r"""Eq 150 is an infimum, and this is the $\epsilon$ that the paper picks. No other would do: at
+            $G = 0$ the infimum is $24/\sqrt n$, which is still above $32/\sqrt{2n}$.""",
             expect="refuted",
             uses=["eq-149", "eq-150"],
             repair=Claim(

@@ -72,7 +72,8 @@ section = Section(
                 "abs(smce(D) - smce(S)) <= abs(smce(D) - smce(T)) + abs(smce(T) - smce(S))",
                 vars=dict.fromkeys("DST", "sample"),
                 title="Split the error of one predictor, chosen from the training sample",
-                argued="That predictor does not depend on the test sample $T$, so Eq 154 applies to it.",
+                argued="""This is the triangle inequality alone. Take a predictor whose error on $S$ is nearly the
+                largest. It does not depend on the test sample $T$, so a bound for one predictor applies to it.""",
             ),
         ),
         Claim(

@@ -22,11 +22,15 @@ section = Section(
             f"{CHANGE} <= eps",
             vars=TWO_PREDICTORS,
             where=DISTANCE,
-            title="smCE moves no more than the predictions do, in L2",
-            printed=r"\lvert \mathrm{smCE}(f, D, S_n) - \mathrm{smCE}(\tilde f, D, S_n) \rvert \le \epsilon",
+            title="As its proof reads it: smCE moves no more than the predictions do, in L2",
+            printed=r"\forall f \in \mathcal F\ \exists \tilde f: \quad"
+            r" \lvert \mathrm{smCE}(f, D, S_n) - \mathrm{smCE}(\tilde f, D, S_n) \rvert \le \epsilon",
             about="No other result of the paper cites this lemma, but Eq 105 rests on the same mistake.",
-            argued=r"""The sample has two points, labelled 1 and 0. The predictors give $v$ and $u$, and $\epsilon$ is
-            their distance.""",
+            argued=r"""Word for word the lemma is true, with $\tilde f = f$. What is refuted is what its proof claims in
+            Eq 171, for any $\tilde f$ within $\epsilon$ of $f$. The sample has two points, labelled 1 and 0. The
+            predictors give $v$ and $u$, and $\epsilon$ is their distance. At $v = (0, 1)$ and $u = (1/4, 3/4)$ that is
+            the distance in the supremum norm too.""",
+            hints={"counterexample": {"v1": "0", "v2": "1", "u1": "1/4", "u2": "3/4"}},
             expect="refuted",
             covers=["eq-158", "eq-171"],
             uses=["eq-162", "eq-164"],

@@ -23,6 +23,7 @@ CORRELATION = "max(mean(-gradient(v, y)*h(v) for v, y in S) for h in lipschitz(1
 IN_THE_LOGIT = {"best(slope, bound)": "max(mean((y - v)*h(logit(v)) for v, y in S) for h in lipschitz(slope, bound))"}
 REMAINDER = {"remainder": "ell_psi(r, y) - ell_psi(g, y) - diff(ell_psi(g, y), g)*(r - g)"}
 
+BOUNDED = r"""The paper puts no bound on $h$, and this claim adds the $\lvert h \rvert \le 1$ of the smCEs."""
 MIRRORED = {"S": "sample((p, 1), (1 - p, 0))"}
 NO_BOUND = r"""The residuals have mean 0, so adding a constant to $h$ changes nothing. The logits are less than 10
 apart, so the bound 100 is never reached, and this is the supremum over all $1/4$-Lipschitz functions."""
@@ -40,7 +41,7 @@ section = Section(
         Text(
             r"""The gradient of the squared loss is $2(f - y)$, but Section 4 gives it as $f - y$. The suprema are over
             "all" Lipschitz functions, which makes them infinite unless the mean residual is 0, while Eq 1 also asks for
-            $\lvert h \rvert \le 1$. Each reading is shown where it could matter. Nothing else in the paper relies on
+            $\lvert h \rvert \le 1$. Each reading is shown where it could matter. No theorem of the paper relies on
             this appendix.""",
             title="Two gradients, and two classes of functions",
         ),
@@ -83,8 +84,8 @@ section = Section(
             vars=SAMPLE,
             title="The gap is the largest mean of that expansion, with the true gradient",
             printed=EQ_237,
-            about="""The inequality before this equality is eq-3-lower, which holds. A larger class of functions would
-            only raise the right side, which is already too large.""",
+            about="The inequality before this equality is eq-3-lower, which holds.",
+            argued=f"{BOUNDED} A larger class would only raise the right side, which is already too large.",
             expect="refuted",
             uses=["eq-236"],
             repair=Claim(
@@ -101,6 +102,8 @@ section = Section(
             vars=SAMPLE,
             title="The gap is the largest mean of that expansion, with the gradient f − y",
             printed=EQ_237,
+            argued=f"{BOUNDED} On the one point $(0, 1)$ the best $h$ is 1, with the bound or without it.",
+            hints={"counterexample": {"S": {"y_prob": ["0"], "y_true": [1]}}},
             expect="refuted",
             repair=Claim(
                 "eq-237-printed-gradient-repair",
@@ -128,6 +131,9 @@ section = Section(
             where=PRINTED_GRADIENT,
             title="The gap is at most the largest correlation with the gradient f − y",
             printed=EQ_238,
+            about="With the true gradient, Eq 238 holds.",
+            argued=f"{BOUNDED} On $(0, 1), (1, 0)$ the residuals have mean 0, and lifting the bound gains nothing.",
+            hints={"counterexample": {"S": {"y_prob": ["0", "1"], "y_true": [1, 0]}}},
             expect="refuted",
             repair=Claim(
                 "eq-238-printed-gradient-repair",
@@ -188,9 +194,11 @@ section = Section(
             where=IN_THE_LOGIT,
             title="The dual gap is at most the largest correlation with a 1/4-Lipschitz function bounded by 1",
             printed=EQ_242,
-            about=r"""Eq 241 takes its supremum over the class of the dual smCE, but the gap of Eq 4 has a class four
-            times as large. Eq 241 implies Eq 242, so it fails too. Its $\tilde p$ also depends on the input and on
+            about=r"""Eq 241 takes its supremum over $1/4$-Lipschitz functions, but the gap of Eq 4 allows four times
+            that slope. Eq 241 implies Eq 242, so it fails too. Its $\tilde p$ also depends on the input and on
             $h$.""",
+            argued=f"{BOUNDED} The claim eq-242-unbounded refutes the line with no bound.",
+            hints={"counterexample": {"S": {"y_prob": ["1/4", "3/4"], "y_true": [1, 0]}}},
             expect="refuted",
             covers=["eq-241"],
             uses=["eq-239"],
@@ -239,6 +247,8 @@ section = Section(
             title="Twice the squared dual smCE is at most that correlation, over 1/4-Lipschitz functions bounded by 1",
             printed=EQ_244,
             about="The right side is the dual smCE itself, so this fails whenever that exceeds 1/2.",
+            argued=f"{BOUNDED} The claim eq-244-unbounded refutes the line with no bound.",
+            hints={"counterexample": {"S": {"y_prob": ["1/100", "99/100"], "y_true": [1, 0]}}},
             expect="refuted",
             uses=["eq-240", "eq-242"],
             repair=Claim(

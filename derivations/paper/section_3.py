@@ -59,10 +59,10 @@ section = Section(
                 where=GAP,
                 title="For one predictor, the bound holds with the confidence term 2√(log(2/δ)/n)",
                 about="The search covers small n only. The experiment lemma-1-tails goes further.",
-                argued=r"""The signed gap of one predictor has mean 0, so Lemma 3 and eq-129-repair give this for every
-                distribution and $n$. A union bound over a cover, with lemma-4-repair-every-sample, then gives
-                $4\epsilon + 2\sqrt{\log(2N(\epsilon)/\delta)/n}$ for any class and any fixed $\epsilon$. Whether the
-                integral can keep its constants 8 and 24 is not decided.""",
+                argued=r"""This claim covers one predictor and two atoms. The signed gap of one predictor has mean 0, so
+                Lemma 3 and eq-129-repair give it for every distribution and $n$. For any class, lemma-1-repair and the
+                chaining in the note on Theorem 2 give Eq 9 with $\log(2/\delta)$ and with larger constants throughout.
+                Whether 8 and 24 can stay is not decided.""",
             ),
         ),
         Claim(
@@ -100,8 +100,9 @@ section = Section(
                 title="For one predictor, the bound holds with twice the confidence term",
                 about=r"""$C_2$ is $\sqrt2$ here, since a larger one would make the bound vacuous at every $n$ that is
                 searched. The experiment lemma-1-tails goes to the large $n$ at which the printed form fails.""",
-                argued="""This is lemma-1-repair with eq-66-repair. It says nothing of the complexity term for a larger
-                class, whose printed proof is broken.""",
+                argued="""This claim covers one predictor and two atoms, where it is lemma-1-repair with eq-66-repair.
+                For any class, the note on Theorem 2 bounds the mean gap by the first two terms of Eq 10, and
+                lemma-1-repair adds the third, doubled.""",
             ),
         ),
         Claim(
@@ -120,10 +121,13 @@ section = Section(
             r"""Theorem 2 has the unspecified constants $C_1$, $C_3$ and $C_4$, and no counterexample is known. Its
             printed proof is broken, since it rests on Theorem 1, Corollary 1 and Eqs 154 and 157.
 
-            Its confidence term survives. By eq-129-repair one point moves
-            $\sup_f \lvert \mathrm{smCE}(f, D) - \mathrm{smCE}(f, S) \rvert$ by at most $2/n$, and Lemma 3 turns that
-            into $\sqrt{2\log(1/\delta)/n}$. A cover of the Lipschitz functions and the class together bounds the mean
-            in the shape of Eq 11, with larger constants. The literal 8 and 24 are not decided.""",
+            Another proof, in words only, gives Eq 12 as printed. By eq-129-repair one point moves
+            $\sup_f \lvert \mathrm{smCE}(f, D) - \mathrm{smCE}(f, S) \rvert$ by at most $2/n$, so by Lemma 3 it
+            exceeds its mean by at most $\sqrt{2\log(1/\delta)/n}$. That mean is at most twice the Rademacher complexity
+            of the functions $h(f)(y - f)$. Covers of the $h$ and of the $f$ at the scale $\epsilon$ cover those at
+            $3\epsilon$, and the $h$ add only $O(1/\epsilon)$ to $\ln N$. So Dudley's integral is a multiple of that of
+            the class, plus $O(1/\sqrt n)$. This gives Eq 11 with larger constants; its 8 and 24 are not decided.
+            Sudakov's inequality on the sample, and Eq 152, then give Eq 12.""",
             title="Theorem 2: a broken proof of a theorem that may hold",
             kind="not checkable",
             covers=["theorem-2", "eq-11", "eq-12"],

@@ -28,7 +28,8 @@ section = Section(
         ),
         Text(
             """With the gradients as the paper states them, Eqs 13 and 14 are the definitions of smCE and of the dual
-            smCE on the training set. No later bound uses the squared loss, so the lost factor does no harm there.""",
+            smCE on the training set. The three case studies use cross-entropy, so the lost factor reaches only
+            Eq 13 and Appendix G.""",
             kind="definition",
             covers=["eq-13..14"],
         ),
