@@ -37,23 +37,21 @@ OTHERS_ON_CANCER: Variations = OTHER_TREES | {
 OVERFITTING = [Trend(GAP, LOSS, RISES), Trend(GAP, SMCE, RISES)]
 CALIBRATION_OVER_T = [Trend(TRAIN, SMCE, FALLS), Trend(TEST, SMCE, DOES_NOT_KEEP_FALLING)]
 CALIBRATION_OVER_N = [Trend(TEST, metric, FALLS_MONOTONICALLY) for metric in (SMCE, ECE, MMCE)]
-ON_CANCER = [Trend(TRAIN, SMCE, FALLS_MONOTONICALLY), Trend(TRAIN, LOSS, FALLS), *OVERFITTING]
+LOSS_OVER_T = [Trend(TRAIN, LOSS, FALLS), Trend(TEST, LOSS, DOES_NOT_KEEP_FALLING)]
+ON_CANCER = [Trend(TRAIN, SMCE, FALLS_MONOTONICALLY)]
+LIKE_FIGURE_1 = [*LOSS_OVER_T, Trend(TEST, SMCE, DOES_NOT_KEEP_FALLING), *OVERFITTING]
 
 PANELS = {
-    "1a": Panel(
-        OVER_T,
-        OTHERS_OVER_T,
-        [Trend(TRAIN, LOSS, FALLS), Trend(TEST, LOSS, DOES_NOT_KEEP_FALLING), *CALIBRATION_OVER_T, *OVERFITTING],
-    ),
+    "1a": Panel(OVER_T, OTHERS_OVER_T, [*LOSS_OVER_T, *CALIBRATION_OVER_T, *OVERFITTING]),
     "1b": Panel(
         OVER_N,
         OTHERS_OVER_N,
         [*CALIBRATION_OVER_N, Trend(TEST, ACCURACY, ends_above(0.85)), Trend(TEST, SMCE, ends_below(0.05))],
     ),
-    "2a": Panel(OVER_T.but(max_depth=1), OTHERS_OVER_T, [*CALIBRATION_OVER_T, Trend(GAP, SMCE, RISES)]),
+    "2a": Panel(OVER_T.but(max_depth=1), OTHERS_OVER_T, CALIBRATION_OVER_T, [Trend(GAP, SMCE, RISES)]),
     "2b": Panel(OVER_N.but(max_depth=1), OTHERS_OVER_N, CALIBRATION_OVER_N),
-    "3a": Panel(CANCER.but(max_depth=30), OTHERS_ON_CANCER, ON_CANCER),
-    "3b": Panel(CANCER, OTHERS_ON_CANCER, ON_CANCER),
+    "3a": Panel(CANCER.but(max_depth=30), OTHERS_ON_CANCER, ON_CANCER, LIKE_FIGURE_1),
+    "3b": Panel(CANCER, OTHERS_ON_CANCER, ON_CANCER, LIKE_FIGURE_1),
 }
 
 
@@ -81,19 +79,22 @@ section = Section(
         Text(
             """Each panel shows the mean and the standard deviation over 10 seeds of six metrics: cross-entropy,
             accuracy, the $L_1$ norm of the functional gradient, ECE in 10 equal bins, MMCE and smCE. A gap is the
-            absolute difference between the test and the training value. The tests are of what the paper's text
-            says about its figures; the pictures themselves were not compared.
+            absolute difference between the test and the training value, as in Theorem 2. The tests are of what the
+            paper's text says about its figures; the pictures themselves were not compared.
 
             A curve falls if, seed by seed, its last value is below its first by more than two standard errors on
             average, and by more than 0.00001; likewise it rises. It falls monotonically if it falls, and rises between
-            no two neighbouring points. "Does not fall" means only that this test finds no fall.
+            no two neighbouring points; a rise within the noise is let pass. "Does not fall" means only that this test
+            finds no fall.
 
             A panel is reproduced if the main setting shows all its trends, and again with the next 10 seeds. That
             setting was not adjusted to the results. Each other setting changes one thing that the paper leaves open,
-            so "not reproduced" speaks of this reading: the authors' own settings may show the trend.
+            so "not reproduced" speaks of this reading: the authors' own settings may show the trend. A trend marked
+            "not counted" is one that the text suggests but does not state for that panel; it decides nothing.
 
-            A table's first columns are for the plotted runs. The last two show how firm each answer is: how many
-            independent sets of 10 seeds show the trend, and which other settings give the opposite answer.""",
+            A table's first columns are for the plotted runs, and "rises from 1 to 2" names two values of $T$ or $n$.
+            The last two columns show how firm each answer is: how many independent sets of 10 seeds show the trend, and
+            which other settings give the opposite answer.""",
             title="How a trend is tested",
         ),
         Text(
@@ -122,7 +123,8 @@ section = Section(
             PANELS["1a"],
             expect="unknown",
             title="Trees of depth 3: training errors fall with T, and the model overfits",
-            about="The toy data, with 200 training points.",
+            about="""The toy data, with 200 training points. The text says that the test errors need not fall, and calls
+            this overfitting. That is read as: they do not fall monotonically, and both gaps rise.""",
         ),
         Experiment(
             "figure-1b",
@@ -136,30 +138,29 @@ section = Section(
             PANELS["2a"],
             expect="unknown",
             title="Stumps calibrate like deeper trees as T grows",
-            about="The text says only that calibration looks similar, so this takes Figure 1a's tests of smCE.",
+            about="The text names no trend, only a likeness in calibration, so this takes Figure 1a's tests of smCE.",
         ),
         Experiment(
             "figure-2b",
             PANELS["2b"],
             expect="unknown",
             title="Stumps calibrate like deeper trees as n grows",
-            about="The toy data, with the tests of calibration of Figure 1b.",
+            about="The text names no trend here either, so this takes Figure 1b's tests of calibration.",
         ),
         Experiment(
             "figure-3a",
             PANELS["3a"],
-            expect="unknown",
-            title="Cancer data, depth 30: training smCE falls monotonically, as the model overfits",
-            about=r"""The text says that the results resemble Figure 1, so the gaps are tested too. Each tree
-            fits every training label, so the training logits are $\pm Bt/(t + 1)$ whatever the inputs, and the
-            training smCE tends to a positive limit.""",
+            title="Cancer data, depth 30: training smCE falls monotonically",
+            about=r"""This is the one trend that the text names, and the verdict is about it alone. The text also likens
+            the figure to Figure 1, so the table lists the other trends of Figure 1a. Each tree fits every training
+            label, so the training logits are $\pm Bt/(t + 1)$ whatever the inputs, and the training smCE tends to a
+            positive limit.""",
         ),
         Experiment(
             "figure-3b",
             PANELS["3b"],
-            expect="unknown",
-            title="Cancer data, depth 3: training smCE falls monotonically, as the model overfits",
-            about="The tests are those of Figure 3a.",
+            title="Cancer data, depth 3: training smCE falls monotonically",
+            about="The tests are those of Figure 3a, and again the verdict is about the first alone.",
         ),
         Experiment(
             "appendix-h-metrics",
@@ -167,7 +168,8 @@ section = Section(
             expect="unknown",
             title="ECE, MMCE and smCE behave alike",
             about="""The test: in the main setting of every panel above, on both sets, the mean curves of ECE and of
-            MMCE have a rank correlation of at least 0.7 with that of smCE.""",
+            MMCE have a rank correlation of at least 0.7 with that of smCE. The threshold is ours, and the ranks of a
+            nearly flat curve are mostly noise.""",
         ),
     ],
 )

@@ -34,9 +34,10 @@ OTHERS_ON_CANCER: Variations = (
     OTHER_NETWORKS | OTHER_STEPS | {"raw features": {"data": raw_cancer}, "even split": {"n": 284}}
 )
 
+ERRORS = (LOSS, GRADIENT, SMCE, ECE, MMCE)
 ON_CANCER = [
-    *(Trend(TRAIN, metric, FALLS_MONOTONICALLY) for metric in (LOSS, GRADIENT, SMCE, ECE, MMCE)),
-    *(Trend(TEST, metric, DOES_NOT_FALL) for metric in (LOSS, SMCE)),
+    *(Trend(TRAIN, metric, FALLS_MONOTONICALLY) for metric in ERRORS),
+    *(Trend(TEST, metric, DOES_NOT_FALL) for metric in ERRORS),
     Trend(TEST, ACCURACY, DOES_NOT_RISE),
 ]
 
@@ -67,7 +68,8 @@ section = Section(
             It calls the first weights independent, and also cites (A3), which makes them equal in pairs. The main
             setting takes $\beta = 0$, the only value that the paper names; the symmetric start; no bias terms, as in
             its formula; standardised cancer features; and the sizes of Appendix H.1. The hidden layer is computed
-            in single precision.
+            in single precision. The symmetric start predicts 1/2 everywhere, which is nearly calibrated if the labels
+            are balanced, so smCE can rise before it falls. The choice of start therefore matters.
 
             The other settings are $\beta = 1/2$; an independent start; bias terms; other grids; $T = 5\sqrt n$ and
             $T = 100\sqrt n$; as many test points as training points; raw features; and an even split.
@@ -82,7 +84,8 @@ section = Section(
             assume=["exp(-((u - 1)/1.2)**2/2 - ((v - 1.3)/(1.2*1.3))**2/2) > 0"],
             title="The toy data meets Assumption 1 of Appendix F",
             about="""(A1) needs the support inside the unit ball, but the density of Eq 246 is positive everywhere. (A4)
-            fails too, since every input can have either label. So Theorem 6 says nothing about Figure 4.""",
+            fails too, since every input can have either label. Scaling the inputs would not mend that. So Theorem 6
+            says nothing about Figure 4.""",
             argued="The claim is the first part of (A1), for the class 1.",
             hints={"counterexample": {"u": "1", "v": "1.3"}},
             expect="refuted",
@@ -115,25 +118,29 @@ section = Section(
             Panel(
                 OVER_N,
                 OTHERS_OVER_N,
-                [Trend(part, metric, FALLS_MONOTONICALLY) for part, metric in ((TEST, SMCE), (GAP, SMCE), (GAP, LOSS))],
+                [Trend(part, SMCE, FALLS_MONOTONICALLY) for part in (TEST, GAP)],
+                [Trend(GAP, LOSS, FALLS_MONOTONICALLY)],
             ),
             expect="unknown",
-            title="The network: test smCE and the gaps fall monotonically with n",
-            about="The same data. The text does not say which gap it means, so both are tested.",
+            title="The network: test smCE and its gap fall monotonically with n",
+            about="The same data. The text names one gap, beside the test smCE, so it is read as the gap in smCE.",
         ),
         Experiment(
             "eq-247-harder",
             partial(separability, True),
             expect="unknown",
-            title="The mirrored data is harder to separate than the first toy data",
+            title="The mirrored data is harder to separate by a line than the first toy data",
             about="""Eqs 247 and 248 define two tight clusters near the origin, whose points come in mirrored pairs
-            and so are not independent. The test: a line separates fewer of its samples of 200 points.""",
+            and so are not independent. The text says that the margin assumption is harder to meet on them. Neither
+            distribution meets (A4), since in both the classes overlap, so this tests a stand-in: a line separates fewer
+            of its samples of 200 points. The network's own margin on a sample is not measured, and small inputs do
+            keep it small.""",
             covers=["eq-248"],
         ),
         Experiment(
             "eq-247-easier",
             partial(separability, False),
-            title="The repair: it is easier to separate",
+            title="The reverse: a line separates it more often",
             about="The same test, reversed. The inputs are small, which slows training but does not mix the classes.",
         ),
         Experiment(
@@ -149,7 +156,7 @@ section = Section(
                 Panel(CANCER.but(width=width), OTHERS_ON_CANCER, ON_CANCER),
                 expect="unknown",
                 title=f"Cancer data, {width} units: the training metrics fall, and the test metrics do not improve",
-                about="The text speaks of all the training metrics and all the test metrics.",
+                about="The text singles out no metric, so all are tested except training accuracy, which should rise.",
             )
             for panel, width in (("a", 10), ("b", 100))
         ),

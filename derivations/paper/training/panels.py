@@ -21,6 +21,7 @@ class Panel:
     main: Sweep
     variations: Variations
     trends: Sequence[Trend]
+    uncounted: Sequence[Trend] = ()  # the text only suggests these, so they are reported and decide nothing
 
     def __call__(self, seed: int, effort: str) -> Outcome:
         """The main setting's first two sets of seeds give the answer, so the effort does not change it."""
@@ -35,17 +36,22 @@ class Panel:
         seed_sets = [runs[MAIN], *(self.main.runs(seed, number) for number in range(1, count))]
         reproduced = all(map(self._shows_all, seed_sets[:2]))
 
+        shown = [str(trend) for trend in self.trends if trend.holds(runs[MAIN])]
         missing = [str(trend) for trend in self.trends if not trend.holds(runs[MAIN])]
-        summary = f"The main setting shows {len(self.trends) - len(missing)} of {len(self.trends)} trends in the text"
-        if missing:
-            summary += f" (missing: {'; '.join(missing)})"
-        else:
+        summary = f"The main setting shows {len(shown)} of {len(self.trends)} trends in the text"
+        if not missing:
             summary += f", {'and' if reproduced else 'but not'} again with the next {SEEDS} seeds"
+        for heading, names in (("Shown", shown), ("Not shown", missing)):
+            if names:
+                summary += f". {heading}: {'; '.join(names)}"
+        if self.uncounted:
+            also = sum(trend.holds(runs[MAIN]) for trend in self.uncounted)
+            summary += f". Of the trends that are not counted, it shows {also} of {len(self.uncounted)}"
         headings = ("the text's trend", "shown", "first", "last", "the curve", "sets of seeds", "other answer with")
         return Outcome(
             reproduced,
             f"{summary}. {_on_other_settings(len(sweeps) - 1, [name for name in complete if name != MAIN])}",
-            table=[headings, *(self._row(trend, runs, seed_sets) for trend in self.trends)],
+            table=[headings, *(self._row(trend, runs, seed_sets) for trend in (*self.trends, *self.uncounted))],
             figure=draw_panel(sweeps, runs),
         )
 
@@ -56,7 +62,7 @@ class Panel:
         values, is_shown = curve(runs[MAIN], trend.part, trend.metric), trend.holds(runs[MAIN])
         others = "; ".join(name for name, found in runs.items() if trend.holds(found) != is_shown)
         return [
-            str(trend),
+            str(trend) if trend in self.trends else f"{trend} (not counted)",
             "yes" if is_shown else "no",
             *(f"{end.mean():.3f} ± {end.std(ddof=1):.3f}" for end in (values[:, 0], values[:, -1])),
             course(values, self.main.grid),
