@@ -48,7 +48,8 @@ theorem_3 = Section(
             where=WEIGHT,
             title="The trees of an iterate have a total weight of at most 1/2",
             printed=r"\sum_{t=0}^{T-1} w_t \prod_{t'=t+1}^{T-1} (1 - w_{t'}) \le \frac12",
-            about=r"The proof needs the other half of the weight for $\eta^*$. Only $1/(T + 1)$ is left.",
+            about=r"""This is the line before Eq 176, and gives that equation its condition on the weights. The proof
+            needs the other half of the weight for $\eta^*$. Only $1/(T + 1)$ is left.""",
             argued="The sum is computed a step at a time: each step shrinks the old weight, and adds its own.",
             expect="refuted",
             repair=Claim(
@@ -65,9 +66,10 @@ theorem_3 = Section(
             "outer - middle + outer <= B/2",
             vars={"B": "[2, oo)", "outer": "[-1, 1]", "middle": "[-1, 1]"},
             assume=["abs(outer - middle) <= (2*B/3)/4"],
-            title="Trees of depth d and total weight 1/2 give η(g) at all the inputs at once",
-            about="""A tree of depth $d$ cuts out an orthant; a box with two sides needs depth $2d$. Such trees span
-            every function on the sample, but the weight that this takes is not bounded by the function's size.""",
+            title="Read for all the inputs at once: trees of depth d and total weight 1/2 give η(g)",
+            about="""Eq 177 has two readings. The words around it take one input at a time, and that is true (see the
+            repair). The step to Eq 180 needs one combination of trees for all the inputs, and only that reading is
+            refuted here. Sums of trees of depth $d$ can match any values on a sample, but may need too much weight.""",
             argued=r"""Take three points on a line, with the labels 1, 0, 1. Eq 16 allows the stumps $(B, -B, -B)$ and
             then $(-B, -B, B)$, which give $g = (0, -2B/3, 0)$. The variables are the values of $\eta$ at its outer and
             middle points, and the witness is the best $\eta$. Every stump has $\psi_1 - \psi_2 + \psi_3 \le B$, so
@@ -102,7 +104,7 @@ theorem_3 = Section(
                 "eq-181-repair",
                 "r <= (r*(B - g) if g <= B - 1 else sigmoid(1 - B))",
                 vars={"B": "[2, oo)", "g": "[-B, B]", "r": "[0, sigmoid(-g)]"},
-                title="If the trees can give every sign pattern, it is at most the gap plus σ(1 − B)",
+                title="One input's share of the bound gap + σ(1 − B), for trees that can give every sign pattern",
                 argued=r"""Here $r$ is the mean residual at one input; a negative one is the mirror image. Its share of
                 the gap is $r(B - g) \ge 0$, and the dual smCE is at most the mean size of the residuals.""",
             ),
@@ -123,8 +125,9 @@ theorem_3 = Section(
                 "eq-183-repair",
                 "sigmoid(-B) + B/(2*(T + 1)) <= sigmoid(-B) + B**2/(3*(T + 2))",
                 vars=TREE_RUN,
-                title="With σ(−B) added, and trees that give every sign pattern, the constant 1/3 is enough",
-                argued="The left side is the bound of theorem-3-repair, which does not need Lemma 5.",
+                title="One step: the repaired bound of Theorem 3 is at most σ(−B) + B²/(3(T + 2))",
+                argued="""The left side is the bound of theorem-3-repair. It needs trees that can give every sign
+                pattern, and does not need Lemma 5.""",
             ),
         ),
     ],
@@ -138,11 +141,13 @@ the_rest = Section(
             "lemma-5",
             tree_runs.LEMMA_5,
             title="The least Frank-Wolfe gap is at most 6B²/(T + 2)",
-            about=r"""The printed proof does not give this: it loses a factor 2 (eq-185-constant), and it needs the rate
-            of Eq 191, whose induction fails. The repaired rate gives only $O(B^2 \log T/T)$, but the lemma may still be
-            true. These runs use the exact oracle. The first gap is at most $B/2$, so a bound above that is vacuous.""",
+            about=r"""The printed proof does not give this: it loses a factor 2 (eq-185-constant). It also adapts
+            another paper's argument, which starts from a rate like Eq 191, and the usual induction does not give that
+            rate at this step size (eq-191-induction). The repaired rate gives only $O(B^2 \log T/T)$, but the lemma may
+            still be true. These runs use the exact oracle. The first gap is at most $B/2$, so a bound above that is
+            vacuous.""",
             covers=["eq-182"],
-            uses=["eq-184..185", "eq-191"],
+            uses=["eq-184..185"],
         ),
         Text(
             """Eq 184 is a line of another paper's proof, in that paper's notation, and cannot be read alone. The bound
@@ -157,7 +162,7 @@ the_rest = Section(
             where={"beta": "6"},
             title="D.2's constants give Lemma 5's",
             printed=r"g^{(k)} \le \frac{\beta C}{D}, \qquad \beta = 6,\ C = 2C_f,\ C_f \le B^2,\ D = k + 2",
-            about="This breaks the proof's constant. It does not refute Lemma 5.",
+            about="This breaks the proof's constant. It does not refute Lemma 5, and Theorem 3 names no constant.",
             expect="refuted",
             repair="beta*(2*C_f)/(T + 2) <= 12*B**2/(T + 2)",
         ),
@@ -181,7 +186,7 @@ the_rest = Section(
                 "eq-187-repair",
                 "T/(T + 1)*R/4 <= R",
                 vars={"T": "integers [2, oo)", "R": "(0, oo)"},
-                title="With the trees' true weights, the conclusion holds",
+                title="With the trees' true weights, the second step holds",
                 argued="The weights sum to $T/(T + 1)$ (eq-176-repair), and the sigmoid contracts by 1/4.",
             ),
         ),
@@ -208,8 +213,8 @@ the_rest = Section(
         ),
         Text(
             r"""Eq 189 is quoted from elsewhere, with a constant that is not given. That constant must depend on $B$,
-            since one leaf alone needs $B/\epsilon$ points to cover. With $J \le 2^m$ leaves, its $2^J$ would be doubly
-            exponential in the depth, while Corollary 2 has $2^m$.""",
+            since one leaf alone needs $B/\epsilon$ points to cover. Its $2^J$ is best read as $2^m$, as in
+            Corollary 2, since $J$ already counts the leaves.""",
             kind="not checkable",
             covers=["eq-189"],
         ),
@@ -220,6 +225,7 @@ the_rest = Section(
             where=COMPLEXITY | {"C": "1000", "J": "2"},
             title="The complexity of the trees has a bound that is free of B",
             printed=r"\mathfrak R(\mathcal T) \le C \sqrt{\frac{2^J \log(nd)}{n}}",
+            about="Only the factor $B$ is at issue: for a fixed $B$, the rate in $n$ stands.",
             argued="""There is one input, and the trees are stumps. The certificate is for $C = 1000$; the left side
             equals $B$, so no constant works. At $n = d = 1$ the right side is even 0.""",
             hints={"counterexample": {"B": "2000", "d": "2"}},
@@ -229,7 +235,7 @@ the_rest = Section(
                 "eq-190-repair",
                 "2*B**2*((J - 1)*log(n*d) + J*log(2))/n <= 2*B**2*J*log(2*n*d)/n",
                 vars={"B": "[2, oo)"} | dict.fromkeys(("J", "n", "d"), "integers [1, oo)"),
-                title="The complexity is at most B √(2J log(2nd)/n), with J = 2^m",
+                title="The last step of the bound B √(2J log(2nd)/n), with J = 2^m",
                 argued=r"""The supremum is at leaves $\pm B$. On $n$ inputs there are at most $(nd)^{J-1} 2^J$ such
                 trees, and by Massart's lemma the left side bounds the squared complexity.""",
             ),
@@ -238,9 +244,9 @@ the_rest = Section(
             "eq-191",
             tree_runs.EQ_191,
             title="For B ≥ 2, the excess loss is at most B²/(t + 2)",
-            about=r"""The proof fails (eq-191-induction), and D.4 does not repeat $B \ge 2$, without which the bound is
-            false. The least loss is at least any iterate's loss less its gap, so these runs overestimate the excess. A
-            bound of $\log 2$ or more is vacuous.""",
+            about=r"""The usual proof fails (eq-191-induction), and D.4 does not repeat $B \ge 2$, without which the
+            bound is false. The least loss is at least any iterate's loss less its gap, so these runs overestimate the
+            excess. A bound of $\log 2$ or more is vacuous.""",
             uses=["eq-191-induction"],
         ),
         Claim(
@@ -248,8 +254,9 @@ the_rest = Section(
             "loss(boosted(T)) - loss(B) <= B**2/(T + 2)",
             vars={"B": "(0, oo)", "T": "integers [0, oo)"},
             where=TREES,
-            title="The same, read for every B",
+            title="Read for every B, the excess loss is at most B²/(t + 2)",
             printed=r"L_n(g^{(t)}) - L_n(g^*) \le \frac{B^2}{t + 2}",
+            about=r"If Theorem 3's $B \ge 2$ is meant to carry over to D.4, this witness does not apply: see eq-191.",
             argued="The training set is one point with the label 1, where the best logit is $B$.",
             hints={"counterexample": {"B": "1/2", "T": "0"}},
             expect="refuted",
@@ -268,7 +275,8 @@ the_rest = Section(
             vars={"B": "[2, oo)"} | STEP,
             where={"w": "1/(t + 2)", "bound(s)": "B**2/(s + 2)"},
             title="The usual induction gives Eq 191",
-            about="That induction is for the step $2/(t + 2)$. This breaks the proof, and does not refute the bound.",
+            about="""The paper points to the usual induction and does not write it out. That induction is for the step
+            $2/(t + 2)$. This leaves a gap in the proof, and does not refute the bound.""",
             argued="""The left side is what one Frank-Wolfe step guarantees, for a 1/4-smooth loss and the diameter
             $2B$.""",
             expect="refuted",
@@ -277,7 +285,7 @@ the_rest = Section(
                 "(1 - w)*bound(t, H) + w**2*B**2/2 == bound(t + 1, H + w)",
                 vars={"B": "(0, oo)"} | STEP,
                 where={"w": "1/(t + 2)", "bound(s, harmonic)": "(log(2) + B**2/2*(harmonic - 1))/(s + 1)"},
-                title="It gives (log 2 + (H − 1)B²/2)/(t + 1), with H = 1 + 1/2 + … + 1/(t + 1)",
+                title="The induction step for (log 2 + (H − 1)B²/2)/(t + 1), with H = 1 + 1/2 + … + 1/(t + 1)",
                 about="This holds for every $B$, and is slower by a logarithm.",
             ),
         ),

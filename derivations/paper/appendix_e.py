@@ -56,10 +56,10 @@ section = Section(
             vars=KERNEL_RUN,
             assume=UNIT_NORM,
             where=KERNEL,
-            title="The same bound holds for the L1 norm",
+            title="Eq 207's bound holds for the L1 norm too",
             printed=r"\frac1T \sum_{t=0}^{T-1} \lVert \nabla_g \ell(g^{(t)}(X), Y) \rVert_{L_1(S_n)}^2"
             r" \le \frac{2}{\eta T} L(g^{(0)})",
-            about="The margin of Eq 22 has been dropped. Theorem 4 has it again.",
+            about="The margin of Eq 22 has been dropped. Theorem 4 has it again, so this slip costs nothing.",
             argued=f"{ONE_KERNEL_POINT} At $T = 1$, Eq 210 is the square root of this.",
             hints={"counterexample": {"k": "1/100", "w": "10", "g0": "0", "T": "1", "gamma": "1/10"}},
             expect="refuted",
@@ -74,7 +74,7 @@ section = Section(
                     "min(N[t] - gamma*G[t] for t in range(T)) >= 0",
                     "mean(N[t]**2 for t in range(T)) <= bound",
                 ],
-                title="It holds when the bound is divided by γ²",
+                title="Divided by γ², it follows from Eq 207 and the repair of Eq 22",
                 argued="""$G$ and $N$ hold the gradient's two norms at each step. The last two assumptions are the
                 repair of Eq 22, and Eq 207 with its right side as the bound. Eq 210 also needs Eq 209.""",
             ),
@@ -96,7 +96,7 @@ section = Section(
                 "eq-209-repair",
                 "diff(diff(1 - sigmoid(z), z), z) >= 0",
                 vars={"z": "[0, oo)"},
-                title="It holds if no iterate misclassifies a training point",
+                title="The convexity that it needs holds if no iterate misclassifies a training point",
                 argued="""The size of the gradient is then convex in each margin $z$, and so is the square of its
                 mean.""",
             ),
@@ -160,7 +160,7 @@ section = Section(
                 "(1 if z <= rho else 0) <= (1 + exp(rho))*bound",
                 vars={"rho": "(0, oo)"},
                 assume=["sigmoid(-z) <= bound"],
-                title="With the last iterate and a factor √2, the training term holds",
+                title="One step, for the training term only, with the last iterate and a factor √2",
                 argued="""The variable bound is that of theorem-4-repair, which holds for the L1 norm of the gradient.
                 The other two terms come from Eqs 217 and 218, as printed.""",
             ),

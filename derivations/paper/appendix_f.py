@@ -71,7 +71,7 @@ section = Section(
             covers=["theorem-7", "eq-222", "eq-224"],
         ),
         Text(
-            r"""Its constants are not given, so no run can refute it. Its proof has three gaps. It bounds the dual smCE
+            r"""Its constants are not given, so no one run refutes it. Its proof has three gaps. It bounds the dual smCE
             of the population through Theorem 2, which is about smCE, and the dual one can be larger (the next claim).
             It drops that theorem's factor $(\log 2n)^2$. And it spends all of $\delta$ on the sample, leaving none for
             the random start. What the argument can give is a bound on smCE, with the logarithms restored.""",
@@ -91,7 +91,7 @@ section = Section(
             "exp(-2*deviation**2/(2*n*(1/(2*n))**2)) <= delta",
             vars=POPULATION,
             where={"deviation": "sqrt(log(2/delta)/(4*n))"},
-            title="The Rademacher complexity is near its empirical value",
+            title="One step: at Eq 229's deviation, McDiarmid's bound is at most δ",
             printed=r"\mathfrak R_{\mathcal D, 2n}(\mathcal F) \le \hat{\mathfrak R}_S(\mathcal F)"
             r" + \sqrt{\frac{\log\frac2\delta}{4n}}",
             argued="""For functions with values in $[0, 1]$, one of the $2n$ points moves the empirical complexity by at

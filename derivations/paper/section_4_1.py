@@ -60,7 +60,7 @@ section = Section(
                 "theorem-3-repair",
                 "q - sigmoid(target - lag) <= sigmoid(-B) + lag/4",
                 vars={"B": "[2, oo)", "lag": "[0, oo)", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
-                title="If the trees can give every sign pattern, the error is at most σ(−B) + B/(2(T + 1))",
+                title="One step of the bound σ(−B) + B/(2(T + 1)), for trees that can give every sign pattern",
                 argued=r"""Suppose that the trees can give any signs to the distinct inputs, which $m \ge d$ does not
                 ensure. Then each input moves by itself towards a target: the logit of its mean label $q$, clipped to
                 $[-B, B]$. By theorem-3-repair-step, iterate $T$ lags by at most $2B/(T + 1)$. This claim bounds a
@@ -108,8 +108,8 @@ section = Section(
             title="Theorem 3, with the constant 6, on the paper's own data",
             about=r"""The failure does not need a degenerate training set. The function $g/\max(B, 4)$ is admissible in
             the dual smCE, so the error cannot tend to 0 while some tree correlates with the residuals. A greedy run
-            counts only if each tree fits the sign of every residual, which makes it exact. A bound of 1/2 or more is
-            vacuous.""",
+            counts only if each tree fits the sign of every residual, which makes it exact. A bound of 1/2 or more
+            counts as vacuous.""",
             expect="unknown",
         ),
         Experiment(
@@ -136,7 +136,7 @@ section = Section(
                 "corollary-2-repair",
                 "1 - sigmoid(g) <= sigmoid(-B) + (B - g)/4",
                 vars={"B": "[2, oo)", "g": "(-oo, B]"},
-                title="With the floor σ(−B) added, the point mass meets the bound",
+                title="The point mass only: with the floor σ(−B) added, it meets the bound",
                 argued="""This is the point mass alone, where $B - g^{(T)} = B/(T + 1)$. In general the corollary also
                 needs the hypothesis of theorem-3-repair, a factor $B$ in its complexity term, and Theorem 2.""",
                 hints={"anchor": {"g": "B"}},
@@ -151,6 +151,7 @@ section = Section(
             title="O(1/ε) iterations give an smCE of ε",
             printed=r"T = \Omega(\epsilon^{-1}),\ n = \tilde\Omega(\epsilon^{-2}) \implies"
             r" \min_t \mathrm{smCE}(g^{(t)}, \mathcal D) \le \epsilon",
+            about=r"The corollary sets only $T$ and $n$, so $B$ is read as fixed. The repair lets it grow.",
             argued=rf"""{POINT_MASS} The hidden constants are taken as $6B^2$ and 1000. No others help, since the floor
             $\sigma(-B)$ depends on neither $T$ nor $n$.""",
             hints={"counterexample": {"B": "2", "T": "240", "eps": "1/10", "n": "10**5"}},
@@ -161,8 +162,9 @@ section = Section(
                 "sigmoid(-B) + B/(2*(T + 1)) <= eps",
                 vars=TREE_RUN | {"eps": "(0, 1)"},
                 assume=["exp(B) >= 2/eps", "T >= B/eps"],
-                title="B = log(2/ε) and T = B/ε give a training error of ε",
-                argued="The left side is the bound of theorem-3-repair. Nothing is shown about generalisation.",
+                title="One step: B ≥ log(2/ε) and T ≥ B/ε bring the repaired training bound down to ε",
+                argued="""The left side is the bound of theorem-3-repair, which needs trees that can give every sign
+                pattern. Nothing is shown about generalisation.""",
             ),
         ),
     ],

@@ -7,6 +7,7 @@ from .training import kernel_runs
 EQ_23 = r"\mathrm{smCE}^\sigma(\bar g^{(T)}, S_{\mathrm{tr}}) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
 WITH_ROOT_2 = "sqrt(2*loss(g0)/(w*T))/gamma"
 FAR_START = {"k": "1", "w": "1", "g0": "-16", "T": "39", "gamma": "1"}
+TWO_MENDED = "This is not a printed statement, but Eq 23 with its other two faults mended."
 RATES = {"gamma": "(0, oo)", "eps": "(0, 1)"}
 
 section = Section(
@@ -37,7 +38,7 @@ section = Section(
             "residual(g) <= sqrt(k)*residual(g)/gamma",
             vars={"k": "(0, oo)", "gamma": "(0, oo)"},
             where=POINT,
-            title="The margin bounds the gradient's L1 norm by its kernel norm",
+            title="The margin, read literally, bounds the gradient's L1 norm by its kernel norm",
             printed=r"\lVert \nabla_g \ell \rVert_{L_1(S_n)} \le \frac1\gamma \lVert \mathcal T_k \nabla_g L_n(g)"
             r" \rVert_{\mathcal H}",
             about="It fails only because Assumption 1 lacks its normalisation, which Eq 196 needs.",
@@ -62,8 +63,8 @@ section = Section(
             kernel_runs.EQ_22_REPAIR,
             title="The repair of Eq 22, on training runs",
             about="""Each run has 80 points, the bandwidth 1 and the step 3.9. Its normalised margin is certified from
-            both sides: the lower end must be positive, and the upper end enters the bound. A bound of 1/2 or more is
-            vacuous. The sectors are the data of Theorem 6's runs.""",
+            both sides: the lower end must be positive, and the upper end enters the bound. A bound of 1/2 or more
+            counts as vacuous. The sectors are the data of Theorem 6's runs.""",
         ),
         Claim(
             "section-4-gradient-norm",
@@ -80,8 +81,10 @@ section = Section(
             title="The dual smCE of the averaged iterate falls like 1/√T",
             printed=EQ_23,
             about=r"""The theorem is false even if Assumption 1 is normalised, as it is here. It has three independent
-            faults, which the claims after its repair take one at a time.""",
-            argued=ONE_KERNEL_POINT,
+            faults, which the claims after its repair take one at a time. Two are slips: a missing normalisation and a
+            lost factor $\sqrt2$. The third, shown here, needs a start far on the wrong side, which the theorem allows.
+            From the start 0, with both slips mended, no failure was found (theorem-4-from-zero).""",
+            argued=rf"{ONE_KERNEL_POINT} The start has the norm $\Lambda' = |g_0|/\sqrt k$.",
             hints={"counterexample": FAR_START},
             expect="refuted",
             covers=["eq-23"],
@@ -91,7 +94,7 @@ section = Section(
                 "error <= sqrt(2*L/(w*T))/gamma",
                 vars=dict.fromkeys(("L", "w", "gamma"), "(0, oo)") | {"T": "integers [1, oo)", "N": "[0, oo)"},
                 assume=["error <= N/gamma", "N**2 <= 2*L/(w*T)"],
-                title="With a normalised margin and a factor √2, it holds for the last iterate",
+                title="The final step of a bound for the last iterate, with a normalised margin and a factor √2",
                 argued="""The assumptions are the repair of Eq 22, and Eq 207. With $N$ the root mean square of the
                 gradient's kernel norm, they hold for the mean of the errors, and so for the least. They hold for the
                 last too, since that norm never rises at this step size.""",
@@ -103,6 +106,7 @@ section = Section(
             vars=KERNEL_RUN,
             where=KERNEL,
             title="The first fault alone: the margin is not normalised",
+            about=TWO_MENDED,
             argued=ONE_KERNEL_POINT,
             hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "gamma": "3"}},
             expect="refuted",
@@ -122,6 +126,7 @@ section = Section(
             assume=UNIT_NORM,
             where=KERNEL,
             title="The second fault alone: the factor 2 of Eq 210 is lost",
+            about=TWO_MENDED,
             argued=ONE_KERNEL_POINT,
             hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "w": "3"}},
             expect="refuted",
@@ -141,7 +146,7 @@ section = Section(
             assume=UNIT_NORM,
             where=KERNEL,
             title="The third fault alone: the average of the iterates lags behind them",
-            about="This needs a poor start. From the start 0, no failure was found: see theorem-4-from-zero.",
+            about=f"{TWO_MENDED} It needs a poor start: from 0, no failure was found (theorem-4-from-zero).",
             argued=ONE_KERNEL_POINT,
             hints={"counterexample": FAR_START},
             expect="refuted",
@@ -173,7 +178,7 @@ section = Section(
             vars=KERNEL_RUN | POPULATION,
             assume=UNIT_NORM,
             where=KERNEL | {"C": "1000"},
-            title="The same bound for the population, plus terms that vanish as n grows",
+            title="Theorem 4 for the population: Eq 23's bound, plus terms that vanish as n grows",
             printed=r"\mathrm{smCE}(\bar g^{(T)}, \mathcal D) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
             r" + \frac{C_7}{\sqrt n} + C_8 \big(\Lambda' + \sqrt{2wTL(g^{(0)})}\big) \sqrt{\frac\Lambda n} (\log n)^2"
             r" + \sqrt{\frac{2\log\frac3\delta}{n}}",
@@ -182,14 +187,14 @@ section = Section(
             hints={"counterexample": FAR_START | {"n": "10**20", "delta": "1/20"}},
             expect="refuted",
             covers=["eq-24"],
-            uses=["theorem-2", "eq-211..217"],
+            uses=["theorem-4", "theorem-2", "eq-211..217"],
             repair=Claim(
                 "theorem-4-population-repair",
                 "smce(S) <= mean(abs(y - v) for v, y in S)",
                 vars=SAMPLE,
-                title="For the last iterate, with a normalised margin and a factor √2, it follows from Theorem 2",
-                argued="""The right side is the L1 norm of the gradient, which theorem-4-repair bounds. Theorem 2 then
-                gives the other terms, with Eqs 211 and 217 for the complexity.""",
+                title="One step of a bound for the last iterate: smCE is at most the gradient's L1 norm",
+                argued="""The right side is the L1 norm of the gradient, which theorem-4-repair bounds. The other terms
+                would come from Theorem 2, which is not decided, with Eqs 211 and 217 for the complexity.""",
             ),
         ),
         Text(
@@ -206,7 +211,7 @@ section = Section(
             vars=KERNEL_RUN | RATES | {"n": "integers [1, oo)"},
             assume=["T >= C/(gamma*eps)**2", "w == C/((gamma*eps)**2*T)", "n >= C/(gamma**2*eps**4)"],
             where=KERNEL | {"C": "100"},
-            title="O(1/ε²) iterations give an smCE of ε",
+            title="With the margin read literally, O(1/ε²) iterations give an smCE of ε",
             printed=r"T = \Omega(\gamma^{-2}\epsilon^{-2}),\ w = \Theta(\gamma^{-2}\epsilon^{-2}T^{-1}),\ "
             r"n = \tilde\Omega(\gamma^{-2}\epsilon^{-4}) \implies \mathrm{smCE}(\bar g^{(T)}, \mathcal D) \le \epsilon",
             about="This refutes only the literal reading, in which the margin is not normalised.",

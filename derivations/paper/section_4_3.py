@@ -39,13 +39,14 @@ section = Section(
             "eq-27-start",
             "dual_smce(sample((sigmoid(0), 1), (sigmoid(0), 0))) == 0",
             title="On balanced labels, the untrained network already attains the minimum in Eq 27",
+            argued="The symmetric start has the logit 0, so every balanced sample has the error of these two points.",
         ),
         Claim(
             "corollary-5-i",
             "m**(2*beta - 1)/(gamma**2*T*w) == eps**2 and m**(1 - 2*beta)*w*T/n == eps**2",
             vars=RATES,
             where=FIRST_CHOICE,
-            title="With choice (i), the training term and the complexity term both come to ε",
+            title="The exponents only: with choice (i), the training term and the complexity term both come to ε",
             printed=r"T = \Omega(\gamma^{-2}\epsilon^{-2}),\ w = \Theta(\gamma^{-2}\epsilon^{-2}T^{-1}m^{2\beta-1}),\ "
             r"n = \tilde\Omega(\gamma^{-2}\epsilon^{-4})",
             argued=r"""These are the squares of the leading terms of Corollary 6 and Theorem 8, without constants and
@@ -62,15 +63,16 @@ section = Section(
             where=FIRST_CHOICE,
             title="Choice (i) is wide enough for Theorem 6's limit on the iterations",
             argued=r"""The assumption is $m \ge (\gamma^{-2}\epsilon^{-1})^{1/(1 - \beta)}$, raised to the power $2 -
-            2\beta$.""",
+            2\beta$. The limit's constants are left out.""",
         ),
         Claim(
             "section-4-3-step-size",
             "m**(2*beta - 1) <= 1/m**beta",
             vars={"beta": "[0, 1)", "m": "[1, oo)"},
             title="At its least T, choice (i) meets Theorem 6's limit on the step",
-            about=r"""For $\beta > 1/3$ it does not, so more than $O(\epsilon^{-2})$ iterations are needed to use the
-            theorem. The corollary allows more, and is not refuted.""",
+            about=r"""The paper does not print this inequality. Its remark that $O(\epsilon^{-2})$ iterations suffice
+            needs it, if that is meant for every $\beta$. For $\beta > 1/3$ the limit on the step calls for more
+            iterations. The corollary allows more, and is not refuted.""",
             argued=r"""The left side is the step at $T = \gamma^{-2}\epsilon^{-2}$. The gap is a power of $m$, so no
             constant helps.""",
             expect="refuted",
@@ -97,7 +99,8 @@ section = Section(
             where=SECOND_CHOICE,
             title="With choice (ii), the training term comes to a multiple of ε",
             printed=r"\beta = 0,\ T = \Theta(\gamma^{-2}\epsilon^{-1}\log^2(1/\epsilon)),\ w = \Theta(m^{-1})",
-            about="This breaks the proof, and does not refute the corollary.",
+            about="""The paper does not print this inequality; it is needed to get the corollary from Corollary 6 and
+            Theorem 8. This closes that route, and does not refute the corollary.""",
             argued="The certificate is for the multiple 1000. By the repair, none is enough.",
             hints={"counterexample": {"gamma": "1", "eps": "10**-10", "m": "10**17"}},
             expect="refuted",
