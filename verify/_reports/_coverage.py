@@ -12,8 +12,9 @@ from ..language._errors import InputError
 from ..language._statement import read_statement
 from ..language._tree import POWERS, Call, Node, Number, Symbol, variables
 
-STANDS, RESCALED, FALLS = "stands", "stands with another constant", "falls"
+STANDS, FALLS = "stands", "falls"
 UNREFUTED, UNDECIDED = "stands so far: not refuted, and not proved", "not decided"
+_RESCALED = {"proved": "stands with another constant", "supported": "stands with another constant so far: not proved"}
 
 _MAIN = re.compile(r"(theorem|lemma|corollary|proposition)-", re.IGNORECASE)
 _WORST_FIRST = (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.UNKNOWN, "", Verdict.SUPPORTED, Verdict.PROVED)
@@ -86,8 +87,8 @@ class Coverage:
         repair = next((other for other in self._entries if record.id and other.record.repairs == record.id), None)
         outcome = {Verdict.PROVED.value: STANDS, Verdict.SUPPORTED.value: UNREFUTED}.get(record.verdict, UNDECIDED)
         if record.is_erratum:
-            holds = repair and repair.record.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
-            outcome = RESCALED if repair and holds and _differ_in_constants_only(record, repair.record) else FALLS
+            is_rescaled = repair and _differ_in_constants_only(record, repair.record)
+            outcome = _RESCALED.get(repair.record.verdict, FALLS) if repair and is_rescaled else FALLS
         relied_on = (self.decisive(used) for used in self._graph(id, stops_at=self._is_false_result))
         broken = {found.record.id: found for found in relied_on if found and found.record.is_erratum and found != entry}
         return Standing(id, entry, outcome, repair, list(broken.values()))
