@@ -2,16 +2,20 @@
 
 import gzip
 import io
+import os
 import zlib
 from dataclasses import dataclass
+from functools import cache, partial
 
 import polars as pl
 
+from .._worker import Worker, WorkFailed
 from ..language._errors import InputError
 from ._cells import folded
 from ._delimited import read_delimited
 
 _GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_LEAST_SECONDS, _BYTES_A_SECOND = 60, 100_000  # for Parquet: far slower than any sound file is read
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,24 @@ def read_grids(content: bytes, sheet: str | None) -> list[Grid]:
         raise InputError(f"it is damaged or cut short ({str(error).splitlines()[0]})") from None
 
 
+@cache
+def _parquet_reader() -> Worker:
+    """A damaged file can make Polars abort its process, so it gets one of its own."""
+    return Worker()
+
+
+def _read_parquet_silently(content: bytes) -> pl.DataFrame:
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)  # a panic prints its backtrace there
+    return pl.read_parquet(io.BytesIO(content))
+
+
 def _parquet(content: bytes) -> Grid:
-    frame = pl.read_parquet(io.BytesIO(content))
+    seconds = _LEAST_SECONDS + len(content) // _BYTES_A_SECOND
+    try:
+        frame = _parquet_reader().run(partial(_read_parquet_silently, content), seconds)
+    except WorkFailed as failure:
+        raise InputError(f"it is damaged or cut short, or too large for the Parquet reader. {failure}") from None
     columns = [
         pl.repeat(f"<{column.dtype}>", frame.height, eager=True)
         if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration)
@@ -66,7 +86,12 @@ def _sheets(content: bytes, wanted: str | None) -> list[Grid]:
         raise InputError(f"it is damaged, locked, or not a spreadsheet ({error})") from None
     return [
         Grid(
-            _frame([pl.Series(list(map(_cell_text, column))) for column in zip(*rows, strict=True)]),
+            _frame(
+                [
+                    pl.Series([_cell_text(cell) or None for cell in column], dtype=pl.String)
+                    for column in zip(*rows, strict=True)
+                ]
+            ),
             pl.int_range(1, len(rows) + 1, eager=True),
             sheet=name,
         )

@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -48,7 +48,8 @@ class Table:
 
 
 def find_table(grid: Grid, header_row: int | None, likely_names: Collection[str]) -> Table:
-    cells, rows = _without_blanks(grid)
+    used = _used_columns(grid)
+    cells, rows = _without_blanks(replace(grid, cells=grid.cells[:, used]))
     notes: list[str] = []
     header: Row | None = grid.names
     if header is None and cells.height:
@@ -66,11 +67,17 @@ def find_table(grid: Grid, header_row: int | None, likely_names: Collection[str]
     if header and grid.is_text:
         header = _aligned(header, cells, rows, notes)
     columns = [
-        Column(" ".join((name or "").split()) or str(position), position, bool(name), column, rows)
-        for position, (name, column) in enumerate(zip(header or [None] * cells.width, cells, strict=True), 1)
+        Column(" ".join((name or "").split()) or str(index + 1), index + 1, bool(name), column, rows)
+        for index, name, column in zip(used, header or [None] * cells.width, cells, strict=True)
         if name or column.count()
     ]
     return Table(columns, _decimal_mark(grid, cells), notes)
+
+
+def _used_columns(grid: Grid) -> list[int]:
+    """A stray cell can bring thousands of empty columns. One beside a filled one stays, for a shifted header."""
+    filled = {index for index, column in enumerate(grid.cells) if grid.names or column.count()}
+    return [index for index in range(grid.cells.width) if not index or filled & {index - 1, index, index + 1}]
 
 
 def _decimal_mark(grid: Grid, cells: pl.DataFrame) -> str | None:
@@ -139,7 +146,7 @@ def _titles(head: Sequence[Row]) -> int:
 
 
 def _index_of(header_row: int, rows: pl.Series) -> int | None:
-    index = rows.index_of(header_row)
+    index = rows.index_of(header_row) if header_row <= rows[-1] else None
     if header_row and index is None:
         raise InputError(f"--header names row {header_row}, which is empty")
     return index
