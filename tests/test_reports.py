@@ -1,4 +1,5 @@
-import json
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -144,15 +145,32 @@ def test_a_users_words_stay_text(escape, words):
     assert "".join(piece.content for piece in pieces) == words
 
 
-def test_markup_in_any_field_stays_text(cli, claims_file, snapshot):
-    words = repr("<b>*x*</b> | [a](http://b)\n```\n# y")
-    claim = f"Claim('<i>|', '1 < 0', title={words}, about={words}, argued={words}, printed={words})"
-    experiment = f"Experiment('e', lambda: Outcome(True, {words}, table=[[{words}], [{words}]]))"
-    cli("run", claims_file(claim, experiment, f"Text({words}, title={words})", title=json.loads('"<b>|"')))
-    for name in ("index.md", "mine/claims.md"):
-        html = MARKDOWN.render(snapshot()[name].decode())
+def test_markup_in_any_field_stays_text(cli, snapshot, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        r"""from verify import *
+words, id = "<b>*x*</b> | [a](http://b)\n```\n# y", '../<i>|"] `$(a)`'
+texts = dict(title=words, about=words, argued=words, printed=words)
+items = [
+    Claim(id, "1 < 0", repair=Claim(id + "!", "0 < 1", **texts), **texts),
+    Claim("lemma-" + id, "0 < 1", uses=[id, "<b>"], **texts),
+    Experiment("e", lambda: Outcome(True, words, table=[[words], [words]]), title=words, about=words),
+    Text(words, title=words, kind="typo", covers=["<b>"]),
+]
+source = Source(words, [Section(id, words, items)], id=id, about=words, numbered=[id, "<b>", "lemma-" + id])
+"""
+    )
+    cli("run", "mine.py", "--errata")
+    pages = {name.rpartition("/")[2]: page.decode() for name, page in snapshot().items() if name.endswith(".md")}
+    assert len(pages) == 5
+    for page in pages.values():
+        html = MARKDOWN.render(page)
         assert "&lt;b&gt;" in html
         assert not any(markup in html for markup in ("<b>", "<i>", "<em>", 'href="http', "<h1>y"))
+    labels = re.findall(r'(?m)^  n\d\["(.*)"\]$', pages["proofs.md"])
+    assert len(labels) == 3
+    assert all(re.fullmatch(r"([a-z :-]|#\d+;)+", label) for label in labels)
+    command = re.search(r"```sh\n(.*)", "".join(pages.values()))[1]
+    assert shlex.split(command) == ["verify", "run", "mine.py", "--only", '../<i>|"] `$(a)`']
 
 
 def test_prose_has_math_between_dollar_signs():

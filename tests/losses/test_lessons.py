@@ -1,11 +1,15 @@
+import ast
 import re
 import shlex
+from fractions import Fraction
 from pathlib import Path
 
 import nbformat
 import pytest
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
+from markdown_it import MarkdownIt
+from matplotlib.figure import Figure
 from nbclient import NotebookClient
 from verify.derivations.lessons import LESSONS
 
@@ -85,6 +89,35 @@ def test_words_stay_text_and_a_false_line_shows_its_counterexample(small):
     assert page.startswith("# Squares &lt;b&gt;")
     assert r"## A \*start\*" in page
     assert r"(false at } x = \frac{1}{2}" in page
+
+
+@pytest.mark.parametrize("words", ["<b>*x*</b> | [a](b)\n```\n# y'\"", "$a|<b>x</b>\\|{$", "${<b>*x*</b>$"])
+def test_words_stay_text_in_every_part_of_a_page_and_a_notebook(words, tmp_path):
+    lesson = verify.Lesson(words)
+    lesson.section(words)
+    lesson.step(words, "1 < 2", label=words)
+    lesson.table([[words], [words]])
+    lesson.figure(Figure(figsize=(1, 1)), words)
+    lesson.links(words, {words: "javascript:x) <b>"})
+    lesson.exercise(words, "1 + 1 == 2", why=words)
+    for name in ("a.md", "a.ipynb"):
+        lesson.save(tmp_path / name)
+    cells = nbformat.read(tmp_path / "a.ipynb", 4).cells
+    assert not any("<b>" in cell.source for cell in cells if cell.cell_type == "code")
+    notebook = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    for page in ((tmp_path / "a.md").read_text(encoding="utf-8"), notebook):
+        html = MarkdownIt("commonmark").enable("table").render(page)
+        assert html.count("<td>") == 1
+        assert not any(markup in html for markup in ("<b>", "<em>x", 'href="b', "javascript:", "<h1>y"))
+
+
+def test_a_notebook_has_its_hints_as_plain_data(tmp_path):
+    lesson = verify.Lesson("Hints")
+    hints = {"anchor": {"x": Fraction(0)}, "lemmas": [verify.Claim("square", "x**2 >= 0")]}
+    lesson.step("", "exp(x) >= 1 + x", hints=hints)
+    lesson.save(tmp_path / "a.ipynb")
+    code = nbformat.read(tmp_path / "a.ipynb", 4).cells[-1].source
+    assert {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)} == {"verify"}
 
 
 def test_a_lesson_takes_no_false_line(small):

@@ -27,6 +27,15 @@ def prose(words: str) -> str:
     return "\n\n".join(paragraphs)
 
 
+def cell(words: str) -> str:
+    """Prose in a table, where a bar would end the cell even inside math."""
+    return prose(_MATH.sub(lambda found: f"${_without_bars(found[1]).strip()}$", _one_line(words)))
+
+
+def _without_bars(latex: str) -> str:
+    return re.sub(r"\\.|\|", lambda mark: {"|": r"\vert ", r"\|": r"\Vert "}.get(mark[0], mark[0]), latex)
+
+
 def _one_line(words: str) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in words).split())
 

@@ -12,6 +12,7 @@ from .._figures import to_png
 from .._proving import prove
 from .._reports import _markdown
 from .._reports._own_files import OwnFiles
+from .._request import make_request
 from .._result import Result
 from ..checker._outcomes import Verdict
 from ..language._errors import InputError
@@ -78,7 +79,7 @@ class Lesson:
 
     def table(self, rows: Sequence[Sequence[object]]) -> None:
         """The first row holds the headings."""
-        head, *body = ([_markdown.prose(str(cell)).replace("\n", " ") for cell in row] for row in rows)
+        head, *body = ([_markdown.cell(str(cell)) for cell in row] for row in rows)
         self._blocks.append(Words(_markdown.table(head, body)))
 
     def figure(self, figure: Any, caption: str) -> None:
@@ -171,7 +172,8 @@ class Lesson:
         result = prove(claim, vars, assume, self._where, TIMEOUT, hints=hints)
         if result.verdict != expect or not result.certificate:
             raise InputError(f"the lesson's line {claim} is {result.verdict}, not {expect} with a certificate")
-        return Step(words, result, hints)
+        # As plain data, since a notebook has them in its code.
+        return Step(words, result, hints and make_request(claim, vars, assume, self._where, hints, TIMEOUT).hints)
 
     def _shown(self, step: Step, label: str = "") -> list[Block]:
         stated = step.result.statement

@@ -130,7 +130,15 @@ def _jupyter(block: Words | Display | Picture | Exercise, numbers: Iterator[int]
 
 
 def _dollars(markdown: str) -> str:
-    return _INLINE.sub(r"$\1$", markdown.replace("<span>$</span>", r"\\$"))
+    return _INLINE.sub(_in_dollars, markdown).replace("<span>$</span>", r"\\$")
+
+
+def _in_dollars(found: re.Match[str]) -> str:
+    """Jupyter takes math with an open brace for Markdown, so that is shown as code."""
+    depth = 0
+    for mark in re.findall(r"\\.|[{}]", found[1]):
+        depth = max(0, depth + (mark == "{") - (mark == "}"))
+    return f"`{found[1]}`" if depth else f"${found[1]}$"
 
 
 def _picture(picture: Picture, address: str) -> str:
