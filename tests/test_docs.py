@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import verify
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = {
@@ -58,3 +60,13 @@ def test_a_pages_links_lead_somewhere(page):
 @pytest.mark.parametrize("command", sorted(COMMANDS))
 def test_a_command_in_the_docs_reaches_an_answer(cli, command):
     assert cli(*shlex.split(command), "--json").returncode in (0, 1)
+
+
+def test_the_docs_name_just_what_is_public():
+    claims, metrics, learners = (
+        (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8") for page in ("claims", "metrics", "learners")
+    )
+    table = claims.partition("| in `verify` |")[2].partition("\n\n")[0]
+    assert set(re.findall(r"`(\w+)`", table)) == set(dir(verify))
+    assert set(verify.metrics.__all__) - {"CertifiedValue"} <= set(re.findall(r"`(\w+)", metrics))
+    assert set(verify.learners.__all__) == set(re.findall(r"## `(\w+)", learners))
