@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+BENCHMARKS ?= start_up metrics real_statements sample_statements own_objects losses measure runner
 
 .PHONY: install reports test lint benchmarks
 
@@ -19,15 +20,9 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# A missed target fails the whole, but only after the others have run.
 benchmarks: $(READY)
-	$(BIN)/python benchmarks/start_up.py
-	$(BIN)/python benchmarks/metrics.py
-	$(BIN)/python benchmarks/real_statements.py
-	$(BIN)/python benchmarks/sample_statements.py
-	$(BIN)/python benchmarks/own_objects.py
-	$(BIN)/python benchmarks/losses.py
-	$(BIN)/python benchmarks/measure.py
-	$(BIN)/python benchmarks/runner.py
+	@status=0; for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("calverify needs Python 3.11 or newer: try make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
