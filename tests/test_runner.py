@@ -85,6 +85,18 @@ def test_a_change_to_the_engine_empties_the_cache(tmp_path, monkeypatch):
     assert [file.name for file in tmp_path.iterdir()] == [".gitignore"]
 
 
+def test_so_does_a_change_to_the_bundled_sources_of_a_wheel(tmp_path, monkeypatch):
+    source = tmp_path / "verify/derivations/paper/figures.py"
+    source.parent.mkdir(parents=True)
+    source.write_text("SEEDS = 10")
+    monkeypatch.setattr(_cache, "engine_digest", lambda: "the same")
+    monkeypatch.setattr(_cache, "_ROOT", tmp_path / "verify")
+    _cache.Cache(tmp_path).store("key", _cache.Fresh(_cache.Record(kind="experiment")), {})
+    assert _cache.Cache(tmp_path).load("key")
+    source.write_text("SEEDS = 20")
+    assert _cache.Cache(tmp_path).load("key") is None
+
+
 def test_a_crash_or_a_timeout_is_not_kept(cli, claims_file, tmp_path):
     items = ['Experiment("raises", lambda: 1/0)', 'Claim("slow", "sin(x) <= 1 + x**2", timeout=1e-9)']
     assert cli("run", claims_file(*items)).returncode == 1

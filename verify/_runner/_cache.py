@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
@@ -16,6 +17,7 @@ from ._inputs import Stamps, are_unchanged
 
 FOLDER = Path(".verify_cache")
 _SUFFIX = ".entry-1"
+_ROOT = Path(__file__).parents[1]
 
 
 def digest(*parts: bytes | str) -> str:
@@ -26,9 +28,11 @@ def digest(*parts: bytes | str) -> str:
 @cache
 def engine_digest() -> str:
     """Of the engine's own code. The bundled sources are not part of it, wherever they are installed."""
-    root = Path(__file__).parents[1]
-    files = sorted(file for file in root.rglob("*.py") if file.relative_to(root).parts[0] != "derivations")
-    return digest(*(part for file in files for part in (file.relative_to(root).as_posix(), file.read_bytes())))
+    return _of_files(file for file in _ROOT.rglob("*.py") if file.relative_to(_ROOT).parts[0] != "derivations")
+
+
+def _of_files(files: Iterable[Path]) -> str:
+    return digest(*(part for file in sorted(files) for part in (file.relative_to(_ROOT).as_posix(), file.read_bytes())))
 
 
 def _installed() -> list[str]:
@@ -40,7 +44,9 @@ class Cache:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._prefix = digest(engine_digest(), sys.version, *_installed())[:16]
+        # A wheel puts the bundled sources inside the package, where no experiment counts them among its inputs.
+        bundled = _of_files(_ROOT.glob("derivations/**/*.py"))
+        self._prefix = digest(engine_digest(), bundled, sys.version, *_installed())[:16]
         with suppress(OSError):
             for entry in folder.glob(f"*{_SUFFIX}"):
                 if not entry.name.startswith(self._prefix):
