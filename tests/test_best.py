@@ -66,3 +66,9 @@ def test_the_command_saves_both_certificates(cli):
     done = cli("prove", "x*(1 - x) <= C", "--best", "C", "--save", "top.cert.json")
     assert (done.returncode, done.stdout.splitlines()[0]) == (0, "The sharpest C is in [0.2499999, 1/4].")
     assert [entry["verdict"] for entry in cli("check", ".", "--json").json["certificates"]] == ["refuted", "proved"]
+
+
+def test_on_samples_the_next_whole_root_is_tried():
+    best = verify.prove("sqrt(1.9)*smce(S) <= C*ece(S)", {"S": "sample"}, timeout=120, best="C").best
+    assert float(best["fails_at"]) < 1.9**0.5
+    assert verify.prove(f"sqrt(1.9) <= {best['holds_at']} <= sqrt(2)")

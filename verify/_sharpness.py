@@ -3,7 +3,6 @@
 import math
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 from ._decide import measure_for, refuted_near
 from ._request import Request
@@ -14,10 +13,10 @@ from .checker._region import Region
 from .language._domains import Range
 from .language._errors import InputError
 from .language._statement import Statement
-from .language._tree import Node, Symbol, rational_value, variables
+from .language._tree import Symbol, variables
 from .search._critical import critical_trees
 from .search._entries import Entries, small_sizes
-from .search._estimates import Estimates, to_fraction
+from .search._estimates import fraction_of
 from .search._roundings import beyond, recognised, whole_beyond
 from .search._space import Space, contains
 from .search._thresholds import NoThreshold, Threshold, Thresholds
@@ -45,7 +44,7 @@ def sharpness(request: Request, name: str, share: float) -> Sharpness | str:
     values: dict[str, float] = {}
 
     def usable(texts: list[str]) -> list[str]:
-        exact = {text: _value(statement.read(text, "number")) for text in texts}
+        exact = {text: fraction_of(statement.read(text, "number")) for text in texts}
         values.update({text: float(number) for text, number in exact.items()})
         first = {values[text]: text for text in reversed(exact)}
         return [text for text, number in exact.items() if contains(allowed, number) and first[values[text]] == text]
@@ -62,7 +61,7 @@ def sharpness(request: Request, name: str, share: float) -> Sharpness | str:
         square = math.ceil(value**2)
         if has_samples and side > 0 < value and math.isqrt(square) ** 2 < square:
             roundings.append(f"sqrt({square})")  # the limit may need more rows than a descent has
-            roundings.sort(key=lambda text: -_value(statement.read(text, "number")))
+            roundings.sort(key=lambda text: -fraction_of(statement.read(text, "number")))
     # On reals the nearest counterexample says it all. On samples, those before it show the family.
     refuted: dict[str, Result] = {}
     for text in reversed(usable(failing)):
@@ -102,7 +101,3 @@ def _worst(statements: list[Statement], name: str, work: float) -> Threshold:
     if not found:
         raise reason
     return max(found, key=lambda threshold: threshold.direction * threshold.value)
-
-
-def _value(constant: Node) -> Fraction:
-    return rational_value(constant) or to_fraction(Estimates({}).value(constant))

@@ -11,7 +11,7 @@ from .._worker import WorkFailed
 from ..language._domains import Range
 from ..language._errors import InputError
 from ..language._printing import to_text
-from ..language._tree import NEGATION, Call, Node
+from ..language._tree import NEGATION, Call, Node, negation
 from ._pieces import Piece, State
 from ._reply import Reply
 
@@ -67,7 +67,7 @@ def _decided(piece: Piece, request: Request, name: str) -> Result | None:
 
 def _negated(formula: Node) -> Node:
     if isinstance(formula, Call) and formula.head in NEGATION:
-        return Call(NEGATION[formula.head], formula.args)
+        return negation(formula)
     if isinstance(formula, Call) and formula.head in ("and", "or"):
         return Call("or" if formula.head == "and" else "and", tuple(map(_negated, formula.args)))
     raise InputError(f"write {to_text(formula)[:60]} out as relations")

@@ -12,7 +12,7 @@ from ..language._printing import to_text
 from ..language._statement import Statement
 from ..language._tree import Node, number
 from ..search._constants import closed_forms
-from ..search._estimates import Estimates, NoEstimate, NoValue, to_fraction
+from ..search._estimates import Estimates, NoEstimate, NoValue, fraction_of
 from ..search._roundings import beyond
 from ._pieces import End, Piece, State
 
@@ -35,7 +35,7 @@ def pieces(request: Request, also_at: Sequence[str]) -> list[Piece]:
         except NoEstimate:
             return None
 
-    grid = _grid(domain, [_value(statement.read(text, "number")) for text in also_at])
+    grid = _grid(domain, [fraction_of(statement.read(text, "number")) for text in also_at])
     known = [(x, found) for x in grid if (found := state(number(x)))]
     written = statement.written.domains[name]
     assert isinstance(written, Range)
@@ -51,7 +51,7 @@ def pieces(request: Request, also_at: Sequence[str]) -> list[Piece]:
 
 
 def _grid(domain: Range, more: Sequence[Fraction]) -> list[Fraction]:
-    low, high = (end and _value(end) for end in (domain.low, domain.high))
+    low, high = (end and fraction_of(end) for end in (domain.low, domain.high))
     centres = [Fraction(0), *(end for end in (low, high) if isinstance(end, Fraction))]
     points = {centre + side * step for centre in centres for side in (-1, 1) for step in _STEPS} | {*centres, *more}
     if isinstance(low, Fraction) and isinstance(high, Fraction):
@@ -78,7 +78,3 @@ def _turn(
         there = state(statement.read(text, "number"))
         return End(text, there == before, below), End(text, there == after, above)
     return End(below, is_closed=True), End(above, is_closed=True)
-
-
-def _value(constant: Node) -> Fraction:
-    return to_fraction(Estimates({}).value(constant))

@@ -27,6 +27,7 @@ from ..language._tree import (
     Number,
     Symbol,
     bit_length,
+    rational_value,
     substitute,
 )
 from ._collections import rough_value
@@ -60,6 +61,11 @@ def to_fraction(value: Real) -> Fraction:
     if value and abs(mpmath.mag(value)) > 4 * MAX_ARGUMENT_BITS:
         raise NoEstimate
     return Fraction(*map(int, mpmath.libmp.to_rational(value._mpf_)))
+
+
+def fraction_of(constant: Node) -> Fraction:
+    """Exact if the constant is rational."""
+    return rational_value(constant) or to_fraction(Estimates({}).value(constant))
 
 
 def rounded_text(value: Real) -> str:
