@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from ._dependence import sources_of
 from ._errors import InputError
 from ._functions import COLLECTIONS, FUNCTION_CLASSES
 from ._printing import to_text
@@ -29,6 +30,7 @@ from ._tree import (
     generator_parts,
     is_whole,
     rational_value,
+    variables,
 )
 
 if TYPE_CHECKING:
@@ -50,7 +52,7 @@ def expand_generator(scope: Scope, node: Call, bound: Bindings) -> Node:
         if not (isinstance(source, Call) and source.head == "steps" and len(source.args) == len(names) == 2):
             raise InputError("write iterate(step, start, T), with step(state, t) defined by where")
         start, count = scope.any_sort(source.args[0], bound), scope.expand(source.args[1], "number", bound)
-        with scope.binding(names):
+        with scope.binding(names, [variables(source.args[0]) | (variables(written) - set(names)), frozenset()]):
             return _iterate(scope, names, lambda own: scope.any_sort(written, _with(bound, names, own)), start, count)
 
     def body(members: Sequence[Node]) -> Node:
@@ -58,14 +60,16 @@ def expand_generator(scope: Scope, node: Call, bound: Bindings) -> Node:
             wanted = "one name" if len(members) == 1 else f"{len(members)} names"
             raise InputError(f"a member of {to_text(source)[:60]} takes {wanted}, not {len(names)}")
         inner = _with(bound, names, members)
-        with scope.binding(names):
+        with scope.binding(names, sources_of(source, len(names))):
             return row(scope, written, inner) if node.head == SAMPLE_OF else scope.expand(written, "number", inner)
 
     collection = scope.any_sort(source, bound)
     if scope.sort(collection) == "vector":
         return _over_vector(scope, node.head, collection, names, body)
     own = scope.fresh(names, _members(scope, node.head, collection))
-    return generator(node.head, body(own), collection, own)
+    term = body(own)
+    scope.depending(own, sources_of(collection, len(own)))
+    return generator(node.head, term, collection, own)
 
 
 def expand_iterate(scope: Scope, node: Call, bound: Bindings) -> Node:
@@ -178,6 +182,7 @@ def _iterate(
     body = step(own)
     if _state(scope, body) != state:
         raise InputError("a step must give a state like the start: a number, or a vector of the same length")
+    scope.depending(own[:1], [variables(start) | variables(body)])
     return generator(ITERATE, body, Call("steps", (start, count)), own)
 
 

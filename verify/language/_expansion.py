@@ -9,6 +9,7 @@ from functools import reduce
 from itertools import chain, cycle
 
 from ._collections import expand_collection, expand_generator, expand_iterate, expand_of_vector, row, sum_of_entries
+from ._dependence import HeldFixed, Names
 from ._errors import InputError, TooLarge, suggestion
 from ._functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, VECTOR_FUNCTIONS
 from ._printing import to_text
@@ -37,6 +38,7 @@ from ._tree import (
     rational_value,
     substitute,
     variables,
+    walk,
 )
 
 MAX_EXPONENT = 10_000
@@ -73,7 +75,9 @@ class Scope:
             **{name: Local("vector", length=length) for name, length in self.vectors.items()},
         }
         self._open: list[str] = []  # the definitions that are being put in
-        self._binding: list[str] = []  # the variables of the generators around this place
+        # The variables of the loops around this place, as written: each with its sources, and the depth of `_open`.
+        self._binding: list[tuple[str, Names, int]] = []
+        self._held: list[HeldFixed] = []
         self._visits = self._depth = 0
 
     def expand(self, node: Node, sort: str, bound: Bindings | None = None) -> Node:
@@ -111,12 +115,18 @@ class Scope:
         return own
 
     @contextmanager
-    def binding(self, names: Sequence[str]) -> Iterator[None]:
-        self._binding += names
+    def binding(self, names: Sequence[str], sources: Sequence[Names]) -> Iterator[None]:
+        self._binding += [(name, used, len(self._open)) for name, used in zip(names, sources, strict=True)]
         try:
             yield
         finally:
             del self._binding[-len(names) :]
+
+    def depending(self, own: Sequence[Symbol], sources: Sequence[Names]) -> None:
+        """Say, once a loop's body is expanded, from which variables the values of its own are made."""
+        for held in self._held:
+            for variable, used in zip(own, sources, strict=True):
+                held.follow(variable.name, used)
 
     def defined(self, name: str, args: tuple[Node, ...]) -> Node:
         definition = self.definitions[name]
@@ -169,7 +179,7 @@ class Scope:
             return self.defined(name, ())
         if name in ("oo", "inf"):
             raise InputError(f"{name} can only be an end of a domain, or the point of a limit")
-        if name in self._binding and name not in self.declared and self._open:
+        if self._open and name not in self.declared and any(name == looped for looped, _, _ in self._binding):
             raise InputError(
                 f"the definition of {self._open[-1]} cannot see the {name} of a 'for': make it a parameter"
             )
@@ -244,6 +254,7 @@ class Scope:
         name = variable.name
         own = Symbol(f"{name}#{self._visits}")
         if name in bound:
+            self._require_independent(node, name, bound)
             inner = self.expand(body, "number", {**bound, name: own})
             passed_in = (variables(value) for other, value in bound.items() if other != name)
             if name in variables(inner) - frozenset().union(*passed_in):
@@ -252,8 +263,22 @@ class Scope:
             raise InputError(f"{to_text(node)} is ambiguous: an argument of its definition also holds {name}")
         else:
             inner = substitute(self.expand(body, "number", bound), {name: own})
+            self._held.append(HeldFixed(to_text(node), name, variables(inner)))
         infinite = {"oo": INFINITY, "-oo": MINUS_INFINITY}.get(to_text(point)) if node.head == "limit" else None
         return Call(node.head, (inner, own, infinite or self.expand(point, "number", bound)))
+
+    def _require_independent(self, binder: Call, name: str, bound: Bindings) -> None:
+        """Of a diff or limit in a parameter or a loop's variable. Its value may be any number, so go by the names."""
+        body = binder.args[0]
+        heads = (part.head for part in walk(body) if isinstance(part, Call))
+        held = HeldFixed(to_text(binder), name, variables(body).union(heads) - {name})
+        for looped, sources, depth in reversed(self._binding):
+            if looped == name or depth < len(self._open):
+                break
+            held.follow(looped, sources)
+        others = (variables(bound[used]) for used in variables(body) & bound.keys())
+        if name not in variables(body) and not variables(bound[name]).isdisjoint(chain(*others)):
+            raise InputError(f"{to_text(binder)} is ambiguous: another argument varies with the one given for {name}")
 
 
 _FORMS: dict[str, Callable[[Scope, Call, Bindings], Node]] = {
