@@ -187,7 +187,7 @@ def test_the_texts_of_a_statement_share_their_names():
     assert stated["where"] == {"KL(a, b)": "a*log(a/b)", "c": "max(epsilon, 0.5)"}
 
 
-@pytest.mark.parametrize("claim", ["1 + x <= e^x", "xy <= x2", "α <= π", "x^10 >= log(x)^2"])
+@pytest.mark.parametrize("claim", ["1 + x <= e^x", "xy <= x2", "α <= β", "x^10 >= log(x)^2"])
 def test_plain_text_is_read_as_before(claim):
     assert plain_statement(claim, None, (), None) == (claim, None, (), None)
     assert read(claim) == read_statement(claim).to_json()

@@ -1,6 +1,9 @@
 """What has a shape of its own on paper: fractions, roots, bars, cases and limits."""
 
+import math
+import re
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from ..language._errors import InputError
 from ..language._tree import (
@@ -15,18 +18,26 @@ from ..language._tree import (
     Symbol,
     call,
     difference,
+    number,
+    rational_value,
+    variables,
 )
 from ._expressions import ACCENTS
+from ._indices import shifted
 from ._sums import INFINITY, Sums
+from ._tokens import OPENING
 
+MAX_FALLING = 12  # up to this k, a binomial is written as a polynomial in n
 _REDUCTIONS = {r"\sum": SUM_OF, "max": MAXIMUM, "min": MINIMUM}
 
 
 class Reader(Sums):
     def _atom(self) -> Node:
         tree = self._lone_atom()
-        if self.at.take_all("^", r"\top") or self.at.take_all("^", "{", r"\top", "}"):
-            return self._over_entries(SUM_OF, call("*", tree, self._lone_atom()))
+        start, is_vector = self.at.position, self._at_entry(tree, ZERO) != tree and not variables(tree) & self._local
+        if self.at.take("^") and self.at.take_script(r"\top", *["T"] * is_vector) and self._is_factor_next():
+            return self._dot(tree, self._lone_atom())
+        self.at.position = start
         return tree
 
     def _lone_atom(self) -> Node:
@@ -41,6 +52,14 @@ class Reader(Sums):
             return self._function()
         if token.kind == "name" or token.text in ACCENTS:
             return self._named()
+        if (
+            token.text in ("[", r"\{")
+            and (lone := self._lone_argument())
+            and self.at.peek(len(lone) + 2).text not in ("_", "^")
+        ):
+            raise InputError(
+                f"{token.text}...{OPENING[token.text]} around one value could be its whole or its fractional part"
+            )
         if token.text in ("(", "[", "{", r"\{"):
             items = self._items()
             return items[0] if len(items) == 1 else Call(",", items)
@@ -63,28 +82,45 @@ class Reader(Sums):
         return parts
 
     def _fraction(self) -> Node:
+        start = self.at.position - 1
         for d in ("d", r"\partial"):
             for order, raised in ((1, ()), (2, ("^", "2")), (2, ("^", "{", "2", "}"))):
-                if self.at.take_all("{", d, *raised, "}", "{", d):
-                    return self._derivative(order, raised)
+                is_variable_next = self.at.peek(5 + len(raised)).kind == "name" or d != "d"
+                if is_variable_next and self.at.take_all("{", d, *raised, "}", "{", d):
+                    return self._derivative(order, raised, start)
         top, bottom = self._two_arguments()
         if not self._is_given("d") and all(map(_is_differential, (top, bottom))):
             raise InputError(r"write a derivative as \frac{d}{dx} before its function")
         return call("/", top, bottom)
 
-    def _derivative(self, order: int, raised: Sequence[str]) -> Node:
+    def _derivative(self, order: int, raised: Sequence[str], start: int) -> Node:
         variable = Symbol(self.name())
         if not self.at.take_all(*raised, "}"):
             raise self.at.unexpected("the end of the derivative")
-        tree = self._term()
+        tree = self._operand("diff", variable.name, start)
+        if variable.name not in variables(tree):
+            for name in sorted(name for name in variables(tree) - {"pi", "E"} if not self._is_given(name)):
+                self._refuse(f"{name} could be a constant, or a function of {variable.name}: declare or define it")
         for _ in range(order):
             tree = Call("diff", (tree, variable))
         return tree
 
     def _binomial(self) -> Node:
+        """It is 0 where there are too few to choose from."""
         n, k = self._two_arguments()
         top, left, right = (Call("factorial", (part,)) for part in (n, k, difference(n, k)))
-        return call("/", top, call("*", left, right))
+        usual, count, spare = (
+            call("/", top, call("*", left, right)),
+            rational_value(k),
+            rational_value(difference(n, k)),
+        )
+        if count is not None and spare is not None and min(count, spare) >= 0:
+            return usual
+        if count in range(1, MAX_FALLING + 1) and count is not None:
+            falling = reduce(lambda product, j: call("*", product, shifted(n, -j)), range(1, int(count)), n)
+            return call("/", falling, number(math.factorial(int(count))))
+        is_inside = Call("and", (Call("<=", (ZERO, k)), Call("<=", (k, n))))
+        return Call("if", (is_inside, usual, call("*", ZERO, top)))  # a negative n has two conventions
 
     def _root(self) -> Node:
         degree = self._items()[0] if self.at.peek().text == "[" else None
@@ -100,8 +136,14 @@ class Reader(Sums):
         return Call("if", (Call(">=", (inside, ZERO)), root, call("-", mirrored)))  # an odd root keeps the sign
 
     def _surd(self) -> Node:
-        is_bracketed = self.at.peek().text in ("(", "[", "{")
-        return Call("sqrt", self._items() if is_bracketed else (self._bare_argument(takes_coefficient=False),))
+        """Pasting loses the bar. A root of 1, or of a square, is pointless unless the bar went on."""
+        if self.at.peek().text in ("(", "[", "{"):
+            return Call("sqrt", self._items())
+        inside = self._bare_argument(takes_coefficient=False)
+        is_pointless = inside == ONE or (isinstance(inside, Call) and inside.head == "**")
+        if is_pointless and self.at.peek().text in ("+", "-") and self.doubts.second("Bracket what is under the root"):
+            inside = call("+", inside, self.sum())
+        return Call("sqrt", (inside,))
 
     def _magnitude(self) -> Node:
         is_double, inside = self.at.peek().text == r"\lvert", self.sum()
@@ -116,15 +158,17 @@ class Reader(Sums):
         return self._norm_of(inside)
 
     def _limit(self) -> Node:
+        start = self.at.position - 1
         if not self.at.take_all("_", "{"):
             raise self.at.unexpected(r"_{x \to a}")
         variable = Symbol(self.name())
         self.at.expect(r"\to")
-        if any(self.at.peek(k).text == "^" for k in (1, 2)) and "+" in (self.at.peek(k).text for k in (2, 3, 4)):
+        if re.search(r"\^(\{[-+]\}|[-+])\}", "".join(self.at.peek(k).text for k in range(7))):
             raise InputError("a limit is two-sided")
         point = self.end()
         self.at.expect("}")
-        return Call("limit", (self._term(), variable, point))
+        self.names.summed.add(variable.name)
+        return Call("limit", (self._operand("limit", variable.name, start), variable, point))
 
     def _indicator(self) -> Node:
         if not self.at.take_script("1", "I"):

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import pairwise, takewhile
 
 from ..language._domains import Domain, Range, Vectors
 from ..language._errors import InputError
 from ..language._printing import to_text
-from ..language._tree import ONE, RELATIONS, ZERO, Call, Node, Number, Symbol, call
+from ..language._tree import ONE, RELATIONS, ZERO, Call, Node, Symbol, call, relations, variables
 from ._atoms import Reader
-from ._indices import shifted
 from ._sums import INFINITY
-from ._tokens import OPENING, Token
+from ._tokens import FOR_ALL, Token, depths
 
+_END_THEM = "End the conditions with a colon"
 _GIVE_THE_END = "Give the interval, which shows whether 0 belongs to it"
 
 
@@ -20,11 +20,11 @@ _GIVE_THE_END = "Give the interval, which shows whether 0 belongs to it"
 class Clauses:
     claim: Node | None = None
     conditions: list[Node] = field(default_factory=list)
-    domains: dict[str, Domain] = field(default_factory=dict)
+    domains: list[tuple[str, Domain]] = field(default_factory=list)
 
     def text(self) -> str:
         given = [
-            *(f"{name} in {domain.text()}" for name, domain in self.domains.items()),
+            *(f"{name} in {domain.text()}" for name, domain in self.domains),
             *map(to_text, self.conditions),
         ]
         claim = [to_text(self.claim)] if self.claim else []
@@ -36,7 +36,12 @@ def read_claim(reader: Reader) -> Clauses:
     if at.take("for", "if") or _is_membership(reader):
         _add_condition(reader, read)
         while _is_more_before_the_claim(reader):
+            is_open = at.peek(-1).text == "," and not {":", r"\implies"} & {t.text for t in at.tokens[at.position :]}
+            start, count = at.position, len(read.conditions)
             _add_condition(reader, read)
+            if is_open and not all(map(_is_a_bound, read.conditions[count:])) and reader.doubts.second(_END_THEM):
+                at.position, read.conditions = start, read.conditions[:count]
+                break
         while at.take(",", ":", ";", ".", r"\implies"):
             pass
     read.claim = reader.formula()
@@ -53,8 +58,22 @@ def read_claim(reader: Reader) -> Clauses:
         else:
             read.claim = Call("and", (read.claim, reader.formula()))
     while at.take("for", "if"):
+        count = len(read.conditions) + len(read.domains)
         _add_conditions(reader, read)
+        if at.peek().text in ("for", "if") and read.conditions and len(read.conditions) + len(read.domains) > count + 1:
+            raise InputError(
+                f"it is ambiguous: {to_text(read.conditions[-1])} could be a condition, or a second claim with"
+                " conditions of its own. State one claim at a time"
+            )
     return read
+
+
+def _is_a_bound(condition: Node) -> bool:
+    """Whether each of its relations has a variable alone on one side, and not on the other."""
+    sides = (relation.args for relation in relations(condition))
+    return all(
+        any(isinstance(a, Symbol) and a.name not in variables(b) for a, b in (pair, pair[::-1])) for pair in sides
+    )
 
 
 def read_conditions(reader: Reader) -> Clauses:
@@ -69,18 +88,13 @@ def read_conditions(reader: Reader) -> Clauses:
 def _is_more_before_the_claim(reader: Reader) -> bool:
     """The claim follows a colon, or else the last comma that no bracket holds."""
     at, rest = reader.at, reader.at.tokens[reader.at.position + 1 :]
-    outer = [token.text for token, depth in zip(rest, _depths(rest), strict=True) if depth == 0]
+    outer = [token.text for token, depth in zip(rest, depths(rest), strict=True) if depth == 0]
     later = at.peek(1).text != ":" and any(text in (",", ":", r"\implies") for text in outer)
     return bool(at.take("and") or (later and at.take(",")))
 
 
 def _is_one_bracket(tokens: Sequence[Token]) -> bool:
-    return 0 not in _depths(tokens)[:-1]
-
-
-def _depths(tokens: Sequence[Token]) -> list[int]:
-    """How many brackets are open after each token."""
-    return list(accumulate((token.text in OPENING) - (token.text in OPENING.values()) for token in tokens))
+    return 0 not in depths(tokens)[:-1]
 
 
 def _is_membership(reader: Reader) -> bool:
@@ -101,10 +115,12 @@ def _add_conditions(reader: Reader, read: Clauses) -> None:
 def _add_condition(reader: Reader, read: Clauses) -> None:
     """As in x > 0, in x, y > 0, or in x, y \\in [0, 1]. A name alone, as in "for all x", says nothing."""
     at, subjects = reader.at, list[str]()
+    _claim_constants(reader)
     while isinstance(tree := reader.formula(), Symbol):
         subjects.append(tree.name)
         if at.take(r"\in"):
-            read.domains |= dict.fromkeys(subjects, read_domain(reader))
+            domain = read_domain(reader)
+            read.domains += [(name, domain) for name in subjects]
             return
         if not (at.peek(2).text in (",", r"\in", "_", *RELATIONS, "") and at.take(",")):
             return
@@ -112,6 +128,8 @@ def _add_condition(reader: Reader, read: Clauses) -> None:
         raise InputError(f"state the condition on {subjects[0]} by itself")
     if not isinstance(tree, Call):
         raise at.unexpected("a relation")
+    if subjects and at.peek().text == r"\implies" and variables(tree.args[1]) and reader.doubts.second(_END_THEM):
+        subjects = []
     read.conditions += [*(Call(tree.head, (Symbol(name), tree.args[1])) for name in subjects), tree]
     if _may_share_its_ends(reader, tree) and reader.doubts.second("Give each variable its own condition"):
         upper = at.peek(2).text
@@ -119,6 +137,20 @@ def _add_condition(reader: Reader, read: Clauses) -> None:
         start, at.position = at.position, at.position + 3
         read.conditions.append(Call(upper, (tree.args[1], reader.sum())))
         at.position = start
+
+
+def _claim_constants(reader: Reader) -> None:
+    """e and pi are variables if a quantifier or a domain names them, or if a condition is about nothing else."""
+    rest = reader.at.tokens[reader.at.position :]
+    listed = list(takewhile(lambda token: token.kind == "name" or token.text == ",", rest))
+    own = list(takewhile(lambda token: token.text not in (",", ";", ":", "and", "for", "if", r"\implies"), rest))
+    after = reader.at.peek(len(listed)).text
+    is_list = all(a.kind != b.kind for a, b in pairwise(listed)) and after in (*RELATIONS, r"\in", ":", "")
+    is_quantified = reader.at.peek(-1).run == FOR_ALL or after == r"\in" or len(listed) > 2
+    names = [token for token in own if token.kind in ("name", "function")]
+    for token in listed if is_list and is_quantified else names if len(names) == 1 else []:
+        if token.font == "italic" and token.text in ("e", "pi", "π") and "_" not in (t.text for t in own):
+            reader.names.as_variable(reader.names.spelling(token.text))
 
 
 def _may_share_its_ends(reader: Reader, tree: Call) -> bool:
@@ -133,7 +165,8 @@ def read_domain(reader: Reader) -> Domain:
     if at.take(r"\mathbb"):
         return _number_set(reader)
     if at.take(r"\{"):
-        return _listed_integers(reader)
+        first, last = reader.listed_integers()
+        return Range(first, last, low_open=False, high_open=last is None, whole=True)
     if not (opening := at.take("(", "[")):
         raise at.unexpected(r"a domain such as (0, 1], \mathbb{R}^K or \{1, \dots, K\}, or simplex(K) in plain text,")
     low = reader.end()
@@ -167,22 +200,6 @@ def _number_set(reader: Reader) -> Domain:
     if script:
         raise at.unexpected(r"a bound such as {>0}")
     return Range(whole=whole)
-
-
-def _listed_integers(reader: Reader) -> Range:
-    """As in {0, 1}, {1, ..., K} and {2, 3, ...}."""
-    at, first = reader.at, reader.sum()
-    last: Node | None = first
-    while last and at.take(","):
-        if at.take(r"\dots"):
-            last = reader.sum() if at.take(",") else None
-            break
-        if reader.sum() != (last := shifted(last, 1)):
-            raise InputError("a listed domain holds consecutive integers")
-    at.expect(r"\}")
-    if any(isinstance(end, Number) and end.value.denominator > 1 for end in (first, last)):
-        raise InputError("a listed domain holds consecutive integers")
-    return Range(first, last, low_open=False, high_open=last is None, whole=True)
 
 
 def read_head(reader: Reader) -> Node:

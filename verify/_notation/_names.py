@@ -1,10 +1,16 @@
 """What the texts of one statement say of its names. A first reading gathers it, and the second relies on it."""
 
+# ruff: noqa: RUF001
+
+import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 
 from ..language._domains import Domain, Range, Vectors
+from ..language._errors import InputError
 from ..language._expansion import ALIASES, BUILT_IN
+from ..language._functions import SAMPLE_FUNCTIONS
 from ..language._tree import ZERO, Node
 
 _LOWER = (
@@ -17,17 +23,40 @@ VARIANTS = {f"var{name}": name for name in ("epsilon", "theta", "phi", "rho", "k
 GREEK = frozenset({*_LETTERS.values(), *VARIANTS, "eps", "ell"})
 
 _FUNCTIONS = {name: name for name in (*BUILT_IN, "log10")} | ALIASES | {"artanh": "atanh", "lse": "logsumexp"}
+# With a capital, the others may well mean something else: Exp an expectation, or Ln a product.
+_IN_ANY_CASE = {*SAMPLE_FUNCTIONS, "softmax", "softplus", "sigmoid", "logit", "logsumexp", "lse"} - {"size", "rate"}
+_DECORATIONS = ("hat", "bar", "tilde", "cal", "frak", "prime", "star")
+# Spellings that a paper may use for different things, but that are one name here.
+_TWINS = [
+    *((rf"\\{variant}(?![a-zA-Z])", rf"\\{name}(?![a-zA-Z])") for variant, name in VARIANTS.items()),
+    (r"\\eps(?![a-zA-Z])", r"\\epsilon(?![a-zA-Z])"),
+    (r"(?<![\w\\])eps\b", r"(?<![\w\\])epsilon\b"),
+    (r"\\varepsilon(?![a-zA-Z])", "[ϵ𝜖]"),
+    *(("[ε𝜀]", "[ϵ𝜖]"), ("[θ𝜃]", "[ϑ𝜗]"), ("[φ𝜑]", "[ϕ𝜙]"), ("[ρ𝜌]", "[ϱ𝜚]"), ("[κ𝜅]", "[ϰ𝜘]")),
+    ("[ϖ𝜛]", r"[π𝜋]|\\pi(?![a-zA-Z])"),
+]
 
 
 def built_in(word: str) -> str | None:
-    """The function that a word names, in any case, as in smCE."""
-    return _FUNCTIONS.get(word.lower())
+    """The function that a word names. A metric's may be in any case, as in smCE."""
+    return _FUNCTIONS.get(word.lower() if word.lower() in _IN_ANY_CASE else word)
+
+
+def refuse_twins(texts: Iterable[str]) -> None:
+    joined = " ".join(texts)
+    for patterns in _TWINS:
+        first, second = (re.search(pattern, joined) for pattern in patterns)
+        if first and second:
+            raise InputError(
+                f"the statement has both {first[0]} and {second[0]}, which are read as one name; rename one"
+            )
 
 
 def _key(name: str) -> str:
-    """The same for every spelling of a name."""
+    """The same for every spelling of a name, and whether its accent covers its subscript or not."""
     parts = (_LETTERS.get(part, part) for part in unicodedata.normalize("NFKC", name).split("_"))
-    return "_".join("epsilon" if part == "eps" else VARIANTS.get(part, part) for part in parts)
+    spelled = ("epsilon" if part == "eps" else VARIANTS.get(part, part) for part in parts)
+    return "_".join(sorted(spelled, key=_DECORATIONS.__contains__))
 
 
 class Names:
@@ -40,6 +69,8 @@ class Names:
         self.words: defaultdict[str, set[str]] = defaultdict(set)  # for each letter, the runs of letters that hold it
         self.indices: set[str] = set()  # the free variables that are a vector's subscript
         self.summed: set[str] = set()
+        self.arguments: defaultdict[str, set[tuple[str, ...]]] = defaultdict(set)  # alone in brackets after a name
+        self.fonts: defaultdict[str, set[str]] = defaultdict(set)  # in which each name is written
         self.counts_from_zero = False
         self._spellings = {"pi": "pi"}
 
@@ -49,6 +80,23 @@ class Names:
 
     def knows(self, name: str) -> bool:
         return _key(name) in self._spellings
+
+    def as_variable(self, name: str) -> str:
+        """The spelling of a name that the user gives a meaning to. The plain language keeps pi for the constant."""
+        if name == "pi":
+            name = self._spellings["pi"] = "π"
+        self.given.add(name)
+        return name
+
+    def check_fonts(self, declared_bold: set[str]) -> None:
+        for name, fonts in self.fonts.items():
+            if "bold" in fonts and name not in declared_bold and name not in self.lengths:
+                raise InputError(
+                    f"{name} is bold, so it could be a vector or a matrix: declare it as vector(K),"
+                    " or write a number in the usual font"
+                )
+            if len(fonts) > 1:
+                raise InputError(f"{name} is both {' and '.join(sorted(fonts))}, which could be two things; rename one")
 
     def declare(self, name: str, domain: Domain) -> None:
         self.given.add(name)

@@ -1,11 +1,13 @@
-"""LaTeX as tokens, without what only sets its look."""
+"""LaTeX as tokens. Only what cannot change the meaning is left out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from ..language._errors import InputError
-from ._names import GREEK, VARIANTS, Names, built_in
+from ._markup import in_math_mode, without_tags
+from ._names import GREEK, Names, built_in
 from ._unicode import as_latex
 
 
@@ -14,9 +16,13 @@ class Token(NamedTuple):
     text: str
     spaced: bool = False  # whether a space stands before it
     run: str = ""  # the letters, typed with no command, that it is a part of
+    font: str = "italic"  # of a name: or bold, upright, sans-serif, typewriter, or text
+    parting: str = ""  # "line" or "space", if what stands before it may part two formulas
 
 
 END = Token("end", "")
+FOR_ALL = "forall"  # the run of a "for" that is a quantifier
+GAP = r"\quad"  # a wide space, or an end of a formula
 OPENING = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
 OPENING |= {r"\langle": r"\rangle", r"\cases": r"\endcases"}
 SHORT_FUNCTIONS = ("arctan", "sqrt", "sinh", "cosh", "tanh", "exp", "log", "sin", "cos", "tan", "min", "max", "ln")
@@ -28,13 +34,14 @@ _SPELLINGS = {
     ">": r"\gt",
     "!=": r"\ne \neq",
     "==": "=",
-    "*": r"\cdot \times \ast \star",
+    "*": r"\cdot \times \ast",
     "/": r"\div",
     "^": "**",
     "|": r"\vert \mid",
     "'": r"\prime",
-    r"\quad": r"\qquad",
+    GAP: r"\qquad",
     r"\top": r"\intercal",
+    r"\boldsymbol": r"\bm",
     ":": r"\colon then",
     "[": r"\lbrack",
     "]": r"\rbrack",
@@ -53,29 +60,40 @@ _SPELLINGS = {
     r"\lim": "lim",
     r"\in": "in",
     r"\infty": "oo",
-    "and": r"\land \wedge",
-    "or": r"\lor \vee",
-    "for": r"\forall whenever where with provided",
+    "and": r"\land",
+    "or": r"\lor",
+    "for": r"\forall forall whenever where with provided",
     "if": "when If",
     "otherwise": "else",
 }
 _MARKS = {other: mark for mark, others in _SPELLINGS.items() for other in (mark, *others.split())}
 _DISPLAYS = "equation|align|aligned|alignat|gather|gathered|multline|split|eqnarray|displaymath|math"
-_FONTS = "operatorname|mathrm|mathit|mathsf|mathtt|text|textrm|textit|textup|textnormal|textsf|textsc|mbox"
+_FONTS = {
+    **dict.fromkeys(("operatorname", "mathrm"), "upright"),
+    **dict.fromkeys(("text", "textrm", "textup", "textnormal", "textsc", "mbox"), "text"),
+    **dict.fromkeys(("mathit", "textit"), "italic"),
+    **dict.fromkeys(("mathsf", "textsf"), "sans-serif"),
+    "mathtt": "typewriter",
+}
 _TOKEN = re.compile(
-    rf"""(?P<space>\s+|[~$]|\\[,;:> ()\[\]]|\\(?:label|tag\*?|hspace\*?)\s*\{{[^{{}}]*\}}
-        |\\(?:begin|end)\s*\{{(?:{_DISPLAYS})\*?\}}
-        |\\(?:enspace|thinspace|nonumber|notag|displaystyle|textstyle)(?![a-zA-Z]))
-    |(?P<nothing>\0|\\!|\\(?:left|right)\s*\.|\\(?:(?:no)?limits|middle|[bB]igg?m?|rm|mathbf(?!\W*1)|bm|boldsymbol)(?![a-zA-Z]))
+    rf"""(?P<gap>\$|\\[()\[\]]|\\begin\s*\{{alignat\*?\}}\s*\{{\d+\}}
+        |\\begin\s*\{{(?:aligned|gathered)\}}\[[tcb]\]|\\(?:begin|end)\s*\{{(?:{_DISPLAYS})\*?\}})
+    |(?P<space>\s+|\\label\s*\{{[^{{}}]*\}}|\\(?:nonumber|notag|displaystyle|textstyle)(?![a-zA-Z])
+        |(?P<set>~|\\[,;:> ]|\\(?:enspace|thinspace)(?![a-zA-Z])
+            |\\hspace\*?\s*\{{(?:[0-4](?:\.\d+)?pt|0?\.[0-4]\d*em)\}}))
+    |(?P<wide>\\hspace\*?\s*\{{[^{{}}]*\}})
+    |(?P<nothing>\0|\\!|\\(?:left|right)\s*\.|\\(?:(?:no)?limits|middle|[bB]igg?m?|rm)(?![a-zA-Z]))
+    |(?P<bold>\\mathbf(?![a-zA-Z]|\W*1))
     |\\(?P<side>left|right|[bB]igg?[lr])(?![a-zA-Z])\s*(?P<bar>\||\\\||\\[vV]ert(?![a-zA-Z]))?
     |\\(?P<cases>begin|end)\s*\{{d?cases\}}
-    |\\(?:{_FONTS})\*?\s*(?:\{{(?P<words>(?:[\w\s,.~-]|\\[_,; ])*)\}}|(?<=\s)(?P<letter>[a-zA-Z]))
-    |(?P<number>1[eE][-+]?[0-9]+|[0-9]+(?:\.[0-9]+)?|\.[0-9]+)
+    |\\(?P<font>{"|".join(_FONTS)})\*?\s*(?:\{{(?P<words>(?:[\w\s,.~-]|\\[_,; ])*)\}}|(?<=\s)(?P<letter>[a-zA-Z]))
+    |(?P<number>1[eE][-+]?[0-9]+|(?<![_^])[1-9][0-9]{{0,2}}(?:\\,[0-9]{{3}})+(?![0-9])|[0-9]+(?:\.[0-9]+)?|\.[0-9]+)
     |(?P<letters>[a-zA-Z]+)
-    |(?P<row>\\\\(?:\[[-0-9.]+[a-z]{{2}}\])?)
+    |(?P<row>\\\\\*?(?:\[[-0-9.]+[a-z]{{2}}\])?)
     |(?P<mark>\\[a-zA-Z]+|\\.|\*\*|<=|>=|==|!=|\.\.\.|.)""",
     re.VERBOSE | re.DOTALL,
 )
+_DELIMITED = re.compile(r"\$|\\[(\[]|\\begin")
 _IDENTIFIER = re.compile(r"[a-zA-Z][a-zA-Z0-9]*(?:_[a-zA-Z0-9]+)*")
 _PIECE = re.compile("|".join((*SHORT_FUNCTIONS, ".")))
 _LOST_BACKSLASH = re.compile(
@@ -85,33 +103,68 @@ _LOST_BACKSLASH = re.compile(
 _FOR_ALL = re.compile(r"(?<![a-zA-Z\\])[Ff]or\s+(?:all|every|any|each)\b")
 
 
-def tokens_of(text: str, names: Names) -> list[Token]:
+def tokens_of(text: str, names: Names, is_latex: bool) -> list[Token]:
     if _LOST_BACKSLASH.search(text):
         raise InputError('Python has turned the backslash of a command into a control character; write r"..."')
-    text = _FOR_ALL.sub("for", _with_prose_as_text(as_latex(text)))
-    text = re.sub(r"\\not\s*=", "!=", text)
-    for variant, letter in VARIANTS.items():
-        if all(re.search(rf"\\{name}(?![a-zA-Z])", text) for name in (variant, letter)):
-            raise InputError(rf"it has both \{variant} and \{letter}, which are read as one name; rename one of them")
+    text = _FOR_ALL.sub(FOR_ALL, in_math_mode(as_latex(without_tags(text))))
+    text = re.sub(r"\\not\s*=", r"\\ne ", text)
+    keeps_lines = not _DELIMITED.search(text)  # inside math mode, a line break is a space like any other
     tokens: list[Token] = []
-    position, spaced = 0, False
+    position, spaces = 0, list[re.Match[str]]()
     while match := _TOKEN.match(text, position):
         whole = _IDENTIFIER.match(text, position, position + 60) if match["letters"] else None
         if whole and not whole[0].isalpha() and _is_one_word(whole[0], text[whole.end() :][:1], names):
             found, position = [_word(whole[0], names)], whole.end()
         else:
             found, position = list(_tokens(match, names)), match.end()
-        tokens += [token._replace(spaced=spaced and k == 0) for k, token in enumerate(found)]
-        spaced = bool(match["space"]) or (spaced and not found)
-    return tokens
+        if found:
+            first = found[0]._replace(spaced=bool(spaces), parting=_parting(spaces, keeps_lines, is_latex))
+            tokens += [first, *found[1:]]
+            spaces = []
+        spaces += [match] if match["space"] or match["gap"] or match["wide"] else []
+    return _without_braces_around_arguments(_with_bold(tokens))
 
 
-def _with_prose_as_text(text: str) -> str:
-    """What stands outside the dollar signs."""
-    parts = re.split(r"\$+", text)
-    if len(parts) > 2:
-        parts[::2] = [rf"\text{{ {part} }}" if re.fullmatch(r"[\w\s,.]*", part) else part for part in parts[::2]]
-    return " ".join(parts)
+def depths(tokens: Sequence[Token]) -> list[int]:
+    """How many brackets are open after each token."""
+    return list(accumulate((token.text in OPENING) - (token.text in OPENING.values()) for token in tokens))
+
+
+def ends_operand(token: Token) -> bool:
+    return token.kind in ("number", "name") or token.text in (*OPENING.values(), "|", r"\|", "!", "'")
+
+
+def _parting(spaces: Sequence[re.Match[str]], keeps_lines: bool, is_latex: bool) -> str:
+    blank = "".join(space[0] for space in spaces)
+    if keeps_lines and any(mark in blank for mark in "\n\r\v\f\x85\u2028\u2029"):
+        return "line"
+    is_wide = sum(bool(space["set"]) for space in spaces) > 1 or (not is_latex and (len(blank) > 1 or "\t" in blank))
+    return "space" if is_wide else ""
+
+
+def _without_braces_around_arguments(tokens: list[Token]) -> list[Token]:
+    """As in f{\\left(x\\right)}, where they only change the spacing."""
+    levels, dropped = depths(tokens), set[int]()
+    for place in range(1, len(tokens) - 1):
+        is_argument = place > 1 and tokens[place - 2].text in (r"\frac", r"\binom")
+        if tokens[place - 1].kind == "name" and tokens[place].text + tokens[place + 1].text == "{(" and not is_argument:
+            last = next((k for k in range(place + 1, len(tokens) - 1) if levels[k] == levels[place]), None)
+            dropped |= {place, last + 1} if last and tokens[last + 1].text == "}" else set()
+    return [token for place, token in enumerate(tokens) if place not in dropped]
+
+
+def _with_bold(tokens: list[Token]) -> list[Token]:
+    """Each command for bold becomes the font of the names in its argument."""
+    levels, kept = depths(tokens), list[Token]()
+    end, unbraced = -1, set[int]()
+    for place, token in enumerate(tokens):
+        if token.text == r"\boldsymbol":
+            last = next((k for k in range(place + 1, len(tokens)) if levels[k] <= levels[place]), place)
+            end = max(end, last)
+            unbraced |= {place + 1, last} if last == place + 3 else set()
+        elif place not in unbraced:
+            kept.append(token._replace(font="bold") if place <= end else token)
+    return kept
 
 
 def _is_one_word(identifier: str, following: str, names: Names) -> bool:
@@ -119,24 +172,34 @@ def _is_one_word(identifier: str, following: str, names: Names) -> bool:
 
 
 def _tokens(match: re.Match[str], names: Names) -> Iterator[Token]:
-    if match["bar"]:
+    if match["gap"] or match["wide"]:
+        yield Token("mark", GAP)
+    elif match["bold"]:
+        yield Token("mark", r"\boldsymbol")
+    elif match["bar"]:
         side = "l" if match["side"] == "left" or match["side"].endswith("l") else "r"
         yield Token("mark", rf"\{side}vert" if match["bar"] in ("|", r"\vert") else rf"\{side}Vert")
     elif match["cases"]:
         yield Token("mark", r"\cases" if match["cases"] == "begin" else r"\endcases")
     elif words := match["words"] or match["letter"]:
-        for token in (_word(word, names) for word in re.findall(r"\w+|[-,.]", words.replace(r"\_", "_"))):
-            is_prose = " " in words and token.kind == "name" and not names.knows(token.text)
-            yield token._replace(kind="mark") if is_prose else token
+        yield from _words(words.replace(r"\_", "_"), _FONTS[match["font"]], names)
     elif match["number"]:
-        yield Token("number", match["number"])
+        yield Token("number", match["number"].replace(r"\,", ""))
     elif run := match["letters"]:
         is_word = run in _MARKS or run in GREEK or names.knows(run) or built_in(run)
         yield from (_word(piece, names)._replace(run=run) for piece in ([run] if is_word else _PIECE.findall(run)))
     elif match["row"]:
         yield Token("mark", "\\\\")
     elif mark := match["mark"]:
-        yield _command(mark, names)
+        yield _command(mark, names)._replace(run={"!=": mark, r"\forall": FOR_ALL}.get(mark, ""))
+
+
+def _words(words: str, font: str, names: Names) -> Iterator[Token]:
+    """In a phrase, a word that is neither a keyword nor a known name has no reading."""
+    is_phrase = bool(re.search(r"\s|[a-zA-Z]{2}-[a-zA-Z]", words))
+    for token in (_word(word, names) for word in re.findall(r"\w+|[-,.]", words)):
+        is_prose = is_phrase and token.kind == "name" and not names.knows(token.text)
+        yield token._replace(kind="mark") if is_prose else token._replace(font="italic" if is_phrase else font)
 
 
 def _command(mark: str, names: Names) -> Token:
@@ -149,6 +212,8 @@ def _command(mark: str, names: Names) -> Token:
 
 
 def _word(word: str, names: Names) -> Token:
+    if word == FOR_ALL:
+        return Token("mark", "for", run=FOR_ALL)
     if word in _MARKS or not word.isidentifier():
         return Token("number" if word.isascii() and word.isdigit() else "mark", _MARKS.get(word, word))
     function = None if names.knows(word) else built_in(word)

@@ -18,9 +18,9 @@ from ._clauses import Clauses, read_claim, read_conditions, read_domain, read_he
 from ._cursor import Cursor
 from ._doubts import Doubts, only_reading
 from ._layout import in_one_line
-from ._names import GREEK, Names
+from ._names import GREEK, Names, refuse_twins
 from ._tokens import tokens_of
-from ._unicode import with_plain_operators
+from ._unicode import is_typeset, with_plain_operators
 
 _Read = TypeVar("_Read")
 _HOLDER = "the_formula"
@@ -37,8 +37,11 @@ def plain_statement(claim: Any, vars: Any, assume: Sequence[Any], where: Any) ->
     texts = [claim, *assume, *domains, *definitions, *definitions.values()]
     if not all(isinstance(text, str) for text in (*texts, *domains.values())):
         return claim, vars, assume, where
-    if not (any(map(_is_notation, texts)) or any(_is_notation(text, parse_domain) for text in domains.values())):
+    declared = {name for text in (*domains, *definitions) for name in re.findall(r"\w+", text)}
+    readers = [*((text, parse) for text in texts), *((text, parse_domain) for text in domains.values())]
+    if not any(_is_notation(text, read_plainly, declared) for text, read_plainly in readers):
         return claim, vars, assume, where
+    refuse_twins(text for text, _ in readers)
     translation = _Translation()
     translation.statement(claim, domains, assume, definitions)  # to learn what each name is
     translation.names.is_settled = True
@@ -54,8 +57,16 @@ def plain_formula(text: Any, vars: Any = None, arguments: Sequence[str] = ()) ->
     return where[_HOLDER], {name: domain for name, domain in domains.items() if name not in added}
 
 
-def _is_notation(text: str, read_plainly: Callable[[str], object] = parse) -> bool:
-    return (not text.isascii() or "{" in text or bool(_LATEX.search(text))) and _plainly(text, read_plainly) is None
+def _is_notation(text: str, read_plainly: Callable[[str], object], declared: Collection[str]) -> bool:
+    if text.isascii() and "{" not in text and not _LATEX.search(text):
+        return False
+    return _plainly(text, read_plainly) is None or bool(_typeset_names(text, declared))
+
+
+def _typeset_names(text: str, declared: Collection[str]) -> list[str]:
+    """Such as π and eˣ, unless the user declares them or a loop binds them."""
+    looped = re.findall(r"\w+", " ".join(re.findall(r"\bfor\s([\w\s,()]{1,80}?)\sin\s", text)))
+    return [name for name in re.findall(r"\w+", text) if is_typeset(name) and name not in (*declared, *looped)]
 
 
 def _plainly(text: str, read: Callable[[str], _Read]) -> _Read | None:
@@ -72,8 +83,10 @@ class _Translation:
         self, claim: str, vars: Mapping[str, str], assume: Sequence[str], where: Mapping[str, str]
     ) -> tuple[str, dict[str, str], list[str], dict[str, str]]:
         names = self.names
-        declared = [self._name(text) for text in vars]
+        names.fonts.clear()
+        declared = [names.as_variable(self._name(text)) for text in vars]
         heads = [self._head(text) for text in where]
+        declared_bold = {name for name, fonts in names.fonts.items() if "bold" in fonts}
         names.given |= {*declared, *(head.name for head in heads if isinstance(head, Symbol))}
         names.functions |= {head.head for head in heads if isinstance(head, Call)}
         domains: dict[str, Domain] = {}
@@ -85,7 +98,7 @@ class _Translation:
         stated = self._clauses(claim, read_claim)
         conditions: list[Node] = []
         for clauses in (*(self._clauses(text, read_conditions) for text in assume), stated):
-            for name, domain in clauses.domains.items():
+            for name, domain in clauses.domains:
                 conditions += _further(name, domains.setdefault(name, domain), domain)
                 names.declare(name, domains[name])
             conditions += clauses.conditions
@@ -94,6 +107,8 @@ class _Translation:
             if to_text(head) in definitions:
                 raise InputError(f"{to_text(head)} is defined twice")
             definitions[to_text(head)] = to_text(self._expression(text, variables(head)))
+        if names.is_settled:
+            names.check_fonts(declared_bold)
         plain_domains = {name: domain.text() for name, domain in domains.items()}
         return to_text(stated.claim or Symbol("")), plain_domains, list(map(to_text, conditions)), definitions
 
@@ -113,7 +128,8 @@ class _Translation:
         return self._read(text, read_head, to_text)
 
     def _domain(self, text: str) -> Domain:
-        plain = _plainly(with_plain_operators(text).replace("∞", "oo").replace("π", "pi"), parse_domain)
+        spelled = with_plain_operators(text).replace("∞", "oo").replace("π", self.names.spelling("π"))
+        plain = _plainly(spelled, parse_domain)
         if plain and all(name == "pi" or name in self.names.given for name in plain.uses):
             return plain
         if plain and not isinstance(plain, Range):
@@ -126,8 +142,8 @@ class _Translation:
         if tree := self._plain_tree(text, ()):
             return Clauses(tree) if rule is read_claim else Clauses(conditions=[tree])
         clauses = self._read(text, rule, Clauses.text)
-        if clauses.claim:
-            self._without_stray_index(text, clauses.claim, clauses.domains)
+        for tree in filter(None, (clauses.claim, *clauses.conditions)):
+            self._without_stray_index(text, tree, dict(clauses.domains))
         return clauses
 
     def _plain_tree(self, text: str, local: Collection[str]) -> Node | None:
@@ -137,6 +153,10 @@ class _Translation:
         if tree is None:
             return None
         names, free = self.names, variables(tree).difference(local)
+        if typeset := [name for name in free if is_typeset(name) and name != "π" and name not in names.given]:
+            if is_python:
+                raise InputError(f"{_quoted(text)}: {min(typeset)} could be a name or a formula: type it with ** and *")
+            return None
         called = {part.head for part in walk(tree) if isinstance(part, Call) and is_name(part.head)}
         strangers = {name for name in free if not (len(name) == 1 or "_" in name or name in GREEK or names.knows(name))}
         has_e = "e" in free and "e" not in names.given
@@ -150,8 +170,9 @@ class _Translation:
         strays = (variables(tree) & self.names.summed).difference(local, self.names.given)
         if strays and self.names.is_settled:
             raise InputError(
-                f"{_quoted(text)}: it is ambiguous: a sum ends at the next + or -, so this is\n  {to_text(tree)}\n"
-                f"with a free {min(strays)}, or else the sum goes on. Bracket its terms, or declare {min(strays)}."
+                f"{_quoted(text)}: it is ambiguous: a sum or a limit ends at the next + or -, so this is\n"
+                f"  {to_text(tree)}\nwith a free {min(strays)}, or else it goes on."
+                f" Bracket its terms, or declare {min(strays)}."
             )
         return tree
 
@@ -159,8 +180,9 @@ class _Translation:
         self, text: str, rule: Callable[[Reader], _Read], show: Callable[[_Read], str], local: Collection[str] = ()
     ) -> _Read:
         def read(doubts: Doubts) -> _Read:
-            at = Cursor(in_one_line(tokens_of(text, self.names), doubts))
-            reading = rule(Reader(at, self.names, doubts, bool(_LATEX.search(text)), local))
+            is_latex = bool(_LATEX.search(text))
+            at = Cursor(in_one_line(tokens_of(text, self.names, is_latex), doubts, is_latex))
+            reading = rule(Reader(at, self.names, doubts, is_latex, local))
             if at.peek().kind != "end":
                 raise at.unexpected("an operator")
             return reading

@@ -18,10 +18,12 @@ _SYMBOLS = {
     **dict.fromkeys("′’", "'"),
     **dict.fromkeys("‖∥", r"\|"),
     **dict.fromkeys("⇒⟹", r"\implies"),
-    **{"∣": "|", "⊤": r"\top", "∞": r"\infty", "∈": r"\in", "∀": r"\forall", "∧": r"\land", "∨": r"\lor", "→": r"\to"},
+    **{"∣": "|", "⊤": r"\top", "∞": r"\infty", "∈": r"\in", "∀": r"\forall", "∧": r"\wedge", "∨": r"\vee", "→": r"\to"},
+    **{"≠": r"\ne", "\u2003": r"\quad"},
     **{"∑": r"\sum", "√": r"\surd", "⟨": r"\langle", "⟩": r"\rangle", "…": r"\dots", "∂": r"\partial", "ℓ": r"\ell"},
 }
 _ALPHABETS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BLACK-LETTER": "mathfrak"}
+_FONTS = {"BOLD": "boldsymbol", "SANS-SERIF": "mathsf", "MONOSPACE": "mathtt"}
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar"}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
@@ -30,6 +32,12 @@ def with_plain_operators(text: str) -> str:
     """For text that is otherwise in the plain language."""
     text = text.translate(str.maketrans(_OPERATORS))
     return re.sub("[⁰¹²³⁴-⁹]+", lambda digits: "**" + unicodedata.normalize("NFKC", digits[0]), text)
+
+
+def is_typeset(name: str) -> bool:
+    """Whether what passes for a name in Python holds π, a raised or lowered letter, or a letter in a math font."""
+    marks = (unicodedata.decomposition(character).partition(" ")[0] for character in name)
+    return ("π" in name and "_" not in name) or any(mark in (*_SCRIPTS, "<font>") for mark in marks if name != "ℓ")
 
 
 def as_latex(text: str) -> str:
@@ -55,5 +63,6 @@ def _spelled(character: str) -> str:
         return r"\frac{{{}}}{{{}}}".format(*plain.split("⁄"))
     if symbol := _SYMBOLS.get(character) or _SYMBOLS.get(plain):
         return symbol + "\0"  # ends a command's name, and is no space
-    alphabet = next((font for word, font in _ALPHABETS.items() if re.search(rf"\b{word}\b", name)), None)
-    return rf"\{alphabet}{{{plain}}}" if alphabet and "ITALIC" not in name else _OPERATORS.get(plain, plain)
+    fonts = _FONTS if "ITALIC" in name else _ALPHABETS | _FONTS
+    font = next((font for word, font in fonts.items() if re.search(rf"\b{word}\b", name)), None)
+    return rf"\{font}{{{plain}}}" if font and plain.isalnum() else _OPERATORS.get(plain, plain)
