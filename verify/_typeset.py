@@ -35,10 +35,18 @@ def statement(stated: Mapping[str, Any], after: str = "") -> str:
 
 
 def conditions(vars: Mapping[str, str], assume: Sequence[str]) -> str:
-    settled = {assumption.partition(" == ")[0] for assumption in assume}
-    alike = groupby((name for name in vars if name not in settled), vars.__getitem__)
+    """A variable that an equation names needs no mention of its own, if it ranges over all the reals."""
+    trees = list(map(parse, assume))
+    named = {tree.args[0] for tree in trees if isinstance(tree, Call) and tree.head == "=="}
+    shown = (name for name in vars if Symbol(name) not in named or parse_domain(vars[name]) != Range())
+    alike = groupby(shown, vars.__getitem__)
     ranges = (_membership(list(names), domain) for domain, names in alike)
-    return r",\ ".join([*ranges, *map(formula, assume)])
+    return r",\ ".join([*ranges, *map(_assumption, trees)])
+
+
+def _assumption(tree: Node) -> str:
+    is_choice = isinstance(tree, Call) and tree.head == "or"
+    return rf"\left({_with_primes(tree)}\right)" if is_choice else _with_primes(tree)
 
 
 def stacked(lines: list[str]) -> str:
@@ -60,7 +68,7 @@ def _clause(node: Node) -> str:
 
 def _membership(names: list[str], text: str) -> str:
     domain, variables = parse_domain(text), [to_latex(Symbol(name)) for name in names]
-    if isinstance(domain, Range) and domain.low and domain.low == domain.high:
+    if isinstance(domain, Range) and domain.low and domain.low == domain.high and not domain.whole:
         return " = ".join([*variables, to_latex(domain.low)])
     members = r"\lbrace 0, 1\rbrace" if text == "integers [0, 1]" else _NUMERIC_END.sub(r"\1/\2", domain.latex())
     return rf"{', '.join(variables)} \in {members}"

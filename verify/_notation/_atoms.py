@@ -52,14 +52,10 @@ class Reader(Sums):
             return self._function()
         if token.kind == "name" or token.text in ACCENTS:
             return self._named()
-        if (
-            token.text in ("[", r"\{")
-            and (lone := self._lone_argument())
-            and self.at.peek(len(lone) + 2).text not in ("_", "^")
-        ):
-            raise InputError(
-                f"{token.text}...{OPENING[token.text]} around one value could be its whole or its fractional part"
-            )
+        lone = self._lone_argument() if token.text in ("[", r"\{") and self.at.position != self._operand_at else ()
+        if lone and self.at.peek(len(lone) + 2).text not in ("_", "^"):
+            brackets = f"{token.text}...{OPENING[token.text]}"
+            raise InputError(f"{brackets} around one value could be its whole or its fractional part")
         if token.text in ("(", "[", "{", r"\{"):
             items = self._items()
             return items[0] if len(items) == 1 else Call(",", items)

@@ -42,6 +42,7 @@ class Expressions(ABC):
         self._is_latex, self._local = is_latex, set(local)
         self._bound: list[str] = []
         self._tight_at = -1  # the place of the last denominator or unbracketed argument
+        self._operand_at = -1  # the place of the last operator's term
 
     @abstractmethod
     def _atom(self) -> Node: ...

@@ -10,6 +10,7 @@ class Operators(Symbols):
     def _operand(self, head: str, variable: str, start: int) -> Node:
         """The whole product that follows the operator at `start`, if ending it sooner would make no difference."""
         is_tight, stops = start == self._tight_at, list[Stop]()
+        self._operand_at = self.at.position
         self._bound.append(variable)
         term = self._term(stops)
         self._bound.pop()

@@ -68,6 +68,8 @@ class Symbols(Expressions):
 
     def _is_entry(self, name: str) -> bool:
         texts = self._subscript()
+        if f"{name}_{''.join(texts)}" in self.names.given:
+            return False
         return name in self.names.lengths or texts == ["+"] or any(text in self._bound for text in texts)
 
     def _label(self) -> str:
@@ -98,6 +100,7 @@ class Symbols(Expressions):
             return self._entry(name)
         if name in self.names.lengths and self.at.take("["):  # as in the plain language
             entry = Call(ENTRY, (Symbol(name), self.sum()))
+            self.names.counts_from_zero |= not entry.free.isdisjoint(self._bound)
             self.at.expect("]")
             return entry
         value, after = self._value(name, first), self.at.peek()

@@ -14,7 +14,7 @@ from .._reading import point_text
 from ..checker._outcomes import Verdict
 from ..language._latex import to_latex
 from ..language._statement import read_statement
-from ..language._tree import Symbol
+from ..language._tree import Call, Symbol
 from . import _layout, _markdown
 from ._coverage import Coverage
 from ._errata import Errata
@@ -57,7 +57,7 @@ def _as_math(statement: Mapping[str, Any]) -> dict[str, Any]:
         "claim": to_latex(written.claim),
         "vars": [rf"{to_latex(Symbol(name))} \in {domain.latex()}" for name, domain in written.domains.items()],
         "assume": list(map(to_latex, written.assumptions)),
-        "where": [f"{to_latex(head)} = {to_latex(body)}" for head, body in written.definitions.items()],
+        "where": [to_latex(Call("==", definition)) for definition in written.definitions.items()],
     }
 
 

@@ -58,7 +58,7 @@ class Lesson:
         """Show some of the definitions, such as "phi(u)"."""
         if strangers := [head for head in heads if head not in self._where]:
             raise InputError(f"the lesson does not define {strangers[0]}")
-        lines = [f"{_typeset.formula(head)} = {_typeset.formula(self._where[head])}" for head in heads]
+        lines = [_typeset.formula(f"{head} == ({self._where[head]})") for head in heads]
         self._blocks.append(Display(_typeset.stacked(lines)))
 
     def step(
