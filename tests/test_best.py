@@ -72,3 +72,13 @@ def test_on_samples_the_next_whole_root_is_tried():
     best = verify.prove("sqrt(1.9)*smce(S) <= C*ece(S)", {"S": "sample"}, timeout=120, best="C").best
     assert float(best["fails_at"]) < 1.9**0.5
     assert verify.prove(f"sqrt(1.9) <= {best['holds_at']} <= sqrt(2)")
+
+
+@pytest.mark.parametrize(("claim", "sharpest"), [("sqrt(C - x) >= 0", "1"), ("sqrt(x - C) >= 0", "0")])
+def test_a_value_at_which_the_claim_is_undefined_is_not_called_refuted(cli, claim, sharpest):
+    shown = cli("prove", claim, "--var", "x=[0, 1]", "--best", "C").stdout
+    assert (f"proved for C = {sharpest}\n" in shown, "undefined for C" in shown, "refuted" in shown) == (
+        True,
+        True,
+        False,
+    )

@@ -143,3 +143,8 @@ def test_an_anchor_hint_is_tried_first():
 def test_a_malformed_hint_is_bad_input(hints):
     with pytest.raises(verify.InputError, match="hint"):
         verify.prove("x**2 >= 0", hints=hints)
+
+
+def test_boxes_outside_the_assumptions_are_not_said_to_meet_the_claim(cli):
+    shown = cli("prove", "x*exp(x) <= 1", "--var", "x=[0, 2]", "--assume", "x**3 + sin(x) <= 0.7").stdout
+    assert "not negative, or that the conditions in force fail there" in shown

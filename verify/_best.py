@@ -58,7 +58,10 @@ def sharpest(request: Request, name: str) -> Result:
         "holds_at": holding,
         "fails_at": failing,
         "counterexample": refuted[failing].to_json() if failing else None,
-        "family": [{"fails_at": value, "witness": result.witness} for value, result in refuted.items()],
+        "family": [
+            {"fails_at": value, "verdict": result.verdict.value, "witness": result.witness}
+            for value, result in refuted.items()
+        ],
     }
     standing = [tried[value] for value in found.candidates if value in tried and not _is_false(tried[value])]
     if holding or standing or failing:

@@ -45,9 +45,10 @@ def _best_text(best: Mapping[str, Any]) -> str:
         lines = [f"No value of {name} seems to be enough."]
     else:
         lines = [f"The sharpest {name} seems to be about {estimate:.6g}, which is an estimate."]
-    rows = [[f"  refuted for {name} = {entry['fails_at']}", _at(entry)] for entry in best["family"]]
+    rows = [[f"  {entry['verdict']} for {name} = {entry['fails_at']}", _at(entry)] for entry in best["family"]]
     rows += [[f"  proved for {name} = {best['holds_at']}", ""]] if best["holds_at"] else []
-    return "\n".join(lines + aligned(rows))
+    caveat = ["Only these values are certified. That the claim turns nowhere else was tested, and is not proved."]
+    return "\n".join(lines + aligned(rows) + caveat * bool(rows))
 
 
 def _lines(block: Block) -> list[str]:

@@ -11,7 +11,7 @@ from ..checker._goals import Goal
 from ..checker._instances import read_lemma
 from ..checker._outcomes import Undecided
 from ..checker._points import with_metrics
-from ..checker._region import Region
+from ..checker._region import Region, is_range
 from ..checker._resolve import decide, resolve
 from ..checker._rules import INCREASING, Applied, Checked, ProofChecker, Step, larger_first
 from ..checker._segments import ENDLESS
@@ -209,6 +209,8 @@ def _covering(applied: Applied) -> tuple[Part, ...]:
     joined: list[Part] = [part for name in names for part in (" and ", Symbol(name))]
     listed = joined[1:]
     whole = "range" if len(names) == 1 else "ranges"
+    if any(fact.free.intersection(names) and not is_range(fact) for fact in applied.goal.region.facts):
+        sign += ", or that the conditions in force fail there"
     if count == 1:
         return f"On the whole {whole} of ", *listed, f", {tools} {sign}."
     pieces = "intervals" if len(names) == 1 else "boxes"

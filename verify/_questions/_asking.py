@@ -40,9 +40,9 @@ def ask(
         raise InputError(f"the {question} is over all the variables; fix one with a definition")
     if question == "range":
         return holding_range(make_request(expression, vars, assume, where, None, timeout))
-    subject = Subject(expression, vars, assume, where, timeout)
+    subject = Subject(expression, vars, assume, where, timeout, None if constant is None else str(constant))
     if question in SIDES:
         return extreme(question, subject)
     if question in BOUNDS:
-        return bounded(question, subject, variable, None if constant is None else str(constant))
+        return bounded(question, subject, variable)
     return monotone(subject, variable) if question == "monotone" else shape(question, subject, variable)

@@ -14,8 +14,8 @@ def extreme(question: str, subject: Subject) -> Reply:
     result = sharpest(subject.stating(f"({subject.text}) {side}= {name}"), name)
     best, results = result.best or {}, both_sides(result)
     holds, fails = best.get("holds_at"), best.get("fails_at")
-    if result.subexpression:
-        return without_value(result)
+    if undefined := [found for found in results if found.subexpression]:
+        return without_value(undefined[0])
     if not (holds and fails):
         known = [f"It never goes {direction} {holds}."] if holds else []
         known += [f"It goes {direction} {fails}."] if fails else []

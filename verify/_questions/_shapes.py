@@ -1,11 +1,17 @@
 """Convex, monotone, Lipschitz and smooth, each stated by its definition, so that kinks need no special care."""
 
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import permutations, product, takewhile
 
 from .._best import sharpest
 from .._proving import find
+from .._reading import point_text
 from .._request import Request
 from .._result import Result
+from ..checker._outcomes import Verdict
+from ..language._errors import InputError
 from ..language._tree import Symbol
 from ._reply import Reply, both_sides, without_value, yes_or_no
 from ._subject import Subject
@@ -17,6 +23,7 @@ DEFINITIONS = {
     "increasing": "{f}({a}) <= {f}({b})",
     "decreasing": "{f}({a}) >= {f}({b})",
 }
+_NEVER_TURNS = "({f}({x}) - {f}({a}))*({f}({b}) - {f}({x})) >= 0"
 # A derivative is L-Lipschitz just if the function stays this near its chords. That form has a value at a kink too.
 BOUNDS = {
     "lipschitz": ["abs({f}({b}) - {f}({a})) <= {L}*({b} - {a})"],
@@ -40,19 +47,46 @@ def monotone(subject: Subject, variable: str | None) -> Reply:
         if replies[-1] or replies[-1].results[0].subexpression:
             return replies[-1]
     results = [result for reply in replies for result in reply.results]
-    if all(reply.answer is False for reply in replies):
-        return Reply(answer=False, summary="No: it both falls and rises.", results=results)
-    return Reply(answer=None, summary=" ".join(reply.summary for reply in replies), results=results)
+    if not all(reply.answer is False for reply in replies):
+        return Reply(answer=None, summary=" ".join(reply.summary for reply in replies), results=results)
+    parameters = subject.parameters(subject.variable(variable)[0])
+    falling, rising = ({name: (result.witness or {})[name] for name in parameters} for result in results)
+    if falling == rising:
+        return Reply(answer=False, summary=f"No: it both falls and rises{_at(falling)}.", results=results)
+    return _monotone_either_way(subject, variable, parameters, results)
 
 
-def bounded(question: str, subject: Subject, variable: str | None, constant: str | None) -> Reply:
-    quality = _QUALITIES.get(question, question)
+def _monotone_either_way(subject: Subject, variable: str | None, parameters: list[str], known: list[Result]) -> Reply:
+    """It falls for some parameters and rises for others, so what is left to ask is whether it ever does both."""
+    quality = f"monotone for each {' and '.join(parameters)}, though not always in the same direction"
+    for name, order in product(parameters, permutations(("increasing", "decreasing"))):
+        halves = (
+            _stated(DEFINITIONS[way], subject, variable, [f"{name} {side} 0"])
+            for way, side in zip(order, (">=", "<"), strict=True)
+        )
+        with suppress(InputError):  # the parameter has one sign
+            if len(proofs := list(takewhile(bool, (find(half).result for half in halves)))) == 2:
+                return Reply(answer=True, summary=f"Yes: it is {quality}.", results=[*proofs, *known])
+    result = find(_stated(_NEVER_TURNS, subject, variable)).result
+    if result.verdict is Verdict.REFUTED:
+        point = {name: (result.witness or {})[name] for name in parameters}
+        return Reply(answer=False, summary=f"No: it both falls and rises{_at(point)}.", results=[result])
+    reply = yes_or_no(result, quality)
+    return replace(reply, results=[*reply.results, *known])
+
+
+def _at(parameters: Mapping[str, object]) -> str:
+    return f" at {point_text(parameters)}" if parameters else ""
+
+
+def bounded(question: str, subject: Subject, variable: str | None) -> Reply:
+    quality, constant = _QUALITIES.get(question, question), subject.constant
     forms = BOUNDS[question][-1:] if subject.has_kinks else BOUNDS[question]
     for form in forms:
         if constant is None:
             reply = _least(sharpest(_stated(form, subject, variable), subject.fresh("L")), quality)
         else:
-            result = find(_stated(form, subject, variable, constant)).result
+            result = find(_stated(form, subject, variable)).result
             reply = yes_or_no(result, f"{quality} with the constant {constant}")
         if reply.answer is not None:
             break
@@ -61,8 +95,8 @@ def bounded(question: str, subject: Subject, variable: str | None, constant: str
 
 def _least(result: Result, quality: str) -> Reply:
     best, results = result.best or {}, both_sides(result)
-    if result.subexpression:
-        return without_value(result)
+    if undefined := [found for found in results if found.subexpression]:
+        return without_value(undefined[0])
     holds, fails = best.get("holds_at"), best.get("fails_at")
     if holds:
         summary = f"Yes: it is {quality} with the constant {holds}" + (f", and not with {fails}." if fails else ".")
@@ -75,8 +109,8 @@ def _least(result: Result, quality: str) -> Reply:
     return Reply(answer=None, summary=summary, results=results)
 
 
-def _stated(form: str, subject: Subject, variable: str | None, constant: str | None = None) -> Request:
-    name, domain = subject.variable(variable)
+def _stated(form: str, subject: Subject, variable: str | None, assume: Sequence[str] = ()) -> Request:
+    (name, domain), constant = subject.variable(variable), subject.constant
     names = {role: subject.fresh(role) for role in ("f", "a", "b", "L")}
     a, b = Symbol(names["a"]), Symbol(names["b"])
     points = {a.name: domain, b.name: replace(domain, low=a, low_open=True)}
@@ -86,5 +120,5 @@ def _stated(form: str, subject: Subject, variable: str | None, constant: str | N
     domains |= {names["L"]: "[0, oo)"} if "{L}" in form and constant is None else {}
     defined = {} if constant is None else {names["L"]: constant}
     return subject.following(
-        name, {f"{names['f']}({name})": subject.text, **defined}, form.format(x=name, **names), domains
+        name, {f"{names['f']}({name})": subject.text, **defined}, form.format(x=name, **names), domains, assume
     )

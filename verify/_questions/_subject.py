@@ -9,9 +9,9 @@ from .._request import Request, make_request
 from ..language._domains import Range
 from ..language._errors import InputError, suggestion
 from ..language._printing import to_text
-from ..language._tree import Call, Symbol, variables
+from ..language._tree import Call, Symbol, relations, variables
 
-_HOLDER = "asked_about"
+_HOLDER, _CONSTANT = "asked_about", "asked_constant"
 _KINKED = ("abs", "sign", "min", "max", "if")
 
 
@@ -23,19 +23,31 @@ class Subject:
         assume: Sequence[object],
         where: Mapping[str, str] | None,
         timeout: float,
+        constant: str | None = None,
     ) -> None:
         if not isinstance(expression, str):
             raise InputError(f"the expression must be text, not {type(expression).__name__}")
-        try:
-            held = {**(where or {}), _HOLDER: expression}
-            self._request = make_request(f"{_HOLDER} == 0", vars, assume, held, None, timeout)
-        except InputError as error:
-            problem = re.sub(f"(the definition of )?'?{_HOLDER}'?", "the expression", str(error))
-            raise InputError(problem) from None
+
+        def read(held: Mapping[str, str]) -> Request:
+            claim = " == ".join([*held, "0"][:2])
+            try:
+                return make_request(claim, vars, assume, {**(where or {}), **held}, None, timeout)
+            except InputError as error:
+                problem = re.sub(f"(the definition of )?'?{_HOLDER}'?", "the expression", str(error))
+                raise InputError(re.sub(f"(the definition of )?'?{_CONSTANT}'?", "the constant", problem)) from None
+
+        # Read together, the two share their names and keep the definitions that either uses.
+        self._request = read({_HOLDER: expression} | ({} if constant is None else {_CONSTANT: constant}))
         self._statement = self._request.read()
         self._where = dict(self._request.statement["where"])
         self.text: str = self._where.pop(_HOLDER)
-        self._taken = set(re.findall(r"\w+", str([self.text, self._where, list(self._statement.domains)])))
+        self.constant: str | None = self._where.pop(_CONSTANT, None)
+        self._own, self._in_constant = (variables(side) for side in relations(self._statement.claim)[0].args)
+        if constant is not None:
+            known = read({_HOLDER: expression}).statement["vars"].keys()
+            if strays := self._in_constant - known - self._own:
+                raise InputError(f"the constant uses {min(strays)}, which is neither a variable nor a definition")
+        self._taken = set(re.findall(r"\w+", str([self._request.statement["where"], list(self._statement.domains)])))
 
     @property
     def has_kinks(self) -> bool:
@@ -47,12 +59,14 @@ class Subject:
 
     def variable(self, wanted: str | None) -> tuple[str, Range]:
         """The one along which the function is followed. The others are parameters."""
-        names = [name for name in self._statement.domains if name in variables(self._statement.claim)]
+        names = [name for name in self._statement.domains if name in self._own]
         name = wanted or (names[0] if len(names) == 1 else "x" if "x" in names or not names else None)
         if name is None:
             raise InputError(f"say in which variable the question is asked: {' or '.join(names)}")
         if name not in names:
             raise InputError(f"the expression does not use {name[:40]}" + suggestion(name, names))
+        if name in self._in_constant:
+            raise InputError(f"the constant cannot use {name}, along which the function is followed")
         domain, others = self._statement.domains[name], self._statement.domains.values()
         if not isinstance(domain, Range):
             raise InputError(f"{name} must be a number")
@@ -64,14 +78,23 @@ class Subject:
         written = self._statement.written.domains[name]
         return name, written if isinstance(written, Range) else domain
 
+    def parameters(self, followed: str) -> list[str]:
+        return sorted(self._own - {followed})
+
     def stating(self, claim: str, vars: Mapping[str, str] | None = None) -> Request:
         return self._requesting(claim, {**self._request.statement["vars"], **(vars or {})}, self._where)
 
-    def following(self, name: str, defined: Mapping[str, str], claim: str, points: Mapping[str, str]) -> Request:
+    def following(
+        self, name: str, defined: Mapping[str, str], claim: str, points: Mapping[str, str], assume: Sequence[str]
+    ) -> Request:
         """A statement about some new points, which take the place of the variable `name`."""
         others = {other: domain for other, domain in self._request.statement["vars"].items() if other != name}
-        return self._requesting(claim, {**others, **points}, {**self._where, **defined})
+        return self._requesting(claim, {**others, **points}, {**self._where, **defined}, assume)
 
-    def _requesting(self, claim: str, vars: Mapping[str, str], where: Mapping[str, str]) -> Request:
-        stated = make_request(claim, vars, self._request.statement["assume"], where, None, self._request.timeout)
+    def _requesting(
+        self, claim: str, vars: Mapping[str, str], where: Mapping[str, str], more: Sequence[str] = ()
+    ) -> Request:
+        stated = make_request(
+            claim, vars, [*self._request.statement["assume"], *more], where, None, self._request.timeout
+        )
         return replace(self._request, statement=stated.statement)

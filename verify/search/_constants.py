@@ -40,7 +40,9 @@ def closed_forms(value: float, error: float, most: int = 2) -> list[Node]:
         with suppress(ValueError, ArithmeticError):
             low, high = sorted(Fraction(inverse(sign * value + side * error)) for side in (-1, 1))
             q = simplest_between(low, high)
-            chance = oddity * float(high - low) * q.denominator * (abs(q.numerator) + q.denominator)
+            chance = (
+                oddity * max(float(high - low), math.ulp(high)) * q.denominator * (abs(q.numerator) + q.denominator)
+            )
             if chance < 0.02 and (q > 0 or form in ("q", "exp(q)")):
                 tree = _written(form, q, sign)
                 found.setdefault(to_text(tree), (oddity * (abs(q.numerator) + q.denominator), tree))

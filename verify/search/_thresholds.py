@@ -116,7 +116,8 @@ class Thresholds:
             other = self._room(values, there)
             if (other < 0) != fails:
                 scale = abs(room) + abs(other)
-                here = brentq(lambda c: float(self._room(values, c) / scale), here, there, xtol=NEAREST**2)  # noqa: B023
+                # Where the claim loses its value, the room jumps, and the last bracket is as good as a root.
+                here = brentq(lambda c: float(self._room(values, c) / scale), here, there, xtol=NEAREST**2, disp=False)  # noqa: B023
                 self._last = here if abs(here) < FARTHEST / 100 else self._last
                 break
             here, room, step = there, other, step * 30
