@@ -4,6 +4,8 @@ Every pytest run loads this file, so it stands outside `verify` and imports none
 Another project may well have a module of that name.
 """
 
+from __future__ import annotations  # pytest before 8.4 lacks a type that is named below
+
 import sys
 from collections import Counter
 

@@ -1,7 +1,6 @@
 import contextlib
 import json
 import os
-import pty
 import subprocess
 import sys
 
@@ -113,25 +112,32 @@ def test_help_loads_no_heavy_library():
     assert not loaded & {"numpy", "sympy", "mpmath", "flint", "cvxpy", "matplotlib", "jinja2"}
 
 
-def test_a_terminal_gets_a_progress_bar(claims_file, tmp_path):
-    screen, terminal = pty.openpty()
-    command = [
-        sys.executable,
-        "-m",
-        "verify",
-        "run",
-        claims_file('Claim("a", "1 > 0")', 'Claim("b", "2 > 0")'),
-        "--json",
-    ]
-    environment = os.environ | {"TERM": "xterm"}
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=terminal, env=environment) as process:
+def on_a_terminal(folder, *words, **variables):
+    """What a command with --json prints, and what it shows on standard error."""
+    screen, terminal = pytest.importorskip("pty").openpty()
+    command, environment = (
+        [sys.executable, "-m", "verify", *words, "--json"],
+        os.environ | {"TERM": "xterm"} | variables,
+    )
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=terminal, env=environment) as process:
         os.close(terminal)
         shown = b""
         with contextlib.suppress(OSError):  # Linux ends a terminal's output with an error
             while chunk := os.read(screen, 4096):
                 shown += chunk
-        assert len(json.load(process.stdout)["claims"]) == 2
+        printed = json.load(process.stdout)
     os.close(screen)
+    return printed, shown
+
+
+def test_a_terminal_is_told_of_compiling(tmp_path):
+    printed, shown = on_a_terminal(tmp_path, "prove", "smce(sample((0, 1))) == 1", NUMBA_CACHE_DIR=str(tmp_path))
+    assert (printed["verdict"], b"Still compiling" in shown) == ("proved", True)
+
+
+def test_a_terminal_gets_a_progress_bar(claims_file, tmp_path):
+    printed, shown = on_a_terminal(tmp_path, "run", claims_file('Claim("a", "1 > 0")', 'Claim("b", "2 > 0")'))
+    assert len(printed["claims"]) == 2
     assert b"0/2" in shown
 
 

@@ -148,3 +148,28 @@ def test_a_malformed_hint_is_bad_input(hints):
 def test_boxes_outside_the_assumptions_are_not_said_to_meet_the_claim(cli):
     shown = cli("prove", "x*exp(x) <= 1", "--var", "x=[0, 2]", "--assume", "x**3 + sin(x) <= 0.7").stdout
     assert "not negative, or that the conditions in force fail there" in shown
+
+
+def test_a_power_of_the_variable_e_is_pointed_out(cli):
+    result = verify.prove("exp(2) - 7 == e^2 - 7")
+    assert (result.verdict, "e is a variable" in result.reason) == ("refuted", True)
+    assert "e is a variable" in result._repr_latex_()
+    assert "e is a variable" in cli("prove", "f(x) > 0", "--where", "f(t)=e**t").stdout
+    assert "variable" not in verify.prove("e*exp(x) <= E").reason
+
+
+def test_noise_in_a_metrics_floats_is_no_doubt():
+    double_sum = "mean((y - v)*(z - w)*exp(-abs(v - w)) for v, y in S for w, z in S)"
+    assert verify.prove(f"mmce(S)**2 == {double_sum}", {"S": "sample"}, timeout=10).verdict in ("proved", "supported")
+
+
+@pytest.mark.parametrize("claim", ["z[0]**2 >= 0", "sum(z[i]**2 for i in range(5000)) >= 0"])
+def test_a_vector_at_the_limit(claim):
+    assert verify.prove(claim, {"z": "vector(5000)"}, timeout=120)
+
+
+@pytest.mark.parametrize(("name", "offers"), [("erf", False), ("acos", False), ("floor", False), ("sigmod", True)])
+def test_another_function_is_not_offered_as_a_spelling(name, offers):
+    with pytest.raises(verify.InputError, match="unknown function") as refusal:
+        verify.prove(f"{name}(x) <= 1")
+    assert ("did you mean" in str(refusal.value)) is offers

@@ -97,7 +97,7 @@ def test_a_strangers_file_is_not_overwritten(cli, claims_file, snapshot, tmp_pat
     assert cause in done.stderr
 
 
-@pytest.mark.parametrize("kind", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("kind", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)])
 def test_an_interrupted_run_leaves_the_earlier_report_whole(cli, claims_file, snapshot, tmp_path, kind):
     cli("run", claims_file(TRUE))
     before = snapshot()

@@ -143,7 +143,7 @@ def draws(seed):
     cli(*command, "one", "--jobs", 1)
     cli(*command, "three", "--jobs", 3)
     local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
-    with LocalCluster(n_workers=1, threads_per_worker=2, processes=False, **local) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local) as cluster:
         assert cli(*command, "cluster", "--scheduler", cluster.scheduler_address).returncode == 0
         assert cluster.workers[0].state.executed_count >= 2
     assert report(tmp_path / "one") == report(tmp_path / "three") == report(tmp_path / "cluster")

@@ -11,6 +11,7 @@ from .checker._outcomes import Verdict
 from .language._printing import to_text
 from .language._tree import RELATIONS, Call, Node
 
+SECONDS_FOR_LINKS = 2  # even if the whole chain has used up its timeout
 _FAILED = (Verdict.REFUTED, Verdict.UNDEFINED)
 
 
@@ -21,10 +22,14 @@ def with_links(result: Result, request: Request, dispatch: Dispatch) -> Result:
     if result.verdict is Verdict.PROVED:
         return replace(result, links=[_entry(link, result) for link in links])
     hints = request.hints | ({"counterexample": result.witness} if result.witness else {})
-    decided = []
-    for position, link in enumerate(links, start=1):
+    dispatch.allow_at_least(SECONDS_FOR_LINKS)
+    # The easy ones go first, so that a link which uses up the time costs them nothing.
+    order = sorted(set(links), key=lambda link: (link not in request.statement["assume"], len(link), link))
+    found_for = {}
+    for link in order:
         alone = replace(request, statement=request.statement | {"claim": link}, hints=hints)
-        decided.append(dispatch.decide(alone, share=1 if position == len(links) else 0.6).result)
+        found_for[link] = dispatch.decide(alone, share=1 if link == order[-1] else 0.6).result
+    decided = [found_for[link] for link in links]
     entries = [_entry(link, found) for link, found in zip(links, decided, strict=True)]
     first = next((position for position, found in enumerate(decided) if not found), None)
     wrong = next((position for position, found in enumerate(decided) if found.verdict in _FAILED), None)

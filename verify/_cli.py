@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
+from ._waiting import WAITING
 from .language._errors import InputError
 
 if TYPE_CHECKING:
@@ -236,6 +237,7 @@ def _finish(answer: "Answer", as_json: bool) -> NoReturn:
 
 def _say(text: str, err: bool = False) -> None:
     """Users' text may hold control characters, or letters that the terminal's encoding lacks."""
+    WAITING.stop()
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
     printable = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
     typer.echo(printable.encode(encoding, "backslashreplace").decode(encoding), err=err)
@@ -243,8 +245,10 @@ def _say(text: str, err: bool = False) -> None:
 
 def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the worker is stopped too
+    WAITING.start()
     try:
-        sys.exit(app(prog_name="verify", standalone_mode=False))
+        # On Windows, the * of a product would otherwise be expanded as a pattern of file names.
+        sys.exit(app(prog_name="verify", standalone_mode=False, windows_expand_args=False))
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(INTERRUPTED)
     except InputError as error:
@@ -253,6 +257,10 @@ def main() -> NoReturn:
         problem = f"{getattr(error, 'format_message', error.__str__)()} (see verify --help)"
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except MemoryError:
+        problem = "there is not enough memory for this input"
+    finally:
+        WAITING.stop()
     if "--json" in sys.argv:
         _say(json.dumps({"error": problem}))
     _say(f"error: {problem}", err=True)

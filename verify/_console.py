@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 from ._claims._records import Record
 from ._explain import explain
 from ._explain._blocks import Block, Equal, Line, Part
-from ._reading import point_text, reading
+from ._reading import ABOUT_E, point_text, reading
 from ._result import Result
+from ._waiting import WAITING
 from .checker._outcomes import Verdict
 from .language._printing import to_text
 
@@ -25,6 +26,8 @@ def result_text(result: Result) -> str:
         sides = f"\nClosest call: {' against '.join(closest['sides'])}" if closest else ""
         where = f", at {point_text(closest['point'])}" if closest and closest["point"] else ""
         paragraphs.append(result.reason + sides + where)
+    if result.certificate and ABOUT_E in result.reason:
+        paragraphs[0] += f"\n{ABOUT_E}"
     if result.links and not result:
         rows = [[f"link {n}:", link["verdict"], link["claim"], _at(link)] for n, link in enumerate(result.links, 1)]
         paragraphs.insert(1, "\n".join(aligned(rows)))
@@ -92,10 +95,11 @@ def with_progress(finished: Iterable[_Job], total: int, label: Callable[[_Job], 
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    console = Console(stderr=True)
-    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
+    WAITING.stop()
+    console, words = Console(stderr=True), TextColumn("{task.description} ({task.fields[work].doing})", markup=False)
+    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), words)
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("", total=total)
+        task = progress.add_task("", total=total, work=WAITING)
         for job in finished:
             progress.update(task, description=label(job), advance=1)
             yield job

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from ._figures import scatter
+from ._progress import begin
 from ._request import Request
 from ._result import Finding, Result
 from .checker._certificate import Certificate, check, goal_of
@@ -49,6 +50,7 @@ _REASONS = {
 
 def decide(request: Request, survey: bool = False) -> Finding:
     """With `survey`, a claim about samples meets all the random ones even if it is refuted, and gets a figure."""
+    begin("setting up the statement")
     statement = request.read()
     _refuse_bad_parts(statement)
     return _Decision(statement, request).finding(survey)
@@ -110,8 +112,10 @@ class _Decision:
         note = " The hinted counterexample was not accepted." if hinted is not None and not certificate else ""
         # Without a variable sample, random points add nothing to a known counterexample.
         is_surveyed = survey and self._varying_metrics > 0 and (self._has_samples or not certificate)
+        begin("trying simple points")
         certificate = certificate or self._falsifier.quickly()
         if is_surveyed:
+            begin("trying random samples")
             run_survey(self._statement, self._falsifier, self._request.effort, self._request.timeout)
             certificate = certificate or self._falsifier.at_random(0)
         certificate = certificate or self._proved_or_refuted(0 if is_surveyed else self._points())
@@ -130,15 +134,17 @@ class _Decision:
         work = (SAMPLE_WORK if self._has_samples else REAL_WORK) * self._budget.counterexample
         proof = certificate = None
         if self._has_samples:  # a search for lemmas is slow to give up, and most false claims fall at a glance
+            begin("trying random samples")
             falsifier, glance = self._falsifier, min(work, SAMPLE_WORK) / 25
             if certificate := falsifier.at_random(min(points, GLANCE_POINTS)) or falsifier.descending(glance):
                 return certificate
         for steps, descents in ((FIRST_STEPS, min(FIRST_WORK, work)), (int(PROOF_STEPS * self._proof_scale), work)):
             proof = proof or self._proof(steps)
-            if certificate := self._with_example(proof) or self._falsifier.descending(descents):
+            if certificate := self._with_example(proof) or self._descended(descents):
                 return certificate
         if self._statement.domains:
             # The longer search may also find the point of the domain that a proof has to name.
+            begin("trying random points")
             certificate = self._falsifier.at_random(points) or self._with_example(proof)
         if not (certificate or self._falsifier.trials) and self._is_provably_empty():
             raise self._emptiness()
@@ -149,7 +155,12 @@ class _Decision:
         """Metrics whose rows vary split a proof into very many cases, so a longer search seldom pays."""
         return min(self._budget) if self._varying_metrics else self._budget.proof
 
+    def _descended(self, work: float) -> Certificate | None:
+        begin("searching for a counterexample")
+        return self._falsifier.descending(work)
+
     def _proof(self, steps: int) -> Argument | None:
+        begin(f"searching for a {'short' if steps == FIRST_STEPS else 'longer'} proof")
         if self._vectors:
             return self._vectors.prove(steps)
         if steps == FIRST_STEPS and any(isinstance(domain, Samples) for domain in self._statement.domains.values()):
@@ -196,6 +207,7 @@ class _Decision:
         return InputError("the domain is empty: the variables' ranges contradict each other")
 
     def _checked(self, certificate: Certificate) -> Result:
+        begin("checking the certificate")
         verdict = check(certificate)
         return Result(
             verdict=verdict,

@@ -1,18 +1,20 @@
 """Work on one statement, sent to the worker process in parts that share the statement's timeout."""
 
 import time
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from ._reading import note_on_e
 from ._request import Request
 from ._result import Finding, Result
-from ._worker import Worker, WorkFailed
+from ._worker import Worker, Workers, WorkFailed
 from .checker._outcomes import Verdict
 from .language._functions import FUNCTION_CLASSES, SAMPLE_FUNCTIONS
 from .language._tree import Call
 
-_WORKER = Worker()
+_WORKERS = Workers()
 _COMPILED = SAMPLE_FUNCTIONS.keys() | FUNCTION_CLASSES.keys()
 
 
@@ -26,14 +28,18 @@ class Job(NamedTuple):
 class Dispatch:
     def __init__(self, timeout: float, worker: Worker | None = None) -> None:
         self._timeout = self._left = timeout
-        self._worker = worker or _WORKER
+        self._worker = worker or _WORKERS
+
+    def allow_at_least(self, seconds: float) -> None:
+        self._left = max(self._left, seconds)
 
     def decide(self, request: Request, survey: bool = False, share: float = 1) -> Finding:
         try:
             finding: Finding = self.call(Job("_decide", "decide"), request, survey, share=share, draws=survey)
         except WorkFailed as failure:
-            return Finding(Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=str(failure)))
-        return finding
+            finding = Finding(Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=str(failure)))
+        reason = finding.result.reason + note_on_e(request.read())
+        return replace(finding, result=replace(finding.result, reason=reason))
 
     def call(self, job: Job, request: Request, *more: object, share: float = 1, draws: bool = False) -> Any:
         """The job gets a share of the time that is left."""

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,20 @@ MAX_CERTIFICATE_BYTES = 20_000_000
 
 def json_bytes(data: Mapping[str, Any]) -> bytes:
     return (json.dumps(data, indent=1) + "\n").encode()
+
+
+@contextmanager
+def naming(file: Path) -> Iterator[None]:
+    """An error in writing, such as a full disk, carries no file name of its own."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(file)) from None
+
+
+def write_json(file: Path, data: Mapping[str, Any]) -> None:
+    with naming(file):
+        file.write_bytes(json_bytes(data))
 
 
 def certificate_files(path: Path) -> list[Path]:

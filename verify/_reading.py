@@ -3,6 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+from .language._statement import Statement
+from .language._tree import POWERS, Call, Symbol
+
+ABOUT_E = "Here e is a variable: for Euler's number, write E or exp."
+
+
+def note_on_e(statement: Statement) -> str:
+    """A sentence to follow the reason, if a power of a variable could be taken for an exponential."""
+    powers = (part for part in statement.parts if isinstance(part, Call) and part.head in POWERS)
+    return f" {ABOUT_E}" if any(power.args[0] == Symbol("e") for power in powers) else ""
+
 
 def reading(statement: Mapping[str, Any]) -> str:
     """How a claim was read, one clause to a line."""

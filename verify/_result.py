@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from ._reading import ABOUT_E
 from .checker._outcomes import Verdict
 
 FORMAT = "calverify-result"
@@ -41,6 +42,7 @@ class Result:
         lines = [rf"\textbf{{{self.verdict}}}", _typeset.statement(self.statement)]
         lines += [rf"\text{{where }} {_typeset.formula(definition)}" for definition in defined]
         lines += [rf"\text{{at }} {_typeset.conditions({}, numbers)}"] if numbers else []
+        lines += [rf"\text{{{ABOUT_E}}}"] if ABOUT_E in self.reason else []
         return f"$${_typeset.stacked(lines)}$$"
 
     _repr_markdown_ = _repr_latex_

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ._decide import measure_for, refuted_near
+from ._progress import begin
 from ._request import Request
 from ._result import Result, Sharpness
 from .checker._certificate import goal_of
@@ -29,6 +30,7 @@ HOPELESS = ("10", "1000", "1000000")  # where a claim that no constant saves is 
 
 def sharpness(request: Request, name: str, share: float) -> Sharpness | str:
     """With this share of the whole search. Or a sentence that says why there is none to be found."""
+    begin("estimating the constant")
     statement = request.read()
     region, has_samples = _fixed_region(statement, name), bool(statement.scope.samples)
     if region.is_empty:

@@ -4,27 +4,29 @@ It is a fresh interpreter, not a fork or a multiprocessing child, so a user's sc
 """
 
 import atexit
-import gc
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
 import cloudpickle
 
+from ._progress import LOGGER, STAGE
+from ._serving import NO_LIFELINE, describe, relay, serve
 from .language._errors import InputError
 
 START_UP_SECONDS = 300
-RECURSION_LIMIT = 3_000
-_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_BOOT = f"import sys; sys.path[:] = sys.argv[2:]; from {serve.__module__} import serve; serve(int(sys.argv[1]))"
+_HAS_GROUPS = os.name == "posix"
 # Workers run side by side, and a sum's last bits depend on how many threads share it.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_COLLECT_AFTER = (50_000, 20, 50)  # a search makes millions of small trees, and hardly a cycle
 
 _Value = TypeVar("_Value")
 _Step = Callable[[], None]
@@ -37,6 +39,7 @@ class WorkFailed(Exception):
 class Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._lifeline: IO[bytes] | None = None  # nothing is written to it: it closes when this process ends
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._is_closed = False
@@ -78,88 +81,88 @@ class Worker:
         raise InputError(value) if kind == "bad input" else WorkFailed(f"It crashed: {value}")
 
     def stop(self) -> None:
-        process, self._process = self._process, None
+        """With every process that a job has started."""
+        (process, lifeline), self._process, self._lifeline = (self._process, self._lifeline), None, None
         if process:
-            process.kill()
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL) if _HAS_GROUPS else process.kill()
             process.wait()
+        for pipe in filter(None, (process.stdin if process else None, lifeline)):
             with suppress(OSError):
-                process.stdin.close()  # type: ignore[union-attr]
+                pipe.close()
 
     def _disown(self) -> None:
-        self._process, self._lock = None, threading.Lock()
+        if self._lifeline:
+            self._lifeline.close()
+        self._process, self._lifeline, self._lock = None, None, threading.Lock()
 
     def _send(self, message: bytes) -> None:
         process = self._process
         if not process or process.poll() is not None:
             self.stop()
-            process = self._process = subprocess.Popen(
-                [sys.executable, "-c", _BOOT, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                # A fixed hash seed gives the same proof on every run.
-                env=_ONE_THREAD | dict(os.environ) | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"},
-                start_new_session=True,  # Ctrl-C is for the parent to act on
-            )
-            self._replies = queue.SimpleQueue()
-            threading.Thread(target=_relay, args=(process.stdout, self._replies.put), daemon=True).start()
+            process = self._started()
         if self._is_closed:  # only now, so that a process started during `close` is stopped too
             raise WorkFailed("It was interrupted.")
-        with suppress(BrokenPipeError, ValueError):  # the missing reply reports it
+        with suppress(OSError, ValueError):  # the missing reply reports it
             process.stdin.write(message)  # type: ignore[union-attr]
             process.stdin.flush()  # type: ignore[union-attr]
 
+    def _started(self) -> subprocess.Popen[bytes]:
+        far_end, near_end = os.pipe()
+        self._lifeline = os.fdopen(near_end, "wb", buffering=0)
+        with os.fdopen(far_end, "rb"):
+            process = self._process = subprocess.Popen(
+                [sys.executable, "-c", _BOOT, str(far_end if _HAS_GROUPS else NO_LIFELINE), *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                pass_fds=[far_end] if _HAS_GROUPS else [],
+                # A fixed hash seed gives the same proof on every run.
+                env=_ONE_THREAD | dict(os.environ) | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"},
+                # Ctrl-C is for the parent to act on.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        self._replies = queue.SimpleQueue()
+        threading.Thread(target=relay, args=(process.stdout, self._replies.put), daemon=True).start()
+        return process
+
     def _reply(self, seconds: float) -> tuple[str, Any]:
-        try:
-            reply: tuple[str, Any] | None = self._replies.get(timeout=min(seconds, threading.TIMEOUT_MAX / 2))
-        except queue.Empty:
-            raise WorkFailed(f"It timed out after {seconds:g} s.") from None
-        if reply is None:
-            raise WorkFailed("It crashed: the worker process died.")
-        return reply
-
-
-def describe(error: BaseException) -> str:
-    return " ".join(f"{type(error).__name__}: {error}".removesuffix(": ").split())[:300]
-
-
-def _relay(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
-    """Pass on each message, and None when there are no more."""
-    with suppress(Exception), stream:
+        """The next that is no mere word of progress."""
+        deadline, stages = time.monotonic() + min(seconds, threading.TIMEOUT_MAX / 2), list[str]()
         while True:
-            deliver(pickle.load(stream))
-    deliver(None)
+            try:
+                reply: tuple[str, Any] | None = self._replies.get(timeout=max(deadline - time.monotonic(), 0))
+            except queue.Empty:
+                raise WorkFailed(f"It timed out after {round(seconds, 2):g} s.{_account(stages)}") from None
+            if reply is None:
+                raise WorkFailed("It crashed: the worker process died.")
+            if reply[0] != "progress":
+                return reply
+            level, words = reply[1]
+            LOGGER.log(level, "%s", words)
+            stages += [words] if level == STAGE else []
 
 
-def serve() -> None:
-    inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # Whatever a job or a solver prints goes to standard error, and it has nothing to read.
-    os.dup2(2, 1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    sys.stdout = sys.stderr
-    sys.setrecursionlimit(RECURSION_LIMIT)
-    gc.set_threshold(*_COLLECT_AFTER)
-    jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
+class Workers:
+    """A worker for each thread that needs one at the same time, so that none waits for another's job."""
 
-    def accept(message: Any) -> None:
-        if message is None:
-            os._exit(0)  # the parent has gone, perhaps in the middle of a job
-        jobs.put(message)
+    def __init__(self) -> None:
+        self._idle: list[Worker] = []
+        self.failures = 0
 
-    def reply(kind: str, value: object = None) -> None:
-        outbox.write(pickle.dumps((kind, value)))
-        outbox.flush()
-
-    threading.Thread(target=_relay, args=(inbox, accept), daemon=True).start()
-    while True:
-        sys.path[:], folder, packed = jobs.get()
+    def run(self, job: Callable[[], _Value], timeout: float, prepare: _Step | None = None) -> _Value:
         try:
-            os.chdir(folder)
-            prepare, job = pickle.loads(packed)
-            if prepare:
-                prepare()
-            reply("started")
-            reply("done", job())
-        except InputError as error:
-            reply("bad input", str(error))
-        except BaseException as error:
-            reply("crashed", describe(error))
+            worker = self._idle.pop()
+        except IndexError:
+            worker = Worker()
+        try:
+            return worker.run(job, timeout, prepare)
+        finally:
+            self._idle.append(worker) if len(self._idle) < (os.cpu_count() or 1) else worker.close()
+
+
+def _account(stages: list[str]) -> str:
+    if not stages:
+        return ""
+    earlier = ", ".join(dict.fromkeys(stage for stage in stages if stage != stages[-1]))
+    return f" It was {stages[-1]}" + (f", after {earlier}." if earlier else ".")

@@ -75,7 +75,8 @@ def scoring_rules(lesson: Lesson) -> None:
     A proper one comes from Savage's convex function $\phi$, whose conjugate is $\lambda$-smooth.""")
     rows = [["rule", r"$\ell(p, y)$", "proper", r"$\phi(p)$", "dual score", r"$\lambda$"]]
     for name, rule in rules.items():
-        formulas = (cell(rule.definitions.get(head)) for head in ("phi(p)", "dual(p)", "lambda"))
+        found = rule.to_json() | {"lambda": rule.definitions.get("lambda")}
+        formulas = (cell(found[name]) for name in ("phi", "dual", "lambda"))
         rows.append(
             [
                 name,

@@ -17,7 +17,7 @@ def write() -> Lesson:
         where |= {
             f"phi_{mark}(u)": loss.loss,
             f"C_{mark}(eta, u)": f"eta*phi_{mark}(u) + (1 - eta)*phi_{mark}(-u)",
-            f"psi_{mark}(eps)": loss.definitions["psi(eps)"],
+            f"psi_{mark}(eps)": loss.to_json()["psi"],
         }
     lesson = Lesson(TITLE, where)
     lesson.say("""Support vector machines minimise the hinge loss, and logistic regression the logistic loss. Both

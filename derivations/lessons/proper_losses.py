@@ -15,7 +15,7 @@ def write() -> Lesson:
     brier, logarithmic = (scoring_rule(loss, timeout=600) for loss in ("(y - p)**2", "-y*log(p) - (1 - y)*log(1 - p)"))
     losses = {"b": brier.loss, "l": logarithmic.loss, "a": "abs(y - p)", "c": "-p**3 - 3*p**2*(y - p)"}
     losses["f"] = "-y*(1 - p)**2*log(p) - (1 - y)*p**2*log(1 - p)"
-    where = {"phi_b(p)": brier.definitions["phi(p)"], "phi_l(p)": logarithmic.definitions["phi(p)"]}
+    where = {"phi_b(p)": brier.to_json()["phi"], "phi_l(p)": logarithmic.to_json()["phi"]}
     for mark, loss in losses.items():
         where |= {f"ell_{mark}(p, y)": loss, f"L_{mark}(p, eta)": f"eta*ell_{mark}(p, 1) + (1 - eta)*ell_{mark}(p, 0)"}
     lesson = Lesson(TITLE, where)

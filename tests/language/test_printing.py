@@ -1,5 +1,7 @@
 """What is shown is what was checked: it reads back the same, and different statements never look alike."""
 
+# ruff: noqa: RUF001
+
 import random
 import re
 from collections import defaultdict

@@ -78,7 +78,15 @@ def test_a_notebook_checks_a_students_answer_and_keeps_its_own_folded(execute, s
 def test_a_page_gives_the_command_that_checks_an_answer(small, tmp_path):
     small.save(tmp_path / "small.md")
     [command] = re.findall(r"```sh\n(.*)\n```", (tmp_path / "small.md").read_text(encoding="utf-8"))
-    assert shlex.split(command) == ["verify", "prove", "f(0.3) == (YOUR ANSWER)", "--where", "f(x)=x**2"]
+    assert shlex.split(command) == [
+        "verify",
+        "prove",
+        "f(0.3) == (YOUR ANSWER)",
+        "--where",
+        "f(x)=x**2",
+        "--where",
+        "e=E",
+    ]
     assert [small.check_answer(1, answer).verdict for answer in ("(3/10)**2", 0.9)] == ["proved", "refuted"]
     with pytest.raises(verify.InputError, match="no exercise 2"):
         small.check_answer(2, 0)

@@ -28,7 +28,8 @@ def run(tmp_path):
 
     def run():
         command = [sys.executable, "-c", SCRIPT]
-        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True).stdout
+        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True)
+        return done.stdout + done.stderr
 
     return run
 
@@ -40,6 +41,7 @@ def test_a_read_only_install_uses_the_users_cache_until_any_kernel_changes(run, 
     assert run() == "3.0 compiled\n"
 
 
-def test_with_nowhere_to_write_it_still_works(run, tmp_path):
+def test_with_nowhere_to_write_it_still_works_and_says_what_to_set(run, tmp_path):
     (tmp_path / "home").touch()
-    assert run() == "3.0 compiled\n"
+    printed, hint = run().splitlines()
+    assert (printed, "NUMBA_CACHE_DIR" in hint) == ("3.0 compiled", True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from .._worker import describe
+from .._serving import describe
 from ..language._errors import InputError
 from ._sources import Source, require_distinct
 

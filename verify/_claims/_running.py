@@ -8,7 +8,7 @@ from functools import partial
 
 from .._proving import find
 from .._request import BUDGETS, Request, checked_timeout, make_request
-from .._worker import Worker, WorkFailed
+from .._worker import Worker, Workers, WorkFailed
 from ..checker._outcomes import Verdict
 from ..language._errors import InputError, suggestion
 from ._items import Claim, Experiment, Outcome, Text
@@ -19,7 +19,7 @@ from ._sources import sections_of, with_repairs
 MAX_SEED = 2**31 - 1
 
 # A process of their own, so that an experiment cannot disturb the one that decides claims.
-_EXPERIMENTS = Worker()
+_EXPERIMENTS = Workers()
 
 
 @dataclass(frozen=True)

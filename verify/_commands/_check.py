@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .._files import certificate_files, read_certificate
+from .._progress import begin
 from .._request import checked_timeout
 from .._worker import Worker, WorkFailed
 from ..checker._certificate import check
@@ -17,8 +18,9 @@ from ._answer import Answer, Exit, header
 
 def check_files(paths: Sequence[Path], timeout: float) -> Answer:
     files, timeout = dict.fromkeys(file for path in paths for file in certificate_files(path)), checked_timeout(timeout)
-    entries, errors, worker = [], [], Worker()
+    entries, errors, worker = list[dict[str, Any]](), list[str](), Worker()
     for file in files:
+        begin(f"checking certificate {len(entries) + 1:,} of {len(files):,}")
         entry: dict[str, Any] = {"path": str(file), "accepted": False}
         try:
             entry |= worker.run(partial(_checked, json.dumps(read_certificate(file))), timeout)

@@ -9,6 +9,7 @@ from .._measure._options import Options
 from .._measure._own_metrics import own_metrics
 from .._measure._predictions import Reading, read_predictions
 from .._measure._wording import Section, bin_table, bound_table, metric_table, summary
+from .._progress import begin
 from .._reports._own_files import OwnFiles
 from ..language._errors import InputError
 from ._answer import Answer, Exit, header
@@ -20,7 +21,9 @@ def measure_file(file: Path | None, options: Options, out: Path | None) -> Answe
     page = out and (out if out.suffix.lower() == ".md" and not out.is_dir() else out / _PAGE_IN_A_FOLDER)
     folder = page and OwnFiles(page.parent)
     own = own_metrics(options.where)
+    begin("reading the predictions")
     source, reading = _read(file, options)
+    begin("measuring")
     results = [measure(sample, options, own) for sample in reading.samples]
     sections = [summary(reading, results, options), metric_table(results, options)]
     sections += [table for result in results for table in (bin_table(result, options), bound_table(result))]

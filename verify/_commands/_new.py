@@ -3,6 +3,7 @@
 import shlex
 from pathlib import Path
 
+from .._files import naming
 from ..language._errors import InputError
 from ._answer import Answer, Exit, header
 
@@ -44,7 +45,7 @@ def new(file: Path) -> Answer:
         raise InputError(f"{file}: choose another name, since this one would hide the package that the file imports")
     file.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with file.open("x", encoding="utf-8") as stream:
+        with naming(file), file.open("x", encoding="utf-8") as stream:
             stream.write(_CLAIMS)
     except FileExistsError:
         raise InputError(f"{file} exists already, and is left as it is") from None

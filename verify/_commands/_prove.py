@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from .._files import json_bytes
+from .._files import write_json
 from .._request import PLAIN_TIMEOUT
 from .._result import Result
 from ..language._errors import InputError
@@ -51,5 +51,5 @@ def _saved(result: Result, file: Path) -> str:
         stem = file.name.removesuffix(".json").removesuffix(".cert")
         certificates[file.with_name(f"{stem}-counterexample.cert.json")] = beyond["certificate"]
     for place, certificate in certificates.items():
-        place.write_bytes(json_bytes(certificate))
+        write_json(place, certificate)
     return f"Saved to {' and '.join(map(str, certificates))}." if certificates else "There is no certificate to save."

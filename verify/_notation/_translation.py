@@ -57,6 +57,11 @@ def plain_formula(text: Any, vars: Any = None, arguments: Sequence[str] = ()) ->
     return where[_HOLDER], {name: domain for name, domain in domains.items() if name not in added}
 
 
+def plain_domain(text: str, vars: Mapping[str, str] | None = None) -> str:
+    """Beside the variables that its ends may use."""
+    return str(plain_statement("0 == 0", {**(vars or {}), _HOLDER: text}, (), None)[1][_HOLDER])
+
+
 def _is_notation(text: str, read_plainly: Callable[[str], object], declared: Collection[str]) -> bool:
     if text.isascii() and "{" not in text and not _LATEX.search(text):
         return False

@@ -1,4 +1,4 @@
-"""Where a claim in one variable holds. The answer is read off certified intervals, and names whatever they leave out."""
+"""Where a claim in one variable holds. The answer is read off certified intervals, and names what they leave out."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -71,7 +71,7 @@ class _Cover:
             result = self._decided(to_text(self._claim), piece)
             self.results += [result] if result is not None else []
             state = _AT_A_POINT.get(result.verdict) if result is not None else None
-            return state and replace(piece, state=state, cause=piece.cause if state == piece.state else "")
+            return replace(piece, state=state, cause=piece.cause if state == piece.state else "") if state else None
         formulas = {State.HOLDS: to_text(self._claim), State.UNDEFINED: piece.cause}
         formula = formulas[piece.state] if piece.state in formulas else to_text(negated(self._claim))
         result = None

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
+from .._progress import begin
 from .._request import Request
 from ..language._domains import Range
 from ..language._printing import to_text
@@ -38,6 +39,7 @@ class _Turn(NamedTuple):
 
 
 def pieces(request: Request, also_at: Sequence[str]) -> list[Piece]:
+    begin("scanning the domain")
     statement = request.read()
     [(name, domain)] = statement.domains.items()
     written = statement.written.domains[name]
@@ -111,7 +113,7 @@ def _grid(domain: Range, more: Sequence[Fraction]) -> list[Fraction]:
     points = {centre + side * step for centre in centres for side in (-1, 1) for step in _STEPS} | {*centres, *more}
     if isinstance(low, Fraction) and isinstance(high, Fraction):
         points |= {low + (high - low) * k / 240 for k in range(240)}
-    points |= {place + side * max(abs(place), 1) for place in more for side in (-1, 1)}
+    points |= {place + side * (abs(place) + 1) for place in more for side in (-1, 1)}
     if isinstance(low, Fraction):
         points = {x for x in points if x > low or (x == low and not domain.low_open)}
     if isinstance(high, Fraction):

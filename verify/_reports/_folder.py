@@ -34,6 +34,10 @@ class Folder:
         self._files.require_own([INDEX, *[ERRATA] * errata], files_of(_results.read_results(root / RESULTS)))
 
     def update(self, loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], Fresh]) -> None:
+        with self._files.locked():
+            self._merge(loaded, fresh)
+
+    def _merge(self, loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], Fresh]) -> None:
         earlier = _results.read_results(self._root / RESULTS)
         sources = _results.merged(earlier, loaded, {key: found.record for key, found in fresh.items()})
         files: dict[PurePosixPath, bytes] = {}

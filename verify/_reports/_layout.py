@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from pathlib import PurePosixPath
 
 from .._claims._records import SourceRecord
@@ -13,7 +14,8 @@ RESULTS = PurePosixPath("results.json")
 
 def slug(id: str) -> str:
     """A name that is safe as a file and as an anchor, and differs for different ids even if case is ignored."""
-    if re.fullmatch(r"[a-z0-9][a-z0-9_-]*", id):
+    is_device = sys.platform == "win32" and re.fullmatch(r"aux|con|nul|prn|(com|lpt)[0-9]", id)
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]*", id) and not is_device:
         return id
     stem = re.sub(r"[^a-z0-9]+", "-", id.lower()).strip("-")[:60] or "id"
     return f"{stem}-{hashlib.sha256(id.encode(errors='replace')).hexdigest()[:8]}"

@@ -1,11 +1,12 @@
-"""Experiments on a Dask cluster, through joblib's back end."""
+"""Experiments on a Dask cluster."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import Any
 
 from .._claims._running import Job, Settings
-from .._worker import Worker, describe
+from .._serving import describe
+from .._worker import Worker
 from ..language._errors import InputError
 from ._cache import engine_digest
 from ._steps import Computed, computed
@@ -35,11 +36,11 @@ def connected(address: str) -> Iterator[Any]:
 
 
 def computed_on(client: Any, jobs: Mapping[int, Job], settings: Settings) -> Iterator[tuple[int, Computed]]:
-    from joblib import Parallel, delayed, parallel_config
+    from distributed import as_completed
 
-    with parallel_config(backend="dask", client=client):
-        parallel = Parallel(batch_size=1, pre_dispatch="all", return_as="generator_unordered")
-        yield from parallel(delayed(_computed)(position, job, settings) for position, job in jobs.items())
+    futures = [client.submit(_computed, position, job, settings, pure=False) for position, job in jobs.items()]
+    for future in as_completed(futures):
+        yield future.result()
 
 
 def _computed(position: int, job: Job, settings: Settings) -> tuple[int, Computed]:

@@ -13,6 +13,7 @@ from ._lengths import check_each_size
 from ._measurement import MEASUREMENT_FORMAT, check_measurement
 from ._outcomes import CertificateError, Undecided, Undefined, UnreadableCertificate, Verdict
 from ._points import at_point, is_in_domain, with_metrics
+from ._precision import DEFAULT_BITS, working_at
 from ._region import Region
 from ._resolve import decide
 from ._rules import ProofChecker
@@ -42,7 +43,7 @@ def check(certificate: Certificate) -> Verdict:
     try:
         if certificate["format"] == MEASUREMENT_FORMAT:
             return check_measurement(certificate)
-        with limited(MAX_WORK):
+        with working_at(DEFAULT_BITS), limited(MAX_WORK):
             return _verdict(certificate)
     except Exhausted:
         raise CertificateError("the certificate takes too much work to check") from None

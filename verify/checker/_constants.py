@@ -6,11 +6,10 @@ from contextvars import ContextVar
 from functools import lru_cache
 from typing import TypeVar
 
-from flint import ctx
-
 from ..language._tree import GENERATORS, Call, Node, variables, walk
 from ._evaluation import MAX_STEPS, Evaluator
 from ._outcomes import Undecided
+from ._precision import working_at
 
 PRECISIONS = (128, 1_024, 8_192)
 
@@ -48,7 +47,7 @@ def at_rising_precision(
     outer = _running.get()
     steps = outer.steps if outer else MAX_STEPS
     for bits in PRECISIONS:
-        with ctx.workprec(bits):
+        with working_at(bits):
             evaluator = Evaluator(point, plain, steps)
             token = _running.set(evaluator)
             try:

@@ -11,9 +11,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from ..language._tree import bit_length
+from ._precision import working_at
 
 INF = math.inf
 MAX_BITS = 1 << 15  # Larger and smaller magnitudes are widened to infinity and to 0.
@@ -208,13 +209,13 @@ def at_point(name: str, argument: Fraction, bits: int) -> Interval:
     """Arb's function of that name."""
     if name == "exp" and abs(argument) > MAX_BITS:
         return Interval(_HUGE) if argument > 0 else Interval(Fraction(0), 1 / _HUGE)
-    with ctx.workprec(bits):
+    with working_at(bits):
         return _from_ball(getattr(to_ball(argument), name)())
 
 
 @cache
 def pi(bits: int) -> Interval:
-    with ctx.workprec(bits):
+    with working_at(bits):
         return _from_ball(arb.pi())
 
 

@@ -63,10 +63,14 @@ def _vector(statement: Statement, name: str, domain: Vectors, texts: list[Any], 
         raise CertificateError(f"{name} has {len(texts):,} entries; the limit is {MAX_ENTRIES:,}")
     if not all(isinstance(text, str) for text in texts):
         raise CertificateError(f"the entries of {name} must be text")
-    entries = tuple(_real(statement, name, Range(), text) for text in texts)
+    distinct = {text: _real(statement, name, Range(), text) for text in dict.fromkeys(texts)}
+    entries = tuple(distinct[text] for text in texts)
     conditions = [Call("==", (domain.length, number(len(entries))))]
     if domain.kind == "simplex":
-        conditions += [*(Call(">", (entry, ZERO)) for entry in entries), Call("==", (call("+", ZERO, *entries), ONE))]
+        conditions += [
+            *(Call(">", (entry, ZERO)) for entry in distinct.values()),
+            Call("==", (call("+", ZERO, *entries), ONE)),
+        ]
     if not all(decide(condition, earlier) for condition in conditions):
         raise CertificateError(f"{name} is not in its domain, {domain.text()}")
     return Call(",", entries)

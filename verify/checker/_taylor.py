@@ -13,10 +13,11 @@ from functools import cache, reduce
 from itertools import product
 from typing import Any
 
-from flint import arb, arb_series, ctx
+from flint import arb, arb_series
 
 from ..language._tree import POWERS, Call, Node, rational_value, variables
 from ._intervals import Interval, to_ball
+from ._precision import working_at
 from ._work import spend
 
 BITS = 128
@@ -35,9 +36,8 @@ def least_value(tree: Node, box: Box, enclose: Callable[[Node], Interval]) -> Ba
     """A ball that holds a lower bound of a plain tree. `enclose` bounds the parts that the box does not move."""
     places, monomials = _layout(len(box))
     order, length = ORDERS[len(box)], monomials[-1][0] + 1
-    cap, ctx.cap = ctx.cap, length
     try:
-        with ctx.workprec(BITS):
+        with working_at(BITS, length):
             ends = [_ends(interval) for interval in box.values()]
             whole = _Expansion(dict(zip(box, places, strict=True)), [a.union(b) for a, b in ends], length, enclose)
             centre = _Expansion(dict(zip(box, places, strict=True)), [(a + b) / 2 for a, b in ends], length, enclose)
@@ -50,8 +50,6 @@ def least_value(tree: Node, box: Box, enclose: Callable[[Node], Interval]) -> Ba
             return total if total.is_finite() else None
     except _NotSmooth:
         return None
-    finally:
-        ctx.cap = cap
 
 
 @cache

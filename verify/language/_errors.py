@@ -12,7 +12,7 @@ class TooLarge(InputError):
     """An expression is past one of the stated limits."""
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
+def suggestion(name: str, known: Iterable[str], likeness: float = 0.4) -> str:
     """A clause that offers the nearest known name, to end an error message with."""
-    nearest = difflib.get_close_matches(name.lower(), sorted(known), n=1, cutoff=0.4)
+    nearest = difflib.get_close_matches(name.lower(), sorted(known), n=1, cutoff=likeness)
     return f"; did you mean '{nearest[0]}'?" if nearest else ""

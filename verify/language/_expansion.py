@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -48,6 +49,9 @@ BUILT_IN = frozenset({*FUNCTIONS, *SAMPLE_FUNCTIONS, *VECTOR_FUNCTIONS, *COLLECT
 
 _OPERATORS = ("+", "-", "*", "/", "**")
 ALIASES = {"ln": "log", "arctan": "atan", "arctanh": "atanh", "expit": "sigmoid", "sgn": "sign"}
+# These are no misspellings, though a built-in name is near each.
+_OTHER_FUNCTIONS = re.compile(r"(a|arc|ar)(sin|cos|tan)h?2?|(cot|sec|csc)h?|sinc|erfc?|log(10|1p|gamma)|exp(2|m1)|cbrt")
+_LIKENESS = 0.6  # below this, a suggested function is more often another one than the one that was meant
 
 Bindings = Mapping[str, Node]
 
@@ -321,4 +325,6 @@ def _argument_sorts(node: Call, known: Iterable[str]) -> tuple[str, ...]:
         return "vector", "number"
     if len(head) == 1:
         raise InputError(f"unknown function '{head}': define it with where, or write {head}*(...) for a product")
-    raise InputError(f"unknown function '{head}'" + suggestion(ALIASES.get(head, head), known))
+    if _OTHER_FUNCTIONS.fullmatch(head.lower()) and head not in ALIASES:
+        raise InputError(f"unknown function '{head}': the language lacks it, but where may be able to define it")
+    raise InputError(f"unknown function '{head}'" + suggestion(ALIASES.get(head, head), known, _LIKENESS))

@@ -37,6 +37,7 @@ _GREEK = (
 _NAMES = {name: "\\" + name for name in _GREEK.split()}
 _NAMES |= {"eps": r"\varepsilon", "ell": r"\ell", "oo": r"\infty", "star": r"\ast"}
 _WHOLE_NAMES = {"E": r"\mathrm{e}", "e": r"\mathtt{e}"}  # an italic e is the base of exp
+_NO_VALUE = Call("/", (ZERO, ZERO))  # as a last branch, it is left out
 _SUBSCRIPTED = "_"  # the head of an entry whose index is set as a subscript
 _RELATIONS = {"<": r"\lt", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": r"\gt"}
 _OPERATORS = {SUM_OF: r"\sum", MEAN: r"\mathbb{E}", MINIMUM: r"\min", MAXIMUM: r"\max"}
@@ -206,5 +207,6 @@ def _name(name: str) -> str:
 def _branches(node: Node) -> str:
     match node:
         case Call("if", (condition, taken, other)):
-            return rf"{_at(taken, SUM)} & \text{{if }} {to_latex(condition)} \\ {_branches(other)}"
+            rest = "" if other == _NO_VALUE else rf" \\ {_branches(other)}"
+            return rf"{_at(taken, SUM)} & \text{{if }} {to_latex(condition)}{rest}"
     return rf"{to_latex(node)} & \text{{otherwise}}"

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat
 from scipy.optimize import nnls
 from scipy.spatial.distance import cdist
 
+from ..checker._precision import working_at
 from ._base import Floats
 
 # Functions of the squared distance in bandwidths, on arrays of floats or of balls. The linear kernel has none.
@@ -50,7 +51,7 @@ def margin_bounds(kernel: Kernel, X: Floats, signs: Floats) -> tuple[float, floa
     """
     weights = _nearest_to_origin(kernel(X, X) * np.outer(signs, signs))
     used = weights > 0
-    with ctx.workprec(_BITS):
+    with working_at(_BITS):
         margins = kernel.balls(X, X[used]) @ (weights * signs)[used].astype(object) * signs
         norm = (margins @ weights.astype(object)).nonnegative_part().sqrt()
         lower = min((margin / norm).lower() for margin in margins) if norm > 0 else 0

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from ..language._errors import InputError
 from ..language._tree import rational_value
-from ._formulas import expanded, filled, read_constant
+from ._formulas import expanded, filled, read_constant, substituted
 
 ARGUED = (
     "The weighted risk is a multiple of the plain risk at another class probability. Of the two class probabilities"
@@ -43,6 +43,13 @@ class Cost:
         right, wrong = self.weights
         total = f"({right}*eta + {wrong}*(1 - eta))"
         return (f"{total}*" if is_risk else "") + f"{name}({right}*eta/{total})"
+
+    def with_classes_swapped(self, plain: str, is_risk: bool) -> str:
+        """A risk or a score below the threshold, from its plain formula for class probabilities above 1/2."""
+        right, wrong = self.weights
+        total = "1" if self.is_even else f"({right}*eta + {wrong}*(1 - eta))"
+        swapped = substituted(plain, eta="1 - eta" if self.is_even else f"{wrong}*(1 - eta)/{total}")
+        return f"-({swapped})" if not is_risk else swapped if self.is_even else f"{total}*({swapped})"
 
     def chance(self, plain: str) -> str:
         """The class probability at which the risk is a multiple of the plain risk at this one."""

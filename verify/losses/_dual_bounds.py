@@ -78,6 +78,6 @@ def _tangents(where: Mapping[str, str], own: Array, count: int) -> tuple[Array, 
 def _optimum(problem: cp.Problem) -> float | None:
     try:
         problem.solve(solver=cp.HIGHS, primal_feasibility_tolerance=1e-9, dual_feasibility_tolerance=1e-9)
-    except cp.SolverError:
+    except (cp.SolverError, ValueError):  # the second is for a status that cvxpy does not know
         return None
     return float(problem.value) if problem.status == cp.OPTIMAL else None

@@ -7,15 +7,16 @@ from functools import partial
 from typing import Any, Generic, ParamSpec, TypeVar, final
 
 from .._dispatch import Dispatch
+from .._progress import begin
 from .._request import checked_timeout, make_request
 from .._result import Result
-from .._worker import Worker, WorkFailed
+from .._worker import Workers, WorkFailed
 from ..checker._outcomes import Verdict
 from ..language._errors import InputError
 
 SHARES = 6  # one proposal or one statement may take this share of the whole timeout
 
-_PROPOSER = Worker()
+_PROPOSERS = Workers()
 _Value = TypeVar("_Value")
 _Conclusion = TypeVar("_Conclusion", covariant=True)
 _Arguments = ParamSpec("_Arguments")
@@ -90,8 +91,9 @@ class Desk:
         self, job: Callable[_Arguments, _Value], *args: _Arguments.args, **kwargs: _Arguments.kwargs
     ) -> _Value | None:
         """In a process that can be killed. None if it takes too long or fails, as SymPy may."""
+        begin("looking for closed forms")
         try:
-            return self._timed(lambda seconds: _PROPOSER.run(partial(job, *args, **kwargs), seconds))
+            return self._timed(lambda seconds: _PROPOSERS.run(partial(job, *args, **kwargs), seconds))
         except (WorkFailed, InputError):
             return None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-from .._notation._translation import plain_formula
+from .._notation._translation import plain_domain, plain_formula
 from ..checker._certificate import goal_of
 from ..checker._intervals import End
 from ..checker._outcomes import Undecided, Undefined
@@ -95,7 +95,7 @@ class Family:
 def read_family(loss: object, arguments: Sequence[str], vars: Mapping[str, str] | None, scores: object) -> Family:
     with located("the loss"):
         loss, vars = plain_formula(loss, vars, arguments)
-    formula = read_formula("the loss", loss)
+    formula = read_formula("the loss", loss, vars)
     with located("the loss"):
         parts = list(walk(expanded(formula)))
     if len(parts) > MAX_PARTS:
@@ -103,7 +103,7 @@ def read_family(loss: object, arguments: Sequence[str], vars: Mapping[str, str] 
     if unusable := {part.head for part in parts if isinstance(part, Call)} & {*BINDERS, *SAMPLE_FUNCTIONS}:
         raise InputError(f"a loss is a formula of real functions, and cannot use {min(unusable)}")
     declared = read_statement("0 == 0", vars)
-    allowed = _symmetric(scores)
+    allowed = _symmetric(scores, vars)
     # A bound on the scores is positive, so it needs no domain of its own.
     bounds = dict.fromkeys(sorted(variables(expanded(to_text(allowed.high)))) if allowed.high else (), "(0, oo)")
     given = {name: domain.text() for name, domain in declared.written.domains.items()}
@@ -136,9 +136,9 @@ def _range(text: str) -> Range:
     return domain
 
 
-def _symmetric(scores: object) -> Range:
+def _symmetric(scores: object, vars: Mapping[str, str] | None) -> Range:
     with located("the scores"):
-        allowed = _range(scores if isinstance(scores, str) else repr(scores))
+        allowed = _range(plain_domain(scores if isinstance(scores, str) else repr(scores), vars))
         low, mirrored = allowed.low and to_text(allowed.low), allowed.high and to_text(call("-", allowed.high))
         if allowed.whole or low != mirrored or allowed.low_open != allowed.high_open:
             raise InputError(f"{allowed.text()} is not an interval that is symmetric about 0, such as [-B, B]")

@@ -1,7 +1,7 @@
 """Formulas as statement text, which is how they travel between the proposals, the checker and the pages."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from numbers import Real
 
@@ -33,6 +33,9 @@ class Piece:
     low: str
     high: str
     formula: str
+    has_high: bool = field(
+        default=True, kw_only=True
+    )  # whether it holds at `high` too, and the next does not start there
 
     @property
     def inside(self) -> str:
@@ -41,8 +44,17 @@ class Piece:
 
 def joined(pieces: Sequence[Piece], variable: str) -> str:
     """One conditional formula."""
-    earlier = "".join(f"({piece.formula}) if {variable} <= {piece.high} else " for piece in pieces[:-1])
+    earlier = "".join(f"({p.formula}) if {variable} {'<=' if p.has_high else '<'} {p.high} else " for p in pieces[:-1])
     return to_text(parse(f"{earlier}({pieces[-1].formula})"))
+
+
+def only_where(*cases: tuple[str, str]) -> str:
+    """Each formula under its condition, and no value elsewhere."""
+    return to_text(parse("".join(f"({formula}) if {condition} else " for formula, condition in cases) + "0/0"))
+
+
+def between(low: str, variable: str, high: str, has_low: bool = True, has_high: bool = True) -> str:
+    return f"{low} {'<=' if has_low else '<'} {variable} {'<=' if has_high else '<'} {high}"
 
 
 def substituted(formula: str, /, **values: object) -> str:
@@ -106,12 +118,22 @@ def estimate(formula: str, point: Mapping[str, object], where: Mapping[str, str]
     return to_fraction(estimates(point).value(expanded(formula, where)))
 
 
-def read_formula(what: str, given: object) -> str:
-    """A user's formula or number, as the printer writes it."""
+def read_formula(what: str, given: object, vars: Mapping[str, str] | None = None) -> str:
+    """A user's formula or number, as the printer writes it. Unless it is among `vars`, e is Euler's number."""
     if isinstance(given, bool) or not isinstance(given, str | Real):
         raise InputError(f"{what} must be given as text, not as {type(given).__name__}")
     with located(what):
-        return to_text(parse(plain_formula(str(given))[0]))
+        tree = parse(plain_formula(str(given), vars)[0])
+        return to_text(tree if "e" in (vars or {}) else _with_euler(tree))
+
+
+def _with_euler(tree: Node) -> Node:
+    if "e" not in variables(tree):
+        return tree
+    if not isinstance(tree, Call):
+        return Symbol("E")
+    parts = tuple(map(_with_euler, tree.args))
+    return Call("exp", parts[1:]) if tree.head == "**" and tree.args[0] == Symbol("e") else Call(tree.head, parts)
 
 
 def read_constant(what: str, given: object) -> str:

@@ -110,7 +110,10 @@ class Lesson:
             raise InputError(f"there is no exercise {exercise!r}: the lesson has {len(exercises)}")
         stated = exercises[exercise - 1].step.result.statement
         return compare(
-            exercises[exercise - 1].asked, read_formula("the answer", answer), stated["vars"], stated["where"]
+            exercises[exercise - 1].asked,
+            read_formula("the answer", answer, stated["vars"]),
+            stated["vars"],
+            stated["where"],
         )
 
     @property

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import sympy as sp
 
-from .._files import json_bytes
+from .._files import write_json
 from .._proving import prove
 from .._reading import point_text
 from .._result import Result
@@ -100,7 +100,8 @@ class Loss(ABC):
         return Definitions(self._definitions)
 
     @abstractmethod
-    def _definitions(self) -> dict[str, str]: ...
+    def _definitions(self, may_extend: bool = True) -> dict[str, str]:
+        """With `may_extend`, a formula that is an identity on all the reals keeps its value outside its range."""
 
     @abstractmethod
     def _arguments(self) -> Mapping[str, Argument[Any] | None]: ...
@@ -132,7 +133,7 @@ class Loss(ABC):
         files = {Path(folder, f"{name}.cert.json"): found for name, found in self._named_certificates().items()}
         Path(folder).mkdir(parents=True, exist_ok=True)
         for file, certificate in files.items():
-            file.write_bytes(json_bytes(certificate))
+            write_json(file, certificate)
         return list(files)
 
     def at(self, /, **values: object) -> Self:
@@ -145,13 +146,24 @@ class Loss(ABC):
 
     def check_answer(self, question: str, answer: object) -> Result:
         """Whether `answer` equals `question`, which may use the `definitions`. Any equivalent form is proved."""
-        asked, given = read_formula("the question", question), read_formula("the answer", answer)
-        known = {**self.parameters, **self._domains()}
+        known, where = {**self.parameters, **self._domains()}, self._definitions(may_extend=False)
+        asked, given = read_formula("the question", question, known), read_formula("the answer", answer, known)
         with located("the question"):
-            used = variables(expanded(asked, self.definitions)) | self.parameters.keys()
+            used = variables(expanded(asked, where)) | self.parameters.keys()
         if strays := used - known.keys():
             raise InputError(f"the question has the stray variable {min(strays)}")
-        return compare(asked, given, {name: known[name] for name in known if name in used}, self.definitions)
+        vars = {name: known[name] for name in known if name in used}
+        result = compare(asked, given, vars, where)
+        result = result if result else self._reconsidered(result, asked, given, vars, where)
+        if result.subexpression and prove(f"0*({asked}) == 0", vars, where=where).subexpression:
+            raise InputError(f"{asked} is outside the range on which a formula is certified, or has no value")
+        return result
+
+    def _reconsidered(
+        self, result: Result, asked: str, answer: str, vars: Mapping[str, str], where: Mapping[str, str]
+    ) -> Result:
+        """The verdict on an answer that is not proved equal to the closed form."""
+        return result
 
     def to_json(self) -> dict[str, Any]:
         """What `verify loss --json` prints."""

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from .._proving import prove
 from .._reading import point_text
+from .._result import Result
+from ..checker._outcomes import Verdict
 from ..language._errors import InputError
+from ..language._parser import parse
+from ..language._printing import to_text
+from ..language._tree import Call, walk
 from ..search._symbolic import Expr
 from . import _cost
 from ._candidates import unbounded_end
@@ -17,7 +23,7 @@ from ._curves import most_general
 from ._enclosures import Enclosure
 from ._evidence import Argument, Desk
 from ._family import Family, read_family
-from ._formulas import filled, mirrored, read_constant
+from ._formulas import filled, mirrored, read_constant, within
 from ._loss import NO_CLOSED_FORM, Loss, Row, as_sympy, as_text
 from ._theory import Theory, definitions
 from ._weighted import Weighted
@@ -137,8 +143,26 @@ class MarginLoss(Loss):
 
         return MarginLesson(self._found, seed, title).written()
 
-    def _definitions(self) -> dict[str, str]:
+    def _definitions(self, may_extend: bool = True) -> dict[str, str]:
         return self._found.definitions
+
+    def _reconsidered(
+        self, result: Result, asked: str, answer: str, vars: Mapping[str, str], where: Mapping[str, str]
+    ) -> Result:
+        """There may be several best scores, and u_star is only one of them."""
+        question, scores = parse(asked), self._family.scores
+        for part in walk(question):
+            if isinstance(part, Call) and part.head == "u_star":
+                eta = to_text(part.args[0])
+                if part == question:
+                    return prove(f"C({eta}, {answer}) == C_min({eta}){within(answer, scores)}", vars, where=where)
+                other = [f"v != {to_text(part)}"]
+                with suppress(InputError):  # the class probability is a loop's variable
+                    tie = prove(f"C({eta}, v) > C_min({eta})", {**vars, "v": scores}, other, where)
+                    if result.verdict is Verdict.REFUTED and tie.verdict is Verdict.REFUTED:
+                        reason = f"More than one score is best at eta = {eta}, so {asked} has no one value."
+                        return Result(verdict=Verdict.UNKNOWN, statement=result.statement, reason=reason)
+        return result
 
     @property
     def _risk(self) -> str:

@@ -161,12 +161,20 @@ def _command(exercise: Exercise) -> str:
         for name, value in stated[key].items()
         for word in (flag, f"{name}={value}")
     ]
+    options += ["--where", "e=E"] if _leaves_e_free(exercise) else []
     return shlex.join(["verify", "prove", f"{exercise.asked} == (YOUR ANSWER)", *options])
+
+
+def _leaves_e_free(exercise: Exercise) -> bool:
+    """In an answer, e is then Euler's number."""
+    stated = exercise.step.result.statement
+    return "e" not in (*stated["vars"], *stated["where"])
 
 
 def _answer_cell(exercise: Exercise, where: Mapping[str, str]) -> str:
     claim = f"{exercise.asked + ' == ('!r} + answer + ')'"
-    return f"answer = ''  # in any equivalent form\n{_call(claim, exercise.step, where)} if answer else None"
+    more = {"e": "E"} if _leaves_e_free(exercise) else {}
+    return f"answer = ''  # in any equivalent form\n{_call(claim, exercise.step, where, more)} if answer else None"
 
 
 def _assertion(step: Step, where: Mapping[str, str]) -> str:
@@ -174,10 +182,10 @@ def _assertion(step: Step, where: Mapping[str, str]) -> str:
     return f"assert {call}" if step.result else f"assert {call}.verdict == {step.result.verdict.value!r}"
 
 
-def _call(claim: str, step: Step, where: Mapping[str, str]) -> str:
+def _call(claim: str, step: Step, where: Mapping[str, str], more: Mapping[str, str] | None = None) -> str:
     stated = step.result.statement
-    own = {head: body for head, body in stated["where"].items() if where.get(head) != body}
+    own = {head: body for head, body in stated["where"].items() if where.get(head) != body} | dict(more or {})
     options = [f"{name}={stated[name]!r}" for name in ("vars", "assume") if stated[name]]
-    if stated["where"]:
+    if stated["where"] or own:
         options.append("where=" + " | ".join([*(["where"] if where else []), *([repr(own)] if own else [])]))
     return f"verify.prove({', '.join([claim, *options, *([f'hints={step.hints!r}'] if step.hints else [])])})"

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 
 from .. import _typeset
 from ..checker._outcomes import Verdict
+from ..language._printing import to_text
 from . import _curves, _savage
 from ._evidence import Argument, Desk, Line, together
 from ._family import Family
-from ._formulas import Piece, filled, within
+from ._formulas import Piece, between, expanded, filled, joined, only_where, substituted, within
 from ._savage import Dual
-from ._theory import Pieces, simplified
+from ._theory import Pieces, simplified, with_knots
 
 Answer = Argument[Mapping[str, str] | None]  # the counterexample, if the answer is no
 
@@ -20,6 +21,7 @@ PREDICTIONS = {"p": "(0, 1)"}
 LABELS = {"y": "integers [0, 1]"}
 PAIRS = {"eta": "(0, 1)", "p": "(0, 1)"}
 DUAL = "ell(p, 0) - ell(p, 1)"
+SAVAGE = "-L(p, p)"
 MAX_FLAT_POINTS = 3
 
 _SLOPE = Line("The slope of the expected loss:", f"diff(L(p, eta), p) == (p - eta)*diff({DUAL}, p)", PAIRS)
@@ -47,7 +49,7 @@ class Propriety:
 
     @cached_property
     def phi(self) -> Pieces | None:
-        found = self._simplified("Savage's function is the least expected loss, negated:", "-L(p, p)")
+        found = self._simplified("Savage's function is the least expected loss, negated:", SAVAGE)
         return found and together(found.value, found, "As an upper envelope of straight lines, it is convex.")
 
     @cached_property
@@ -65,6 +67,9 @@ class Propriety:
         )
         if not (inner and (found := self.desk.argue(inner, chain(*map(_conjugate_lines, inner)), argued))):
             return None
+        outer = (Line("", f"{piece.low} < {piece.high}") for piece in (inner[0], inner[-1]) if "oo" not in piece.inside)
+        if self.family.parameters and not all(map(self.desk.decide, outer)):
+            return None  # what lies beyond would be joined to a piece that is empty
         below, above = self._beyond(inner[0], 0), self._beyond(inner[-1], 1)
         return together([*below.value, *inner, *above.value], found, below, above) if below and above else None
 
@@ -80,9 +85,12 @@ class Propriety:
             bound = "" if slope.formula == found.least else f" >= {found.least}"
             claim = f"diff({DUAL}, p) == {slope.formula}{bound}"
             lines.append(Line("The slope of the dual map:", claim, {"p": slope.inside}))
-        reciprocal = "" if found.smoothness == "oo" else f" == 1/({found.smoothness})"
+        reciprocal = "" if (found.least, found.smoothness) == ("0", "oo") else f" == 1/({found.smoothness})"
         reached = f"{filled(found.lowest.formula, p=found.at)} == {found.least}{reciprocal}"
-        lines.append(Line("", reached + within(found.at, f"[{found.lowest.inside[1:-1]}]")))
+        low, high = found.lowest.low, found.lowest.high
+        # For some parameters, the piece or the point may have left the predictions.
+        is_inside = within(found.at, f"[{low}, {high}]") + within(found.at, "[0, 1]") + within(low, f"(-oo, {high})")
+        lines.append(Line("", reached + is_inside + within(low, "(-oo, 1)") + within(high, "(0, oo)")))
         argued = (
             f"The infimum of that slope is ${_typeset.formula(found.least)}$. The prediction map undoes the dual map,"
             " so the supremum of its slope is the reciprocal."
@@ -92,11 +100,32 @@ class Propriety:
     @property
     def _dual_if_strict(self) -> Sequence[Piece] | None:
         """Otherwise the dual map has no inverse."""
-        return self.dual.value if self.strictly_proper and not self.strictly_proper.value and self.dual else None
+        if not (self.strictly_proper and not self.strictly_proper.value and self.dual):
+            return None
+        return [piece for piece in self.dual.value if piece.low != piece.high]
 
     def _simplified(self, words: str, formula: str) -> Pieces | None:
         knots = self.desk.propose(_savage.knots, self.family) if self.proper and not self.proper.value else None
-        return simplified(self.desk, self.family, Line(words, formula), "p", knots) if knots else None
+        found = simplified(self.desk, self.family, Line(words, formula), "p", knots) if knots else None
+        return found and (
+            with_knots(self.desk, found, "p", partial(_equals, formula)) or self._with_points(found, formula)
+        )
+
+    def _with_points(self, found: Pieces, formula: str) -> Pieces:
+        """Where a knot has a value of its own, that is given by the definition itself."""
+        pieces: list[Piece] = []
+        for piece in found.value[:-1]:
+            value = filled(to_text(expanded(formula, self.desk.where)), p=piece.high)
+            pieces += [replace(piece, has_high=False), Piece(piece.high, piece.high, value)]
+        return together([*pieces, found.value[-1]], found)
+
+    def where_certified(self, found: Pieces, definition: str, may_extend: bool) -> str:
+        """The closed form, with no value where it is not shown to equal its definition."""
+        formula = joined(found.value, "p")
+        if may_extend and not self.family.has_kinks and self.desk.decide(Line("", f"{definition} == ({formula})")):
+            return formula
+        ends = (self.desk.decide(Line("", _equals(definition, end, filled(formula, p=end)))) for end in "01")
+        return only_where((formula, between("0", "p", "1", *map(bool, ends))))
 
     def _by_slope(self) -> Answer | None:
         if self.family.has_kinks or not self.desk.decide(_SLOPE):
@@ -132,6 +161,10 @@ class Propriety:
         span = (end, "oo") if prediction else ("-oo", end)
         argued = f"Past it, the supremum is at the prediction {prediction}, which is then the conjugate's slope."
         return self.desk.argue([Dual(*span, str(prediction), line)], lines, argued)
+
+
+def _equals(definition: str, p: str, value: str) -> str:
+    return f"{substituted(definition, p=p)} == ({value})"
 
 
 def _conjugate_lines(piece: Dual) -> Iterator[Line]:

@@ -15,7 +15,7 @@ from ._evidence import Argument, Desk
 from ._family import Family, read_family
 from ._formulas import estimate, filled, joined
 from ._loss import NO_CLOSED_FORM, Loss, Row, as_sympy, as_text
-from ._propriety import LABELS, PAIRS, PREDICTIONS, Answer, Propriety, definitions
+from ._propriety import DUAL, LABELS, PAIRS, PREDICTIONS, SAVAGE, Answer, Propriety, definitions
 
 if TYPE_CHECKING:
     from ._dual_bounds import DualBounds
@@ -98,9 +98,18 @@ class ScoringRule(Loss):
         """The derivation as a lesson. The seed varies the numbers in its examples and exercises."""
         from ._scoring_lesson import ScoringLesson
 
-        return ScoringLesson(self._theory, self.definitions, seed, title).written(self.dual_bounds)
+        return ScoringLesson(self._theory, self._formulas(), seed, title).written(self.dual_bounds)
 
-    def _definitions(self) -> dict[str, str]:
+    def _definitions(self, may_extend: bool = True) -> dict[str, str]:
+        theory = self._theory
+        found = {"phi(p)": (theory.phi, SAVAGE), "dual(p)": (theory.dual, DUAL)}
+        return self._formulas() | {
+            head: theory.where_certified(pieces, definition, may_extend)
+            for head, (pieces, definition) in found.items()
+            if pieces
+        }
+
+    def _formulas(self) -> dict[str, str]:
         theory = self._theory
         derived = {
             "phi(p)": as_text(theory.phi, "p"),

@@ -3,7 +3,7 @@
 Throughout, the class +1 has the probability eta >= 1/2, so that a wrong score is u <= 0.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -40,7 +40,26 @@ def simplified(desk: Desk, family: Family, line: Line, variable: str, knots: Seq
     """The line's claim is a formula. This is a shorter one, in pieces that are proved equal to it."""
     pieces = desk.propose(restated, line.claim, {**desk.where, **line.where}, variable, knots, family.members[0])
     lines = (replace(line, claim=f"{line.claim} == ({p.formula})", vars={variable: p.inside}) for p in pieces or ())
-    return desk.argue(pieces, lines) if pieces else None
+    return desk.argue(pieces, lines) if pieces and spans(desk, pieces, knots[0], knots[-1]) else None
+
+
+def spans(desk: Desk, pieces: Sequence[Piece], low: str, high: str) -> bool:
+    """Whether the pieces leave no gap from `low` to `high`, for any value of the parameters."""
+    joints = [(pieces[0].low, low), *((b.low, a.high) for a, b in pairwise(pieces)), (high, pieces[-1].high)]
+    return all(left == right or desk.decide(Line("", f"{left} <= {right}")) for left, right in joints)
+
+
+def with_knots(desk: Desk, found: Pieces, variable: str, holds: Callable[[str, str], str]) -> Pieces | None:
+    """Give each knot to a piece whose formula is right there. `holds` is the claim that a value is right at a point."""
+    pieces, steps = list(found.value), []
+    for place, (left, right) in enumerate(pairwise(found.value)):
+        lines = (Line("", holds(left.high, filled(piece.formula, **{variable: left.high}))) for piece in (left, right))
+        side, step = next(((side, step) for side, step in enumerate(map(desk.decide, lines)) if step), (0, None))
+        if not step:
+            return None
+        pieces[place] = replace(left, has_high=side == 0)
+        steps.append(step)
+    return together(pieces, found, *steps)
 
 
 class Theory:
@@ -130,7 +149,7 @@ class Theory:
         if self.vanishes or self.zero_is_best_wrong:
             return Argument(psi.value)
         found = self.desk.propose(_shapes.envelope, psi.value, self.family.members[0])
-        if not found:
+        if not (found and spans(self.desk, [piece for piece, _ in found], "0", "1")):
             return None
         lines = (replace(line, where={"psi(eps)": joined(psi.value, "eps")}) for line in _envelope_lines(found))
         argued = (
@@ -146,7 +165,7 @@ class Theory:
             if not argument:
                 return None
             arguments.append(argument)
-        return together(found, *arguments, _CONTINUOUS) if found else None
+        return together(found, *arguments, _CONTINUOUS) if found and spans(self.desk, found, "1/2", "1") else None
 
     def _by_stationarity(self, minimum: Minimum, wrong: bool) -> Argument[None] | None:
         if not (minimum.is_stationary and self.convex):

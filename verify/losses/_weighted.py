@@ -7,9 +7,9 @@ from . import _enclosures, _shapes
 from ._cost import ARGUED, Cost
 from ._enclosures import Bounds
 from ._evidence import Argument, Line, together
-from ._formulas import Piece, filled, joined
+from ._formulas import Piece, between, filled, joined, only_where, within
 from ._loss import as_text
-from ._theory import Pieces, Theory, simplified
+from ._theory import Pieces, Theory, simplified, with_knots
 
 MAX_BOUNDED = 120  # characters; below a longer formula, a power is seldom proved and is slow to try
 
@@ -20,11 +20,15 @@ class Weighted:
 
     @cached_property
     def minimiser(self) -> Pieces | None:
+        return self._in_chance(self._plain_minimiser, is_risk=False)
+
+    @cached_property
+    def _plain_minimiser(self) -> Pieces | None:
         found = self.theory.minimum
         if not found or any(minimum.approach for minimum in found.value):
             return None
         scores = [Piece(minimum.low, minimum.high, minimum.score) for minimum in found.value]
-        return self._in_chance(Argument(scores), is_risk=False)
+        return with_knots(self.theory.desk, Argument(scores), "eta", self._attains)
 
     @cached_property
     def minimum(self) -> Pieces | None:
@@ -68,7 +72,8 @@ class Weighted:
         return self.theory.desk.argue(inverse, lines, "" if is_power else argued)
 
     @property
-    def definitions(self) -> dict[str, str]:
+    def formulas(self) -> dict[str, str]:
+        """Each closed form as it is shown, which says nothing of the range on which it holds."""
         derived = {
             "u_star(eta)": as_text(self.minimiser, "eta"),
             "C_min(eta)": as_text(self.minimum, "eta"),
@@ -77,6 +82,51 @@ class Weighted:
         }
         risk = {} if self.cost.is_even else {"C(eta, u)": self.cost.risk}
         return {**self.theory.desk.where, **risk, **{head: body for head, body in derived.items() if body}}
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        """The same, but each has a value only where that is certified. Swapping the classes covers the lower ones."""
+        theory, known = self.theory, self.formulas
+        chances = {
+            "u_star(eta)": self._plain_minimiser,
+            "C_min(eta)": theory.minimum,
+            "C_wrong(eta)": theory.wrong_sign_minimum,
+        }
+        for head, plain in chances.items():
+            if head in known and plain:
+                known[head] = self._for_every_chance(known[head], plain.value, is_risk=head != "u_star(eta)")
+        if self.psi:
+            regrets = between("0", "eps", str(self.cost.largest_regret), self._starts_at_once(self.psi.value))
+            known["psi(eps)"] = only_where((known["psi(eps)"], regrets))
+        return known
+
+    def _for_every_chance(self, formula: str, plain: Sequence[Piece], is_risk: bool) -> str:
+        """A least risk is continuous, so its formula holds at the ends too. A best score needs a proof there."""
+        desk, threshold, above = self.theory.desk, str(self.cost.threshold), joined(plain, "eta")
+        has_tie, has_ends = (
+            is_risk or bool(desk.decide(Line("", self._attains(end, filled(above, eta=end))))) for end in ("1/2", "1")
+        )
+        has_tie = has_tie and self._starts_at_once(plain)
+        below = self.cost.with_classes_swapped(above, is_risk)
+        alike = Line("", f"({formula}) == ({below})", {"eta": f"(0, {threshold})"})
+        if has_tie and len(plain) == 1 and desk.decide(alike):
+            return only_where((formula, between("0", "eta", "1", has_ends, has_ends)))
+        upper, lower = (
+            between(threshold, "eta", "1", has_tie, has_ends),
+            between("0", "eta", threshold, has_ends, False),
+        )
+        return only_where((formula, upper), (below, lower))
+
+    def _starts_at_once(self, pieces: Sequence[Piece]) -> bool:
+        """Whether the first piece is never empty. Only then does its formula extend to the start of the range."""
+        first = pieces[0]
+        return not self.theory.family.parameters or bool(
+            self.theory.desk.decide(Line("", f"{first.low} < {first.high}"))
+        )
+
+    def _attains(self, eta: str, score: str) -> str:
+        least = filled(as_text(self.theory.minimum, "eta") or "0/0", eta=eta)
+        return f"C({eta}, {score}) == ({least}){within(score, self.theory.family.scores)}"
 
     def psi_at(self, regret: str) -> Bounds | None:
         return self._closed_form_at(regret) or self._gap_at(regret)

@@ -7,7 +7,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numpy.typing import NDArray
+
+from .._progress import LOGGER
 
 Vector = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -19,6 +22,29 @@ _SOURCES = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.p
 _VERSION = zlib.crc32(b"".join(source for source in _SOURCES if b"kernel" in source))
 
 
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Says when numba has to compile, which takes seconds. Loading from its cache is no such event."""
+
+    has_cache = True
+    _depth = 0
+
+    def on_start(self, compiling: Any) -> None:
+        self._depth += 1
+        if self._depth == 1 and compiling.data["dispatcher"].py_func.__module__.startswith("verify."):
+            LOGGER.info("compiling numerical code, which is done once after an install")
+            if not self.has_cache:
+                LOGGER.warning("compiled code cannot be kept, so each run compiles: set NUMBA_CACHE_DIR to a folder")
+
+    def on_end(self, _: Any) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            LOGGER.info("working")
+
+
+_NOTICE = _Notice()
+event.register("numba:compile", _NOTICE)
+
+
 def kernel(function: Function) -> Function:
     """Compiles a function, in which a division by zero gives an infinity."""
     # numba's cache notices a change to the function's own file, but not to the file of one that it calls.
@@ -26,6 +52,7 @@ def kernel(function: Function) -> Function:
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache can be written
+        _NOTICE.has_cache = False
         return cast(Function, numba.njit(**_OPTIONS)(function))
 
 

@@ -168,7 +168,7 @@ def _solve(problem: cp.Problem, attempts: Sequence[Attempt], **data: Vector | li
         try:
             with warnings.catch_warnings(action="ignore"):
                 problem.solve(warm_start=False, **settings)
-        except cp.SolverError:
+        except (cp.SolverError, ValueError):  # the second is for a status that cvxpy does not know
             continue  # the status and the value are still those of the previous sample
         if problem.status == cp.OPTIMAL:
             return Solution(float(problem.value), np.array(problem.var_dict["h"].value))

@@ -9,6 +9,7 @@ FEW_GROUPS = 16  # up to here the simplex method is used, and u is not confined 
 GRID_ERROR = 6e-5  # half a step of the rounding, with room for the places and the solver
 _ROUNDING_STEPS = 10_000
 _PLACES = np.arange(1001) / 1000  # between predictions the cost is smooth in u, so these lose at most 5e-7
+_LOOSEST_TOLERANCE = 1e-6
 _MAX_PIVOTS = 5_000
 
 
@@ -35,6 +36,8 @@ def on_grid(groups: Groups) -> tuple[float, Vector, Vector]:
     limits = np.concatenate([np.zeros(count), np.tile(np.diff(u), 4)])
     settings = clarabel.DefaultSettings()
     settings.verbose = False
+    # By default, "almost solved" allows an error that is larger than GRID_ERROR has room for.
+    settings.reduced_tol_gap_abs = settings.reduced_tol_gap_rel = settings.reduced_tol_feas = _LOOSEST_TOLERANCE
     no_squares, cones = sparse.csc_matrix((2 * count, 2 * count)), [clarabel.NonnegativeConeT(len(limits))]
     solution = clarabel.DefaultSolver(no_squares, -shares, constraints, limits, cones, settings).solve()
     if solution.status not in (clarabel.SolverStatus.Solved, clarabel.SolverStatus.AlmostSolved):

@@ -40,7 +40,8 @@ def to_witness(point: Mapping[str, Node]) -> dict[str, Any]:
 
 def _in_witness(value: Node) -> object:
     if isinstance(value, Call) and value.head == ",":
-        return list(map(_simplest_text, value.args))
+        texts = {entry: _simplest_text(entry) for entry in set(value.args)}  # a long vector repeats its entries
+        return [texts[entry] for entry in value.args]
     return Sample.from_tree(value).to_json() if is_sample(value) else _simplest_text(value)
 
 

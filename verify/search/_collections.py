@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from flint import arb, ctx
+from flint import arb
 
 from ..checker._balls import Real, holds
 from ..checker._evaluation import Evaluator
+from ..checker._precision import working_at
 from ..language._tree import Call, Node
 
 MAX_STEPS = 30_000
@@ -19,7 +20,7 @@ class _Rough(Evaluator):
         return holds(relation, _middle(gap))
 
     def _of_ball(self, ball: arb) -> Node:
-        with ctx.workprec(ENTRY_BITS):
+        with working_at(ENTRY_BITS):
             return super()._of_ball((+_middle(ball)).mid())
 
 
@@ -32,7 +33,7 @@ def rough_value(
     tree: Node, point: Mapping[str, Node], plain: Callable[[Call], Node], bits: int, spent: Callable[[int], None]
 ) -> tuple[int, int]:
     """A mantissa and an exponent of 2. Raises what the checker's evaluation does, and reports its steps."""
-    with ctx.workprec(bits):
+    with working_at(bits):
         evaluator = _Rough(point, plain, MAX_STEPS)
         try:
             mantissa, exponent = _middle(evaluator.value(tree)).man_exp()

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
+from fractions import Fraction
 from functools import reduce
 from itertools import islice, product
 
@@ -20,6 +22,7 @@ from ..language._errors import TooLarge
 from ..language._statement import Statement
 from ..language._tree import (
     ENTRY,
+    MAX_NODES,
     MEAN,
     ONE,
     REDUCTIONS,
@@ -40,7 +43,7 @@ from ..language._tree import (
     substitute,
     variables,
 )
-from ._estimates import Point
+from ._estimates import Estimates, NoEstimate, Point
 
 FEW = 6  # Up to this length, every entry varies by itself.
 DISTINCT_WHEN_LONG = 3
@@ -92,7 +95,7 @@ class Entries:
         """Of the original statement."""
         vectors: Point = {}
         for name, trees in self._vectors.items():
-            values = {tree: _folded(substitute(tree, entries)) for tree in set(trees)}
+            values = {tree: _folded(substitute(tree, entries), MAX_NODES // (2 * len(trees))) for tree in set(trees)}
             vectors[name] = Call(",", tuple(values[tree] for tree in trees))
         given = entries | self.sizes | vectors
         return {name: given[name] for name in self._original.domains}
@@ -149,6 +152,10 @@ def _entry(entries: tuple[Node, ...], index: Node) -> Node:
     return Call("if", (Call("<", (index, number(len(entries)))), chosen, nothing))
 
 
-def _folded(constant: Node) -> Node:
+def _folded(constant: Node, most_parts: int) -> Node:
+    """A long vector has no room for long entries, so those are rounded."""
     value = rational_value(constant)
+    if value is None and isinstance(constant, Call) and constant.size > most_parts:
+        with suppress(NoEstimate, OverflowError):
+            value = Fraction(float(Estimates({}).value(constant)))
     return constant if value is None else Number(value)

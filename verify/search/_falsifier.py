@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, cycle, islice, repeat, takewhile
 from random import Random
@@ -136,8 +137,18 @@ class Falsifier:
                 return found
             # A tie at a rational point is most often a side lost in rounding. At pi/4 it is no accident.
             is_special = any(isinstance(value, Call) and not is_sample(value) for value in point.values())
-            self._is_unconfirmed |= is_special or self._hunt.landscape.is_clearly_false(point)
+            self._is_unconfirmed |= is_special or self._is_clearly_false(point)
         return None
+
+    def _is_clearly_false(self, point: Point) -> bool:
+        """By more than the noise in a metric's floats, which is not small beside a value near 0."""
+        if not self._hunt.landscape.is_clearly_false(point):
+            return False
+        with suppress(NoEstimate):
+            return (
+                not self._floor or Estimates(point, self._measure).tightest(self._statement.claim, self._floor)[0] < 0
+            )
+        return True
 
     def _random_trials(self, budget: int, measure: Measure | None) -> Iterator[Trial]:
         families = list(FAMILIES) if self._samples else ["random"]
