@@ -40,7 +40,7 @@ def test_the_page(cli, claims_file, tmp_path):
     for shown in (r"x \le x^2", r"Take $`x = \frac{1}{2}`$", "proof of** lemma-1 (proved)", "**Repair: proved.**"):
         assert shown in first
     assert "has no real value" in second
-    assert "No repair is given." in second
+    assert "No repair is checked." in second
     assert "| lemma-1 | proved | [eq-1]" in mending
     assert "**eq-4.** The sum starts at 0." in misprints
 

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ._claims._records import Record
+from ._claims._records import COLUMNS, Record
 from ._explain import explain
 from ._explain._blocks import Block, Equal, Line, Part
 from ._reading import ABOUT_E, point_text, reading
 from ._result import Result
 from ._waiting import WAITING
-from .checker._outcomes import Verdict
 from .language._printing import to_text
 
 _Job = TypeVar("_Job")
@@ -74,12 +73,12 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 def run_text(records: Mapping[tuple[str, str], Record]) -> str:
     """Of a long run, only what is false or not as expected is listed."""
     rows = [
-        [source, id, record.verdict, _remark(record)]
+        [source, id, record.standing, _remark(record)]
         for (source, id), record in records.items()
         if len(records) <= 20 or record.is_erratum or not record.as_expected
     ]
-    counts = Counter(record.verdict for record in records.values())
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]) or "No claims"
+    counts = Counter(record.column for record in records.values())
+    tally = ", ".join(f"{counts[column]} {column}" for column in COLUMNS if counts[column]) or "No claims"
     surprises = sum(not record.as_expected for record in records.values())
     return "\n".join([*aligned(rows), f"{tally}; {surprises or 'all'}{' not' if surprises else ''} as expected."])
 

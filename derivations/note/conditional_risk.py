@@ -27,6 +27,7 @@ section = Section(
             assume=["t != 0", "t*(2*eta - 1) <= 0"],
             where=NOTE | ZERO_ONE_RISK,
             title="Choosing the less likely class costs the imbalance",
+            scope="case",
             printed=r"q = \lvert 2\eta - 1\rvert",
             about="$R$ is the chance that the sign of the score is not the label.",
             argued="The score 0 chooses no class. The note counts it as wrong, which is a convention.",

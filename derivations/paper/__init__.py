@@ -31,9 +31,9 @@ from . import (
 source = Source(
     "Uniform convergence of the smooth calibration error and its relationship with functional gradient",
     id="paper",
-    about="""The verdicts judge this text as printed. It appears to be the first version of arXiv:2505.19396;
-    later versions exist and were not read, and may have mended what is found here. A false step breaks a printed
-    proof, and does not by itself make the theorem false.""",
+    about="""This judges one text as printed, which appears to be the first version of arXiv:2505.19396. Later
+    versions exist and were not read, and may have mended what is found here. A false step breaks a printed proof,
+    and does not by itself make the theorem false.""",
     numbered=["theorem-1..8", "corollary-1..7", "lemma-1..5", "table-1", "figure-1..6", "eq-1..248"],
     claims=[
         section_2.section,

@@ -24,6 +24,7 @@ def savage_representation(loss: Loss) -> list[Claim]:
             vars=predictions | LABEL,
             where=loss.where,
             title=f"The Savage form of {loss.name}",
+            scope="case",
             printed=r"\ell(p, y) = -\phi(p) - \nabla\phi(p) \cdot (y - p),"
             r" \qquad \nabla\phi(p) = \ell(p, 0) - \ell(p, 1)",
         ),
@@ -33,6 +34,7 @@ def savage_representation(loss: Loss) -> list[Claim]:
             vars=predictions | {"v": "[0, 1]"},
             where=loss.where | WITH_ENDS,
             title=f"φ is convex for {loss.name}",
+            scope="case",
             about=r"It lies above each of its tangents. $\Phi$ is $\phi$ on all of $[0, 1]$, with $0 \log 0 = 0$.",
         ),
         Claim(
@@ -41,6 +43,7 @@ def savage_representation(loss: Loss) -> list[Claim]:
             vars={"p": "[0, 1]"},
             where=loss.where | WITH_ENDS,
             title=f"ψ is the conjugate of φ for {loss.name}",
+            scope="case",
             printed=r"\psi(s) = \sup_{p \in [0, 1]} \left(s \cdot p - \phi(p)\right)",
             about=r"No $p$ exceeds the derived $\psi$, and $\mathrm{pred}(s)$ attains it.",
         ),
@@ -50,6 +53,7 @@ def savage_representation(loss: Loss) -> list[Claim]:
             vars=LABEL,
             where=loss.where,
             title=f"The dual loss is convex in the score for {loss.name}",
+            scope="case",
             printed=r"\ell^\psi(s, y) = \psi(s) - s \cdot y",
             about=r"Eq 30 is a definition. What it defines lies above its tangent, of slope $\mathrm{pred}(s) - y$.",
         ),
@@ -59,6 +63,7 @@ def savage_representation(loss: Loss) -> list[Claim]:
             vars=predictions | LABEL,
             where=loss.where,
             title=f"The dual loss at the dual score is {loss.name}",
+            scope="case",
             printed=r"\ell(p, y) = \ell^\psi(\mathrm{dual}(p), y) = \psi(\mathrm{dual}(p)) - \mathrm{dual}(p) \cdot y",
         ),
         Claim(
@@ -93,6 +98,7 @@ section = Section(
             vars=FINITE_LOGITS,
             where=CROSS_ENTROPY.where,
             title="The dual error is bounded by the squared dual gap",
+            scope="case",
             printed=EQ_34,
             about="The middle term is squared and halved. The paper's own Eq 6 has it right, so it is likely a slip.",
             argued=ONE_LOSS_REFUTES,
@@ -103,6 +109,7 @@ section = Section(
                 vars=FINITE_LOGITS,
                 where=CROSS_ENTROPY.where,
                 title="The lower bound, with the gap neither squared nor halved",
+                scope="case",
                 about=r"At $\lambda = 1/4$ this is the lower bound of Eq 6.",
                 argued=ONLY_CROSS_ENTROPY,
             ),
@@ -113,6 +120,7 @@ section = Section(
             vars=SAMPLE,
             where=SQUARED.where,
             title="The same lower bound, for the squared loss",
+            scope="case",
             printed=EQ_34,
             argued=AS_SQUARED_LOSS,
             expect="refuted",
@@ -122,6 +130,7 @@ section = Section(
                 vars=SAMPLE,
                 where=SQUARED.where,
                 title="The same repair, for the squared loss",
+                scope="case",
                 about=r"At $\lambda = 1/2$ this is the lower bound of Eq 3.",
                 argued=AS_SQUARED_LOSS,
             ),
@@ -131,6 +140,7 @@ section = Section(
             "smce(S)**2/2 > lambda*pgap(S)/2",
             where=SQUARED.where | {"S": "sample((1/2, 1))"},
             title="Removing the square alone would not mend the lower bound",
+            scope="whole",
             argued=AS_SQUARED_LOSS,
         ),
         Claim(
@@ -139,6 +149,7 @@ section = Section(
             vars=FINITE_LOGITS,
             where=CROSS_ENTROPY.where,
             title="The squared dual gap is bounded by the dual error",
+            scope="case",
             printed=EQ_34,
             argued=ONE_LOSS_REFUTES,
             expect="refuted",
@@ -148,6 +159,7 @@ section = Section(
                 vars=FINITE_LOGITS,
                 where=CROSS_ENTROPY.where,
                 title="The upper bound, with the gap neither squared nor halved",
+                scope="case",
                 about=r"At $\lambda = 1/4$ this is the upper bound of Eq 6.",
                 argued=ONLY_CROSS_ENTROPY,
             ),
@@ -157,13 +169,14 @@ section = Section(
             "smce(S) <= dual_smce(S)",
             vars=SAMPLE,
             title="The dual error is at least the calibration error",
+            scope="case",
             printed=r"\mathrm{smCE}(f, D) \le \mathrm{smCE}^{(\psi,\lambda)}(g, D)",
             argued=ONLY_CROSS_ENTROPY,
         ),
         Text(
             """The appendix ends by calling the dual and the primal error essentially equivalent for both losses. For
-            the squared loss they are equal. For cross-entropy there are two readings: they are not within a constant
-            factor, but each is bounded by a power of the other.""",
+            the squared loss they are equal. For cross-entropy the remark gives no formula. It is read as saying that
+            each is bounded by a power of the other.""",
             title="Are the two errors equivalent?",
         ),
         Claim(
@@ -171,26 +184,18 @@ section = Section(
             "max(mean(h(2*v - 1)*(y - v) for v, y in S) for h in lipschitz(1/2, 1)) == smce(S)",
             vars=SAMPLE,
             title="For the squared loss, the dual error is smCE",
+            scope="case",
             argued=r"The score is $g = 2f - 1$, in $[-1, 1]$.",
         ),
         Claim(
-            "equivalence-cross-entropy",
-            "dual_smce(S) <= 10*smce(S)",
+            "equivalence-cross-entropy-root",
+            "dual_smce(S) <= 7*sqrt(smce(S))",
             vars=FINITE_LOGITS,
-            title="For cross-entropy, the dual error is within a constant factor of smCE",
-            argued=r"""The paper gives no formula. This is the stronger reading of its words, and the repair is the
-            weaker. The certificate is for the factor 10. With one row $(1/n^2, 1)$ and $n - 1$ rows $(1/(n - 1), 0)$,
-            the dual error is of order $1/n$ and smCE of order $1/n^2$, so no factor will do.""",
-            expect="refuted",
-            repair=Claim(
-                "equivalence-cross-entropy-repair",
-                "dual_smce(S) <= 7*sqrt(smce(S))",
-                vars=FINITE_LOGITS,
-                title="It is at most a constant times the root of smCE",
-                about=r"""Flatten the dual's $h$ within $\tau \le 1/4$ of 0 and 1. What is left gains at most
+            title="For cross-entropy, the dual error is at most a constant times the root of smCE",
+            scope="case",
+            about=r"""Flatten the dual's $h$ within $\tau \le 1/4$ of 0 and 1. What is left gains at most
                 $\mathrm{smCE}/(3\tau)$, and the ends at most $2\,\mathrm{smCE}/\tau + 4\tau$. The best $\tau$ gives a
                 constant below 7. This is a proof in words only.""",
-            ),
         ),
     ],
 )

@@ -23,6 +23,7 @@ section = Section(
             "ece(S) == mean(abs(rate(S, v) - v) for v, y in S)",
             vars=SAMPLE,
             title="The function ece is the paper's ECE",
+            scope="case",
             printed=r"\mathrm{ECE}_D(f) = \mathbb E \lvert \mathbb E[Y \mid f(X)] - f(X) \rvert",
         ),
         Text(
@@ -36,6 +37,7 @@ section = Section(
             "dce(S) <= ece(S)",
             vars=SAMPLE,
             title="ECE is at least the distance to calibration",
+            scope="case",
             printed=r"\mathrm{dCE}_D(f) \le \mathrm{ECE}_D(f)",
             argued=DISTINCT_INPUTS,
         ),
@@ -59,6 +61,7 @@ section = Section(
             "dce(S) <= int_ce(S)",
             vars=SAMPLE,
             title="intCE is at least the distance to calibration",
+            scope="case",
             printed=EQ_46,
             argued=DISTINCT_INPUTS,
         ),
@@ -67,6 +70,7 @@ section = Section(
             "int_ce(S) <= 4*sqrt(dce(S))",
             vars=SAMPLE,
             title="intCE is at most four times the root of that distance",
+            scope="case",
             printed=EQ_46,
             argued=DISTINCT_INPUTS,
         ),
@@ -76,6 +80,7 @@ section = Section(
             vars=WITH_SLOPE,
             assume=LIPSCHITZ,
             title="On finite samples whose mean label is L-Lipschitz, smCE bounds ECE on both sides",
+            scope="case",
             printed=EQ_47,
             about="One step of its proof is false, but the bound that the step leads to is not. Both sides are loose.",
             argued=f"{FOR_DISTRIBUTIONS} The proof in words at theorem-5-upper-sharper holds for every distribution.",
@@ -87,6 +92,7 @@ section = Section(
             "smce(S) <= ece(S)",
             vars=SAMPLE,
             title="The lower bound holds with no factor 1/2 and no hypothesis",
+            scope="case",
             argued=FOR_DISTRIBUTIONS,
         ),
         Claim(
@@ -95,6 +101,7 @@ section = Section(
             vars=WITH_SLOPE,
             assume=LIPSCHITZ,
             title="The upper bound holds with the constant √(1 + L)",
+            scope="case",
             about=r"""The function $h(v) = (\mathbb E[Y \mid v] - v)/(1 + L)$ is admissible in Eq 1. So
             $(1 + L)\,\mathrm{smCE}$ is at least the mean square of $\mathbb E[Y \mid v] - v$, and so at least
             $\mathrm{ECE}^2$. This is a proof in words of Theorem 5, and needs no bins.""",
@@ -106,6 +113,7 @@ section = Section(
             vars=WITH_SLOPE | {"m": "integers [1, 20]"},
             assume=LIPSCHITZ,
             title="ECE exceeds the binned ECE by at most (1 + L) times the width",
+            scope="case",
             printed=r"\mathrm{ECE}_D(f) \le \mathrm{binnedECE}_D(\Gamma, \mathcal I) + (1 + L)\,w_\Gamma(\mathcal I)",
             about="The printed formula ends in a stray bracket.",
             argued=f"{FOR_DISTRIBUTIONS} The bins have equal widths.",
@@ -115,17 +123,17 @@ section = Section(
             "eq-49",
             "abs(m - v) <= abs(m - label) + abs(label - centre) + abs(centre - v)",
             title="Within a bin, ECE splits into three terms",
+            scope="step",
             about="The first printed term lacks its conditioning on the bin, here and in Eqs 52 to 54.",
             argued="""Here $m$ is the mean label at the prediction $v$, and the bin has a mean label and a centre, its
             mean prediction. The printed line is the mean of this over the points.""",
         ),
         Text("Eq 50 is the definition of the binned ECE, written bin by bin.", kind="definition", covers=["eq-50"]),
-        Claim(
-            "eq-51",
-            "abs(v - centre) <= high - low",
-            vars={"low": "[0, 1]", "high": "[low, 1]", "v": "[low, high]", "centre": "[low, high]"},
-            title="The third term is at most the width",
-            argued="A prediction and the mean prediction of its bin both lie in the bin.",
+        Text(
+            """Eq 51 bounds the third term by the width: a prediction and the mean prediction of its bin both lie
+            in the bin.""",
+            kind="argued",
+            covers=["eq-51"],
         ),
         Text(
             r"""Eqs 52 and 53 split the first term by the triangle inequality. The second part is 0, because
@@ -139,11 +147,13 @@ section = Section(
             vars=SAMPLE,
             where=BIN | LEAST_SLOPE,
             title="Within a bin, the mean label spreads at most L times as much as the prediction",
+            scope="case",
             printed=r"\sum_{i=1}^m P(V \in I_i)\,\mathbb E \lvert \mathbb E[Y \mid V] - \mathbb E[Y \mid V \in I_i]"
             r" \rvert \le L \sum_{i=1}^m P(V \in I_i)\,"
             r"\mathbb E[\lvert V - \mathbb E[V \mid V \in I_i] \rvert \mid V \in I_i]",
-            about="""The step takes the mean label of the bin for the mean label at the bin's mean prediction. It breaks
-            the printed proof of Theorem 5, and not the theorem: eq-54-width reaches the same end.""",
+            about="""The step takes the mean label of the bin for the mean label at the bin's mean prediction. It
+            breaks the printed proof of Theorem 5, and not the theorem. The end of Eq 54, $L$ times the width, needs
+            no factor 2, since the mean labels in a bin lie in a range of that length.""",
             argued="""This runs from Eq 52 to the first bound of Eq 54. There is one bin, and $L$ is the least Lipschitz
             constant of the mean label.""",
             hints={"counterexample": {"S": {"y_prob": ["0", "1/3", "2/3"], "y_true": [1, 0, 1], "count": [1, 3, 1]}}},
@@ -154,17 +164,9 @@ section = Section(
                 vars=SAMPLE,
                 where=BIN | LEAST_SLOPE,
                 title="It spreads at most 2L times as much",
+                scope="case",
                 argued=ONE_BIN,
             ),
-        ),
-        Claim(
-            "eq-54-width",
-            "abs(m - label) <= L*width",
-            vars={"L": "[0, oo)", "width": "[0, 1]", "low": "[0, 1]"}
-            | dict.fromkeys(["m", "label"], "[low, low + L*width]"),
-            title="The end of Eq 54, L times the width, needs no factor 2",
-            argued="""By the Lipschitz hypothesis, the mean labels at the points of a bin lie in a range of $L$ times
-            the width. So does their mean.""",
         ),
         Claim(
             "eq-56",
@@ -172,6 +174,7 @@ section = Section(
             vars=WITH_SLOPE | {"eps": "(0, oo)"},
             assume=LIPSCHITZ,
             title="ECE is bounded by the lower distance and any width ε",
+            scope="case",
             printed=r"\mathrm{ECE}_D(f) \le (1 + 2/\epsilon)\,\underline{\mathrm{dCE}}_D(f) + (1 + L)\epsilon",
             argued=FOR_DISTRIBUTIONS,
             uses=["eq-48"],
@@ -181,6 +184,7 @@ section = Section(
             "lower_dce(S) <= 2*smce(S)",
             vars=SAMPLE,
             title="The lower distance is at most twice smCE",
+            scope="case",
             printed=r"\underline{\mathrm{dCE}}_D(f) \le 2\,\mathrm{smCE}(f, D)",
             argued=FOR_DISTRIBUTIONS,
         ),
@@ -190,6 +194,7 @@ section = Section(
             vars={"d": "(0, 1]", "L": "[0, oo)"},
             where={"eps": "sqrt(2*d/(1 + L))"},
             title="The chosen ε turns Eq 56 into the upper bound of Theorem 5",
+            scope="step",
             about="Here $d$ is the lower distance.",
         ),
         Text(

@@ -7,7 +7,6 @@ from .small_cases import (
     DRAWS,
     FEW_DRAWS,
     FINITE_CLASS,
-    FOUR_LABELS,
     FOUR_POINTS,
     IN_CLOSED_FORM,
     MEAN_GAP,
@@ -17,7 +16,6 @@ from .small_cases import (
     SWAPS,
     chance_of,
     labels,
-    unit_interval,
 )
 
 SIZES = {name: FEW_DRAWS[name] for name in "pvn"}
@@ -29,8 +27,6 @@ FIXED_PROGRAMS = PROGRAM | {
     "on_T(a, b)": "program(a, b, abs(u1 - u2))/2",
 }
 RESIDUALS = {"r1": "y1 - v1", "r2": "y2 - v2", "q1": "z1 - u1", "q2": "z2 - u2"}
-SWAPPED_RESIDUALS = {"a(sigma)": "r1 if sigma > 0 else q1", "b(sigma)": "r2 if sigma > 0 else q2"}
-FIXED_MEAN = "mean(on_S(a(s[0]), b(s[1])) - on_T(a(-s[0]), b(-s[1])) for s in signs(2)) == 0"
 
 section = Section(
     "appendix-c-1",
@@ -42,6 +38,7 @@ section = Section(
             vars={"v": "[0, 1]", "u": "(v, 1]"} | labels("y z"),
             where=PROGRAM,
             title="On two points, smCE is the value of the linear program",
+            scope="case",
             printed=r"\mathrm{smCE}(f, S) = \max_\omega \frac1n \sum_{i=1}^n (y_i - v_i)\,\omega_i, \qquad"
             r" \lvert\omega_i\rvert \le 1, \quad \lvert\omega_i - \omega_j\rvert \le \lvert v_i - v_j\rvert",
             about="The right side is the program, solved in closed form.",
@@ -51,6 +48,7 @@ section = Section(
             "eq-60-example",
             "smce(sample((0, 1), (1/2, 0))) == 3/8",
             title="The linear program for smCE, on one sample",
+            scope="case",
         ),
         Text(
             r"Eqs 61 and 64 write the program's value as a mean of terms $\phi$, at an optimal $\omega^*$.",
@@ -62,6 +60,7 @@ section = Section(
             "abs(x[j]) <= max(abs(x[i]) for i in range(K))",
             vars=FINITE_CLASS | {"j": "integers [0, K - 1]"},
             title="The gap of one predictor is at most the largest gap",
+            scope="case",
             argued="The vector holds the gaps of a finite class.",
         ),
         Claim(
@@ -70,6 +69,7 @@ section = Section(
             vars=DRAWS,
             where=MEAN_GAP,
             title="With probability 1 − δ, the gap exceeds its mean by at most √(log(1/δ)/n)",
+            scope="case",
             printed=r"\sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
             r" \le \mathbb E \sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
             r" + \sqrt{\frac{\log\frac1\delta}{n}}",
@@ -85,10 +85,11 @@ section = Section(
                 vars=FEW_DRAWS,
                 where=MEAN_GAP,
                 title="The gap exceeds its mean by at most 2√(log(1/δ)/n)",
+                scope="case",
                 about="""This search covers small n only, where the printed lemma is not known to fail either. The next
                 experiment goes further.""",
                 argued="""This claim covers one predictor and two atoms. For every class and distribution, the bound
-                follows from eq-134-repair and Lemma 3, as in eq-137-repair.""",
+                follows from eq-134-repair and Lemma 3.""",
             ),
         ),
         Experiment(
@@ -110,6 +111,8 @@ section = Section(
             vars=SIZES,
             where=MEAN_GAP,
             title="The mean gap of Lemma 1 is the mean of Eq 66, which has no absolute value",
+            scope="case",
+            severity="gap",
             printed=r"\mathbb E \sup_{f \in \mathcal F} \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}})",
             about="""The proof goes on to bound Eq 66 in place of the mean in Eq 63. For one predictor Eq 66 is 0. This
             is how Theorem 1 comes to have no term for the mean size of the gap.""",
@@ -121,6 +124,7 @@ section = Section(
                 vars=SIZES,
                 where=MEAN_GAP,
                 title="For one predictor, the absolute value costs at most √(2/n)",
+                scope="case",
                 argued="""The distribution has two atoms. For any other, eq-129-repair and the Efron-Stein inequality
                 bound the variance of the signed gap by $2/n$.""",
             ),
@@ -129,6 +133,7 @@ section = Section(
             "eq-68",
             "max(a, b) - max(c, d) == max(min(a - c, a - d), min(b - c, b - d))",
             title="A difference of two maxima is a maximum of minima",
+            scope="case",
             about="Eqs 67 and 68 exchange the names of the training and test samples, which does not change the mean.",
             argued="Each maximum here has two candidates. A linear program has finitely many, its corners.",
             covers=["eq-67"],
@@ -141,6 +146,7 @@ section = Section(
             | {"v1": "0", "y1": "1", "v2": "1", "y2": "0"}
             | dict.fromkeys(["u1", "z1", "u2", "z2"], "0"),
             title="The usual symmetrisation can have a mean other than 0",
+            scope="whole",
             argued=r"""The printed $\ne 0$ is read as "not always 0", which is all that the paper needs. The mean is 0
             when the two samples are equal.""",
             covers=["eq-69..73"],
@@ -148,7 +154,7 @@ section = Section(
         Text(
             r"""Eqs 75 to 81 let the sign $\sigma_i = -1$ swap the $i$-th points of the two samples. The points are
         independent and identically distributed, so no swap changes the mean. The constraints on $\omega$ are left out.
-        They must follow the swapped points, as Eq 146 later says. The next two claims show both readings.""",
+        They follow the swapped points, as Eq 146 later says.""",
             title="Swapping points between the samples",
             kind="argued",
             covers=["eq-75..81"],
@@ -158,26 +164,10 @@ section = Section(
             "mean(X(s, v1, v2, u1, u2) for s in signs(2)) == 0",
             vars=FOUR_POINTS,
             where=SWAPS | IN_CLOSED_FORM,
-            title="On two points, the swap process has mean 0 if the constraints follow the points",
+            title="On two points, the swap process has mean 0",
+            scope="case",
             argued=f"{SWAPPED} {AS_IN_EQ_60} For any $n$, reversing all the signs reverses $X$.",
             covers=["eq-82", "eq-84..88"],
-        ),
-        Claim(
-            "eq-83-fixed-constraints",
-            FIXED_MEAN,
-            vars=FOUR_POINTS,
-            where=FIXED_PROGRAMS | RESIDUALS | SWAPPED_RESIDUALS,
-            title="The swap process has mean 0 with fixed constraints, a reading that the proof does not need",
-            argued="""Eq 83 leaves its constraints out. Here they stay those of Eq 68. Eq 146 shows that the authors let
-            them follow the points, and so read, Eq 83 is true: see eq-83.""",
-            expect="refuted",
-            repair=Claim(
-                "eq-83-fixed-constraints-repair",
-                FIXED_MEAN,
-                vars=unit_interval("v1 v2") | FOUR_LABELS,
-                where=FIXED_PROGRAMS | RESIDUALS | SWAPPED_RESIDUALS | {"u1": "v1", "u2": "v2"},
-                title="Fixed constraints give the mean 0 if a swap changes only labels",
-            ),
         ),
     ],
 )

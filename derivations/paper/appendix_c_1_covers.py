@@ -59,6 +59,7 @@ section = Section(
             "max(x) <= log(sum(exp(x[i]) for i in range(K)))",
             vars=FINITE_CLASS,
             title="A maximum is at most the logarithm of a sum of exponentials",
+            scope="whole",
             argued=r"The vector holds $\lambda$ times the process of each predictor.",
         ),
         Claim(
@@ -66,6 +67,7 @@ section = Section(
             "mean(x[i] for i in range(K)) <= log(mean(exp(x[i]) for i in range(K)))",
             vars=FINITE_CLASS,
             title="A mean moves inside the logarithm",
+            scope="whole",
             argued="The vector holds the logarithm of Eq 92 for each choice of signs.",
         ),
         Text(
@@ -81,6 +83,7 @@ section = Section(
             vars=COPIES,
             where=SWAPPED_COPIES,
             title="The swap process is sub-Gaussian, with variance 1/n",
+            scope="case",
             printed=LEMMA_2,
             about="The lemma itself is false, and not only its proof.",
             argued=OF_COPIES,
@@ -94,7 +97,8 @@ section = Section(
                 vars=COPIES,
                 where=SWAPPED_COPIES,
                 title="The swap process is sub-Gaussian, with variance 4/n",
-                argued=f"""{OF_COPIES} For any samples, this is Eq 116 with eq-144-repair. The 4 is not known to be
+                scope="case",
+                argued=f"""{OF_COPIES} For any samples, this is Eq 116 with eq-129-repair. The 4 is not known to be
                 sharp.""",
             ),
         ),
@@ -104,6 +108,7 @@ section = Section(
             vars=FOUR_POINTS | unit_interval("w1 w2 t1 t2"),
             where=SWAPS | IN_CLOSED_FORM | {"K": "2", "n": "2"},
             title="Massart's bound for the swap process, with two predictors",
+            scope="case",
             printed=r"R(\mathcal F, S_n, S'_n) \le \sqrt{\frac{2\log\lvert\mathcal F\rvert}{n}}",
             about="""Its proof rests on Lemma 2, and is broken. The repair of the lemma gives twice this bound. Whether
             the printed constant holds in general is not decided.""",
@@ -117,6 +122,7 @@ section = Section(
             vars={"c": "(0, oo)", "n": "[1, oo)", "lambda": "(0, oo)"},
             where={"best": "sqrt(2*c*n)"},
             title="Eq 97 is Eq 96 at the best λ",
+            scope="step",
             about=r"Here $c = \log\lvert\mathcal F\rvert$.",
         ),
         Claim(
@@ -125,6 +131,7 @@ section = Section(
             vars=unit_interval("v a b") | {"eps": "(0, oo)"},
             where=ONE_PAIR,
             title="One predictor comes within any ε of R",
+            scope="case",
             printed=r"\mathbb E_\sigma \sup_{f \in \mathcal F} \frac1n \sum_i \sigma_i \phi(f, Z_i, Z'_i)"
             r" = \mathbb E_\sigma \frac1n \sum_i \sigma_i \phi(f, Z_i, Z'_i) + \epsilon'",
             about="""For a fixed predictor the mean on the right is 0, by Eq 83. The slip is harmless if the predictor
@@ -139,6 +146,7 @@ section = Section(
                 vars=unit_interval("v a b"),
                 where=ONE_PAIR,
                 title="On that example, a predictor that is chosen after the signs attains R",
+                scope="case",
                 argued=OF_ONE_PAIR,
             ),
         ),
@@ -155,6 +163,8 @@ section = Section(
             vars=unit_interval("v1 v2 u1 u2 w1 w2 t1 t2"),
             where=TWO_POINTS | {"eps": "sqrt(((v1 - w1)**2 + (v2 - w2)**2 + (u1 - t1)**2 + (u2 - t2)**2)/4)"},
             title="For fixed signs, moving to a predictor at the distance ε costs at most 2ε",
+            scope="case",
+            severity="gap",
             about=r"""Eqs 100 to 104 show this for fixed weights, and are right. But the constraints on the weights
             depend on the predictor, so the bound does not survive the maximum.""",
             argued="Both samples have two points, with the labels 1 and 0, and no pair is swapped.",
@@ -166,6 +176,7 @@ section = Section(
                 vars=SAMPLE | {"T": "same_labels(S)", "U": "sample", "V": "same_labels(U)"},
                 where={"eps": "(mean_distance(S, T) + mean_distance(U, V))/2"},
                 title="Moving to a predictor at the distance ε costs at most 4ε",
+                scope="whole",
                 argued=r"This $\epsilon$ is the $L_1$ distance on both samples, which is at most the $L_2$ distance.",
             ),
         ),
@@ -173,6 +184,7 @@ section = Section(
             "eq-102",
             "(y - v)*a - (z - u)*b == ((y - w)*a - (z - t)*b) + ((w - v)*a - (t - u)*b)",
             title="For fixed weights, each term splits in two",
+            scope="step",
             covers=["eq-100", "eq-101"],
         ),
         Claim(
@@ -181,6 +193,7 @@ section = Section(
             vars={"n": "integers [1, oo)", "d": "vector(n)", "w": "vector(n)"},
             assume=["max(abs(w[i]) for i in range(n)) <= 1"],
             title="Weights of size at most 1 gain at most the L2 distance",
+            scope="step",
             covers=["eq-164", "eq-165", "eq-169"],
         ),
         Claim(
@@ -188,6 +201,7 @@ section = Section(
             "sqrt(a) + sqrt(b) <= 2*sqrt((a + b)/2)",
             vars=unit_interval("a b"),
             title="The two distances sum to at most twice the distance on both samples",
+            scope="step",
         ),
         Claim(
             "eq-105",
@@ -195,21 +209,14 @@ section = Section(
             vars=BOX_CENTRE,
             where=BOX,
             title="R is at most Massart's bound on a cover, plus 2ε",
+            scope="case",
+            about="""With eq-99-each-sign-repair and lemma-2-repair, the same argument gives twice this bound. That
+            is not checked.""",
             printed=r"R(\mathcal F, S_n, S'_n) \le \sqrt{\frac{2\log N(\epsilon, \mathcal F, L_2(S_{2n}))}{n}}"
             r" + 2\epsilon + \epsilon'",
             argued=rf"{OF_BOX} The paper lets $\epsilon'$ tend to 0.",
             expect="refuted",
             uses=["eq-97", "eq-98", "eq-99-each-sign"],
-            repair=Claim(
-                "eq-105-repair",
-                "mean(best[i] for i in range(K)) <= mean(centre[i] for i in range(K)) + 4*eps",
-                vars={"K": "integers [1, oo)", "best": "vector(K)", "centre": "vector(K)", "eps": "[0, oo)"},
-                assume=["max(best[i] - centre[i] for i in range(K)) <= 4*eps"],
-                title="Given the bound for each choice of signs, R exceeds that of a cover by at most 4ε",
-                argued=r"""For each of the $K$ choices of signs, the vectors hold the largest process in the class and
-                in the cover. The assumption is eq-99-each-sign-repair. With lemma-2-repair for the cover, this gives
-                $R \le 2\sqrt{2\log N/n} + 4\epsilon$, twice the printed bound.""",
-            ),
         ),
         Claim(
             "eq-106",
@@ -217,6 +224,7 @@ section = Section(
             vars=unit_interval("v a b") | {"eps": "(0, oo)"},
             where=ONE_PAIR | {"n": "1", "N": "1"},
             title="The bound of Eq 105 holds with a cover on the first sample alone",
+            scope="case",
             printed=r"R(\mathcal F, S_n, S'_n) \le 2\epsilon"
             r" + \sqrt{\frac{2\log N(\epsilon, \mathcal F, L_2(S_n))}{n}}",
             about="""The cover is evidently meant to be on both samples, here and in Eqs 112 and 113. So read, this is
@@ -230,7 +238,8 @@ section = Section(
                 vars=unit_interval("v a b") | {"eps": "(0, oo)"},
                 assume=["abs(a - b)/sqrt(2) <= eps"],
                 where=ONE_PAIR,
-                title="With a cover on both samples, that example meets the repair of Eq 105",
+                title="With a cover on both samples, that example meets twice the bound of Eq 105",
+                scope="case",
                 argued=f"{OF_ONE_PAIR} The assumption says that either covers the other in $L_2(S_{{2n}})$.",
             ),
         ),
@@ -248,6 +257,7 @@ section = Section(
             "6*eps*sqrt(2*(coarse + fine)/n) <= 24*(eps - eps/2)*sqrt(fine/n)",
             vars={"eps": "(0, 1]", "n": "[1, oo)", "fine": "[0, oo)", "coarse": "[0, fine]"},
             title="Each term of Eq 110 is at most that of Eq 111",
+            scope="step",
             about=r"The logarithms of $N_{\ell-1}$ and $N_\ell$ are coarse and fine.",
             covers=["eq-110"],
         ),
@@ -269,6 +279,7 @@ section = Section(
             "eq-114-example",
             "abs(dual_smce(sample((1/4, 1), (3/4, 0))) - 3*log(3)/16) < 10**-8",
             title="The linear program for the dual smCE, on two points",
+            scope="case",
             printed=r"\mathrm{smCE}^\sigma(g, S) = \max_\omega \frac1n \sum_{i=1}^n (y_i - v_i)\,\omega_i, \qquad"
             r" \lvert\omega_i\rvert \le 1, \quad \lvert\omega_i - \omega_j\rvert"
             r" \le \frac14 \lvert g(X_i) - g(X_j)\rvert",
@@ -277,6 +288,7 @@ section = Section(
             "eq-114-constraints",
             "logit(sigmoid(g)) == g",
             title="Its constraints may be written in the predictions",
+            scope="step",
         ),
     ],
 )

@@ -33,6 +33,7 @@ section = Section(
                 "c2": "max(abs(a - b), abs(c))",
             },
             title="McDiarmid's inequality, for a function of two coins",
+            scope="case",
             printed=r"\mathbb E\, e^{t(f - \mathbb E f)} \le e^{\frac{t^2}{8} \sum_{i=1}^n c_i^2}",
             about=r"""The lemma is a textbook result, which the paper cites. Eqs 117 and 118 need $\epsilon \ge 0$.
             Appendix C.3 calls it Lemma 4.""",
@@ -45,6 +46,7 @@ section = Section(
             vars={"c": "(0, oo)", "eps": "[0, oo)"},
             where={"t": "4*eps/c"},
             title="Markov's inequality turns Eq 116 into the two tail bounds",
+            scope="step",
             argued=r"""The left side is the exponent that Markov's inequality gives at this $t$, with
             $c = \sum_i c_i^2$.""",
             covers=["eq-118"],
@@ -61,6 +63,7 @@ section = Section(
             assume=["abs(w1 - w2) <= abs(v1 - v2)", "score(v1) >= ce(v1, 1, v2, 0)"],
             where=SCORE,
             title="The optimal weights of one sample score at most the optimum of its neighbour",
+            scope="case",
             about="""The weights need not be feasible for the other sample. Eq 126 takes the same step the other way,
             and so do Eqs 162 and 167 in the proof of Lemma 4.""",
             argued="""There are two points, and the first moves from $v_1$ to $u$. The assumptions make $w$ optimal
@@ -75,6 +78,7 @@ section = Section(
                 assume=["abs(w1 - w2) <= abs(u - v2)"],
                 where=SCORE,
                 title="Keep the function h, and not the weights",
+                scope="case",
                 argued="The weights are now the values of an admissible $h$ at the new predictions.",
             ),
         ),
@@ -130,6 +134,7 @@ section = Section(
             "max(x) - max(z) <= max(x[i] - z[i] for i in range(K))",
             vars=FINITE_CLASS | {"z": "vector(K)"},
             title="A supremum moves no more than the member that moves most",
+            scope="case",
             about="""Eq 131 picks a nearly best predictor, and then holds it fixed although it depends on the samples.
             This is the usual way to mend that.""",
             argued="The vectors hold the gaps of a finite class, before and after one point is replaced.",
@@ -138,6 +143,7 @@ section = Section(
             "eq-132-triangle",
             "abs(abs(a - c) - abs(b - c)) <= abs(a - b)",
             title="The gap moves no more than the smCE of the changed sample",
+            scope="step",
             about="This is the first step of Eqs 132 and 133. Their second step is Eq 129.",
             covers=["eq-133"],
         ),
@@ -166,22 +172,16 @@ section = Section(
             vars=TAIL,
             where=MEAN_GAP,
             title="The gap exceeds its mean by ε with probability at most exp(−nε²)",
+            scope="case",
             printed=r"\Pr\left(\sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
             r" - \mathbb E \sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
             r" \ge \epsilon\right) \le \exp(-n\epsilon^2)",
-            about="This is Lemma 1, solved for the probability.",
+            about=r"""This is Lemma 1, solved for the probability. With the constants $2/n$, Eq 117 gives
+            $\exp(-n\epsilon^2/4)$, which is lemma-1-repair.""",
             argued=ONE_PREDICTOR,
             hints={"counterexample": {"p": "3/5", "v": "1/2", "n": "100", "eps": "11/20"}},
             expect="refuted",
             uses=["lemma-3", "eq-131", "eq-134"],
-            repair=Claim(
-                "eq-137-repair",
-                "exp(-2*eps**2/(2*n*(2/n)**2)) == exp(-n*eps**2/4)",
-                vars={"n": TAIL["n"], "eps": TAIL["eps"]},
-                title="With the constants 2/n, Eq 117 gives exp(−nε²/4)",
-                argued="""This is the right side of Eq 117 for $2n$ points. The claim lemma-1-repair searches the
-                result.""",
-            ),
         ),
     ],
 )

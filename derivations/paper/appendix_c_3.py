@@ -21,6 +21,7 @@ section = Section(
                 "term(s)": "s*(r*mix(s, a, b) - q*mix(s, b, a))",
             },
             title="The sign −1 swaps the two residuals of a term",
+            scope="step",
             about=r"The residuals are $r$ and $q$, and the weights $\omega_j$ and $\omega'_j$ are $a$ and $b$.",
         ),
         Text(
@@ -35,20 +36,13 @@ section = Section(
             vars=FOUR_POINTS,
             where=SWAPS | {"n": "2"},
             title="Changing one sign moves the process by at most 2/n",
-            about=r"The factor $\lambda$ is divided out.",
+            scope="case",
+            about=r"""The factor $\lambda$ is divided out. A change of sign replaces one point in each of two
+            samples, so eq-129-repair gives $4/n$.""",
             argued=SWAPPED,
             expect="refuted",
             covers=["eq-145"],
             uses=["eq-129"],
-            repair=Claim(
-                "eq-144-repair",
-                "abs((S - U) - (T - V)) <= 4/n",
-                vars={"n": "integers [1, oo)"},
-                assume=["abs(S - T) <= 2/n", "abs(U - V) <= 2/n"],
-                title="Given the repair of Eq 129, changing one sign moves the process by at most 4/n",
-                argued="""A change of sign replaces one point in each of two samples. Their smCEs go from $S$ and $U$ to
-                $T$ and $V$, and the assumptions are eq-129-repair.""",
-            ),
         ),
     ],
 )

@@ -25,6 +25,7 @@ section = Section(
             vars=OFF_THE_ATOM | {"q": "(0, 1)"},
             where={"G": "q/sqrt(2*pi)"},
             title="The covering number on a sample is bounded by the expected Gaussian complexity",
+            scope="case",
             printed=r"\sqrt{\ln \mathcal N(\epsilon, \mathcal F, L_2(S_{2n}))}"
             r" \le \frac{2\sqrt{2n}\,\mathfrak G_{\mathcal D, 2n}(\mathcal F)}{\epsilon} + 1",
             about="""Sudakov's inequality has the complexity on the same sample, and not its mean. The slip is harmless,
@@ -38,6 +39,7 @@ section = Section(
                 where={"G": "1/sqrt(2*pi)"},
                 hints={"lemmas": ["sqrt(2*n)*(2*G/eps - sqrt(log(2))) >= 0"]},
                 title="With the complexity on the sample itself, that class meets the bound",
+                scope="case",
                 argued="This is the class of eq-148 alone. The general statement is the cited inequality.",
             ),
         ),
@@ -46,6 +48,7 @@ section = Section(
             "(2*sqrt(2*n)*G/eps + 1)/sqrt(n) == 2*sqrt(2)*G/eps + 1/sqrt(n)",
             vars=COMPLEXITY | {"eps": "(0, 1]"},
             title="Eq 148 turns the integrand of Theorem 1 into that of Eq 149",
+            scope="step",
             argued=ALGEBRA_ALONE,
         ),
         Claim(
@@ -54,6 +57,7 @@ section = Section(
             vars=COMPLEXITY | {"eps": "(0, 1]"},
             where=EQ_150 | {"F(e)": "2*sqrt(2)*G*log(e) + e/sqrt(n)"},
             title="The integral of Eq 149 is at most the bound of Eq 150",
+            scope="step",
             about="The first part shows that $F$ is an antiderivative.",
             argued=ALGEBRA_ALONE,
         ),
@@ -63,6 +67,7 @@ section = Section(
             vars=COMPLEXITY,
             where=EQ_150,
             title="At ε = 1/√(2n), Eq 150 is at most Eq 151",
+            scope="whole",
             about=r"""The term $24/\sqrt n$ has become $24/\sqrt{2n}$. This changes only the constant $C_2$, which
             Corollary 1 leaves open. The corollary fails for another reason.""",
             argued=r"""Eq 150 is an infimum, and this is the $\epsilon$ that the paper picks. No other would do: at

@@ -24,6 +24,7 @@ section = Section(
             vars=DRAWS,
             where=TWO_ATOMS,
             title="With probability 1 − δ, a test sample's smCE is within the cited bound of the population's",
+            scope="case",
             printed=r"\lvert \mathrm{smCE}(f, D) - \mathrm{smCE}(f, S_{\mathrm{te}}) \rvert"
             r" \le 2\,\mathfrak R_{D, n}(\mathrm{Lip}_1([0, 1], [-1, 1])) + \sqrt{\frac{\log\frac2\delta}{2n}}",
             about=r"""The confidence term is that for terms of range 1, but $h(v)(y - v)$ has the range 2. The failure
@@ -42,6 +43,7 @@ section = Section(
                 vars=FEW_DRAWS | {"n": "integers [1, 60]"},
                 where=TWO_ATOMS,
                 title="Eq 154 holds with twice the confidence term",
+                scope="case",
                 about="The experiment lemma-1-tails goes to the large n at which the printed form fails.",
                 argued="""The distribution has two atoms. In general, this is the usual Rademacher bound for the range
                 2.""",
@@ -53,6 +55,7 @@ section = Section(
             " <= max(abs(a[i] - b[i]) for i in range(K)) + max(abs(b[i] - c[i]) for i in range(K))",
             vars={"K": "integers [1, oo)"} | dict.fromkeys("abc", "vector(K)"),
             title="The largest error is at most the largest test error plus the largest gap",
+            scope="case",
             argued="The vectors hold the population, test and training smCE of each predictor of a finite class.",
             covers=["eq-155"],
         ),
@@ -61,20 +64,16 @@ section = Section(
             "abs(smce(sample((1, 1))) - smce(sample((0, 1, n)))) <= 2/sqrt(n) + sqrt(log(2/delta)/(2*n))",
             vars=CONFIDENCE,
             title="Eq 154 bounds the first supremum of Eq 156",
-            about="""Eq 154 is about one predictor, chosen before the test sample. This breaks the printed proof and not
-            the theorem, whose own bound is vacuous for the class used here.""",
+            scope="case",
+            severity="gap",
+            about="""Eq 154 is about one predictor, chosen before the test sample. This breaks the printed proof
+            and not the theorem, whose own bound is vacuous for the class used here. A predictor chosen from the
+            training sample, with nearly the largest error there, does not depend on the test sample, and would mend
+            the step.""",
             argued=r"""The inputs have no atom, and every label is 1. The class holds each predictor that is 0 on
             finitely many inputs and 1 elsewhere, so one of them is 0 on the whole test sample. Its population
             prediction is constant, so the Rademacher complexity in Eq 154 is at most $1/\sqrt n$.""",
             expect="refuted",
-            repair=Claim(
-                "eq-156-uniform-repair",
-                "abs(smce(D) - smce(S)) <= abs(smce(D) - smce(T)) + abs(smce(T) - smce(S))",
-                vars=dict.fromkeys("DST", "sample"),
-                title="Split the error of one predictor, chosen from the training sample",
-                argued="""This is the triangle inequality alone. Take a predictor whose error on $S$ is nearly the
-                largest. It does not depend on the test sample $T$, so a bound for one predictor applies to it.""",
-            ),
         ),
         Claim(
             "eq-157-equality",

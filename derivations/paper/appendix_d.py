@@ -31,6 +31,7 @@ theorem_3 = Section(
             vars={"u": "[0, 1]"},
             assume=["best <= a", "best <= b"],
             title="The best tree beats every convex combination of trees",
+            scope="case",
             argued="The variables are values of Eq 16's objective, which is linear. More trees follow by induction.",
         ),
         Experiment(
@@ -47,6 +48,7 @@ theorem_3 = Section(
             vars={"T": "integers [2, oo)"},
             where=WEIGHT,
             title="The trees of an iterate have a total weight of at most 1/2",
+            scope="whole",
             printed=r"\sum_{t=0}^{T-1} w_t \prod_{t'=t+1}^{T-1} (1 - w_{t'}) \le \frac12",
             about=r"""This is the line before Eq 176, and gives that equation its condition on the weights. The proof
             needs the other half of the weight for $\eta^*$. Only $1/(T + 1)$ is left.""",
@@ -58,32 +60,17 @@ theorem_3 = Section(
                 vars=STEP,
                 where=WEIGHT,
                 title="The total weight is T/(T + 1)",
+                scope="step",
                 argued="This is the step of an induction from the weight 0.",
             ),
         ),
-        Claim(
-            "eq-177",
-            "outer - middle + outer <= B/2",
-            vars={"B": "[2, oo)", "outer": "[-1, 1]", "middle": "[-1, 1]"},
-            assume=["abs(outer - middle) <= (2*B/3)/4"],
-            title="Read for all the inputs at once: trees of depth d and total weight 1/2 give η(g)",
-            about="""Eq 177 has two readings. The words around it take one input at a time, and that is true (see the
-            repair). The step to Eq 180 needs one combination of trees for all the inputs, and only that reading is
-            refuted here. Sums of trees of depth $d$ can match any values on a sample, but may need too much weight.""",
-            argued=r"""Take three points on a line, with the labels 1, 0, 1. Eq 16 allows the stumps $(B, -B, -B)$ and
-            then $(-B, -B, B)$, which give $g = (0, -2B/3, 0)$. The variables are the values of $\eta$ at its outer and
-            middle points, and the witness is the best $\eta$. Every stump has $\psi_1 - \psi_2 + \psi_3 \le B$, so
-            stumps of total weight 1/2 have at most $B/2$.""",
-            hints={"counterexample": {"B": "2", "outer": "1", "middle": "2/3"}},
-            expect="refuted",
-            repair=Claim(
-                "eq-177-repair",
-                "abs(eta/(1/2)) <= B",
-                vars={"B": "[2, oo)", "eta": "[-1, 1]"},
-                title="Read for one input at a time, it holds: one leaf of weight 1/2 does it",
-                about="But then the function $f_i$ depends on $i$, and Eq 175 does not apply to Eq 179.",
-                argued="The left side is the size of that leaf.",
-            ),
+        Text(
+            """The words around Eq 177 take one input at a time, and then it is true: one leaf of weight 1/2 does
+            it. But the function $f_i$ then depends on $i$, so Eq 175 does not apply to Eq 179. The step that fails
+            is Eq 181.""",
+            title="Eq 177 holds for one input at a time",
+            kind="argued",
+            covers=["eq-177"],
         ),
         Claim(
             "eq-181",
@@ -91,6 +78,7 @@ theorem_3 = Section(
             vars=TREE_RUN,
             where=TREES,
             title="The dual smCE is at most the Frank-Wolfe gap",
+            scope="case",
             printed=r"-\frac1n \sum_i \nabla_{t,i}\, \eta^*(g^{(t)}(X_i))"
             r" \le \frac1n \sum_i \nabla_{t,i} (g^{(t)}(X_i) - \psi_{\theta_t}(X_i))",
             about="This is the step at which the proof of Theorem 3 fails.",
@@ -105,6 +93,7 @@ theorem_3 = Section(
                 "r <= (r*(B - g) if g <= B - 1 else sigmoid(1 - B))",
                 vars={"B": "[2, oo)", "g": "[-B, B]", "r": "[0, sigmoid(-g)]"},
                 title="One input's share of the bound gap + σ(1 − B), for trees that can give every sign pattern",
+                scope="step",
                 argued=r"""Here $r$ is the mean residual at one input; a negative one is the mirror image. Its share of
                 the gap is $r(B - g) \ge 0$, and the dual smCE is at most the mean size of the residuals.""",
             ),
@@ -115,20 +104,14 @@ theorem_3 = Section(
             vars=TREE_RUN,
             where=TREES,
             title="Theorem 3 with the constant 6, and with the start included",
+            scope="case",
+            about="""It fails as Theorem 3 does, and needs the same floor.""",
             printed=r"\min_{t \in \{0, \dots, T\}} \sup_\eta \frac1n \sum_i -\nabla_{t,i}\, \eta(g^{(t)}(X_i))"
             r" \le \frac{6B^2}{T + 2}",
             argued=ONE_TREE_POINT,
             hints={"counterexample": {"B": "2", "T": "198"}},
             expect="refuted",
             uses=["eq-181", "lemma-5"],
-            repair=Claim(
-                "eq-183-repair",
-                "sigmoid(-B) + B/(2*(T + 1)) <= sigmoid(-B) + B**2/(3*(T + 2))",
-                vars=TREE_RUN,
-                title="One step: the repaired bound of Theorem 3 is at most σ(−B) + B²/(3(T + 2))",
-                argued="""The left side is the bound of theorem-3-repair. It needs trees that can give every sign
-                pattern, and does not need Lemma 5.""",
-            ),
         ),
     ],
 )
@@ -161,6 +144,8 @@ the_rest = Section(
             vars=TREE_RUN | {"C_f": "(0, B**2]"},
             where={"beta": "6"},
             title="D.2's constants give Lemma 5's",
+            scope="step",
+            severity="gap",
             printed=r"g^{(k)} \le \frac{\beta C}{D}, \qquad \beta = 6,\ C = 2C_f,\ C_f \le B^2,\ D = k + 2",
             about="This breaks the proof's constant. It does not refute Lemma 5, and Theorem 3 names no constant.",
             expect="refuted",
@@ -180,15 +165,9 @@ the_rest = Section(
             title="The steps sum to at most 1",
             printed=r"\mathfrak R(\mathcal F) \le \Big(\sum_{t=0}^{T-1} w_t\Big) \mathfrak R(\mathcal T)"
             r" \le \mathfrak R(\mathcal T)",
-            about="Only the second step fails. The two ends are in the right order.",
+            about="""Only the second step fails. The two ends are in the right order, since the trees' true weights
+            sum to $T/(T + 1)$ (eq-176-repair).""",
             expect="refuted",
-            repair=Claim(
-                "eq-187-repair",
-                "T/(T + 1)*R/4 <= R",
-                vars={"T": "integers [2, oo)", "R": "(0, oo)"},
-                title="With the trees' true weights, the second step holds",
-                argued="The weights sum to $T/(T + 1)$ (eq-176-repair), and the sigmoid contracts by 1/4.",
-            ),
         ),
         Claim(
             "eq-188",
@@ -196,6 +175,7 @@ the_rest = Section(
             vars={"B": "[2, oo)"},
             where=COMPLEXITY,
             title="Dudley's integral may stop at 1",
+            scope="case",
             printed=r"\mathfrak R(\mathcal T) \le \inf_{\epsilon > 0} 4\epsilon"
             r" + 12 \int_\epsilon^1 \sqrt{\frac{\ln N(\epsilon', \mathcal T, L_2(S_n))}{n}}\, d\epsilon'",
             argued=r"There is one input. The infimum is at most the value at $\epsilon = 1$, which is 4.",
@@ -207,6 +187,7 @@ the_rest = Section(
                 vars={"B": "[2, oo)", "eps": "(0, B]"},
                 where=COMPLEXITY,
                 title="With the integral up to B, one input meets the bound",
+                scope="case",
                 argued="""A cover of $[-B, B]$ at a radius below $B$ has at least two points. The general bound is
                 standard.""",
             ),
@@ -224,50 +205,24 @@ the_rest = Section(
             vars={"B": "[2, oo)", "d": "integers [2, oo)"},
             where=COMPLEXITY | {"C": "1000", "J": "2"},
             title="The complexity of the trees has a bound that is free of B",
+            scope="case",
             printed=r"\mathfrak R(\mathcal T) \le C \sqrt{\frac{2^J \log(nd)}{n}}",
-            about="Only the factor $B$ is at issue: for a fixed $B$, the rate in $n$ stands.",
+            about=r"""Only the factor $B$ is at issue: for a fixed $B$, the rate in $n$ stands. Massart's lemma
+            gives $B\sqrt{2J\log(2nd)/n}$ for $J$ leaves, which is not checked here.""",
             argued="""There is one input, and the trees are stumps. The certificate is for $C = 1000$; the left side
             equals $B$, so no constant works. At $n = d = 1$ the right side is even 0.""",
             hints={"counterexample": {"B": "2000", "d": "2"}},
             expect="refuted",
             uses=["eq-188..189"],
-            repair=Claim(
-                "eq-190-repair",
-                "2*B**2*((J - 1)*log(n*d) + J*log(2))/n <= 2*B**2*J*log(2*n*d)/n",
-                vars={"B": "[2, oo)"} | dict.fromkeys(("J", "n", "d"), "integers [1, oo)"),
-                title="The last step of the bound B √(2J log(2nd)/n), with J = 2^m",
-                argued=r"""The supremum is at leaves $\pm B$. On $n$ inputs there are at most $(nd)^{J-1} 2^J$ such
-                trees, and by Massart's lemma the left side bounds the squared complexity.""",
-            ),
         ),
         Experiment(
             "eq-191",
             tree_runs.EQ_191,
             title="For B ≥ 2, the excess loss is at most B²/(t + 2)",
-            about=r"""The usual proof fails (eq-191-induction), and D.4 does not repeat $B \ge 2$, without which the
-            bound is false. The least loss is at least any iterate's loss less its gap, so these runs overestimate the
+            about=r"""The usual proof has a gap (eq-191-induction). The hypothesis $B \ge 2$ is carried over from
+            Theorem 3. The least loss is at least any iterate's loss less its gap, so these runs overestimate the
             excess. A bound of $\log 2$ or more is vacuous.""",
             uses=["eq-191-induction"],
-        ),
-        Claim(
-            "eq-191-small-leaves",
-            "loss(boosted(T)) - loss(B) <= B**2/(T + 2)",
-            vars={"B": "(0, oo)", "T": "integers [0, oo)"},
-            where=TREES,
-            title="Read for every B, the excess loss is at most B²/(t + 2)",
-            printed=r"L_n(g^{(t)}) - L_n(g^*) \le \frac{B^2}{t + 2}",
-            about=r"If Theorem 3's $B \ge 2$ is meant to carry over to D.4, this witness does not apply: see eq-191.",
-            argued="The training set is one point with the label 1, where the best logit is $B$.",
-            hints={"counterexample": {"B": "1/2", "T": "0"}},
-            expect="refuted",
-            repair=Claim(
-                "eq-191-small-leaves-repair",
-                "softplus(0) - softplus(-B) <= log(2)",
-                vars={"B": "(0, oo)"},
-                title="The first excess loss is at most log 2, which starts the repaired induction",
-                argued=r"""No logit in $[-B, B]$ has a loss below $\log(1 + e^{-B})$. The bound for every $B$ and $t$ is
-                eq-191-induction-repair.""",
-            ),
         ),
         Claim(
             "eq-191-induction",
@@ -275,6 +230,8 @@ the_rest = Section(
             vars={"B": "[2, oo)"} | STEP,
             where={"w": "1/(t + 2)", "bound(s)": "B**2/(s + 2)"},
             title="The usual induction gives Eq 191",
+            scope="step",
+            severity="gap",
             about="""The paper points to the usual induction and does not write it out. That induction is for the step
             $2/(t + 2)$. This leaves a gap in the proof, and does not refute the bound.""",
             argued="""The left side is what one Frank-Wolfe step guarantees, for a 1/4-smooth loss and the diameter
@@ -286,6 +243,7 @@ the_rest = Section(
                 vars={"B": "(0, oo)"} | STEP,
                 where={"w": "1/(t + 2)", "bound(s, harmonic)": "(log(2) + B**2/2*(harmonic - 1))/(s + 1)"},
                 title="The induction step for (log 2 + (H − 1)B²/2)/(t + 1), with H = 1 + 1/2 + … + 1/(t + 1)",
+                scope="step",
                 about="This holds for every $B$, and is slower by a logarithm.",
             ),
         ),
@@ -295,6 +253,7 @@ the_rest = Section(
             vars={"B": "(0, oo)"} | STEP,
             where={"w": "2/(t + 2)", "bound(s)": "2*B**2/(s + 2)"},
             title="With the step 2/(t + 2), the induction gives 2B²/(t + 2)",
+            scope="step",
             argued="The first step has $w = 1$, so the bound holds from $t = 1$ whatever the start.",
         ),
         Text(
@@ -310,6 +269,7 @@ the_rest = Section(
             "(1 if z <= rho else 0) <= softplus(-z)/log(1 + exp(-rho))",
             vars={"rho": "(0, oo)"},
             title="The loss bounds the margin error",
+            scope="step",
         ),
     ],
 )

@@ -22,6 +22,7 @@ section = Section(
             vars=LABEL | {"gamma": "(0, oo)"},
             assume=["(2*y - 1)*phi >= gamma"],
             title="A function with a margin correlates with the residuals",
+            scope="step",
             argued="Eq 199 is the mean of this over the training points.",
         ),
         Claim(
@@ -29,6 +30,7 @@ section = Section(
             "ell(b) <= ell(a) + (sigmoid(a) - y)*(b - a) + (1/4)/2*(b - a)**2",
             where={"ell(g)": "softplus(g) - y*g"},
             title="The loss is smooth, with M = 1/4",
+            scope="step",
             argued="Eq 200 is the mean of this over the training points, and Eqs 201 and 202 put one step into it.",
             hints={"anchor": {"b": "a"}},
             covers=["eq-201..202"],
@@ -38,6 +40,7 @@ section = Section(
             "-w*N**2 + M*Lambda/2*w**2*N**2 == -w*(1 - w*M*Lambda/2)*N**2 <= -w/2*N**2",
             vars={"M": "(0, oo)", "Lambda": "(0, oo)", "w": "(0, 1/(M*Lambda)]"},
             title="A step of at most 1/(MΛ) lowers the loss by half the step times the squared gradient",
+            scope="step",
             argued=r"$N$ is the kernel norm of the gradient. Eq 203 uses $|f(x)|^2 \le \Lambda \lVert f \rVert^2$.",
             covers=["eq-203..204"],
         ),
@@ -57,6 +60,7 @@ section = Section(
             assume=UNIT_NORM,
             where=KERNEL,
             title="Eq 207's bound holds for the L1 norm too",
+            scope="case",
             printed=r"\frac1T \sum_{t=0}^{T-1} \lVert \nabla_g \ell(g^{(t)}(X), Y) \rVert_{L_1(S_n)}^2"
             r" \le \frac{2}{\eta T} L(g^{(0)})",
             about="The margin of Eq 22 has been dropped. Theorem 4 has it again, so this slip costs nothing.",
@@ -75,6 +79,7 @@ section = Section(
                     "mean(N[t]**2 for t in range(T)) <= bound",
                 ],
                 title="Divided by γ², it follows from Eq 207 and the repair of Eq 22",
+                scope="step",
                 argued="""$G$ and $N$ hold the gradient's two norms at each step. The last two assumptions are the
                 repair of Eq 22, and Eq 207 with its right side as the bound. Eq 210 also needs Eq 209.""",
             ),
@@ -86,6 +91,7 @@ section = Section(
             assume=UNIT_NORM,
             where=KERNEL,
             title="Jensen's inequality moves the average inside the gradient",
+            scope="case",
             printed=r"\lVert \nabla_g \ell(\bar g^{(T)}(X), Y) \rVert_{L_1(S_n)}^2"
             r" \le \frac1T \sum_{t=0}^{T-1} \lVert \nabla_g \ell(g^{(t)}(X), Y) \rVert_{L_1(S_n)}^2",
             about="The size of the gradient is not convex in the logit where a point is misclassified.",
@@ -97,6 +103,7 @@ section = Section(
                 "diff(diff(1 - sigmoid(z), z), z) >= 0",
                 vars={"z": "[0, oo)"},
                 title="The convexity that it needs holds if no iterate misclassifies a training point",
+                scope="step",
                 argued="""The size of the gradient is then convex in each margin $z$, and so is the square of its
                 mean.""",
             ),
@@ -106,6 +113,7 @@ section = Section(
             "diff(diff((1 - sigmoid(z))**2, z), z) >= 0",
             vars={"z": "[-log(2), oo)"},
             title="On one training point, margins of at least −log 2 are enough",
+            scope="step",
             argued="The squared gradient is convex in the margin $z$ there, as Jensen's inequality needs.",
         ),
         Text(
@@ -134,6 +142,7 @@ section = Section(
             "(1 if z <= rho else 0) <= (1 + exp(rho))*sigmoid(-z)",
             vars={"rho": "(0, oo)"},
             title="The size of the gradient bounds the margin error",
+            scope="step",
             argued="Eq 219 is the mean of this over the training points, with $z$ a point's margin.",
         ),
         Claim(
@@ -144,10 +153,12 @@ section = Section(
             assume=UNIT_NORM,
             where=KERNEL,
             title="The misclassification rate of the averaged iterate",
+            scope="case",
             printed=r"P[(2Y - 1)\bar g^{(T)}(X) \le 0] \le \frac{1 + e^\rho}{\gamma} \sqrt{\frac{L_n(g^{(0)})}{\eta T}}"
             r" + \frac{2(\Lambda' + \sqrt{2\eta T L(g^{(0)})})}{\rho} \sqrt{\frac\Lambda n}"
             r" + \sqrt{\frac{\log\frac1\delta}{2n}}",
-            about="After a poor start the average is still on the wrong side, long after the iterates have crossed.",
+            about="""After a poor start the average is still on the wrong side, long after the iterates have
+            crossed. The bound needs the repair of Theorem 4, and a radius that does not depend on the sample.""",
             argued=POINT_MASS,
             hints={
                 "counterexample": {"k": "1", "w": "3", "g0": "-80", "T": "120", "gamma": "1"}
@@ -155,15 +166,6 @@ section = Section(
             },
             expect="refuted",
             uses=["theorem-4", "eq-217..219"],
-            repair=Claim(
-                "eq-220-repair",
-                "(1 if z <= rho else 0) <= (1 + exp(rho))*bound",
-                vars={"rho": "(0, oo)"},
-                assume=["sigmoid(-z) <= bound"],
-                title="One step, for the training term only, with the last iterate and a factor √2",
-                argued="""The variable bound is that of theorem-4-repair, which holds for the L1 norm of the gradient.
-                The other two terms come from Eqs 217 and 218, as printed.""",
-            ),
         ),
     ],
 )

@@ -55,12 +55,14 @@ section = Section(
             "theorem-6-activation",
             "abs(diff(sigmoid(z), z)) <= 1/4 and diff(diff(sigmoid(z), z), z)**2 <= 1/108",
             title="The sigmoid meets (A1), with K₁ = 1/4 and K₂ = √3/18",
+            scope="step",
         ),
         Claim(
             "theorem-6-norm",
             " and ".join(f"abs(diff(ell({Y}), s)) == abs({Y} - 2*p + 1)/2" for Y in (1, -1)),
             where=SIGNED,
             title="The two forms of the gradient's L1 norm agree",
+            scope="step",
         ),
         Text(
             r"""Theorem 7 is quoted from another paper. It does not say what the class $\mathcal F$ is, and Eq 222 has a
@@ -92,6 +94,7 @@ section = Section(
             vars=POPULATION,
             where={"deviation": "sqrt(log(2/delta)/(4*n))"},
             title="One step: at Eq 229's deviation, McDiarmid's bound is at most δ",
+            scope="step",
             printed=r"\mathfrak R_{\mathcal D, 2n}(\mathcal F) \le \hat{\mathfrak R}_S(\mathcal F)"
             r" + \sqrt{\frac{\log\frac2\delta}{4n}}",
             argued="""For functions with values in $[0, 1]$, one of the $2n$ points moves the empirical complexity by at

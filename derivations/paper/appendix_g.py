@@ -18,7 +18,7 @@ EQ_244 = (
 )
 
 TWO_PREDICTIONS = {"f": "[0, 1]", "r": "[0, 1]"} | LABEL
-TRUE_GRADIENT, PRINTED_GRADIENT = {"gradient(v, y)": "2*(v - y)"}, {"gradient(v, y)": "v - y"}
+TRUE_GRADIENT = {"gradient(v, y)": "2*(v - y)"}
 CORRELATION = "max(mean(-gradient(v, y)*h(v) for v, y in S) for h in lipschitz(1, 1))"
 IN_THE_LOGIT = {"best(slope, bound)": "max(mean((y - v)*h(logit(v)) for v, y in S) for h in lipschitz(slope, bound))"}
 REMAINDER = {"remainder": "ell_psi(r, y) - ell_psi(g, y) - diff(ell_psi(g, y), g)*(r - g)"}
@@ -39,18 +39,17 @@ section = Section(
             covers=["eq-234"],
         ),
         Text(
-            r"""The gradient of the squared loss is $2(f - y)$, but Section 4 gives it as $f - y$. The suprema are over
-            "all" Lipschitz functions, which makes them infinite unless the mean residual is 0, while Eq 1 also asks for
-            $\lvert h \rvert \le 1$. Each reading is shown where it could matter. No theorem of the paper relies on
-            this appendix.""",
-            title="Two gradients, and two classes of functions",
+            """This appendix defines the gradient as the true derivative, which for the squared loss is $2(f -
+            y)$. Its suprema are over all Lipschitz functions, with no bound on $h$. No theorem of the paper relies
+            on it.""",
+            title="How this appendix is read",
         ),
         Claim(
             "eq-236",
             "ell(f, y) == ell(r, y) - diff(ell(f, y), f)*(r - f) - (r - f)**2/2",
             vars=TWO_PREDICTIONS,
             where=SQUARED.where,
-            title="The expansion of the squared loss, with the true gradient",
+            title="The expansion of the squared loss",
             printed=EQ_236,
             expect="refuted",
             covers=["eq-235"],
@@ -63,26 +62,11 @@ section = Section(
             ),
         ),
         Claim(
-            "eq-236-printed-gradient",
-            "ell(f, y) == ell(r, y) - (f - y)*(r - f) - (r - f)**2/2",
-            vars=TWO_PREDICTIONS,
-            where=SQUARED.where,
-            title="The expansion of the squared loss, with the gradient f − y",
-            printed=EQ_236,
-            expect="refuted",
-            repair=Claim(
-                "eq-236-printed-gradient-repair",
-                "ell(f, y)/2 == ell(r, y)/2 - (f - y)*(r - f) - (r - f)**2/2",
-                vars=TWO_PREDICTIONS,
-                where=SQUARED.where,
-                title="That is the expansion of half the squared loss",
-            ),
-        ),
-        Claim(
             "eq-237",
             "pgap(S) == max(mean(2*(y - v)*h(v) - h(v)**2/2 for v, y in S) for h in lipschitz(1, 1))",
             vars=SAMPLE,
-            title="The gap is the largest mean of that expansion, with the true gradient",
+            title="The gap is the largest mean of that expansion",
+            scope="case",
             printed=EQ_237,
             about="The inequality before this equality is eq-3-lower, which holds.",
             argued=f"{BOUNDED} A larger class would only raise the right side, which is already too large.",
@@ -93,23 +77,7 @@ section = Section(
                 "pgap(S) == max(mean(2*(y - v)*h(v) - h(v)**2 for v, y in S) for h in lipschitz(1, 1))",
                 vars=SAMPLE,
                 title="The square has no factor 1/2",
-                argued=FOR_DISTRIBUTIONS,
-            ),
-        ),
-        Claim(
-            "eq-237-printed-gradient",
-            "pgap(S) == max(mean((y - v)*h(v) - h(v)**2/2 for v, y in S) for h in lipschitz(1, 1))",
-            vars=SAMPLE,
-            title="The gap is the largest mean of that expansion, with the gradient f − y",
-            printed=EQ_237,
-            argued=f"{BOUNDED} On the one point $(0, 1)$ the best $h$ is 1, with the bound or without it.",
-            hints={"counterexample": {"S": {"y_prob": ["0"], "y_true": [1]}}},
-            expect="refuted",
-            repair=Claim(
-                "eq-237-printed-gradient-repair",
-                "pgap(S)/2 == max(mean((y - v)*h(v) - h(v)**2/2 for v, y in S) for h in lipschitz(1, 1))",
-                vars=SAMPLE,
-                title="That is half the gap",
+                scope="case",
                 argued=FOR_DISTRIBUTIONS,
             ),
         ),
@@ -118,31 +86,12 @@ section = Section(
             f"pgap(S) <= {CORRELATION}",
             vars=SAMPLE,
             where=TRUE_GRADIENT,
-            title="The gap is at most the largest correlation with the true gradient",
+            title="The gap is at most the largest correlation with the gradient",
+            scope="case",
             printed=EQ_238,
             about="This is the upper bound of Eq 3. It stays true for any larger class of functions.",
             argued=FOR_DISTRIBUTIONS,
             uses=["eq-237"],
-        ),
-        Claim(
-            "eq-238-printed-gradient",
-            f"pgap(S) <= {CORRELATION}",
-            vars=SAMPLE,
-            where=PRINTED_GRADIENT,
-            title="The gap is at most the largest correlation with the gradient f − y",
-            printed=EQ_238,
-            about="With the true gradient, Eq 238 holds.",
-            argued=f"{BOUNDED} On $(0, 1), (1, 0)$ the residuals have mean 0, and lifting the bound gains nothing.",
-            hints={"counterexample": {"S": {"y_prob": ["0", "1"], "y_true": [1, 0]}}},
-            expect="refuted",
-            repair=Claim(
-                "eq-238-printed-gradient-repair",
-                f"pgap(S) <= 2*{CORRELATION}",
-                vars=SAMPLE,
-                where=PRINTED_GRADIENT,
-                title="With that gradient, the bound needs a factor 2",
-                argued=FOR_DISTRIBUTIONS,
-            ),
         ),
         Claim(
             "eq-239-curvature",
@@ -174,6 +123,7 @@ section = Section(
             vars=LABEL,
             where=CROSS_ENTROPY.where | REMAINDER,
             title="Taylor's remainder has the curvature p̃(1 − p̃), for some p̃ in (0, 1/4]",
+            scope="case",
             printed=r"\ell^\psi(g, y) = \ell^\psi(r, y) - \nabla_g \ell^\psi(g, y) \cdot (r - g)"
             r" - \frac12 \tilde p (1 - \tilde p) \lVert r - g \rVert^2, \qquad \tilde p \in (0, 1/4]",
             argued=r"On that range $\tilde p(1 - \tilde p)$ is largest at $1/4$, so Eq 239 implies this inequality.",
@@ -188,35 +138,17 @@ section = Section(
         ),
         Text("Eq 240 repeats the lower bound of Eq 6, which is the claim eq-6-lower."),
         Claim(
-            "eq-242",
-            "dual_pgap(S) <= best(1/4, 1)",
-            vars=FINITE_LOGITS,
-            where=IN_THE_LOGIT,
-            title="The dual gap is at most the largest correlation with a 1/4-Lipschitz function bounded by 1",
-            printed=EQ_242,
-            about=r"""Eq 241 takes its supremum over $1/4$-Lipschitz functions, but the gap of Eq 4 allows four times
-            that slope. Eq 241 implies Eq 242, so it fails too. Its $\tilde p$ also depends on the input and on
-            $h$.""",
-            argued=f"{BOUNDED} The claim eq-242-unbounded refutes the line with no bound.",
-            hints={"counterexample": {"S": {"y_prob": ["1/4", "3/4"], "y_true": [1, 0]}}},
-            expect="refuted",
-            covers=["eq-241"],
-            uses=["eq-239"],
-            repair=Claim(
-                "eq-242-repair",
-                "dual_pgap(S) <= best(1, 4)",
-                vars=FINITE_LOGITS,
-                where=IN_THE_LOGIT,
-                title="It holds for the class of Eq 4: 1-Lipschitz, and bounded by 4",
-                argued=FOR_DISTRIBUTIONS,
-            ),
-        ),
-        Claim(
             "eq-242-unbounded",
             "dual_pgap(S) <= best(1/4, 100)",
             vars={"p": "[1/100, 1/2]"},
             where=IN_THE_LOGIT | MIRRORED,
             title="The dual gap is at most the largest correlation with any 1/4-Lipschitz function",
+            scope="case",
+            uses=["eq-239"],
+            covers=["eq-241"],
+            about=r"""Eq 241 takes its supremum over $1/4$-Lipschitz functions, but the gap of Eq 4 allows four
+            times that slope. Eq 241 implies Eq 242, so it fails too. Its $\tilde p$ also depends on the input and
+            on $h$.""",
             printed=EQ_242,
             argued=NO_BOUND,
             expect="refuted",
@@ -226,6 +158,7 @@ section = Section(
                 vars=FINITE_LOGITS,
                 where=IN_THE_LOGIT,
                 title="It holds over the 1-Lipschitz functions",
+                scope="case",
                 argued=f"{FOR_DISTRIBUTIONS} Lifting the bound of 100 only raises the right side.",
             ),
         ),
@@ -233,31 +166,12 @@ section = Section(
             "eq-243",
             f"smce(S)**2 <= {CORRELATION}",
             vars=SAMPLE,
-            where=PRINTED_GRADIENT,
+            where=TRUE_GRADIENT,
             title="The square of smCE is at most the largest correlation with the gradient",
+            scope="whole",
             printed=r"\mathrm{smCE}(f, S)^2"
             r" \le \sup_\eta \frac1n \sum_{i=1}^n -\nabla_f \ell_{\mathrm{sq}}(f(X_i), Y_i) \cdot \eta(f(X_i))",
-            argued="This reading has the smallest right side. The true gradient, or a larger class, only raises it.",
-        ),
-        Claim(
-            "eq-244",
-            "2*dual_smce(S)**2 <= best(1/4, 1)",
-            vars=FINITE_LOGITS,
-            where=IN_THE_LOGIT,
-            title="Twice the squared dual smCE is at most that correlation, over 1/4-Lipschitz functions bounded by 1",
-            printed=EQ_244,
-            about="The right side is the dual smCE itself, so this fails whenever that exceeds 1/2.",
-            argued=f"{BOUNDED} The claim eq-244-unbounded refutes the line with no bound.",
-            hints={"counterexample": {"S": {"y_prob": ["1/100", "99/100"], "y_true": [1, 0]}}},
-            expect="refuted",
-            uses=["eq-240", "eq-242"],
-            repair=Claim(
-                "eq-244-repair",
-                "2*dual_smce(S)**2 <= best(1, 4)",
-                vars=FINITE_LOGITS,
-                where=IN_THE_LOGIT,
-                title="It holds for the class of Eq 4",
-            ),
+            argued=r"The claim adds $\lvert h \rvert \le 1$. A larger class only raises the right side.",
         ),
         Claim(
             "eq-244-unbounded",
@@ -265,6 +179,8 @@ section = Section(
             vars={"p": "[1/100, 1/2]"},
             where=IN_THE_LOGIT | MIRRORED,
             title="Twice the squared dual smCE is at most the largest correlation with any 1/4-Lipschitz function",
+            scope="case",
+            uses=["eq-240", "eq-242"],
             printed=EQ_244,
             argued=NO_BOUND,
             expect="refuted",
@@ -274,6 +190,7 @@ section = Section(
                 vars=FINITE_LOGITS,
                 where=IN_THE_LOGIT,
                 title="Over those, it holds without the factor 2",
+                scope="whole",
                 argued="Lifting the bound of 100 only raises the right side.",
             ),
         ),

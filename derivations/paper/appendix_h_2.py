@@ -83,6 +83,7 @@ section = Section(
             "u**2 + v**2 <= 1",
             assume=["exp(-((u - 1)/1.2)**2/2 - ((v - 1.3)/(1.2*1.3))**2/2) > 0"],
             title="The toy data meets Assumption 1 of Appendix F",
+            scope="case",
             about="""(A1) needs the support inside the unit ball, but the density of Eq 246 is positive everywhere. (A4)
             fails too, since every input can have either label. Scaling the inputs would not mend that. So Theorem 6
             says nothing about Figure 4.""",
@@ -95,6 +96,7 @@ section = Section(
                 vars={"r": "[4/5, 1]", "cosine": "[sqrt(3)/2, 1]"},
                 where={"u": "r*cosine", "v": "r*sqrt(1 - cosine**2)"},
                 title="The sectors of Theorem 6's runs lie in the unit ball, and away from the dividing line",
+                scope="case",
             ),
         ),
         Experiment(

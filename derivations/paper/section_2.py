@@ -29,6 +29,7 @@ section = Section(
             vars={"eta": "integers [0, 1]", "p": "(0, 1)"},
             where=CROSS_ENTROPY.where | EXPECTED_LOSS,
             title="Cross-entropy is strictly proper at a certain label too",
+            scope="whole",
             argued=r"The true prediction, 0 or 1, has loss 0 by the usual convention $0 \log 0 = 0$.",
         ),
         Text(
@@ -47,6 +48,7 @@ section = Section(
             "smce(S) == max(mean(h(v)*(y - v) for v, y in S) for h in lipschitz(1, 1))",
             vars=SAMPLE,
             title="The function smce is the paper's smooth calibration error",
+            scope="case",
             printed=r"\mathrm{smCE}(f, D) = \sup_{h \in \mathrm{Lip}_1([0, 1], [-1, 1])} \mathbb E[h(f(X)) (Y - f(X))]",
         ),
         Claim(
@@ -54,6 +56,7 @@ section = Section(
             "pgap(S) == brier(S) - min(mean((y - (v + h(v)))**2 for v, y in S) for h in lipschitz(1, 1))",
             vars=SAMPLE,
             title="The function pgap is the paper's post-processing gap",
+            scope="case",
             printed=r"\mathrm{pGap}(f, D) = \mathbb E[\ell_{\mathrm{sq}}(f(X), Y)]"
             r" - \inf_{h \in \mathrm{Lip}_1([0, 1], [-1, 1])} \mathbb E[\ell_{\mathrm{sq}}(f(X) + h(f(X)), Y)]",
         ),
@@ -62,6 +65,7 @@ section = Section(
             "(y - min(max(u, 0), 1))**2 <= (y - u)**2",
             vars=LABEL,
             title="Clipping a prediction to [0, 1] never raises the squared loss",
+            scope="step",
             about="""In Eq 2, $f + h$ may leave $[0, 1]$, on which the paper defines its losses. That is harmless, since
             the clipped function is admissible too.""",
         ),
@@ -69,12 +73,14 @@ section = Section(
             "eq-2-example",
             "pgap(sample((0, 1), (1, 0))) == 3/4",
             title="The program of Eq 2 on two confident mistakes",
+            scope="case",
         ),
         Claim(
             "eq-3-lower",
             "smce(S)**2 <= pgap(S)",
             vars=SAMPLE,
             title="The gap is at least the square of the calibration error",
+            scope="case",
             printed=EQ_3,
             argued=FOR_DISTRIBUTIONS,
         ),
@@ -83,6 +89,7 @@ section = Section(
             "pgap(S) <= 2*smce(S)",
             vars=SAMPLE,
             title="The gap is at most twice the calibration error",
+            scope="case",
             printed=EQ_3,
             argued=FOR_DISTRIBUTIONS,
         ),
@@ -91,6 +98,7 @@ section = Section(
             "pgap(S) <= 2*smce(S) - smce(S)**2",
             vars=SAMPLE,
             title="The upper bound can be lowered by the square of the error",
+            scope="case",
             argued=FOR_DISTRIBUTIONS,
         ),
         Claim(
@@ -103,12 +111,14 @@ section = Section(
             "eq-4-example",
             "0.674 < dual_pgap(sample((1/2, 1))) < 0.675",
             title="The program of Eq 4 on one point",
+            scope="case",
         ),
         Claim(
             "eq-5",
             "dual_smce(S) == max(mean(h(logit(v))*(y - v) for v, y in S) for h in lipschitz(1/4, 1))",
             vars=FINITE_LOGITS,
             title="The function dual_smce is the paper's dual smooth calibration error",
+            scope="case",
             printed=r"\mathrm{smCE}^\sigma(g, D) = \sup_{h \in \mathrm{Lip}_{1/4}(\mathbb R, [-1, 1])}"
             r" \langle h(g(X)), Y - f(X) \rangle_{L_2(D)}",
         ),
@@ -117,6 +127,7 @@ section = Section(
             "2*dual_smce(S)**2 <= dual_pgap(S)",
             vars=SAMPLE,
             title="The dual gap is at least twice the square of the dual error",
+            scope="case",
             covers=["eq-240"],
             printed=EQ_6,
             argued=FOR_DISTRIBUTIONS,
@@ -126,6 +137,7 @@ section = Section(
             "dual_pgap(S) <= 4*dual_smce(S)",
             vars=SAMPLE,
             title="The dual gap is at most four times the dual error",
+            scope="case",
             printed=EQ_6,
             argued=FOR_DISTRIBUTIONS,
         ),

@@ -41,14 +41,17 @@ section = Section(
         Claim(
             "theorem-1",
             f"{FAILS} <= delta",
-            vars=FEW_DRAWS,
+            vars=DRAWS,
             where=GAP,
             title="With probability 1 − δ, the test and training smCE differ by at most the covering bound",
+            scope="case",
             printed=THEOREM_1,
-            about="""The theorem itself is false, and not only its proof. Its confidence term is too small, and it has
-            no term for the mean size of the gap. Its rate in n is not in doubt.""",
+            about=r"""The theorem itself is false, and not only its proof, at an ordinary sample size and
+            confidence. Its confidence term is too small, and it has no term for the mean size of the gap. Its rate
+            in $n$ is not in doubt. By hand: with one point, the prediction 0 and a fair label, the gap is 1 half
+            the time, which is above the bound at $\delta = 2/5$.""",
             argued=f"{ONE_PREDICTOR} The infimum in Eq 9 is 0.",
-            hints={"counterexample": {"p": "1/2", "v": "0", "n": "1", "delta": "2/5"}},
+            hints={"counterexample": {"p": "1/2", "v": "1/2", "n": "50", "delta": "1/20"}},
             expect="refuted",
             covers=["eq-9"],
             uses=["lemma-1", "eq-66", "eq-113"],
@@ -58,6 +61,7 @@ section = Section(
                 vars=FEW_DRAWS,
                 where=GAP,
                 title="For one predictor, the bound holds with the confidence term 2√(log(2/δ)/n)",
+                scope="case",
                 about="The search covers small n only. The experiment lemma-1-tails goes further.",
                 argued=r"""This claim covers one predictor and two atoms. The signed gap of one predictor has mean 0, so
                 Lemma 3 and eq-129-repair give it for every distribution and $n$. For any class, lemma-1-repair and the
@@ -66,18 +70,12 @@ section = Section(
             ),
         ),
         Claim(
-            "theorem-1-fails-at-usual-confidence",
-            f"{FAILS} > delta",
-            where=GAP | {"p": "1/2", "v": "1/2", "n": "50", "delta": "1/20"},
-            title="Theorem 1 also fails with 50 points and δ = 0.05",
-            about="So the failure needs neither a tiny sample nor an extreme confidence.",
-        ),
-        Claim(
             "corollary-1",
             f"{chance_of('gap(S, T) > 32/sqrt(2*n) + sqrt(log(1/delta)/n)')} <= delta",
             vars=DRAWS,
             where=GAP,
             title="With probability 1 − δ, the test and training smCE differ by at most the Rademacher bound",
+            scope="case",
             printed=r"\sup_{f \in \mathcal F} \lvert \mathrm{smCE}(f, S_{\mathrm{te}})"
             r" - \mathrm{smCE}(f, S_{\mathrm{tr}}) \rvert \le C_1 \mathfrak R_{\mathcal D, 2n}(\mathcal F)(\log 2n)^2"
             r" + \frac{C_2}{\sqrt n} + \sqrt{\frac{\log \delta^{-1}}{n}}",
@@ -98,6 +96,7 @@ section = Section(
                 vars=FEW_DRAWS,
                 where=GAP,
                 title="For one predictor, the bound holds with twice the confidence term",
+                scope="case",
                 about=r"""$C_2$ is $\sqrt2$ here, since a larger one would make the bound vacuous at every $n$ that is
                 searched. The experiment lemma-1-tails goes to the large $n$ at which the printed form fails.""",
                 argued="""This claim covers one predictor and two atoms, where it is lemma-1-repair with eq-66-repair.
@@ -112,6 +111,7 @@ section = Section(
             assume=["sqrt(n) >= 16*C"],
             where={"gap(S, T)": GAP["gap(S, T)"], "thirds(k)": "sample((0, 1, k), (1/2, 0, 3 - k))"} | RELATIVE_ENTROPY,
             title="Whatever the constant C₂, Corollary 1 fails for large n",
+            scope="step",
             argued=r"""Take $p = v = 1/2$, $\delta = e^{-n/8}$ and $n$ a multiple of 3. The first part says that two
             samples with the shares 2/3 and 1/3 break the bound. Each has a probability of at least
             $e^{-n\,\mathrm{kl}(1/3)}/(n + 1)$, by the method of types, so by the second part the pair is likelier than

@@ -31,12 +31,14 @@ section = Section(
             "gradient*c >= gradient*(-B*sign(gradient))",
             vars={"B": "(0, oo)", "c": "[-B, B]"},
             title="The best leaf is ±B, against the sign of its summed gradient",
+            scope="step",
         ),
         Claim(
             "eq-17-average",
             "total/(t + 1) + (tree - total/(t + 1))/(t + 2) == (total + tree)/(t + 2)",
             vars={"t": "integers [0, oo)"},
             title="With the step 1/(t + 2), iterate t is the sum of t trees over t + 1",
+            scope="step",
         ),
         Claim(
             "theorem-3",
@@ -44,6 +46,7 @@ section = Section(
             vars=TREE_RUN,
             where=TREES,
             title="The training dual smCE of boosted trees falls like B²/T",
+            scope="case",
             printed=r"\min_{t \in \{1, \dots, T\}} \mathrm{smCE}^\sigma(g^{(t)}, S_{\mathrm{tr}})"
             r" \le \frac{C_5 B^2}{T + 2}",
             about=r"""The logits never leave $[-B, B]$, so a prediction stays $\sigma(-B)$ away from a certain label,
@@ -61,6 +64,7 @@ section = Section(
                 "q - sigmoid(target - lag) <= sigmoid(-B) + lag/4",
                 vars={"B": "[2, oo)", "lag": "[0, oo)", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
                 title="One step of the bound σ(−B) + B/(2(T + 1)), for trees that can give every sign pattern",
+                scope="step",
                 argued=r"""Suppose that the trees can give any signs to the distinct inputs, which $m \ge d$ does not
                 ensure. Then each input moves by itself towards a target: the logit of its mean label $q$, clipped to
                 $[-B, B]$. By theorem-3-repair-step, iterate $T$ lags by at most $2B/(T + 1)$. This claim bounds a
@@ -74,18 +78,21 @@ section = Section(
             vars=STEP | {"g": "(-oo, B)"},
             where=POINT | TREE_STEP,
             title="A logit below B is still below B after a step",
+            scope="step",
         ),
         Claim(
             "theorem-3-mean-residual",
             "dual_smce(S) >= mean(y - v for v, y in S)",
             vars=SAMPLE,
             title="The dual smCE is at least the mean residual",
+            scope="step",
         ),
         Claim(
             "theorem-3-floor",
             "1 - sigmoid(g) > sigmoid(-B)",
             vars={"B": "[2, oo)", "g": "(-oo, B)"},
             title="Below B, the residual stays above σ(−B)",
+            scope="step",
         ),
         Claim(
             "theorem-3-every-constant",
@@ -93,12 +100,14 @@ section = Section(
             vars={"C": "(0, oo)"} | TREE_RUN,
             assume=["T >= C*B**2*(1 + exp(B))"],
             title="Whatever the constant, the bound falls below that floor",
+            scope="step",
         ),
         Claim(
             "theorem-3-repair-step",
             "-2*B/(t + 2) <= lag - reach/(t + 2) <= 2*B/(t + 2)",
             vars=STEP | {"lag": "[0, 2*B/(t + 1)]", "reach": "[lag, 2*B]"},
             title="For the repair: iterate t is within 2B/(t + 1) of its target",
+            scope="step",
             argued="""This is the step of an induction. The tree's leaf is on the target's side of the logit and at
             least as far away, at the distance reach.""",
         ),
@@ -123,6 +132,7 @@ section = Section(
             vars=TREE_RUN | POPULATION,
             where=TREES | {"C": "1000"},
             title="The population smCE of boosted trees vanishes as T and n grow",
+            scope="case",
             printed=r"\min_{t} \mathrm{smCE}(g^{(t)}, \mathcal D) \le \frac{C_5 B^2}{T + 2} + \frac{C_4}{\sqrt n}"
             r" + C_6 \sqrt{\frac{2^m((\log 2n)^5 + \log d)}{n}} + \sqrt{\frac{2\log(3/\delta)}{n}}",
             about=r"The left side is read as the smCE of $\sigma(g^{(t)})$.",
@@ -137,8 +147,9 @@ section = Section(
                 "1 - sigmoid(g) <= sigmoid(-B) + (B - g)/4",
                 vars={"B": "[2, oo)", "g": "(-oo, B]"},
                 title="The point mass only: with the floor σ(−B) added, it meets the bound",
-                argued="""This is the point mass alone, where $B - g^{(T)} = B/(T + 1)$. In general the corollary also
-                needs the hypothesis of theorem-3-repair, a factor $B$ in its complexity term, and Theorem 2.""",
+                scope="case",
+                argued="""This is the point mass alone, where $B - g^{(T)} = B/(T + 1)$. In general the corollary
+                also needs a further hypothesis, such as a margin, and a factor $B$ in its complexity term.""",
                 hints={"anchor": {"g": "B"}},
             ),
         ),
@@ -149,6 +160,7 @@ section = Section(
             assume=["T >= 6*B**2/eps", "n >= 1000/eps**2"],
             where=TREES,
             title="O(1/ε) iterations give an smCE of ε",
+            scope="case",
             printed=r"T = \Omega(\epsilon^{-1}),\ n = \tilde\Omega(\epsilon^{-2}) \implies"
             r" \min_t \mathrm{smCE}(g^{(t)}, \mathcal D) \le \epsilon",
             about=r"The corollary sets only $T$ and $n$, so $B$ is read as fixed. The repair lets it grow.",
@@ -163,6 +175,7 @@ section = Section(
                 vars=TREE_RUN | {"eps": "(0, 1)"},
                 assume=["exp(B) >= 2/eps", "T >= B/eps"],
                 title="One step: B ≥ log(2/ε) and T ≥ B/ε bring the repaired training bound down to ε",
+                scope="step",
                 argued="""The left side is the bound of theorem-3-repair, which needs trees that can give every sign
                 pattern. Nothing is shown about generalisation.""",
             ),

@@ -5,9 +5,7 @@ from .one_point import KERNEL, KERNEL_RUN, ONE_KERNEL_POINT, POINT, POINT_MASS, 
 from .training import kernel_runs
 
 EQ_23 = r"\mathrm{smCE}^\sigma(\bar g^{(T)}, S_{\mathrm{tr}}) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
-WITH_ROOT_2 = "sqrt(2*loss(g0)/(w*T))/gamma"
 FAR_START = {"k": "1", "w": "1", "g0": "-16", "T": "39", "gamma": "1"}
-TWO_MENDED = "This is not a printed statement, but Eq 23 with its other two faults mended."
 RATES = {"gamma": "(0, oo)", "eps": "(0, 1)"}
 
 section = Section(
@@ -27,8 +25,8 @@ section = Section(
         ),
         Text(
             r"""Assumption 1 calls its margin normalised, but does not bound the norm of $\phi$, so scaling $\phi$ makes
-            $\gamma$ as large as one likes. The evident reading adds $\lVert \phi \rVert \le 1$. Both readings are
-            checked below. Appendix F gives the same number to another assumption.""",
+            $\gamma$ as large as one likes. The evident reading adds $\lVert \phi \rVert \le 1$. Only Eq 22 is
+            judged without that. Appendix F gives the same number to another assumption.""",
             title="Assumption 1 lacks a normalisation",
             kind="typo",
             covers=["assumption-1"],
@@ -39,6 +37,7 @@ section = Section(
             vars={"k": "(0, oo)", "gamma": "(0, oo)"},
             where=POINT,
             title="The margin, read literally, bounds the gradient's L1 norm by its kernel norm",
+            scope="case",
             printed=r"\lVert \nabla_g \ell \rVert_{L_1(S_n)} \le \frac1\gamma \lVert \mathcal T_k \nabla_g L_n(g)"
             r" \rVert_{\mathcal H}",
             about="It fails only because Assumption 1 lacks its normalisation, which Eq 196 needs.",
@@ -54,6 +53,7 @@ section = Section(
                 assume=["inner(phi, phi) <= 1", "gamma*G <= inner(u, phi)"],
                 where={"inner(a, b)": "sum(a[i]*b[i] for i in range(K))"},
                 title="With a φ of norm at most 1, it holds",
+                scope="step",
                 argued=r"""Here $G$ is the $L_1$ norm and $u$ is $-\mathcal T_k \nabla_g L_n$. Both functions are
                 written in an orthonormal basis of their span. The second assumption is eq-199.""",
             ),
@@ -79,97 +79,39 @@ section = Section(
             assume=UNIT_NORM,
             where=KERNEL,
             title="The dual smCE of the averaged iterate falls like 1/√T",
+            scope="case",
             printed=EQ_23,
-            about=r"""The theorem is false even if Assumption 1 is normalised, as it is here. It has three independent
-            faults, which the claims after its repair take one at a time. Two are slips: a missing normalisation and a
-            lost factor $\sqrt2$. The third, shown here, needs a start far on the wrong side, which the theorem allows.
-            From the start 0, with both slips mended, no failure was found (theorem-4-from-zero).""",
+            about="""The theorem is false even if Assumption 1 is normalised, as it is here. The average of the
+            iterates lags behind them, and the proof moves it inside a function that is not convex (eq-209). The
+            witness starts far on the wrong side, which the theorem allows. The fault is the average's: for the last
+            iterate, no failure of the printed bound was found.""",
             argued=rf"{ONE_KERNEL_POINT} The start has the norm $\Lambda' = |g_0|/\sqrt k$.",
             hints={"counterexample": FAR_START},
             expect="refuted",
             covers=["eq-23"],
             uses=["eq-22", "eq-200..210"],
             repair=Claim(
-                "theorem-4-repair",
-                "error <= sqrt(2*L/(w*T))/gamma",
-                vars=dict.fromkeys(("L", "w", "gamma"), "(0, oo)") | {"T": "integers [1, oo)", "N": "[0, oo)"},
-                assume=["error <= N/gamma", "N**2 <= 2*L/(w*T)"],
-                title="The final step of a bound for the last iterate, with a normalised margin and a factor √2",
-                argued="""The assumptions are the repair of Eq 22, and Eq 207. With $N$ the root mean square of the
-                gradient's kernel norm, they hold for the mean of the errors, and so for the least. They hold for the
-                last too, since that norm never rises at this step size.""",
-            ),
-        ),
-        Claim(
-            "theorem-4-scale",
-            f"dual_smce(at(boosted(T - 1))) <= {WITH_ROOT_2}",
-            vars=KERNEL_RUN,
-            where=KERNEL,
-            title="The first fault alone: the margin is not normalised",
-            about=TWO_MENDED,
-            argued=ONE_KERNEL_POINT,
-            hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "gamma": "3"}},
-            expect="refuted",
-            repair=Claim(
-                "theorem-4-scale-repair",
-                "residual(g) <= sqrt(k)*residual(g)/gamma",
-                vars={"k": "(0, oo)", "gamma": "(0, sqrt(k)]"},
-                where=POINT,
-                title="With a normalised margin, one point meets Eq 22",
-                argued="This mends the one step that fails. The whole bound is theorem-4-repair.",
-            ),
-        ),
-        Claim(
-            "theorem-4-factor",
-            "dual_smce(at(boosted(T - 1))) <= sqrt(loss(g0)/(w*T))/gamma",
-            vars=KERNEL_RUN,
-            assume=UNIT_NORM,
-            where=KERNEL,
-            title="The second fault alone: the factor 2 of Eq 210 is lost",
-            about=TWO_MENDED,
-            argued=ONE_KERNEL_POINT,
-            hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "w": "3"}},
-            expect="refuted",
-            repair=Claim(
-                "theorem-4-factor-repair",
-                "p**2 <= 2*(-log(1 - p))/4",
-                vars={"p": "(0, 1)"},
-                title="With the factor 2, one point meets the bound at T = 1",
-                argued=r"""Here $p$ is the first error, $-\log(1 - p)$ the first loss, and $w\gamma^2 < 4$. The whole
-                bound is theorem-4-repair.""",
-            ),
-        ),
-        Claim(
-            "theorem-4-average",
-            f"dual_smce(at(average)) <= {WITH_ROOT_2}",
-            vars=KERNEL_RUN,
-            assume=UNIT_NORM,
-            where=KERNEL,
-            title="The third fault alone: the average of the iterates lags behind them",
-            about=f"{TWO_MENDED} It needs a poor start: from 0, no failure was found (theorem-4-from-zero).",
-            argued=ONE_KERNEL_POINT,
-            hints={"counterexample": FAR_START},
-            expect="refuted",
-            repair=Claim(
-                "theorem-4-average-repair",
-                "residual(g + step) <= residual(g)",
-                vars={"step": "(0, oo)"},
-                where=POINT,
-                title="On one point, the last iterate has the least error",
-                argued="Each step raises the logit. The whole bound is theorem-4-repair.",
+                "theorem-4-last-iterate",
+                "dual_smce(at(boosted(T))) <= sqrt(loss(g0)/(w*T))/gamma",
+                vars=KERNEL_RUN,
+                assume=UNIT_NORM,
+                where=KERNEL,
+                title="With a normalised margin, the last iterate meets the printed bound",
+                scope="case",
+                argued=ONE_KERNEL_POINT,
             ),
         ),
         Experiment(
             "theorem-4-repair-runs",
             kernel_runs.THEOREM_4_REPAIR,
-            title="The repair of Theorem 4, for the last error and the mean error of training runs",
+            title="With a factor √2, the last error and the mean error of training runs meet Theorem 4's bound",
             about="The runs are those of eq-22-repair-runs.",
         ),
         Experiment(
             "theorem-4-from-zero",
             kernel_runs.THEOREM_4_FROM_ZERO,
             title="From the start 0, with a normalised margin and the factor √2, the average meets the bound",
-            about="This is the reading nearest to the printed one that was not refuted. No proof of it is known here.",
+            about="This keeps the average of the printed theorem. No proof of it is checked here.",
         ),
         Claim(
             "theorem-4-population",
@@ -179,10 +121,11 @@ section = Section(
             assume=UNIT_NORM,
             where=KERNEL | {"C": "1000"},
             title="Theorem 4 for the population: Eq 23's bound, plus terms that vanish as n grows",
+            scope="case",
             printed=r"\mathrm{smCE}(\bar g^{(T)}, \mathcal D) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
             r" + \frac{C_7}{\sqrt n} + C_8 \big(\Lambda' + \sqrt{2wTL(g^{(0)})}\big) \sqrt{\frac\Lambda n} (\log n)^2"
             r" + \sqrt{\frac{2\log\frac3\delta}{n}}",
-            about="It inherits the three faults, and needs a margin that holds for the whole distribution.",
+            about="It inherits the fault of Theorem 4, and needs a margin that holds for the whole distribution.",
             argued=f"{POINT_MASS} The certificate is for $C_7 = C_8 = 1000$; a larger $n$ defeats any other constants.",
             hints={"counterexample": FAR_START | {"n": "10**20", "delta": "1/20"}},
             expect="refuted",
@@ -193,8 +136,9 @@ section = Section(
                 "smce(S) <= mean(abs(y - v) for v, y in S)",
                 vars=SAMPLE,
                 title="One step of a bound for the last iterate: smCE is at most the gradient's L1 norm",
-                argued="""The right side is the L1 norm of the gradient, which theorem-4-repair bounds. The other terms
-                would come from Theorem 2, which is not decided, with Eqs 211 and 217 for the complexity.""",
+                scope="step",
+                argued="""The right side is the L1 norm of the gradient, which Eq 22 bounds. The other terms would
+                come from Theorem 2, which is not decided, with Eqs 211 and 217 for the complexity.""",
             ),
         ),
         Text(
@@ -206,30 +150,17 @@ section = Section(
             uses=["theorem-4", "eq-220"],
         ),
         Claim(
-            "corollary-4-literal",
-            "smce(at(average)) <= eps",
-            vars=KERNEL_RUN | RATES | {"n": "integers [1, oo)"},
-            assume=["T >= C/(gamma*eps)**2", "w == C/((gamma*eps)**2*T)", "n >= C/(gamma**2*eps**4)"],
-            where=KERNEL | {"C": "100"},
-            title="With the margin read literally, O(1/ε²) iterations give an smCE of ε",
-            printed=r"T = \Omega(\gamma^{-2}\epsilon^{-2}),\ w = \Theta(\gamma^{-2}\epsilon^{-2}T^{-1}),\ "
-            r"n = \tilde\Omega(\gamma^{-2}\epsilon^{-4}) \implies \mathrm{smCE}(\bar g^{(T)}, \mathcal D) \le \epsilon",
-            about="This refutes only the literal reading, in which the margin is not normalised.",
-            argued=rf"{POINT_MASS} The hidden constants are taken as 100; a larger $\gamma$ defeats any others.",
-            hints={"counterexample": FAR_START | {"g0": "0", "T": "1", "gamma": "100", "eps": "1/10", "n": "100"}},
-            expect="refuted",
-            repair=Claim(
-                "corollary-4-exponents",
-                "sqrt(1/(w*T))/gamma == eps and sqrt(w*T/n) == eps",
-                vars=RATES | {"T": "(0, oo)"},
-                where={"w": "1/((gamma*eps)**2*T)", "n": "1/(gamma**2*eps**4)"},
-                title="The exponents are right: the training term and the complexity term both come to ε",
-                argued="These are the leading terms of the repaired Eqs 24 and 220, without constants and logarithms.",
-            ),
+            "corollary-4-exponents",
+            "sqrt(1/(w*T))/gamma == eps and sqrt(w*T/n) == eps",
+            vars=RATES | {"T": "(0, oo)"},
+            where={"w": "1/((gamma*eps)**2*T)", "n": "1/(gamma**2*eps**4)"},
+            title="The exponents are right: the training term and the complexity term both come to ε",
+            scope="step",
+            argued="These are the leading terms of Eqs 24 and 220, without constants and logarithms.",
         ),
         Text(
-            """Remark 2 says that trees need no margin. That rests on Theorem 3, which is false; its repair needs trees
-            that can give every sign pattern instead.""",
+            """Remark 2 says that trees need no margin. That rests on Theorem 3, which is false; a repair needs a
+            further hypothesis, such as a margin, or trees that can give every sign pattern.""",
             kind="argued",
             covers=["remark-2"],
             uses=["theorem-3"],

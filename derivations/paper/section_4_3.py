@@ -32,6 +32,7 @@ section = Section(
             vars={"T": "integers [1, oo)", "G": "vector(T)", "root": "(0, oo)"},
             assume=["mean(G[t]**2 for t in range(T)) <= root**2"],
             title="Eq 27 follows from Eq 26",
+            scope="step",
             argued="""$G$ holds the gradient's norm at each step, which bounds the error there. The assumption is Eq 26,
             with root the square root of its bound.""",
         ),
@@ -39,6 +40,7 @@ section = Section(
             "eq-27-start",
             "dual_smce(sample((sigmoid(0), 1), (sigmoid(0), 0))) == 0",
             title="On balanced labels, the untrained network already attains the minimum in Eq 27",
+            scope="case",
             argued="The symmetric start has the logit 0, so every balanced sample has the error of these two points.",
         ),
         Claim(
@@ -47,6 +49,7 @@ section = Section(
             vars=RATES,
             where=FIRST_CHOICE,
             title="The exponents only: with choice (i), the training term and the complexity term both come to ε",
+            scope="step",
             printed=r"T = \Omega(\gamma^{-2}\epsilon^{-2}),\ w = \Theta(\gamma^{-2}\epsilon^{-2}T^{-1}m^{2\beta-1}),\ "
             r"n = \tilde\Omega(\gamma^{-2}\epsilon^{-4})",
             argued=r"""These are the squares of the leading terms of Corollary 6 and Theorem 8, without constants and
@@ -62,26 +65,9 @@ section = Section(
             assume=["m**(2 - 2*beta) >= 1/(gamma**4*eps**2)"],
             where=FIRST_CHOICE,
             title="Choice (i) is wide enough for Theorem 6's limit on the iterations",
+            scope="step",
             argued=r"""The assumption is $m \ge (\gamma^{-2}\epsilon^{-1})^{1/(1 - \beta)}$, raised to the power $2 -
             2\beta$. The limit's constants are left out.""",
-        ),
-        Claim(
-            "section-4-3-step-size",
-            "m**(2*beta - 1) <= 1/m**beta",
-            vars={"beta": "[0, 1)", "m": "[1, oo)"},
-            title="At its least T, choice (i) meets Theorem 6's limit on the step",
-            about=r"""The paper does not print this inequality. Its remark that $O(\epsilon^{-2})$ iterations suffice
-            needs it, if that is meant for every $\beta$. For $\beta > 1/3$ the limit on the step calls for more
-            iterations. The corollary allows more, and is not refuted.""",
-            argued=r"""The left side is the step at $T = \gamma^{-2}\epsilon^{-2}$. The gap is a power of $m$, so no
-            constant helps.""",
-            expect="refuted",
-            repair=Claim(
-                "section-4-3-step-size-repair",
-                "m**(2*beta - 1) <= 1/m**beta",
-                vars={"beta": "[0, 1/3]", "m": "[1, oo)"},
-                title="It does for β ≤ 1/3",
-            ),
         ),
         Text(
             r"""Choice (ii) does not follow from the paper's bounds, as the next claim shows. It may follow from a
@@ -98,6 +84,8 @@ section = Section(
             vars=SMALL,
             where=SECOND_CHOICE,
             title="With choice (ii), the training term comes to a multiple of ε",
+            scope="step",
+            severity="gap",
             printed=r"\beta = 0,\ T = \Theta(\gamma^{-2}\epsilon^{-1}\log^2(1/\epsilon)),\ w = \Theta(m^{-1})",
             about="""The paper does not print this inequality; it is needed to get the corollary from Corollary 6 and
             Theorem 8. This closes that route, and does not refute the corollary.""",

@@ -1,5 +1,6 @@
 """Each bundled claim, named by its id, against its expectation and against the committed report."""
 
+import re
 from pathlib import Path
 from zlib import crc32
 
@@ -9,6 +10,7 @@ import verify
 from verify._claims._loading import load
 from verify._claims._running import Settings, described, request_of, run, select
 from verify._files import certificate_files, read_certificate
+from verify._reports._coverage import Coverage
 from verify._reports._layout import certificate_path, files_of
 from verify._reports._pages import index_page
 from verify._reports._results import read_results
@@ -68,9 +70,34 @@ def test_a_committed_certificate_establishes_its_verdict(file):
     assert (verify.check(certificate), certificate["statement"]) == (record.verdict, record.statement)
 
 
-def test_every_erratum_has_a_repair_that_stands():
+def test_the_errata_are_found_and_no_repair_is_false():
     errata = {record.id for record in COMMITTED.values() if record.is_erratum}
-    assert errata >= {"theorem-1", "corollary-1", "lemma-1", "lemma-2", "lemma-4", "eq-13-gradient", "remark-sign"}
+    assert errata >= {"theorem-1", "corollary-1", "lemma-1", "lemma-2", "eq-171", "eq-13-gradient", "remark-sign"}
     assert errata >= {f"eq-{id}" for id in ("34-lower", "34-upper", "39-lower", 54, 105, 129, 151, 154, 157)}
-    assert errata >= {f"eq-{id}" for id in (236, 239, 242, 244)}
-    assert errata == {record.repairs for record in COMMITTED.values() if record.repairs and not record.is_erratum}
+    assert errata >= {f"eq-{id}" for id in (236, 239, "242-unbounded", "244-unbounded")}
+    repairs = [record for record in COMMITTED.values() if record.repairs]
+    assert [record.id for record in repairs if record.is_erratum or record.repairs not in errata] == []
+
+
+def test_no_main_result_is_proved_from_a_step_or_a_case():
+    standings = {found.id: found for found in Coverage(SOURCES[0]).standings}
+    assert [id for id, found in standings.items() if found.outcome == "stands"] == ["lemma-4"]
+    proved = [id for id, found in standings.items() if found.repair and found.repair.record.standing == "proved"]
+    assert proved == ["lemma-4"]
+
+
+def test_a_claim_on_finite_samples_is_a_case_of_a_statement_about_distributions():
+    about_distributions = [
+        record
+        for record in COMMITTED.values()
+        if record.verdict == "proved"
+        and "sample" in str(record.statement["vars"])
+        and ("every distribution" in record.argued or re.search(r"[(,] ?D\)|_D\(", record.printed))
+    ]
+    assert len(about_distributions) > 25
+    assert [record.id for record in about_distributions if record.scope == "whole"] == []
+
+
+@pytest.mark.parametrize("page", ["index.md", "errata.md"])
+def test_the_first_lines_say_which_version_is_judged(page):
+    assert "first version of arXiv:2505.19396" in (REPORTS / page).read_text(encoding="utf-8")[:500]

@@ -211,7 +211,9 @@ def test_the_command_repeats_the_reading_and_saves_a_plain_certificate(cli):
 def test_the_manuals_tables():
     page = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
     rows = [
-        re.findall("`(.*?)`", line) for line in page.split("## LaTeX")[1].split("##")[0].splitlines() if "| `" in line
+        re.findall("`(.*?)`", line)
+        for line in page.split("## LaTeX")[1].split("| notation")[0].splitlines()
+        if "| `" in line
     ]
     assert len(rows) > 10
     for written, *readings in rows:

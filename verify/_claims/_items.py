@@ -11,6 +11,8 @@ from ..checker._outcomes import Verdict
 from ..language._errors import InputError, suggestion
 
 MAX_ID_LENGTH = 100
+SCOPES = ("whole", "step", "case")
+SEVERITIES = ("restate", "constant", "gap", "harmless")
 TEXT_KINDS = ("prose", "definition", "typo", "argued", "not checkable")
 
 _RUN_OF_IDS = re.compile(r"(.*-)([0-9]{1,4})\.\.([0-9]{1,4})")
@@ -21,11 +23,15 @@ class Claim:
     """A statement to check. `statement`, `vars`, `assume`, `where`, `hints` and `timeout` are as for `prove`.
 
     `expect` sets the exit code and never the verdict; it defaults to proved or supported. A `repair` given
-    as a statement is checked as `<id>-repair`, with the same variables, assumptions and definitions.
+    as a statement is checked as `<id>-repair`, with the same variables, assumptions, definitions and scope.
     `printed` is the formula as its source has it, in LaTeX. `argued` says what links the formal statement
     to the printed one, where they differ. `about` and `argued` are plain text, with math between $ signs.
     `covers` lists the source's other numbered items that it accounts for, and `uses` those that its printed
     proof relies on.
+
+    `scope` says how much of the printed statement, or of its repair, this is: the "whole", a "step" or a "case". It
+    is "whole" unless there is `argued`, and then "step". `severity` says what a false claim costs its source; a
+    "gap" is a step that the source needs and does not print.
     """
 
     id: str
@@ -44,12 +50,16 @@ class Claim:
     timeout: float = 300
     covers: Sequence[str] = ()
     uses: Sequence[str] = ()
+    scope: str | None = None
+    severity: str | None = None
 
     def __post_init__(self) -> None:
         check_id(self.id)
         check_texts(self, "title", "printed", "about", "argued")
         keep_ids(self, "covers", "uses")
-        _check_expectation(self, list(Verdict))
+        for name, choices in (("expect", list(Verdict)), ("scope", SCOPES), ("severity", SEVERITIES)):
+            _check_choice(self, name, choices)
+        object.__setattr__(self, "scope", self.scope or default_scope(self.argued))
 
     def at(self, /, **values: object) -> dict[str, Any]:
         """This claim as an entry of another's hint `lemmas`, with the given expressions in place of its variables."""
@@ -93,7 +103,7 @@ class Experiment:
         check_id(self.id)
         check_texts(self, "title", "about")
         keep_ids(self, "covers", "uses")
-        _check_expectation(self, [Verdict.SUPPORTED, Verdict.UNKNOWN])
+        _check_choice(self, "expect", [Verdict.SUPPORTED, Verdict.UNKNOWN])
         if not callable(self.function):
             raise InputError(f"the experiment {self.id!r} needs a function")
 
@@ -122,7 +132,12 @@ Item = Claim | Experiment | Text
 def repair_of(claim: Claim) -> Claim | None:
     if claim.repair is None or isinstance(claim.repair, Claim):
         return claim.repair
-    return Claim(f"{claim.id}-repair", claim.repair, claim.vars, claim.assume, claim.where, timeout=claim.timeout)
+    stated = claim.repair, claim.vars, claim.assume, claim.where
+    return Claim(f"{claim.id}-repair", *stated, timeout=claim.timeout, scope=claim.scope)
+
+
+def default_scope(argued: str) -> str:
+    return "step" if argued else "whole"
 
 
 def check_id(id: object) -> None:
@@ -152,10 +167,9 @@ def check_texts(owner: object, *names: str) -> None:
             raise InputError(f"{type(owner).__name__}: {name} must be text, not {getattr(owner, name)!r:.60}")
 
 
-def _check_expectation(item: Claim | Experiment, verdicts: Sequence[Verdict]) -> None:
-    if item.expect is not None and item.expect not in verdicts:
-        known = [verdict.value for verdict in verdicts]
+def _check_choice(item: Claim | Experiment, name: str, choices: Sequence[str]) -> None:
+    given, known = getattr(item, name), list(map(str, choices))
+    if given is not None and given not in known:
         raise InputError(
-            f"{item.id}: expect must be one of {', '.join(known)}, not {item.expect!r}"
-            + suggestion(str(item.expect), known)
+            f"{item.id}: {name} must be one of {', '.join(known)}, not {given!r}" + suggestion(str(given), known)
         )

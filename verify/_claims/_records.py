@@ -8,6 +8,10 @@ from ..checker._outcomes import Verdict
 
 BY_DEFAULT = "proved or supported"
 REPRODUCED, NOT_REPRODUCED = "The trend was reproduced.", "The trend was not reproduced."
+PARTIAL, GAPS = "checked as a step or a case", "gaps"
+COLUMNS = (Verdict.PROVED, PARTIAL, Verdict.REFUTED, GAPS, Verdict.UNDEFINED, Verdict.SUPPORTED, Verdict.UNKNOWN)
+
+_PARTS = {"step": "one step", "case": "a special case"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +28,8 @@ class Record:
     is_bad_input: bool = False
     printed: str = ""
     argued: str = ""
+    scope: str | None = None  # of a claim
+    severity: str | None = None
     repairs: str | None = None
     statement: dict[str, Any] | None = None
     hints: dict[str, Any] = field(default_factory=dict)
@@ -49,6 +55,32 @@ class Record:
     @property
     def is_erratum(self) -> bool:
         return self.verdict in (Verdict.REFUTED, Verdict.UNDEFINED)
+
+    @property
+    def is_gap(self) -> bool:
+        """False, but not printed: the source's proof only needs it."""
+        return self.is_erratum and self.severity == "gap"
+
+    @property
+    def is_partial(self) -> bool:
+        """Proved, but only as a step or a case of what it stands for."""
+        return self.verdict == Verdict.PROVED and self.scope in _PARTS
+
+    @property
+    def standing(self) -> str:
+        """The verdict, as it bears on the printed statement or its repair. Every page uses these words."""
+        if self.is_gap:
+            return "gap in the proof"
+        if self.is_partial:
+            return f"{_PARTS[self.scope or '']} checked"
+        if self.verdict == Verdict.SUPPORTED and self.scope in _PARTS:
+            return f"supported as {_PARTS[self.scope]}"
+        return self.verdict
+
+    @property
+    def column(self) -> str:
+        """Under which heading it is counted."""
+        return GAPS if self.is_gap else PARTIAL if self.is_partial else self.verdict
 
     @property
     def has_certificate(self) -> bool:

@@ -7,6 +7,11 @@ from typing import NamedTuple
 
 from ._answer import Answer, Exit, header
 
+_SHOWN = (
+    *("id", "kind", "verdict", "expected", "as_expected", "reason"),
+    *("argued", "scope", "severity", "repairs", "statement", "witness"),
+)
+
 
 class Plan(NamedTuple):
     effort: str
@@ -34,8 +39,7 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
     folder.update(loaded, fresh)
     records = {key: found.record for key, found in fresh.items()}
     errors = [f"{id}: {record.reason}" for (_, id), record in records.items() if record.is_bad_input]
-    shown = ("id", "kind", "verdict", "expected", "as_expected", "reason", "argued", "repairs", "statement", "witness")
-    claims = [{"source": source} | {name: getattr(r, name) for name in shown} for (source, _), r in records.items()]
+    claims = [{"source": source} | {name: getattr(r, name) for name in _SHOWN} for (source, _), r in records.items()]
     code = Exit.AS_EXPECTED if all(record.as_expected for record in records.values()) else Exit.FAILED
     text = f"{run_text(records)}\nThe report is {out / INDEX}." + f" The errata are {out / ERRATA}." * errata
     return Answer(Exit.BAD_INPUT if errors else code, text, {**header("run"), "claims": claims}, errors)

@@ -9,6 +9,7 @@ from ..language._errors import InputError
 from ..language._printing import to_text
 from ..language._tree import ONE, RELATIONS, ZERO, Call, Node, Symbol, call, relations, variables
 from ._atoms import Reader
+from ._markup import CONDITION_WORD
 from ._sums import INFINITY
 from ._tokens import FOR_ALL, Token, depths
 
@@ -44,6 +45,8 @@ def read_claim(reader: Reader) -> Clauses:
                 break
         while at.take(",", ":", ";", ".", r"\implies"):
             pass
+    if any(token.text == r"\implies" for token in at.tokens[at.position :]):
+        _claim_constants(reader)
     read.claim = reader.formula()
     if at.take(r"\implies"):
         read.conditions.append(read.claim)
@@ -117,6 +120,8 @@ def _add_condition(reader: Reader, read: Clauses) -> None:
     at, subjects = reader.at, list[str]()
     _claim_constants(reader)
     while isinstance(tree := reader.formula(), Symbol):
+        if len(tree.name) > 2 and CONDITION_WORD.fullmatch(tree.name):
+            raise InputError(f"state the condition '{tree.name}' as a relation")
         subjects.append(tree.name)
         if at.take(r"\in"):
             domain = read_domain(reader)
@@ -146,7 +151,8 @@ def _claim_constants(reader: Reader) -> None:
     own = list(takewhile(lambda token: token.text not in (",", ";", ":", "and", "for", "if", r"\implies"), rest))
     after = reader.at.peek(len(listed)).text
     is_list = all(a.kind != b.kind for a, b in pairwise(listed)) and after in (*RELATIONS, r"\in", ":", "")
-    is_quantified = reader.at.peek(-1).run == FOR_ALL or after == r"\in" or len(listed) > 2
+    is_quantified = any(token.run == FOR_ALL for token in reader.at.tokens[: reader.at.position])
+    is_quantified = is_quantified or after == r"\in" or len(listed) > 2
     names = [token for token in own if token.kind in ("name", "function")]
     for token in listed if is_list and is_quantified else names if len(names) == 1 else []:
         if token.font == "italic" and token.text in ("e", "pi", "π") and "_" not in (t.text for t in own):

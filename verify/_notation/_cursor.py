@@ -1,11 +1,12 @@
 """A place in a line of tokens."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import TypeVar
 
 from ..language._errors import InputError, TooLarge
 from ..language._parser import MAX_NESTING
-from ._tokens import END, Token
+from ._tokens import END, Token, depths
 
 _Read = TypeVar("_Read")
 _ADVICE = {
@@ -45,6 +46,11 @@ class Cursor:
     def take_script(self, *texts: str) -> str | None:
         """One of these tokens, alone or in braces."""
         return self.take(*texts) or next((text for text in texts if self.take_all("{", text, "}")), None)
+
+    def group(self) -> list[Token]:
+        """The bracket that comes next and what it holds, without the closing one."""
+        rest = self.tokens[self.position :]
+        return [token for token, _ in takewhile(lambda pair: pair[1] > 0, zip(rest, depths(rest), strict=True))]
 
     def split_digit(self) -> None:
         """As TeX does in \\frac12, take only the first digit of a number as the next token."""

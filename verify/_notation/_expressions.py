@@ -160,8 +160,7 @@ class Expressions(ABC):
     def _power(self, base: Node) -> Node:
         if self.at.take_script("+"):
             return Call("max", (base, ZERO))
-        if [self.at.peek(k).text for k in (0, 1, 3, 4)] == list("{()}"):
-            raise InputError("a superscript in brackets is a label: write it as a subscript, or drop the brackets")
+        self._refuse_a_label()
         is_bare_e = base == Symbol("e") and self.at.peek(-2).font == "italic" and self.at.peek(-2).text == "e"
         is_enclosed, is_t = self.at.peek().text in ("{", "("), self.at.take_script("T")
         exponent, after = Symbol(self.names.spelling("T")) if is_t else self._exponent(), self.at.peek()
@@ -179,6 +178,10 @@ class Expressions(ABC):
         if is_bare_e and not is_whole_power and self.doubts.second(r"Write (e) for the variable, or \exp"):
             base = EULER
         return Call("exp", (exponent,)) if base == EULER else Call("**", (base, exponent))
+
+    def _refuse_a_label(self) -> None:
+        if [self.at.peek(k).text for k in (0, 1, 3, 4)] == list("{()}"):
+            raise InputError("a superscript in brackets is a label: write it as a subscript, or drop the brackets")
 
     def _exponent(self) -> Node:
         if self.at.take("-"):
@@ -233,7 +236,8 @@ class Expressions(ABC):
             return self._before_bracket(name.name, tree)
         is_word = first.font != "italic" and len(first.text) > 1 and first.text not in GREEK
         is_operator = is_word or name.name in ("Delta", "Δ") or first.text in ("Sigma", "Σ", "Pi", "Π")
-        is_note = is_word and first.font == "text" and ends_operand(before)
+        is_trailing = first.spaced and self.at.peek().kind == "end"
+        is_note = is_word and ends_operand(before) and (first.font == "text" or is_trailing)
         if not (is_note or (is_operator and self._is_factor_next())):
             self.names.values.add(name.name)
         elif self.names.is_settled and not self._is_a_number(name.name):
@@ -247,9 +251,11 @@ class Expressions(ABC):
         """A product needs no brackets around one name or number, so those suggest a function."""
         lone = self._lone_argument()
         seen = self.names.arguments[name]
-        seen |= {lone} if lone else set()
+        term = lone or self._one_term()
+        seen |= {term} if term else set()
         has_script = self.at.peek(len(lone) + 2).text in ("^", "_", "!")
-        is_applied = bool(lone) and (has_script or len(seen) > 1 or not self._is_given(name))
+        is_known = self._is_given(name)
+        is_applied = (has_script or len(seen) > 1 or not is_known) if lone else (len(seen) > 1 and not is_known)
         if self._is_a_number(name) and not is_applied:
             return tree
         items = self._items()
@@ -259,6 +265,11 @@ class Expressions(ABC):
         if items[1:] or self.doubts.second(f"Define {name} with where{declare}, or write * for a product"):
             return self._with_scripts(Call(to_text(tree), items))
         return call("*", tree, self._with_scripts(items[0]))
+
+    def _one_term(self) -> tuple[str, ...]:
+        """The texts inside the brackets that come next, if those hold no sum and no fraction."""
+        texts = tuple(token.text for token in self.at.group()[1:])
+        return () if {"+", "-", "/", r"\frac"} & set(texts[1:]) or texts[:1] == (r"\frac",) else texts
 
     def _lone_argument(self) -> tuple[str, ...]:
         """The texts inside the brackets that come next, if those hold one name or number."""

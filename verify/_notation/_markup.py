@@ -12,7 +12,7 @@ _NO_CONTENT = re.compile(
     r"|\$?(?:\\(?:star|ast|d?dagger|diamond|[a-z]+suit)|\*)+\$?"
 )
 _LABEL = re.compile(r"[\w\s.,:;'’()/–—-]*")
-_CONDITION = re.compile(
+CONDITION_WORD = re.compile(
     r"\b(?:for|if|when(?:ever)?|where|since|as|because|assum\w+|suppos\w+|provided|given|with|unless|only|case|take"
     r"|taking|choos\w+|set(?:ting)?|let(?:ting)?|at|is|are|(?:non-?)?(?:positive|negative|zero)|integers?|even|odd"
     r"|large|small)\b",
@@ -26,12 +26,12 @@ def without_tags(text: str) -> str:
 
     def dropped(tag: re.Match[str]) -> str:
         words = _NO_CONTENT.sub(" ", tag[1])
-        if not _LABEL.fullmatch(words) or _CONDITION.search(words):
+        if not _LABEL.fullmatch(words) or CONDITION_WORD.search(words):
             raise InputError(
                 f"the tag '{tag[1][:40]}' could be a remark, or a condition of the claim:"
                 " leave it out, or state the condition after 'for'"
             )
-        return " "
+        return "~~"  # wide enough to part two formulas
 
     return _TAG.sub(dropped, text)
 

@@ -1,7 +1,7 @@
 """How far the term of a sum, an extreme, a limit or a derivative reaches."""
 
 from ..language._domains import Range
-from ..language._tree import MAXIMUM, MINIMUM, ONE, SUM_OF, Call, Node, Number, Symbol, rational_value, variables
+from ..language._tree import ENTRY, MAXIMUM, MINIMUM, ONE, SUM_OF, Call, Node, Number, Symbol, rational_value, variables
 from ._expressions import Stop
 from ._symbols import Symbols
 
@@ -41,6 +41,8 @@ class Operators(Symbols):
                 domain = self.names.domains.get(name)
                 low = domain.low if isinstance(domain, Range) else None
                 return name in ("pi", "E") or (low is not None and isinstance(low, Number) and low.value >= 0)
+            case Call(head, (Symbol(name), _)) if head == ENTRY:
+                return getattr(self.names.domains.get(name), "kind", "") == "simplex"
             case Call("**", (base, exponent)):
                 return (rational_value(exponent) or 1) % 2 == 0 or self._is_nonnegative(base)
             case Call("+" | "*" | "/", parts):

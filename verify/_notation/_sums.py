@@ -1,7 +1,7 @@
 """What runs over an index: sums, extremes, norms and inner products."""
 
 from collections.abc import Sequence
-from itertools import count, takewhile
+from itertools import count
 
 from ..language._errors import InputError
 from ..language._printing import to_text
@@ -24,9 +24,10 @@ from ..language._tree import (
 )
 from ._indices import counted_from_zero, shifted, vectors_read
 from ._operators import Operators
-from ._tokens import END, depths
+from ._tokens import END
 
 INFINITY, TWO = Symbol("oo"), number(2)
+_COUNTERS = ("i", "j", "k")  # up to a declared integer, these run over integers
 
 
 class Sums(Operators):
@@ -111,7 +112,7 @@ class Sums(Operators):
         start = self.at.position - 1
         last = self.argument() if self.at.take("^") else None
         self.at.expect("_")
-        is_between = "<=" in self._range_texts()
+        is_between = any(token.text == "<=" for token in self.at.group())
         left_out = None
         if head == SUM_OF and self.at.peek(2).text == "!=" and self.at.take("{"):
             index, first = self._stem(), None
@@ -126,7 +127,8 @@ class Sums(Operators):
             raise InputError(f"give both ends of the range of {index}, or neither")
         term = self._operand(head, index, start)
         vectors = vectors_read(term, index)
-        if is_between and head != SUM_OF and not (vectors or index in self._integers):
+        counts = index in _COUNTERS and last is not None and not variables(last).isdisjoint(self._integers)
+        if is_between and head != SUM_OF and not (vectors or counts or index in self._integers):
             self._refuse(
                 f"it is ambiguous: {index} could run over the integers, or over an interval. For the integers write"
                 rf" _{{{index} \in \{{a, \dots, b\}}}}; for an interval, state the bound for every {index}"
@@ -144,13 +146,8 @@ class Sums(Operators):
         term = term if left_out is None else Call("if", (Call("!=", (Symbol(index), left_out)), term, ZERO))
         return Call(head, (term, Call("range", ends), Symbol(index)))
 
-    def _range_texts(self) -> list[str]:
-        """Of the subscript that comes next."""
-        rest = self.at.tokens[self.at.position :]
-        return [token.text for token, _ in takewhile(lambda pair: pair[1] > 0, zip(rest, depths(rest), strict=True))]
-
     def _index_range(self, head: str, last: Node | None) -> tuple[str, Node | None, Node | None]:
-        has_two_ends, first = self._range_texts().count("<=") == 2, None
+        has_two_ends, first = sum(token.text == "<=" for token in self.at.group()) == 2, None
         if not self.at.take("{"):
             return self._stem(), None, last
         if has_two_ends:

@@ -82,6 +82,8 @@ class Symbols(Expressions):
                 label += "_plus_" if sign == "+" else "_minus_"
             if self.at.peek().kind not in ("number", "name", "function") or "." in self.at.peek().text:
                 raise self.at.unexpected("a subscript of letters and digits, or else a declared vector")
+            if self.at.peek().font == "bold":
+                raise InputError("a bold subscript could differ from a plain one: write it in the usual font")
             label += self.at.advance().text
         return label
 
@@ -190,9 +192,10 @@ class Symbols(Expressions):
             if name == "log" and base is None and self.at.take("_"):
                 base = self._script()
             if power is None and self.at.take("^"):
+                self._refuse_a_label()
                 power = self._script()
         if power == number(-1) and self.doubts.second("Name the inverse, or write a fraction"):
-            name, power = _INVERSES.get(name, f"inverse_of_{name}"), None
+            return Call(_INVERSES.get(name, f"inverse_of_{name}"), self._arguments(name))
         tree = self._at_index(Call(name, self._arguments(name)))
         if base is not None and base != EULER and isinstance(tree, Call):
             tree = Call("log2", tree.args) if base == number(2) else call("/", tree, Call("log", (base,)))

@@ -78,7 +78,8 @@ _FONTS = {
 _TOKEN = re.compile(
     rf"""(?P<gap>\$|\\[()\[\]]|\\begin\s*\{{alignat\*?\}}\s*\{{\d+\}}
         |\\begin\s*\{{(?:aligned|gathered)\}}\[[tcb]\]|\\(?:begin|end)\s*\{{(?:{_DISPLAYS})\*?\}})
-    |(?P<space>\s+|\\label\s*\{{[^{{}}]*\}}|\\(?:nonumber|notag|displaystyle|textstyle)(?![a-zA-Z])
+    |(?P<space>\s+|\\(?:displaystyle|textstyle)(?![a-zA-Z])
+        |(?P<ending>\\label\s*\{{[^{{}}]*\}}|\\(?:nonumber|notag)(?![a-zA-Z]))
         |(?P<set>~|\\[,;:> ]|\\(?:enspace|thinspace)(?![a-zA-Z])
             |\\hspace\*?\s*\{{(?:[0-4](?:\.\d+)?pt|0?\.[0-4]\d*em)\}}))
     |(?P<wide>\\hspace\*?\s*\{{[^{{}}]*\}})
@@ -93,6 +94,7 @@ _TOKEN = re.compile(
     |(?P<mark>\\[a-zA-Z]+|\\.|\*\*|<=|>=|==|!=|\.\.\.|.)""",
     re.VERBOSE | re.DOTALL,
 )
+_CAPITALISED = ("Max", "Min", "Abs", "Sign", "Sgn")  # set upright, these have one meaning
 _DELIMITED = re.compile(r"\$|\\[(\[]|\\begin")
 _IDENTIFIER = re.compile(r"[a-zA-Z][a-zA-Z0-9]*(?:_[a-zA-Z0-9]+)*")
 _PIECE = re.compile("|".join((*SHORT_FUNCTIONS, ".")))
@@ -139,7 +141,7 @@ def _parting(spaces: Sequence[re.Match[str]], keeps_lines: bool, is_latex: bool)
     if keeps_lines and any(mark in blank for mark in "\n\r\v\f\x85\u2028\u2029"):
         return "line"
     is_wide = sum(bool(space["set"]) for space in spaces) > 1 or (not is_latex and (len(blank) > 1 or "\t" in blank))
-    return "space" if is_wide else ""
+    return "space" if is_wide or any(space["ending"] for space in spaces) else ""
 
 
 def _without_braces_around_arguments(tokens: list[Token]) -> list[Token]:
@@ -197,7 +199,8 @@ def _tokens(match: re.Match[str], names: Names) -> Iterator[Token]:
 def _words(words: str, font: str, names: Names) -> Iterator[Token]:
     """In a phrase, a word that is neither a keyword nor a known name has no reading."""
     is_phrase = bool(re.search(r"\s|[a-zA-Z]{2}-[a-zA-Z]", words))
-    for token in (_word(word, names) for word in re.findall(r"\w+|[-,.]", words)):
+    for word in re.findall(r"\w+|[-,.]", words):
+        token = _word(word.lower() if word in _CAPITALISED and not names.knows(word) else word, names)
         is_prose = is_phrase and token.kind == "name" and not names.knows(token.text)
         yield token._replace(kind="mark") if is_prose else token._replace(font="italic" if is_phrase else font)
 

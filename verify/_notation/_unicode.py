@@ -19,7 +19,7 @@ _SYMBOLS = {
     **dict.fromkeys("‖∥", r"\|"),
     **dict.fromkeys("⇒⟹", r"\implies"),
     **{"∣": "|", "⊤": r"\top", "∞": r"\infty", "∈": r"\in", "∀": r"\forall", "∧": r"\wedge", "∨": r"\vee", "→": r"\to"},
-    **{"≠": r"\ne", "\u2003": r"\quad"},
+    **{"ℯ": r"\mathrm{e}", "≠": r"\ne", "\u2003": r"\quad"},
     **{"∑": r"\sum", "√": r"\surd", "⟨": r"\langle", "⟩": r"\rangle", "…": r"\dots", "∂": r"\partial", "ℓ": r"\ell"},
 }
 _ALPHABETS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BLACK-LETTER": "mathfrak"}

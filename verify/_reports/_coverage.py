@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from .._claims._records import Page, Record, SourceRecord
+from .._claims._records import GAPS, PARTIAL, Page, Record, SourceRecord
 from ..checker._outcomes import Verdict
 from ..language._errors import InputError
 from ..language._statement import read_statement
@@ -14,10 +14,12 @@ from ..language._tree import POWERS, Call, Node, Number, Symbol, variables
 
 STANDS, FALLS = "stands", "falls"
 UNREFUTED, UNDECIDED = "stands so far: not refuted, and not proved", "not decided"
-_RESCALED = {"proved": "stands with another constant", "supported": "stands with another constant so far: not proved"}
+_PARTLY = {"case": "holds in a special case; not decided in general", "step": "not decided: one step is checked"}
+_RESCALED = {"proved": "stands with another constant"}
+_RESCALED |= dict.fromkeys(("supported", PARTIAL), "stands with another constant so far: not proved")
 
 _MAIN = re.compile(r"(theorem|lemma|corollary|proposition)-", re.IGNORECASE)
-_WORST_FIRST = (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.UNKNOWN, "", Verdict.SUPPORTED, Verdict.PROVED)
+_WORST_FIRST = ("refuted", "undefined", GAPS, "unknown", "", "supported", PARTIAL, "proved")
 
 Graph = dict[str, list[str]]  # each item, and those that its proof uses
 
@@ -49,7 +51,7 @@ class Coverage:
         """The record that speaks for an item: the one with its id, or else the worst of those that are no repair."""
         found = [entry for entry in self.accounts(id) if entry.record.id == id or not entry.record.repairs]
         about_it = [entry for entry in found if _subject(entry.record) == id]
-        return min(about_it or found, key=lambda entry: _WORST_FIRST.index(entry.record.verdict), default=None)
+        return min(about_it or found, key=lambda entry: _WORST_FIRST.index(entry.record.column), default=None)
 
     @cached_property
     def uses(self) -> dict[str, list[str]]:
@@ -84,18 +86,21 @@ class Coverage:
 
     def _standing(self, id: str, entry: Entry) -> Standing:
         record = entry.record
-        repair = next((other for other in self._entries if record.id and other.record.repairs == record.id), None)
+        repairs = (e for e in self._entries if e.record.repairs == record.id or e.record.id == f"{id}-repair")
+        repair = next((found for found in repairs if found.record.repairs), None)
         outcome = {Verdict.PROVED.value: STANDS, Verdict.SUPPORTED.value: UNREFUTED}.get(record.verdict, UNDECIDED)
-        if record.is_erratum:
+        if record.is_partial:
+            outcome = _PARTLY[record.scope or ""]
+        elif refutes_its_subject(record):
             is_rescaled = repair and _differ_in_constants_only(record, repair.record)
-            outcome = _RESCALED.get(repair.record.verdict, FALLS) if repair and is_rescaled else FALLS
+            outcome = _RESCALED.get(repair.record.column, FALLS) if repair and is_rescaled else FALLS
         relied_on = (self.decisive(used) for used in self._graph(id, stops_at=self._is_false_result))
         broken = {found.record.id: found for found in relied_on if found and found.record.is_erratum and found != entry}
         return Standing(id, entry, outcome, repair, list(broken.values()))
 
     def _is_false_result(self, id: str) -> bool:
         entry = self.decisive(id)
-        return bool(_MAIN.match(id) and entry and entry.record.is_erratum)
+        return bool(_MAIN.match(id) and entry and refutes_its_subject(entry.record))
 
     def _graph(self, root: str, stops_at: Callable[[str], object]) -> Graph:
         found, graph = [root], {}
@@ -105,6 +110,11 @@ class Coverage:
             graph[id] = [] if id != root and stops_at(id) else used
             found += [other for other in graph[id] if other not in found]
         return graph
+
+
+def refutes_its_subject(record: Record) -> bool:
+    """A false case does. A false step does not, unless the way from it to the printed statement is argued."""
+    return record.is_erratum and not record.is_gap and (record.scope != "step" or bool(record.argued))
 
 
 def _subject(record: Record) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from .._claims._records import Page, Record, SourceRecord
-from ._coverage import Coverage, Standing
+from ._coverage import Coverage, Standing, refutes_its_subject
 
 # A numbered result, with the suffix of a part of it, or a named one. Any other suffix marks a step of its proof.
 _RESULT = re.compile(
@@ -35,14 +35,16 @@ class Errata:
             if record.is_erratum
         ]
         speaking_for_one = [s.entry.record for s in standings if s.id in s.entry.record.covers]
-        self.results = [e for e in found if _RESULT.fullmatch(e.record.id) or e.record in speaking_for_one]
-        self.steps = [erratum for erratum in found if erratum not in self.results]
-        self.unrefuted = [s for s in standings if s.broken and not s.entry.record.is_erratum]
+        named = (e for e in found if _RESULT.fullmatch(e.record.id) or e.record in speaking_for_one)
+        self.results = [erratum for erratum in named if refutes_its_subject(erratum.record)]
+        self.gaps = [erratum for erratum in found if erratum.record.is_gap]
+        self.steps = [erratum for erratum in found if erratum not in self.results + self.gaps]
+        self.unrefuted = [s for s in standings if s.broken and not refutes_its_subject(s.entry.record)]
         self.typos = [(page, item) for page in source.pages for item in page.items if item.text_kind == "typo"]
-        self.counts = Counter(record.verdict for _, record in own)
+        self.counts = Counter(record.column for _, record in own)
 
     def mentions(self, word: str) -> bool:
-        shown = (record for e in self.results + self.steps for record in (e.record, *e.repairs))
+        shown = (record for e in self.results + self.steps + self.gaps for record in (e.record, *e.repairs))
         return any(word in str(record.statement) for record in shown)
 
 

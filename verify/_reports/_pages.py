@@ -9,9 +9,8 @@ from typing import Any
 
 import jinja2
 
-from .._claims._records import Page, Record, SourceRecord
+from .._claims._records import COLUMNS, Page, Record, SourceRecord
 from .._reading import point_text
-from ..checker._outcomes import Verdict
 from ..language._latex import to_latex
 from ..language._statement import read_statement
 from ..language._tree import Call, Symbol
@@ -23,11 +22,11 @@ from ._own_files import MARK
 
 
 def index_page(sources: Sequence[SourceRecord]) -> str:
-    counts = {source.id: Counter(record.verdict for _, record in source.checked()) for source in sources}
+    counts = {source.id: Counter(record.column for _, record in source.checked()) for source in sources}
     entries = [(source, page, record) for source in sources for page, record in source.checked()]
     coverages = {source.id: Coverage(source) for source in sources}
     context = {"sources": sources, "counts": counts, "entries": entries, "coverages": coverages}
-    return _rendered("index.md.jinja", **context, verdicts=list(Verdict))
+    return _rendered("index.md.jinja", **context, columns=COLUMNS)
 
 
 def overview_page(source: SourceRecord, name: str) -> str:
@@ -39,7 +38,7 @@ def section_page(source: SourceRecord, page: Page, worked: Callable[[Record], st
 
 
 def errata_page(sources: Sequence[SourceRecord], worked: Callable[[SourceRecord, Record], str | None]) -> str:
-    return _rendered("errata.md.jinja", all=list(map(Errata, sources)), worked=worked, verdicts=list(Verdict))
+    return _rendered("errata.md.jinja", all=list(map(Errata, sources)), worked=worked, columns=COLUMNS)
 
 
 def _rendered(template: str, **context: object) -> str:

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from .._claims._items import Text
+from .._claims._items import Text, default_scope
 from .._claims._loading import Loaded
 from .._claims._records import Page, Record, SourceRecord
 from .._claims._sources import sections_of, with_repairs
@@ -43,7 +43,13 @@ def read_results(file: Path) -> list[SourceRecord]:
 
 
 def _page(stored: dict[str, Any]) -> Page:
-    return Page(stored["id"], stored["title"], [Record(**item) for item in stored["items"]])
+    return Page(stored["id"], stored["title"], list(map(_record, stored["items"])))
+
+
+def _record(stored: dict[str, Any]) -> Record:
+    """The first release stored no scope."""
+    record = Record(**stored)
+    return replace(record, scope=record.scope or default_scope(record.argued)) if record.kind == "claim" else record
 
 
 def merged(
