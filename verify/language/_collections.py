@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from ._dependence import sources_of
+from ._dependence import labels_of, sources_of
 from ._errors import InputError
 from ._functions import COLLECTIONS, FUNCTION_CLASSES
 from ._printing import to_text
@@ -60,15 +60,21 @@ def expand_generator(scope: Scope, node: Call, bound: Bindings) -> Node:
             wanted = "one name" if len(members) == 1 else f"{len(members)} names"
             raise InputError(f"a member of {to_text(source)[:60]} takes {wanted}, not {len(names)}")
         inner = _with(bound, names, members)
-        with scope.binding(names, sources_of(source, len(names))):
+        with scope.binding(names, as_written):
             return row(scope, written, inner) if node.head == SAMPLE_OF else scope.expand(written, "number", inner)
 
     collection = scope.any_sort(source, bound)
+    as_written = [variables(source)] * len(names) if isinstance(source, Symbol) else sources_of(source, len(names))
+    if scope.sort(collection) == "sample" and not sources_of(collection, 2)[1]:
+        as_written[1:] = [frozenset()] * len(names[1:])  # its labels are plain numbers
     if scope.sort(collection) == "vector":
         return _over_vector(scope, node.head, collection, names, body)
     own = scope.fresh(names, _members(scope, node.head, collection))
     term = body(own)
-    scope.depending(own, sources_of(collection, len(own)))
+    for variable, sources in zip(own, sources_of(collection, len(own)), strict=True):
+        scope.depending(variable.name, sources)
+    if isinstance(collection, Call) and collection.head == "iid":
+        scope.depending(labels_of(own[0].name), sources_of(collection.args[0], 2)[1])
     return generator(node.head, term, collection, own)
 
 
@@ -182,7 +188,7 @@ def _iterate(
     body = step(own)
     if _state(scope, body) != state:
         raise InputError("a step must give a state like the start: a number, or a vector of the same length")
-    scope.depending(own[:1], [variables(start) | variables(body)])
+    scope.depending(own[0].name, variables(start) | variables(body))
     return generator(ITERATE, body, Call("steps", (start, count)), own)
 
 

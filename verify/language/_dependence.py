@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ._errors import InputError
-from ._tree import SAMPLE_OF, Call, Node, generator_parts, variables
+from ._tree import SAMPLE_OF, Call, Node, Symbol, generator_parts, variables
 
 Names = frozenset[str]
 
@@ -23,10 +23,16 @@ class HeldFixed:
 
     def follow(self, name: str, sources: Iterable[str]) -> None:
         """Take into account that the values of `name` are made from these variables."""
-        if name in self.names:
-            self.names = self.names.union(sources)
-            if self.variable in self.names:
-                raise InputError(f"{self.binder} is ambiguous: a loop gives it values that vary with {self.variable}")
+        self.names = self.names.union(sources) if name in self.names else self.names
+
+    def require_constant(self) -> None:
+        if self.variable in self.names:
+            raise InputError(f"{self.binder} is ambiguous: a loop gives it values that vary with {self.variable}")
+
+
+def labels_of(sample: str) -> str:
+    """A name for the labels of a variable's rows, which often depend on less than the rows do."""
+    return f"labels of {sample}"
 
 
 def sources_of(collection: Node, count: int) -> list[Names]:
@@ -36,12 +42,10 @@ def sources_of(collection: Node, count: int) -> list[Names]:
 
 def _sources(collection: Node, place: int, count: int) -> Names:
     match collection:
-        case Call("range", ends):
-            return variables(ends[0]) if ends[1:] else frozenset()
-        case Call("signs"):
-            return frozenset()
-        case Call("iid", (sample, _)):
-            return frozenset().union(*sources_of(sample, 2))
+        case Symbol(name) if (place, count) == (1, 2):
+            return frozenset({labels_of(name)})
+        case Call("iid", (sample, draws)):
+            return variables(draws).union(*sources_of(sample, 2))
         case Call("if", (condition, *branches)):
             return variables(condition).union(*(_sources(branch, place, count) for branch in branches))
         case Call("sample" | ",", members) if count > 1:

@@ -126,11 +126,11 @@ class Scope:
         finally:
             del self._binding[-len(names) :]
 
-    def depending(self, own: Sequence[Symbol], sources: Sequence[Names]) -> None:
-        """Say, once a loop's body is expanded, from which variables the values of its own are made."""
+    def depending(self, name: str, sources: Names) -> None:
+        """Say, once a loop's body is expanded, from which variables the values of one of its own are made."""
         for held in self._held:
-            for variable, used in zip(own, sources, strict=True):
-                held.follow(variable.name, used)
+            held.follow(name, sources)
+            held.require_constant()
 
     def defined(self, name: str, args: tuple[Node, ...]) -> Node:
         definition = self.definitions[name]
@@ -258,8 +258,8 @@ class Scope:
         name = variable.name
         own = Symbol(f"{name}#{self._visits}")
         if name in bound:
-            self._require_independent(node, name, bound)
             inner = self.expand(body, "number", {**bound, name: own})
+            self._require_partial(node, name, bound, variables(inner) - {own.name}, own.name in variables(inner))
             passed_in = (variables(value) for other, value in bound.items() if other != name)
             if name in variables(inner) - frozenset().union(*passed_in):
                 raise InputError(f"{to_text(node)} is ambiguous: {name} is both a parameter and a variable")
@@ -271,18 +271,24 @@ class Scope:
         infinite = {"oo": INFINITY, "-oo": MINUS_INFINITY}.get(to_text(point)) if node.head == "limit" else None
         return Call(node.head, (inner, own, infinite or self.expand(point, "number", bound)))
 
-    def _require_independent(self, binder: Call, name: str, bound: Bindings) -> None:
-        """Of a diff or limit in a parameter or a loop's variable. Its value may be any number, so go by the names."""
-        body = binder.args[0]
-        heads = (part.head for part in walk(body) if isinstance(part, Call))
-        held = HeldFixed(to_text(binder), name, variables(body).union(heads) - {name})
+    def _require_partial(self, binder: Call, name: str, bound: Bindings, fixed: Names, uses_own: bool) -> None:
+        """A diff or limit in a parameter, or in a loop's variable, holds the other arguments fixed."""
+        text, body, varied = to_text(binder), binder.args[0], variables(bound[name])
+        used = variables(body).union(part.head for part in walk(body) if isinstance(part, Call)) - {name}
+        is_apart = varied and varied.isdisjoint(fixed) and not any(other.startswith("#") for other in fixed)
+        if not (uses_own or is_apart or used.isdisjoint(bound)):  # as if it were an operator on another argument
+            raise InputError(f"{text} is ambiguous: it does not use {name}, but is given a value that may vary with it")
+        by_name = HeldFixed(text, name, used)
         for looped, sources, depth in reversed(self._binding):
             if looped == name or depth < len(self._open):
                 break
-            held.follow(looped, sources)
-        others = (variables(bound[used]) for used in variables(body) & bound.keys())
-        if name not in variables(body) and not variables(bound[name]).isdisjoint(chain(*others)):
-            raise InputError(f"{to_text(binder)} is ambiguous: another argument varies with the one given for {name}")
+            by_name.follow(looped, sources)
+        if name in by_name.names:
+            # A number no longer shows where it went. A variable does, and may turn out to be in the weights alone.
+            by_value = [HeldFixed(text, variable, fixed) for variable in varied]
+            self._held += by_value
+            for held in by_value or [by_name]:
+                held.require_constant()
 
 
 _FORMS: dict[str, Callable[[Scope, Call, Bindings], Node]] = {
