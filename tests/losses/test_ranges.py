@@ -102,6 +102,12 @@ def test_a_knot_goes_to_the_piece_that_is_right_there():
     assert [scoring(STEP).check_answer("dual(1/2)", answer).verdict for answer in (1, -1)] == ["proved", "refuted"]
 
 
+@pytest.mark.parametrize(("cost", "knot"), [("1/2", "3/4"), ("1/4", "1/2")])
+def test_a_best_score_is_right_at_a_jump(cost, knot):
+    loss = margin("9/4 if u <= -1/2 else (1 - u)**2 if u < 1/2 else 1 if u < 1 else 1/4", cost=cost)
+    assert [loss.check_answer(f"u_star({knot})", score).verdict for score in ("1/2", "1")] == ["refuted", "proved"]
+
+
 def test_a_familys_smoothness_is_not_taken_from_beyond_the_predictions():
     savage = "(p**2 - p**3/3 if p <= a else a**2 - a**3/3 + (2 - a)*(p**2 - a**2)/2)"
     rule = f"{savage} - y*(2*p - p**2/2 if p <= a else 2*a - a**2/2 + (2 - a)*(p - a))"

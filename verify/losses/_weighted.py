@@ -1,13 +1,14 @@
 """The theory of a margin loss at any threshold, carried over from that at 1/2, and the bound that follows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from . import _enclosures, _shapes
 from ._cost import ARGUED, Cost
 from ._enclosures import Bounds
 from ._evidence import Argument, Line, together
-from ._formulas import Piece, between, filled, joined, only_where, within
+from ._formulas import Piece, between, filled, joined, only_where, substituted, within
 from ._loss import as_text
 from ._theory import Pieces, Theory, simplified, with_knots
 
@@ -147,6 +148,11 @@ class Weighted:
     def _weighted(self, plain: Pieces, formula: str, variable: str, knots: Sequence[str]) -> Pieces | None:
         line = Line("With the weights:", formula, where={f"plain({variable})": joined(plain.value, variable)})
         found = simplified(self.theory.desk, self.theory.family, line, variable, knots)
+        if found and not all(piece.has_high for piece in plain.value):
+            desk = replace(self.theory.desk, where={**self.theory.desk.where, **line.where})
+            found = with_knots(
+                desk, found, variable, lambda at, value: f"{substituted(formula, **{variable: at})} == ({value})"
+            )
         return found and together(found.value, plain, found)
 
     def _closed_form_at(self, regret: str) -> Bounds | None:
