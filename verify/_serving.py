@@ -5,7 +5,6 @@ import logging
 import os
 import pickle
 import queue
-import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -16,7 +15,6 @@ from ._progress import LOGGER, STAGE
 from .language._errors import InputError
 
 RECURSION_LIMIT = 3_000
-NO_LIFELINE = -1
 _COLLECT_AFTER = (50_000, 20, 50)  # a search makes millions of small trees, and hardly a cycle
 
 
@@ -32,15 +30,6 @@ def relay(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
     deliver(None)
 
 
-def _end_with_parent(lifeline: int) -> None:
-    """A second process watches, since no thread of this one runs during a long native call."""
-    if os.fork() == 0:
-        os.closerange(0, 3)
-        os.read(lifeline, 1)
-        os.killpg(0, signal.SIGKILL)
-    os.close(lifeline)
-
-
 class _Forwarding(logging.Handler):
     def __init__(self, reply: Callable[[str, object], None]) -> None:
         super().__init__()
@@ -50,9 +39,7 @@ class _Forwarding(logging.Handler):
         self._reply("progress", (record.levelno, record.getMessage()))
 
 
-def serve(lifeline: int) -> None:
-    if lifeline != NO_LIFELINE:
-        _end_with_parent(lifeline)
+def serve() -> None:
     inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Whatever a job or a solver prints goes to standard error, and it has nothing to read.
     os.dup2(2, 1)

@@ -14,16 +14,18 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 import cloudpickle
 
 from ._progress import LOGGER, STAGE
-from ._serving import NO_LIFELINE, describe, relay, serve
+from ._serving import describe, relay, serve
 from .language._errors import InputError
 
 START_UP_SECONDS = 300
-_BOOT = f"import sys; sys.path[:] = sys.argv[2:]; from {serve.__module__} import serve; serve(int(sys.argv[1]))"
+_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {serve.__module__} import serve; serve()"
+# No thread of a worker runs during a long native call, so another process kills it if ours ends and closes the pipe.
+_WATCHDOG = ["/bin/sh", "-c", 'read -r _; kill -9 "-$0"']
 _HAS_GROUPS = os.name == "posix"
 # Workers run side by side, and a sum's last bits depend on how many threads share it.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -39,7 +41,7 @@ class WorkFailed(Exception):
 class Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._lifeline: IO[bytes] | None = None  # nothing is written to it: it closes when this process ends
+        self._watchdog: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._is_closed = False
@@ -82,19 +84,20 @@ class Worker:
 
     def stop(self) -> None:
         """With every process that a job has started."""
-        (process, lifeline), self._process, self._lifeline = (self._process, self._lifeline), None, None
-        if process:
+        (process, watchdog), self._process, self._watchdog = (self._process, self._watchdog), None, None
+        if process and _HAS_GROUPS:
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL) if _HAS_GROUPS else process.kill()
-            process.wait()
-        for pipe in filter(None, (process.stdin if process else None, lifeline)):
+                os.killpg(process.pid, signal.SIGKILL)
+        for own in filter(None, (watchdog, process)):
+            own.kill()
+            own.wait()
             with suppress(OSError):
-                pipe.close()
+                own.stdin.close()  # type: ignore[union-attr]
 
     def _disown(self) -> None:
-        if self._lifeline:
-            self._lifeline.close()
-        self._process, self._lifeline, self._lock = None, None, threading.Lock()
+        if self._watchdog:
+            self._watchdog.stdin.close()  # type: ignore[union-attr]
+        self._process, self._watchdog, self._lock = None, None, threading.Lock()
 
     def _send(self, message: bytes) -> None:
         process = self._process
@@ -108,19 +111,23 @@ class Worker:
             process.stdin.flush()  # type: ignore[union-attr]
 
     def _started(self) -> subprocess.Popen[bytes]:
-        far_end, near_end = os.pipe()
-        self._lifeline = os.fdopen(near_end, "wb", buffering=0)
-        with os.fdopen(far_end, "rb"):
-            process = self._process = subprocess.Popen(
-                [sys.executable, "-c", _BOOT, str(far_end if _HAS_GROUPS else NO_LIFELINE), *map(str, sys.path)],
+        process = self._process = subprocess.Popen(
+            [sys.executable, "-c", _BOOT, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # A fixed hash seed gives the same proof on every run.
+            env=_ONE_THREAD | dict(os.environ) | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"},
+            # Ctrl-C is for the parent to act on.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        if _HAS_GROUPS:
+            self._watchdog = subprocess.Popen(
+                [*_WATCHDOG, str(process.pid)],
                 stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                pass_fds=[far_end] if _HAS_GROUPS else [],
-                # A fixed hash seed gives the same proof on every run.
-                env=_ONE_THREAD | dict(os.environ) | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"},
-                # Ctrl-C is for the parent to act on.
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
                 start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         self._replies = queue.SimpleQueue()
         threading.Thread(target=relay, args=(process.stdout, self._replies.put), daemon=True).start()
