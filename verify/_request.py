@@ -103,6 +103,8 @@ def _as_text(formulas: list[Any], vars: Mapping[str, str] | None) -> tuple[list[
     domains, signs = {str(name): domain for name, domain in dict(vars or {}).items()}, []
     for symbol in symbols:
         is_integer, sign = assumptions_of(symbol)
+        if not (is_integer or symbol.name.isascii()):
+            domains.setdefault(symbol.name, "reals")  # so that a name such as π is not read as notation
         if is_integer and not str(domains.setdefault(symbol.name, "integers")).strip().startswith("integers"):
             raise InputError(f"SymPy takes {symbol} for an integer, so its domain must be one of integers")
         signs += [f"{symbol} {sign} 0"] if sign else []

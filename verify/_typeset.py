@@ -80,10 +80,18 @@ def _with_primes(tree: Node) -> str:
     for node in reversed(list(walk(tree))):
         match node:
             case Call("diff", (Call("diff", (body, inner)), variable)) if inner == variable:
-                latex = latex.replace(to_latex(node), _derivative(body, variable, 2))
+                latex = _replaced(latex, node, _derivative(body, variable, 2))
             case Call("diff", (body, variable)):
-                latex = latex.replace(to_latex(node), _derivative(body, variable, 1))
+                latex = _replaced(latex, node, _derivative(body, variable, 1))
     return latex
+
+
+def _replaced(latex: str, derivative: Node, short: str) -> str:
+    """A derivative with a prime needs no brackets before another factor."""
+    long = to_latex(derivative)
+    if not short.startswith(r"\frac"):
+        latex = latex.replace(rf"\left({long}\right) \,", rf"{short} \,")
+    return latex.replace(long, short)
 
 
 def _derivative(body: Node, variable: Node, order: int) -> str:

@@ -71,7 +71,7 @@ def _is_notation(text: str, read_plainly: Callable[[str], object], declared: Col
 def _typeset_names(text: str, declared: Collection[str]) -> list[str]:
     """Such as π and eˣ, unless the user declares them or a loop binds them."""
     looped = re.findall(r"\w+", " ".join(re.findall(r"\bfor\s([\w\s,()]{1,80}?)\sin\s", text)))
-    return [name for name in re.findall(r"\w+", text) if is_typeset(name) and name not in (*declared, *looped)]
+    return [name for name in re.findall(r"\w+", text) if is_typeset(name, declared) and name not in looped]
 
 
 def _plainly(text: str, read: Callable[[str], _Read]) -> _Read | None:
@@ -158,7 +158,7 @@ class _Translation:
         if tree is None:
             return None
         names, free = self.names, variables(tree).difference(local)
-        if typeset := [name for name in free if is_typeset(name) and name != "π" and name not in names.given]:
+        if typeset := [name for name in free if is_typeset(name, names.given) and name != "π"]:
             if is_python:
                 raise InputError(f"{_quoted(text)}: {min(typeset)} could be a name or a formula: type it with ** and *")
             return None

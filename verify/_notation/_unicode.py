@@ -4,6 +4,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
 _OPERATORS = {
     **dict.fromkeys("−–‐‑﹣", "-"),
@@ -34,10 +35,13 @@ def with_plain_operators(text: str) -> str:
     return re.sub("[⁰¹²³⁴-⁹]+", lambda digits: "**" + unicodedata.normalize("NFKC", digits[0]), text)
 
 
-def is_typeset(name: str) -> bool:
-    """Whether what passes for a name in Python holds π, a raised or lowered letter, or a letter in a math font."""
-    marks = (unicodedata.decomposition(character).partition(" ")[0] for character in name)
-    return ("π" in name and "_" not in name) or any(mark in (*_SCRIPTS, "<font>") for mark in marks if name != "ℓ")
+def is_typeset(name: str, declared: Collection[str]) -> bool:
+    """Whether a Python name holds π, a raised letter, a math font, or a subscript on a declared name."""
+    marks = {unicodedata.decomposition(character).partition(" ")[0] for character in name.replace("ℓ", "l")}
+    is_entry = "<sub>" in marks and name[0] in declared
+    return name not in declared and (
+        ("π" in name and "_" not in name) or is_entry or bool(marks & {"<super>", "<font>"})
+    )
 
 
 def as_latex(text: str) -> str:
