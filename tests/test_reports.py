@@ -28,9 +28,9 @@ def test_what_a_report_shows(cli, claims_file, snapshot):
     cli("run", claims_file(TRUE, FALSE))
     files = snapshot()
     index, page = files["index.md"].decode(), files["mine/claims.md"].decode()
-    assert "| Mine | 2 | 1 | 0 | 0 | 0 |" in index
+    assert "| Mine | 1 | 1 | 1 | 0 | 0 | 0 | 0 |" in index
     assert index.index("[eq-7]") < index.index("[lemma-2]")
-    assert "proved †" in index
+    assert "one step checked †" in index
     for shown in ("```math\nx^2\n```", r"x \in [0, 2]", "Take $`x = 2`$", "start from x = 0", "A link."):
         assert shown in page
     assert "verify run mine.py --only eq-7\n" in page

@@ -47,12 +47,12 @@ def write() -> Lesson:
 
     lesson.section("The logistic loss")
     lesson.step(
-        r"With $\sigma(u) = 1/(1 + e^{-u})$, the slope of the risk is",
+        r"With $\mathrm{sigmoid}(u) = 1/(1 + e^{-u})$, the slope of the risk is",
         "diff(C_l(eta, u), u) == sigmoid(u) - eta",
         CHANCES,
     )
     lesson.step(
-        r"As $\sigma$ rises, the risk falls and then rises. It turns at the log-odds:",
+        r"As the sigmoid rises, the risk falls and then rises. It turns at the log-odds:",
         "sigmoid(log(eta/(1 - eta))) == eta",
         CHANCES,
     )
@@ -80,7 +80,7 @@ def write() -> Lesson:
         label="Worked example",
     )
     lesson.say(r"""But the best hinge score is 1 whether $\eta$ is 0.51 or 0.99, so it says nothing of how sure to be.
-    The best logistic score gives $\eta$ back, as $\sigma(u)$.""")
+    The best logistic score gives $\eta$ back, as $\mathrm{sigmoid}(u)$.""")
     figure, (left, right) = panels(("class probability η", "best score"), ("regret ε", "calibration function ψ(ε)"))
     chances = np.linspace(0.501, 0.99, 200)
     for name, loss in (("hinge", hinge), ("logistic", logistic)):

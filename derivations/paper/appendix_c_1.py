@@ -86,8 +86,8 @@ section = Section(
                 where=MEAN_GAP,
                 title="The gap exceeds its mean by at most 2√(log(1/δ)/n)",
                 scope="case",
-                about="""This search covers small n only, where the printed lemma is not known to fail either. The next
-                experiment goes further.""",
+                about="""This search covers small n only, where the printed lemma is not known to fail either. The
+                experiment lemma-1-tails goes further.""",
                 argued="""This claim covers one predictor and two atoms. For every class and distribution, the bound
                 follows from eq-134-repair and Lemma 3.""",
             ),
@@ -149,6 +149,10 @@ section = Section(
             scope="whole",
             argued=r"""The printed $\ne 0$ is read as "not always 0", which is all that the paper needs. The mean is 0
             when the two samples are equal.""",
+        ),
+        Text(
+            "Eqs 69 to 73 write out that mean for two points.",
+            kind="argued",
             covers=["eq-69..73"],
         ),
         Text(

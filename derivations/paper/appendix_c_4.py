@@ -79,7 +79,7 @@ section = Section(
                 "bound(1/sqrt(2*n)) == (8 + 24*sqrt(2))/sqrt(2*n) + 24*sqrt(2)*G*log(2*n)",
                 vars=COMPLEXITY,
                 where=EQ_150,
-                title="The 32 of Eq 153 should be 8 + 24√2",
+                title="At that ε, Eq 150 has the constant 8 + 24√2, and not 32",
             ),
         ),
         Experiment(

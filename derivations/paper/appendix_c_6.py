@@ -56,7 +56,7 @@ section = Section(
             r"""The second sums of Eqs 161, 162, 166 and 167 lack the tilde on $v_i$. With it, Eqs 163 and 168 follow
             from the lines before them. The last sign of Eq 170 is reversed. The real error is in Eqs 162 and 167, which
             use the weights of one predictor for the other: see eq-122.""",
-            title="Typos in the proof",
+            title="Typos in the proof of Lemma 4",
             kind="typo",
             covers=["eq-161", "eq-163", "eq-166", "eq-168", "eq-170"],
         ),

@@ -149,7 +149,14 @@ the_rest = Section(
             printed=r"g^{(k)} \le \frac{\beta C}{D}, \qquad \beta = 6,\ C = 2C_f,\ C_f \le B^2,\ D = k + 2",
             about="This breaks the proof's constant. It does not refute Lemma 5, and Theorem 3 names no constant.",
             expect="refuted",
-            repair="beta*(2*C_f)/(T + 2) <= 12*B**2/(T + 2)",
+            repair=Claim(
+                "eq-185-constant-repair",
+                "beta*(2*C_f)/(T + 2) <= 12*B**2/(T + 2)",
+                vars=TREE_RUN | {"C_f": "(0, B**2]"},
+                where={"beta": "6"},
+                title="D.2's constants give 12 in place of 6",
+                scope="step",
+            ),
         ),
         Claim(
             "eq-186",

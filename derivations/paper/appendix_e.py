@@ -158,7 +158,7 @@ section = Section(
             r" + \frac{2(\Lambda' + \sqrt{2\eta T L(g^{(0)})})}{\rho} \sqrt{\frac\Lambda n}"
             r" + \sqrt{\frac{\log\frac1\delta}{2n}}",
             about="""After a poor start the average is still on the wrong side, long after the iterates have
-            crossed. The bound needs the repair of Theorem 4, and a radius that does not depend on the sample.""",
+            crossed. The bound needs the last iterate, and a radius that does not depend on the sample.""",
             argued=POINT_MASS,
             hints={
                 "counterexample": {"k": "1", "w": "3", "g0": "-80", "T": "120", "gamma": "1"}

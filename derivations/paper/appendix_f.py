@@ -17,7 +17,7 @@ section = Section(
             r"""The appendix writes $\sigma$ for both the activation and the link, and both $\mu$ and $\nu$ for the
             data's distribution. Its "gradient descent (6)" points at an unrelated equation. Its Assumption 1 is not
             that of Section 4.2; the four parts are called (A1) to (A4).""",
-            title="Clashing names",
+            title="Clashing names in Appendix F",
             kind="typo",
             covers=["assumption-1"],
         ),

@@ -33,7 +33,7 @@ section = Section(
         Text(
             r"""The integral in Eqs 9 and 11 has its own variable $\epsilon'$ as its lower limit. Eq 113 shows that
             $\epsilon$ is meant. "Any $\delta \gt 0$" is read as $\delta \lt 1$, where the root is real. The
-            counterexamples below have an integrand of 0, so they do not depend on the limit.""",
+            counterexample to Theorem 1 has an integrand of 0, so it does not depend on the limit.""",
             title="Typos in Theorems 1 and 2",
             kind="typo",
             covers=["eq-9", "eq-11"],

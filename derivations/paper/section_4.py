@@ -29,7 +29,7 @@ section = Section(
         Text(
             """With the gradients as the paper states them, Eqs 13 and 14 are the definitions of smCE and of the dual
             smCE on the training set. The three case studies use cross-entropy, so the lost factor reaches only
-            Eq 13 and Appendix G.""",
+            Eq 13.""",
             kind="definition",
             covers=["eq-13..14"],
         ),

@@ -52,7 +52,7 @@ section = Section(
             about=r"""The logits never leave $[-B, B]$, so a prediction stays $\sigma(-B)$ away from a certain label,
             while the bound tends to 0. The theorem itself is false, and not only its proof.""",
             argued=f"""{ONE_TREE_POINT} The certificate is for $C_5 = 6$, the constant of the proof. Four
-            proved claims extend it to every constant. By induction the logit stays below $B$ (theorem-3-invariant).
+            checked steps extend it to every constant. By induction the logit stays below $B$ (theorem-3-invariant).
             So the error stays above a floor (theorem-3-mean-residual and theorem-3-floor), and the bound falls below
             that floor (theorem-3-every-constant).""",
             hints={"counterexample": {"B": "2", "T": "198"}},

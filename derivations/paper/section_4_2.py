@@ -81,9 +81,10 @@ section = Section(
             title="The dual smCE of the averaged iterate falls like 1/√T",
             scope="case",
             printed=EQ_23,
-            about="""The theorem is false even if Assumption 1 is normalised, as it is here. The average of the
-            iterates lags behind them, and the proof moves it inside a function that is not convex (eq-209). The
-            witness starts far on the wrong side, which the theorem allows. The fault is the average's: for the last
+            about=r"""The theorem is false even if Assumption 1 is normalised, as it is here. The average of the
+            iterates lags behind them, and the proof moves it inside a function that is not convex (eq-209). The witness
+            starts far on the wrong side, which the theorem allows. Eq 23 also drops the factor $\sqrt2$ of Eq 210, and
+            so fails from the start 0 too: at $T = 1$ and $w = 3$ the error is 1/2, and the bound 0.481. For the last
             iterate, no failure of the printed bound was found.""",
             argued=rf"{ONE_KERNEL_POINT} The start has the norm $\Lambda' = |g_0|/\sqrt k$.",
             hints={"counterexample": FAR_START},
@@ -105,7 +106,7 @@ section = Section(
             "theorem-4-repair-runs",
             kernel_runs.THEOREM_4_REPAIR,
             title="With a factor √2, the last error and the mean error of training runs meet Theorem 4's bound",
-            about="The runs are those of eq-22-repair-runs.",
+            about="The runs are those of eq-22-repair-runs. This bound, from Eq 210, is weaker than the repair's.",
         ),
         Experiment(
             "theorem-4-from-zero",

@@ -89,10 +89,17 @@ section = Section(
             printed=r"\beta = 0,\ T = \Theta(\gamma^{-2}\epsilon^{-1}\log^2(1/\epsilon)),\ w = \Theta(m^{-1})",
             about="""The paper does not print this inequality; it is needed to get the corollary from Corollary 6 and
             Theorem 8. This closes that route, and does not refute the corollary.""",
-            argued="The certificate is for the multiple 1000. By the repair, none is enough.",
+            argued="The certificate is for the multiple 1000. The true size of the term shows that none is enough.",
             hints={"counterexample": {"gamma": "1", "eps": "10**-10", "m": "10**17"}},
             expect="refuted",
-            repair="training**2 == eps/log(1/eps)**2",
+            repair=Claim(
+                "section-4-3-second-rate-repair",
+                "training**2 == eps/log(1/eps)**2",
+                vars=SMALL,
+                where=SECOND_CHOICE,
+                title="With choice (ii), the training term comes only to √ε/log(1/ε)",
+                scope="step",
+            ),
         ),
     ],
 )
