@@ -22,7 +22,7 @@ from ..language._tree import (
     rational_value,
     variables,
 )
-from ._expressions import ACCENTS
+from ._brackets import ACCENTS, lone_argument
 from ._indices import shifted
 from ._sums import INFINITY, Sums
 from ._tokens import OPENING
@@ -52,7 +52,7 @@ class Reader(Sums):
             return self._function()
         if token.kind == "name" or token.text in ACCENTS:
             return self._named()
-        lone = self._lone_argument() if token.text in ("[", r"\{") and self.at.position != self._operand_at else ()
+        lone = lone_argument(self.at) if token.text in ("[", r"\{") and self.at.position != self._operand_at else ()
         if lone and self.at.peek(len(lone) + 2).text not in ("_", "^"):
             brackets = f"{token.text}...{OPENING[token.text]}"
             raise InputError(f"{brackets} around one value could be its whole or its fractional part")
@@ -105,14 +105,11 @@ class Reader(Sums):
         """It is 0 where there are too few to choose from."""
         n, k = self._two_arguments()
         top, left, right = (Call("factorial", (part,)) for part in (n, k, difference(n, k)))
-        usual, count, spare = (
-            call("/", top, call("*", left, right)),
-            rational_value(k),
-            rational_value(difference(n, k)),
-        )
+        usual = call("/", top, call("*", left, right))
+        count, spare = rational_value(k), rational_value(difference(n, k))
         if count is not None and spare is not None and min(count, spare) >= 0:
             return usual
-        if count in range(1, MAX_FALLING + 1) and count is not None:
+        if count is not None and count in range(1, MAX_FALLING + 1):
             falling = reduce(lambda product, j: call("*", product, shifted(n, -j)), range(1, int(count)), n)
             return call("/", falling, number(math.factorial(int(count))))
         is_inside = Call("and", (Call("<=", (ZERO, k)), Call("<=", (k, n))))

@@ -97,7 +97,7 @@ def _is_more_before_the_claim(reader: Reader) -> bool:
 
 
 def _is_one_bracket(tokens: Sequence[Token]) -> bool:
-    return 0 not in depths(tokens)[:-1]
+    return 0 not in depths(tokens[:-1])
 
 
 def _is_membership(reader: Reader) -> bool:

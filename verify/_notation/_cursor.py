@@ -49,8 +49,8 @@ class Cursor:
 
     def group(self) -> list[Token]:
         """The bracket that comes next and what it holds, without the closing one."""
-        rest = self.tokens[self.position :]
-        return [token for token, _ in takewhile(lambda pair: pair[1] > 0, zip(rest, depths(rest), strict=True))]
+        length = sum(1 for _ in takewhile(lambda depth: depth > 0, depths(self.tokens[self.position :])))
+        return self.tokens[self.position : self.position + length]
 
     def split_digit(self) -> None:
         """As TeX does in \\frac12, take only the first digit of a number as the next token."""

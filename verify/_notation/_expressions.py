@@ -10,20 +10,17 @@ from ..language._errors import InputError
 from ..language._parser import parse
 from ..language._printing import to_text
 from ..language._tree import RELATIONS, ZERO, Call, Node, Number, Symbol, call, is_whole, variables
+from ._brackets import ACCENTS, BRACKETS, lone_argument, lone_term, refuse_commas_in_numbers
 from ._cursor import Cursor
 from ._doubts import Doubts
 from ._names import GREEK, Names
 from ._tokens import OPENING, Token, ends_operand
 
 EULER = Symbol("E")
-ACCENTS = (r"\hat", r"\bar", r"\tilde", r"\mathcal", r"\mathfrak")
 _STARTS = ("(", "[", "{", r"\{", r"\lvert", r"\lVert", r"\langle", r"\cases", r"\frac", r"\binom", r"\sqrt", r"\surd")
 _BRACE_IT = "Put the whole exponent in braces"
 _BIG = (r"\sum", r"\lim")
 _NUMERAL_FRACTION = re.compile(r"\\frac (\d\d |(\d |\{ \d+ \} )(\d|\{ \d+ \}))")
-MAX_NAME_TOKENS = 16
-_LONE = re.compile(r"(a|~a|~\{a\})(_a|_\{[a+-]+\}|'|\^\*|\^\{\*\})*")  # a for a name or a number, ~ for an accent
-BRACKETS = ("(", "[", r"\{")
 
 
 class Stop(NamedTuple):
@@ -249,9 +246,9 @@ class Expressions(ABC):
 
     def _before_bracket(self, name: str, tree: Node) -> Node:
         """A product needs no brackets around one name or number, so those suggest a function."""
-        lone = self._lone_argument()
+        lone = lone_argument(self.at)
         seen = self.names.arguments[name]
-        term = lone or self._one_term()
+        term = lone or lone_term(self.at)
         seen |= {term} if term else set()
         has_script = self.at.peek(len(lone) + 2).text in ("^", "_", "!")
         is_known = self._is_given(name)
@@ -261,24 +258,10 @@ class Expressions(ABC):
         items = self._items()
         if items[1:] and self.names.is_settled:
             raise InputError(f"the function {name} is not defined: define it with where")
-        declare = "" if self._is_given(name) else ", or declare it"
+        declare = "" if self._is_given(name) or name in ("pi", "E") else ", or declare it"
         if items[1:] or self.doubts.second(f"Define {name} with where{declare}, or write * for a product"):
             return self._with_scripts(Call(to_text(tree), items))
         return call("*", tree, self._with_scripts(items[0]))
-
-    def _one_term(self) -> tuple[str, ...]:
-        """The texts inside the brackets that come next, if those hold no sum and no fraction."""
-        texts = tuple(token.text for token in self.at.group()[1:])
-        return () if {"+", "-", "/", r"\frac"} & set(texts[1:]) or texts[:1] == (r"\frac",) else texts
-
-    def _lone_argument(self) -> tuple[str, ...]:
-        """The texts inside the brackets that come next, if those hold one name or number."""
-        closing, shape = OPENING[self.at.peek().text], ""
-        for token in (self.at.peek(k) for k in range(1, MAX_NAME_TOKENS)):
-            if token.text == closing:
-                return tuple(self.at.peek(k + 1).text for k in range(len(shape))) if _LONE.fullmatch(shape) else ()
-            shape += "a" if token.kind in ("name", "number") else "~" if token.text in ACCENTS else token.text[:1]
-        return ()
 
     def _items(self) -> tuple[Node, ...]:
         """What a pair of brackets holds."""
@@ -289,20 +272,8 @@ class Expressions(ABC):
             commas += [self.at.position - 1] * bool(items)
             items.append(self.at.nested(self.formula))
         self.at.expect(closing)
-        self._refuse_commas_in_numbers(commas)
+        refuse_commas_in_numbers(self.at.tokens, commas)
         return tuple(items)
-
-    def _refuse_commas_in_numbers(self, commas: list[int]) -> None:
-        tokens = self.at.tokens
-        for left, comma, right in (tokens[place - 1 : place + 2] for place in commas):
-            if left.kind == right.kind == "number" and not (comma.spaced or right.spaced):
-                is_group = len(right.text.partition(".")[0]) == 3 and left.text != "0"
-                stands_out = any(tokens[place + 1].spaced for place in commas)
-                if stands_out or (is_group and commas[1:]) or (right.text[0] == "0" and right.text[1:2].isdigit()):
-                    raise InputError(
-                        f"it is ambiguous: {left.text},{right.text} could be one number or two."
-                        " Write a number without a comma, or put a space after it"
-                    )
 
     def _number(self) -> Node:
         text = self.at.advance().text

@@ -6,7 +6,8 @@ from collections import defaultdict
 from ..language._errors import InputError
 from ..language._functions import FUNCTIONS
 from ..language._tree import ENTRY, ZERO, Call, Node, Number, Symbol, call, number, variables
-from ._expressions import ACCENTS, BRACKETS, EULER, Expressions
+from ._brackets import ACCENTS, BRACKETS
+from ._expressions import EULER, Expressions
 from ._indices import shifted
 from ._names import GREEK, built_in
 from ._tokens import SHORT_FUNCTIONS, Token

@@ -127,9 +127,9 @@ def tokens_of(text: str, names: Names, is_latex: bool) -> list[Token]:
     return _without_braces_around_arguments(_with_bold(tokens))
 
 
-def depths(tokens: Sequence[Token]) -> list[int]:
+def depths(tokens: Sequence[Token]) -> Iterator[int]:
     """How many brackets are open after each token."""
-    return list(accumulate((token.text in OPENING) - (token.text in OPENING.values()) for token in tokens))
+    return accumulate((token.text in OPENING) - (token.text in OPENING.values()) for token in tokens)
 
 
 def ends_operand(token: Token) -> bool:
@@ -146,7 +146,7 @@ def _parting(spaces: Sequence[re.Match[str]], keeps_lines: bool, is_latex: bool)
 
 def _without_braces_around_arguments(tokens: list[Token]) -> list[Token]:
     """As in f{\\left(x\\right)}, where they only change the spacing."""
-    levels, dropped = depths(tokens), set[int]()
+    levels, dropped = list(depths(tokens)), set[int]()
     for place in range(1, len(tokens) - 1):
         is_argument = place > 1 and tokens[place - 2].text in (r"\frac", r"\binom")
         if tokens[place - 1].kind == "name" and tokens[place].text + tokens[place + 1].text == "{(" and not is_argument:
@@ -157,7 +157,7 @@ def _without_braces_around_arguments(tokens: list[Token]) -> list[Token]:
 
 def _with_bold(tokens: list[Token]) -> list[Token]:
     """Each command for bold becomes the font of the names in its argument."""
-    levels, kept = depths(tokens), list[Token]()
+    levels, kept = list(depths(tokens)), list[Token]()
     end, unbraced = -1, set[int]()
     for place, token in enumerate(tokens):
         if token.text == r"\boldsymbol":
