@@ -79,6 +79,7 @@ REFUSED = [
     (r"\Log x \le x", None, r"found '\\Log'"),
     (r"\Max(x, y) \ge x", None, r"found '\\Max'"),
     (r"\mathrm{Exp}[X + Y] \ge 0", None, "Define Exp"),
+    (r"\Exp[X + Y] \ge 0", None, "your own macro, write it out, declare Exp"),
     (r"\operatorname{Var} X \ge 0", None, "operator"),
     (r"\operatorname{Var}[X] \ge 0", None, "Define Var"),
     (r"\frac{\Delta y}{\Delta x} = \frac{y}{x}", None, "operator"),

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ..language._errors import InputError, TooLarge
 from ..language._parser import MAX_NESTING
-from ._tokens import END, Token, depths
+from ._tokens import END, Token, depths, is_unknown_macro
 
 _Read = TypeVar("_Read")
 _ADVICE = {
@@ -75,5 +75,7 @@ class Cursor:
     def unexpected(self, wanted: str) -> InputError:
         token, before = self.peek(), " ".join(self.peek(k).text for k in range(-6, 0)).strip()
         found = "the end" if token.kind == "end" else f"'{token.text[:30]}'"
-        advice = next((f" ({advice})" for marks, advice in _ADVICE.items() if token.text in marks), "")
+        own_macro = f" (if it is your own macro, write it out, declare {token.text[1:30]}, or define it with where)"
+        listed = (f" ({advice})" for marks, advice in _ADVICE.items() if token.text in marks)
+        advice = next(listed, own_macro if is_unknown_macro(token) else "")
         return InputError(f"expected {wanted}{f' after {before[-60:]}' if before else ''}, found {found}{advice}")

@@ -67,6 +67,7 @@ _SPELLINGS = {
     "otherwise": "else",
 }
 _MARKS = {other: mark for mark, others in _SPELLINGS.items() for other in (mark, *others.split())}
+_KNOWN_MARKS = {*_MARKS, *OPENING, *OPENING.values(), r"\sum", r"\sqrt", r"\surd", r"\partial", r"\begin", r"\end"}
 _DISPLAYS = "equation|align|aligned|alignat|gather|gathered|multline|split|eqnarray|displaymath|math"
 _FONTS = {
     **dict.fromkeys(("operatorname", "mathrm"), "upright"),
@@ -130,6 +131,10 @@ def tokens_of(text: str, names: Names, is_latex: bool) -> list[Token]:
 def depths(tokens: Sequence[Token]) -> Iterator[int]:
     """How many brackets are open after each token."""
     return accumulate((token.text in OPENING) - (token.text in OPENING.values()) for token in tokens)
+
+
+def is_unknown_macro(token: Token) -> bool:
+    return bool(re.fullmatch(r"\\[a-zA-Z]+", token.text)) and token.text not in _KNOWN_MARKS
 
 
 def ends_operand(token: Token) -> bool:
