@@ -141,6 +141,12 @@ def test_a_terminal_gets_a_progress_bar(claims_file, tmp_path):
     assert b"0/2" in shown
 
 
+def test_a_wait_that_begins_inside_a_claims_file_leaves_the_answer_on_standard_output(claims_file, tmp_path):
+    slow = "import time, verify._waiting; time.sleep(verify._waiting.PATIENCE_SECONDS + 1)"
+    printed, shown = on_a_terminal(tmp_path, "run", claims_file('Claim("a", "1 > 0")', before=slow))
+    assert (len(printed["claims"]), b"Still working" in shown) == (1, True)
+
+
 def test_a_check_that_outlasts_its_timeout_is_a_rejection(cli):
     cli("prove", "1 + x <= exp(x)", "--save", "a.cert.json")
     done = cli("check", "a.cert.json", "--timeout", "1e-6", "--json")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ._progress import LOGGER, STAGE
 
 if TYPE_CHECKING:
-    from rich.status import Status
+    from rich.live import Live
 
 PATIENCE_SECONDS = 2
 
@@ -20,7 +20,7 @@ class _Waiting(logging.Handler):
         super().__init__()
         self.doing = "working"
         self._warned: set[str] = set()
-        self._status: Status | None = None
+        self._status: Live | None = None
         self._timer: threading.Timer | None = None
         self._turn = threading.Lock()
 
@@ -53,11 +53,15 @@ class _Waiting(logging.Handler):
 
     def _show(self) -> None:
         from rich.console import Console
+        from rich.live import Live
+        from rich.spinner import Spinner
 
         with self._turn:
             if self._timer:
-                self._status = Console(stderr=True, markup=False).status(self, spinner="line")
-                self._status.start()
+                # This is a timer's thread: were it to swap sys.stdout, it would race with the main one's redirection.
+                console = Console(stderr=True, markup=False)
+                self._status = Live(Spinner("line", self), console=console, transient=True, redirect_stdout=False)
+                self._status.start(refresh=True)
 
 
 WAITING = _Waiting()
