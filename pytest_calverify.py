@@ -36,11 +36,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_pycollect_makeitem(
     collector: pytest.Collector, name: str, obj: object
 ) -> list[pytest.Item | pytest.Collector] | None:
-    sources = sys.modules.get("verify._claims._sources")
+    sources = sys.modules.get("verify.papers.claims.sources")
     # Not isinstance, which would make a lazy proxy of someone else's load what it stands for.
     if not (sources and isinstance(collector, pytest.Module) and issubclass(type(obj), sources.Source)):
         return None
-    from verify._pytest_items import collect
+    from verify.cli.pytest_items import collect
 
     return collect(collector, name, _PROPERTY)
 

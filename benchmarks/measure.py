@@ -13,7 +13,7 @@ import polars as pl
 from scipy.stats import binom
 
 from verify import metrics
-from verify._measure._uncertainty import CONFIDENCE, uncertainty
+from verify.measure.uncertainty import CONFIDENCE, uncertainty
 
 ROWS = 1_000_000
 TARGET_RATIO = 40  # of whole processes: the command, over one that only parses the file

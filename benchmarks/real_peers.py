@@ -8,10 +8,10 @@ import sympy as sp
 import z3
 
 from verify import InputError
-from verify.language._functions import FUNCTIONS, instantiate
-from verify.language._statement import Statement, read_statement
-from verify.language._tree import POWERS, RELATIONS, Node, Number, Symbol, rational_value
-from verify.search._symbolic import to_sympy
+from verify.language.functions import FUNCTIONS, instantiate
+from verify.language.statement import Statement, read_statement
+from verify.language.tree import POWERS, RELATIONS, Node, Number, Symbol, rational_value
+from verify.notation.sympy_bridge import to_sympy
 
 
 class Inexpressible(Exception):

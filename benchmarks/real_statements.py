@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import verify
-from verify._worker import Worker, WorkFailed
-from verify.checker._work import forget
+from verify.checker.work import forget
+from verify.engine.worker import Worker, WorkFailed
 
 HERE = Path(__file__).parent
 SETS = {

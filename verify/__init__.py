@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from . import learners as learners
     from . import metrics as metrics
-    from ._claims._items import Claim, Experiment, Outcome, Text
-    from ._claims._sources import Section, Source
-    from ._proving import prove
-    from ._questions._asking import ask
-    from ._questions._reply import Reply
-    from ._result import Result
-    from .checker._certificate import check
-    from .checker._outcomes import CertificateError, Verdict
-    from .language._errors import InputError
-    from .losses._lesson import Lesson
-    from .losses._margin import margin_loss
-    from .losses._scoring import scoring_rule
+    from .checker.certificate import check
+    from .checker.outcomes import CertificateError, Verdict
+    from .engine.proving import prove
+    from .engine.questions.asking import ask
+    from .engine.questions.reply import Reply
+    from .engine.result import Result
+    from .language.errors import InputError
+    from .losses.lessons.lesson import Lesson
+    from .losses.margin import margin_loss
+    from .losses.scoring import scoring_rule
+    from .papers.claims.items import Claim, Experiment, Outcome, Text
+    from .papers.claims.sources import Section, Source
 
 __all__ = [
     "CertificateError",
@@ -41,18 +41,18 @@ __all__ = [
 
 # Each is imported on first use, so that `verify --help` starts at once.
 _HOMES = {
-    **dict.fromkeys(("Claim", "Experiment", "Outcome", "Text"), "._claims._items"),
-    **dict.fromkeys(("Section", "Source"), "._claims._sources"),
-    **dict.fromkeys(("CertificateError", "Verdict"), ".checker._outcomes"),
-    "InputError": ".language._errors",
-    "Lesson": ".losses._lesson",
-    "Reply": "._questions._reply",
-    "Result": "._result",
-    "ask": "._questions._asking",
-    "check": ".checker._certificate",
-    "margin_loss": ".losses._margin",
-    "prove": "._proving",
-    "scoring_rule": ".losses._scoring",
+    **dict.fromkeys(("Claim", "Experiment", "Outcome", "Text"), ".papers.claims.items"),
+    **dict.fromkeys(("Section", "Source"), ".papers.claims.sources"),
+    **dict.fromkeys(("CertificateError", "Verdict"), ".checker.outcomes"),
+    "InputError": ".language.errors",
+    "Lesson": ".losses.lessons.lesson",
+    "Reply": ".engine.questions.reply",
+    "Result": ".engine.result",
+    "ask": ".engine.questions.asking",
+    "check": ".checker.certificate",
+    "margin_loss": ".losses.margin",
+    "prove": ".engine.proving",
+    "scoring_rule": ".losses.scoring",
 }
 _MODULES = {"learners": ".learners", "lemmas": ".derivations.lemmas", "metrics": ".metrics"}
 

@@ -7,18 +7,18 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from verify.checker._derivative import derivative
-from verify.checker._goals import Goal
-from verify.checker._intervals import Interval, to_ball
-from verify.checker._normal_form import expanded, factored
-from verify.checker._outcomes import Undecided, Undefined
-from verify.checker._region import Region
-from verify.checker._resolve import resolve
-from verify.checker._taylor import least_value
-from verify.checker._terms import quotient_tree
-from verify.language._statement import read_statement
-from verify.language._tree import number
-from verify.search._estimates import Estimates, NoEstimate, to_fraction
+from verify.checker.algebra.derivative import derivative
+from verify.checker.algebra.normal_form import expanded, factored
+from verify.checker.algebra.terms import quotient_tree
+from verify.checker.arithmetic.intervals import Interval, to_ball
+from verify.checker.arithmetic.taylor import least_value
+from verify.checker.definedness import resolve
+from verify.checker.goals import Goal
+from verify.checker.outcomes import Undecided, Undefined
+from verify.checker.region import Region
+from verify.language.statement import read_statement
+from verify.language.tree import number
+from verify.numeric.estimates import Estimates, NoEstimate, to_fraction
 
 _FORMS = [
     *("({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "abs({})*({})", "({})**2 - ({})**3"),

@@ -6,10 +6,10 @@ The real prover supplies every premise that it can, so a test also shows which p
 import pytest
 
 from verify import CertificateError, check
-from verify.checker._averages import Averaging
-from verify.checker._certificate import statement_of
-from verify.checker._region import Region
-from verify.search._prover import ProofSearch
+from verify.checker.certificate import statement_of
+from verify.checker.region import Region
+from verify.checker.rules.samples.averages import Averaging
+from verify.search.reals.prover import ProofSearch
 
 S = {"S": "sample"}
 INTERIOR = {"S": "interior_sample"}

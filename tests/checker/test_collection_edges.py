@@ -3,7 +3,7 @@
 import pytest
 
 from verify import CertificateError, check
-from verify.checker import _constants
+from verify.checker.finite import constants
 
 EMPTY_OR_NOT = {"K": "integers [0, 1]", "z": "vector(K)"}
 ROWS = "sample((i/{0}, 1) for i in range({0}))"
@@ -72,7 +72,7 @@ def test_a_vast_collection_is_refused(certificate, tree, cause):
     ],
 )
 def test_all_the_work_in_a_loop_counts_against_its_steps(certificate, monkeypatch, term):
-    monkeypatch.setattr(_constants, "MAX_STEPS", 10_000)
+    monkeypatch.setattr(constants, "MAX_STEPS", 10_000)
     turns = 20 if term.startswith(("diff", "rate")) else 80
     with pytest.raises(CertificateError, match="steps"):
         check(certificate("refuted", f"sum({term} for k in range({turns})) < x", witness={"x": "0"}))

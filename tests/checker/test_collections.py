@@ -4,11 +4,11 @@ from fractions import Fraction
 import pytest
 
 import verify
-from verify.checker._members import TooMany
-from verify.checker._outcomes import Undecided, Undefined
-from verify.checker._region import Region
-from verify.checker._resolve import decide
-from verify.language._statement import read_statement
+from verify.checker.definedness import decide
+from verify.checker.finite.members import TooMany
+from verify.checker.outcomes import Undecided, Undefined
+from verify.checker.region import Region
+from verify.language.statement import read_statement
 
 WHERE = {
     "D": "sample((0, 1, 3), (1/2, 0, 2))",

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from verify import CertificateError, check
-from verify.checker import _certificate
+from verify.checker import certificate as _certificate
 
 
 def step(rule, fact, *premises, **fields):

@@ -5,10 +5,10 @@ from fractions import Fraction
 import pytest
 
 from verify import CertificateError, check
-from verify.checker import _certificate
-from verify.checker._outcomes import Undecided
-from verify.checker._resolve import constant
-from verify.language._tree import Call, Enclosed, number
+from verify.checker import certificate as _certificate
+from verify.checker.definedness import constant
+from verify.checker.outcomes import Undecided
+from verify.language.tree import Call, Enclosed, number
 
 PAIR = "sample((1/4, 1), (3/4, 0))"
 CONCAVE = "(y - v)*h(v) - h(v)**4/1000"

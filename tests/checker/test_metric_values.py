@@ -9,12 +9,12 @@ from random import Random
 import pytest
 from sympy.utilities.iterables import multiset_partitions
 
-from verify.checker._resolve import resolve
-from verify.language._samples import Row, Sample
-from verify.language._statement import read_statement
-from verify.language._tree import substitute
+from verify.checker.definedness import resolve
+from verify.language.samples import Row, Sample
+from verify.language.statement import read_statement
+from verify.language.tree import substitute
 from verify.metrics._programs import PROGRAMS
-from verify.search._evidence import recording
+from verify.search.metric_evidence.evidence import recording
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "data/metric-values.jsonl").read_text().splitlines()]
 CALLS = {name: f"{name}(S)" for name in CASES[0].keys() - {"id", "y_prob", "y_true"}} | {

@@ -7,13 +7,13 @@ from zlib import crc32
 import pytest
 
 import verify
-from verify._claims._loading import load
-from verify._claims._running import Settings, described, request_of, run, select
-from verify._files import certificate_files, read_certificate
-from verify._reports._coverage import Coverage
-from verify._reports._layout import certificate_path, files_of
-from verify._reports._pages import index_page
-from verify._reports._results import read_results
+from verify.documents.files import certificate_files, read_certificate
+from verify.papers.claims.loading import load
+from verify.papers.report.coverage import Coverage
+from verify.papers.report.layout import certificate_path, files_of
+from verify.papers.report.pages import index_page
+from verify.papers.report.results import read_results
+from verify.papers.run.running import Settings, described, request_of, run, select
 
 REPORTS = Path(__file__).parents[2] / "reports"
 SOURCES = read_results(REPORTS / "results.json")

@@ -8,14 +8,14 @@ from zlib import crc32
 import pytest
 
 import verify
-from verify._decide import measure_for
-from verify._files import certificate_files, read_certificate
-from verify.checker._certificate import goal_of
-from verify.checker._points import with_metrics
-from verify.language._statement import read_statement
-from verify.search._certifier import Certifier
-from verify.search._falsifier import Falsifier
-from verify.search._vectors import VectorFalsifier
+from verify.checker.certificate import goal_of
+from verify.checker.points import with_metrics
+from verify.documents.files import certificate_files, read_certificate
+from verify.engine.decide import measure_for
+from verify.language.statement import read_statement
+from verify.search.certifier import Certifier
+from verify.search.counterexamples.falsifier import Falsifier
+from verify.search.counterexamples.vectors import VectorFalsifier
 
 FILES = certificate_files(Path(__file__).parents[2] / "reports")
 # One in eight, chosen by name, so that the choice stays as it is when a claim is added.

@@ -2,9 +2,9 @@
 
 from verify.derivations import paper
 
-from verify._claims._records import Page, Record, SourceRecord
-from verify._claims._sources import sections_of, with_repairs
-from verify._reports._coverage import Coverage
+from verify.papers.claims.records import Page, Record, SourceRecord
+from verify.papers.claims.sources import sections_of, with_repairs
+from verify.papers.report.coverage import Coverage
 
 ITEMS = [item for section in sections_of(paper.source) for item, _ in with_repairs(section.claims)]
 RECORDS = [Record(kind="item", id=getattr(item, "id", ""), covers=list(item.covers)) for item in ITEMS]

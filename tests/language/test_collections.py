@@ -1,11 +1,11 @@
 import pytest
 
 from verify import InputError
-from verify.language._latex import to_latex
-from verify.language._parser import parse
-from verify.language._printing import to_text
-from verify.language._statement import read_statement
-from verify.language._tree import Symbol, substitute
+from verify.language.parser import parse
+from verify.language.printing import to_text
+from verify.language.statement import read_statement
+from verify.language.tree import Symbol, substitute
+from verify.notation.latex import to_latex
 
 VARS = {"S": "sample", "K": "integers [1, oo)", "z": "vector(K)", "p": "simplex(K)", "i": "reals", "x": "reals"}
 WHERE = {

@@ -9,13 +9,13 @@ from collections import defaultdict
 import pytest
 
 import verify
-from verify._request import make_request
-from verify.language._latex import to_latex
-from verify.language._parser import parse
-from verify.language._printing import to_text
-from verify.language._statement import read_statement
-from verify.language._tree import Call, Number, number, rational_value
-from verify.search._estimates import Estimates, NoEstimate
+from verify.engine.request import make_request
+from verify.language.parser import parse
+from verify.language.printing import to_text
+from verify.language.statement import read_statement
+from verify.language.tree import Call, Number, number, rational_value
+from verify.notation.latex import to_latex
+from verify.numeric.estimates import Estimates, NoEstimate
 
 NUMBERS = ["1", "2", "-2", "1/2", "0.5", "1e-3"]
 REAL_FORMS = [

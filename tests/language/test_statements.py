@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from verify import InputError
-from verify.language._latex import to_latex
-from verify.language._parser import parse
-from verify.language._printing import to_text
-from verify.language._statement import read_statement
-from verify.language._tree import rational_value
+from verify.language.parser import parse
+from verify.language.printing import to_text
+from verify.language.statement import read_statement
+from verify.language.tree import rational_value
+from verify.notation.latex import to_latex
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from verify._cli import main
+from verify.cli.main import main
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ import pytest
 import sympy as sp
 
 import verify
-from verify.losses import _candidates, _evidence
+from verify.losses.proposals import candidates
+from verify.losses.theory import prover
 
 eps, eta, B = sp.symbols("eps eta B")
 derive = cache(verify.margin_loss)
@@ -92,11 +93,11 @@ def test_a_cost_moves_the_threshold():
 
 def test_a_wrong_proposal_is_not_believed(monkeypatch):
     """The hinge's risk is 1 at the score 0, which is not its minimum."""
-    lie, honest = [_candidates.Minimum("1/2", "1", "1", "0", is_stationary=True)], _evidence.Desk.propose
+    lie, honest = [candidates.Minimum("1/2", "1", "1", "0", is_stationary=True)], prover.Desk.propose
     monkeypatch.setattr(
-        _evidence.Desk,
+        prover.Desk,
         "propose",
-        lambda desk, job, *args: lie if job is _candidates.minima else honest(desk, job, *args),
+        lambda desk, job, *args: lie if job is candidates.minima else honest(desk, job, *args),
     )
     loss = verify.margin_loss(HINGE)
     assert (loss.minimum, loss.psi, loss.calibrated) == (None, None, True)

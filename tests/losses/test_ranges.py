@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import verify
-from verify.losses._curves import curve
-from verify.losses._formulas import estimate
-from verify.search._estimates import NoValue
+from verify.losses.formulas import estimate
+from verify.losses.proposals.curves import curve
+from verify.numeric.estimates import NoValue
 
 margin, scoring = cache(verify.margin_loss), cache(verify.scoring_rule)
 HINGE, STEP = "max(0, 1 - u)", "(1 - y) if p >= 1/2 else y"

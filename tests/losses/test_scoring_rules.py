@@ -2,7 +2,7 @@ import pytest
 import sympy as sp
 
 import verify
-from verify.losses._dual_bounds import on_random_samples
+from verify.losses.theory.dual_bounds import on_random_samples
 
 p, s, eta = sp.symbols("p s eta")
 

@@ -9,12 +9,12 @@ from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
 from verify import metrics
-from verify._cli import app
-from verify._commands._measure import measure_file
-from verify._measure._bounds import bounds_on
-from verify._measure._measurement import MAX_DISTINCT
-from verify._measure._options import Options
-from verify.language._errors import InputError
+from verify.cli.commands.measure import measure_file
+from verify.cli.main import app
+from verify.language.errors import InputError
+from verify.measure.bounds import bounds_on
+from verify.measure.measurement import MAX_DISTINCT
+from verify.measure.options import Options
 
 DATA = Path(__file__).parents[1] / "data"
 CASES = [json.loads(line) for line in (DATA / "prediction-files.jsonl").read_text(encoding="utf-8").splitlines()]

@@ -12,9 +12,9 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from verify._measure._options import Options
-from verify._measure._predictions import read_predictions
-from verify.language._errors import InputError
+from verify.language.errors import InputError
+from verify.measure.options import Options
+from verify.measure.reader.predictions import read_predictions
 
 ROWS = [["p", "y", "w"], [0.2, 0, 1], [0.7, 1, 2], [0.9, 1, 3], [0.4, 0, 1]]
 ODD_CELLS = [
@@ -153,7 +153,7 @@ def test_a_file_is_read_or_refused(kind, capfd):
 
 
 def test_a_parquet_file_that_aborts_its_reader_is_refused(monkeypatch):
-    monkeypatch.setattr("verify._measure._formats._read_parquet_silently", lambda content: os._exit(134))
+    monkeypatch.setattr("verify.measure.reader.formats._read_parquet_silently", lambda content: os._exit(134))
     with pytest.raises(InputError, match="damaged"):
         read_predictions(PARQUET, Options())
 

@@ -8,9 +8,9 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from verify._measure._options import Options
-from verify._measure._predictions import read_predictions
-from verify.language._errors import InputError
+from verify.language.errors import InputError
+from verify.measure.options import Options
+from verify.measure.reader.predictions import read_predictions
 
 CLEAN = ([0.2, 0.7, 0.9], [0, 1, 1])
 ROWS = [["p", "y"], [0.2, 0], [0.7, 1], [0.9, 1]]

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binom
 
 from verify import metrics
-from verify._measure._uncertainty import uncertainty
+from verify.measure.uncertainty import uncertainty
 
 GRID = np.linspace(0.02, 0.98, 25)
 MODELS = {  # the predictions, and the true chance of the label 1 at each

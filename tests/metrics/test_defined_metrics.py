@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from verify import InputError, metrics
-from verify.checker._resolve import resolve
-from verify.language._samples import Row, Sample
-from verify.language._statement import read_statement
-from verify.language._tree import substitute
-from verify.search._evidence import recording
+from verify.checker.definedness import resolve
+from verify.language.samples import Row, Sample
+from verify.language.statement import read_statement
+from verify.language.tree import substitute
+from verify.search.metric_evidence.evidence import recording
 
 CLASSES = ("lipschitz(2, 1/2)", "bounded(1)", "monotone(1)", "intervals()")
 PAYOFFS = ("(rate(S, v) - v)*h(v)", "2*(y - v)*h(v) - v*h(v)**2", "y*h(1 - v) - exp(h(1 - v))*v")

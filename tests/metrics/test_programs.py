@@ -6,12 +6,12 @@ from random import Random
 import cvxpy as cp
 import pytest
 
-from verify.checker._resolve import resolve
-from verify.language._samples import Sample
-from verify.language._tree import Call
+from verify.checker.definedness import resolve
+from verify.language.samples import Sample
+from verify.language.tree import Call
 from verify.metrics._programs import PROGRAMS, Unsolved
-from verify.search._evidence import recording
-from verify.search._families import FAMILIES
+from verify.search.counterexamples.families import FAMILIES
+from verify.search.metric_evidence.evidence import recording
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "data/metric-values.jsonl").read_text().splitlines()]
 

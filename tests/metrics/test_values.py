@@ -13,11 +13,11 @@ from scipy.optimize import linprog
 from scipy.special import expit, logit
 
 from verify import InputError, metrics
-from verify.checker._resolve import resolve
-from verify.language._samples import Row, Sample
-from verify.language._tree import Call, Number
+from verify.checker.definedness import resolve
+from verify.language.samples import Row, Sample
+from verify.language.tree import Call, Number
 from verify.metrics._programs import PROGRAMS
-from verify.search._evidence import recording
+from verify.search.metric_evidence.evidence import recording
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "data/metric-values.jsonl").read_text().splitlines()]
 NAMES = (*PROGRAMS, "ece", "binned_ece", "mmce", "lower_dce", "dce", "int_ce", "brier", "log_loss")

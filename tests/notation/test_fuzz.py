@@ -9,8 +9,8 @@ from contextlib import suppress
 import pytest
 
 from verify import InputError
-from verify._notation._translation import plain_statement
-from verify.language._statement import read_statement
+from verify.language.statement import read_statement
+from verify.notation.reader.translation import plain_statement
 
 PLAIN = [
     "0 <= (x**2 if x > 1e-3 else -x/2) < exp(abs(x)) + f(x) or diff(x^3, x) != limit(1/t, t, oo)",

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify._notation._translation import plain_formula, plain_statement
-from verify._request import make_request
-from verify.language._statement import read_statement
+from verify.engine.request import make_request
+from verify.language.statement import read_statement
+from verify.notation.reader.translation import plain_formula, plain_statement
 
 CLASSES = {"K": "integers [2, oo)", "p": "simplex(K)", "q": "simplex(K)", "z": "vector(K)"}
 

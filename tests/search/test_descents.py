@@ -5,8 +5,8 @@ import math
 import pytest
 
 import verify
-from verify.language._printing import to_text
-from verify.search._constants import closed_forms
+from verify.language.printing import to_text
+from verify.numeric.closed_forms import closed_forms
 
 POSITIVE = "(0, oo)"
 

@@ -3,9 +3,9 @@
 import pytest
 
 import verify
-from verify._console import result_text
-from verify._decide import decide
-from verify._request import PLAIN_TIMEOUT, make_request
+from verify.cli.console import result_text
+from verify.engine.decide import decide
+from verify.engine.request import PLAIN_TIMEOUT, make_request
 
 WHERE = {
     "D": "sample((0, 1, 3), (1/2, 0, 2))",

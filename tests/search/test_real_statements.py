@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify._console import result_text
-from verify._decide import decide
-from verify._request import make_request
-from verify.checker._certificate import goal_of
-from verify.checker._region import Region
-from verify.language._statement import read_statement
-from verify.search._prover import ProofSearch
+from verify.checker.certificate import goal_of
+from verify.checker.region import Region
+from verify.cli.console import result_text
+from verify.engine.decide import decide
+from verify.engine.request import make_request
+from verify.language.statement import read_statement
+from verify.search.reals.prover import ProofSearch
 
 FILE = Path(__file__).parents[1] / "data/real-statements.jsonl"
 FALSE_ROWS = [row for row in map(json.loads, FILE.read_text().splitlines()) if row["truth"] is not True]
@@ -21,7 +21,7 @@ UNIT = {"p": "(0, 1)", "q": "(0, 1)"}
 @pytest.fixture
 def briefly(monkeypatch):
     """Decides with a short search for a proof, and no clock."""
-    monkeypatch.setattr("verify._decide.PROOF_STEPS", 10)
+    monkeypatch.setattr("verify.engine.decide.PROOF_STEPS", 10)
     return lambda claim, vars=None: decide(make_request(claim, vars, [], None, None, 10)).result
 
 

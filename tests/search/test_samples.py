@@ -5,15 +5,16 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify._console import result_text
-from verify._decide import decide
-from verify._request import make_request
-from verify.checker._certificate import goal_of
-from verify.checker._region import Region
-from verify.checker._work import limited
-from verify.search import _evidence, _reference
-from verify.search._families import FAMILIES
-from verify.search._premises import real_proof
+from verify.checker.certificate import goal_of
+from verify.checker.region import Region
+from verify.checker.work import limited
+from verify.cli.console import result_text
+from verify.engine.decide import decide
+from verify.engine.request import make_request
+from verify.search.counterexamples import reference_metrics
+from verify.search.counterexamples.families import FAMILIES
+from verify.search.metric_evidence import evidence
+from verify.search.samples.premises import real_proof
 
 SAMPLE = {"S": "sample"}
 
@@ -66,8 +67,8 @@ def test_a_literal_that_is_no_sample_is_bad_input():
 
 
 def test_a_float_violation_is_only_a_candidate(monkeypatch):
-    measure = _evidence.measure
-    monkeypatch.setattr(_evidence, "measure", lambda use: measure(use) + (use.head == "mmce"))
+    measure = evidence.measure
+    monkeypatch.setattr(evidence, "measure", lambda use: measure(use) + (use.head == "mmce"))
     result = decided("mmce(S) <= 4*sqrt(smce(S))").result
     assert result.verdict == "unknown"
     assert "could not confirm" in result.reason
@@ -120,8 +121,8 @@ def test_a_kept_proof_costs_as_much_as_a_new_one():
 
 def test_a_proved_bound_is_surveyed_with_the_programs(monkeypatch):
     solved = []
-    solve = _reference._solved
-    monkeypatch.setattr(_reference, "_solved", lambda *given: solved.append(given) or solve(*given))
+    solve = reference_metrics._solved
+    monkeypatch.setattr(reference_metrics, "_solved", lambda *given: solved.append(given) or solve(*given))
     finding = decided("smce(S) <= sqrt(pgap(S))", survey=True)
     search = finding.result.search
     assert (finding.result.verdict, search["programs"]) == ("proved", ["smce", "pgap"])

@@ -7,13 +7,13 @@ from random import Random
 import pytest
 
 from verify import CertificateError, check
-from verify.checker._certificate import goal_of
-from verify.checker._region import Region
-from verify.language._statement import read_statement
-from verify.language._tree import number
-from verify.search._certifier import Certifier
-from verify.search._prover import ProofSearch
-from verify.search._space import SIMPLE
+from verify.checker.certificate import goal_of
+from verify.checker.region import Region
+from verify.language.statement import read_statement
+from verify.language.tree import number
+from verify.search.certifier import Certifier
+from verify.search.counterexamples.points import SIMPLE
+from verify.search.reals.prover import ProofSearch
 
 SIDES = [
     *("exp(x) - 1", "log(1 + x)", "x", "x/(1 + x)", "x - x**2/2", "sin(x)", "atan(x)", "tanh(x)", "abs(x)"),

@@ -3,9 +3,9 @@ import re
 import pytest
 
 import verify
-from verify._console import result_text
-from verify._decide import decide
-from verify._request import PLAIN_TIMEOUT, make_request
+from verify.cli.console import result_text
+from verify.engine.decide import decide
+from verify.engine.request import PLAIN_TIMEOUT, make_request
 
 DOMAINS = {"p": "simplex(K)", "q": "simplex(K)", "z": "vector(K)", "w": "vector(K)", "j": "integers [0, K)"}
 WHERE = {

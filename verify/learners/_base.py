@@ -14,7 +14,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..language._errors import InputError, TooLarge
+from ..language.errors import InputError, TooLarge
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]

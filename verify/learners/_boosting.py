@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.special import expit
 
-from ..language._errors import InputError, TooLarge
+from ..language.errors import InputError, TooLarge
 from ._base import (
     Floats,
     Indices,

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.utils.validation import check_is_fitted
 
-from ..language._errors import InputError, TooLarge
+from ..language.errors import InputError, TooLarge
 from ._base import Floats, Indices, IterativeClassifier, require_choice, require_finite, require_number, require_room
 from ._kernels import KERNELS, Kernel, margin_bounds
 

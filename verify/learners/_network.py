@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.utils import check_random_state
 
-from ..language._errors import InputError
+from ..language.errors import InputError
 from ._base import (
     Floats,
     Indices,

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language._errors import InputError
+from ..language.errors import InputError
 from . import _functions, _small
 from ._compiling import Vector
 from ._groups import in_range

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checker._measurement import MAX_BITS, MAX_ROWS, MEASUREMENT_FORMAT, exact_smce
-from ..checker._outcomes import CertificateError
-from ..language._errors import InputError, TooLarge
+from ..checker.metrics.smce_certificate import MAX_BITS, MAX_ROWS, MEASUREMENT_FORMAT, exact_smce
+from ..checker.outcomes import CertificateError
+from ..language.errors import InputError, TooLarge
 from ._rows import read_rows
 
 

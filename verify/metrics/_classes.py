@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..checker._definitions import H, Metric
-from ..checker._derivative import derivative
-from ..checker._payoffs import coefficients
-from ..language._tree import Node
+from ..checker.algebra.derivative import derivative
+from ..checker.metrics.definitions import H, Metric
+from ..checker.metrics.payoffs import coefficients
+from ..language.tree import Node
 from ._compiling import Vector
 from ._regression import lipschitz_regression, pieces_for
 

@@ -1,5 +1,6 @@
 """How the hot loops are compiled: on first use, and once for each version of their source."""
 
+import logging
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -9,8 +10,6 @@ import numba
 import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
-
-from .._progress import LOGGER
 
 Vector = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -31,14 +30,16 @@ class _Notice(event.Listener):  # type: ignore[misc]
     def on_start(self, compiling: Any) -> None:
         self._depth += 1
         if self._depth == 1 and compiling.data["dispatcher"].py_func.__module__.startswith("verify."):
-            LOGGER.info("compiling numerical code, which is done once after an install")
+            logging.getLogger("calverify").info("compiling numerical code, which is done once after an install")
             if not self.has_cache:
-                LOGGER.warning("compiled code cannot be kept, so each run compiles: set NUMBA_CACHE_DIR to a folder")
+                logging.getLogger("calverify").warning(
+                    "compiled code cannot be kept, so each run compiles: set NUMBA_CACHE_DIR to a folder"
+                )
 
     def on_end(self, _: Any) -> None:
         self._depth -= 1
         if self._depth == 0:
-            LOGGER.info("working")
+            logging.getLogger("calverify").info("working")
 
 
 _NOTICE = _Notice()

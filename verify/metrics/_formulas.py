@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checker._definitions import H, V, Y, definition
-from ..checker._extrema import as_metrics
-from ..checker._frames import is_over_functions
-from ..language._errors import InputError, TooLarge
-from ..language._functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
-from ..language._printing import to_text
-from ..language._statement import read_statement
-from ..language._tree import (
+from ..checker.finite.frames import is_over_functions
+from ..checker.metrics.definitions import H, V, Y, definition
+from ..checker.metrics.extrema import as_metrics
+from ..language.errors import InputError, TooLarge
+from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
+from ..language.printing import to_text
+from ..language.statement import read_statement
+from ..language.tree import (
     MAXIMUM,
     MEAN,
     MINIMUM,

@@ -5,7 +5,7 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language._errors import InputError, TooLarge, suggestion
+from ..language.errors import InputError, TooLarge, suggestion
 from . import _binning, _gaps, _partitions, _smooth, _sums, _transport
 from ._groups import Groups, group, in_range
 from ._rows import check_lengths, check_probabilities, read_column, read_numbers, read_rows, read_weights, require

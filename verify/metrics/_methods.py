@@ -2,15 +2,15 @@
 
 from fractions import Fraction
 
-from ..checker._definitions import NoMethod, definition
-from ..checker._extrema import as_metrics
-from ..checker._frames import is_over_functions
-from ..checker._outcomes import Undecided, Undefined
-from ..checker._resolve import constant
-from ..language._errors import InputError
-from ..language._samples import Row, Sample
-from ..language._statement import Statement
-from ..language._tree import Call, Symbol, substitute, variables, walk
+from ..checker.definedness import constant
+from ..checker.finite.frames import is_over_functions
+from ..checker.metrics.definitions import NoMethod, definition
+from ..checker.metrics.extrema import as_metrics
+from ..checker.outcomes import Undecided, Undefined
+from ..language.errors import InputError
+from ..language.samples import Row, Sample
+from ..language.statement import Statement
+from ..language.tree import Call, Symbol, substitute, variables, walk
 
 _PROBE = Sample(tuple(Row(Fraction(k, 5), label) for k in (1, 4) for label in (0, 1))).to_tree()
 

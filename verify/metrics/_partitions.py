@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ..language._errors import TooLarge
+from ..language.errors import TooLarge
 from . import _smooth, _sums, _transport
 from ._compiling import Labels, Vector, inner_kernel, kernel
 from ._groups import Groups, group, in_range

@@ -18,8 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_expit
 
-from ..language._errors import TooLarge
-from ..language._samples import Sample
+from ..language.errors import TooLarge
+from ..language.samples import Sample
 
 MAX_PREDICTIONS = 200  # distinct ones: the linear programs constrain every pair
 

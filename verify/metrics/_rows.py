@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..language._errors import InputError
+from ..language.errors import InputError
 from ._compiling import Vector
 
 Column = NDArray[Any]

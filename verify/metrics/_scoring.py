@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language._errors import InputError
+from ..language.errors import InputError
 from . import _functions
 
 

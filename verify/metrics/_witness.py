@@ -7,7 +7,7 @@ from typing import overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language._errors import InputError
+from ..language.errors import InputError
 from . import _gaps, _smooth
 from ._compiling import Vector
 from ._groups import Groups, group

@@ -1,0 +1,72 @@
+"""The docs' examples do what they show."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import verify
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = {
+    command
+    for page in PAGES
+    for command in re.findall(r"(?m)(?:^|\| `)verify ((?:prove|ask \w+) '[^`\n]*)", page.read_text(encoding="utf-8"))
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "example", blocks("README.md", "console")[0].split("$ verify ")[1:], ids=["proof", "refutation"]
+)
+def test_the_readmes_commands(cli, example):
+    command, _, shown = example.partition("\n")
+    assert cli(*shlex.split(command)).stdout.strip() == shown.strip()
+
+
+def test_the_readmes_python(capsys):
+    exec(blocks("README.md", "python")[0], {})
+    assert "y_prob" in capsys.readouterr().out
+
+
+def test_the_example_claims_file(cli, tmp_path):
+    (tmp_path / "my_paper.py").write_text(blocks("docs/claims.md", "python")[0], encoding="utf-8")
+    done = cli("run", "my_paper.py", "--effort", "quick", "--json")
+    assert done.returncode == 0
+    assert [claim["verdict"] for claim in done.json["claims"]] == ["proved", "refuted", "proved", "supported"]
+
+
+@pytest.mark.parametrize(("page", "first"), [("claims", 1), ("metric-values", 0), ("metrics", 0), ("questions", 0)])
+def test_a_pages_python(page, first):
+    """The other pages' examples are run beside the tests of their subjects."""
+    code = "\n".join(blocks(f"docs/{page}.md", "python")[first:])
+    assert "assert " in code
+    exec(code, {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
+        target = (page.parent / file if file else page).read_text(encoding="utf-8")
+        headings = [re.sub(r"[^\w -]", "", line).strip().lower() for line in target.splitlines() if line[:1] == "#"]
+        assert not anchor or anchor in [heading.replace(" ", "-") for heading in headings], f"{file}#{anchor}"
+
+
+@pytest.mark.parametrize("command", sorted(COMMANDS))
+def test_a_command_in_the_docs_reaches_an_answer(cli, command):
+    assert cli(*shlex.split(command), "--json").returncode in (0, 1)
+
+
+def test_the_docs_name_just_what_is_public():
+    claims, metrics, learners = (
+        (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8") for page in ("claims", "metrics", "learners")
+    )
+    table = claims.partition("| in `verify` |")[2].partition("\n\n")[0]
+    assert set(re.findall(r"`(\w+)`", table)) == set(dir(verify))
+    assert set(verify.metrics.__all__) - {"CertifiedValue"} <= set(re.findall(r"`(\w+)", metrics))
+    assert set(verify.learners.__all__) == set(re.findall(r"## `(\w+)", learners))

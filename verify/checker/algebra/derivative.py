@@ -1,0 +1,89 @@
+"""Derivatives, written so that they are defined only where they are right.
+
+If a tree and its derivative are both defined at a point, then the tree is defined near that point and
+differentiable at it. That is why nothing is simplified, and why `0/(a - b)` stands at the seam of a conditional.
+"""
+
+from functools import lru_cache
+
+from ...language.functions import FUNCTIONS, instantiate
+from ...language.printing import to_text
+from ...language.tree import (
+    ONE,
+    POWERS,
+    ZERO,
+    Call,
+    Node,
+    Symbol,
+    call,
+    difference,
+    number,
+    rational_value,
+    relations,
+    substitute,
+    variables,
+)
+from ..outcomes import Undecided
+
+
+@lru_cache(maxsize=4096)
+def derivative(node: Node, name: str) -> Node:
+    if name not in variables(node):
+        return ZERO
+    if not isinstance(node, Call):
+        return ONE
+
+    def slope(part: Node) -> Node:
+        return derivative(part, name)
+
+    def total(*terms: tuple[Node, Node]) -> Node:
+        """The sum of factor*slope(part), over the parts that vary."""
+        return call("+", *(_times(factor, slope(part)) for factor, part in terms if name in variables(part)))
+
+    match node.head, node.args:
+        case "+", terms:
+            return total(*((ONE, term) for term in terms))
+        case "-", [only]:
+            return call("-", slope(only))
+        case "*", [left, right]:
+            return total((right, left), (left, right))
+        case "/", [top, bottom]:
+            return call("/", total((ONE, top), (call("-", node), bottom)), bottom)
+        case head, [base, exponent] if head in POWERS:
+            return total((_power_rule(node), base), (_times(node, call("log", base)), exponent))
+        case "if", [condition, taken, other]:
+            gaps = [gap for gap in (difference(*r.args) for r in relations(condition)) if name in variables(gap)]
+            seams = (call("/", call("*", ZERO, slope(gap)), gap) for gap in gaps)
+            return call("+", Call("if", (condition, slope(taken), slope(other))), *seams)
+        case "diff", _:
+            body, value = unfold_derivative(node)
+            # The body and the point must be differentiable too, even where the value does not show it.
+            return call("+", slope(value), *(call("*", ZERO, slope(part)) for part in (body, node.args[2])))
+    function = FUNCTIONS.get(node.head)
+    if function and function.definition:
+        return slope(instantiate(function.definition, node.args))
+    if function and function.derivative:
+        return total((instantiate(function.derivative, node.args), node.args[0]))
+    raise Undecided(f"there is no rule for the derivative of {to_text(node)}")
+
+
+def unfold_derivative(node: Call) -> tuple[Node, Node]:
+    """The body of a `diff` at its point, and the body's derivative there."""
+    match node.args:
+        case body, Symbol(name), point:
+            return substitute(body, {name: point}), substitute(derivative(body, name), {name: point})
+    raise Undecided("this is not a derivative")
+
+
+def _power_rule(power: Call) -> Node:
+    base, exponent = power.args
+    constant = rational_value(exponent)
+    if constant == 0:
+        return ZERO
+    if constant is not None and constant.denominator == 1:
+        return _times(exponent, call("**", base, number(constant - 1)))
+    return call("/", _times(exponent, power), base)
+
+
+def _times(left: Node, right: Node) -> Node:
+    return right if left == ONE else left if right == ONE else call("*", left, right)

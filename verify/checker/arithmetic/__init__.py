@@ -1,0 +1,1 @@
+"""Exact rationals, intervals and Arb balls."""

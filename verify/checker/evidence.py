@@ -1,0 +1,64 @@
+"""What a certificate offers for the values that the checker does not work out by itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from flint import fmpq
+
+from ..language.errors import InputError, TooLarge
+from ..language.printing import to_text
+from ..language.samples import Sample, read_rational
+from ..language.tree import Call
+from . import fields
+from .outcomes import Undecided
+
+MAX_ENTRIES = 1_000
+
+Entry = dict[str, Any]
+
+
+@dataclass
+class Evidence:
+    """Entries by the text of the call that they are about. Each is checked when it is used.
+
+    A search passes `propose`, and so learns which entries its certificate needs.
+    """
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    propose: Callable[[Any], Entry] | None = None
+
+    @staticmethod
+    def listed(entries: list[Any]) -> "Evidence":
+        if len(entries) > MAX_ENTRIES:
+            raise TooLarge(f"there is evidence for more than {MAX_ENTRIES:,} metric values")
+        return Evidence({_subject(entry): entry for entry in entries})
+
+    def has(self, use: Call) -> bool:
+        return bool(self.entries) and to_text(use) in self.entries
+
+    def about(self, use: Call, problem: object) -> Entry:
+        subject = to_text(use)
+        if subject not in self.entries:
+            if not self.propose or len(self.entries) >= MAX_ENTRIES:
+                raise Undecided(f"there is no evidence for the value of {subject[:80]}")
+            self.entries[subject] = {**_naming(use), **self.propose(problem)}
+        return self.entries[subject]
+
+
+def read_rationals(entry: Entry, name: str) -> list[fmpq]:
+    return [fmpq(*read_rational(text).as_integer_ratio()) for text in fields.field(entry, name, list)]
+
+
+def _naming(use: Call) -> Entry:
+    try:
+        return {"metric": use.head, "sample": Sample.from_tree(use.args[0]).to_json()}
+    except InputError:
+        return {"of": to_text(use)}
+
+
+def _subject(entry: Any) -> str:
+    if isinstance(entry, dict) and "of" in entry:
+        return fields.field(entry, "of", str)
+    name, sample = fields.field(entry, "metric", str), Sample.from_json(fields.field(entry, "sample", dict))
+    return f"{name}({to_text(sample.to_tree())})"

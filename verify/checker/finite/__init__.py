@@ -1,0 +1,1 @@
+"""Finite collections, evaluated at a point or written out term by term."""

@@ -1,0 +1,1 @@
+"""The definitions of the calibration metrics, and their exact values on one sample."""

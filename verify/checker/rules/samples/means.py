@@ -1,0 +1,170 @@
+"""The expressions whose mean over the rows is known, or bounded. docs/sample-proofs.md says why."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from ....language.printing import to_text
+from ....language.tree import ONE, ZERO, Call, Node, call, is_whole, substitute, variables
+from ...algebra.normal_form import expanded
+from ...algebra.terms import UNIT, sum_tree
+from ...definedness import resolve
+from ...fields import field
+from ...metrics.definitions import Functions, V
+from ...outcomes import CertificateError
+from ...region import Region
+from .premises import Premise, Premises
+from .quantities import Quantity
+from .rows import Point, facts, in_range, position_at, written
+
+_Entry = TypeVar("_Entry")
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Mean:
+    """Given the premises, the mean of `integrand` stands in this relation to `value`."""
+
+    integrand: Node
+    relation: str
+    value: Node
+    premises: tuple[Premise, ...] = ()
+
+
+class Means:
+    def __init__(self, premises: Premises) -> None:
+        self._premises, self._rows, self._region = premises, premises.rows, premises.region
+        self._quantities = self._rows.quantities
+
+    def read(self, term: Record) -> Mean:
+        return _named(term, "kind", _KINDS)(self, term)
+
+    def _value(self, term: Record) -> Mean:
+        quantity = _named(term, "of", self._quantities.by_name)
+        return Mean(self._rows.integrand(quantity), "==", quantity.symbol)
+
+    def _replaced(self, term: Record) -> Mean:
+        mark = _named(term, "of", self._rows.replaced)
+        size = self._quantities.size(term["of"])
+        return Mean(mark, "==", call("/", ONE, size))
+
+    def _residual(self, term: Record) -> Mean:
+        point = _named(term, "at", self._rows.points)
+        g, y = self._function_of(point, term, "function"), self._rows.labels[point.sample]
+        return Mean(written("g*(y - rate)", g=g, y=y, rate=point.rate), "==", ZERO)
+
+    def _calibrated(self, term: Record) -> Mean:
+        quantity, point = _named(term, "of", self._quantities.by_name), _named(term, "at", self._rows.points)
+        if quantity.use.head not in ("dce", "lower_dce"):
+            raise CertificateError(f"{to_text(quantity.use)} is not a distance to calibration")
+        if self._rows.labels[point.sample] != self._rows.labels[quantity.sample]:
+            raise CertificateError(f"{point.rate.name} is calibrated for other labels")
+        if point.kind == "lower_dce" != quantity.use.head:
+            raise CertificateError("dce needs one calibrated prediction for each row, not a random one")
+        return Mean(self._rows.distance(point.rate, quantity.sample), ">=", quantity.symbol)
+
+    def _prices(self, term: Record) -> Mean:
+        quantity, priced = (_named(term, name, self._quantities.by_name) for name in ("of", "from"))
+        if not {quantity, priced} <= self._rows.prices.keys():
+            raise CertificateError("only lower_dce has prices")
+        return Mean(self._rows.price(priced, quantity.sample), "==" if priced == quantity else "<=", quantity.symbol)
+
+    def _trial(self, term: Record) -> Mean:
+        quantity = _named(term, "of", self._quantities.by_name)
+        functions, point = quantity.functions, self._rows.point_of[quantity]
+        if functions is None:
+            raise CertificateError(f"{to_text(quantity.use)} is not a maximum over functions")
+        g, h = self._function_of(point, term, "function"), self._rows.any_h
+        payoff, value, allowed = self._rows.payoff(quantity, h), quantity.symbol, in_range(functions, g)
+        mean = Mean(payoff, "<=", value)
+        if functions.kind == "intervals":
+            mean = self._of_a_mixture(quantity, term)
+            allowed = facts("-1 <= g <= 1", g=g) if "opposite" in term else allowed
+        elif "estimate" in term:
+            estimate = self._row_text(term, "estimate")
+            below = self._premises.of_each_row("estimate", Call(">=", (payoff, estimate)), given=in_range(functions, h))
+            mean = Mean(estimate, "<=", value, tuple(below))
+        admissible: tuple[Premise, ...] = ()
+        if not self._rows.is_in_class(g, functions, point):
+            admissible = *self._premises.of_any_row("bound", *allowed), *self._between_rows(functions, point, g, term)
+        return replace(mean, integrand=substitute(mean.integrand, {h.name: g}), premises=admissible + mean.premises)
+
+    def _of_a_mixture(self, quantity: Quantity, term: Record) -> Mean:
+        """An indicator is 0 or 1, so its payoff is linear in it, and no mixture of indicators earns more."""
+        off, on = (self._rows.payoff(quantity, h) for h in (ZERO, ONE))
+        integrand = written("off + h*(on - off)", off=off, on=on, h=self._rows.any_h)
+        if "opposite" not in term:
+            return Mean(integrand, "<=", quantity.symbol)
+        other = _named(term, "opposite", self._quantities.by_name)
+        if (other.functions, other.sample) != (quantity.functions, quantity.sample):
+            raise CertificateError("opposite maxima have the same sample and the same class")
+        other_off, other_on = (self._rows.payoff(other, h) for h in (ZERO, ONE))
+        mirrored = facts("a == 0 and b == 0 and c + d == 0", a=off, b=other_off, c=on, d=other_on)
+        larger = written("(a + b + abs(a - b))/2", a=quantity.symbol, b=other.symbol)
+        return Mean(integrand, "<=", larger, tuple(self._premises.of_each_row("opposite", *mirrored)))
+
+    def _between_rows(self, functions: Functions, point: Point, g: Node, term: Record) -> list[Premise]:
+        """What the class asks of g on two rows, the second of which has the larger prediction."""
+        parts = {"g": g, "v": point.symbol, "p": position_at(functions, point.symbol)}
+        conditions = [] if functions.position == V else ["p < p2"]
+        premises: list[Premise] = []
+        match functions.kind:
+            case "lipschitz":
+                conditions = ["g2 - g <= p2 - p", "g - g2 <= p2 - p"]
+            case "monotone":
+                conditions += ["g <= g2"]
+            case "intervals":
+                parts["w"] = self._function_of(point, term, "variation")
+                conditions += ["g2 - g <= w2 - w", "g - g2 <= w2 - w", "abs(g) + w2 - w + abs(g2) <= 2"]
+                premises = self._premises.of_any_row("defined", written("0*w == 0", **parts))
+            case "kernel":
+                parts["slope"] = self.scalar(term, "slope")
+                conditions += ["g2 - g <= slope*(v2 - v)", "g - g2 <= slope*(v2 - v)"]
+                premises = self._premises.of_any_row("bound", written("3*g**2 + slope**2 <= 2", **parts))
+        if functions.kind not in ("intervals", "kernel") and not self._rows.used([g]):
+            return []  # a constant
+        parts |= {f"{name}2": substitute(part, self._rows.twins) for name, part in parts.items()}
+        order = facts("0 < v < v2 < 1" if functions.infinite_ends else "v < v2", **parts)
+        return premises + self._premises.of_two_rows(*(written(text, **parts) for text in conditions), given=order)
+
+    def scalar(self, record: Record, name: str) -> Node:
+        """A number that is defined, and the same on every row."""
+        return resolve(self._quantities.scalars.read(field(record, name, str), "number"), self._region)
+
+    def _row_text(self, term: Record, name: str) -> Node:
+        return self._quantities.statement_in(self._quantities.domains).read(field(term, name, str), "number")
+
+    def _function_of(self, point: Point, term: Record, name: str) -> Node:
+        function = self._row_text(term, name)
+        for used in sorted(variables(function) - self._quantities.scalars.domains.keys()):
+            column = self._rows.columns.get(used)
+            if not (column and column.point and determines(point, column.point, self._region)):
+                raise CertificateError(f"{used} is not a function of {point.symbol.name}")
+        return function
+
+
+_KINDS = {
+    "value": Means._value,
+    "trial": Means._trial,
+    "residual": Means._residual,
+    "calibrated": Means._calibrated,
+    "prices": Means._prices,
+    "replaced": Means._replaced,
+}
+
+
+def determines(point: Point, other: Point, region: Region) -> bool:
+    """Whether rows that share the first point share the second."""
+    if point == other or point.sample != other.sample:
+        return point == other
+    if point.kind == other.kind == "bin":
+        top, bottom = expanded(resolve(call("/", point.bins, other.bins), region), region.signs)
+        return bottom == UNIT and is_whole(sum_tree(top), region.integers)
+    return point.kind == "prediction" and other.kind in ("bin", "interval")
+
+
+def _named(record: Record, name: str, table: Mapping[str, _Entry]) -> _Entry:
+    key = field(record, name, str)
+    if key not in table:
+        raise CertificateError(f"the field '{name}' is {key[:40]!r}, which is none of: {', '.join(table)}")
+    return table[key]

@@ -1,0 +1,1 @@
+"""The rules for vectors of any length."""

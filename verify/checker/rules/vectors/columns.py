@@ -1,0 +1,164 @@
+"""A statement about vectors of one length, as a statement about real variables.
+
+A column is a vector's entry at some one index, or that index. A quantity is the same at every index: a sum, a
+largest or smallest term, or the entries at a named index.
+"""
+
+from dataclasses import dataclass
+
+from ....language.domains import Range
+from ....language.errors import TooLarge
+from ....language.printing import to_text
+from ....language.statement import Statement
+from ....language.tree import (
+    ENTRY,
+    GENERATORS,
+    MAXIMUM,
+    MEAN,
+    MINIMUM,
+    ONE,
+    SUM_OF,
+    VECTOR_OF,
+    ZERO,
+    Call,
+    Node,
+    Symbol,
+    body_at,
+    call,
+    difference,
+    fresh,
+    generator,
+    is_whole,
+    substitute,
+    variables,
+    walk,
+)
+from ...outcomes import Undecided
+from .lengths import new_name, scalar_domains
+
+MAX_QUANTITIES = 24
+
+
+@dataclass(frozen=True)
+class Quantity:
+    kind: str  # SUM_OF, MINIMUM or MAXIMUM; ENTRY for a named index; VECTOR_OF for terms that only need a value
+    term: Node  # in the columns; for ENTRY, the index
+    name: str
+
+
+class Columns:
+    """Raises Undecided if a vector is read in any other way, as in z[i + 1]."""
+
+    def __init__(self, statement: Statement) -> None:
+        self._statement, self.simplices = statement, statement.simplices
+        lengths = set(statement.scope.vectors.values())
+        if len(lengths) != 1:
+            raise Undecided("the vectors do not have one length")
+        self.length = lengths.pop()
+        self.domains = scalar_domains(statement)
+        self.meanings: dict[str, Node] = {}
+        self.index = self._variable("i", whole=True)
+        self.entries = {name: self._variable(f"{name}_{self.index.name}") for name in statement.scope.vectors}
+        self.names = frozenset(column.name for column in (self.index, *self.entries.values()))
+        self.twins = {
+            name: self._variable(f"other_{name}", whole=name == self.index.name) for name in sorted(self.names)
+        }
+        self.quantities: list[Quantity] = []  # each after those that it uses
+        self.named: dict[str, dict[Symbol, Symbol]] = {}  # for each named index, what the columns are there
+        # Each with the number of quantities that it and the earlier ones need.
+        self.guards = [(self._abstracted(guard), len(self.quantities)) for guard in statement.guards]
+        self.claim = self._abstracted(statement.claim)
+
+    def _variable(self, wanted: str, whole: bool = False) -> Symbol:
+        name = new_name(wanted, [*self._statement.domains, *self.domains])
+        self.domains[name] = Range(whole=whole)
+        return Symbol(name)
+
+    def _abstracted(self, tree: Node) -> Node:
+        if isinstance(tree, Symbol) and tree.name in self.entries:
+            raise Undecided(f"{tree.name} is used as a whole")
+        if not isinstance(tree, Call):
+            return tree
+        if tree.head == ENTRY and not _is_list(tree.args[0]):
+            return self._entry(*tree.args)
+        if tree.head in (SUM_OF, MEAN) and (apart := self._with_one_term_apart(tree)):
+            return apart if tree.head == SUM_OF else call("/", apart, self.length)
+        if tree.head in (SUM_OF, MEAN, MINIMUM, MAXIMUM) and self._runs_over_indices(tree):
+            term = self._abstracted(body_at(tree, self.index))
+            kind = SUM_OF if tree.head == MEAN else tree.head
+            is_one = kind == SUM_OF and any(term == self.entries[name] for name in self.simplices)
+            value = ONE if is_one else Symbol(self._quantity(kind, term).name)
+            return call("/", value, self.length) if tree.head == MEAN else value
+        if tree.head in GENERATORS and tree.free.isdisjoint(self.entries):
+            return tree
+        if tree.head in GENERATORS:
+            raise Undecided(f"{to_text(tree)[:60]} does not run over the indices of the vectors alone")
+        return call(tree.head, *map(self._abstracted, tree.args))
+
+    def _with_one_term_apart(self, tree: Call) -> Node | None:
+        """A sum that singles out an index j is the sum of the usual terms, less the usual one at j, plus its own."""
+        if tree.args[1] != Call("range", (ZERO, self.length)):
+            return None
+        term = body_at(tree, i := fresh("i"))
+        tests = (part for part in walk(term) if isinstance(part, Call) and part.head in ("==", "!=") and i in part.args)
+        for test in tests:
+            j = test.args[test.args[0] == i]
+            if j == self.index or (self._is_scalar(j) and is_whole(j, self._statement.scope.integers)):
+                own, usual = (_supposing(term, test, holds) for holds in (test.head == "==", test.head != "=="))
+                if test in walk(usual):
+                    return None
+                if j != self.index:
+                    self._quantity(ENTRY, self._abstracted(j))  # so j must be shown to be an index
+                total = ZERO if usual == ZERO else generator(SUM_OF, usual, tree.args[1], [i])
+                return self._abstracted(call("+", total, substitute(difference(own, usual), {i.name: j})))
+        return None
+
+    def _runs_over_indices(self, tree: Call) -> bool:
+        return tree.args[1] == Call("range", (ZERO, self.length)) and self._is_scalar(tree)
+
+    def _is_scalar(self, tree: Node) -> bool:
+        """Whether it holds only the statement's variables: no index, and no variable of a binder."""
+        return variables(tree) <= self._statement.domains.keys()
+
+    def _entry(self, vector: Node, index: Node) -> Node:
+        if index != self.index and not self._is_scalar(index):
+            raise Undecided(f"there is no rule for the index {to_text(index)[:60]}")
+        place = None if index == self.index else self._quantity(ENTRY, self._abstracted(index))
+        if isinstance(vector, Call) and vector.head == VECTOR_OF and self._runs_over_indices(vector):
+            self._quantity(VECTOR_OF, self._abstracted(body_at(vector, self.index)))
+            return self._abstracted(body_at(vector, index))
+        if not (isinstance(vector, Symbol) and vector.name in self.entries):
+            raise Undecided(f"there is no rule for the entries of {to_text(vector)[:60]}")
+        column = self.entries[vector.name]
+        if place is None:
+            return column
+        there = self.named.setdefault(place.name, {})
+        if column not in there:
+            shown = to_text(index)
+            there[column] = self._variable(f"{vector.name}_{shown if shown.isalnum() else place.name}")
+            self.meanings[there[column].name] = Call(ENTRY, (vector, index))
+        return there[column]
+
+    def _quantity(self, kind: str, term: Node) -> Quantity:
+        for known in self.quantities:
+            if (known.kind, known.term) == (kind, term):
+                return known
+        if len(self.quantities) == MAX_QUANTITIES:
+            raise TooLarge(f"a proof for every length uses at most {MAX_QUANTITIES} sums and extremes")
+        stem = {SUM_OF: "S", MINIMUM: "m", MAXIMUM: "M", ENTRY: "at", VECTOR_OF: "terms"}[kind]
+        serial = 1 + sum(known.kind == kind for known in self.quantities)
+        self.quantities.append(Quantity(kind, term, self._variable(f"{stem}_{serial}").name))
+        return self.quantities[-1]
+
+
+def _supposing(tree: Node, test: Call, holds: bool) -> Node:
+    """With each conditional on this test replaced by the branch that it takes."""
+    if not isinstance(tree, Call):
+        return tree
+    if tree.head == "if" and tree.args[0] == test:
+        return _supposing(tree.args[1 if holds else 2], test, holds)
+    return call(tree.head, *(_supposing(part, test, holds) for part in tree.args))
+
+
+def _is_list(tree: Node) -> bool:
+    return isinstance(tree, Call) and tree.head == ","

@@ -1,0 +1,1 @@
+"""The command line, and claims as pytest items. Only this package prints."""

@@ -1,0 +1,55 @@
+"""`verify prove`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...documents.files import write_json
+from ...engine.request import PLAIN_TIMEOUT
+from ...engine.result import Result
+from ...language.errors import InputError
+from .answer import Answer, Exit, named_values
+
+BEST_TIMEOUT = 60
+
+
+def hints(anchors: Sequence[str], lemmas: Sequence[str], substitutions: Sequence[str]) -> dict[str, object]:
+    given = {
+        "anchor": named_values("--anchor", anchors, "x=0"),
+        "lemmas": list(lemmas),
+        "substitution": named_values("--substitution", substitutions, "t=x/y"),
+    }
+    return {kind: hint for kind, hint in given.items() if hint}
+
+
+def prove(
+    statement: str,
+    vars: Sequence[str],
+    assume: Sequence[str],
+    where: Sequence[str],
+    hints: dict[str, object],
+    best: str | None,
+    save: Path | None,
+    timeout: float | None,
+) -> Answer:
+    from ...engine import proving
+    from ..console import result_text
+
+    if save and (save.is_dir() or not save.parent.is_dir()):
+        raise InputError(f"cannot save to {save}: " + ("it is a folder" if save.is_dir() else "no such folder"))
+    domains, definitions = named_values("--var", vars, "x=(0, 1)"), named_values("--where", where, "f(x)=x**2")
+    timeout = (PLAIN_TIMEOUT if best is None else BEST_TIMEOUT) if timeout is None else timeout
+    result = proving.prove(statement, domains, assume, definitions, timeout, hints=hints, best=best)
+    text = result_text(result) + (f"\n\n{_saved(result, save)}" if save else "")
+    code = Exit.AS_EXPECTED if result else Exit.FAILED if result.certificate else Exit.UNDECIDED
+    return Answer(code, text, result.to_json())
+
+
+def _saved(result: Result, file: Path) -> str:
+    certificates = {file: result.certificate} if result.certificate else {}
+    beyond = (result.best or {}).get("counterexample")
+    if beyond and beyond["certificate"] != result.certificate:
+        stem = file.name.removesuffix(".json").removesuffix(".cert")
+        certificates[file.with_name(f"{stem}-counterexample.cert.json")] = beyond["certificate"]
+    for place, certificate in certificates.items():
+        write_json(place, certificate)
+    return f"Saved to {' and '.join(map(str, certificates))}." if certificates else "There is no certificate to save."

@@ -1,0 +1,45 @@
+"""`verify run`."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from .answer import Answer, Exit, header
+
+_SHOWN = (
+    *("id", "kind", "verdict", "expected", "as_expected", "reason"),
+    *("argued", "scope", "severity", "repairs", "statement", "witness"),
+)
+
+
+class Plan(NamedTuple):
+    effort: str
+    seed: int
+    workers: int | None
+    scheduler: str | None
+    use_cache: bool
+
+
+def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errata: bool) -> Answer:
+    from ...papers.claims.loading import load
+    from ...papers.report.folder import Folder
+    from ...papers.report.layout import ERRATA, INDEX
+    from ...papers.run.cache import FOLDER, Cache
+    from ...papers.run.pool import default_workers, results
+    from ...papers.run.running import Settings, select
+    from ..console import run_text, with_progress
+
+    settings, folder, loaded = Settings(plan.effort, plan.seed), Folder(out, errata), load(files)
+    jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
+    finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler)
+    with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as ends:
+        finished = {job.name: found for job, found in ends}
+    fresh = {job.name: finished[job.name] for job in jobs}
+    folder.update(loaded, fresh)
+    records = {key: found.record for key, found in fresh.items()}
+    errors = [f"{id}: {record.reason}" for (_, id), record in records.items() if record.is_bad_input]
+    claims = [{"source": source} | {name: getattr(r, name) for name in _SHOWN} for (source, _), r in records.items()]
+    code = Exit.AS_EXPECTED if all(record.as_expected for record in records.values()) else Exit.FAILED
+    text = f"{run_text(records)}\nThe report is {out / INDEX}." + f" The errata are {out / ERRATA}." * errata
+    return Answer(Exit.BAD_INPUT if errors else code, text, {**header("run"), "claims": claims}, errors)

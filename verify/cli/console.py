@@ -1,0 +1,104 @@
+"""What the commands print."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from ..documents.blocks import Block, Equal, Line, Part
+from ..engine.result import Result
+from ..explain.certificates import explain
+from ..language.printing import to_text
+from ..notation.text import ABOUT_E, point_text, reading
+from ..papers.claims.records import COLUMNS, Record
+from .waiting import WAITING
+
+_Job = TypeVar("_Job")
+
+
+def result_text(result: Result) -> str:
+    paragraphs = [f"{result.verdict}: {reading(result.statement)}"]
+    if result.certificate:
+        paragraphs.append("\n".join(line for block in explain(result.certificate) for line in _lines(block)))
+    else:
+        closest = (result.search or {}).get("closest_call")
+        sides = f"\nClosest call: {' against '.join(closest['sides'])}" if closest else ""
+        where = f", at {point_text(closest['point'])}" if closest and closest["point"] else ""
+        paragraphs.append(result.reason + sides + where)
+    if result.certificate and ABOUT_E in result.reason:
+        paragraphs[0] += f"\n{ABOUT_E}"
+    if result.links and not result:
+        rows = [[f"link {n}:", link["verdict"], link["claim"], _at(link)] for n, link in enumerate(result.links, 1)]
+        paragraphs.insert(1, "\n".join(aligned(rows)))
+    if result.best:
+        paragraphs.insert(0, _best_text(result.best))
+    return "\n\n".join(paragraphs)
+
+
+def _at(found: Mapping[str, Any]) -> str:
+    return f"at {point_text(found['witness'])}" if found["witness"] else ""
+
+
+def _best_text(best: Mapping[str, Any]) -> str:
+    name, estimate = best["name"], best["estimate"]
+    if best["holds_at"] and best["fails_at"]:
+        lines = [f"The sharpest {name} is in [{best['low']}, {best['high']}]."]
+    elif estimate is None:
+        lines = [f"No value of {name} seems to be enough."]
+    else:
+        lines = [f"The sharpest {name} seems to be about {estimate:.6g}, which is an estimate."]
+    rows = [[f"  {entry['verdict']} for {name} = {entry['fails_at']}", _at(entry)] for entry in best["family"]]
+    rows += [[f"  proved for {name} = {best['holds_at']}", ""]] if best["holds_at"] else []
+    caveat = ["Only these values are certified. That the claim turns nowhere else was tested, and is not proved."]
+    return "\n".join(lines + aligned(rows) + caveat * bool(rows))
+
+
+def _lines(block: Block) -> list[str]:
+    if isinstance(block, Line):
+        return ["  " * block.depth + "".join(map(_text, block.parts))]
+    return ["    " + line for line in aligned([list(map(_text, row)) for row in (block.head, *block.rows)])]
+
+
+def _text(part: Part) -> str:
+    if not isinstance(part, Equal):
+        return part if isinstance(part, str) else to_text(part)
+    return " ".join(f"~ {f}" if isinstance(f, str) else f"= {to_text(f)}" for f in part.forms).removeprefix("= ")
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]
+
+
+def run_text(records: Mapping[tuple[str, str], Record]) -> str:
+    """Of a long run, only what is false or not as expected is listed."""
+    rows = [
+        [source, id, record.standing, _remark(record)]
+        for (source, id), record in records.items()
+        if len(records) <= 20 or record.is_erratum or not record.as_expected
+    ]
+    counts = Counter(record.column for record in records.values())
+    tally = ", ".join(f"{counts[column]} {column}" for column in COLUMNS if counts[column]) or "No claims"
+    surprises = sum(not record.as_expected for record in records.values())
+    return "\n".join([*aligned(rows), f"{tally}; {surprises or 'all'}{' not' if surprises else ''} as expected."])
+
+
+def _remark(record: Record) -> str:
+    detail = f"at {point_text(record.witness)}" if record.witness else "" if record.has_certificate else record.reason
+    detail = "bad input" if record.is_bad_input else textwrap.shorten(detail, 110)
+    return detail if record.as_expected else f"(expected {record.expected}) {detail}"
+
+
+def with_progress(finished: Iterable[_Job], total: int, label: Callable[[_Job], str]) -> Generator[_Job, None, None]:
+    """Shows a bar on standard error, if that is a terminal."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    WAITING.stop()
+    console, words = Console(stderr=True), TextColumn("{task.description} ({task.fields[work].doing})", markup=False)
+    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), words)
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("", total=total, work=WAITING)
+        for job in finished:
+            progress.update(task, description=label(job), advance=1)
+            yield job

@@ -1,0 +1,1 @@
+"""From a statement to its result: the requests, the worker process and its jobs."""

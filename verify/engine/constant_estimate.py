@@ -1,0 +1,105 @@
+"""The worker's part in finding a sharpest constant: its estimate, and the counterexamples just beyond it."""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+
+from ..checker.certificate import goal_of
+from ..checker.region import Region
+from ..checker.rules.vectors.lengths import size_variables
+from ..language.domains import Range
+from ..language.errors import InputError
+from ..language.statement import Statement
+from ..language.tree import Symbol, variables
+from ..numeric.estimates import fraction_of
+from ..search.best_constant.roundings import beyond, recognised, whole_beyond
+from ..search.best_constant.thresholds import NoThreshold, Threshold, Thresholds
+from ..search.counterexamples.critical_points import critical_trees
+from ..search.counterexamples.entries import Entries, small_sizes
+from ..search.counterexamples.points import Space, contains
+from .decide import measure_for, refuted_near
+from .progress import begin
+from .request import Request
+from .result import Result, Sharpness
+
+REAL_WORK, SAMPLE_WORK = 14_000, 45_000
+REAL_DIGITS, SAMPLE_DIGITS = (7, 4, 2), (5, 3, 2)
+LENGTHS = 4  # of vectors, at which the constant is estimated
+HOPELESS = ("10", "1000", "1000000")  # where a claim that no constant saves is refuted
+
+
+def sharpness(request: Request, name: str, share: float) -> Sharpness | str:
+    """With this share of the whole search. Or a sentence that says why there is none to be found."""
+    begin("estimating the constant")
+    statement = request.read()
+    region, has_samples = _fixed_region(statement, name), bool(statement.scope.samples)
+    if region.is_empty:
+        raise InputError("the domain is empty")
+    if name in size_variables(statement):
+        return f"{name} is the length of a vector, and not a constant."
+    allowed = region.enclose(Symbol(name))
+    try:
+        worst = _worst(_real_statements(statement, region), name, share * (SAMPLE_WORK if has_samples else REAL_WORK))
+    except NoThreshold as reason:
+        return str(reason)
+    value, side, digits = worst.value, worst.direction, SAMPLE_DIGITS if has_samples else REAL_DIGITS
+    values: dict[str, float] = {}
+
+    def usable(texts: list[str]) -> list[str]:
+        exact = {text: fraction_of(statement.read(text, "number")) for text in texts}
+        values.update({text: float(number) for text, number in exact.items()})
+        first = {values[text]: text for text in reversed(exact)}
+        return [text for text, number in exact.items() if contains(allowed, number) and first[values[text]] == text]
+
+    closed_forms: list[str]
+    if math.isinf(value):
+        failing, closed_forms, roundings = [f"{'-' * (side < 0)}{text}" for text in HOPELESS], [], []
+    elif region.integers & {name}:
+        failing, closed_forms = [whole_beyond(value, -side, or_equal=False)], []
+        roundings = [whole_beyond(value, side, or_equal) for or_equal in (False, True)]
+    else:
+        failing, closed_forms = [beyond(value, -side, count) for count in reversed(digits)], recognised(value)
+        roundings = [beyond(value, side, count) for count in (1, *reversed(digits))]
+        square = math.ceil(value**2)
+        if has_samples and side > 0 < value and math.isqrt(square) ** 2 < square:
+            roundings.append(f"sqrt({square})")  # the limit may need more rows than a descent has
+            roundings.sort(key=lambda text: -fraction_of(statement.read(text, "number")))
+    # On reals the nearest counterexample says it all. On samples, those before it show the family.
+    refuted: dict[str, Result] = {}
+    for text in reversed(usable(failing)):
+        if has_samples or not refuted:
+            with suppress(InputError):  # that value leaves the domain empty
+                result = refuted_near(request.setting(name, text), worst.low)
+                refuted = refuted if result is None else {text: result} | refuted
+    return Sharpness(
+        None if math.isinf(value) else value, side, refuted, usable(closed_forms), usable(roundings), values
+    )
+
+
+def _fixed_region(statement: Statement, name: str) -> Region:
+    """What the guards say that do not tie the constant to another variable."""
+    fixed = tuple(guard for guard in statement.guards if not variables(guard) > {name})
+    return replace(goal_of(statement, Region()), guards=fixed).advanced().region
+
+
+def _real_statements(statement: Statement, region: Region) -> list[Statement]:
+    if not statement.scope.vectors:
+        return [statement]
+    return [Entries(statement, sizes).statement for sizes in small_sizes(statement, region)[:LENGTHS]]
+
+
+def _worst(statements: list[Statement], name: str, work: float) -> Threshold:
+    found, reason = [], NoThreshold("No point of the domain was found.")
+    for statement in statements:
+        region = _fixed_region(statement, name)
+        reals = [other for other, domain in statement.domains.items() if isinstance(domain, Range) and other != name]
+        try:
+            if not region.is_empty:
+                space, allowed = Space(region, reals, critical_trees(statement)), region.enclose(Symbol(name))
+                thresholds = Thresholds(statement, name, space, allowed, measure_for(statement))
+                found.append(thresholds.worst(work / len(statements)))
+        except NoThreshold as none:
+            reason = none
+    if not found:
+        raise reason
+    return max(found, key=lambda threshold: threshold.direction * threshold.value)

@@ -1,0 +1,79 @@
+"""The worker's own side: it runs each job that it is sent, and reports its progress and its end."""
+
+import gc
+import logging
+import os
+import pickle
+import queue
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any
+
+from ..language.errors import InputError
+from .progress import LOGGER, STAGE
+
+RECURSION_LIMIT = 3_000
+_COLLECT_AFTER = (50_000, 20, 50)  # a search makes millions of small trees, and hardly a cycle
+
+
+def describe(error: BaseException) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".removesuffix(": ").split())[:300]
+
+
+def relay(stream: IO[bytes], deliver: Callable[[Any], None]) -> None:
+    """Pass on each message, and None when there are no more."""
+    with suppress(Exception), stream:
+        while True:
+            deliver(pickle.load(stream))
+    deliver(None)
+
+
+class _Forwarding(logging.Handler):
+    def __init__(self, reply: Callable[[str, object], None]) -> None:
+        super().__init__()
+        self._reply = reply
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._reply("progress", (record.levelno, record.getMessage()))
+
+
+def serve() -> None:
+    inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # Whatever a job or a solver prints goes to standard error, and it has nothing to read.
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    sys.stdout = sys.stderr
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    gc.set_threshold(*_COLLECT_AFTER)
+    jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def accept(message: Any) -> None:
+        if message is None:
+            os._exit(0)  # the parent has gone, perhaps in the middle of a job
+        jobs.put(message)
+
+    def reply(kind: str, value: object = None) -> None:
+        if os.getpid() == own_id:  # an experiment may fork
+            outbox.write(pickle.dumps((kind, value)))
+            outbox.flush()
+
+    own_id = os.getpid()
+    LOGGER.addHandler(_Forwarding(reply))
+    LOGGER.setLevel(STAGE)
+    LOGGER.propagate = False
+    threading.Thread(target=relay, args=(inbox, accept), daemon=True).start()
+    while True:
+        sys.path[:], folder, packed = jobs.get()
+        try:
+            os.chdir(folder)
+            prepare, job = pickle.loads(packed)
+            if prepare:
+                prepare()
+            reply("started")
+            reply("done", job())
+        except InputError as error:
+            reply("bad input", str(error))
+        except BaseException as error:
+            reply("crashed", describe(error))

@@ -1,0 +1,1 @@
+"""A checked proof or counterexample, in words."""

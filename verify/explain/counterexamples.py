@@ -1,0 +1,74 @@
+"""A counterexample worked out, so that a reader can follow it by hand."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..checker.certificate import Certificate, statement_of
+from ..checker.definedness import decide, resolve
+from ..checker.finite.constants import enumerates
+from ..checker.outcomes import Undecided, Undefined, Verdict
+from ..checker.points import at_point, with_metrics
+from ..checker.region import Region
+from ..documents.blocks import Block, Equal, Line, Part, Table
+from ..language.functions import SAMPLE_FUNCTIONS
+from ..language.samples import Sample, is_sample
+from ..language.statement import Statement
+from ..language.tree import BINDERS, GENERATORS, Call, Node, Symbol, call, difference, relations
+from ..numeric.simplify import length
+from .collections import worked_sides
+from .metrics import worked_metrics
+from .values import evaluated, simplest
+
+
+def worked_counterexample(certificate: Certificate) -> Iterator[Block]:
+    statement, evidence = statement_of(certificate), certificate.get("metrics", [])
+    region = at_point(statement, certificate["witness"], with_metrics(evidence))
+    samples = {name: Sample.from_tree(value) for name, value in region.values.items() if is_sample(value)}
+    reals = [Equal((Symbol(name), value)) for name, value in region.values.items() if name not in samples]
+    if reals:
+        yield Line(("Take ", *[part for real in reals for part in (real, ", ")][:-1], "."))
+    for name, sample in samples.items():
+        yield Line(("Take the sample ", Symbol(name), f", of size {sample.size}:"))
+        yield Table(("prediction v", "label y", "count"), tuple(row.entries() for row in sample.rows))
+    yield from worked_metrics(statement, region)
+    if certificate["verdict"] == Verdict.REFUTED and enumerates(statement.claim):
+        with suppress(Undefined):
+            if lines := worked_sides(statement, region, certificate.get("types", [])):
+                yield from lines
+                return
+    try:
+        for formula in (*statement.guards, statement.claim):
+            decide(formula, region)
+    except Undefined as error:
+        filled = _filled_in(error.subexpression, region)
+        forms = (error.subexpression, *([filled] if filled != error.subexpression else []))
+        yield Line(("There, ", Equal(forms), " has no real value."))
+        return
+    for written in relations(statement.written.claim):
+        with suppress(Undecided):
+            if not decide(statement.expand(written, "formula"), region):
+                yield from _failure(written, statement, region)
+
+
+def _failure(written: Call, statement: Statement, region: Region) -> Iterator[Line]:
+    sides = [statement.expand(side, "number") for side in written.args]
+    values = [evaluated(region, s, w, _filled_in(s, region)) for s, w in zip(sides, written.args, strict=True)]
+    for name, value in zip(("left", "right"), values, strict=True):
+        yield Line((f"The {name} side is ", value, "."))
+    ending: tuple[Part, ...] = (".",)
+    if region.signs(resolve(difference(*sides), region)) == {0}:
+        ending = (": the two are equal.",)
+    elif any(isinstance(value.forms[-1], str) for value in values):
+        rough = evaluated(region, difference(*sides)).forms[-1:]
+        ending = (": the left less the right is ", *(f"about {r}" if isinstance(r, str) else r for r in rough), ".")
+    yield Line(("So ", written, " is false", *ending))
+
+
+def _filled_in(tree: Node, region: Region) -> Node:
+    """The tree with values for its variables, and for its metrics where those are short and exact."""
+    if not isinstance(tree, Call):
+        return region.values.get(tree.name, tree) if isinstance(tree, Symbol) else tree
+    if tree.head in SAMPLE_FUNCTIONS or tree.head in BINDERS or tree.head in GENERATORS:
+        value = simplest(tree, region)
+        return value if length(value) < 30 and not isinstance(value, Symbol) else tree
+    return call(tree.head, *(_filled_in(argument, region) for argument in tree.args))

@@ -1,0 +1,83 @@
+"""Every built-in function, each declared once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from .parser import parse
+from .tree import INFINITY, PI, Node, substitute
+
+
+@dataclass(frozen=True)
+class Function:
+    """A real function of `x`, or of `x` and `y`. Its formulas are statement text.
+
+    A function with a `definition` takes its value, domain, derivative and enclosure from that.
+    Any other is a primitive, whose value is that of the function of the same name in Arb.
+    """
+
+    latex: str  # "#1" and "#2" stand for the arguments
+    arity: int = 1
+    definition: str | None = None
+    domain: str | None = None
+    derivative: str | None = None  # defined only where the function is differentiable
+    shape: Literal["increasing", "wave", "magnitude", "whole"] | None = None  # how it is enclosed
+    ends: tuple[str | None, str | None] = (None, None)  # limits at the two ends of its domain
+    peak: str | None = None  # a wave is 1 at peak*pi, and has period 2*pi
+
+
+def _named(name: str) -> str:
+    return name + r"\left(#1\right)"
+
+
+FUNCTIONS = {
+    "exp": Function("e^{#1}", derivative="exp(x)", shape="increasing", ends=("0", "oo")),
+    "log": Function(_named(r"\log"), domain="x > 0", derivative="1/x", shape="increasing", ends=("-oo", "oo")),
+    "atan": Function(_named(r"\arctan"), derivative="1/(1 + x**2)", shape="increasing", ends=("-pi/2", "pi/2")),
+    "sin": Function(_named(r"\sin"), derivative="cos(x)", shape="wave", peak="1/2"),
+    "cos": Function(_named(r"\cos"), derivative="-sin(x)", shape="wave", peak="0"),
+    "abs": Function(r"\left\lvert #1\right\rvert", derivative="x/abs(x)", shape="magnitude", ends=("oo", "oo")),
+    "factorial": Function(r"\left(#1\right)!", domain="x >= 0", shape="whole"),
+    "sqrt": Function(r"\sqrt{#1}", definition="x**(1/2)"),
+    "log2": Function(_named(r"\log_2"), definition="log(x)/log(2)"),
+    "tan": Function(_named(r"\tan"), definition="sin(x)/cos(x)"),
+    "sinh": Function(_named(r"\sinh"), definition="(exp(x) - exp(-x))/2"),
+    "cosh": Function(_named(r"\cosh"), definition="(exp(x) + exp(-x))/2"),
+    "tanh": Function(_named(r"\tanh"), definition="1 - 2/(exp(2*x) + 1)"),
+    "atanh": Function(_named(r"\mathrm{atanh}"), definition="log((1 + x)/(1 - x))/2"),
+    "sigmoid": Function(_named(r"\mathrm{sigmoid}"), definition="1/(1 + exp(-x))"),
+    "logit": Function(_named(r"\mathrm{logit}"), definition="log(x/(1 - x))"),
+    "softplus": Function(_named(r"\mathrm{softplus}"), definition="log(1 + exp(x))"),
+    "sign": Function(_named(r"\mathrm{sign}"), definition="1 if x > 0 else -1 if x < 0 else 0"),
+    "min": Function(r"\min\left(#1, #2\right)", 2, definition="x if x <= y else y"),
+    "max": Function(r"\max\left(#1, #2\right)", 2, definition="x if x >= y else y"),
+    "xlogy": Function(r"\mathrm{xlogy}\left(#1, #2\right)", 2, definition="0*y if x == 0 else x*log(y)"),
+}  # fmt: skip
+
+# Functions of a sample, with the sorts of their arguments. The checker holds their definitions.
+SAMPLE_FUNCTIONS = {
+    **dict.fromkeys(
+        "smce dual_smce pgap dual_pgap ece mmce lower_dce dce int_ce brier log_loss size".split(),  # noqa: SIM905
+        ("sample",),
+    ),
+    "binned_ece": ("sample", "number"),
+    "rate": ("sample", "number"),
+    "mean_distance": ("sample", "sample"),
+}
+
+# What a generator may range over, besides a sample or a vector, with the sorts of the arguments.
+FUNCTION_CLASSES = {"lipschitz": ("number", "number"), "bounded": ("number",), "monotone": ("number",), "intervals": ()}
+COLLECTIONS = {"range": ("number", "number"), "iid": ("sample", "number"), "signs": ("number",), **FUNCTION_CLASSES}
+
+VECTOR_FUNCTIONS = ("sum", "mean", "min", "max", "logsumexp", "softmax")
+
+
+@cache
+def _template(formula: str) -> Node:
+    return substitute(parse(formula), {"pi": PI, "oo": INFINITY})
+
+
+def instantiate(formula: str, args: Sequence[Node] = ()) -> Node:
+    """One of a function's formulas, at the given arguments."""
+    return substitute(_template(formula), dict(zip("xy", args, strict=False)))

@@ -1,0 +1,146 @@
+"""Tree to statement text. Reading the text gives a tree with the same meaning."""
+
+from itertools import count, pairwise
+
+from .tree import (
+    APPLY,
+    ENTRY,
+    GENERATORS,
+    HALF,
+    ONE,
+    POWERS,
+    RELATIONS,
+    SAMPLE_OF,
+    VECTOR_OF,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    body_at,
+    generator_parts,
+    shown_name,
+    variables,
+    walk,
+)
+
+CONDITIONAL, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(8)
+
+_LEVELS = {"if": CONDITIONAL, "or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT}
+_LEVELS |= dict.fromkeys(RELATIONS, RELATION) | dict.fromkeys(POWERS, POWER)
+
+
+def level(node: Node) -> int:
+    """How tightly the printed form binds."""
+    if isinstance(node, Number):
+        if node.value < 0:
+            return SUM
+        return ATOM if node.spelling or node.value.denominator == 1 else PRODUCT
+    if isinstance(node, Symbol):
+        return ATOM
+    return RELATION if chain(node) else _LEVELS.get(node.head, ATOM)
+
+
+def chain(node: Call) -> list[Call]:
+    """The links of a conjunction that can be written `a <= b <= c`; otherwise none."""
+    if node.head != "and":
+        return []
+    links = [a for a in node.args if isinstance(a, Call) and a.head in RELATIONS]
+    joined = len(links) == len(node.args) and all(a.args[1] == b.args[0] for a, b in pairwise(links))
+    return links if joined else []
+
+
+def without_minus(term: Node) -> Node | None:
+    """What a sum subtracts, if this term is a subtraction."""
+    match term:
+        case Call("-", (operand,)):
+            return operand
+        case Number(value, spelling) if value < 0 or spelling == "":
+            return Number(-value, spelling[1:] if spelling else None)
+    return None
+
+
+def shown_arguments(node: Call) -> tuple[Node, ...]:
+    """A row of a sample need not show the weight 1, nor a range the start 0."""
+    if node.head == "range" and len(node.args) == 2 and node.args[0] == ZERO:
+        return node.args[1:]
+    return tuple(map(_shown_row, node.args)) if node.head == "sample" else node.args
+
+
+def _shown_row(row: Node) -> Node:
+    return Call(",", row.args[:2]) if isinstance(row, Call) and row.head == "," and row.args[2:] == (ONE,) else row
+
+
+def shown_generator(node: Call) -> tuple[Node, Node, list[Symbol]]:
+    """The body, the collection and the variables, under names that hide no other variable of the body."""
+    body, collection, names = generator_parts(node)
+    others = variables(body).difference(names)
+    taken = {shown_name(part) for part in walk(body) if isinstance(part, Symbol) and part.name in others}
+    shown = []
+    for label in map(shown_name, node.args[2:]):
+        numbered = (f"{label}_{k}" for k in count(1))
+        shown.append(Symbol(label if label not in taken else next(name for name in numbered if name not in taken)))
+        taken.add(shown[-1].name)
+    if tuple(variable.name for variable in shown) != names:
+        body = body_at(node, *shown)
+    return _shown_row(body) if node.head == SAMPLE_OF else body, collection, shown
+
+
+def to_text(node: Node) -> str:
+    match node:
+        case Number(value, spelling):
+            return spelling or str(value)
+        case Symbol():
+            return shown_name(node)
+        case Call("if", (condition, taken, other)):
+            return f"{_at(taken, OR)} if {_at(condition, OR)} else {to_text(other)}"
+        case Call() if links := chain(node):
+            rest = "".join(f" {link.head} {_at(link.args[1], SUM)}" for link in links)
+            return _at(links[0].args[0], SUM) + rest
+        case Call("and" | "or" as word, parts):
+            return f" {word} ".join(_at(part, _LEVELS[word] + 1) for part in parts)
+        case Call(head, (left, right)) if head in RELATIONS:
+            return f"{_at(left, SUM)} {head} {_at(right, SUM)}"
+        case Call("+", terms):
+            return _sum(terms)
+        case Call("-", (operand,)):
+            return "-" + _at(operand, PRODUCT)
+        case Call("*" | "/" as operator, (left, right)):
+            return _at(left, PRODUCT) + operator + _at(right, POWER)
+        case Call("**", (base, exponent)) if exponent == HALF:
+            return f"sqrt({to_text(base)})"
+        case Call(head, (base, exponent)) if head in POWERS:
+            return f"{_at(base, ATOM)}**{_at(exponent, POWER)}"
+        case Call("diff", (body, bound, point)):
+            written, at = f"diff({to_text(body)}, {to_text(bound)})", to_text(point)
+            return written if at == to_text(bound) else f"({written} at {at})"
+    return _call(node)
+
+
+def _call(node: Call) -> str:
+    if node.head in GENERATORS:
+        body, collection, names = shown_generator(node)
+        inside = f"{to_text(body)} for {', '.join(map(to_text, names))} in {_at(collection, OR)}"
+        return f"[{inside}]" if node.head == VECTOR_OF else f"{node.head.removesuffix(' for')}({inside})"
+    if node.head in (ENTRY, APPLY):
+        opening, closing = node.head[0], node.head[1]
+        return _at(node.args[0], ATOM) + opening + to_text(node.args[1]) + closing
+    inside = ", ".join(map(to_text, shown_arguments(node)))
+    if node.head == ",":
+        return f"({inside})" if node.args[1:] else f"[{inside}]"
+    return f"{node.head}({inside})" if node.args or node.head == "intervals" else node.head
+
+
+def _at(node: Node, least: int) -> str:
+    return to_text(node) if level(node) >= least else f"({to_text(node)})"
+
+
+def _sum(terms: tuple[Node, ...]) -> str:
+    text = ""
+    for term in terms:
+        subtracted = without_minus(term)
+        if subtracted is None:
+            text += (" + " if text else "") + _at(term, PRODUCT)
+        else:
+            text += (" - " if text else "-") + _at(subtracted, PRODUCT)
+    return text

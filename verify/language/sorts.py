@@ -1,0 +1,67 @@
+"""What kind of thing an expanded tree stands for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .errors import InputError
+from .functions import COLLECTIONS
+from .tree import ITERATE, RELATIONS, SAMPLE_OF, VECTOR_OF, Call, Node, Symbol, difference, number
+
+SORT_NAMES = {
+    "number": "a number",
+    "formula": "a relation such as a <= b",
+    "sample": "a sample",
+    "vector": "a list of values",
+    "function": "a function",
+    "collection": "a collection",
+}
+_BY_HEAD = {
+    **dict.fromkeys((*RELATIONS, "and", "or"), "formula"),
+    **dict.fromkeys(("sample", SAMPLE_OF), "sample"),
+    **dict.fromkeys((",", VECTOR_OF), "vector"),
+    **dict.fromkeys(COLLECTIONS, "collection"),
+}
+
+
+@dataclass(frozen=True)
+class Local:
+    """What is known of a variable."""
+
+    sort: str
+    whole: bool = False
+    length: Node | None = None
+    unordered: bool = False  # a sample of which only the counts are known
+
+
+def sort_of(tree: Node, known: Mapping[str, Local]) -> str:
+    match tree:
+        case Symbol(name) if name in known:
+            return known[name].sort
+        case Call("if", (_, like, _)):
+            return sort_of(like, known)
+        case Call(head, (_, Call("steps", (like, _)), *_)) if head == ITERATE:
+            return sort_of(like, known)
+    return _BY_HEAD.get(tree.head, "number") if isinstance(tree, Call) else "number"
+
+
+def length_of(vector: Node, known: Mapping[str, Local]) -> Node:
+    """Of a vector of numbers. It is known as a formula, before any variable has a value."""
+    match vector:
+        case Symbol(name) if length := known[name].length:
+            return length
+        case Call(",", entries) if all(sort_of(entry, known) == "number" for entry in entries):
+            return number(len(entries))
+        case Call("if", (_, taken, other)):
+            if (length := length_of(taken, known)) != length_of(other, known):
+                raise InputError("the two vectors of a conditional must have the same length")
+            return length
+        case Call(_, (_, Call("range", (first, end)), *_)) if vector.head == VECTOR_OF:
+            return difference(end, first)
+        case Call(_, (_, Call("steps", (start, _)), *_)):
+            return length_of(start, known)
+    raise InputError("the entries of a vector are numbers")
+
+
+def check_count(name: str, wanted: int, given: int) -> None:
+    if given != wanted:
+        raise InputError(f"{name} takes {wanted} argument{'' if wanted == 1 else 's'}, not {given}")

@@ -1,0 +1,1 @@
+"""Lessons on a loss, in which every line is checked."""

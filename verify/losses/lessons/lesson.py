@@ -1,0 +1,233 @@
+"""`verify.Lesson`: a page that is written from top to bottom, and takes no line that the checker does not accept."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from os import PathLike
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import quote
+
+from ...checker.outcomes import Verdict
+from ...documents import markdown
+from ...documents.own_files import OwnFiles
+from ...documents.png import to_png
+from ...engine.proving import prove
+from ...engine.request import make_request
+from ...engine.result import Result
+from ...language.errors import InputError
+from ...language.parser import parse
+from ...language.printing import chain, to_text
+from ...language.statement import read_statement
+from ...language.tree import Call, rational_value
+from ...notation import statement_latex
+from ...numeric.estimates import NoEstimate
+from ..formulas import estimate, read_formula
+from ..theory.loss import compare
+from ..theory.prover import Argument, Step
+from .pages import Block, Display, Exercise, Picture, Words, as_jupyter_markdown, as_markdown, as_notebook
+
+TIMEOUT = 60
+PLACES = 4
+
+_HOW_TO_READ = r"""A line that ends in $\checkmark$ was proved, for all the values that it names, by a checker that
+works in exact arithmetic. The sentences between those lines are for you to check. Figures are only illustrations."""
+_HOW_TO_ANSWER = "Give exact answers. Any equivalent form passes the check: 0.4, 2/5 and sqrt(0.16) are alike."
+
+
+class Lesson:
+    """Words are plain text, with math between $ signs. `where` holds the definitions that every line may use."""
+
+    def __init__(self, title: str, where: Mapping[str, str] | None = None) -> None:
+        read_statement("0 == 0", where=where)
+        self._where = {to_text(parse(head)): to_text(parse(body)) for head, body in (where or {}).items()}
+        self._blocks: list[Block] = [Words(f"# {markdown.text(title)}")]
+
+    @staticmethod
+    def math(formula: str) -> str:
+        """Statement text as math, to go among words."""
+        return f"${statement_latex.formula(formula)}$"
+
+    def section(self, title: str) -> None:
+        self._blocks.append(Words(f"## {markdown.text(title)}", starts_section=True))
+
+    def say(self, words: str, *, label: str = "") -> None:
+        """A `label`, such as "Pitfall", goes first in bold."""
+        self._blocks += _words(words, label)
+
+    def define(self, *heads: str) -> None:
+        """Show some of the definitions, such as "phi(u)"."""
+        if strangers := [head for head in heads if head not in self._where]:
+            raise InputError(f"the lesson does not define {strangers[0]}")
+        lines = [statement_latex.formula(f"{head} == ({self._where[head]})") for head in heads]
+        self._blocks.append(Display(statement_latex.stacked(lines)))
+
+    def step(
+        self,
+        words: str,
+        statement: str,
+        vars: Mapping[str, str] | None = None,
+        assume: Sequence[str] = (),
+        *,
+        label: str = "",
+        expect: str = "proved",
+        hints: Mapping[str, Any] | None = None,
+    ) -> Result:
+        """Check a statement as `prove` does, and show it. Raises InputError unless it is certified as expected."""
+        step = self._checked(words, statement, vars, assume, expect, hints)
+        self._add(step, label)
+        return step.result
+
+    def table(self, rows: Sequence[Sequence[object]]) -> None:
+        """The first row holds the headings."""
+        head, *body = ([markdown.cell(str(cell)) for cell in row] for row in rows)
+        self._blocks.append(Words(markdown.table(head, body)))
+
+    def figure(self, figure: Any, caption: str) -> None:
+        """A matplotlib Figure."""
+        number = 1 + sum(isinstance(block, Picture) for block in self._blocks)
+        self._blocks.append(Picture(to_png(figure), caption, number))
+
+    def links(self, title: str, targets: Mapping[str, str]) -> None:
+        """A line of links, from their names to the paths of files."""
+        links = ", ".join(f"[{markdown.text(name)}]({quote(path)})" for name, path in targets.items())
+        self._blocks.append(Words(f"- **{markdown.text(title)}:** {links}"))
+
+    def exercise(self, question: str, working: str, vars: Mapping[str, str] | None = None, *, why: str = "") -> None:
+        """`working` is a chain of equations, from what is asked to its answer. It is checked, and folded away."""
+        step = self._checked(why, working, vars, (), "proved", None)
+        if not (links := _equations(working)):
+            raise InputError("an exercise's working is a chain of equations, such as psi(0.6) == 2*(1 - 0.8) == 0.4")
+        blocks = self._shown(step)
+        solution = [block for block in blocks if isinstance(block, Words | Display)]
+        checks = [block for block in blocks if isinstance(block, Step)]
+        self._blocks += [] if self._exercises else _words(_HOW_TO_ANSWER)
+        self._blocks.append(Exercise(question, to_text(links[0].args[0]), solution, step, checks))
+
+    def check_answer(self, exercise: int, answer: object) -> Result:
+        """Whether this answers the exercise with that number, in any equivalent form."""
+        exercises = self._exercises
+        if exercise not in range(1, len(exercises) + 1):
+            raise InputError(f"there is no exercise {exercise!r}: the lesson has {len(exercises)}")
+        stated = exercises[exercise - 1].step.result.statement
+        return compare(
+            exercises[exercise - 1].asked,
+            read_formula("the answer", answer, stated["vars"]),
+            stated["vars"],
+            stated["where"],
+        )
+
+    @property
+    def certificates(self) -> list[dict[str, Any]]:
+        steps = [block for block in self._blocks if isinstance(block, Step)]
+        steps += [step for exercise in self._exercises for step in exercise.checks]
+        return [step.result.certificate for step in steps if step.result.certificate]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """As a notebook (.ipynb), or as Markdown (.md) with its figures beside it."""
+        file = Path(path)
+        folder = require_place(file)
+        if file.suffix == ".ipynb":
+            contents = {file.name: as_notebook(self._page, self._where).encode()}
+        else:
+            page, pictures = as_markdown(self._page, file.stem)
+            contents = {**pictures, file.name: page.encode()}
+        files = {PurePosixPath(name): content for name, content in contents.items()}
+        folder.require_own([name for name in files if name.name != file.name])
+        folder.replace(files)
+
+    def _repr_markdown_(self) -> str:
+        return as_jupyter_markdown(self._page)
+
+    @property
+    def _exercises(self) -> list[Exercise]:
+        return [block for block in self._blocks if isinstance(block, Exercise)]
+
+    @property
+    def _page(self) -> list[Block]:
+        """With a key to the marks, at the end of the introduction."""
+        blocks = self._blocks
+        start = next((at for at, block in enumerate(blocks) if isinstance(block, Words) and block.starts_section), 1)
+        return [*blocks[:start], *(_words(_HOW_TO_READ) if self.certificates else []), *blocks[start:]]
+
+    def _argue(self, argument: Argument[Any] | None, silently: bool = False) -> None:
+        """Add the parts of an argument that the lesson does not have yet."""
+        said = ""
+        for part in argument.parts if argument else ():
+            if isinstance(part, Step) and part not in self._blocks:
+                shown = self._shown(part) if part.words and not silently else [part]
+                self._blocks += shown[1:] if part.words == said and len(shown) > 1 else shown
+                said = part.words or said
+            elif isinstance(part, str) and not silently:
+                self._blocks += [words for words in _words(part) if words not in self._blocks]
+
+    def _add(self, step: Step, label: str) -> None:
+        self._blocks += self._shown(step, label)
+
+    def _checked(
+        self,
+        words: str,
+        claim: str,
+        vars: Mapping[str, str] | None,
+        assume: Sequence[str],
+        expect: str,
+        hints: Mapping[str, Any] | None,
+    ) -> Step:
+        result = prove(claim, vars, assume, self._where, TIMEOUT, hints=hints)
+        if result.verdict != expect or not result.certificate:
+            raise InputError(f"the lesson's line {claim} is {result.verdict}, not {expect} with a certificate")
+        # As plain data, since a notebook has them in its code.
+        return Step(words, result, hints and make_request(claim, vars, assume, self._where, hints, TIMEOUT).hints)
+
+    def _shown(self, step: Step, label: str = "") -> list[Block]:
+        stated = step.result.statement
+        own = [f"{head} == ({body})" for head, body in stated["where"].items() if self._where.get(head) != body]
+        decimal, checks = self._decimal(step)
+        latex = statement_latex.statement(stated | {"assume": [*stated["assume"], *own]}, decimal)
+        return [*_words(step.words, label), Display(rf"{latex} \quad {_mark(step.result)}"), *checks, step]
+
+    def _decimal(self, step: Step) -> tuple[str, list[Step]]:
+        """The rounded value of equal constants, unless the last is a number already. That is checked too."""
+        stated = step.result.statement
+        links = _equations(stated["claim"]) if step.result and not stated["vars"] else []
+        if not links or rational_value(links[-1].args[1]) is not None:
+            return "", []
+        constant = to_text(links[-1].args[1])
+        try:
+            rounded = f"{float(estimate(constant, {}, stated['where'])):.{PLACES}f}"
+        except NoEstimate:
+            return "", []
+        result = prove(f"abs(({constant}) - ({rounded})) <= {Fraction(1, 2 * 10**PLACES)}", where=stated["where"])
+        return (rf" \approx {rounded}", [Step("", result)]) if result else ("", [])
+
+
+def require_place(file: Path) -> OwnFiles:
+    """Fails before any work is done if a lesson cannot go there, or would replace a file of the user's."""
+    if file.suffix not in (".md", ".ipynb"):
+        raise InputError(f"a lesson's file name ends in .md or .ipynb, unlike {file}")
+    folder = OwnFiles(file.parent)
+    if not (file.is_file() and file.stat().st_size == 0):
+        folder.require_own([PurePosixPath(file.name)])
+    return folder
+
+
+def _mark(result: Result) -> str:
+    if result:
+        return r"\checkmark"
+    fault = "false" if result.verdict is Verdict.REFUTED else "undefined"
+    values = [f"{name} == ({value})" for name, value in (result.witness or {}).items() if isinstance(value, str)]
+    return (
+        rf"\text{{({fault} at }} {statement_latex.conditions({}, values)}\text{{)}}"
+        if values
+        else rf"\text{{({fault})}}"
+    )
+
+
+def _words(words: str, label: str = "") -> list[Words]:
+    lead = f"**{markdown.text(label)}.** " if label else ""
+    return [Words(lead + markdown.prose(words))] if words or label else []
+
+
+def _equations(claim: str) -> list[Call]:
+    tree = parse(claim)
+    links = chain(tree) or [tree] if isinstance(tree, Call) else []
+    return links if all(link.head == "==" for link in links) else []

@@ -1,0 +1,1 @@
+"""Candidates from SymPy and floats, which the theory then has to prove."""

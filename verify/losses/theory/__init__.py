@@ -1,0 +1,1 @@
+"""A loss's properties, each resting on checked statements."""

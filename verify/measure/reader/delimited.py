@@ -1,0 +1,116 @@
+"""Delimited text, cut into cells."""
+
+import codecs
+import csv
+import io
+import re
+import statistics
+from collections.abc import Iterator
+from itertools import islice
+
+import polars as pl
+
+from ...language.errors import InputError
+from .cells import is_number
+
+_SEPARATORS = "\t;|,"  # a tie goes to the earlier one, since a comma may be a decimal mark
+_SNIFFED_CHARACTERS, _SNIFFED_ROWS = 1_000_000, 200
+_JSON = r'[\s\[]*\{\s*"'
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+def read_delimited(content: bytes) -> tuple[pl.DataFrame, pl.Series]:
+    """The cells, and the line on which each row starts."""
+    text = _decoded(content).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\n") + "\n"
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):
+        text = text[declared.end() :]
+    separator = declared[1] if declared and declared[1] in _SEPARATORS else _separator(text)
+    if separator == " ":
+        text = pl.Series([text]).str.replace_all(r"(?m)^[ \t]+|[ \t]+$", "").str.replace_all(r"[ \t]+", " ").item()
+    if '"' in text and not _is_well_quoted(text, separator):
+        text = _requoted(text, separator)
+    width = max(map(len, _first_rows(text, separator)), default=0) + 1  # the spare column shows a row that is too long
+    cells = pl.read_csv(
+        (separator * (width - 1) + "\n" + text).encode(),  # the first line sets the width
+        has_header=False,
+        separator=separator,
+        infer_schema=False,
+        truncate_ragged_lines=True,
+    )[1:]
+    lines = pl.int_range(1, cells.height + 1, eager=True)
+    if cells.height < text.count("\n"):
+        breaks = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))).to_series()
+        lines += breaks.cum_sum() - breaks
+    return cells, lines
+
+
+def _decoded(content: bytes) -> str:
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS.items() if content.startswith(mark)), None)
+    start = content[:200]
+    if not encoding and start.count(0) > len(start) / 4:
+        encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+    try:
+        text = content.decode(encoding or "utf-8-sig")
+    except UnicodeDecodeError:
+        text = content.decode(encoding or "cp1252", errors="replace")
+    if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:1000])) > 10 or re.match(_JSON, text):
+        raise InputError("it is not CSV, TSV, Parquet or a spreadsheet")
+    return text
+
+
+def _first_rows(text: str, separator: str) -> list[list[str]]:
+    lines = io.StringIO(text[:_SNIFFED_CHARACTERS])
+    return [row for _, row in islice(_records(lines, separator), _SNIFFED_ROWS)]
+
+
+def _records(lines: io.StringIO, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row, with the line on which it starts."""
+    csv.field_size_limit(2**31 - 1)
+    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+    for row in reader:
+        yield start, row
+        start = reader.line_num + 1
+
+
+def _separator(text: str) -> str:
+    """Of those that also cut the header, the one that sets the most numbers free."""
+
+    def merit(separator: str) -> tuple[bool, int]:
+        rows = [row for row in _first_rows(text, separator) if any(row)]
+        counts = [sum(map(is_number, row)) if len(row) > 1 else 0 for row in rows]
+        if not any(counts):
+            return False, 0
+        first = counts.index(max(statistics.multimode(filter(None, counts))))
+        return first == 0 or any(len(row) > 1 for row in rows[:first]), sum(counts)
+
+    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    best = max(merits, key=merits.__getitem__)
+    if merits[best][0]:
+        return best
+    if merit(" ") > merits[best]:
+        return " "
+    return best if merits[best][1] else max(_SEPARATORS, key=text[:_SNIFFED_CHARACTERS].count)
+
+
+def _is_well_quoted(text: str, separator: str) -> bool:
+    cell = rf'"(?:[^"]|"")*"|[^"{separator}\n]*'
+    return bool(pl.Series([text]).str.contains(rf"^(?:(?:{cell})[{separator}\n])*$").item())
+
+
+def _requoted(text: str, separator: str) -> str:
+    """Polars takes every quote to open or close a cell. A spreadsheet does not, so `5" disk` must be rewritten."""
+    lines, rewritten = text.split("\n"), io.StringIO()
+    writer = csv.writer(rewritten, delimiter=separator, lineterminator="\n")
+    for start, row in _records(io.StringIO(text), separator):
+        if breaks := sum(cell.count("\n") for cell in row):
+            try:
+                next(csv.reader(lines[start - 1 : start + breaks], writer.dialect, skipinitialspace=True, strict=True))
+            except csv.Error:
+                raise InputError(f"row {start}: a quote opens, and is not closed at the end of a cell") from None
+        writer.writerow(row)
+    return rewritten.getvalue()

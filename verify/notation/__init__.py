@@ -1,0 +1,1 @@
+"""LaTeX and Unicode in and out, and SymPy. Nothing here is trusted."""

@@ -1,0 +1,205 @@
+"""What has a shape of its own on paper: fractions, roots, bars, cases and limits."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+from ...language.errors import InputError
+from ...language.tree import (
+    MAXIMUM,
+    MINIMUM,
+    ONE,
+    SUM_OF,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    call,
+    difference,
+    number,
+    rational_value,
+    variables,
+)
+from .brackets import ACCENTS, lone_argument
+from .indices import shifted
+from .sums import INFINITY, Sums
+from .tokens import OPENING
+
+MAX_FALLING = 12  # up to this k, a binomial is written as a polynomial in n
+_REDUCTIONS = {r"\sum": SUM_OF, "max": MAXIMUM, "min": MINIMUM}
+
+
+class Reader(Sums):
+    def _atom(self) -> Node:
+        tree = self._lone_atom()
+        start, is_vector = self.at.position, self._at_entry(tree, ZERO) != tree and not variables(tree) & self._local
+        if self.at.take("^") and self.at.take_script(r"\top", *["T"] * is_vector) and self._is_factor_next():
+            return self._dot(tree, self._lone_atom())
+        self.at.position = start
+        return tree
+
+    def _lone_atom(self) -> Node:
+        token = self.at.peek()
+        if self.at.take_all("1", "_"):
+            return Call("if", (self.argument(), ONE, ZERO))
+        if token.text in _REDUCTIONS and self.at.peek(1).text in ("_", "^"):
+            return self._reduction(_REDUCTIONS[self.at.advance().text])
+        if token.kind == "number":
+            return self._number()
+        if token.kind == "function":
+            return self._function()
+        if token.kind == "name" or token.text in ACCENTS:
+            return self._named()
+        lone = lone_argument(self.at) if token.text in ("[", r"\{") and self.at.position != self._operand_at else ()
+        if lone and self.at.peek(len(lone) + 2).text not in ("_", "^"):
+            brackets = f"{token.text}...{OPENING[token.text]}"
+            raise InputError(f"{brackets} around one value could be its whole or its fractional part")
+        if token.text in ("(", "[", "{", r"\{"):
+            items = self._items()
+            return items[0] if len(items) == 1 else Call(",", items)
+        if token.text not in _SHAPES:
+            raise self.at.unexpected("a number, a name or a bracket")
+        self.at.advance()
+        return _SHAPES[token.text](self)
+
+    def end(self) -> Node:
+        """Of an interval, or the point of a limit."""
+        if self.at.take_all("-", r"\infty"):
+            return call("-", INFINITY)
+        return INFINITY if self.at.take(r"\infty") or self.at.take_all("+", r"\infty") else self.sum()
+
+    def _two_arguments(self) -> list[Node]:
+        parts = []
+        for _ in range(2):
+            self.at.split_digit()
+            parts.append(self.argument())
+        return parts
+
+    def _fraction(self) -> Node:
+        start = self.at.position - 1
+        for d in ("d", r"\partial"):
+            for order, raised in ((1, ()), (2, ("^", "2")), (2, ("^", "{", "2", "}"))):
+                is_variable_next = self.at.peek(5 + len(raised)).kind == "name" or d != "d"
+                if is_variable_next and self.at.take_all("{", d, *raised, "}", "{", d):
+                    return self._derivative(order, raised, start)
+        top, bottom = self._two_arguments()
+        if not self._is_given("d") and all(map(_is_differential, (top, bottom))):
+            raise InputError(r"write a derivative as \frac{d}{dx} before its function")
+        return call("/", top, bottom)
+
+    def _derivative(self, order: int, raised: Sequence[str], start: int) -> Node:
+        variable = Symbol(self.name())
+        if not self.at.take_all(*raised, "}"):
+            raise self.at.unexpected("the end of the derivative")
+        tree = self._operand("diff", variable.name, start)
+        if variable.name not in variables(tree):
+            for name in sorted(name for name in variables(tree) - {"pi", "E"} if not self._is_given(name)):
+                self._refuse(f"{name} could be a constant, or a function of {variable.name}: declare or define it")
+        for _ in range(order):
+            tree = Call("diff", (tree, variable))
+        return tree
+
+    def _binomial(self) -> Node:
+        """It is 0 where there are too few to choose from."""
+        n, k = self._two_arguments()
+        top, left, right = (Call("factorial", (part,)) for part in (n, k, difference(n, k)))
+        usual = call("/", top, call("*", left, right))
+        count, spare = rational_value(k), rational_value(difference(n, k))
+        if count is not None and spare is not None and min(count, spare) >= 0:
+            return usual
+        if count is not None and count in range(1, MAX_FALLING + 1):
+            falling = reduce(lambda product, j: call("*", product, shifted(n, -j)), range(1, int(count)), n)
+            return call("/", falling, number(math.factorial(int(count))))
+        is_inside = Call("and", (Call("<=", (ZERO, k)), Call("<=", (k, n))))
+        return Call("if", (is_inside, usual, call("*", ZERO, top)))  # a negative n has two conventions
+
+    def _root(self) -> Node:
+        degree = self._items()[0] if self.at.peek().text == "[" else None
+        self.at.split_digit()
+        inside = self.argument()
+        if degree is None:
+            return Call("sqrt", (inside,))
+        root, mirrored = (Call("**", (part, call("/", ONE, degree))) for part in (inside, call("-", inside)))
+        if not (isinstance(degree, Number) and degree.value % 2 == 1) or (
+            isinstance(inside, Number) and inside.value >= 0
+        ):
+            return root
+        return Call("if", (Call(">=", (inside, ZERO)), root, call("-", mirrored)))  # an odd root keeps the sign
+
+    def _surd(self) -> Node:
+        """Pasting loses the bar. A root of 1, or of a square, is pointless unless the bar went on."""
+        if self.at.peek().text in ("(", "[", "{"):
+            return Call("sqrt", self._items())
+        inside = self._bare_argument(takes_coefficient=False)
+        is_pointless = inside == ONE or (isinstance(inside, Call) and inside.head == "**")
+        if is_pointless and self.at.peek().text in ("+", "-") and self.doubts.second("Bracket what is under the root"):
+            inside = call("+", inside, self.sum())
+        return Call("sqrt", (inside,))
+
+    def _magnitude(self) -> Node:
+        is_double, inside = self.at.peek().text == r"\lvert", self.sum()
+        self.at.expect(r"\rvert")
+        if is_double and isinstance(inside, Call) and inside.head == "abs":
+            return self._norm_of(inside.args[0])
+        return Call("abs", (inside,))
+
+    def _norm(self) -> Node:
+        inside = self.sum()
+        self.at.expect(r"\rVert")
+        return self._norm_of(inside)
+
+    def _limit(self) -> Node:
+        start = self.at.position - 1
+        if not self.at.take_all("_", "{"):
+            raise self.at.unexpected(r"_{x \to a}")
+        variable = Symbol(self.name())
+        self.at.expect(r"\to")
+        if re.search(r"\^(\{[-+]\}|[-+])\}", "".join(self.at.peek(k).text for k in range(7))):
+            raise InputError("a limit is two-sided")
+        point = self.end()
+        self.at.expect("}")
+        self.names.summed.add(variable.name)
+        return Call("limit", (self._operand("limit", variable.name, start), variable, point))
+
+    def _indicator(self) -> Node:
+        if not self.at.take_script("1", "I"):
+            self.at.position -= 1
+            raise self.at.unexpected("a number, a name or a bracket")
+        self.at.take("_")
+        return Call("if", (self.argument(), ONE, ZERO))
+
+    def _cases(self) -> Node:
+        """Where no condition holds, there is no value."""
+        value = self.sum()
+        while self.at.take(",", "&", "if", "for"):
+            pass
+        condition = None if self.at.take("otherwise") else self.formula()
+        while self.at.take(",", ".", ";", "\\\\"):
+            pass
+        if condition is None:
+            self.at.expect(r"\endcases")
+            return value
+        other = Call("/", (ZERO, ZERO)) if self.at.take(r"\endcases") else self.at.nested(self._cases)
+        return Call("if", (condition, value, other))
+
+
+def _is_differential(tree: Node) -> bool:
+    return (
+        _is_differential(tree.args[0]) if isinstance(tree, Call) and tree.head in ("*", "**") else tree == Symbol("d")
+    )
+
+
+_SHAPES: dict[str, Callable[[Reader], Node]] = {
+    r"\frac": Reader._fraction,
+    r"\binom": Reader._binomial,
+    r"\sqrt": Reader._root,
+    r"\surd": Reader._surd,
+    r"\lvert": Reader._magnitude,
+    r"\lVert": Reader._norm,
+    r"\langle": Reader._inner_product,
+    r"\lim": Reader._limit,
+    r"\mathbb": Reader._indicator,
+    r"\cases": Reader._cases,
+}

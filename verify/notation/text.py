@@ -1,0 +1,43 @@
+"""Statements and points as plain text."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..language.statement import Statement
+from ..language.tree import POWERS, Call, Symbol
+
+ABOUT_E = "Here e is a variable: for Euler's number, write E or exp."
+
+
+def note_on_e(statement: Statement) -> str:
+    """A sentence to follow the reason, if a power of a variable could be taken for an exponential."""
+    powers = (part for part in statement.parts if isinstance(part, Call) and part.head in POWERS)
+    return f" {ABOUT_E}" if any(power.args[0] == Symbol("e") for power in powers) else ""
+
+
+def reading(statement: Mapping[str, Any]) -> str:
+    """How a claim was read, one clause to a line."""
+    clauses = {
+        "for": [f"{name} in {domain}" for name, domain in statement["vars"].items()],
+        "assuming": statement["assume"],
+        "where": [f"{head} = {body}" for head, body in statement["where"].items()],
+    }
+    lines = [statement["claim"]]
+    for word, parts in clauses.items():
+        grouped = [", ".join(parts)] if word == "for" and parts else parts
+        lines += [f"  {word} {part}" for part in grouped]
+    return "\n".join(lines)
+
+
+def point_text(point: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {_value(value)}" for name, value in point.items())
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(value)}]"
+    if not isinstance(value, Mapping):
+        return str(value)
+    counts = value.get("count") or [1] * len(value["y_prob"])
+    rows = zip(value["y_prob"], value["y_true"], counts, strict=True)
+    return f"sample({', '.join(f'({v}, {y})' if count == 1 else f'({v}, {y}, {count})' for v, y, count in rows)})"

@@ -1,0 +1,1 @@
+"""Untrusted evaluators and simplifiers. They steer a search, and decide nothing."""

@@ -1,0 +1,157 @@
+"""Values of plain trees at some points of a region, as Arb balls. They show a hopeless subgoal at once."""
+
+import operator
+import random
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from flint import arb, ctx
+
+from ..checker.arithmetic.intervals import to_ball
+from ..checker.region import Region
+from ..checker.work import spend
+from ..language.functions import FUNCTIONS
+from ..language.tree import PI, POWERS, RELATIONS, Call, Enclosed, Node, Number, Symbol, difference, variables
+from .simplify import bounds_on
+
+BITS = 256
+DRAWS = 64
+SIMPLE_SHARE = 0.2  # of coordinates: ends and simple numbers, where claims are tight
+TRANSCENDENTAL = ("exp", "log", "atan", "sin", "cos", "real **")
+
+Ball = Any  # flint.arb
+_NO_VALUE = arb("nan")
+
+
+def sign_of(value: Ball) -> int | None:
+    """0 also for what cannot be told from 0, and None for no value."""
+    return 1 if value > 0 else -1 if value < 0 else 0 if value.is_finite() else None
+
+
+class Probes:
+    """`columns` holds each variable's value at each point."""
+
+    def __init__(self, columns: Mapping[str, Sequence[Ball]], size: int = 1) -> None:
+        self.size = min(map(len, columns.values()), default=size)
+        self._known: dict[Node, Sequence[Ball]] = {Symbol(name): column for name, column in columns.items()}
+
+    def values(self, tree: Node) -> Sequence[Ball]:
+        with ctx.workprec(BITS):
+            return self._values(tree)
+
+    def signs(self, tree: Node) -> list[int | None]:
+        return list(map(sign_of, self.values(tree)))
+
+    def fails(self, formula: Node) -> list[bool]:
+        """Where a formula is certainly false."""
+        match formula:
+            case Call("and" | "or" as word, parts):
+                return list(map(any if word == "and" else all, zip(*map(self.fails, parts), strict=True)))
+            case Call(head, (left, right)) if head in RELATIONS:
+                gaps = ((sign_of(gap), gap) for gap in self.values(difference(left, right)))
+                return [(bool(sign) or gap.is_zero()) and sign not in RELATIONS[head] for sign, gap in gaps]
+        return [False] * self.size
+
+    def meeting(self, facts: Iterable[Call]) -> list[int]:
+        """The points at which every fact seems to hold."""
+        kept = list(range(self.size))
+        for fact in facts:
+            signs = self.signs(difference(*fact.args))
+            kept = [index for index in kept if signs[index] in RELATIONS[fact.head]]
+        return kept
+
+    def _values(self, tree: Node) -> Sequence[Ball]:
+        if (known := self._known.get(tree)) is None:
+            spend(0.3 + self.size / 30)
+            known = self._known[tree] = self._compute(tree)
+        return known
+
+    def _compute(self, tree: Node) -> Sequence[Ball]:
+        if isinstance(tree, Number | Enclosed):
+            return [to_ball(tree.value if isinstance(tree, Number) else tree.low)] * self.size
+        if isinstance(tree, Symbol):  # no fact holds it, so any value will do
+            rng = random.Random(tree.name)
+            return [_drawn(None, None, rng) for _ in range(self.size)]
+        if tree == PI:
+            return [arb.pi()] * self.size
+        if tree.head not in (*"+-*/", *POWERS, *FUNCTIONS):
+            return [_NO_VALUE] * self.size
+        args = [self._values(argument) for argument in tree.args]
+        if tree.head in ("+", "*", "/"):
+            operation = {"+": operator.add, "*": operator.mul, "/": operator.truediv}[tree.head]
+            return reduce(lambda left, right: list(map(operation, left, right)), args)
+        function = _power if tree.head in POWERS else _FUNCTIONS.get(tree.head) or getattr(arb, tree.head, None)
+        return list(map(function, *args)) if function else [_NO_VALUE] * self.size
+
+
+class Mismatched(Probes):
+    """Each transcendental function takes its value at the next point: all that mere algebra knows is still true."""
+
+    def __init__(self, probes: Probes) -> None:
+        super().__init__({}, probes.size)
+        self._probes = probes
+
+    def _compute(self, tree: Node) -> Sequence[Ball]:
+        if not isinstance(tree, Call):
+            return self._probes.values(tree)
+        if tree.head in TRANSCENDENTAL:
+            values = self._probes.values(tree)
+            return [*values[1:], *values[:1]]
+        return super()._compute(tree)
+
+
+_FUNCTIONS: dict[str, Callable[..., Ball]] = {
+    "-": operator.neg,
+    "abs": abs,
+    "factorial": lambda count: (count + 1).gamma(),
+}
+
+
+def _power(base: Ball, exponent: Ball) -> Ball:
+    value = base**exponent
+    if value.is_finite() or not (exponent > 0 and sign_of(base) == 0):
+        return value
+    return arb(0, base.abs_upper() ** exponent)
+
+
+def probes_of(region: Region, order: Sequence[str]) -> Probes:
+    """Each variable is drawn within the bounds that those before it set."""
+    held = frozenset[str]().union(*(fact.free for fact in region.facts)) | region.integers
+    rng = random.Random(0)
+    columns: dict[str, Sequence[Ball]] = {}
+    with ctx.workprec(BITS):
+        for name in (name for name in order if name in held):
+            lows, highs = _ends(name, region, columns)
+            column = [_drawn(low, high, rng) for low, high in zip(lows, highs, strict=True)]
+            for index, earlier in enumerate(columns.values()):  # claims are often tight where two are equal
+                column[index] = earlier[index]
+            columns[name] = [(v + 0.5).mid().floor() for v in column] if name in region.integers else column
+    spend(DRAWS * len(columns) / 2)
+    kept = Probes(columns, DRAWS).meeting(region.facts)
+    return Probes({name: [column[index] for index in kept] for name, column in columns.items()}, len(kept))
+
+
+def _ends(name: str, region: Region, columns: Mapping[str, Sequence[Ball]]) -> tuple[list[Ball], list[Ball]]:
+    interval, earlier = region.enclose(Symbol(name)), Probes(columns, DRAWS)
+    lows, highs = ([to_ball(e) if isinstance(e, Fraction) else None] * DRAWS for e in (interval.low, interval.high))
+    for bound in bounds_on(name, region):
+        if variables(bound.args[1]) <= columns.keys():
+            ends = earlier.values(bound.args[1])
+            if bound.head[0] != "<":
+                lows = [old if old is not None and old > end else end for old, end in zip(lows, ends, strict=True)]
+            if bound.head[0] != ">":
+                highs = [old if old is not None and old < end else end for old, end in zip(highs, ends, strict=True)]
+    return lows, highs
+
+
+def _drawn(low: Ball | None, high: Ball | None, rng: random.Random) -> Ball:
+    if rng.random() < SIMPLE_SHARE:
+        inside = (v for v in map(arb, (0, 1, 0.5, -1, 2)) if (low is None or low < v) and (high is None or v < high))
+        return rng.choice([*(end for end in (low, high) if end is not None), *inside])
+    share = rng.random() * rng.choice((1, 1, 1, 0.1, 0.01, 1e-4))
+    if low is not None and high is not None:
+        return low + (high - low) * share if rng.random() < 0.5 else high - (high - low) * share
+    offset = arb(share * rng.choice((1, 3, 3, 10, 50)))
+    return low + offset if low is not None else high - offset if high is not None else offset * rng.choice((1, -1))

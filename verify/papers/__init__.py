@@ -1,0 +1,1 @@
+"""A paper's claims: how they are written down, run and reported."""

@@ -1,0 +1,76 @@
+"""Finished work on disk, an entry a file. An entry that is damaged or out of date is as good as none."""
+
+import base64
+import hashlib
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+
+from ..claims.records import Fresh, Record
+from .inputs import Stamps, are_unchanged
+
+FOLDER = Path(".verify_cache")
+_SUFFIX = ".entry-1"
+_ROOT = Path(__file__).parents[2]
+
+
+def digest(*parts: bytes | str) -> str:
+    encoded = (part if isinstance(part, bytes) else part.encode(errors="surrogatepass") for part in parts)
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in encoded)).hexdigest()
+
+
+@cache
+def engine_digest() -> str:
+    """Of the engine's own code. The bundled sources are not part of it, wherever they are installed."""
+    return _of_files(file for file in _ROOT.rglob("*.py") if file.relative_to(_ROOT).parts[0] != "derivations")
+
+
+def _of_files(files: Iterable[Path]) -> str:
+    return digest(*(part for file in sorted(files) for part in (file.relative_to(_ROOT).as_posix(), file.read_bytes())))
+
+
+def _installed() -> list[str]:
+    return sorted(found.name for folder in sys.path for found in Path(folder).glob("*.dist-info"))
+
+
+class Cache:
+    """It never raises: without a writable folder, a run is only slower."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        # A wheel puts the bundled sources inside the package, where no experiment counts them among its inputs.
+        bundled = _of_files(_ROOT.glob("derivations/**/*.py"))
+        self._prefix = digest(engine_digest(), bundled, sys.version, *_installed())[:16]
+        with suppress(OSError):
+            for entry in folder.glob(f"*{_SUFFIX}"):
+                if not entry.name.startswith(self._prefix):
+                    entry.unlink()
+
+    def load(self, key: str) -> Fresh | None:
+        with suppress(OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError):
+            checksum, _, body = self._file(key).read_bytes().partition(b"\n")
+            entry = json.loads(body) if checksum.decode() == digest(key, body) else None
+            if entry and are_unchanged(entry["inputs"]):
+                figure = entry["figure"] and base64.b64decode(entry["figure"])
+                return Fresh(Record(**entry["record"]), entry["certificate"], figure)
+        return None
+
+    def store(self, key: str, fresh: Fresh, inputs: Stamps) -> None:
+        figure = fresh.figure and base64.b64encode(fresh.figure).decode()
+        entry = {"record": asdict(fresh.record), "certificate": fresh.certificate, "figure": figure, "inputs": inputs}
+        body = json.dumps(entry)
+        with suppress(OSError):
+            self._folder.mkdir(exist_ok=True)
+            (self._folder / ".gitignore").write_text("*\n")
+            with tempfile.NamedTemporaryFile(dir=self._folder, suffix=_SUFFIX, delete=False) as staged:
+                staged.write(f"{digest(key, body)}\n{body}".encode())
+            os.replace(staged.name, self._file(key))
+
+    def _file(self, key: str) -> Path:
+        return self._folder / f"{self._prefix}-{key}{_SUFFIX}"

@@ -1,0 +1,82 @@
+"""Jobs side by side. A thread only waits for its worker process, and each result is kept as soon as it is known."""
+
+import os
+import queue
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
+from typing import Any
+
+from ...engine.worker import Worker
+from ..claims.items import Experiment
+from ..claims.records import Fresh
+from .cache import Cache
+from .cached_jobs import Computed, computed, key_of, recalled
+from .cluster import computed_on, connected
+from .running import Job, Settings
+
+MAX_DEFAULT_WORKERS = 8  # each takes some hundreds of megabytes
+
+
+def default_workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MAX_DEFAULT_WORKERS)
+
+
+def results(
+    jobs: Sequence[Job], settings: Settings, workers: int, cache: Cache | None = None, scheduler: str | None = None
+) -> Generator[tuple[Job, Fresh], None, None]:
+    """In the order in which they finish."""
+    experiments = [job for job in jobs if isinstance(job.item, Experiment)]
+    claims = [job for job in jobs if not isinstance(job.item, Experiment)]
+    with ExitStack() as stack:
+        client = None if scheduler is None else stack.enter_context(connected(scheduler))
+        threads = stack.enter_context(ThreadPoolExecutor(workers))
+        stack.callback(threads.shutdown, wait=False, cancel_futures=True)
+        pool = _Pool([stack.enter_context(closing(Worker())) for _ in jobs[:workers]], settings, cache)
+        # The experiments are the longest, so they go first.
+        running = {threads.submit(pool.finish, job): job for job in ([] if client else experiments) + claims}
+        if client:
+            yield from pool.finish_on(client, experiments)
+        for done in as_completed(running):
+            yield running[done], done.result()
+
+
+class _Pool:
+    def __init__(self, workers: Sequence[Worker], settings: Settings, cache: Cache | None) -> None:
+        self._settings, self._cache = settings, cache
+        self._idle: queue.LifoQueue[tuple[Worker, type | None]] = queue.LifoQueue()
+        for worker in workers:
+            self._idle.put((worker, None))
+
+    def finish(self, job: Job) -> Fresh:
+        worker, last_kind = self._idle.get()
+        try:
+            if last_kind is not type(job.item):
+                worker.stop()  # a user's experiment must not disturb a process that decides claims
+            key = self._key(job)
+            return self._recalled(job, key, worker) or self._kept(key, computed(job, self._settings, worker))
+        finally:
+            self._idle.put((worker, type(job.item)))
+
+    def finish_on(self, client: Any, experiments: Sequence[Job]) -> Iterator[tuple[Job, Fresh]]:
+        keys, left = list(map(self._key, experiments)), {}
+        unused = Worker()  # an experiment has no certificate to check
+        for position, job in enumerate(experiments):
+            if fresh := self._recalled(job, keys[position], unused):
+                yield job, fresh
+            else:
+                left[position] = job
+        for position, found in computed_on(client, left, self._settings):
+            yield left[position], self._kept(keys[position], found)
+
+    def _key(self, job: Job) -> str | None:
+        return key_of(job, self._settings) if self._cache else None
+
+    def _recalled(self, job: Job, key: str | None, worker: Worker) -> Fresh | None:
+        return recalled(job, self._settings, self._cache, key, worker) if self._cache and key else None
+
+    def _kept(self, key: str | None, found: Computed) -> Fresh:
+        if self._cache and key and found.inputs is not None:
+            self._cache.store(key, found.fresh, found.inputs)
+        return found.fresh

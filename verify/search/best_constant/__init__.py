@@ -1,0 +1,1 @@
+"""Estimates of a claim's sharpest constant."""

@@ -1,0 +1,108 @@
+"""Putting certificates together, and handing each to the checker."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ..checker.certificate import FORMAT, VERSION, Certificate, check
+from ..checker.definedness import decide, resolve
+from ..checker.finite.frames import is_over_functions
+from ..checker.finite.method_of_types import weakened
+from ..checker.outcomes import CertificateError, Undecided, Undefined, Verdict
+from ..checker.points import at_point, is_in_domain
+from ..checker.region import Region
+from ..language.errors import InputError
+from ..language.functions import SAMPLE_FUNCTIONS
+from ..language.printing import to_text
+from ..language.samples import Sample, is_sample
+from ..language.statement import Statement
+from ..language.tree import Call, Node, substitute
+from ..numeric.estimates import NoEstimate, Point
+from ..numeric.simplify import length, tidy
+from .metric_evidence.evidence import recording
+
+Argument = dict[str, Any]  # the fields of a certificate that hold its proof
+
+_FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
+
+
+def metric_calls(statement: Statement) -> list[Call]:
+    """Each use of a function of samples, other than their size, and each extremum over functions."""
+    names = SAMPLE_FUNCTIONS.keys() - {"size"}
+    return [
+        part for part in statement.parts if isinstance(part, Call) and (part.head in names or is_over_functions(part))
+    ]
+
+
+def to_witness(point: Mapping[str, Node]) -> dict[str, Any]:
+    return {name: _in_witness(value) for name, value in point.items()}
+
+
+def _in_witness(value: Node) -> object:
+    if isinstance(value, Call) and value.head == ",":
+        texts = {entry: _simplest_text(entry) for entry in set(value.args)}  # a long vector repeats its entries
+        return [texts[entry] for entry in value.args]
+    return Sample.from_tree(value).to_json() if is_sample(value) else _simplest_text(value)
+
+
+def _simplest_text(constant: Node) -> str:
+    with suppress(Undecided, Undefined):
+        constant = min(constant, tidy(resolve(constant, Region()), Region()), key=length)
+    return to_text(constant)
+
+
+def _constant_parts(tree: Node) -> list[Node]:
+    """The largest calls that have no variables."""
+    if not isinstance(tree, Call):
+        return []
+    return [part for argument in tree.args for part in _constant_parts(argument)] if tree.free else [tree]
+
+
+class Certifier:
+    """A method that returns a certificate returns one that `check` has accepted."""
+
+    def __init__(self, statement: Statement, types: Sequence[list[int]] = ()) -> None:
+        self._statement, self._types = statement, list(types)
+
+    def evidence_at(self, point: Mapping[str, Node]) -> list[dict[str, Any]]:
+        """The evidence that the checker asks for in those parts of the statement which the point settles."""
+        base = recording()
+        if metric_calls(self._statement):
+            for formula in (*self._statement.guards, self._statement.claim):
+                for part in _constant_parts(substitute(formula, point)):
+                    with suppress(*_FAILURES):
+                        resolve(part, base)
+        return list(base.metrics.entries.values())
+
+    def counterexample(self, point: Point) -> Certificate | None:
+        with suppress(*_FAILURES):
+            witness = to_witness({name: point[name] for name in self._statement.domains})
+            region = at_point(self._statement, witness, recording())
+            claim = weakened(self._statement.claim, self._types)
+            try:
+                if is_in_domain(self._statement, region) and not decide(claim, region):
+                    named = {"types": self._types} if self._types else {}
+                    return self._accepted(Verdict.REFUTED, region, witness=witness, **named)
+            except Undefined as error:
+                part = to_text(error.subexpression)
+                return self._accepted(Verdict.UNDEFINED, region, witness=witness, subexpression=part)
+        return None
+
+    def is_example(self, point: Point) -> bool:
+        with suppress(*_FAILURES):
+            return is_in_domain(self._statement, at_point(self._statement, to_witness(point), recording()))
+        return False
+
+    def proof(self, example: Point, argument: Argument) -> Certificate | None:
+        with suppress(*_FAILURES):
+            region = at_point(self._statement, to_witness(example), recording(self.evidence_at({})))
+            if is_in_domain(self._statement, region):
+                return self._accepted(Verdict.PROVED, region, example=to_witness(example), **argument)
+        return None
+
+    def _accepted(self, verdict: Verdict, region: Region, **body: object) -> Certificate:
+        evidence = list(region.metrics.entries.values())
+        header = {"format": FORMAT, "version": VERSION, "statement": self._statement.to_json()}
+        certificate = {**header, "verdict": verdict.value, **body, **({"metrics": evidence} if evidence else {})}
+        check(certificate)
+        return certificate

@@ -1,0 +1,227 @@
+"""The quick part of the search for a counterexample: small grids, and descents on the claim's slack."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice, product
+from random import Random
+
+from flint import ctx
+
+from ...checker.points import is_member
+from ...language.domains import Samples
+from ...language.errors import InputError
+from ...language.expansion import Scope
+from ...language.functions import FUNCTIONS, instantiate
+from ...language.samples import Sample
+from ...language.statement import Statement
+from ...language.tree import (
+    POWERS,
+    RELATIONS,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    bit_length,
+    rational_value,
+    relations,
+    variables,
+)
+from ...numeric.balls import Compiler, Values
+from ...numeric.closed_forms import closed_forms
+from ...numeric.estimates import Measure, NoEstimate, NoValue, Point
+from .descent import BOTTOM, NOTHING, OUTSIDE, Descent, Height, Low
+from .families import grid_of
+from .parametrisations import Atlas
+from .points import Space
+from .shrinking import Fails, exact_point
+
+FAILS, TIE = 2 * BOTTOM, BOTTOM
+ALMOST_A_TIE = -25  # the logarithm of a slack
+MAX_SUSPECTS = 40
+KEPT_LOWS = 3
+
+
+class Landscape:
+    """A statement, compiled for descents."""
+
+    def __init__(
+        self,
+        statement: Statement,
+        space: Space,
+        measure: Measure | None,
+        seed: int = 0,
+        varying: frozenset[str] = frozenset(),
+    ) -> None:
+        self.compiler = compiler = Compiler(measure, varying)
+        self.samples = {name: d for name, d in statement.domains.items() if isinstance(d, Samples)}
+        size = sum(tree.size for tree in (statement.claim, *statement.guards) if isinstance(tree, Call))
+        self.descent = Descent(Atlas(compiler, space, self.samples, _edges(statement)), compiler, size, seed)
+        fixed = [guard for guard in statement.guards if variables(guard).isdisjoint(varying)]
+        self._guards = [(compiler.holds(guard), compiler.slack(guard)) for guard in fixed]
+        self._claim, self._slack = compiler.holds(statement.claim), compiler.slack(statement.claim)
+        self._integers = statement.scope.integers
+
+    def within(self, height: Height) -> Height:
+        """Outside the domain, the way down leads into it."""
+
+        def guarded(values: Values) -> float:
+            for position, (holds, slack) in enumerate(self._guards):
+                if not holds(values):
+                    return OUTSIDE + len(self._guards) - position + min(-float(slack(values)), 1)
+            return height(values)
+
+        return guarded
+
+    def fails(self, point: Point) -> bool:
+        """Whether an exact point seems to be in the domain, and the claim false or undefined there."""
+        return self.is_member(point) and self._at(point, self.fails_at)
+
+    def fails_within(self, work: float) -> Fails:
+        """Once that much work is done, no point fails."""
+        end = self.compiler.work + work
+        return lambda point: self.compiler.work < end and self.fails(point)
+
+    def is_clearly_false(self, point: Point) -> bool:
+        return self._at(point, lambda values: bool(self._slack(values) < 0))
+
+    def is_member(self, point: Point) -> bool:
+        samples = {name: Sample.from_tree(point[name]) for name in self.samples}
+        related = (is_member(samples[name], d, samples.get(d.parent or "")) for name, d in self.samples.items())
+        return all(related) and all(_is_whole(point[name]) for name in self._integers & point.keys())
+
+    def _at(self, point: Point, test: Callable[[Values], bool]) -> bool:
+        longest = max((bit_length(v.value) for v in point.values() if isinstance(v, Number)), default=0)
+        self.compiler.work += 1 + longest / 200
+        with ctx.workprec(256 + 6 * longest), suppress(NoEstimate):
+            return test(self.compiler.values_at(point))
+        return False
+
+    def fails_at(self, values: Values) -> bool:
+        try:
+            return all(holds(values) for holds, _ in self._guards) and not self._claim(values)
+        except NoValue:
+            return True
+
+
+class Hunt:
+    """Its methods yield exact points at which the claim seems to fail."""
+
+    def __init__(self, statement: Statement, space: Space, measure: Measure | None, seed: int) -> None:
+        self.landscape = Landscape(statement, space, measure, seed)
+        self.grid_points = 0
+        self._space, self._suspects = space, 0
+        self._lows: list[Low] = []
+        links = _conjuncts(statement.claim)
+        # A metric near 0 is noise, so on samples only the relative slack means anything.
+        scales = (True,) if self.landscape.samples else (True, True, False)
+        self._on_claim = {self._height(link, scale): _is_strict(link) for link in links for scale in scales}
+        on_conditions = {self._height(part, True): _is_strict(part) for part in _conditions(statement)}
+        self._is_strict = self._on_claim | on_conditions
+        self._heights = [*self._on_claim] * max(1, 2 * len(on_conditions)) + [*on_conditions]
+
+    def on_grid(self, most: int) -> Iterator[Point]:
+        rng, compiler = Random(0), self.landscape.compiler
+        reals, end = list(self._space.simple_points(20)), compiler.work + most
+        for samples in grid_of(self.landscape.samples) if reals else ():
+            compiler.work, self.grid_points = compiler.work + 1, self.grid_points + 1
+            if compiler.work > end:
+                break
+            point = rng.choice(reals)
+            with ctx.workprec(128), suppress(NoEstimate):
+                if self.landscape.fails_at(compiler.values_at(point) | samples):
+                    yield point | {name: Sample(rows).to_tree() for name, rows in samples.items()}
+
+    def at_random(self, starts: int) -> Iterator[Point]:
+        """With no descent, and so without loading SciPy."""
+        for height in islice(list(self._on_claim) * starts, starts):
+            if (low := self.landscape.descent.start(height)).height == FAILS:
+                yield from self._suspected(low)
+
+    def descending(self, work: float, most_rows: int | None = None) -> Iterator[Point]:
+        for height, low in self.landscape.descent.lows(self._heights, work, 1e-3, most_rows):
+            if low.height == FAILS or (self._is_strict[height] and low.height < ALMOST_A_TIE):
+                yield from self._suspected(low)
+            elif height in self._on_claim and TIE < low.height < OUTSIDE:
+                self._lows = sorted([*self._lows, low], key=lambda kept: kept.height)[:KEPT_LOWS]
+
+    def closest_calls(self) -> Iterator[Point]:
+        for low, digits in product(self._lows, (2, 5)):
+            with ctx.workprec(low.chart.bits(low.coordinates)), suppress(NoEstimate, InputError):
+                point = low.chart.point(low.coordinates, Fraction(1, 10**digits))
+                yield point
+
+    def _suspected(self, low: Low) -> Iterator[Point]:
+        self._suspects += 1
+        if self._suspects <= MAX_SUSPECTS or low.height == FAILS:
+            self.landscape.compiler.work += 30
+            if point := exact_point(low, self.landscape.fails):
+                yield point
+            elif low.height > FAILS:
+                self.landscape.compiler.work += 200 * len(low.chart.reals[1:])  # each is slow to recognise
+                yield from filter(self.landscape.fails, _recognised(low))
+
+    def _height(self, formula: Node, relative: bool) -> Height:
+        slack, tie = self.landscape.compiler.slack(formula, relative), TIE if _is_strict(formula) else NOTHING
+
+        def height(values: Values) -> float:
+            try:
+                room = slack(values)
+            except NoValue:
+                return FAILS if self.landscape.fails_at(values) else NOTHING
+            if not room.is_finite():
+                raise NoEstimate
+            return FAILS if room < 0 else float(room.upper().log()) if room > 0 else tie
+
+        return self.landscape.within(height)
+
+
+def _recognised(low: Low) -> list[Point]:
+    """A strict claim may fail only where the variables are constants such as sqrt(2)."""
+    with ctx.workprec(low.chart.bits(low.coordinates)), suppress(NoEstimate, InputError, OverflowError):
+        point, values = low.chart.point(low.coordinates, Fraction(1, 10**15)), low.chart.values(low.coordinates)
+        for real in low.chart.reals:
+            value = float(values[real.name])
+            for form in closed_forms(value, 1e-11 * max(abs(value), 1e-3), most=1):
+                point[real.name] = Scope().expand(form, "number")
+        return [point]
+    return []
+
+
+def _conjuncts(formula: Node) -> list[Node]:
+    if isinstance(formula, Call) and formula.head == "and":
+        return [link for part in formula.args for link in _conjuncts(part)]
+    return [formula]
+
+
+def _is_strict(formula: Node) -> bool:
+    return any(0 not in RELATIONS[relation.head] for relation in relations(formula))
+
+
+def _conditions(statement: Statement) -> list[Node]:
+    """What must hold for the real functions to be defined, where that depends on more than one variable's sign."""
+    found: list[Node] = []
+    for part in statement.parts:
+        match part:
+            case Call("/", (_, Call() as bottom)):
+                found.append(Call("!=", (bottom, ZERO)))
+            case Call("sqrt", (Call() as inner,)):
+                found.append(Call(">=", (inner, ZERO)))
+            case Call(head, (Call() as inner, exponent)) if head in POWERS and not _is_whole(exponent):
+                found.append(Call(">=", (inner, ZERO)))
+            case Call(head, (Call(),)) if head in FUNCTIONS and (domain := FUNCTIONS[head].domain):
+                found.append(instantiate(domain, part.args))
+    return [part for part in dict.fromkeys(found) if variables(part) and variables(part) <= statement.domains.keys()]
+
+
+def _edges(statement: Statement) -> list[Fraction]:
+    """The statement's own numbers that a prediction may have to meet: thresholds, and the edges of bins."""
+    numbers = {abs(part.value) for part in statement.parts if isinstance(part, Number)}
+    bins = [part.args[1] for part in statement.parts if isinstance(part, Call) and part.head == "binned_ece"]
+    counts = [int(count) for count in map(rational_value, bins) if count and count > 1]
+    edges = [Fraction(index, count) for count in counts for index in (1, count // 2, count - 1)]
+    return [*edges, *sorted(value for value in numbers if 0 < value < 1)[:2]]
+
+
+def _is_whole(value: Node) -> bool:
+    return isinstance(value, Number) and value.value.denominator == 1

@@ -1,0 +1,266 @@
+"""Random coordinates for a domain, in which its degenerate corners are straight lines.
+
+Each number is pinned to an anchor, or stands exp(u) away from one. An anchor is an end, a landmark or an earlier
+number, so a valley such as p = q, or two predictions that merge, is an axis along which a descent can run.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from flint import arb
+
+from ...language.domains import Samples
+from ...language.samples import Row, Sample
+from ...language.tree import Node, number, rational_value, substitute
+from ...numeric.balls import Ball, Compiler, Values, ball, middle
+from ...numeric.closed_forms import simplest_between
+from ...numeric.estimates import NoEstimate, Point
+from .points import Space
+
+MAX_SAMPLE_DIGITS = 12
+MAX_COUNT_DIGITS = 9
+_DIGIT = math.log(10)
+
+Real = Any  # a float while descending, and a Fraction once the point is wanted exactly
+
+
+@dataclass
+class _Placing:
+    """One point as it is put together. With a `tolerance`, each number is the simplest that near its offset."""
+
+    coordinates: Iterator[float]
+    tolerance: Fraction | None
+    scale: int | None  # of the counts, which are then rounded; without one they vary smoothly, and have no plateaus
+    values: Values = field(default_factory=dict)
+    exact: Point = field(default_factory=dict)
+
+    def next(self, digits: float) -> float:
+        """The logarithm of an offset. Under sinh, a few steps of the descent reach any scale."""
+        return min(max(math.sinh(min(max(next(self.coordinates), -10), 10)), -digits * _DIGIT), digits * _DIGIT)
+
+    def number(self, base: Real, offset: float = 0) -> Real:
+        if self.tolerance is None:
+            return float(base) + offset
+        return self.rounded(Fraction(base), Fraction(offset))
+
+    def rounded(self, base: Fraction, offset: Fraction) -> Fraction:
+        spread = abs(offset) * (self.tolerance or 0)
+        return simplest_between(base + offset - spread, base + offset + spread)
+
+
+@dataclass(frozen=True)
+class _Real:
+    name: str
+    anchor: Node | None  # without one, it stands between its ends
+    side: int  # 0 if it is pinned
+    lows: tuple[Node, ...]
+    highs: tuple[Node, ...]
+    whole: bool
+
+    def place(self, placing: _Placing, compiler: Compiler, digits: int) -> None:
+        if self.anchor is not None and not self.side:
+            placing.values[self.name] = value = compiler.number(self.anchor)(placing.values)
+            if self.whole and not value.is_integer():
+                raise NoEstimate
+            if placing.tolerance is not None:
+                constant = substitute(self.anchor, placing.exact)
+                rational = rational_value(constant)
+                placing.exact[self.name] = constant if rational is None else number(rational)
+            return
+        base, offset = self._located(placing.next(digits), placing.values, compiler)
+        if placing.tolerance is None:
+            placing.values[self.name] = (base + offset + 0.5).mid().floor() if self.whole else base + offset
+        else:
+            exact = placing.rounded(middle(base), middle(offset))
+            exact = Fraction(round(exact)) if self.whole else exact
+            placing.values[self.name], placing.exact[self.name] = ball(exact), number(exact)
+
+    def _located(self, u: float, values: Values, compiler: Compiler) -> tuple[Ball, Ball]:
+        if self.anchor is not None:
+            return compiler.number(self.anchor)(values), self.side * arb(u).exp().mid()
+        lows, highs = ([compiler.number(end)(values) for end in ends] for ends in (self.lows, self.highs))
+        if lows and highs:
+            low, high = max(lows), min(highs)
+            offset = (high - low) / (1 + arb(abs(u)).exp().mid())
+            return (low, offset) if u < 0 else (high, -offset)
+        if lows or highs:
+            return (max(lows), arb(u).exp().mid()) if lows else (min(highs), -arb(u).exp().mid())
+        return arb(0), arb(u)
+
+
+class _Place(Enum):
+    ANYWHERE = auto()
+    BALANCING = auto()  # where the mean residual is 0; for the last row only
+    UNMOVED = auto()  # where the parent's row is
+
+
+# Or a constant; or the index of an earlier row, for its prediction; or several indices, for their mean label.
+_Anchor = _Place | Fraction | int | tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class _Row:
+    label: int
+    anchor: _Anchor
+    side: int = 0
+    is_heavy: bool = False
+
+    @property
+    def dimension(self) -> int:
+        return int(bool(self.side) or self.anchor is _Place.ANYWHERE) + self.is_heavy
+
+    def weight(self, placing: _Placing) -> Real:
+        weight = placing.number(1, math.exp(placing.next(MAX_COUNT_DIGITS))) if self.is_heavy else 1
+        return placing.number(round(weight * placing.scale)) if placing.scale else weight
+
+    def prediction(self, placing: _Placing, rows: Sequence[Row], index: int) -> Real:
+        """The rows before this one are in place, and the others have their counts."""
+        match self.anchor:
+            case _Place.ANYWHERE:
+                u = placing.next(MAX_SAMPLE_DIGITS)
+                offset = 1 / (1 + math.exp(abs(u)))
+                return placing.number(0, offset) if u < 0 else placing.number(1, -offset)
+            case _Place.BALANCING:
+                balancing = self.label + sum(count * (y - v) for v, y, count in rows[:index]) / rows[index].weight
+                base: Real = min(max(balancing, 0), 1)
+            case _Place.UNMOVED:
+                base = rows[index].prediction
+            case int(earlier):
+                base = rows[earlier].prediction
+            case tuple(block):
+                base = sum(rows[i].weight * rows[i].label for i in block) / sum(rows[i].weight for i in block)
+            case constant:
+                base = constant
+        if not self.side:
+            return placing.number(base)
+        room = float(1 - base if self.side > 0 else base)
+        moved = placing.number(base, self.side * room / (1 + math.exp(-placing.next(MAX_SAMPLE_DIGITS))))
+        return min(max(moved, placing.number(0)), placing.number(1))
+
+
+@dataclass(frozen=True)
+class _Sample:
+    name: str
+    parent: str | None
+    rows: tuple[_Row, ...]
+    is_interior: bool
+
+    def place(self, placing: _Placing) -> None:
+        if self.parent:
+            rows = list(placing.values[self.parent])
+        else:
+            rows = [Row(placing.number(0), row.label, row.weight(placing)) for row in self.rows]
+        for index, row in enumerate(self.rows):
+            v = row.prediction(placing, rows, index)
+            if self.is_interior and v in (0, 1):
+                v = placing.number(v, (1 - 2 * v) * 10.0**-MAX_SAMPLE_DIGITS)
+            rows[index] = Row(v, row.label, rows[index].weight)
+        placing.values[self.name] = tuple(rows)
+        if placing.tolerance is not None:
+            placing.exact[self.name] = Sample(tuple(rows)).to_tree()
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Offsets of the real variables range over 10**-digits to 10**digits."""
+
+    compiler: Compiler
+    reals: tuple[_Real, ...]
+    samples: tuple[_Sample, ...]
+    digits: int
+    rounds_counts: bool
+
+    @property
+    def dimension(self) -> int:
+        free = sum(real.anchor is None or bool(real.side) for real in self.reals)
+        return free + sum(row.dimension for sample in self.samples for row in sample.rows)
+
+    def bits(self, coordinates: Sequence[float]) -> int:
+        """At an offset of 1e-100, a gap of the fourth order shows only with 400 digits."""
+        farthest = math.sinh(min(max(map(abs, coordinates), default=0), 10)) if self.reals else 0
+        return 192 + int(7 * min(farthest, self.digits * _DIGIT))
+
+    def values(self, coordinates: Sequence[float]) -> Values:
+        return self._placed(coordinates, None, 1 if self.rounds_counts else None).values
+
+    def point(self, coordinates: Sequence[float], tolerance: Fraction, scale: int = 1) -> Point:
+        return self._placed(coordinates, tolerance, scale).exact
+
+    def _placed(self, coordinates: Sequence[float], tolerance: Fraction | None, scale: int | None) -> _Placing:
+        placing = _Placing(iter(coordinates), tolerance, scale)
+        for sample in self.samples:
+            sample.place(placing)
+        for real in self.reals:
+            real.place(placing, self.compiler, self.digits)
+        return placing
+
+
+class Atlas:
+    """Draws charts. `edges` are predictions at which the statement's metrics may jump."""
+
+    def __init__(
+        self, compiler: Compiler, space: Space, samples: Mapping[str, Samples], edges: Sequence[Fraction]
+    ) -> None:
+        self._compiler, self._space, self._samples = compiler, space, samples
+        self._constants = [Fraction(0), Fraction(1), Fraction(1, 2), Fraction(0), Fraction(1, 2), *edges]
+
+    def draw(self, rng: Random, rows: int, digits: int) -> Chart:
+        names = self._space.names
+        order = rng.sample(names, len(names)) if rng.random() < 0.4 else names
+        adventure = rng.choice((0, 0.4, 0.8))
+        reals = tuple(self._real(name, order[:position], adventure, rng) for position, name in enumerate(order))
+        samples: dict[str, _Sample] = {}
+        for name, domain in self._samples.items():
+            drawn = self._relative(samples[domain.parent], domain, rng) if domain.parent else self._rows(rows, rng)
+            samples[name] = _Sample(name, domain.parent, drawn, domain.kind == "interior_sample")
+        return Chart(self._compiler, reals, tuple(samples.values()), digits, rng.random() < 0.2)
+
+    def _real(self, name: str, earlier: Sequence[str], adventure: float, rng: Random) -> _Real:
+        lows, highs = self._space.ends(name, earlier)
+        anchor, side = None, 1
+        if solutions := self._space.solutions(name, earlier):
+            anchor, side = rng.choice(solutions), 0
+        elif rng.random() < adventure and (anchors := self._space.anchors(name, earlier)):
+            anchor, side = rng.choice(anchors), rng.choice((-1, 0, 1))
+        return _Real(name, anchor, side, lows, highs, self._space.is_whole(name))
+
+    def _rows(self, count: int, rng: Random) -> tuple[_Row, ...]:
+        heavy = rng.choice((0, 0.5, 1))
+        is_replaced = any(domain.kind == "replace_one" for domain in self._samples.values())
+        rows = []
+        for index in range(count):
+            # Scaling every count changes no metric, and a row that is to be replaced must stand alone.
+            is_heavy = rng.random() < heavy and (index > 0 or (not is_replaced and rng.random() < 0.5))
+            is_balancing = 0 < index == count - 1 and rng.random() < 0.3
+            anchor, side = (_Place.BALANCING, 0) if is_balancing else self._anchor(index, count, rng)
+            rows.append(_Row(rng.randrange(2), anchor, side, is_heavy))
+        return tuple(rows)
+
+    def _anchor(self, index: int, count: int, rng: Random) -> tuple[_Anchor, int]:
+        choice = rng.random()
+        if choice < 0.25:
+            return _Place.ANYWHERE, 0
+        if count > 1 and choice < 0.45:
+            block = range(count) if rng.random() < 0.5 else rng.sample(range(count), 2)
+            return tuple(block), rng.choice((-1, 0, 0, 1))
+        if index and choice < 0.7:
+            return rng.randrange(index), rng.choice((-1, 0, 1))
+        constant = rng.choice(self._constants)
+        return constant, rng.choice([0, *(side for side in (-1, 1) if constant != (1 + side) // 2)])
+
+    def _relative(self, parent: _Sample, domain: Samples, rng: Random) -> tuple[_Row, ...]:
+        rows = [_Row(row.label, _Place.UNMOVED) for row in parent.rows]
+        if domain.kind == "replace_one":
+            anchor = (_Place.UNMOVED, rng.choice((-1, 0, 1))) if rng.random() < 0.2 else self._anchor(0, len(rows), rng)
+            return (_Row(rng.randrange(2), *anchor), *rows[1:])
+        for index, row in enumerate(rows):
+            anchor = (
+                (_Place.UNMOVED, rng.choice((-1, 0, 1))) if rng.random() < 0.7 else self._anchor(index, len(rows), rng)
+            )
+            rows[index] = _Row(row.label, *anchor)
+        return tuple(rows)

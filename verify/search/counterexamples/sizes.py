@@ -1,0 +1,31 @@
+"""Refusing, before any search, a statement whose enumerations are known to be too long."""
+
+from contextlib import suppress
+
+from ...checker.definedness import constant
+from ...checker.finite.constants import enumerates, evaluated
+from ...checker.finite.method_of_types import weakened
+from ...checker.outcomes import Undefined
+from ...language.statement import Statement
+from ...language.tree import GENERATORS, ITERATE, MAXIMUM, ZERO, Call, relations, walk
+from ..hints import Hints
+
+
+def check_sizes(statement: Statement, hints: Hints) -> None:
+    """Raises TooMany. A relation that is settled here is not evaluated again."""
+    point = hints.counterexample or {}
+    for relation in filter(enumerates, relations(weakened(statement.claim, list(hints.types)))):
+        is_settled = relation.free <= point.keys()
+        parts = (part for part in walk(relation) if isinstance(part, Call) and part.head in GENERATORS)
+        for tree in [relation] if is_settled else filter(None, map(_listing, parts)):
+            with suppress(Undefined):
+                evaluated(tree, point, constant)
+
+
+def _listing(generator: Call) -> Call | None:
+    """The same enumeration, of nothing."""
+    _, collection, *bound = generator.args
+    if generator.head == ITERATE and isinstance(collection, Call):
+        return Call(ITERATE, (ZERO, Call("steps", (ZERO, collection.args[1])), *bound))
+    is_finite = isinstance(collection, Call) and collection.head in ("range", "signs", "iid")
+    return Call(MAXIMUM, (ZERO, collection, *bound)) if is_finite else None

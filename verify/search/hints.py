@@ -1,0 +1,102 @@
+"""A claim's hints, read against its statement. They steer the search, and are checked like anything else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..checker.finite.method_of_types import MAX_TYPES, are_types
+from ..language.domains import Range, Vectors
+from ..language.errors import InputError, suggestion
+from ..language.expansion import NOT_VARIABLES
+from ..language.parser import is_name, parse
+from ..language.samples import Sample
+from ..language.statement import Statement, located
+from ..language.tree import RELATIONS, Call, Node, variables
+from ..numeric.estimates import Point
+from .reals.citations import Citation, read_citation
+
+KINDS = ("anchor", "counterexample", "lemmas", "substitution", "types")
+
+
+@dataclass(frozen=True)
+class Substitution:
+    """The equation `variable == value`, one side of which holds a new variable."""
+
+    new: str
+    variable: str
+    value: Node
+
+
+@dataclass(frozen=True)
+class Hints:
+    anchor: Mapping[str, Node] = field(default_factory=dict)
+    counterexample: Point | None = None
+    lemmas: tuple[Call, ...] = ()
+    types: tuple[list[int], ...] = ()
+    substitutions: tuple[Substitution, ...] = ()
+    citations: tuple[Citation, ...] = ()
+
+
+def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
+    for kind in given:
+        if kind not in KINDS:
+            raise InputError(f"{kind!r} is no kind of hint ({', '.join(KINDS)})" + suggestion(str(kind), KINDS))
+    with located("the hint 'anchor'"):
+        anchor = _values(given.get("anchor", {}), statement)
+    with located("the hint 'counterexample'"):
+        point = _values(given["counterexample"], statement) if "counterexample" in given else None
+        if point is not None and (point.keys() != statement.domains.keys() or any(map(variables, point.values()))):
+            raise InputError(f"give a constant for each of {', '.join(statement.domains)}")
+    with located("the hint 'lemmas'"):
+        texts = given.get("lemmas", [])
+        if not isinstance(texts, list) or not all(isinstance(text, str | dict) for text in texts):
+            raise InputError("give a list of relations or claims")
+        citations = tuple(read_citation(cited, statement) for cited in texts if isinstance(cited, dict))
+        lemmas = [statement.read(text, "formula") for text in texts if isinstance(text, str)]
+        single = tuple(lemma for lemma in lemmas if isinstance(lemma, Call) and lemma.head in RELATIONS)
+        if len(single) < len(lemmas):
+            raise InputError("each lemma is one relation")
+    types = given.get("types", [])
+    if not are_types(types):
+        raise InputError(
+            f"the hint 'types': give at most {MAX_TYPES:,} lists, with a count for each row of D in iid(D, n)"
+        )
+    with located("the hint 'substitution'"):
+        substitutions = _substitutions(given.get("substitution", {}), statement)
+    return Hints(anchor, point, single, tuple(types), substitutions, citations)
+
+
+def _substitutions(given: object, statement: Statement) -> tuple[Substitution, ...]:
+    if not isinstance(given, Mapping):
+        raise InputError("give a dict such as {'t': 'x/y'} or {'x': 'exp(t)'}")
+    found = []
+    for name, text in given.items():
+        written = parse(str(text))
+        new = ({name} | variables(written)) - {*statement.domains, *statement.scope.definitions, *NOT_VARIABLES}
+        if len(new) != 1 or not is_name(name) or name in variables(written):
+            raise InputError(f"{name} = {str(text)[:80]} must bring in exactly one new variable, on one side")
+        statement = replace(statement, domains={**statement.domains, min(new): Range()})
+        value = statement.expand(written, "number")
+        replaced = [statement.domains.get(old) for old in (variables(value) if name in new else [name])]
+        if not any(isinstance(domain, Range) and not domain.whole for domain in replaced):
+            raise InputError(f"{name} = {str(text)[:80]} replaces no real variable of the statement")
+        found.append(Substitution(min(new), name, value))
+    return tuple(found)
+
+
+def _values(given: object, statement: Statement) -> Point:
+    if not isinstance(given, Mapping):
+        raise InputError("give a dict from variables to values")
+    values: Point = {}
+    for name, value in given.items():
+        if name not in statement.domains:
+            raise InputError(f"{name} is not a variable of the statement")
+        if isinstance(statement.domains[name], Range):
+            values[name] = statement.read(str(value), "number")
+        elif isinstance(statement.domains[name], Vectors):
+            if not isinstance(value, list):
+                raise InputError(f"give {name} as a list of its entries")
+            values[name] = Call(",", tuple(statement.read(str(entry), "number") for entry in value))
+        else:
+            values[name] = Sample.from_json(value).to_tree()
+    return values

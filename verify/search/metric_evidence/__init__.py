@@ -1,0 +1,1 @@
+"""Evidence for the values of metrics, in the form that the checker accepts."""

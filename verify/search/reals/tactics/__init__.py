@@ -1,0 +1,1 @@
+"""The tactics. Each proposes proofs of one relation."""

@@ -1,0 +1,1 @@
+"""Sums of products of known facts, and of squares."""

@@ -1,0 +1,154 @@
+"""Changes of variable: to a ratio, a difference, or a part of the claim through which alone a variable acts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import permutations
+
+from ....checker.algebra.derivative import derivative
+from ....checker.algebra.terms import Monomial, Terms, sum_tree
+from ....checker.region import Region
+from ....checker.rules.reals import change_premises, positive
+from ....language.printing import to_text
+from ....language.tree import ZERO, Call, Node, Symbol, call, difference, number, replaced, substitute, variables, walk
+from ....numeric.simplify import bounds_on, length, roots, tidy
+from ...hints import Substitution
+from ..drafts import Draft, Proof, Stuck, attempt
+from .algebraic import gap_of, irreducible_terms, is_exponential
+from .monotonicity import smooth, variables_to_move
+
+MAX_CHANGES = 2  # in force at a time
+_TRIAL_FACTOR = number(3)
+
+
+def by_fewer_variables(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """If the gap only scales when two variables scale or shift together, one of them drops out."""
+    gap = smooth(draft, gap_of(claim))
+    names = variables_to_move(draft, gap)
+    for name, other in permutations(names if len(names) < 5 else (), 2):
+        for meaning, moved in _pairings(draft, Symbol(name), Symbol(other)):
+            once = substitute(gap, moved)
+            defect = difference(call("*", once, once), call("*", gap, substitute(once, moved)))
+            if draft.seen_signs(defect) == {0} and draft.seen_signs(gap) != {0}:
+                yield changed(draft, name, meaning)
+    for name in names:
+        for part in _carriers(gap, name):
+            rest = replaced(gap, part, ZERO)
+            if len(variables(rest)) + 1 < len(variables(gap)):
+                yield changed(draft, name, part)
+
+
+def by_substitution(draft: Draft, hint: Substitution) -> Iterator[Proof]:
+    if hint.variable == hint.new:
+        for name in reversed(list(draft.prover.statement.domains)):
+            if name in variables(hint.value):
+                with attempt():
+                    yield changed(draft, name, hint.value, hint.new)
+        return
+    value = substitute(hint.value, draft.region.values)
+    with attempt():
+        # The new variable has no bounds yet, and the value may need some to be defined.
+        wider = draft.within(draft.region.assuming(positive(Symbol(hint.new), strict=True)))
+        for meaning in roots(difference(wider.as_read(value), Symbol(hint.variable)), hint.new, wider.region):
+            with attempt():
+                yield changed(draft, hint.variable, meaning, hint.new, value)
+
+
+def by_angle(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Such as the 1/x of sin(1/x), whose derivatives only grow longer."""
+    angles = {part.args[0] for part in walk(claim) if isinstance(part, Call) and part.head in ("sin", "cos")}
+    if len(angles) == len(claim.free) == 1:
+        [angle], [name] = angles, claim.free
+        if _is_algebraic(angle) and variables(tidy(derivative(tidy(angle, draft.region), name), draft.region)):
+            yield from draft.guessing(changed, draft, name, angle, scale=4)
+
+
+def by_separating(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """If only a difference stands outside the exponentials, a change to it leaves the other variable inside them."""
+    terms = irreducible_terms(draft, claim)
+    names = variables_to_move(draft, sum_tree(terms))
+    coefficients: dict[Monomial, Terms] = {}
+    for powers, coefficient in terms.items():
+        inside = tuple(power for power in powers if is_exponential(power[0]))
+        coefficients.setdefault(inside, {})[tuple(power for power in powers if power not in inside)] = coefficient
+    trees = [tree for tree in map(sum_tree, coefficients.values()) if variables(tree)]
+    for name, other in permutations(names if len(names) == 2 and len(coefficients) > 1 and trees else (), 2):
+        meaning, moved = next(_pairings(draft, Symbol(name), Symbol(other)))
+        is_kept = all(draft.seen_signs(difference(substitute(tree, moved), tree)) == {0} for tree in trees)
+        if is_kept and -1 not in draft.seen_signs(meaning):
+            yield from draft.guessing(changed, replace(draft, depth=max(draft.depth - 1, 0)), name, meaning, scale=5)
+
+
+def by_change(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """So that the other variable moves along a ray or a diagonal, or leaves a function's argument alone."""
+    whole, draft, gap = draft, draft.deeper(), smooth(draft, gap_of(claim))
+    names = variables_to_move(draft, gap)
+    inner = [p.args[0] for p in walk(gap) if isinstance(p, Call) and p.head in ("exp", "log", "sin", "cos", "atan")]
+    candidates = [
+        (name, part) for name in names for part in inner if name in variables(part) != {name} and _is_algebraic(part)
+    ]
+    for name, other in permutations(names if len(names) == 2 else (), 2):
+        if draft.seen_signs(substitute(gap, {name: Symbol(other)})) == {0}:
+            candidates += [(name, meaning) for meaning, _ in _pairings(draft, Symbol(name), Symbol(other))][:2]
+    for name, meaning in list(dict.fromkeys(candidates))[:4]:
+        yield from whole.guessing(changed, draft, name, meaning)
+
+
+def _is_algebraic(tree: Node) -> bool:
+    return all(part.head in (*"+-*/", "**") for part in walk(tree) if isinstance(part, Call))
+
+
+def _pairings(draft: Draft, x: Symbol, y: Symbol) -> Iterator[tuple[Node, dict[str, Node]]]:
+    """A new variable, and a move of the two old ones that keeps it."""
+    step, is_positive = _TRIAL_FACTOR, draft.region.signs(y) == {1}
+    yield difference(x, y), {x.name: call("+", x, step), y.name: call("+", y, step)}
+    if is_positive:
+        yield call("/", x, y), {x.name: call("*", x, step), y.name: call("*", y, step)}
+        yield call("*", x, y), {x.name: call("*", x, step), y.name: call("/", y, step)}
+    yield call("+", x, y), {x.name: call("+", x, step), y.name: difference(y, step)}
+
+
+def _carriers(gap: Node, name: str) -> list[Call]:
+    """Parts that hold every use of the variable, and another variable too."""
+    parts = (p for p in dict.fromkeys(walk(gap)) if isinstance(p, Call) and p != gap and name in p.free != {name})
+    return [part for part in parts if name not in variables(replaced(gap, part, ZERO))][:2]
+
+
+def is_in_use(name: str, region: Region) -> bool:
+    return name in region.values or any(name in variables(tree) for tree in (*region.facts, *region.values.values()))
+
+
+def changed(draft: Draft, name: str, meaning: Node, new: str | None = None, value: Node | None = None) -> Proof:
+    """Go on with a new variable, equal to `meaning`, in place of the named one, whose `value` is solved for."""
+    region = draft.region
+    unused = [spare for spare in draft.prover.spare_names if not is_in_use(spare, region)]
+    if name in region.integers or (new is None and len(unused) + MAX_CHANGES <= len(draft.prover.spare_names)):
+        raise Stuck
+    new, meaning = new or unused[0], draft.as_read(meaning)
+    known = _bounds(draft, name, Symbol(new), meaning)
+    wider = draft.within(region.forgetting(name).assuming(*known))
+    for candidate in [value] if value else roots(difference(meaning, Symbol(new)), name, wider.region):
+        if draft.seen_signs(difference(substitute(candidate, {new: meaning}), Symbol(name))) == {0}:
+            premises = draft.closing(change_premises(draft.goal, name, wider.as_read(candidate), new, meaning, known))
+            fields = {
+                "new": new,
+                "is": to_text(meaning),
+                "value": to_text(candidate),
+                "known": list(map(to_text, known)),
+            }
+            return [*draft.steps, {"rule": "change", "variable": name, **fields, **premises}]
+    raise Stuck
+
+
+def _bounds(draft: Draft, name: str, new: Symbol, meaning: Node) -> list[Call]:
+    """What seems to bound the new variable: its values at the old one's ends, and simple numbers."""
+    ends = [substitute(meaning, {name: bound.args[1]}) for bound in bounds_on(name, draft.region)]
+    free, found = draft.within(draft.region.forgetting(name)), {}
+    for end in (*ends, ZERO, number(1), number(-1)):
+        with attempt():
+            end = free.as_read(tidy(free.as_read(end), free.region))
+            signs = draft.region.signs(difference(meaning, end))
+            if len(signs) == 3 and end in ends:
+                signs = frozenset(draft.seen_signs(difference(meaning, end)) | {0})
+            if not {-1, 1} <= signs and length(end) < 40:
+                found[end] = Call(("<" if -1 in signs else ">") + "=" * (0 in signs), (new, end))
+    return list(found.values())
