@@ -71,9 +71,9 @@ def test_the_option_says_which_verdicts_pass(run_pytest, weakest, failing):
     each_ends_as_it_is_named = """
         from verify import Claim, Experiment, Source
         from verify.cli import pytest_items
-        from verify.papers.claims.records import Fresh, Record
+        from verify.papers.claims.records import JobResult, Record
 
-        pytest_items.run = lambda job, settings: Fresh(
+        pytest_items.run = lambda job, settings: JobResult(
             Record(kind="claim", verdict=job.item.id.split("-")[-1], is_bad_input=job.item.id.startswith("bad"))
         )
         source = Source("Mine", [

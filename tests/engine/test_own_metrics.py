@@ -7,14 +7,14 @@ import pytest
 
 import verify
 from verify.engine.decide import decide
-from verify.engine.request import PLAIN_TIMEOUT, make_request
+from verify.engine.request import DEFAULT_TIMEOUT, make_request
 
 PAGE = (Path(__file__).parents[2] / "docs" / "own-metrics.md").read_text(encoding="utf-8")
 PREAMBLE, *EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 def prove_without_a_clock(claim, vars, where):
-    return decide(make_request(claim, vars, (), where, None, PLAIN_TIMEOUT)).result
+    return decide(make_request(claim, vars, (), where, None, DEFAULT_TIMEOUT)).result
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: re.match(r"(?:def )?(\w+)", example)[1])

@@ -93,11 +93,11 @@ def test_a_cost_moves_the_threshold():
 
 def test_a_wrong_proposal_is_not_believed(monkeypatch):
     """The hinge's risk is 1 at the score 0, which is not its minimum."""
-    lie, honest = [candidates.Minimum("1/2", "1", "1", "0", is_stationary=True)], prover.Desk.propose
+    lie, honest = [candidates.Minimum("1/2", "1", "1", "0", is_stationary=True)], prover.Prover.propose
     monkeypatch.setattr(
-        prover.Desk,
+        prover.Prover,
         "propose",
-        lambda desk, job, *args: lie if job is candidates.minima else honest(desk, job, *args),
+        lambda prover, job, *args: lie if job is candidates.minima else honest(prover, job, *args),
     )
     loss = verify.margin_loss(HINGE)
     assert (loss.minimum, loss.psi, loss.calibrated) == (None, None, True)

@@ -77,7 +77,7 @@ def test_a_damaged_or_forged_entry_is_recomputed(cli, claims_file, tmp_path):
 
 
 def test_a_change_to_the_engine_empties_the_cache(tmp_path, monkeypatch):
-    fresh = cache.Fresh(cache.Record(kind="experiment"), figure=b"\x89")
+    fresh = cache.JobResult(cache.Record(kind="experiment"), figure=b"\x89")
     cache.Cache(tmp_path).store("key", fresh, {})
     assert cache.Cache(tmp_path).load("key") == fresh
     monkeypatch.setattr(cache, "engine_digest", lambda: "another")
@@ -91,7 +91,7 @@ def test_so_does_a_change_to_the_bundled_sources_of_a_wheel(tmp_path, monkeypatc
     source.write_text("SEEDS = 10")
     monkeypatch.setattr(cache, "engine_digest", lambda: "the same")
     monkeypatch.setattr(cache, "_ROOT", tmp_path / "verify")
-    cache.Cache(tmp_path).store("key", cache.Fresh(cache.Record(kind="experiment")), {})
+    cache.Cache(tmp_path).store("key", cache.JobResult(cache.Record(kind="experiment")), {})
     assert cache.Cache(tmp_path).load("key")
     source.write_text("SEEDS = 20")
     assert cache.Cache(tmp_path).load("key") is None

@@ -5,7 +5,7 @@ import pytest
 import verify
 from verify.cli.console import result_text
 from verify.engine.decide import decide
-from verify.engine.request import PLAIN_TIMEOUT, make_request
+from verify.engine.request import DEFAULT_TIMEOUT, make_request
 
 WHERE = {
     "D": "sample((0, 1, 3), (1/2, 0, 2))",
@@ -14,7 +14,7 @@ WHERE = {
 
 
 def result_of(claim, hints=None):
-    return decide(make_request(claim, None, (), WHERE, hints, PLAIN_TIMEOUT)).result
+    return decide(make_request(claim, None, (), WHERE, hints, DEFAULT_TIMEOUT)).result
 
 
 def test_a_probability_is_exact_and_is_shown():

@@ -5,7 +5,7 @@ import pytest
 import verify
 from verify.cli.console import result_text
 from verify.engine.decide import decide
-from verify.engine.request import PLAIN_TIMEOUT, make_request
+from verify.engine.request import DEFAULT_TIMEOUT, make_request
 
 DOMAINS = {"p": "simplex(K)", "q": "simplex(K)", "z": "vector(K)", "w": "vector(K)", "j": "integers [0, K)"}
 WHERE = {
@@ -18,7 +18,7 @@ WHERE = {
 def result_of(claim, lengths="integers [1, oo)", assume=(), hints=None):
     used = re.findall(r"\w+", " ".join([claim, *assume]))
     vars = {"K": lengths} | {name: domain for name, domain in DOMAINS.items() if name in used}
-    return decide(make_request(claim, vars, assume, WHERE, hints, PLAIN_TIMEOUT)).result
+    return decide(make_request(claim, vars, assume, WHERE, hints, DEFAULT_TIMEOUT)).result
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
-"""Definedness: from a tree as written to a plain tree with the same values on a region.
+"""Definedness: from a tree as written to a resolved tree with the same values on a region.
 
-A plain tree has only numbers, variables, + - * / **, and the primitive functions. If `resolve` returns,
+A resolved tree has only numbers, variables, + - * / **, and the primitive functions. If `resolve` returns,
 every subexpression that counts is defined on the whole region, and the result is continuous there
 (but for the jump of 0**x at 0, near which it has no derivative).
 """
@@ -8,7 +8,7 @@ every subexpression that counts is defined on the whole region, and the result i
 from contextlib import suppress
 
 from ..language.errors import TooLarge
-from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
+from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate, is_over_functions
 from ..language.tree import (
     ENTRY,
     GENERATORS,
@@ -30,7 +30,6 @@ from .algebra.derivative import unfold_derivative
 from .algebra.normal_form import expanded
 from .algebra.terms import UNIT
 from .finite.constants import enumerates, evaluated
-from .finite.frames import is_over_functions
 from .finite.unrolling import Unroller
 from .limits import limit
 from .metrics.values import sample_value
@@ -40,7 +39,7 @@ from .region import Region
 
 def resolve(node: Node, region: Region) -> Node:
     """Raises Undefined if a subexpression is evidently undefined, and Undecided if that is not evident."""
-    return _Resolver(region).plain(node)
+    return _Resolver(region).resolved(node)
 
 
 def decide(formula: Node, region: Region) -> bool:
@@ -49,7 +48,7 @@ def decide(formula: Node, region: Region) -> bool:
 
 
 def constant(node: Node) -> Node:
-    """The plain form of a tree with no variables."""
+    """The resolved form of a tree with no variables."""
     return resolve(node, Region())
 
 
@@ -64,9 +63,9 @@ class _Resolver:
     def __init__(self, region: Region) -> None:
         self._region = region
         self._done: dict[Node, Node] = {}
-        self._unroller = Unroller(region, self.plain, lambda formula: _truth(formula, region))
+        self._unroller = Unroller(region, self.resolved, lambda formula: _truth(formula, region))
 
-    def plain(self, node: Node) -> Node:
+    def resolved(self, node: Node) -> Node:
         if isinstance(node, Symbol):
             return self._region.values.get(node.name, node)
         if isinstance(node, Number):
@@ -79,18 +78,18 @@ class _Resolver:
         head = node.head
         if head == "if":
             condition, taken, other = node.args
-            return self.plain(taken if _truth(self.plain(condition), self._region) else other)
+            return self.resolved(taken if _truth(self.resolved(condition), self._region) else other)
         if head in ("diff", "limit"):
             return self._local(node)
         if head in SAMPLE_FUNCTIONS or is_over_functions(node):
-            return sample_value(node, self.plain, self._region)
+            return sample_value(node, self.resolved, self._region)
         if head in GENERATORS:
             return self._generated(node)
         if head == ENTRY:
             return self._unroller.entry(node)
         if head in RELATIONS and enumerates(node) and (truth := self._evaluated(node)) is not None:
             return Call("==" if truth else "!=", (ZERO, ZERO))  # its sides may be too small to write down
-        args = tuple(map(self.plain, node.args))
+        args = tuple(map(self.resolved, node.args))
         if head == "sample":
             return self._unroller.sample(node, args)
         if head in POWERS:
@@ -122,7 +121,7 @@ class _Resolver:
         function = FUNCTIONS[node.head]
         if function.definition:
             try:
-                return self.plain(instantiate(function.definition, args))
+                return self.resolved(instantiate(function.definition, args))
             except Undefined:
                 raise Undefined(node) from None
         if function.domain:
@@ -165,10 +164,10 @@ class _Resolver:
         """A derivative or a limit. These rules only find values: they never show that there is none."""
         if node.head == "diff":
             body, slope = unfold_derivative(node)
-            self.plain(node.args[2])
-            self.plain(body)
+            self.resolved(node.args[2])
+            self.resolved(body)
             with suppress(Undefined):
-                return self.plain(slope)
+                return self.resolved(slope)
         else:
             with suppress(Undefined):
                 return limit(node, resolve, self._region)

@@ -43,7 +43,7 @@ class Goal:
 
 
 def _conjuncts(formula: Node, region: Region) -> list[Call] | None:
-    """Relations that are together equivalent to a plain formula on the region."""
+    """Relations that are together equivalent to a resolved formula on the region."""
     if isinstance(formula, Call) and formula.head in RELATIONS:
         return relations(formula)
     if isinstance(formula, Call) and formula.head == "and":

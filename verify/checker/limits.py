@@ -45,7 +45,7 @@ Factors = list[tuple[Node, Fraction]]
 
 
 def limit(node: Call, resolve: Resolve, region: Region) -> Node:
-    """A plain tree for a finite limit. Raises Undefined if the body is undefined near the point."""
+    """A resolved tree for a finite limit. Raises Undefined if the body is undefined near the point."""
     body, t, point = node.args
     name = min(variables(t))
 
@@ -78,11 +78,11 @@ class _Near(Region):
 
 
 class _Approach:
-    """Its trees are plain, and defined for small t."""
+    """Its trees are resolved, and defined for small t."""
 
     def __init__(self, name: str, resolve: Resolve, region: Region) -> None:
         self._name, self._resolve, self._region = name, resolve, region
-        # A plain Region, even if this limit is inside another: the outer variable stands still while t falls.
+        # An ordinary Region, even if this limit is inside another: the outer variable stands still while t falls.
         small = region.assuming(Call(">", (Symbol(name), ZERO)), Call("<", (Symbol(name), _SMALL)))
         parts = {part.name: getattr(small, part.name) for part in fields(Region)}
         self._small, self.near = Region(**parts), _Near(approach=self, **parts)

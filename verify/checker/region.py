@@ -24,8 +24,7 @@ from ..language.tree import (
     variables,
 )
 from .algebra.normal_form import Normalised, factored, is_zero, normalised
-from .arithmetic.enclosure import enclose_operation
-from .arithmetic.intervals import REALS, Interval
+from .arithmetic.intervals import REALS, Interval, enclose_operation
 from .evidence import Evidence
 from .outcomes import Undecided
 from .work import remembered, spend
@@ -38,9 +37,9 @@ RISING_BITS = (512, 4096)  # for constants, which more precision can always tell
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """The points at which every fact is defined and true. Each fact relates two plain trees.
+    """The points at which every fact is defined and true. Each fact relates two resolved trees.
 
-    Whatever is asked of a tree assumes that it is plain, and the answer holds where it is defined.
+    Whatever is asked of a tree assumes that it is resolved, and the answer holds where it is defined.
     """
 
     facts: tuple[Call, ...] = ()
@@ -58,7 +57,7 @@ class Region:
         return replace(self, facts=facts, integers=self.integers - {name}, values=values)
 
     def setting(self, name: str, value: Node) -> Region:
-        """The part of the region in which the variable has this plain value."""
+        """The part of the region in which the variable has this resolved value."""
         change = {name: value}
         facts = tuple(Call(fact.head, tuple(substitute(side, change) for side in fact.args)) for fact in self.facts)
         values = {other: substitute(old, change) for other, old in self.values.items()}
@@ -84,7 +83,7 @@ class Region:
         return is_zero(tree, self.signs)
 
     def truth(self, formula: Node) -> bool | None:
-        """Whether a plain formula is evidently true everywhere, evidently false everywhere, or neither."""
+        """Whether a resolved formula is evidently true everywhere, evidently false everywhere, or neither."""
         if not isinstance(formula, Call):
             raise Undecided("this is not a formula")
         if formula.head in RELATIONS:

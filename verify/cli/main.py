@@ -12,7 +12,7 @@ from ..language.errors import InputError
 from .waiting import WAITING
 
 if TYPE_CHECKING:
-    from .commands.answer import Answer
+    from .commands.common import Answer
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -133,7 +133,7 @@ def ask(
     """Ask for a function's shape or its extreme values, or where a claim holds."""
     from ..engine.questions.asking import ask
     from .commands import ask as command
-    from .commands.answer import named_values
+    from .commands.common import named_values
 
     _refuse_extra_words(context, question, expression)
     domains = named_values("--var", var or (), "x=(0, 1)")
@@ -200,7 +200,7 @@ def measure(
     """Measure the calibration of a file of predictions."""
     from ..measure.options import Options
     from .commands import measure as command
-    from .commands.answer import named_values
+    from .commands.common import named_values
 
     options = Options(
         probs=prob or (),

@@ -10,7 +10,7 @@ from ..checker.outcomes import Verdict
 from ..engine.result import Result
 from ..papers.claims.items import Claim
 from ..papers.claims.loading import Loaded
-from ..papers.claims.records import Fresh, Record
+from ..papers.claims.records import JobResult, Record
 from ..papers.claims.sources import Source
 from ..papers.run.running import Job, Settings, run, select
 from .console import aligned, result_text
@@ -70,7 +70,7 @@ class ClaimTest(pytest.Item):
         return possible[: possible.index(weakest) + 1] if weakest in possible else possible[:1]
 
 
-def _finding(fresh: Fresh) -> str:
+def _finding(fresh: JobResult) -> str:
     record = fresh.record
     if record.statement is None:
         return "\n".join([f"{record.verdict}: {record.reason}", *_table(record)])

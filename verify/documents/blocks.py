@@ -1,5 +1,6 @@
 """The pieces of an explanation, before they are set as plain text or as Markdown."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..language.tree import Node
@@ -28,3 +29,7 @@ class Table:
 
 
 Block = Line | Table
+
+
+def joined(parts: Iterable[Part], separator: str = ", ") -> list[Part]:
+    return [piece for part in parts for piece in (part, separator)][:-1]

@@ -8,8 +8,8 @@ from ..language.domains import Range
 from ..language.errors import InputError, suggestion
 from ..language.tree import variables
 from .dispatch import Dispatch, Job
-from .request import PLAIN_TIMEOUT, Request
-from .result import Result, Sharpness
+from .request import DEFAULT_TIMEOUT, Request
+from .result import ConstantEstimate, Result
 from .worker import WorkFailed
 
 FIRST_SHARE = 0.15  # of the search on samples, which is enough if it ends in a proof and a whole family
@@ -18,8 +18,8 @@ FAMILY = 3
 
 def sharpest(request: Request, name: str) -> Result:
     _check_constant(request, name)
-    # Each part searches as a plain `prove` does, so a longer timeout only lets more of them finish.
-    dispatch, request = Dispatch(request.timeout), replace(request, timeout=PLAIN_TIMEOUT)
+    # Each part searches as `prove` does with the default timeout, so a longer timeout only lets more of them finish.
+    dispatch, request = Dispatch(request.timeout), replace(request, timeout=DEFAULT_TIMEOUT)
     tried: dict[str, Result] = {}
 
     def holds_at(value: str) -> bool:
@@ -28,15 +28,15 @@ def sharpest(request: Request, name: str) -> Result:
                 tried[value] = dispatch.decide(request.setting(name, value), share=0.7).result
         return bool(tried.get(value))
 
-    found: Sharpness | str = ""
+    found: ConstantEstimate | str = ""
     holding = None
     for share in (FIRST_SHARE, 1) if request.read().scope.samples else (1,):
         try:
-            found = dispatch.call(Job("constant_estimate", "sharpness"), request, name, share)
+            found = dispatch.call(Job("constant_estimate", "estimate_constant"), request, name, share)
         except WorkFailed as failure:
             found = found or str(failure)
             break
-        if isinstance(found, Sharpness):
+        if isinstance(found, ConstantEstimate):
             holding = next(filter(holds_at, found.closed_forms), None)
             if (holding or found.estimate is None) and len(found.refuted) == FAMILY:
                 break

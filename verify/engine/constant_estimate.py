@@ -12,15 +12,13 @@ from ..language.errors import InputError
 from ..language.statement import Statement
 from ..language.tree import Symbol, variables
 from ..numeric.estimates import fraction_of
-from ..search.best_constant.roundings import beyond, recognised, whole_beyond
-from ..search.best_constant.thresholds import NoThreshold, Threshold, Thresholds
-from ..search.counterexamples.critical_points import critical_trees
 from ..search.counterexamples.entries import Entries, small_sizes
-from ..search.counterexamples.points import Space, contains
+from ..search.counterexamples.points import Space, contains, critical_trees
+from ..search.thresholds import NoThreshold, Threshold, Thresholds, beyond, recognised, whole_beyond
 from .decide import measure_for, refuted_near
 from .progress import begin
 from .request import Request
-from .result import Result, Sharpness
+from .result import ConstantEstimate, Result
 
 REAL_WORK, SAMPLE_WORK = 14_000, 45_000
 REAL_DIGITS, SAMPLE_DIGITS = (7, 4, 2), (5, 3, 2)
@@ -28,8 +26,8 @@ LENGTHS = 4  # of vectors, at which the constant is estimated
 HOPELESS = ("10", "1000", "1000000")  # where a claim that no constant saves is refuted
 
 
-def sharpness(request: Request, name: str, share: float) -> Sharpness | str:
-    """With this share of the whole search. Or a sentence that says why there is none to be found."""
+def estimate_constant(request: Request, name: str, share: float) -> ConstantEstimate | str:
+    """Estimate the sharpest constant, with this share of the search's work. A string says why there is none."""
     begin("estimating the constant")
     statement = request.read()
     region, has_samples = _fixed_region(statement, name), bool(statement.scope.samples)
@@ -69,9 +67,9 @@ def sharpness(request: Request, name: str, share: float) -> Sharpness | str:
     for text in reversed(usable(failing)):
         if has_samples or not refuted:
             with suppress(InputError):  # that value leaves the domain empty
-                result = refuted_near(request.setting(name, text), worst.low)
+                result = refuted_near(request.setting(name, text), worst.minimum)
                 refuted = refuted if result is None else {text: result} | refuted
-    return Sharpness(
+    return ConstantEstimate(
         None if math.isinf(value) else value, side, refuted, usable(closed_forms), usable(roundings), values
     )
 

@@ -7,26 +7,26 @@ from typing import Any
 
 from ..checker.certificate import Certificate, check, goal_of
 from ..checker.definedness import constant
-from ..checker.finite.frames import is_over_functions
 from ..checker.goals import Goal
 from ..checker.outcomes import CertificateError, Undecided, Undefined, Verdict
 from ..checker.points import with_metrics
 from ..checker.rules.reals import ProofChecker
 from ..language.domains import Range, Samples
 from ..language.errors import InputError
+from ..language.functions import is_over_functions
 from ..language.printing import to_text
 from ..language.samples import is_sample
 from ..language.statement import Statement
 from ..language.tree import ZERO, Call, relations, variables
 from ..numeric.estimates import Measure, NoEstimate
 from ..search.certifier import Argument, Certifier, metric_calls
-from ..search.counterexamples.descent import Low
+from ..search.counterexamples.descent import Minimum
 from ..search.counterexamples.falsifier import SIMPLEST, Falsifier
 from ..search.counterexamples.random_testing import run_survey, solved_metrics, summary
-from ..search.counterexamples.sizes import check_sizes
 from ..search.counterexamples.vectors import VectorFalsifier
 from ..search.hints import read_hints
 from ..search.reals.prover import ProofSearch
+from ..search.size_limits import check_sizes
 from ..search.vectors.prover import VectorProver
 from .progress import begin
 from .request import Request
@@ -71,8 +71,8 @@ def _refuse_bad_parts(statement: Statement) -> None:
         require_methods(statement)
 
 
-def refuted_near(request: Request, low: Low) -> Result | None:
-    return _Decision(request.read(), request).near(low)
+def refuted_near(request: Request, minimum: Minimum) -> Result | None:
+    return _Decision(request.read(), request).near(minimum)
 
 
 def measure_for(statement: Statement) -> Measure | None:
@@ -126,8 +126,8 @@ class _Decision:
         figure = scatter(self._statement, self._falsifier.trials) if is_surveyed else None
         return Finding(replace(result, search=search, reason=result.reason + note), figure)
 
-    def near(self, low: Low) -> Result | None:
-        certificate = self._falsifier.near(low)
+    def near(self, minimum: Minimum) -> Result | None:
+        certificate = self._falsifier.near(minimum)
         return self._checked(certificate) if certificate else None
 
     def _proved_or_refuted(self, points: int) -> Certificate | None:

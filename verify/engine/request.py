@@ -1,4 +1,4 @@
-"""A user's arguments, checked and turned into plain data that a worker can be sent."""
+"""A user's arguments, checked and turned into JSON data that a worker can be sent."""
 
 import json
 import sys
@@ -12,12 +12,12 @@ from ..language.printing import to_text
 from ..language.statement import Statement, read_statement
 from ..notation.reader.translation import plain_statement
 
-PLAIN_TIMEOUT = 10
+DEFAULT_TIMEOUT = 10
 MAX_SCALE = 6
 
 
 class Budget(NamedTuple):
-    """How long each search may be, in multiples of its length for `prove` with the plain timeout."""
+    """How long each search may be, in multiples of its length for `prove` with the default timeout."""
 
     proof: float
     counterexample: float
@@ -36,7 +36,7 @@ class Request:
 
     @property
     def budget(self) -> Budget:
-        scale = min(max(self.timeout / PLAIN_TIMEOUT, 1), MAX_SCALE)
+        scale = min(max(self.timeout / DEFAULT_TIMEOUT, 1), MAX_SCALE)
         return BUDGETS[self.effort] if self.effort else Budget(scale, scale)
 
     def read(self) -> Statement:
@@ -65,19 +65,19 @@ def make_request(
         raise InputError(f"Python has already turned this statement into {statement}; give it as text")
     read = read_statement(*plain_statement(formulas[0], vars, formulas[1:], where))
     try:
-        plain_hints = json.loads(json.dumps(dict(hints or {}), default=_plain))
+        json_hints = json.loads(json.dumps(dict(hints or {}), default=_as_json))
     except InputError:
         raise
     except (TypeError, ValueError):
         raise InputError("hints must be a dict such as {'anchor': {'x': '0'}}") from None
-    if plain_hints:
+    if json_hints:
         from ..search.hints import read_hints
 
-        read_hints(plain_hints, read)
-    return Request(read.to_json(), plain_hints, checked_timeout(timeout))
+        read_hints(json_hints, read)
+    return Request(read.to_json(), json_hints, checked_timeout(timeout))
 
 
-def _plain(hint: Any) -> object:
+def _as_json(hint: Any) -> object:
     """A claim among the hints is cited as it stands."""
     return hint.at() if callable(getattr(hint, "at", None)) else str(hint)
 

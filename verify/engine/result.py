@@ -64,7 +64,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Sharpness:
+class ConstantEstimate:
     """A constant's estimate, the values at which the claim is refuted, and those at which to try a proof."""
 
     estimate: float | None  # none if the claim seems to fail for every value

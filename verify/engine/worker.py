@@ -59,7 +59,7 @@ class Worker:
             raise
 
     def close(self) -> None:
-        """For good, and from any thread: the job that is running fails, and so does every later one."""
+        """Stop the worker permanently. Any thread may call it: the running job fails, and so does every later one."""
         self._is_closed = True
         atexit.unregister(self.stop)
         self.stop()

@@ -9,7 +9,7 @@ from ..checker.finite.constants import enumerates
 from ..checker.outcomes import Undecided, Undefined, Verdict
 from ..checker.points import at_point, with_metrics
 from ..checker.region import Region
-from ..documents.blocks import Block, Equal, Line, Part, Table
+from ..documents.blocks import Block, Equal, Line, Part, Table, joined
 from ..language.functions import SAMPLE_FUNCTIONS
 from ..language.samples import Sample, is_sample
 from ..language.statement import Statement
@@ -26,7 +26,7 @@ def worked_counterexample(certificate: Certificate) -> Iterator[Block]:
     samples = {name: Sample.from_tree(value) for name, value in region.values.items() if is_sample(value)}
     reals = [Equal((Symbol(name), value)) for name, value in region.values.items() if name not in samples]
     if reals:
-        yield Line(("Take ", *[part for real in reals for part in (real, ", ")][:-1], "."))
+        yield Line(("Take ", *joined(reals), "."))
     for name, sample in samples.items():
         yield Line(("Take the sample ", Symbol(name), f", of size {sample.size}:"))
         yield Table(("prediction v", "label y", "count"), tuple(row.entries() for row in sample.rows))

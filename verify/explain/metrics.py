@@ -7,16 +7,16 @@ from itertools import pairwise
 
 from ..checker.algebra.derivative import derivative
 from ..checker.definedness import resolve
-from ..checker.finite.frames import is_over_functions
 from ..checker.metrics.definitions import H, definition
 from ..checker.metrics.distances import Distance, mean_label
 from ..checker.metrics.extrema import as_metrics
 from ..checker.metrics.maxima import Maximum
-from ..checker.metrics.symbolic_numbers import Real, Reals, Row, to_tree
+from ..checker.metrics.symbolic_numbers import ExactReal, ExactRow, Reals, to_tree
 from ..checker.metrics.values import problem_of, settle
 from ..checker.outcomes import Undecided, Undefined
 from ..checker.region import Region
 from ..documents.blocks import Block, Line, Part, Table
+from ..language.functions import is_over_functions
 from ..language.parser import parse
 from ..language.printing import to_text
 from ..language.statement import Statement
@@ -68,7 +68,7 @@ def _maximum(problem: Maximum, value: Part) -> Iterator[Block]:
     payoff, functions, cell = problem.metric.payoff, problem.functions, partial(_cell, problem.reals)
     if not problem.metric.functions:
         yield Line((value, ". It is the mean of ", payoff, ":"))
-        rows = ((v, y, w, problem.reals.at(payoff, Row(v, y, w))) for v, y, w in problem.rows)
+        rows = ((v, y, w, problem.reals.at(payoff, ExactRow(v, y, w))) for v, y, w in problem.rows)
         yield Table(("prediction v", "label y", "share", "value"), tuple(tuple(map(cell, row)) for row in rows))
     elif functions.kind == "kernel":
         yield Line((value, ". Its square is the sum of ", parse("r(u)*r(v)*exp(-abs(u - v))"), " over all pairs:"))
@@ -149,12 +149,12 @@ def _distance(problem: Distance, value: Part) -> Iterator[Block]:
     yield Table(("prediction v", "label y", "price"), tuple((cell(v), cell(y), cell(p)) for (v, y, _), p in priced))
 
 
-def _predictions(problem: Maximum, rows: list[Row]) -> Part:
+def _predictions(problem: Maximum, rows: list[ExactRow]) -> Part:
     cells = list(dict.fromkeys(_cell(problem.reals, row.prediction) for row in rows))
     return cells[0] if len(cells) == 1 else ", ".join(c if isinstance(c, str) else to_text(c) for c in cells)
 
 
-def _cell(reals: Reals, value: Real) -> Node | str:
+def _cell(reals: Reals, value: ExactReal) -> Node | str:
     """Exact if that is short, and otherwise a decimal."""
     tree = to_tree(value)
     exact = simplest(tree, reals.region) if isinstance(tree, Call) and tree.size < 40 else tree

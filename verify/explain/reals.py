@@ -14,9 +14,10 @@ from ..checker.region import Region, is_range
 from ..checker.rules.boxes import SETTLED
 from ..checker.rules.calculus import ENDLESS
 from ..checker.rules.lemmas import read_lemma
-from ..checker.rules.reals import INCREASING, Applied, Checked, ProofChecker, Step, larger_first
-from ..documents.blocks import Block, Equal, Line, Part
+from ..checker.rules.reals import INCREASING, Applied, Checked, ProofChecker, Step
+from ..documents.blocks import Block, Equal, Line, Part, joined
 from ..language.errors import TooLarge
+from ..language.formulas import relation_gap
 from ..language.parser import parse
 from ..language.tree import ZERO, Call, Node, Number, Symbol, difference, negation, relations
 from ..numeric.simplify import length
@@ -183,17 +184,17 @@ class Narrator:
             yield Line(("An assumption fails here, so there is nothing to show.",), depth)
         else:
             for part in parts:
-                plain, written = relations(resolve(part, region))[0], self._written.get(part, part)
-                if not region.truth(plain):
+                resolved, written = relations(resolve(part, region))[0], self._written.get(part, part)
+                if not region.truth(resolved):
                     continue
-                is_shown = any(_is_the_same(plain, fact, region) for fact in shown)
+                is_shown = any(_is_the_same(resolved, fact, region) for fact in shown)
                 if not part.free:
                     yield Line(_by_values(written, part, region), depth)
                 elif len(parts) > 1:
-                    why = ("this was shown above.",) if is_shown else _because(plain, region)
+                    why = ("this was shown above.",) if is_shown else _because(resolved, region)
                     yield Line((written, ": ", *why), depth)
                 elif not is_shown:
-                    first, *rest = _because(plain, region)
+                    first, *rest = _because(resolved, region)
                     yield Line((str(first).capitalize(), *rest), depth)
 
 
@@ -206,8 +207,7 @@ def _covering(applied: Applied) -> tuple[Part, ...]:
     names, count = applied.step["variables"], applied.step["cuts"].split().count(SETTLED)
     tools = "Taylor's theorem or interval arithmetic shows that the gap"
     sign = "is positive" if relations(applied.goal.claim)[0].head in ("<", ">") else "is not negative"
-    joined: list[Part] = [part for name in names for part in (" and ", Symbol(name))]
-    listed = joined[1:]
+    listed = joined(map(Symbol, names), " and ")
     whole = "range" if len(names) == 1 else "ranges"
     if any(fact.free.intersection(names) and not is_range(fact) for fact in applied.goal.region.facts):
         sign += ", or that the conditions in force fail there"
@@ -222,8 +222,7 @@ def _is_impossible(proof: Checked) -> bool:
 
 
 def _gap(relation: Node) -> Node:
-    only = relations(relation)[0]
-    return difference(*(only.args if only.head in ("==", "!=") else larger_first(only)))
+    return relation_gap(relations(relation)[0])
 
 
 def _is_the_same(relation: Call, fact: Node, region: Region) -> bool:
@@ -242,15 +241,15 @@ def _by_values(written: Call, expanded: Call, region: Region) -> tuple[Part, ...
     ]
     if written.head == "==" and len(values) == 1:
         return values[0], "."
-    pieces = [piece for value in values for piece in (value, " and ")][:-1]
+    pieces = joined(values, " and ")
     return (written, ", since ", *pieces, ".") if pieces else (written, ".")
 
 
-def _because(plain: Call, region: Region) -> tuple[Part, ...]:
+def _because(resolved: Call, region: Region) -> tuple[Part, ...]:
     with suppress(Undecided, TooLarge):
-        if region.is_zero(_gap(plain)):
-            return ("both sides simplify to ", min((simplest(side, region) for side in plain.args), key=length), ".")
-    return "the gap between the sides is ", _signed_gap(plain, region), "."
+        if region.is_zero(_gap(resolved)):
+            return ("both sides simplify to ", min((simplest(side, region) for side in resolved.args), key=length), ".")
+    return "the gap between the sides is ", _signed_gap(resolved, region), "."
 
 
 def _signed_gap(relation: Call, region: Region) -> Node:

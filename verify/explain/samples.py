@@ -7,10 +7,10 @@ from ..checker.certificate import Certificate, statement_of
 from ..checker.points import with_metrics
 from ..checker.rules.reals import Checked
 from ..checker.rules.samples.averages import Lemma, Proved, check_averages
-from ..checker.rules.samples.means import Mean, Record
+from ..checker.rules.samples.means import Fields, Mean
 from ..checker.rules.samples.premises import Premise
-from ..checker.rules.samples.rows import Point, Rows
-from ..documents.blocks import Equal, Line, Part
+from ..checker.rules.samples.rows import RowPoint, Rows
+from ..documents.blocks import Equal, Line, Part, joined
 from ..language.parser import parse
 from ..language.tree import APPLY, ONE, ZERO, Call, Node, Symbol, call, substitute, variables
 from .reals import Narrator
@@ -35,10 +35,10 @@ _CONDITIONS = {
 def worked_sample_proof(certificate: Certificate) -> Iterator[Line]:
     averages, base = certificate["averages"], with_metrics(certificate.get("metrics", []))
     proof = check_averages(statement_of(certificate), base, averages, certificate["proof"])
-    teller = _Teller(proof.rows)
-    lines = list(teller.setting([mean.integrand for lemma, _ in proof.lemmas for _, mean in lemma.terms]))
+    narrator = _SampleNarrator(proof.rows)
+    lines = list(narrator.setting([mean.integrand for lemma, _ in proof.lemmas for _, mean in lemma.terms]))
     for serial, (record, (lemma, proved)) in enumerate(zip(averages["lemmas"], proof.lemmas, strict=True), start=1):
-        lines += teller.lemma(serial, record["terms"], lemma, proved)
+        lines += narrator.lemma(serial, record["terms"], lemma, proved)
     lines += [
         Line(("Then ", fact, ", since the infimum is at most what a partition gives, fixed or random."))
         for fact in proof.partitions
@@ -46,10 +46,10 @@ def worked_sample_proof(certificate: Certificate) -> Iterator[Line]:
     claim = proof.rows.quantities.claim
     if closing := list(Narrator({}).proof(proof.closing, 1, claim)):
         lines += [Line(("It remains to show ", claim, ", for any real numbers with these properties:")), *closing]
-    yield from (replace(line, parts=tuple(map(teller.shown, line.parts))) for line in lines)
+    yield from (replace(line, parts=tuple(map(narrator.shown, line.parts))) for line in lines)
 
 
-class _Teller:
+class _SampleNarrator:
     def __init__(self, rows: Rows) -> None:
         self._rows, self._quantities = rows, rows.quantities
         maxima = [quantity for quantity in rows.point_of if quantity.functions]
@@ -110,7 +110,7 @@ class _Teller:
             if point.rate != point.symbol and point.rate.name in used:
                 yield Line((point.rate, " is the mean label of the rows that share ", point.symbol, "."), 1)
 
-    def lemma(self, serial: int, records: list[Record], lemma: Lemma, proved: Proved) -> Iterator[Line]:
+    def lemma(self, serial: int, records: list[Fields], lemma: Lemma, proved: Proved) -> Iterator[Line]:
         yield Line((f"Lemma {serial}. ", lemma.fact, "."))
         rows = [(premise, proof) for premise, proof in proved if premise.role == "row"]
         proofs = {id(premise): proof for premise, proof in proved}
@@ -129,7 +129,7 @@ class _Teller:
         for premise, proof in rows if has_work else ():
             yield from _premise(_case(premise, "If ") or ("On any row",), premise, proof, 2)
 
-    def _term(self, record: Record, mean: Mean) -> tuple[Part, ...]:
+    def _term(self, record: Fields, mean: Mean) -> tuple[Part, ...]:
         relation = {"==": " is ", "<=": " is at most ", ">=": " is at least "}[mean.relation]
         stated: tuple[Part, ...] = ("The mean of ", mean.integrand, relation, mean.value)
         match record["kind"]:
@@ -150,13 +150,13 @@ class _Teller:
                 )
         return *stated, "."
 
-    def _point(self, record: Record) -> Point:
+    def _point(self, record: Fields) -> RowPoint:
         return self._rows.points[record["at"]]
 
 
 def _case(premise: Premise, lead: str) -> tuple[Part, ...]:
     values = [Equal((Symbol(name), value)) for name, value in premise.case.items() if not variables(value)]
-    return (lead, *[piece for value in values for piece in (value, " and ")][:-1]) if values else ()
+    return (lead, *joined(values, " and ")) if values else ()
 
 
 def _premise(words: tuple[Part, ...], premise: Premise, proof: Checked, depth: int) -> Iterator[Line]:

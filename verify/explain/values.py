@@ -12,6 +12,7 @@ from ..checker.outcomes import Undecided, Undefined
 from ..checker.region import Region
 from ..documents.blocks import Equal
 from ..language.errors import TooLarge
+from ..language.formulas import signed_terms
 from ..language.printing import to_text
 from ..language.tree import RELATIONS, ZERO, Call, Node, Number, call, variables
 from ..numeric.simplify import length, tidy
@@ -21,30 +22,21 @@ MAX_LENGTH = 200
 
 def simplest(tree: Node, region: Region) -> Node:
     with suppress(Undecided, Undefined, TooLarge):
-        plain = resolve(tree, region)
-        return min(tidy(plain, region), plain, key=length)
+        resolved = resolve(tree, region)
+        return min(tidy(resolved, region), resolved, key=length)
     return tree
 
 
 def neatened(tree: Node, region: Region) -> Node:
-    """A plain tree or relation with each term simplified by itself, so that its shape can be recognised."""
+    """A resolved tree or relation with each term simplified by itself, so that its shape can be recognised."""
     match tree:
         case Call(head, sides) if head in RELATIONS:
             return Call(head, tuple(neatened(side, region) for side in sides))
         case Call("+" | "-"):
-            terms = [term for part, sign in _terms(tree, 1) if (term := _signed(part, sign, region)) != ZERO]
+            terms = [term for part, sign in signed_terms(tree, 1) if (term := _signed(part, sign, region)) != ZERO]
             termwise, whole = call("+", *terms) if terms else ZERO, simplest(tree, region)
             return whole if 2 * length(whole) < length(termwise) else termwise
     return simplest(tree, region) if isinstance(tree, Call) and tree.head not in ("and", "or") else tree
-
-
-def _terms(tree: Node, sign: int) -> list[tuple[Node, int]]:
-    match tree:
-        case Call("+", parts):
-            return [term for part in parts for term in _terms(part, sign)]
-        case Call("-", (part,)):
-            return _terms(part, -sign)
-    return [(tree, sign)]
 
 
 def _signed(term: Node, sign: int, region: Region) -> Node:

@@ -1,13 +1,13 @@
 """A proof about vectors in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..checker.certificate import Certificate, statement_of
 from ..checker.rules.reals import Checked, Step
-from ..checker.rules.vectors.columns import Columns, Quantity
+from ..checker.rules.vectors.columns import Aggregate, Columns
 from ..checker.rules.vectors.lengths import check_each_size, with_sizes
 from ..checker.rules.vectors.termwise import check_termwise
-from ..documents.blocks import Equal, Line, Part
+from ..documents.blocks import Equal, Line, Part, joined
 from ..language.parser import parse
 from ..language.statement import Statement
 from ..language.tree import ENTRY, VECTOR_OF, ZERO, Call, Symbol
@@ -24,7 +24,7 @@ def worked_vector_proof(certificate: Certificate) -> Iterator[Line]:
     columns = state.columns
     entries = [Equal((entry, Call(ENTRY, (Symbol(name), columns.index)))) for name, entry in columns.entries.items()]
     named = [Equal((Symbol(name), meaning)) for name, meaning in columns.meanings.items()]
-    yield Line(("For any index ", columns.index, ", write ", *_listed([*entries, *named]), "."))
+    yield Line(("For any index ", columns.index, ", write ", *joined([*entries, *named]), "."))
     quantities = iter(columns.quantities)
     for step, proof in zip(certificate["termwise"], premises, strict=True):
         words = _definition(next(quantities), columns) if step["rule"] == "define" else _lemma(step, proof)
@@ -38,14 +38,14 @@ def worked_vector_proof(certificate: Certificate) -> Iterator[Line]:
 def _by_lengths(statement: Statement, proofs: list[list[Step]]) -> Iterator[Line]:
     for sizes, proof in check_each_size(statement, proofs):
         entries = [Symbol(name) for name in with_sizes(statement, sizes).domains if name not in statement.domains]
-        case = ("Case ", *_listed([Equal((Symbol(name), size)) for name, size in sizes.items()]), ". ") if sizes else ()
+        case = ("Case ", *joined([Equal((Symbol(name), size)) for name, size in sizes.items()]), ". ") if sizes else ()
         last = "; the last entry of a simplex is 1 less the others" if statement.simplices else ""
-        free = ("The free entries are ", *_listed(entries), last, ".") if entries else ("No entry is free.",)
+        free = ("The free entries are ", *joined(entries), last, ".") if entries else ("No entry is free.",)
         yield Line((*case, *free))
         yield from Narrator({}).proof(proof, 1)
 
 
-def _definition(quantity: Quantity, columns: Columns) -> tuple[Part, ...]:
+def _definition(quantity: Aggregate, columns: Columns) -> tuple[Part, ...]:
     if quantity.kind in (ENTRY, VECTOR_OF):
         return ()
     meaning = Call(quantity.kind, (quantity.term, Call("range", (ZERO, columns.length)), columns.index))
@@ -58,11 +58,7 @@ def _lemma(step: Step, proof: Checked) -> tuple[Part, ...]:
         return "At every index, ", fact
     if step["rule"] == "at":
         pins = [guard for guard in proof.goal.guards if isinstance(guard, Call) and guard.head == "=="]
-        return "Then ", fact, ", as the index with ", *_listed(pins), " shows"
+        return "Then ", fact, ", as the index with ", *joined(pins), " shows"
     where = "two indices" if len(step["terms"][0]["of"]) == 2 else "index"
     each = " (so no term exceeds the sum)" if step.get("each") else ""
     return "Then ", fact, f"{each}, by summing what holds at every {where}, ", premise
-
-
-def _listed(parts: Sequence[Part]) -> list[Part]:
-    return [piece for part in parts for piece in (part, ", ")][:-1]

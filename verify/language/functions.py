@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal
 
 from .parser import parse
-from .tree import INFINITY, PI, Node, substitute
+from .tree import GENERATORS, INFINITY, PI, Call, Node, substitute
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,9 @@ class Function:
     definition: str | None = None
     domain: str | None = None
     derivative: str | None = None  # defined only where the function is differentiable
-    shape: Literal["increasing", "wave", "magnitude", "whole"] | None = None  # how it is enclosed
+    shape: Literal["increasing", "sinusoid", "magnitude", "whole"] | None = None  # how it is enclosed
     ends: tuple[str | None, str | None] = (None, None)  # limits at the two ends of its domain
-    peak: str | None = None  # a wave is 1 at peak*pi, and has period 2*pi
+    peak: str | None = None  # a sinusoid is 1 at peak*pi, and has period 2*pi
 
 
 def _named(name: str) -> str:
@@ -35,8 +35,8 @@ FUNCTIONS = {
     "exp": Function("e^{#1}", derivative="exp(x)", shape="increasing", ends=("0", "oo")),
     "log": Function(_named(r"\log"), domain="x > 0", derivative="1/x", shape="increasing", ends=("-oo", "oo")),
     "atan": Function(_named(r"\arctan"), derivative="1/(1 + x**2)", shape="increasing", ends=("-pi/2", "pi/2")),
-    "sin": Function(_named(r"\sin"), derivative="cos(x)", shape="wave", peak="1/2"),
-    "cos": Function(_named(r"\cos"), derivative="-sin(x)", shape="wave", peak="0"),
+    "sin": Function(_named(r"\sin"), derivative="cos(x)", shape="sinusoid", peak="1/2"),
+    "cos": Function(_named(r"\cos"), derivative="-sin(x)", shape="sinusoid", peak="0"),
     "abs": Function(r"\left\lvert #1\right\rvert", derivative="x/abs(x)", shape="magnitude", ends=("oo", "oo")),
     "factorial": Function(r"\left(#1\right)!", domain="x >= 0", shape="whole"),
     "sqrt": Function(r"\sqrt{#1}", definition="x**(1/2)"),
@@ -81,3 +81,7 @@ def _template(formula: str) -> Node:
 def instantiate(formula: str, args: Sequence[Node] = ()) -> Node:
     """One of a function's formulas, at the given arguments."""
     return substitute(_template(formula), dict(zip("xy", args, strict=False)))
+
+
+def is_over_functions(node: Call) -> bool:
+    return node.head in GENERATORS and isinstance(node.args[1], Call) and node.args[1].head in FUNCTION_CLASSES

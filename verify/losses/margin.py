@@ -25,7 +25,7 @@ from .theory.cost import Cost, read_cost
 from .theory.enclosures import Enclosure
 from .theory.loss import NO_CLOSED_FORM, Loss, Row, as_sympy, as_text
 from .theory.margin_theory import Theory, definitions
-from .theory.prover import Argument, Desk
+from .theory.prover import Argument, Prover
 from .theory.weighted import Weighted
 
 if TYPE_CHECKING:
@@ -60,12 +60,12 @@ class MarginLoss(Loss):
     """
 
     def __init__(self, family: Family, cost: Cost, timeout: float) -> None:
-        super().__init__(family, Desk(definitions(family), family.parameters, timeout))
-        self._cost, self._theory = cost, Theory(family, self._desk)
+        super().__init__(family, Prover(definitions(family), family.parameters, timeout))
+        self._cost, self._theory = cost, Theory(family, self._prover)
         self._found = Weighted(self._theory, cost)
         self._require_defined({"u": family.scores})
         is_bounded = isinstance(family.evident_floor({"u": family.scores}), Fraction)
-        if not is_bounded and (found := self._desk.propose(unbounded_end, family)):
+        if not is_bounded and (found := self._prover.propose(unbounded_end, family)):
             at = f" at {point_text(found[0])}," if found[0] else ""
             raise InputError(
                 f"the risk is unbounded below:{at} the loss tends to -oo as u tends to {found[1]}."
@@ -241,7 +241,7 @@ class MarginLoss(Loss):
         return rows
 
     def _with(self, family: Family) -> Self:
-        return type(self)(family, self._cost, self._desk.timeout)
+        return type(self)(family, self._cost, self._prover.timeout)
 
     def _domains(self) -> dict[str, str]:
         cost = self._cost

@@ -15,7 +15,7 @@ from .family import Family, read_family
 from .formulas import estimate, filled, joined
 from .theory.loss import NO_CLOSED_FORM, Loss, Row, as_sympy, as_text
 from .theory.propriety import DUAL, LABELS, PAIRS, PREDICTIONS, SAVAGE, Answer, Propriety, definitions
-from .theory.prover import Argument, Desk
+from .theory.prover import Argument, Prover
 
 if TYPE_CHECKING:
     from .lessons.lesson import Lesson
@@ -35,8 +35,8 @@ class ScoringRule(Loss):
     """Formulas are SymPy expressions, or None if the rule is not proper or no closed form was confirmed."""
 
     def __init__(self, family: Family, timeout: float) -> None:
-        super().__init__(family, Desk(definitions(family), family.parameters, timeout))
-        self._theory = Propriety(family, self._desk)
+        super().__init__(family, Prover(definitions(family), family.parameters, timeout))
+        self._theory = Propriety(family, self._prover)
         self._require_defined(PREDICTIONS | LABELS)
 
     @property
@@ -92,7 +92,7 @@ class ScoringRule(Loss):
             return None
         from .theory.dual_bounds import on_random_samples  # loads cvxpy
 
-        return self._desk.afresh().propose(on_random_samples, self._desk.where, float(estimate(found.value, {})))
+        return self._prover.afresh().propose(on_random_samples, self._prover.where, float(estimate(found.value, {})))
 
     def lesson(self, seed: int = 0, *, title: str = "") -> Lesson:
         """The derivation as a lesson. The seed varies the numbers in its examples and exercises."""
@@ -119,7 +119,7 @@ class ScoringRule(Loss):
             "pred(s)": as_text(theory.conjugate, "s"),
             "lambda": theory.smoothness and theory.smoothness.value,
         }
-        return {**self._desk.where, **{head: body for head, body in derived.items() if body and body != "oo"}}
+        return {**self._prover.where, **{head: body for head, body in derived.items() if body and body != "oo"}}
 
     @property
     def _conjugate(self) -> str | None:
@@ -169,7 +169,7 @@ class ScoringRule(Loss):
         return rows
 
     def _with(self, family: Family) -> Self:
-        return type(self)(family, self._desk.timeout)
+        return type(self)(family, self._prover.timeout)
 
     def _domains(self) -> dict[str, str]:
         return PAIRS | LABELS | {"s": "(-oo, oo)"}

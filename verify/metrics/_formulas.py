@@ -9,11 +9,10 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checker.finite.frames import is_over_functions
 from ..checker.metrics.definitions import H, V, Y, definition
 from ..checker.metrics.extrema import as_metrics
 from ..language.errors import InputError, TooLarge
-from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
+from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate, is_over_functions
 from ..language.printing import to_text
 from ..language.statement import read_statement
 from ..language.tree import (

@@ -3,11 +3,11 @@
 from fractions import Fraction
 
 from ..checker.definedness import constant
-from ..checker.finite.frames import is_over_functions
 from ..checker.metrics.definitions import NoMethod, definition
 from ..checker.metrics.extrema import as_metrics
 from ..checker.outcomes import Undecided, Undefined
 from ..language.errors import InputError
+from ..language.functions import is_over_functions
 from ..language.samples import Row, Sample
 from ..language.statement import Statement
 from ..language.tree import Call, Symbol, substitute, variables, walk

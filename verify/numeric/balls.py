@@ -13,10 +13,9 @@ from typing import Any
 from flint import arb, fmpq
 
 from ..checker.algebra.derivative import unfold_derivative
-from ..checker.finite.frames import is_over_functions
 from ..checker.outcomes import Undecided
 from ..language.errors import InputError
-from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
+from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate, is_over_functions
 from ..language.samples import Row, Sample, is_sample
 from ..language.tree import (
     MEAN,

@@ -30,11 +30,11 @@ def _middle(value: Real) -> arb:
 
 
 def rough_value(
-    tree: Node, point: Mapping[str, Node], plain: Callable[[Call], Node], bits: int, spent: Callable[[int], None]
+    tree: Node, point: Mapping[str, Node], resolved: Callable[[Call], Node], bits: int, spent: Callable[[int], None]
 ) -> tuple[int, int]:
     """A mantissa and an exponent of 2. Raises what the checker's evaluation does, and reports its steps."""
     with working_at(bits):
-        evaluator = _Rough(point, plain, MAX_STEPS)
+        evaluator = _Rough(point, resolved, MAX_STEPS)
         try:
             mantissa, exponent = _middle(evaluator.value(tree)).man_exp()
         finally:

@@ -230,5 +230,5 @@ def _apply(mp: Any, head: str, args: list[Real], whole_exponent: bool) -> Real:
     if FUNCTIONS[head].shape == "whole" and not mp.isint(args[0]):
         raise NoValue
     value = getattr(mp, head)(args[0])
-    is_noise = FUNCTIONS[head].shape == "wave" and not _total(mp, [args[0] + value, -args[0]])
+    is_noise = FUNCTIONS[head].shape == "sinusoid" and not _total(mp, [args[0] + value, -args[0]])
     return mp.zero if is_noise else value

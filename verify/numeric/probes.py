@@ -1,4 +1,4 @@
-"""Values of plain trees at some points of a region, as Arb balls. They show a hopeless subgoal at once."""
+"""Values of resolved trees at some points of a region, as Arb balls. They show a hopeless subgoal at once."""
 
 import operator
 import random

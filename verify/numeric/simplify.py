@@ -23,7 +23,7 @@ def length(tree: Node) -> int:
 
 
 def tidy(tree: Node, region: Region) -> Node:
-    """The shortest of a plain tree's normal forms."""
+    """The shortest of a resolved tree's normal forms."""
     try:
         forms = quotient_tree(*expanded(tree, region.signs)), factored(tree, region.signs).tree()
     except (Undecided, TooLarge):
@@ -41,7 +41,7 @@ def by_powers(terms: Terms, name: str) -> dict[Monomial, Terms]:
 
 
 def roots(tree: Node, name: str, region: Region, inversions: int = MAX_INVERSIONS) -> list[Node]:
-    """Values of the variable, in terms of the others, at which a plain tree may be 0."""
+    """Values of the variable, in terms of the others, at which a resolved tree may be 0."""
     found: list[Node] = []
     if inversions and name in variables(tree):
         spend(10)
@@ -103,8 +103,8 @@ def _inverted(base: Node, value: Node) -> list[tuple[Node, Node]]:
             return [(inner, call("exp", value))]
         case Call("abs", (inner,)):
             return [(inner, value), (inner, call("-", value))]
-        case Call("sin" | "cos" as wave, (inner,)) if value == ZERO:
-            turns = (0, 2, -2, 4) if wave == "sin" else (1, -1, 3, -3)
+        case Call("sin" | "cos" as sinusoid, (inner,)) if value == ZERO:
+            turns = (0, 2, -2, 4) if sinusoid == "sin" else (1, -1, 3, -3)
             return [(inner, call("*", number(Fraction(quarters, 2)), PI)) for quarters in turns]
         case Symbol() | Call("+"):
             return [(base, value)]

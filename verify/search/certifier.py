@@ -6,13 +6,12 @@ from typing import Any
 
 from ..checker.certificate import FORMAT, VERSION, Certificate, check
 from ..checker.definedness import decide, resolve
-from ..checker.finite.frames import is_over_functions
 from ..checker.finite.method_of_types import weakened
 from ..checker.outcomes import CertificateError, Undecided, Undefined, Verdict
 from ..checker.points import at_point, is_in_domain
 from ..checker.region import Region
 from ..language.errors import InputError
-from ..language.functions import SAMPLE_FUNCTIONS
+from ..language.functions import SAMPLE_FUNCTIONS, is_over_functions
 from ..language.printing import to_text
 from ..language.samples import Sample, is_sample
 from ..language.statement import Statement

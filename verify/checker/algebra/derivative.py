@@ -6,6 +6,7 @@ differentiable at it. That is why nothing is simplified, and why `0/(a - b)` sta
 
 from functools import lru_cache
 
+from ...language.formulas import times
 from ...language.functions import FUNCTIONS, instantiate
 from ...language.printing import to_text
 from ...language.tree import (
@@ -38,7 +39,7 @@ def derivative(node: Node, name: str) -> Node:
 
     def total(*terms: tuple[Node, Node]) -> Node:
         """The sum of factor*slope(part), over the parts that vary."""
-        return call("+", *(_times(factor, slope(part)) for factor, part in terms if name in variables(part)))
+        return call("+", *(times(factor, slope(part)) for factor, part in terms if name in variables(part)))
 
     match node.head, node.args:
         case "+", terms:
@@ -50,7 +51,7 @@ def derivative(node: Node, name: str) -> Node:
         case "/", [top, bottom]:
             return call("/", total((ONE, top), (call("-", node), bottom)), bottom)
         case head, [base, exponent] if head in POWERS:
-            return total((_power_rule(node), base), (_times(node, call("log", base)), exponent))
+            return total((_power_rule(node), base), (times(node, call("log", base)), exponent))
         case "if", [condition, taken, other]:
             gaps = [gap for gap in (difference(*r.args) for r in relations(condition)) if name in variables(gap)]
             seams = (call("/", call("*", ZERO, slope(gap)), gap) for gap in gaps)
@@ -81,9 +82,5 @@ def _power_rule(power: Call) -> Node:
     if constant == 0:
         return ZERO
     if constant is not None and constant.denominator == 1:
-        return _times(exponent, call("**", base, number(constant - 1)))
-    return call("/", _times(exponent, power), base)
-
-
-def _times(left: Node, right: Node) -> Node:
-    return right if left == ONE else left if right == ONE else call("*", left, right)
+        return times(exponent, call("**", base, number(constant - 1)))
+    return call("/", times(exponent, power), base)

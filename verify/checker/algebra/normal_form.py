@@ -1,6 +1,6 @@
 """A normal form: a quotient of polynomials in atoms, in which equal expressions tend to cancel.
 
-The tree must be plain (see _resolve) and defined on the region. Every rewrite then keeps its value:
+The tree must be resolved (see definedness.py) and defined on the region. Every rewrite then keeps its value:
 
     exp(a + c*b)  = exp(a) * exp(b)**c          exp(log|a|)   = |a|
     log(a*b**n)   = log|a| + n*log|b|           log(exp(a))   = a
@@ -8,7 +8,8 @@ The tree must be plain (see _resolve) and defined on the region. Every rewrite t
     a**b          = exp(b*log(a)), if a > 0     |a|           = a or -a, if the sign of a is known
     a**n          = (-1)**n * |a|**n, if a < 0  0**b          = 0, if b > 0
 
-Sines and cosines are in _waves. The thorough form also takes apart their angles, and the quotients in exponents.
+Sines and cosines are in trigonometric.py. The thorough form also takes apart their angles, and the quotients in
+exponents.
 That finds more zeros, but hides signs, so the checker uses it for nothing else.
 """
 
@@ -23,9 +24,9 @@ from functools import cached_property, reduce
 from flint import fmpz
 
 from ...language.tree import PI, POWERS, Call, Node, Number, Symbol, call, number
-from ..arithmetic.enclosure import MAX_FACTORIAL
+from ..arithmetic.intervals import MAX_FACTORIAL, to_fraction
 from ..work import remembered, spend
-from .ring import Poly, Quotient, Ring, constant_poly, factor, to_fraction
+from .ring import Poly, Quotient, Ring, constant_poly, factor
 from .terms import UNIT, Affine, Factored, Terms, affine, monomial, primitive, quotient_tree, scaled, sum_tree
 from .trigonometric import inverted_tangent, sine_and_cosine
 
@@ -66,8 +67,8 @@ class Normalised:
     def linear(self) -> list[tuple[Node, Fraction, Node]]:
         """Each way to write it as variable*number + rest."""
         top, bottom = self.expanded
-        plain = (p for p in top if bottom == UNIT and len(p) == 1 and isinstance(p[0][0], Symbol) and p[0][1] == 1)
-        return [(p[0][0], top[p], sum_tree({other: c for other, c in top.items() if other != p})) for p in plain]
+        resolved = (p for p in top if bottom == UNIT and len(p) == 1 and isinstance(p[0][0], Symbol) and p[0][1] == 1)
+        return [(p[0][0], top[p], sum_tree({other: c for other, c in top.items() if other != p})) for p in resolved]
 
     @cached_property
     def parts(self) -> tuple[Node, Node]:

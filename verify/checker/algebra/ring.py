@@ -12,6 +12,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from ..arithmetic.intervals import to_fraction
 from ..outcomes import Undecided
 from ..work import spend
 
@@ -27,10 +28,6 @@ _CONTEXT = fmpq_mpoly_ctx.get(("g", MAX_GENERATORS), "lex")
 _GENERATORS = _CONTEXT.gens()
 
 Poly = Any  # flint.fmpq_mpoly
-
-
-def to_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
 
 
 def constant_poly(value: int | Fraction) -> Poly:

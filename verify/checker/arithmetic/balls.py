@@ -1,26 +1,17 @@
 """Arithmetic on single numbers: exact while they are short, and then in Arb's balls at the working precision."""
 
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
-from ...language.tree import RELATIONS
-from ..outcomes import Undecided
+from ...language.tree import POWERS, RELATIONS, Call
+from ..outcomes import Undecided, Undefined
 
 Real = Any  # fmpq or arb
 
 EXACT_LENGTH = 16  # A rational is kept up to this many times the working precision.
 MAX_ROOT = 64
-
-
-def exact(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
-def fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
 
 
 def shortened(value: Real) -> Real:
@@ -96,3 +87,59 @@ def probability(counts: Sequence[int], shares: Sequence[Real]) -> Real:
         if count:
             result = result / factorial(count) * whole_power(share, count)
     return shortened(result)
+
+
+def operation(node: Call, args: Sequence[Real]) -> Real:
+    """Of an operator, min, max, or a primitive function."""
+    match node.head, args:
+        case "+", _:
+            return total(args)
+        case "-", [only]:
+            return -only
+        case "*", [left, right]:
+            return left * right
+        case "/", [top, bottom]:
+            require(holds("!=", bottom), node)
+            return top / bottom
+        case "pi", []:
+            return arb.pi()
+        case "abs", [only]:
+            return abs(only)
+        case "min" | "max", [left, right]:
+            return extreme(1 if node.head == "max" else -1, left, right)
+        case "factorial", [only]:
+            return factorial(whole(only, node, least=0))
+        case "log", [only]:
+            require(holds(">", only), node)
+        case head, [base, exponent] if head in POWERS:
+            return _power(node, base, exponent)
+    return getattr(arb(args[0]), node.head)()
+
+
+def require(condition: bool, node: Call) -> None:
+    if not condition:
+        raise Undefined(node)
+
+
+def whole(value: Real, node: Call, least: int | None = None) -> int:
+    """The integer that `node` needs."""
+    count = integer(value)
+    if count is None or (least is not None and count < least):
+        raise Undefined(node)
+    return count
+
+
+def _power(node: Call, base: Real, exponent: Real) -> Real:
+    count = integer(exponent) if isinstance(exponent, fmpq) else None
+    if count is None or node.head != "**":
+        if holds("<", base):
+            count = whole(exponent, node)
+            if node.head != "**":
+                raise Undecided("a negative base has a real exponent that happens to be an integer")
+        elif holds(">", base):
+            return positive_power(base, exponent)
+        else:
+            require(holds(">=", exponent), node)
+            return fmpq(0 if holds(">", exponent) else 1)
+    require(count >= 0 or holds("!=", base), node)
+    return whole_power(base, count)

@@ -6,14 +6,17 @@ Arb is only ever applied to an end: on a wide ball, its square roots are nan and
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 
 from flint import arb, fmpq, fmpz
 
-from ...language.tree import bit_length
+from ...language.functions import FUNCTIONS, instantiate
+from ...language.tree import POWERS, Call, Node, Number, bit_length
+from ..work import remembered, spend
 from .precision import working_at
 
 INF = math.inf
@@ -219,7 +222,7 @@ def pi(bits: int) -> Interval:
         return _from_ball(arb.pi())
 
 
-def wave(name: str, peak: Fraction, argument: Interval, bits: int) -> Interval:
+def sinusoid(name: str, peak: Fraction, argument: Interval, bits: int) -> Interval:
     """Sine or cosine: monotone between the points (peak + k)*pi, where it is (-1)**k."""
     low, high = argument.low, argument.high
     turns = argument * pi(bits).reciprocal() + Interval.point(-peak)
@@ -244,3 +247,77 @@ def _from_ball(ball: arb) -> Interval:
         return Interval()
     middle, radius = (mantissa * Fraction(2) ** exponent for mantissa, exponent in parts)
     return Interval(middle - radius, middle + radius)
+
+
+MAX_FACTORIAL = 1_000
+
+
+def enclose_operation(head: str, args: Sequence[Interval], bits: int) -> Interval:
+    spend(0.2 * len(args))
+    return _operation(head, tuple(args), bits)
+
+
+@remembered
+def _operation(head: str, args: tuple[Interval, ...], bits: int) -> Interval:
+    spend(2 * len(args) if head in "+-*/" else 10 + (bits / 200) ** 2)
+    match head, args:
+        case "pi", []:
+            return pi(bits)
+        case "oo", []:
+            return Interval()
+        case "+", _:
+            return reduce(lambda total, term: (total + term).rounded(bits), args)
+        case "-", [only]:
+            return -only
+        case "*", _:
+            return reduce(operator.mul, args).rounded(bits)
+        case "/", [top, bottom]:
+            return (top * bottom.reciprocal()).rounded(bits)
+        case _, [base, exponent] if head in POWERS:
+            return _power(base, exponent, bits).rounded(bits)
+    return _primitive(head, args[0], bits).rounded(bits)
+
+
+def _power(base: Interval, exponent: Interval, bits: int) -> Interval:
+    if exponent.exact is not None and abs(exponent.exact.numerator) < 2**64:
+        return power(base, exponent.exact, bits)
+    if base.signs <= {1}:
+        return _primitive("exp", exponent * _primitive("log", base, bits), bits) & POSITIVE
+    # At a base of 0 the power is 0 or 1, and at a negative one it is that of the magnitude, up to sign.
+    high = Fraction(exponent.has_zero) if base.exact == 0 else _power(abs(base) & POSITIVE, exponent, bits).high
+    high = max(high, Fraction(exponent.has_zero))
+    return Interval(Fraction(0) if base.low >= 0 else -high, high, nonzero=not base.has_zero)
+
+
+def _primitive(name: str, argument: Interval, bits: int) -> Interval:
+    function = FUNCTIONS[name]
+    if function.shape == "magnitude":
+        return abs(argument)
+    if function.shape == "whole":
+        count = argument.exact
+        known = count is not None and count.denominator == 1 and 0 <= count <= MAX_FACTORIAL
+        return Interval.point(math.factorial(int(argument.low))) if known else Interval(Fraction(1))
+    if function.peak:
+        return sinusoid(name, Fraction(function.peak), argument, bits)
+    lowest, highest = (_constant(instantiate(str(end)), bits) for end in function.ends)
+    # An increasing function never reaches its limits.
+    values = Interval(lowest.low, highest.high, low_open=True, high_open=True)
+
+    def at(end: End) -> Interval:
+        return at_point(name, end, bits) if isinstance(end, Fraction) else values
+
+    return argument.image(at) & values
+
+
+def _constant(node: Node, bits: int) -> Interval:
+    if isinstance(node, Call):
+        return enclose_operation(node.head, [_constant(a, bits) for a in node.args], bits)
+    return Interval.point(node.value) if isinstance(node, Number) else Interval()
+
+
+def to_fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+def to_rational(value: Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)

@@ -33,7 +33,7 @@ class _NotSmooth(Exception):
 
 
 def least_value(tree: Node, box: Box, enclose: Callable[[Node], Interval]) -> Ball | None:
-    """A ball that holds a lower bound of a plain tree. `enclose` bounds the parts that the box does not move."""
+    """A ball that holds a lower bound of a resolved tree. `enclose` bounds the parts that the box does not move."""
     places, monomials = _layout(len(box))
     order, length = ORDERS[len(box)], monomials[-1][0] + 1
     try:

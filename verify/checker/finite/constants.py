@@ -13,7 +13,7 @@ from .evaluation import MAX_STEPS, Evaluator
 
 PRECISIONS = (128, 1_024, 8_192)
 
-Plain = Callable[[Node], Node]
+Resolve = Callable[[Node], Node]
 _Answer = TypeVar("_Answer")
 
 _running: ContextVar[Evaluator | None] = ContextVar("evaluator", default=None)
@@ -24,31 +24,31 @@ def enumerates(tree: Node) -> bool:
     return any(isinstance(part, Call) and part.head in GENERATORS for part in walk(tree))
 
 
-def evaluated(tree: Call, values: Mapping[str, Node], plain: Plain) -> Node | bool | None:
+def evaluated(tree: Call, values: Mapping[str, Node], resolved: Resolve) -> Node | bool | None:
     """None if a variable is left, or if no precision settles it. Raises Undefined and TooMany."""
     if not all(name in values and not variables(values[name]) for name in tree.free):
         return None
-    return _evaluated(tree, tuple((name, values[name]) for name in sorted(tree.free)), plain)
+    return _evaluated(tree, tuple((name, values[name]) for name in sorted(tree.free)), resolved)
 
 
 @lru_cache(maxsize=256)
-def _evaluated(tree: Call, point: tuple[tuple[str, Node], ...], plain: Plain) -> Node | bool | None:
+def _evaluated(tree: Call, point: tuple[tuple[str, Node], ...], resolved: Resolve) -> Node | bool | None:
     def answer(evaluator: Evaluator) -> Node | bool:
         value = evaluator.value(tree)
         return value if isinstance(value, bool) else evaluator.tree(value)
 
-    return at_rising_precision(answer, dict(point), plain)
+    return at_rising_precision(answer, dict(point), resolved)
 
 
 def at_rising_precision(
-    task: Callable[[Evaluator], _Answer], point: Mapping[str, Node], plain: Plain
+    task: Callable[[Evaluator], _Answer], point: Mapping[str, Node], resolved: Resolve
 ) -> _Answer | None:
     """All the attempts share one budget of steps, with any evaluation that starts inside them, as under a diff."""
     outer = _running.get()
     steps = outer.steps if outer else MAX_STEPS
     for bits in PRECISIONS:
         with working_at(bits):
-            evaluator = Evaluator(point, plain, steps)
+            evaluator = Evaluator(point, resolved, steps)
             token = _running.set(evaluator)
             try:
                 with suppress(Undecided):

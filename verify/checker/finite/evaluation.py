@@ -1,11 +1,15 @@
 """The value of a tree at a point, collections included. It is exact, or a ball that holds the true value."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial, reduce
+from dataclasses import dataclass, field
+from functools import lru_cache, partial, reduce
+from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from ...language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
+from ...language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate, is_over_functions
 from ...language.tree import (
     BINDERS,
     ENTRY,
@@ -15,6 +19,7 @@ from ...language.tree import (
     MAXIMUM,
     MEAN,
     MINIMUM,
+    REDUCTIONS,
     RELATIONS,
     SAMPLE_OF,
     SUM_OF,
@@ -28,12 +33,12 @@ from ...language.tree import (
     generator,
     generator_parts,
     substitute,
+    variables,
 )
-from ..arithmetic.balls import Real, exact, extreme, fraction, holds, probability, shortened, total
-from ..arithmetic.operations import operation, require, whole
+from ..arithmetic.balls import Real, extreme, holds, operation, probability, require, shortened, total, whole
+from ..arithmetic.intervals import to_fraction, to_rational
 from ..metrics.values import RATIONAL, rational_metric
 from ..outcomes import Undecided, Undefined
-from .frames import Frame, Value, is_over_functions, statistics
 from .members import TooMany, all_integers, all_signs, all_types, check_size
 from .method_of_types import SOME_TYPES
 
@@ -43,26 +48,46 @@ METRIC_STEPS = 100
 ROWS_PER_STEP = 8  # of a sample that is only counted through
 MAX_MAGNITUDE = arb(2) ** MAX_NUMBER_BITS
 
+Value = Any  # a number, a truth value, a vector as a tuple of numbers, or a sample as a tuple of rows
+
+
+@dataclass(slots=True)
+class Frame:
+    """One member of a collection."""
+
+    values: dict[str, Value]
+    parent: Frame | None = None
+    repeats: int = 1  # how many such frames the enumerations around it make
+    known: dict[Node, Value] = field(default_factory=dict)
+
+    def home(self, names: frozenset[str]) -> Frame:
+        """The outermost frame in which the variables have these values. What is computed there serves all inside."""
+        frame = self
+        while frame.parent and names.isdisjoint(frame.values):
+            frame = frame.parent
+        return frame
+
+
 # Its weight, the values of the bound variables, and those of the statistics that it was grouped by.
 Member = tuple[Real, tuple[Value, ...], tuple[Real, ...]]
 _PARAMETERS = (Symbol("x"), Symbol("y"))
 
 
 class Evaluator:
-    """Works at Arb's precision. `plain` gives a constant for a metric, a derivative or a limit with no variables."""
+    """Works at Arb's precision. `resolved` gives a constant for a metric, a derivative or a limit with no variables."""
 
-    def __init__(self, point: Mapping[str, Node], plain: Callable[[Call], Node], steps: int = MAX_STEPS) -> None:
+    def __init__(self, point: Mapping[str, Node], resolved: Callable[[Call], Node], steps: int = MAX_STEPS) -> None:
         self.steps = steps
         self._cost = 1 + int((ctx.prec / 2_048) ** 1.5)
-        self._point, self._plain = point, plain
+        self._point, self._resolved = point, resolved
         self._top = Frame({})
         self._balls: dict[int, tuple[arb, Node]] = {}
 
     def value(self, node: Node, frame: Frame | None = None) -> Value:
         if isinstance(node, Number):
-            return exact(node.value)
+            return to_rational(node.value)
         if isinstance(node, Enclosed):
-            return arb(exact(node.low)).union(arb(exact(node.high)))
+            return arb(to_rational(node.low)).union(arb(to_rational(node.high)))
         if isinstance(node, Symbol):
             while frame:
                 if node.name in frame.values:
@@ -83,7 +108,7 @@ class Evaluator:
             self._spend(len(value))
             return Call("sample" if value and isinstance(value[0], tuple) else ",", tuple(map(self.tree, value)))
         if isinstance(value, fmpq) and value.height_bits() <= MAX_NUMBER_BITS:
-            return Number(fraction(value))
+            return Number(to_fraction(value))
         if id(value) not in self._balls:  # one object is one number, so rows that share it have equal entries
             self._balls[id(value)] = value, self._of_ball(arb(value))
         return self._balls[id(value)][1]
@@ -91,7 +116,7 @@ class Evaluator:
     def _of_ball(self, ball: arb) -> Node:
         if not (abs(ball) < MAX_MAGNITUDE and (ball == 0 or ball.abs_upper() * MAX_MAGNITUDE > 1)):
             raise Undecided("a value is too large or too small to write down")
-        low, high = (fraction(end.fmpq()) for end in (ball.lower(), ball.upper()))
+        low, high = (to_fraction(end.fmpq()) for end in (ball.lower(), ball.upper()))
         name = fresh("").name
         return Number(low) if low == high else Enclosed(name, name, low, high, label=ball.str(7, radius=False))
 
@@ -142,7 +167,7 @@ class Evaluator:
         else:
             closed = substitute(node, {name: self.tree(self.value(Symbol(name), frame)) for name in node.free})
         if closed not in self._top.known and isinstance(closed, Call):
-            self._top.known[closed] = self.value(self._plain(closed))
+            self._top.known[closed] = self.value(self._resolved(closed))
         return self._top.known[closed]
 
     def _iterated(self, node: Call, frame: Frame) -> Value:
@@ -260,3 +285,21 @@ def _sample(node: Call, rows: Sequence[Value]) -> Value:
     kept = tuple((v, fmpq(whole(y, node)), weight) for v, y, weight in rows if holds(">", weight))
     require(bool(kept), node)
     return kept
+
+
+@lru_cache(maxsize=1024)
+def statistics(node: Node, sample: str, inner: frozenset[str] = frozenset()) -> tuple[Node, ...] | None:
+    """Numbers through which alone the tree depends on the sample, if there are such, free of `inner` variables."""
+    if sample not in variables(node):
+        return ()
+    if not isinstance(node, Call):
+        return None
+    is_summary = node.head in SAMPLE_FUNCTIONS or is_over_functions(node)
+    if (is_summary or (node.head in REDUCTIONS and node.args[1] == Symbol(sample))) and node.free.isdisjoint(inner):
+        return (node,)
+    if node.head in GENERATORS:
+        inner = inner.union(generator_parts(node)[2])
+    elif node.head in BINDERS:
+        return None
+    found = [statistics(argument, sample, inner) for argument in node.args]
+    return None if None in found else tuple(dict.fromkeys(part for parts in found for part in parts or ()))

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TypeVar
 
 from ...language.errors import InputError
+from ...language.formulas import times
 from ...language.samples import Sample
 from ...language.tree import (
     ITERATE,
@@ -35,52 +36,52 @@ MAX_TERMS = 400
 
 _Item = TypeVar("_Item")
 
-Member = tuple[Node, tuple[Node, ...]]  # its weight, and the values of the bound variables
+WrittenMember = tuple[Node, tuple[Node, ...]]  # its weight, and the values of the bound variables
 
 
 class Unroller:
-    """`plain` resolves a tree on the region, and `truth` decides a plain formula there."""
+    """`resolved` resolves a tree on the region, and `truth` decides a resolved formula there."""
 
-    def __init__(self, region: Region, plain: Callable[[Node], Node], truth: Callable[[Node], bool]) -> None:
-        self._region, self._plain, self._truth = region, plain, truth
+    def __init__(self, region: Region, resolved: Callable[[Node], Node], truth: Callable[[Node], bool]) -> None:
+        self._region, self._resolved, self._truth = region, resolved, truth
         self._terms = 0
 
     def generated(self, node: Call) -> Node:
         collection = node.args[1]
         if node.head == ITERATE and isinstance(collection, Call):
-            state = self._plain(collection.args[0])
+            state = self._resolved(collection.args[0])
             for t in self._few(range(self._integer(collection.args[1], node, least=0))):
-                state = self._plain(body_at(node, state, number(t)))
+                state = self._resolved(body_at(node, state, number(t)))
             return state
         if node.head in (SUM_OF, MEAN) and isinstance(collection, Call) and collection.head == "sample":
             with suppress(Undecided, Undefined):  # if every term has a value, a weight that may be 0 does no harm
-                rows = self._few(self._valid(collection, list(map(self._plain, collection.args))))
+                rows = self._few(self._valid(collection, list(map(self._resolved, collection.args))))
                 return self._combined(node, [(weight, (v, y)) for v, y, weight in map(_entries, rows)])
         return self._combined(node, self._members(collection))
 
-    def _combined(self, node: Call, members: Sequence[Member]) -> Node:
+    def _combined(self, node: Call, members: Sequence[WrittenMember]) -> Node:
         collection = node.args[1]
         if not members and node.head in (MEAN, MINIMUM, MAXIMUM):
             raise Undefined(node)
-        weights, terms = [weight for weight, _ in members], [self._plain(body_at(node, *m)) for _, m in members]
+        weights, terms = [weight for weight, _ in members], [self._resolved(body_at(node, *m)) for _, m in members]
         if node.head == SAMPLE_OF:
             rows = zip(map(_entries, terms), weights, strict=True)
-            return self.sample(node, [Call(",", (v, y, _times(w, weight))) for (v, y, w), weight in rows])
+            return self.sample(node, [Call(",", (v, y, times(w, weight))) for (v, y, w), weight in rows])
         if node.head in (MINIMUM, MAXIMUM, VECTOR_OF):
-            return self._plain(combined(node.head, terms))
-        weighted = call("+", *map(_times, weights, terms)) if terms else ZERO
+            return self._resolved(combined(node.head, terms))
+        weighted = call("+", *map(times, weights, terms)) if terms else ZERO
         is_share = node.head != MEAN or (isinstance(collection, Call) and collection.head == "iid")
         return weighted if is_share else call("/", weighted, _total(weights))
 
     def entry(self, node: Call) -> Node:
-        vector, index = map(self._plain, node.args)
+        vector, index = map(self._resolved, node.args)
         for position, entry in enumerate(_entries(vector)):
             if self._truth(Call("==", (index, number(position)))):
                 return entry
         raise Undefined(node)
 
     def sample(self, node: Call, rows: Sequence[Node]) -> Node:
-        """From plain rows, without those of weight 0."""
+        """From resolved rows, without those of weight 0."""
         with suppress(InputError):
             return Sample.from_tree(Call("sample", tuple(rows))).to_tree()
         kept = (row for row in self._valid(node, rows) if self._truth(Call(">", (_entries(row)[2], ZERO))))
@@ -95,7 +96,7 @@ class Unroller:
             raise Undefined(node)
         return rows
 
-    def _members(self, collection: Node) -> list[Member]:
+    def _members(self, collection: Node) -> list[WrittenMember]:
         match collection:
             case Call("range", ends):
                 first, end = (self._integer(end, collection) for end in ends)
@@ -112,7 +113,7 @@ class Unroller:
     def _rows(self, sample: Node) -> list[tuple[Node, ...]]:
         if isinstance(sample, Call) and sample.head == SOME_TYPES:
             raise Undecided("named types are not written out")
-        return list(map(_entries, _entries(self._plain(sample))))
+        return list(map(_entries, _entries(self._resolved(sample))))
 
     def _few(self, members: Iterable[_Item]) -> list[_Item]:
         listed = list(islice(members, max(MAX_TERMS - self._terms, 0) + 1))
@@ -122,14 +123,14 @@ class Unroller:
         return listed
 
     def _integer(self, tree: Node, needed_by: Call, least: int | None = None) -> int:
-        plain = self._plain(tree)
-        bounds = self._region.enclose(plain)
+        resolved = self._resolved(tree)
+        bounds = self._region.enclose(resolved)
         if bounds.exact is None:
             candidates = bounds.integers()
             if candidates.is_empty:
                 raise Undefined(needed_by)
             if candidates.high < candidates.low + MAX_TERMS:
-                raise Undecided(question=Call("<=", (plain, number(math.floor(candidates.low)))))
+                raise Undecided(question=Call("<=", (resolved, number(math.floor(candidates.low)))))
             raise Undecided("the size of a collection varies")
         if bounds.exact.denominator > 1 or (least is not None and bounds.exact < least):
             raise Undefined(needed_by)
@@ -142,17 +143,13 @@ def _entries(literal: Node) -> tuple[Node, ...]:
     return literal.args
 
 
-def _drawn(rows: Sequence[tuple[Node, ...]], counts: Sequence[int]) -> Member:
+def _drawn(rows: Sequence[tuple[Node, ...]], counts: Sequence[int]) -> WrittenMember:
     size = _total([weight for _, _, weight in rows])
     chance: Node = number(math.factorial(sum(counts)) // math.prod(map(math.factorial, counts)))
     drawn = [(row, number(count)) for row, count in zip(rows, counts, strict=True) if count]
     for (_, _, weight), count in drawn:
-        chance = _times(chance, call("**", call("/", weight, size), count))
+        chance = times(chance, call("**", call("/", weight, size), count))
     return chance, (Call("sample", tuple(Call(",", (v, y, count)) for (v, y, _), count in drawn)),)
-
-
-def _times(left: Node, right: Node) -> Node:
-    return right if left == ONE else left if right == ONE else call("*", left, right)
 
 
 def _total(weights: Sequence[Node]) -> Node:

@@ -9,13 +9,13 @@ from bisect import bisect_left, insort
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
-from .symbolic_numbers import Real, counted
+from .symbolic_numbers import ExactReal, counted
 
-Link = tuple[Real, Real]
-_Point = tuple[Real, Real]  # x, and a slope of F there
+Link = tuple[ExactReal, ExactReal]
+_Point = tuple[ExactReal, ExactReal]  # x, and a slope of F there
 
 
-def largest_linear(gains: Sequence[Real], links: Sequence[Link], bound: Real) -> Real:
+def largest_linear(gains: Sequence[ExactReal], links: Sequence[Link], bound: ExactReal) -> ExactReal:
     """Of sum(gains[i]*h[i]). It never divides, so integers will do."""
     pieces = [[0, 2 * bound]]  # of F from right to left: its slope less `total`, and the length
     total = at_left = 0  # F(-bound)
@@ -32,7 +32,7 @@ def largest_linear(gains: Sequence[Real], links: Sequence[Link], bound: Real) ->
 _SLOPE = itemgetter(0)
 
 
-def _cut(pieces: list[list[Real]], end: int, length: Real) -> Real:
+def _cut(pieces: list[list[ExactReal]], end: int, length: ExactReal) -> ExactReal:
     """Take this length off one end, and return the sum of slope*length over what was taken."""
     taken = 0
     while pieces[end][1] < length:
@@ -43,7 +43,9 @@ def _cut(pieces: list[list[Real]], end: int, length: Real) -> Real:
     return taken + pieces[end][0] * length
 
 
-def best_quadratic(payoffs: Sequence[tuple[Real, Real]], links: Sequence[Link], bound: Real) -> list[Real]:
+def best_quadratic(
+    payoffs: Sequence[tuple[ExactReal, ExactReal]], links: Sequence[Link], bound: ExactReal
+) -> list[ExactReal]:
     """An h with the largest sum of a*h[i] + b*h[i]**2, for rational payoffs (a, b) with b <= 0."""
     graph: list[_Point] = [(-bound, 0), (bound, 0)]  # of the slope of F: a falling line through these points
     peaks = []
@@ -61,7 +63,7 @@ def best_quadratic(payoffs: Sequence[tuple[Real, Real]], links: Sequence[Link], 
     return h[::-1]
 
 
-def _split(graph: list[_Point], level: Callable[[_Point], Real]) -> tuple[list[_Point], _Point, list[_Point]]:
+def _split(graph: list[_Point], level: Callable[[_Point], ExactReal]) -> tuple[list[_Point], _Point, list[_Point]]:
     """The points at which a rising level is negative, the place where it reaches 0 (or else an end), and the rest."""
     count = bisect_left(graph, 0, key=level)
     if count in (0, len(graph)):

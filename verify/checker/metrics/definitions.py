@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, TypeGuard
 
+from ...language.functions import is_over_functions
 from ...language.parser import parse
 from ...language.printing import to_text
 from ...language.tree import (
@@ -29,7 +30,6 @@ from ...language.tree import (
     substitute,
     variables,
 )
-from ..finite.frames import is_over_functions
 from ..outcomes import Undecided
 
 # A row's prediction and label, and h at that row. No statement can name these, so nothing is captured.
@@ -59,7 +59,7 @@ class Functions:
 @dataclass(frozen=True)
 class Metric:
     payoff: Node  # of one row: a tree in V, Y and H
-    functions: Functions | None = None  # None for a plain mean, whose payoff has no H
+    functions: Functions | None = None  # None for a simple mean, whose payoff has no H
 
 
 def _of_row(formula: str) -> Node:

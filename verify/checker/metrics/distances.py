@@ -14,18 +14,17 @@ from flint import fmpq
 
 from ...language.errors import TooLarge
 from ...language.tree import Call, Node
-from ..algebra.ring import to_fraction
-from ..arithmetic.intervals import Interval
+from ..arithmetic.intervals import Interval, to_fraction
 from ..evidence import read_rationals
 from ..outcomes import CertificateError, Undecided
-from .symbolic_numbers import Combination, Real, Reals, Row, added, counted, known_within, to_tree
+from .symbolic_numbers import Combination, ExactReal, ExactRow, Reals, added, counted, known_within, to_tree
 
 MAX_CUTS = 450  # so dce is exact up to 40 inputs, and further if one label is rare
 MAX_UNEQUAL_INPUTS = 10
 MAX_ROWS = 200
 
-Cut = tuple[Real, Real]
-Blocks = list[list[Row]]
+Cut = tuple[ExactReal, ExactReal]
+Blocks = list[list[ExactRow]]
 _FIRST = itemgetter(0)
 
 
@@ -34,11 +33,11 @@ class Distance:
     """`dce` keeps each input whole, and `lower_dce` need not."""
 
     use: Call
-    rows: list[Row]
+    rows: list[ExactRow]
     reals: Reals
 
     @cached_property
-    def by_label(self) -> tuple[list[Row], list[Row]]:
+    def by_label(self) -> tuple[list[ExactRow], list[ExactRow]]:
         """The ones and the zeros, each in increasing order."""
         ordered = sorted(self.rows, key=_FIRST)
         return [row for row in ordered if row.label], [row for row in ordered if not row.label]
@@ -55,7 +54,7 @@ class Distance:
             return to_tree(cost / size)
         return known_within(Interval(to_fraction(self.least_cost(prices) / size), to_fraction(cost / size)), self.use)
 
-    def solution(self) -> tuple[Blocks, list[Real] | None]:
+    def solution(self) -> tuple[Blocks, list[ExactReal] | None]:
         """The best blocks. Or else the evidence's blocks, and its prices."""
         if not all(self.by_label):
             return [self.rows], None
@@ -90,7 +89,7 @@ class Distance:
         sets = range(1, 1 << len(self.rows))
         blocks = {chosen: [row for k, row in enumerate(self.rows) if chosen >> k & 1] for chosen in sets}
         costs = {chosen: _cost(block) for chosen, block in blocks.items()}
-        best: dict[int, tuple[Real, Blocks]] = {0: (0, [])}
+        best: dict[int, tuple[ExactReal, Blocks]] = {0: (0, [])}
         for chosen in sets:
             steps = [(best[chosen ^ part], part) for part in sets[:chosen] if part & chosen == part]
             best[chosen] = min(
@@ -110,13 +109,13 @@ class Distance:
         cuts = [(0, 0), *cuts, self.end]
         levels = [sorted({fmpq(cut[side]) for cut in cuts}) for side in (0, 1)]
         runs = cache(lambda side, start, stop: _run(self.by_label[side], levels[side][start], levels[side][stop]))
-        best: dict[tuple[int, int], tuple[Real, Blocks]] = {(0, 0): (0, [])}
+        best: dict[tuple[int, int], tuple[ExactReal, Blocks]] = {(0, 0): (0, [])}
         for i, j in sorted({(levels[0].index(ones), levels[1].index(zeros)) for ones, zeros in cuts})[1:]:
             steps = [(best[a, b], runs(0, a, i) + runs(1, b, j)) for a, b in best if b <= j]
             best[i, j] = min(((counted(cost + _cost(new)), [*old, new]) for (cost, old), new in steps), key=_FIRST)
         return best[max(best)][1]
 
-    def least_cost(self, prices: list[Real]) -> Real:
+    def least_cost(self, prices: list[ExactReal]) -> ExactReal:
         """A bound on the cost of any blocks, from a price for each of the ones and then each of the zeros.
 
         Any block at u splits into pairs: a share u of some one, and 1 - u of some zero. A pair costs at least
@@ -131,7 +130,9 @@ class Distance:
         return added(row.weight * (price - worst) for row, price in zip(ones + zeros, prices, strict=True))
 
 
-def surplus(one: Real, one_price: Real, zero: Real, zero_price: Real) -> tuple[Real, Real]:
+def surplus(
+    one: ExactReal, one_price: ExactReal, zero: ExactReal, zero_price: ExactReal
+) -> tuple[ExactReal, ExactReal]:
     """The most by which a pair's price exceeds its cost, and the u at which it does.
 
     That is linear in u outside the two predictions, and a parabola between them. Only if the one lies below
@@ -142,30 +143,30 @@ def surplus(one: Real, one_price: Real, zero: Real, zero_price: Real) -> tuple[R
     return max((u * (one_price - abs(u - one)) + (1 - u) * (zero_price - abs(u - zero)), u) for u in places)
 
 
-def _run(rows: list[Row], start: Real, stop: Real) -> list[Row]:
+def _run(rows: list[ExactRow], start: ExactReal, stop: ExactReal) -> list[ExactRow]:
     """The part of the rows that lies between two running totals of their weights."""
     ends = accumulate(row.weight for row in rows)
-    parts = (Row(v, y, min(end, stop) - max(end - w, start)) for (v, y, w), end in zip(rows, ends, strict=True))
+    parts = (ExactRow(v, y, min(end, stop) - max(end - w, start)) for (v, y, w), end in zip(rows, ends, strict=True))
     return [part for part in parts if part.weight > 0]
 
 
-def mean_label(rows: list[Row]) -> Real:
+def mean_label(rows: list[ExactRow]) -> ExactReal:
     return sum(w for _, y, w in rows if y) / sum(w for _, _, w in rows)
 
 
-def _cost(block: list[Row]) -> Real:
+def _cost(block: list[ExactRow]) -> ExactReal:
     u = mean_label(block)
     return added(w * abs(v - u) for v, _, w in block)
 
 
-def interval_error(rows: list[Row]) -> Real:
+def interval_error(rows: list[ExactRow]) -> ExactReal:
     """int_ce, times the size. The infimum draws each interval tight around a run of the distinct predictions."""
     if len(rows) > MAX_ROWS:
         raise TooLarge(f"int_ce takes a sample of at most {MAX_ROWS} rows")
     sites = [(v, list(group)) for v, group in groupby(sorted(rows, key=_FIRST), key=_FIRST)]
     weights = [0, *accumulate(sum(w for _, _, w in group) for _, group in sites)]
     residuals = [0, *map(counted, accumulate(added(w * (y - v) for _, y, w in group) for v, group in sites))]
-    best: list[Real] = [0]
+    best: list[ExactReal] = [0]
     for stop, (last, _) in enumerate(sites, start=1):
         runs = ((k, last - v, weights[stop] - weights[k]) for k, (v, _) in enumerate(sites[:stop]))
         costs = (best[k] + abs(residuals[stop] - residuals[k]) + width * weight for k, width, weight in runs)

@@ -15,7 +15,7 @@ from flint import fmpq
 from ...language.errors import TooLarge
 from ...language.tree import HALF, ZERO, Call, Node, call, substitute
 from ..algebra.derivative import derivative
-from ..arithmetic.intervals import Interval, power
+from ..arithmetic.intervals import Interval, power, to_rational
 from ..evidence import Entry, read_rationals
 from ..outcomes import CertificateError, Undecided, Undefined
 from .chain_dp import Link, best_quadratic, largest_linear
@@ -24,14 +24,13 @@ from .payoffs import coefficients, not_concave, require_concave
 from .symbolic_numbers import (
     BITS,
     Combination,
-    Real,
+    ExactReal,
+    ExactRow,
     Reals,
-    Row,
     added,
     counted,
     is_constant,
     known_within,
-    rational,
     to_tree,
 )
 
@@ -39,7 +38,7 @@ MAX_BINS = 10**18
 MAX_QUADRATIC = 300  # distinct predictions, past which a quadratic payoff needs evidence
 MAX_SYMBOLIC = 12  # rows, past which an irrational value is enclosed and not written out
 
-Place = tuple[int, Real]  # -1 or 1 for an infinite position, or else 0 and the position
+Place = tuple[int, ExactReal]  # -1 or 1 for an infinite position, or else 0 and the position
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Maximum:
 
     use: Call
     metric: Metric
-    rows: list[Row]
+    rows: list[ExactRow]
     reals: Reals
 
     def value(self) -> Node:
@@ -74,7 +73,7 @@ class Maximum:
             return to_tree(earned)
         return known_within(Interval(self.reals.bounds(earned).low, self.reals.bounds(earned + gain).high), self.use)
 
-    def share(self, tree: Node, rows: Sequence[Row], h: Real = None) -> Real:
+    def share(self, tree: Node, rows: Sequence[ExactRow], h: ExactReal = None) -> ExactReal:
         """What these rows add to the mean of a tree in V, Y and H."""
         tree = tree if h is None else substitute(tree, {H.name: to_tree(h)})
         return added(row.weight * self.reals.at(tree, row) for row in rows)
@@ -84,11 +83,11 @@ class Maximum:
         return self.metric.functions or Functions("bounded")
 
     @cached_property
-    def bound(self) -> Real:
+    def bound(self) -> ExactReal:
         return self.reals.of(self.functions.bound)
 
     @cached_property
-    def sites(self) -> list[tuple[Place, list[Row]]]:
+    def sites(self) -> list[tuple[Place, list[ExactRow]]]:
         """The rows that must share a value of h, in increasing order of their place."""
         placed = sorted(((self._place(row), row) for row in self.rows), key=itemgetter(0))
         return [(place, [row for _, row in group]) for place, group in groupby(placed, key=itemgetter(0))]
@@ -97,7 +96,7 @@ class Maximum:
     def links(self) -> list[Link]:
         return self._links([place for place, _ in self.sites], self.bound)
 
-    def _links(self, places: Sequence[Place], bound: Real) -> list[Link]:
+    def _links(self, places: Sequence[Place], bound: ExactReal) -> list[Link]:
         """Values that obey these extend to a function of the class: join them by lines, or by steps."""
         free, kind = 2 * bound, self.functions.kind
         if kind != "lipschitz":
@@ -105,7 +104,7 @@ class Maximum:
         distances = (right - left if side == other else free for (side, left), (other, right) in pairwise(places))
         return [(distance, distance) for distance in distances]
 
-    def _place(self, row: Row) -> Place:
+    def _place(self, row: ExactRow) -> Place:
         if self.functions.infinite_ends and row.prediction in (0, 1):
             return 1 if row.prediction else -1, 0
         if self.functions.kind == "binned":
@@ -124,7 +123,7 @@ class Maximum:
             raise TooLarge(f"there are more than {MAX_BINS:,} bins")
         return int(possible.exact)
 
-    def _linear(self, slope: Node, rest: Real) -> Node:
+    def _linear(self, slope: Node, rest: ExactReal) -> Node:
         may_round = self.functions.kind == "lipschitz" and is_constant(self.use)
         try:
             gains = [self.share(slope, rows) for _, rows in self.sites]
@@ -135,7 +134,7 @@ class Maximum:
                 raise
         return known_within(self._rounded(slope) + self.reals.bounds(rest), self.use)
 
-    def _is_rational(self, more: list[Real]) -> bool:
+    def _is_rational(self, more: list[ExactReal]) -> bool:
         return not any(isinstance(x, Combination) for x in (self.bound, *more, *(fall for fall, _ in self.links)))
 
     def _rounded(self, slope: Node) -> Interval:
@@ -152,14 +151,14 @@ class Maximum:
         value = largest_linear(gains, self._links(places, bound), bound)
         return Interval(self.reals.bounds(value - error).low, self.reals.bounds(value + error).high)
 
-    def _nearby(self, value: Real) -> tuple[fmpq, fmpq]:
+    def _nearby(self, value: ExactReal) -> tuple[fmpq, fmpq]:
         """A rational that is not smaller, and by how much at most."""
         bounds = self.reals.bounds(value)
         if isinstance(bounds.low, float) or isinstance(bounds.high, float):
             raise Undecided("a constant in this metric has no finite bounds")
-        return rational(bounds.high), rational(bounds.high - bounds.low)
+        return to_rational(bounds.high), to_rational(bounds.high - bounds.low)
 
-    def _quadratic(self, slope: Node, curvature: Node) -> Real:
+    def _quadratic(self, slope: Node, curvature: Node) -> ExactReal:
         """None, unless the problem is small and rational."""
         payoffs = [(self.share(slope, rows), self.share(curvature, rows)) for _, rows in self.sites]
         if any(b > 0 for _, b in payoffs):
@@ -173,7 +172,7 @@ class Maximum:
             return None
         return added((a + b * h) * h for (a, b), h in zip(payoffs, best, strict=True))
 
-    def _best_interval(self) -> Real:
+    def _best_interval(self) -> ExactReal:
         """The best run of sites that ends here extends the one before it, or starts afresh."""
         total = best = ending = 0
         for _, rows in self.sites:
@@ -200,7 +199,7 @@ class Maximum:
             earlier = (earlier + up).rounded(BITS)
         return known_within(power(total, Fraction(1, 2), BITS), self.use)
 
-    def bounds(self, evidence: Entry) -> tuple[Real, Real]:
+    def bounds(self, evidence: Entry) -> tuple[ExactReal, ExactReal]:
         """What the evidence's h earns, and the most that any other h can gain on that.
 
         By concavity, moving h by d gains at most sum(slope*d). Write each slope as the net flow out of its

@@ -3,12 +3,13 @@
 from functools import lru_cache
 from itertools import product
 
+from ...language.formulas import times
 from ...language.printing import to_text
 from ...language.tree import ONE, ZERO, Call, Enclosed, Node, call, number, substitute, variables
 from ..algebra.derivative import derivative
 from ..outcomes import Undecided, Undefined
 from .definitions import BUILT_IN, H, NoMethod
-from .symbolic_numbers import Real, Reals, Row, on_row
+from .symbolic_numbers import ExactReal, ExactRow, Reals, on_row
 
 _Polynomial = dict[int, Node]
 
@@ -41,7 +42,7 @@ def coefficients(payoff: Node) -> _Polynomial | None:
 
 def _product(left: _Polynomial, right: _Polynomial) -> _Polynomial | None:
     pairs = product(left.items(), right.items())
-    terms = [(p + q, b if a == ONE else a if b == ONE else call("*", a, b)) for (p, a), (q, b) in pairs]
+    terms = [(p + q, times(a, b)) for (p, a), (q, b) in pairs]
     return _collected(terms) if max(left) + max(right) <= 2 else None
 
 
@@ -49,7 +50,7 @@ def _collected(terms: list[tuple[int, Node]]) -> _Polynomial:
     return {power: call("+", *(c for p, c in terms if p == power)) for power in dict(terms)}
 
 
-def require_concave(payoff: Node, rows: list[Row], bound: Real, reals: Reals) -> None:
+def require_concave(payoff: Node, rows: list[ExactRow], bound: ExactReal, reals: Reals) -> None:
     """On each row, the payoff must be twice differentiable and concave for all |h| <= bound."""
     if payoff == BUILT_IN["dual_pgap"].payoff:
         return  # a linear function, less a log-sum-exp
@@ -63,7 +64,7 @@ def require_concave(payoff: Node, rows: list[Row], bound: Real, reals: Reals) ->
             value, *derivatives = (
                 substitute(on_row(t, row), any_h) for t in (payoff, slope, derivative(slope, H.name))
             )
-            reals.plain(value)
+            reals.resolved(value)
             if not _is_concave(reals, *derivatives):
                 raise Undecided
     except Undecided:
@@ -73,8 +74,8 @@ def require_concave(payoff: Node, rows: list[Row], bound: Real, reals: Reals) ->
 def _is_concave(reals: Reals, slope: Node, curvature: Node) -> bool:
     """A payoff without a derivative may still have a value, so that is no reason to call it undefined."""
     try:
-        reals.plain(slope)
-        return 1 not in reals.region.signs(reals.plain(curvature))
+        reals.resolved(slope)
+        return 1 not in reals.region.signs(reals.resolved(curvature))
     except Undefined:
         return False
 

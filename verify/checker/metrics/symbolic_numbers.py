@@ -1,6 +1,6 @@
 """Exact reals with Python's operators, so that one algorithm serves rational and irrational samples.
 
-A real is a rational, or a combination of plain trees. Comparing two raises Undecided unless the answer is
+A real is a rational, or a combination of resolved trees. Comparing two raises Undecided unless the answer is
 evidently the same on the whole region.
 """
 
@@ -9,7 +9,6 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -32,8 +31,7 @@ from ...language.tree import (
     variables,
     walk,
 )
-from ..algebra.ring import to_fraction
-from ..arithmetic.intervals import Interval
+from ..arithmetic.intervals import Interval, to_fraction, to_rational
 from ..outcomes import Undecided
 from ..region import Region
 from ..work import spend
@@ -42,20 +40,16 @@ from .definitions import V, Y
 BITS = 512
 MAX_BITS = 4 * MAX_NUMBER_BITS  # of a number on the way to a value
 
-Real = Any  # int, flint.fmpq or Combination
+ExactReal = Any  # int, flint.fmpq or Combination
 
 
-class Row(NamedTuple):
-    prediction: Real
+class ExactRow(NamedTuple):
+    prediction: ExactReal
     label: int
-    weight: Real
+    weight: ExactReal
 
 
-def rational(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
-def counted(value: Real, steps: int = 1) -> Real:
+def counted(value: ExactReal, steps: int = 1) -> ExactReal:
     """The same value, once the work is spent for so many steps of a method on numbers of its length."""
     bits = value.height_bits() if isinstance(value, fmpq) else 0
     if bits > MAX_BITS:
@@ -64,7 +58,7 @@ def counted(value: Real, steps: int = 1) -> Real:
     return value
 
 
-def added(values: Iterable[Real]) -> Real:
+def added(values: Iterable[ExactReal]) -> ExactReal:
     """A sum that is refused as soon as unlike denominators have made it too long."""
     total = 0
     for value in values:
@@ -72,15 +66,15 @@ def added(values: Iterable[Real]) -> Real:
     return total
 
 
-def to_tree(value: Real) -> Node:
+def to_tree(value: ExactReal) -> Node:
     if not isinstance(value, Combination):
         return Number(to_fraction(fmpq(value)))
     terms = value.terms.items()
     return call("+", *(to_tree(c) if t == ONE else t if c == 1 else Call("*", (to_tree(c), t)) for t, c in terms))
 
 
-def _relation(head: str) -> Callable[[Combination, Real], bool]:
-    def holds(left: Combination, right: Real) -> bool:
+def _relation(head: str) -> Callable[[Combination, ExactReal], bool]:
+    def holds(left: Combination, right: ExactReal) -> bool:
         gap = left - right
         signs = gap.signs if isinstance(gap, Combination) else {(gap > 0) - (gap < 0)}
         if signs & RELATIONS[head] and signs - RELATIONS[head]:
@@ -97,7 +91,7 @@ class Combination:
     terms: Mapping[Node, fmpq]
     region: Region
 
-    def _of(self, terms: Mapping[Node, fmpq]) -> Real:
+    def _of(self, terms: Mapping[Node, fmpq]) -> ExactReal:
         terms = {tree: counted(coefficient) for tree, coefficient in terms.items() if coefficient}
         return terms.get(ONE, fmpq(0)) if terms.keys() <= {ONE} else Combination(terms, self.region)
 
@@ -107,32 +101,32 @@ class Combination:
         signs = self.region.enclose(tree, BITS).signs
         return signs if len(signs) == 1 else self.region.signs(tree)
 
-    def __add__(self, other: Real) -> Real:
+    def __add__(self, other: ExactReal) -> ExactReal:
         more: Mapping[Node, fmpq] = other.terms if isinstance(other, Combination) else {ONE: fmpq(other)}
         return self._of({tree: self.terms.get(tree, 0) + more.get(tree, 0) for tree in {**self.terms, **more}})
 
-    def __mul__(self, other: Real) -> Real:
+    def __mul__(self, other: ExactReal) -> ExactReal:
         if isinstance(other, Combination):
             return self._of({Call("*", (to_tree(self), to_tree(other))): fmpq(1)})
         return self._of({tree: coefficient * other for tree, coefficient in self.terms.items()})
 
-    def __rtruediv__(self, other: Real) -> Real:
+    def __rtruediv__(self, other: ExactReal) -> ExactReal:
         """The caller knows that this is not 0."""
         return other * self._of({Call("/", (ONE, to_tree(self))): fmpq(1)})
 
-    def __truediv__(self, other: Real) -> Real:
+    def __truediv__(self, other: ExactReal) -> ExactReal:
         return self * (fmpq(1) / other)
 
-    def __neg__(self) -> Real:
+    def __neg__(self) -> ExactReal:
         return self * -1
 
-    def __sub__(self, other: Real) -> Real:
+    def __sub__(self, other: ExactReal) -> ExactReal:
         return self + -other
 
-    def __rsub__(self, other: Real) -> Real:
+    def __rsub__(self, other: ExactReal) -> ExactReal:
         return -self + other
 
-    def __abs__(self) -> Real:
+    def __abs__(self) -> ExactReal:
         signs = self.signs
         return self if -1 not in signs else -self if 1 not in signs else self._of({call("abs", to_tree(self)): fmpq(1)})
 
@@ -145,21 +139,21 @@ class Combination:
 
 @dataclass(frozen=True)
 class Reals:
-    """Reads trees as reals. `plain` resolves a tree on the region."""
+    """Reads trees as reals. `resolved` resolves a tree on the region."""
 
-    plain: Callable[[Node], Node]
+    resolved: Callable[[Node], Node]
     region: Region
 
-    def of(self, tree: Node) -> Real:
+    def of(self, tree: Node) -> ExactReal:
         if isinstance(tree, Number):
-            return rational(tree.value)
-        tree = self.plain(tree)
+            return to_rational(tree.value)
+        tree = self.resolved(tree)
         value = rational_value(tree)
         if value is None:
             value = self.region.enclose(tree).exact
-        return Combination({tree: fmpq(1)}, self.region) if value is None else rational(value)
+        return Combination({tree: fmpq(1)}, self.region) if value is None else to_rational(value)
 
-    def at(self, tree: Node, row: Row) -> Real:
+    def at(self, tree: Node, row: ExactRow) -> ExactReal:
         """Of a tree in V and Y. Arithmetic needs no resolving, which saves time."""
         spend(0.1)
         if not isinstance(tree, Call):
@@ -173,21 +167,21 @@ class Reals:
         spend(tree.size)
         return self.of(on_row(tree, row))
 
-    def rows(self, sample: Node) -> list[Row]:
-        literal = self.plain(sample)
+    def rows(self, sample: Node) -> list[ExactRow]:
+        literal = self.resolved(sample)
         if not (isinstance(literal, Call) and literal.head == "sample"):
             raise Undecided("a function of samples has a value only on one particular sample")
         spend(len(literal.args))
         entries = [[self.of(entry) for entry in row.args] for row in literal.args if isinstance(row, Call)]
         if not entries or not all(v >= 0 and v <= 1 and y in (0, 1) and w > 0 for v, y, w in entries):
             raise Undecided("a sample has rows, with predictions in [0, 1], labels 0 or 1, and positive weights")
-        return [Row(v, int(y == 1), w) for v, y, w in entries]
+        return [ExactRow(v, int(y == 1), w) for v, y, w in entries]
 
-    def bounds(self, value: Real) -> Interval:
+    def bounds(self, value: ExactReal) -> Interval:
         return self.region.enclose(to_tree(value), BITS)
 
 
-def on_row(tree: Node, row: Row) -> Node:
+def on_row(tree: Node, row: ExactRow) -> Node:
     return substitute(tree, {V.name: to_tree(row.prediction), Y.name: number(row.label)})
 
 

@@ -5,28 +5,28 @@ from typing import cast
 
 from flint import fmpq
 
+from ...language.functions import is_over_functions
 from ...language.tree import Call, Node, substitute
-from ..finite.frames import is_over_functions
 from ..outcomes import Undecided, Undefined
 from ..region import Region
 from .definitions import BUILT_IN, definition
 from .distances import Distance, interval_error, mean_label
 from .extrema import as_metrics
 from .maxima import MAX_QUADRATIC, Maximum
-from .symbolic_numbers import Real, Reals, Row, added, counted, is_constant, known_within, to_tree
+from .symbolic_numbers import ExactReal, ExactRow, Reals, added, counted, is_constant, known_within, to_tree
 
 RATIONAL = ("smce", "pgap", "ece")
 MAX_WRITTEN = 2_000  # parts of a constant value, past which only its bounds are kept
 
 
-def sample_value(use: Call, plain: Callable[[Node], Node], region: Region) -> Node:
-    """A plain tree with the value of a function of samples, or of an extremum over functions.
+def sample_value(use: Call, resolved: Callable[[Node], Node], region: Region) -> Node:
+    """A resolved tree with the value of a function of samples, or of an extremum over functions.
 
-    `plain` resolves the arguments on the region.
+    `resolved` resolves the arguments on the region.
     """
-    reals = Reals(plain, region)
+    reals = Reals(resolved, region)
     if is_over_functions(use) and not definition(use):
-        return plain(as_metrics(use))
+        return resolved(as_metrics(use))
     settled = settle(use, reals)
     try:
         value = _value(settled, reals)
@@ -40,7 +40,7 @@ def settle(use: Call, reals: Reals) -> Call:
     """The same call, with what is known of its arguments put in."""
     if is_over_functions(use):
         return cast(Call, substitute(use, reals.region.values))
-    return Call(use.head, tuple(map(reals.plain, use.args)))
+    return Call(use.head, tuple(map(reals.resolved, use.args)))
 
 
 def problem_of(use: Call, reals: Reals) -> Maximum | Distance | None:
@@ -53,19 +53,19 @@ def problem_of(use: Call, reals: Reals) -> Maximum | Distance | None:
     return Maximum(use, metric, _shares(reals.rows(sample)), reals)
 
 
-def rational_metric(name: str, rows: Sequence[tuple[Real, Real, Real]]) -> Real:
+def rational_metric(name: str, rows: Sequence[tuple[ExactReal, ExactReal, ExactReal]]) -> ExactReal:
     """A metric in RATIONAL on valid rows, without the cost of a tree for them. None unless they are few and exact."""
     if len(rows) > MAX_QUADRATIC or not all(isinstance(entry, fmpq) for row in rows for entry in row):
         return None
-    reals = Reals(lambda tree: tree, Region())  # these payoffs are polynomials, so they are plain already
+    reals = Reals(lambda tree: tree, Region())  # these payoffs are polynomials, so they are resolved already
     return reals.of(
-        Maximum(Call(name), BUILT_IN[name], _shares([Row(v, int(y), w) for v, y, w in rows]), reals).value()
+        Maximum(Call(name), BUILT_IN[name], _shares([ExactRow(v, int(y), w) for v, y, w in rows]), reals).value()
     )
 
 
-def _shares(rows: list[Row]) -> list[Row]:
+def _shares(rows: list[ExactRow]) -> list[ExactRow]:
     size = _size(rows)
-    return [Row(v, y, w / size) for v, y, w in rows]
+    return [ExactRow(v, y, w / size) for v, y, w in rows]
 
 
 def _value(use: Call, reals: Reals) -> Node:
@@ -89,11 +89,11 @@ def _value(use: Call, reals: Reals) -> Node:
     raise Undecided(f"there is no rule for {use.head}")
 
 
-def _size(rows: list[Row]) -> Real:
+def _size(rows: list[ExactRow]) -> ExactReal:
     return added(row.weight for row in rows)
 
 
-def _paired_distance(rows: list[Row], others: list[Row]) -> Real:
+def _paired_distance(rows: list[ExactRow], others: list[ExactRow]) -> ExactReal:
     """Two samples of one size are paired in the order of their rows, each as often as its weight says."""
     total, waiting = 0, others[::-1]
     for v, _, weight in rows:

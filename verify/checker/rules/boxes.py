@@ -5,8 +5,7 @@ from fractions import Fraction
 
 from ...language.samples import read_rational
 from ...language.tree import RELATIONS, Call, Node, Symbol, call, difference, variables
-from ..arithmetic.enclosure import enclose_operation
-from ..arithmetic.intervals import Interval
+from ..arithmetic.intervals import Interval, enclose_operation
 from ..arithmetic.taylor import ORDERS, Box, least_value
 from ..outcomes import CertificateError
 from ..region import BITS, Region, is_range

@@ -22,7 +22,7 @@ from ..algebra.derivative import derivative
 from ..goals import Goal
 from ..region import Region
 
-Premises = dict[str, Goal]
+Subgoals = dict[str, Goal]
 
 MAX_STRIDE = 4
 ENDLESS = {"oo": INFINITY, "-oo": MINUS_INFINITY}
@@ -56,7 +56,7 @@ class Segment:
         near = call("+", self.anchor, step) if self.upward else difference(self.anchor, step)
         return Call("limit", (substitute(self.gap, {self.name: near}), own, INFINITY))
 
-    def premises(self, region: Region) -> Premises:
+    def premises(self, region: Region) -> Subgoals:
         free = region.forgetting(self.name)
         inside = (Call(bound.head[0], bound.args) for bound in self.far)
         slope = derivative(self.gap, self.name)
@@ -83,7 +83,7 @@ class Chord:
         ends = (">", self.low), ("<", self.high)
         return tuple(Call(head + ("" if strict else "="), (Symbol(self.name), end)) for head, end in ends)
 
-    def premises(self, region: Region) -> Premises:
+    def premises(self, region: Region) -> Subgoals:
         free = region.forgetting(self.name)
         slope = derivative(self.gap, self.name)
         bend = difference(call("*", ZERO, slope), derivative(slope, self.name))  # both must be defined
@@ -104,7 +104,7 @@ class Period:
     name: str
     length: Node
 
-    def premises(self, region: Region) -> Premises:
+    def premises(self, region: Region) -> Subgoals:
         free, variable = region.forgetting(self.name), Symbol(self.name)
         shifted = substitute(self.gap, {self.name: call("+", variable, self.length)})
         turn = free.assuming(Call(">=", (variable, ZERO)), Call("<=", (variable, self.length)))
@@ -112,7 +112,7 @@ class Period:
 
 
 @dataclass(frozen=True)
-class Stairs:
+class Induction:
     """The rule "induction": `gap` is not negative at the `first` integer, and does not fall from one to the next."""
 
     gap: Node
@@ -120,7 +120,7 @@ class Stairs:
     name: str
     first: Node
 
-    def premises(self, region: Region) -> Premises:
+    def premises(self, region: Region) -> Subgoals:
         free = replace(region.forgetting(self.name), integers=region.integers)
         onward = free.assuming(Call(">=", (Symbol(self.name), self.first)))
         return {

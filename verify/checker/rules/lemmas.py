@@ -31,7 +31,7 @@ def own_goal(lemma: Statement) -> Goal:
 
 
 def instance(lemma: Statement, values: Mapping[str, Node], region: Region) -> tuple[Goal, Node]:
-    """What must hold for the lemma to apply at these plain values, and what it then says."""
+    """What must hold for the lemma to apply at these resolved values, and what it then says."""
     if values.keys() != lemma.domains.keys():
         raise InputError(f"the lemma needs a value for each of {', '.join(lemma.domains)}")
     for name in lemma.scope.integers:

@@ -22,8 +22,7 @@ from ...language.tree import (
     substitute,
     variables,
 )
-from ..arithmetic.enclosure import enclose_operation
-from ..arithmetic.intervals import Interval
+from ..arithmetic.intervals import Interval, enclose_operation
 from ..arithmetic.taylor import ORDERS
 from ..definedness import decide, resolve
 from ..fields import field, short_field
@@ -32,7 +31,7 @@ from ..outcomes import CertificateError
 from ..region import BITS, MAX_FACTS, Region
 from ..work import spend
 from .boxes import Boxes
-from .calculus import ENDLESS, Chord, Period, Premises, Segment, Stairs
+from .calculus import ENDLESS, Chord, Induction, Period, Segment, Subgoals
 from .lemmas import instance, own_goal, read_lemma
 
 MAX_STEPS = 2_000
@@ -112,7 +111,7 @@ class ProofChecker:
         premises = _RULES[step["rule"]](self, step, goal).items()
         return Applied(step, goal, {part: self.check(left, field(step, part, list)) for part, left in premises})
 
-    def _rewrite(self, step: Step, goal: Goal) -> Premises:
+    def _rewrite(self, step: Step, goal: Goal) -> Subgoals:
         fact, form = _as_relation(goal.claim), self._number(step, "as", goal.region)
         if not goal.region.is_zero(difference(difference(*fact.args), form)):
             raise CertificateError(f"{to_text(form)} is not the difference of the sides of {to_text(fact)}")
@@ -120,7 +119,7 @@ class ProofChecker:
             _require(Call(fact.head, (form, ZERO)), goal.region)
         return {}
 
-    def _increasing(self, step: Step, goal: Goal) -> Premises:
+    def _increasing(self, step: Step, goal: Goal) -> Subgoals:
         fact, name = _as_relation(goal.claim), field(step, "function", str)
         larger, _ = larger_first(fact)
         if name not in INCREASING:
@@ -130,7 +129,7 @@ class ProofChecker:
         _require(Call(fact.head, tuple(map(INCREASING[name], fact.args))), goal.region)
         return {}
 
-    def _anchor(self, step: Step, goal: Goal) -> Premises:
+    def _anchor(self, step: Step, goal: Goal) -> Subgoals:
         region, upward = goal.region, field(step, "upward", bool)
         name, is_endless = self._variable(step, region), field(step, "at", str) == ("-oo" if upward else "oo")
         segment = Segment(
@@ -150,7 +149,7 @@ class ProofChecker:
             _require(condition, region)
         return segment.premises(region)
 
-    def _concave(self, step: Step, goal: Goal) -> Premises:
+    def _concave(self, step: Step, goal: Goal) -> Subgoals:
         region = goal.region
         ends = [self._number(step, end, region) for end in ("low", "high")]
         chord = Chord(*_gap(goal), self._variable(step, region), *ends)
@@ -159,37 +158,37 @@ class ProofChecker:
             _require(condition, region)
         return chord.premises(region)
 
-    def _periodic(self, step: Step, goal: Goal) -> Premises:
+    def _periodic(self, step: Step, goal: Goal) -> Subgoals:
         period = Period(*_gap(goal), self._variable(step, goal.region), self._number(step, "period", goal.region))
         _require_free_of(period.name, period.length)
         _require(positive(period.length, strict=True), goal.region)
         return period.premises(goal.region)
 
-    def _induction(self, step: Step, goal: Goal) -> Premises:
+    def _induction(self, step: Step, goal: Goal) -> Subgoals:
         region = goal.region
-        stairs = Stairs(*_gap(goal), self._variable(step, region), self._number(step, "at", region))
-        if stairs.name not in region.integers or not is_whole(stairs.first, frozenset()):
+        induction = Induction(*_gap(goal), self._variable(step, region), self._number(step, "at", region))
+        if induction.name not in region.integers or not is_whole(induction.first, frozenset()):
             raise CertificateError("an induction is over an integer variable, from a constant integer")
-        _require(Call(">=", (Symbol(stairs.name), stairs.first)), region)
-        return stairs.premises(region)
+        _require(Call(">=", (Symbol(induction.name), induction.first)), region)
+        return induction.premises(region)
 
-    def _boxes(self, step: Step, goal: Goal) -> Premises:
+    def _boxes(self, step: Step, goal: Goal) -> Subgoals:
         listed = short_field(step, "variables", list, max(ORDERS))
         names = [self._variable({"variable": name}, goal.region) for name in listed]
         Boxes(*_gap(goal), names, goal.region).check(field(step, "cuts", str))
         return {}
 
-    def _cases(self, step: Step, goal: Goal) -> Premises:
+    def _cases(self, step: Step, goal: Goal) -> Subgoals:
         condition = self._relation(field(step, "on", str), goal.region)
         return {"holds": goal.assuming(condition), "fails": goal.assuming(negation(condition))}
 
-    def _substitute(self, step: Step, goal: Goal) -> Premises:
+    def _substitute(self, step: Step, goal: Goal) -> Subgoals:
         name, value = self._variable(step, goal.region), self._number(step, "value", goal.region)
         _require_free_of(name, value)
         _require(Call("==", (Symbol(name), value)), goal.region)
         return {"proof": replace(goal, region=goal.region.setting(name, value))}
 
-    def _change(self, step: Step, goal: Goal) -> Premises:
+    def _change(self, step: Step, goal: Goal) -> Subgoals:
         region, new = goal.region, field(step, "new", str)
         name, meaning = self._variable(step, region), self._number(step, "is", region)
         if new in self._declared or new in region.values or new in region.integers or not is_name(new):
@@ -204,7 +203,7 @@ class ProofChecker:
         _require_free_of(name, value, *known)
         return change_premises(goal, name, value, new, meaning, known)
 
-    def _lemma(self, step: Step, goal: Goal) -> Premises:
+    def _lemma(self, step: Step, goal: Goal) -> Subgoals:
         lemma, at = read_lemma(field(step, "statement", dict)), short_field(step, "at", dict, MAX_VARIABLES)
         _spend_on(lemma.claim, *lemma.guards)
         conditions, claim = instance(lemma, {name: self._number(at, name, goal.region) for name in at}, goal.region)
@@ -221,14 +220,14 @@ class ProofChecker:
         return name
 
     def _number(self, step: Step, name: str, region: Region) -> Node:
-        return self._plain(field(step, name, str), "number", region)
+        return self._resolved(field(step, name, str), "number", region)
 
     def _relation(self, text: object, region: Region) -> Call:
         if not isinstance(text, str):
             raise CertificateError("a relation must be text")
-        return _as_relation(self._plain(text, "formula", region))
+        return _as_relation(self._resolved(text, "formula", region))
 
-    def _plain(self, text: str, sort: str, region: Region) -> Node:
+    def _resolved(self, text: str, sort: str, region: Region) -> Node:
         tree = self._statement.read(text, sort)
         _spend_on(tree)
         return resolve(tree, region)
@@ -249,7 +248,7 @@ _RULES = {
 }
 
 
-def change_premises(goal: Goal, name: str, value: Node, new: str, meaning: Node, known: Sequence[Call]) -> Premises:
+def change_premises(goal: Goal, name: str, value: Node, new: str, meaning: Node, known: Sequence[Call]) -> Subgoals:
     """Each point of the region comes from a value of the new variable, at which the `known` facts hold."""
     fits = Call("and", (Call("==", (value, Symbol(name))), *known))
     changed = replace(goal.region, facts=(*known, *goal.region.facts)).setting(name, value)

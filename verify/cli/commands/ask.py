@@ -8,7 +8,7 @@ from ...documents.files import json_bytes
 from ...documents.own_files import OwnFiles
 from ...engine.questions.reply import Reply
 from ..console import result_text
-from .answer import Answer, Exit
+from .common import Answer, Exit
 
 _CODES = {True: Exit.AS_EXPECTED, False: Exit.FAILED, None: Exit.UNDECIDED}
 

@@ -13,7 +13,7 @@ from ...documents.files import certificate_files, read_certificate
 from ...engine.progress import begin
 from ...engine.request import checked_timeout
 from ...engine.worker import Worker, WorkFailed
-from .answer import Answer, Exit, header
+from .common import Answer, Exit, header
 
 
 def check_files(paths: Sequence[Path], timeout: float) -> Answer:

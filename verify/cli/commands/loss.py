@@ -8,7 +8,7 @@ from ...losses.lessons.lesson import require_place
 from ...losses.margin import MarginLoss, margin_loss
 from ...losses.scoring import ScoringRule, scoring_rule
 from ..console import result_text
-from .answer import Answer, Exit, named_values
+from .common import Answer, Exit, named_values
 
 
 def read(

@@ -12,7 +12,7 @@ from ...measure.own_metrics import own_metrics
 from ...measure.reader.predictions import Reading, read_predictions
 from ...measure.wording import Section, bin_table, bound_table, metric_table, summary
 from ..console import aligned
-from .answer import Answer, Exit, header
+from .common import Answer, Exit, header
 
 _PAGE_IN_A_FOLDER = "calibration.md"
 

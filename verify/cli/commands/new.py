@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...documents.files import naming
 from ...language.errors import InputError
-from .answer import Answer, Exit, header
+from .common import Answer, Exit, header
 
 _CLAIMS = '''"""Claims to check. Run this file with `verify run` for a report, or with `pytest`."""
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...documents.files import write_json
-from ...engine.request import PLAIN_TIMEOUT
+from ...engine.request import DEFAULT_TIMEOUT
 from ...engine.result import Result
 from ...language.errors import InputError
-from .answer import Answer, Exit, named_values
+from .common import Answer, Exit, named_values
 
 BEST_TIMEOUT = 60
 
@@ -37,7 +37,7 @@ def prove(
     if save and (save.is_dir() or not save.parent.is_dir()):
         raise InputError(f"cannot save to {save}: " + ("it is a folder" if save.is_dir() else "no such folder"))
     domains, definitions = named_values("--var", vars, "x=(0, 1)"), named_values("--where", where, "f(x)=x**2")
-    timeout = (PLAIN_TIMEOUT if best is None else BEST_TIMEOUT) if timeout is None else timeout
+    timeout = (DEFAULT_TIMEOUT if best is None else BEST_TIMEOUT) if timeout is None else timeout
     result = proving.prove(statement, domains, assume, definitions, timeout, hints=hints, best=best)
     text = result_text(result) + (f"\n\n{_saved(result, save)}" if save else "")
     code = Exit.AS_EXPECTED if result else Exit.FAILED if result.certificate else Exit.UNDECIDED

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from .answer import Answer, Exit, header
+from .common import Answer, Exit, header
 
 _SHOWN = (
     *("id", "kind", "verdict", "expected", "as_expected", "reason"),

@@ -14,7 +14,7 @@ from ...language.statement import Statement
 from ...language.tree import Call, Node, number
 from ...numeric.closed_forms import closed_forms
 from ...numeric.estimates import Estimates, NoEstimate, NoValue, fraction_of
-from ...search.best_constant.roundings import beyond
+from ...search.thresholds import beyond
 from ..progress import begin
 from ..request import Request
 from .causes import cause_of

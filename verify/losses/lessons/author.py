@@ -8,7 +8,7 @@ from ...language.errors import InputError
 from ...notation import statement_latex
 from ..family import Family
 from ..formulas import substituted
-from ..theory.prover import Argument, Desk, Line
+from ..theory.prover import Argument, Line, Prover
 from . import examples
 from .lesson import Lesson
 
@@ -16,13 +16,13 @@ from .lesson import Lesson
 class Author:
     """An example that cannot be worked out and checked is left out of the lesson."""
 
-    def __init__(self, family: Family, desk: Desk, where: Mapping[str, str], seed: int, title: str) -> None:
+    def __init__(self, family: Family, prover: Prover, where: Mapping[str, str], seed: int, title: str) -> None:
         if isinstance(seed, bool) or not isinstance(seed, int):
             raise InputError(f"the seed must be an integer, not {seed!r}")
         self.lesson, self._seed = Lesson(title, where), seed
         self._member, self._single = family.members[0], family.at(family.members[0])
         self._where = {head: substituted(body, **self._member) for head, body in where.items()}
-        self._general = Desk(where, family.parameters, desk.timeout)
+        self._general = Prover(where, family.parameters, prover.timeout)
         self._fixed = {name: f"[{value}, {value}]" for name, value in self._member.items()}
 
     def _introduce_parameters(self) -> None:

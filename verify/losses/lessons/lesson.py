@@ -175,7 +175,7 @@ class Lesson:
         result = prove(claim, vars, assume, self._where, TIMEOUT, hints=hints)
         if result.verdict != expect or not result.certificate:
             raise InputError(f"the lesson's line {claim} is {result.verdict}, not {expect} with a certificate")
-        # As plain data, since a notebook has them in its code.
+        # As JSON data, since a notebook has them in its code.
         return Step(words, result, hints and make_request(claim, vars, assume, self._where, hints, TIMEOUT).hints)
 
     def _shown(self, step: Step, label: str = "") -> list[Block]:

@@ -21,7 +21,7 @@ class MarginLesson(Author):
         self._weighted, self._theory = found, found.theory
         self._plain = found if found.cost.is_even else Weighted(found.theory, Cost(Fraction(1, 2)))
         title = title or "The calibration function of a margin loss"
-        super().__init__(found.theory.family, found.theory.desk, self._plain.formulas, seed, title)
+        super().__init__(found.theory.family, found.theory.prover, self._plain.formulas, seed, title)
         self._chances = self._numbers(["u_star(eta)", "C_min(eta)"], "eta", CHANCES)
         self._regrets = self._numbers(["psi(eps)"], "eps", REGRETS)
 

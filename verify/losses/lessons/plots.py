@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from ..family import Family
 from ..formulas import estimate
-from ..proposals.curves import Array, Landscape, curve
+from ..proposals.curves import Array, RiskGrid, curve
 
 CHANCES = (0.5, 0.7, 0.9)
 _PREDICTIONS = np.linspace(0.002, 0.998, 499)
@@ -24,11 +24,11 @@ def _blank(xlabel: str, ylabel: str) -> tuple[Figure, Axes]:
 
 def _scores(loss: Family) -> Array:
     """Wide enough to show where the risk is least, or levels off."""
-    landscape = Landscape(loss)
-    risks = landscape.risks(CHANCES[-1])
-    at_zero = risks[landscape.scores == 0][0]
-    settled = np.abs(landscape.scores[risks <= risks.min() + 0.02 * (at_zero - risks.min())]).min()
-    reach = min(2.5 * settled or 2.5, landscape.scores[-1])
+    risk_grid = RiskGrid(loss)
+    risks = risk_grid.risks(CHANCES[-1])
+    at_zero = risks[risk_grid.scores == 0][0]
+    settled = np.abs(risk_grid.scores[risks <= risks.min() + 0.02 * (at_zero - risks.min())]).min()
+    reach = min(2.5 * settled or 2.5, risk_grid.scores[-1])
     return np.linspace(-reach, reach, 601)
 
 
@@ -70,8 +70,8 @@ def risks(loss: Family, where: Mapping[str, str]) -> Figure:
 
 def calibration(loss: Family, formulas: Mapping[str, str], where: Mapping[str, str]) -> Figure:
     figure, axes = _blank("regret ε", "excess risk")
-    regrets, landscape = np.linspace(0, 1, 21), Landscape(loss)
-    wrong, best = (landscape.risks((1 + regrets) / 2, side).min(axis=1) for side in (True, False))
+    regrets, risk_grid = np.linspace(0, 1, 21), RiskGrid(loss)
+    wrong, best = (risk_grid.risks((1 + regrets) / 2, side).min(axis=1) for side in (True, False))
     fine = np.linspace(0, 0.9999, 400)
     for (label, formula), style in zip(formulas.items(), ("-", "--", ":"), strict=False):
         axes.plot(fine, curve(formula, {"eps": fine}, where), style, label=label)

@@ -21,7 +21,7 @@ CHANCES = [Fraction(n, 100) for n in (80, 60, 75, 90, 70, 20, 40, 25, 10, 30)]
 
 class ScoringLesson(Author):
     def __init__(self, theory: Propriety, where: Mapping[str, str], seed: int, title: str) -> None:
-        super().__init__(theory.family, theory.desk, dict(where), seed, title or "The theory of a scoring rule")
+        super().__init__(theory.family, theory.prover, dict(where), seed, title or "The theory of a scoring rule")
         self._theory, self._chances = theory, self._numbers(["phi(p)", "dual(p)"], "p", CHANCES)
 
     def written(self, test: DualBounds | None) -> Lesson:

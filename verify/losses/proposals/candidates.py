@@ -19,7 +19,7 @@ from ...numeric.estimates import NoEstimate
 from ..family import Family
 from ..formulas import Piece, estimate, expanded
 from .algebra import MAX_LENGTH, Algebra, solved, written
-from .curves import Array, Landscape, curve, is_above
+from .curves import Array, RiskGrid, curve, is_above
 
 CHANCES = np.concatenate([0.5 + np.geomspace(1e-4, 2e-3, 6), np.linspace(0.5031, 0.9969, 160), [0.999, 0.9999]])
 
@@ -82,13 +82,13 @@ class _Contest:
         self._phi, self._u, self._eta = expanded(family.formula), self._scores.x, self._chances.x
 
     def minima(self) -> list[Minimum] | None:
-        landscape = Landscape(self._family.at(self._member))
-        on_grid, stretches = landscape.risks(CHANCES, self._wrong), self._stretches()
+        risk_grid = RiskGrid(self._family.at(self._member))
+        on_grid, stretches = risk_grid.risks(CHANCES, self._wrong), self._stretches()
         candidates = list(self._at_kinks(stretches))
         candidates += self._at_ends(stretches)
         for stretch in stretches:
             beaten = is_above(_lowest(candidates), on_grid.min(axis=1))
-            best = landscape.scores[on_grid.argmin(axis=1)][beaten]
+            best = risk_grid.scores[on_grid.argmin(axis=1)][beaten]
             if ((self._scores.value(stretch.low) <= best) & (best <= self._scores.value(stretch.high))).any():
                 candidates += self._stationary(stretch)
         if is_above(_lowest(candidates), on_grid.min(axis=1)).any():

@@ -60,7 +60,7 @@ def is_above(values: Any, floor: Any) -> Any:
     return values > floor + NOISE * (1 + np.abs(floor))
 
 
-class Landscape:
+class RiskGrid:
     """One loss on a grid of scores, which is symmetric and holds 0."""
 
     def __init__(self, loss: Family) -> None:
@@ -81,7 +81,7 @@ class Landscape:
 
 
 @dataclass(frozen=True)
-class Valley:
+class Bracket:
     """Two close scores with the lowest point of the risk between them, and the lesser of their risks."""
 
     left: Fraction
@@ -89,17 +89,17 @@ class Valley:
     risk: Fraction
 
 
-def valley(loss: Family, eta: str, wrong: bool) -> Valley:
-    landscape, phi = Landscape(loss), expanded(loss.formula)
-    risks, chance = landscape.risks(float(estimate(eta, {})), wrong), estimate(eta, {})
+def bracket_of_minimum(loss: Family, eta: str, wrong: bool) -> Bracket:
+    risk_grid, phi = RiskGrid(loss), expanded(loss.formula)
+    risks, chance = risk_grid.risks(float(estimate(eta, {})), wrong), estimate(eta, {})
     lowest = np.flatnonzero(risks == risks.min())
-    index = lowest[np.abs(landscape.scores[lowest]).argmin()]
+    index = lowest[np.abs(risk_grid.scores[lowest]).argmin()]
 
     def risk(score: Fraction) -> Fraction:
         ahead, behind = (to_fraction(Estimates({"u": number(u)}).value(phi)) for u in (score, -score))
         return chance * ahead + (1 - chance) * behind
 
-    allowed = landscape.scores[landscape.scores <= 0] if wrong else landscape.scores
+    allowed = risk_grid.scores[risk_grid.scores <= 0] if wrong else risk_grid.scores
     nearby = allowed[max(index - 1, 0) : index + 2]
     left, right = math.ceil(Fraction(nearby[0]) / BRACKET), math.floor(Fraction(nearby[-1]) / BRACKET)
     if loss.reach == "oo" and abs(index - len(risks) // 2) == len(risks) // 2:
@@ -110,13 +110,13 @@ def valley(loss: Family, eta: str, wrong: bool) -> Valley:
         middle = (left + right) // 2
         is_rising = risk(middle * BRACKET + BRACKET**2) > risk(middle * BRACKET)
         left, right = (left, middle) if is_rising else (middle, right)
-    return Valley(left * BRACKET, right * BRACKET, min(risk(left * BRACKET), risk(right * BRACKET)))
+    return Bracket(left * BRACKET, right * BRACKET, min(risk(left * BRACKET), risk(right * BRACKET)))
 
 
 def most_general(family: Family) -> Family:
     """Led by a member whose best score is inside the scores near a tie, and at their end near a certain class."""
     for position, member in enumerate(family.members if family.is_closed and family.parameters else ()):
-        near_tie, near_certain = Landscape(family.at(member)).risks([0.51, 0.99])
+        near_tie, near_certain = RiskGrid(family.at(member)).risks([0.51, 0.99])
         if is_above(near_tie[-1], near_tie.min()) and near_certain.argmin() == len(near_certain) - 1:
             return replace(family, leader=position)
     return family
@@ -126,11 +126,11 @@ def wrong_best_scores(family: Family, chances: list[str]) -> list[tuple[dict[str
     """Parameters, class probabilities and wrong scores that seem to be as good as every right score."""
     found = []
     for member in family.members:
-        landscape = Landscape(family.at(member))
+        risk_grid = RiskGrid(family.at(member))
         for eta in chances:
-            risks = landscape.risks(float(Fraction(eta)))
-            floor = risks[landscape.scores > 0].min()
-            good = landscape.scores[(landscape.scores <= 0) & ~is_above(risks, floor)]
+            risks = risk_grid.risks(float(Fraction(eta)))
+            floor = risks[risk_grid.scores > 0].min()
+            good = risk_grid.scores[(risk_grid.scores <= 0) & ~is_above(risks, floor)]
             if good.size:
                 found.append((member, eta, _roundest(good)))
     return found
@@ -138,13 +138,13 @@ def wrong_best_scores(family: Family, chances: list[str]) -> list[tuple[dict[str
 
 def good_score_at_a_tie(loss: Family) -> tuple[str, str] | None:
     """A score, and a bound that seems to be above its risk at a tie and below the loss of every wrong score."""
-    landscape = Landscape(loss)
-    risks, wrong = landscape.risks(0.5), landscape.risks(1, wrong=True)
+    risk_grid = RiskGrid(loss)
+    risks, wrong = risk_grid.risks(0.5), risk_grid.risks(1, wrong=True)
     middle = (wrong.min() + risks.min()) / 2
-    good = landscape.scores[(landscape.scores > 0) & is_above(middle, risks)]
+    good = risk_grid.scores[(risk_grid.scores > 0) & is_above(middle, risks)]
     if not good.size:
         return None
-    if not is_above(wrong[landscape.scores == 0][0], wrong.min()):
+    if not is_above(wrong[risk_grid.scores == 0][0], wrong.min()):
         return _roundest(good), "phi(0)"
     return _roundest(good), str(simplest_between(Fraction(middle), Fraction((middle + wrong.min()) / 2)))
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from ..family import Family
 from ..formulas import Piece, expanded, filled, within
 from ..proposals.algebra import Algebra, written
-from .prover import Argument, Desk, Line
+from .prover import Argument, Line, Prover
 
 
 @dataclass(frozen=True)
@@ -16,21 +16,21 @@ class _Arc(Piece):
     slope: str
 
 
-def convexity(desk: Desk, family: Family) -> Argument[bool] | None:
+def convexity(prover: Prover, family: Family) -> Argument[bool] | None:
     argued = "So the loss is convex, and so is the risk, which is a mixture of the loss and its mirror image."
     if not family.has_kinks:
         inside = f"({family.scores[1:-1]})"
-        return desk.argue(
+        return prover.argue(
             True, [Line("The loss bends upwards:", "diff(diff(phi(u), u), u) >= 0", {"u": inside})], argued
         )
-    arcs = desk.propose(_arcs, family)
+    arcs = prover.propose(_arcs, family)
     joints = "Each formula bends upwards, if at all. Where two meet, there is no jump, and the slope does not fall."
-    return desk.argue(True, _lines(arcs, family), f"{joints} {argued}") if arcs else None
+    return prover.argue(True, _lines(arcs, family), f"{joints} {argued}") if arcs else None
 
 
-def falls_through_a_seam(desk: Desk, family: Family) -> list[Line]:
+def falls_through_a_seam(prover: Prover, family: Family) -> list[Line]:
     """Lines that say that the loss falls at 0, and no faster before 0 than after it, if two formulas meet there."""
-    arcs = desk.propose(_arcs, family) if family.has_kinks else None
+    arcs = prover.propose(_arcs, family) if family.has_kinks else None
     for left, right in pairwise(arcs or ()):
         if left.high == "0":
             before, after = (filled(arc.slope, u=0) for arc in (left, right))

@@ -7,9 +7,9 @@ from typing import Any
 
 from ...numeric.estimates import NoEstimate
 from ..formulas import estimate, within
-from ..proposals.curves import valley
+from ..proposals.curves import bracket_of_minimum
 from .margin_theory import Theory
-from .prover import Argument, Desk, Line, together
+from .prover import Argument, Line, Prover, together
 
 UNIT = Fraction(1, 10**11)
 
@@ -34,17 +34,17 @@ class Enclosure:
         return rf"${self} \pm 10^{{-9}}$"
 
 
-def of_constant(desk: Desk, constant: str) -> Bounds | None:
+def of_constant(prover: Prover, constant: str) -> Bounds | None:
     try:
-        low, high = _around(estimate(constant, {}, desk.where))
+        low, high = _around(estimate(constant, {}, prover.where))
     except NoEstimate:
         return None
-    return desk.argue((low, high), [Line("Its value:", f"{low} <= ({constant}) <= {high}")])
+    return prover.argue((low, high), [Line("Its value:", f"{low} <= ({constant}) <= {high}")])
 
 
-def of_least_risk(desk: Desk, theory: Theory, eta: str, wrong: bool) -> Bounds | None:
+def of_least_risk(prover: Prover, theory: Theory, eta: str, wrong: bool) -> Bounds | None:
     loss = theory.family
-    found = desk.propose(valley, loss, eta, wrong)
+    found = prover.propose(bracket_of_minimum, loss, eta, wrong)
     if not found:
         return None
     (low, high), scores = _around(found.risk), loss.wrong_scores if wrong else loss.scores
@@ -55,12 +55,12 @@ def of_least_risk(desk: Desk, theory: Theory, eta: str, wrong: bool) -> Bounds |
         Line("The risk falls here, but its tangent stays above the bound:", tangent, {"u": f"[{left}, {left}]"}),
         Line("Here it rises again:", f"diff({risk}, u) >= 0{within('u', scores)}", {"u": f"[{right}, {right}]"}),
     ]
-    if theory.convex and (by_tangent := desk.argue((low, high), [reached, *turns])):
+    if theory.convex and (by_tangent := prover.argue((low, high), [reached, *turns])):
         return together((low, high), theory.convex, by_tangent)
     # Cut there, the risk is monotonic near each cut, and the middle part is too short for it to move.
     sides = (f"u <= {left}", f"{left} <= u <= {right}", f"u >= {right}")
     bounds = (Line("Every score:", f"{risk} >= {low}", {"u": scores}, (side,)) for side in sides)
-    return desk.argue((low, high), [reached, *bounds])
+    return prover.argue((low, high), [reached, *bounds])
 
 
 def _around(value: Fraction) -> tuple[Fraction, Fraction]:

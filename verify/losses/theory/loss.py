@@ -23,7 +23,7 @@ from ...notation.sympy_bridge import Expr, to_sympy
 from ...notation.text import point_text
 from ..family import Family
 from ..formulas import Piece, expanded, joined, read_constant, read_formula
-from .prover import Argument, Desk, Line
+from .prover import Argument, Line, Prover
 
 FORMAT = "calverify-loss"
 VERSION = 1
@@ -83,8 +83,8 @@ def compare(asked: str, answer: str, vars: Mapping[str, str], where: Mapping[str
 class Loss(ABC):
     """Each finding is derived and checked when it is first asked for."""
 
-    def __init__(self, family: Family, desk: Desk) -> None:
-        self._family, self._desk = family, desk
+    def __init__(self, family: Family, prover: Prover) -> None:
+        self._family, self._prover = family, prover
 
     @property
     def loss(self) -> str:
@@ -173,7 +173,7 @@ class Loss(ABC):
             if found
         }
         header = {"format": FORMAT, "version": VERSION, "loss": self.loss, "parameters": self.parameters}
-        return header | self._fields() | {"timed_out": self._desk.ran_out_of_time, "evidence": evidence}
+        return header | self._fields() | {"timed_out": self._prover.ran_out_of_time, "evidence": evidence}
 
     def __str__(self) -> str:
         rows = self._shown_rows()
@@ -196,7 +196,7 @@ class Loss(ABC):
     def _shown_rows(self) -> list[Row]:
         rows = self._rows()
         late = Row("note", remark="a step ran out of time; a longer timeout may settle more")
-        return [*rows, late] if self._desk.ran_out_of_time else rows
+        return [*rows, late] if self._prover.ran_out_of_time else rows
 
     def _parameter_rows(self) -> list[Row]:
         domains = ", ".join(f"{name} in {domain}" for name, domain in self.parameters.items())
@@ -218,6 +218,6 @@ class Loss(ABC):
         if self._family.evident_floor(vars) is not None:
             return
         line = Line("", f"0*({self.loss}) == 0", vars)
-        if (step := self._desk.decide(line, Verdict.UNDEFINED)) and (point := step.result.witness) is not None:
+        if (step := self._prover.decide(line, Verdict.UNDEFINED)) and (point := step.result.witness) is not None:
             part = step.result.subexpression
             raise InputError(f"the loss is undefined at {point_text(point)}, where {part} has no value")

@@ -15,7 +15,7 @@ from ..proposals import candidates, curves, shapes
 from ..proposals.algebra import restated
 from ..proposals.candidates import Minimum
 from .convexity import convexity, falls_through_a_seam
-from .prover import Argument, Desk, Line, together
+from .prover import Argument, Line, Prover, together
 
 Pieces = Argument[Sequence[Piece]]
 Minima = Argument[Sequence[Minimum]]
@@ -36,25 +36,25 @@ def definitions(family: Family) -> dict[str, str]:
     return {"phi(u)": family.formula, "C(eta, u)": RISK}
 
 
-def simplified(desk: Desk, family: Family, line: Line, variable: str, knots: Sequence[str]) -> Pieces | None:
+def simplified(prover: Prover, family: Family, line: Line, variable: str, knots: Sequence[str]) -> Pieces | None:
     """The line's claim is a formula. This is a shorter one, in pieces that are proved equal to it."""
-    pieces = desk.propose(restated, line.claim, {**desk.where, **line.where}, variable, knots, family.members[0])
+    pieces = prover.propose(restated, line.claim, {**prover.where, **line.where}, variable, knots, family.members[0])
     lines = (replace(line, claim=f"{line.claim} == ({p.formula})", vars={variable: p.inside}) for p in pieces or ())
-    return desk.argue(pieces, lines) if pieces and spans(desk, pieces, knots[0], knots[-1]) else None
+    return prover.argue(pieces, lines) if pieces and spans(prover, pieces, knots[0], knots[-1]) else None
 
 
-def spans(desk: Desk, pieces: Sequence[Piece], low: str, high: str) -> bool:
+def spans(prover: Prover, pieces: Sequence[Piece], low: str, high: str) -> bool:
     """Whether the pieces leave no gap from `low` to `high`, for any value of the parameters."""
     joints = [(pieces[0].low, low), *((b.low, a.high) for a, b in pairwise(pieces)), (high, pieces[-1].high)]
-    return all(left == right or desk.decide(Line("", f"{left} <= {right}")) for left, right in joints)
+    return all(left == right or prover.decide(Line("", f"{left} <= {right}")) for left, right in joints)
 
 
-def with_knots(desk: Desk, found: Pieces, variable: str, holds: Callable[[str, str], str]) -> Pieces | None:
+def with_knots(prover: Prover, found: Pieces, variable: str, holds: Callable[[str, str], str]) -> Pieces | None:
     """Give each knot to a piece whose formula is right there. `holds` is the claim that a value is right at a point."""
     pieces, steps = list(found.value), []
     for place, (left, right) in enumerate(pairwise(found.value)):
         lines = (Line("", holds(left.high, filled(piece.formula, **{variable: left.high}))) for piece in (left, right))
-        side, step = next(((side, step) for side, step in enumerate(map(desk.decide, lines)) if step), (0, None))
+        side, step = next(((side, step) for side, step in enumerate(map(prover.decide, lines)) if step), (0, None))
         if not step:
             return None
         pieces[place] = replace(left, has_high=side == 0)
@@ -63,8 +63,8 @@ def with_knots(desk: Desk, found: Pieces, variable: str, holds: Callable[[str, s
 
 
 class Theory:
-    def __init__(self, family: Family, desk: Desk) -> None:
-        self.family, self.desk = family, desk
+    def __init__(self, family: Family, prover: Prover) -> None:
+        self.family, self.prover = family, prover
 
     @cached_property
     def zero_is_best_wrong(self) -> Argument[bool] | None:
@@ -78,14 +78,14 @@ class Theory:
             "The risk is a straight line in the class probability, so what holds at 1/2 and at 1 holds in between:"
             " the best wrong score is 0."
         )
-        return self.desk.argue(True, lines, argued)
+        return self.prover.argue(True, lines, argued)
 
     @cached_property
     def convex(self) -> Argument[bool] | None:
         family = self.family
         kinks_may_leave = family.has_kinks and family.is_closed and family.parameters
-        everywhere = convexity(self.desk, replace(family, scores="(-oo, oo)")) if kinks_may_leave else None
-        return everywhere or convexity(self.desk, family)
+        everywhere = convexity(self.prover, replace(family, scores="(-oo, oo)")) if kinks_may_leave else None
+        return everywhere or convexity(self.prover, family)
 
     @cached_property
     def minimum(self) -> Minima | None:
@@ -95,7 +95,7 @@ class Theory:
     def wrong_sign_minimum(self) -> Minima | None:
         if not (flat := self.zero_is_best_wrong):
             return self._minima(wrong=True)
-        at_zero = simplified(self.desk, self.family, Line("Its risk is", "C(eta, 0)"), "eta", ["1/2", "1"])
+        at_zero = simplified(self.prover, self.family, Line("Its risk is", "C(eta, 0)"), "eta", ["1/2", "1"])
         found = [Minimum(piece.low, piece.high, piece.formula, "0") for piece in at_zero.value] if at_zero else []
         return at_zero and together(found, flat, at_zero)
 
@@ -107,7 +107,7 @@ class Theory:
         where = {"C_min(eta)": joined(least.value, "eta"), "C_wrong(eta)": joined(wrong.value, "eta")}
         knots = [filled("2*eta - 1", eta=piece.high) for piece in (*least.value, *wrong.value)]
         line = Line("That gap is", "C_wrong((1 + eps)/2) - C_min((1 + eps)/2)", where=where)
-        return simplified(self.desk, self.family, line, "eps", ["0", *knots])
+        return simplified(self.prover, self.family, line, "eps", ["0", *knots])
 
     @cached_property
     def gap_never_falls(self) -> Argument[bool] | None:
@@ -116,11 +116,11 @@ class Theory:
             return together(True, _FLAT_IS_CONVEX)
         order = Line("A wrong score costs at least as much as its mirror image:", "phi(-u) >= phi(u)")
         argued = "So as the regret grows, no wrong score's risk falls, and the least risk does not rise."
-        if found := self.desk.argue(True, [replace(order, vars={"u": self.family.right_scores})], argued):
+        if found := self.prover.argue(True, [replace(order, vars={"u": self.family.right_scores})], argued):
             return found
         pieces = self.gap.value if self.gap else ()
         slopes = (Line("The gap does not fall:", f"diff({p.formula}, eps) >= 0", {"eps": p.inside}) for p in pieces)
-        return self.desk.argue(True, slopes) if pieces else None
+        return self.prover.argue(True, slopes) if pieces else None
 
     @cached_property
     def calibrated(self) -> Calibration | None:
@@ -148,24 +148,24 @@ class Theory:
             return None
         if self.vanishes or self.zero_is_best_wrong:
             return Argument(psi.value)
-        found = self.desk.propose(shapes.envelope, psi.value, self.family.members[0])
-        if not (found and spans(self.desk, [piece for piece, _ in found], "0", "1")):
+        found = self.prover.propose(shapes.envelope, psi.value, self.family.members[0])
+        if not (found and spans(self.prover, [piece for piece, _ in found], "0", "1")):
             return None
         lines = (replace(line, where={"psi(eps)": joined(psi.value, "eps")}) for line in _envelope_lines(found))
         argued = (
             "The result is convex, and nowhere above the calibration function. Where it is below, it is a chord"
             " between two of that function's points, so nothing larger is convex."
         )
-        return self.desk.argue([piece for piece, _ in found], lines, argued)
+        return self.prover.argue([piece for piece, _ in found], lines, argued)
 
     def _minima(self, wrong: bool) -> Minima | None:
-        found, arguments = self.desk.propose(candidates.minima, self.family, wrong), []
+        found, arguments = self.prover.propose(candidates.minima, self.family, wrong), []
         for minimum in found or ():
-            argument = self._by_stationarity(minimum, wrong) or self.desk.argue(None, self._bounds(minimum, wrong))
+            argument = self._by_stationarity(minimum, wrong) or self.prover.argue(None, self._bounds(minimum, wrong))
             if not argument:
                 return None
             arguments.append(argument)
-        return together(found, *arguments, _CONTINUOUS) if found and spans(self.desk, found, "1/2", "1") else None
+        return together(found, *arguments, _CONTINUOUS) if found and spans(self.prover, found, "1/2", "1") else None
 
     def _by_stationarity(self, minimum: Minimum, wrong: bool) -> Argument[None] | None:
         if not (minimum.is_stationary and self.convex):
@@ -179,7 +179,7 @@ class Theory:
             Line("Its value there is", f"C(eta, u_star(eta)) == {minimum.formula}", chances, where=where),
             *_allowed(minimum, scores),
         ]
-        found = self.desk.argue(None, lines, "Where a convex function is level, it is least.")
+        found = self.prover.argue(None, lines, "Where a convex function is level, it is least.")
         return found and together(None, self.convex, found)
 
     def _bounds(self, minimum: Minimum, wrong: bool) -> Iterator[Line]:
@@ -208,11 +208,11 @@ class Theory:
             "The likelier class has the larger weight, so the risk is falling at 0 too. Short of a tie, then, a small"
             " positive score does better than 0, which is the best wrong score."
         )
-        found = self.desk.argue(None, falls_through_a_seam(self.desk, self.family) or smoothly, argued)
+        found = self.prover.argue(None, falls_through_a_seam(self.prover, self.family) or smoothly, argued)
         return found and together(None, flat, found)
 
     def _by_tie(self) -> Calibration | None:
-        found = self.desk.propose(curves.good_score_at_a_tie, self.family.at(self.family.members[0]))
+        found = self.prover.propose(curves.good_score_at_a_tie, self.family.at(self.family.members[0]))
         if not found:
             return None
         score, floor = found
@@ -222,7 +222,7 @@ class Theory:
             "Both least risks are concave in the class probability, and they agree at a tie, where the unrestricted"
             " one is largest. The wrong-sign one is higher at a certain class than at a tie, and so in between too."
         )
-        return self.desk.argue(None, [line], argued)
+        return self.prover.argue(None, [line], argued)
 
     def _by_gap(self) -> Calibration | None:
         if not (self.gap and self.gap_never_falls):
@@ -232,7 +232,7 @@ class Theory:
             return self._by_zero_gap(first)
         line = Line("The gap is positive from the start:", f"({first.formula}) > 0", {"eps": first.inside})
         starts = Line("", f"{first.high} > 0")
-        return self.desk.argue(None, [line, *([starts] if self.family.parameters else [])], "And it never falls.")
+        return self.prover.argue(None, [line, *([starts] if self.family.parameters else [])], "And it never falls.")
 
     def _by_zero_gap(self, flat: Piece) -> Calibration | None:
         """The best wrong score may be only a limit, which `_by_witness` cannot name."""
@@ -244,12 +244,12 @@ class Theory:
             if estimate(eta, {}) < min(estimate(end, {}) for end in (start.high, f"(1 + ({flat.high}))/2")):
                 line = Line("", f"2*({eta}) - 1 < {flat.high} and {eta} < {start.high}")
                 point = {"eta": eta, "u": filled(start.score, eta=eta)}
-                found = self.desk.argue(None, [line], "The gap is 0 at first, so there the wrong sign costs nothing.")
+                found = self.prover.argue(None, [line], "The gap is 0 at first, so there the wrong sign costs nothing.")
                 return found and together(point, self.minimum, wrong, self.gap, found)
         return None
 
     def _by_witness(self, chances: list[str]) -> Calibration | None:
-        found = self.desk.propose(curves.wrong_best_scores, self.family, chances) or []
+        found = self.prover.propose(curves.wrong_best_scores, self.family, chances) or []
         for member, eta, score in found[:MAX_WITNESSES]:
             line = Line(
                 "No score of the right sign does better than this one:",
@@ -258,7 +258,7 @@ class Theory:
                 assume=tuple(f"{name} == {value}" for name, value in member.items()),
             )
             argued = "So at this class probability, the wrong sign costs nothing."
-            if argument := self.desk.argue({**member, "eta": eta, "u": score}, [line], argued):
+            if argument := self.prover.argue({**member, "eta": eta, "u": score}, [line], argued):
                 return argument
         return None
 

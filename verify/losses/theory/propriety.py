@@ -13,7 +13,7 @@ from ..formulas import Piece, between, expanded, filled, joined, only_where, sub
 from ..proposals import curves, savage
 from ..proposals.savage import Dual
 from .margin_theory import Pieces, simplified, with_knots
-from .prover import Argument, Desk, Line, together
+from .prover import Argument, Line, Prover, together
 
 Answer = Argument[Mapping[str, str] | None]  # the counterexample, if the answer is no
 
@@ -34,8 +34,8 @@ def definitions(family: Family) -> dict[str, str]:
 
 
 class Propriety:
-    def __init__(self, family: Family, desk: Desk) -> None:
-        self.family, self.desk = family, desk
+    def __init__(self, family: Family, prover: Prover) -> None:
+        self.family, self.prover = family, prover
 
     @cached_property
     def proper(self) -> Answer | None:
@@ -60,22 +60,22 @@ class Propriety:
     def conjugate(self) -> Argument[Sequence[Dual]] | None:
         """With the prediction map, on all the reals."""
         dual = self._dual_if_strict
-        inner = self.desk.propose(savage.conjugate, self.family, dual) if dual else None
+        inner = self.prover.propose(savage.conjugate, self.family, dual) if dual else None
         argued = (
             "The loss is proper, so the supremum that defines the conjugate is at the prediction whose dual score is"
             " the given one. It equals that prediction's loss on the label 0."
         )
-        if not (inner and (found := self.desk.argue(inner, chain(*map(_conjugate_lines, inner)), argued))):
+        if not (inner and (found := self.prover.argue(inner, chain(*map(_conjugate_lines, inner)), argued))):
             return None
         outer = (Line("", f"{piece.low} < {piece.high}") for piece in (inner[0], inner[-1]) if "oo" not in piece.inside)
-        if self.family.parameters and not all(map(self.desk.decide, outer)):
+        if self.family.parameters and not all(map(self.prover.decide, outer)):
             return None  # what lies beyond would be joined to a piece that is empty
         below, above = self._beyond(inner[0], 0), self._beyond(inner[-1], 1)
         return together([*below.value, *inner, *above.value], found, below, above) if below and above else None
 
     @cached_property
     def smoothness(self) -> Argument[str] | None:
-        found = self._dual_if_strict and self.desk.propose(
+        found = self._dual_if_strict and self.prover.propose(
             savage.curvature, self._dual_if_strict, self.family.members[0]
         )
         if not found:
@@ -95,7 +95,7 @@ class Propriety:
             f"The infimum of that slope is ${statement_latex.formula(found.least)}$. The prediction map undoes the"
             " dual map, so the supremum of its slope is the reciprocal."
         )
-        return self.desk.argue(found.smoothness, lines, argued)
+        return self.prover.argue(found.smoothness, lines, argued)
 
     @property
     def _dual_if_strict(self) -> Sequence[Piece] | None:
@@ -105,51 +105,51 @@ class Propriety:
         return [piece for piece in self.dual.value if piece.low != piece.high]
 
     def _simplified(self, words: str, formula: str) -> Pieces | None:
-        knots = self.desk.propose(savage.knots, self.family) if self.proper and not self.proper.value else None
-        found = simplified(self.desk, self.family, Line(words, formula), "p", knots) if knots else None
+        knots = self.prover.propose(savage.knots, self.family) if self.proper and not self.proper.value else None
+        found = simplified(self.prover, self.family, Line(words, formula), "p", knots) if knots else None
         return found and (
-            with_knots(self.desk, found, "p", partial(_equals, formula)) or self._with_points(found, formula)
+            with_knots(self.prover, found, "p", partial(_equals, formula)) or self._with_points(found, formula)
         )
 
     def _with_points(self, found: Pieces, formula: str) -> Pieces:
         """Where a knot has a value of its own, that is given by the definition itself."""
         pieces: list[Piece] = []
         for piece in found.value[:-1]:
-            value = filled(to_text(expanded(formula, self.desk.where)), p=piece.high)
+            value = filled(to_text(expanded(formula, self.prover.where)), p=piece.high)
             pieces += [replace(piece, has_high=False), Piece(piece.high, piece.high, value)]
         return together([*pieces, found.value[-1]], found)
 
     def where_certified(self, found: Pieces, definition: str, may_extend: bool) -> str:
         """The closed form, with no value where it is not shown to equal its definition."""
         formula = joined(found.value, "p")
-        if may_extend and not self.family.has_kinks and self.desk.decide(Line("", f"{definition} == ({formula})")):
+        if may_extend and not self.family.has_kinks and self.prover.decide(Line("", f"{definition} == ({formula})")):
             return formula
-        ends = (self.desk.decide(Line("", _equals(definition, end, filled(formula, p=end)))) for end in "01")
+        ends = (self.prover.decide(Line("", _equals(definition, end, filled(formula, p=end)))) for end in "01")
         return only_where((formula, between("0", "p", "1", *map(bool, ends))))
 
     def _by_slope(self) -> Answer | None:
-        if self.family.has_kinks or not self.desk.decide(_SLOPE):
+        if self.family.has_kinks or not self.prover.decide(_SLOPE):
             return None
         rises = Line("Its second factor is positive:", f"diff({DUAL}, p) > 0", PREDICTIONS)
         for _ in range(MAX_FLAT_POINTS):
-            if not (flat := self.desk.decide(rises, Verdict.REFUTED)) or not flat.result.witness:
+            if not (flat := self.prover.decide(rises, Verdict.REFUTED)) or not flat.result.witness:
                 break
             rises = replace(rises, assume=(*rises.assume, f"p != {flat.result.witness['p']}"))
         argued = "So the expected loss falls until the prediction reaches the truth, and rises after that."
-        return self.desk.argue(None, [_SLOPE, rises], argued)
+        return self.prover.argue(None, [_SLOPE, rises], argued)
 
     def _directly(self, line: Line) -> Answer | None:
-        hint = self.desk.propose(curves.better_lie, self.family) if line is _PROPER else None
+        hint = self.prover.propose(curves.better_lie, self.family) if line is _PROPER else None
         line = replace(line, hints=hint and {"counterexample": hint})
-        if step := self.desk.decide(line, Verdict.REFUTED):
+        if step := self.prover.decide(line, Verdict.REFUTED):
             return Argument(step.result.witness, (replace(step, words="The definition asks for this, and it fails:"),))
-        return self.desk.argue(None, [line])
+        return self.prover.argue(None, [line])
 
     def _beyond(self, inner: Dual, prediction: int) -> Argument[list[Dual]] | None:
         end, side = (inner.high, "<") if prediction else (inner.low, ">")
         if end in ("oo", "-oo"):
             return Argument([])
-        line = self.desk.propose(savage.beyond, inner, end, prediction, self.family.members[0])
+        line = self.prover.propose(savage.beyond, inner, end, prediction, self.family.members[0])
         if not line:
             return None
         meets = f"({filled(inner.conjugate, s=end)}) + {prediction}*(s - ({end})) == {line}"
@@ -160,7 +160,7 @@ class Propriety:
         ]
         span = (end, "oo") if prediction else ("-oo", end)
         argued = f"Past it, the supremum is at the prediction {prediction}, which is then the conjugate's slope."
-        return self.desk.argue([Dual(*span, str(prediction), line)], lines, argued)
+        return self.prover.argue([Dual(*span, str(prediction), line)], lines, argued)
 
 
 def _equals(definition: str, p: str, value: str) -> str:

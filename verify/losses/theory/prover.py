@@ -1,4 +1,4 @@
-"""What a conclusion rests on, and the desk at which proposals are fetched and statements are checked."""
+"""The interface from a loss's theory to the engine: it runs proposals, and decides statements, within one timeout."""
 
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -67,7 +67,7 @@ def together(value: _Value, *sources: Argument[Any] | Step | str | None) -> Argu
 
 
 @dataclass(frozen=True)
-class Desk:
+class Prover:
     """Every statement gets these definitions, and ranges over these parameters."""
 
     where: Mapping[str, str]
@@ -83,7 +83,7 @@ class Desk:
     def ran_out_of_time(self) -> bool:
         return sum(self._spent) >= self.timeout or max(self._spent, default=0) >= self.timeout / SHARES
 
-    def afresh(self) -> "Desk":
+    def afresh(self) -> "Prover":
         """With the whole of its time again."""
         return replace(self, _spent=[])
 

@@ -30,7 +30,7 @@ class Weighted:
         if not found or any(minimum.approach for minimum in found.value):
             return None
         scores = [Piece(minimum.low, minimum.high, minimum.score) for minimum in found.value]
-        return with_knots(self.theory.desk, Argument(scores), "eta", self._attains)
+        return with_knots(self.theory.prover, Argument(scores), "eta", self._attains)
 
     @cached_property
     def minimum(self) -> Pieces | None:
@@ -61,7 +61,7 @@ class Weighted:
         below = self.envelope or self.psi if is_calibrated else None
         if below and any(len(piece.formula) > MAX_BOUNDED for piece in below.value):
             return None
-        found = below and self.theory.desk.propose(shapes.power_below, below.value, self.theory.family.members[0])
+        found = below and self.theory.prover.propose(shapes.power_below, below.value, self.theory.family.members[0])
         if not (below and found):
             return None
         power, inverse = found
@@ -71,7 +71,7 @@ class Weighted:
         undone = f"{filled(inverse, excess=power)} == eps and {power} > 0"
         lines.append(Line("", undone, {"eps": "(0, oo)"}))
         argued = "That power is convex, so Jensen's inequality applies to it too, and we can solve for the regret."
-        return self.theory.desk.argue(inverse, lines, "" if is_power else argued)
+        return self.theory.prover.argue(inverse, lines, "" if is_power else argued)
 
     @property
     def formulas(self) -> dict[str, str]:
@@ -83,7 +83,7 @@ class Weighted:
             "psi(eps)": as_text(self.psi, "eps"),
         }
         risk = {} if self.cost.is_even else {"C(eta, u)": self.cost.risk}
-        return {**self.theory.desk.where, **risk, **{head: body for head, body in derived.items() if body}}
+        return {**self.theory.prover.where, **risk, **{head: body for head, body in derived.items() if body}}
 
     @property
     def definitions(self) -> dict[str, str]:
@@ -94,24 +94,24 @@ class Weighted:
             "C_min(eta)": theory.minimum,
             "C_wrong(eta)": theory.wrong_sign_minimum,
         }
-        for head, plain in chances.items():
-            if head in known and plain:
-                known[head] = self._for_every_chance(known[head], plain.value, is_risk=head != "u_star(eta)")
+        for head, unweighted in chances.items():
+            if head in known and unweighted:
+                known[head] = self._for_every_chance(known[head], unweighted.value, is_risk=head != "u_star(eta)")
         if self.psi:
             regrets = between("0", "eps", str(self.cost.largest_regret), self._starts_at_once(self.psi.value))
             known["psi(eps)"] = only_where((known["psi(eps)"], regrets))
         return known
 
-    def _for_every_chance(self, formula: str, plain: Sequence[Piece], is_risk: bool) -> str:
+    def _for_every_chance(self, formula: str, unweighted: Sequence[Piece], is_risk: bool) -> str:
         """A least risk is continuous, so its formula holds at the ends too. A best score needs a proof there."""
-        desk, threshold, above = self.theory.desk, str(self.cost.threshold), joined(plain, "eta")
+        prover, threshold, above = self.theory.prover, str(self.cost.threshold), joined(unweighted, "eta")
         has_tie, has_ends = (
-            is_risk or bool(desk.decide(Line("", self._attains(end, filled(above, eta=end))))) for end in ("1/2", "1")
+            is_risk or bool(prover.decide(Line("", self._attains(end, filled(above, eta=end))))) for end in ("1/2", "1")
         )
-        has_tie = has_tie and self._starts_at_once(plain)
+        has_tie = has_tie and self._starts_at_once(unweighted)
         below = self.cost.with_classes_swapped(above, is_risk)
         alike = Line("", f"({formula}) == ({below})", {"eta": f"(0, {threshold})"})
-        if has_tie and len(plain) == 1 and desk.decide(alike):
+        if has_tie and len(unweighted) == 1 and prover.decide(alike):
             return only_where((formula, between("0", "eta", "1", has_ends, has_ends)))
         upper, lower = (
             between(threshold, "eta", "1", has_tie, has_ends),
@@ -123,7 +123,7 @@ class Weighted:
         """Whether the first piece is never empty. Only then does its formula extend to the start of the range."""
         first = pieces[0]
         return not self.theory.family.parameters or bool(
-            self.theory.desk.decide(Line("", f"{first.low} < {first.high}"))
+            self.theory.prover.decide(Line("", f"{first.low} < {first.high}"))
         )
 
     def _attains(self, eta: str, score: str) -> str:
@@ -133,48 +133,50 @@ class Weighted:
     def psi_at(self, regret: str) -> Bounds | None:
         return self._closed_form_at(regret) or self._gap_at(regret)
 
-    def _in_chance(self, plain: Pieces | None, is_risk: bool) -> Pieces | None:
-        if plain is None or self.cost.is_even:
-            return plain
-        knots = map(self.cost.chance, ["1/2", *(piece.high for piece in plain.value)])
-        return self._weighted(plain, self.cost.of_chance("plain", is_risk), "eta", list(knots))
+    def _in_chance(self, unweighted: Pieces | None, is_risk: bool) -> Pieces | None:
+        if unweighted is None or self.cost.is_even:
+            return unweighted
+        knots = map(self.cost.chance, ["1/2", *(piece.high for piece in unweighted.value)])
+        return self._weighted(unweighted, self.cost.of_chance("unweighted", is_risk), "eta", list(knots))
 
-    def _in_regret(self, plain: Pieces | None) -> Pieces | None:
-        if plain is None or self.cost.is_even:
-            return plain
-        knots, multiple = map(self.cost.regret, ["0", *(piece.high for piece in plain.value)]), self.cost.multiple
-        found = self._weighted(plain, f"{multiple}*plain(eps/{multiple})", "eps", list(knots))
+    def _in_regret(self, unweighted: Pieces | None) -> Pieces | None:
+        if unweighted is None or self.cost.is_even:
+            return unweighted
+        knots, multiple = map(self.cost.regret, ["0", *(piece.high for piece in unweighted.value)]), self.cost.multiple
+        found = self._weighted(unweighted, f"{multiple}*unweighted(eps/{multiple})", "eps", list(knots))
         return found and together(found.value, found, ARGUED)
 
-    def _weighted(self, plain: Pieces, formula: str, variable: str, knots: Sequence[str]) -> Pieces | None:
-        line = Line("With the weights:", formula, where={f"plain({variable})": joined(plain.value, variable)})
-        found = simplified(self.theory.desk, self.theory.family, line, variable, knots)
-        if found and not all(piece.has_high for piece in plain.value):
-            desk = replace(self.theory.desk, where={**self.theory.desk.where, **line.where})
+    def _weighted(self, unweighted: Pieces, formula: str, variable: str, knots: Sequence[str]) -> Pieces | None:
+        line = Line("With the weights:", formula, where={f"unweighted({variable})": joined(unweighted.value, variable)})
+        found = simplified(self.theory.prover, self.theory.family, line, variable, knots)
+        if found and not all(piece.has_high for piece in unweighted.value):
+            prover = replace(self.theory.prover, where={**self.theory.prover.where, **line.where})
             found = with_knots(
-                desk, found, variable, lambda at, value: f"{substituted(formula, **{variable: at})} == ({value})"
+                prover, found, variable, lambda at, value: f"{substituted(formula, **{variable: at})} == ({value})"
             )
-        return found and together(found.value, plain, found)
+        return found and together(found.value, unweighted, found)
 
     def _closed_form_at(self, regret: str) -> Bounds | None:
         psi = self.psi
-        found = psi and enclosures.of_constant(self.theory.desk.afresh(), filled(joined(psi.value, "eps"), eps=regret))
+        found = psi and enclosures.of_constant(
+            self.theory.prover.afresh(), filled(joined(psi.value, "eps"), eps=regret)
+        )
         return found and together(found.value, self.theory.minimum, self.wrong_sign_minimum, psi, found)
 
     def _gap_at(self, regret: str) -> Bounds | None:
-        theory, desk = self.theory, self.theory.desk.afresh()
+        theory, prover = self.theory, self.theory.prover.afresh()
         if not (theory.gap_never_falls if self.cost.is_even else theory.zero_is_best_wrong):
             return None
         multiple = filled(self.cost.multiple, eps=regret)
         eta = filled("(1 + eps/multiple)/2", eps=regret, multiple=multiple)
-        least = enclosures.of_least_risk(desk, theory, eta, wrong=False)
+        least = enclosures.of_least_risk(prover, theory, eta, wrong=False)
         if theory.zero_is_best_wrong:
-            wrong = enclosures.of_constant(desk, "phi(0)")
+            wrong = enclosures.of_constant(prover, "phi(0)")
         else:
-            wrong = least and enclosures.of_least_risk(desk, theory, eta, wrong=True)
+            wrong = least and enclosures.of_least_risk(prover, theory, eta, wrong=True)
         if not (least and wrong):
             return None
         gaps = wrong.value[0] - least.value[1], wrong.value[1] - least.value[0]
-        low, high = (enclosures.of_constant(desk, f"({multiple})*({gap})") for gap in gaps)
+        low, high = (enclosures.of_constant(prover, f"({multiple})*({gap})") for gap in gaps)
         used = (theory.zero_is_best_wrong or theory.gap_never_falls, least, wrong, low, high)
         return together((low.value[0], high.value[1]), *used) if low and high else None

@@ -1,4 +1,4 @@
-"""What a run found, as plain data. results.json stores it, and the pages are made from it."""
+"""What a run found, as JSON data. results.json stores it, and the pages are made from it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -112,7 +112,7 @@ class SourceRecord:
 
 
 @dataclass(frozen=True)
-class Fresh:
+class JobResult:
     """A record that this run made, and the files that go with it."""
 
     record: Record

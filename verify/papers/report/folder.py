@@ -10,7 +10,7 @@ from ...checker.outcomes import UnreadableCertificate
 from ...documents.files import json_bytes, read_certificate
 from ...documents.own_files import OwnFiles
 from ..claims.loading import Loaded
-from ..claims.records import Fresh, Record, SourceRecord
+from ..claims.records import JobResult, Record, SourceRecord
 from . import results
 from .layout import (
     ERRATA,
@@ -33,11 +33,11 @@ class Folder:
         self._files = OwnFiles(root, json_formats=(CERTIFICATE_FORMAT, results.FORMAT))
         self._files.require_own([INDEX, *[ERRATA] * errata], files_of(results.read_results(root / RESULTS)))
 
-    def update(self, loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], Fresh]) -> None:
+    def update(self, loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], JobResult]) -> None:
         with self._files.locked():
             self._merge(loaded, fresh)
 
-    def _merge(self, loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], Fresh]) -> None:
+    def _merge(self, loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], JobResult]) -> None:
         earlier = results.read_results(self._root / RESULTS)
         sources = results.merged(earlier, loaded, {key: found.record for key, found in fresh.items()})
         files: dict[PurePosixPath, bytes] = {}
@@ -56,7 +56,7 @@ class Folder:
         self._files.replace(files, stale=files_of(earlier) - files_of(sources))
 
     def _pages(
-        self, source: SourceRecord, earlier: Sequence[SourceRecord], fresh: Mapping[tuple[str, str], Fresh]
+        self, source: SourceRecord, earlier: Sequence[SourceRecord], fresh: Mapping[tuple[str, str], JobResult]
     ) -> dict[PurePosixPath, bytes]:
         worked = partial(self._worked, fresh, source)
         unchanged = [page for old in earlier if old.id == source.id for page in old.pages]
@@ -68,7 +68,7 @@ class Folder:
             or not (self._root / page_path(source.id, page.id)).exists()
         }
 
-    def _worked(self, fresh: Mapping[tuple[str, str], Fresh], source: SourceRecord, record: Record) -> str | None:
+    def _worked(self, fresh: Mapping[tuple[str, str], JobResult], source: SourceRecord, record: Record) -> str | None:
         if found := fresh.get((source.id, record.id)):
             return found.worked or worked_if_accepted(record, found.certificate)
         with suppress(UnreadableCertificate):

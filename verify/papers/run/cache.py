@@ -12,7 +12,7 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
-from ..claims.records import Fresh, Record
+from ..claims.records import JobResult, Record
 from .inputs import Stamps, are_unchanged
 
 FOLDER = Path(".verify_cache")
@@ -52,16 +52,16 @@ class Cache:
                 if not entry.name.startswith(self._prefix):
                     entry.unlink()
 
-    def load(self, key: str) -> Fresh | None:
+    def load(self, key: str) -> JobResult | None:
         with suppress(OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError):
             checksum, _, body = self._file(key).read_bytes().partition(b"\n")
             entry = json.loads(body) if checksum.decode() == digest(key, body) else None
             if entry and are_unchanged(entry["inputs"]):
                 figure = entry["figure"] and base64.b64decode(entry["figure"])
-                return Fresh(Record(**entry["record"]), entry["certificate"], figure)
+                return JobResult(Record(**entry["record"]), entry["certificate"], figure)
         return None
 
-    def store(self, key: str, fresh: Fresh, inputs: Stamps) -> None:
+    def store(self, key: str, fresh: JobResult, inputs: Stamps) -> None:
         figure = fresh.figure and base64.b64encode(fresh.figure).decode()
         entry = {"record": asdict(fresh.record), "certificate": fresh.certificate, "figure": figure, "inputs": inputs}
         body = json.dumps(entry)

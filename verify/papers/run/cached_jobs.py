@@ -11,7 +11,7 @@ import cloudpickle
 from ...engine.worker import Worker, WorkFailed
 from ...language.errors import InputError
 from ..claims.items import Claim
-from ..claims.records import Fresh
+from ..claims.records import JobResult
 from ..report.worked_certificates import worked, worked_if_accepted
 from .cache import Cache, digest
 from .inputs import Stamps, input_stamps, watch
@@ -21,7 +21,7 @@ _BOOKKEEPING_SECONDS = 300
 
 
 class Computed(NamedTuple):
-    fresh: Fresh
+    fresh: JobResult
     inputs: Stamps | None  # none if it must not be kept
 
 
@@ -36,7 +36,7 @@ def key_of(job: Job, settings: Settings) -> str | None:
     return None
 
 
-def recalled(job: Job, settings: Settings, cache: Cache, key: str, worker: Worker) -> Fresh | None:
+def recalled(job: Job, settings: Settings, cache: Cache, key: str, worker: Worker) -> JobResult | None:
     fresh = cache.load(key)
     if fresh is None:
         return None

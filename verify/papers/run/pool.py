@@ -9,7 +9,7 @@ from typing import Any
 
 from ...engine.worker import Worker
 from ..claims.items import Experiment
-from ..claims.records import Fresh
+from ..claims.records import JobResult
 from .cache import Cache
 from .cached_jobs import Computed, computed, key_of, recalled
 from .cluster import computed_on, connected
@@ -25,7 +25,7 @@ def default_workers() -> int:
 
 def results(
     jobs: Sequence[Job], settings: Settings, workers: int, cache: Cache | None = None, scheduler: str | None = None
-) -> Generator[tuple[Job, Fresh], None, None]:
+) -> Generator[tuple[Job, JobResult], None, None]:
     """In the order in which they finish."""
     experiments = [job for job in jobs if isinstance(job.item, Experiment)]
     claims = [job for job in jobs if not isinstance(job.item, Experiment)]
@@ -49,7 +49,7 @@ class _Pool:
         for worker in workers:
             self._idle.put((worker, None))
 
-    def finish(self, job: Job) -> Fresh:
+    def finish(self, job: Job) -> JobResult:
         worker, last_kind = self._idle.get()
         try:
             if last_kind is not type(job.item):
@@ -59,7 +59,7 @@ class _Pool:
         finally:
             self._idle.put((worker, type(job.item)))
 
-    def finish_on(self, client: Any, experiments: Sequence[Job]) -> Iterator[tuple[Job, Fresh]]:
+    def finish_on(self, client: Any, experiments: Sequence[Job]) -> Iterator[tuple[Job, JobResult]]:
         keys, left = list(map(self._key, experiments)), {}
         unused = Worker()  # an experiment has no certificate to check
         for position, job in enumerate(experiments):
@@ -73,10 +73,10 @@ class _Pool:
     def _key(self, job: Job) -> str | None:
         return key_of(job, self._settings) if self._cache else None
 
-    def _recalled(self, job: Job, key: str | None, worker: Worker) -> Fresh | None:
+    def _recalled(self, job: Job, key: str | None, worker: Worker) -> JobResult | None:
         return recalled(job, self._settings, self._cache, key, worker) if self._cache and key else None
 
-    def _kept(self, key: str | None, found: Computed) -> Fresh:
+    def _kept(self, key: str | None, found: Computed) -> JobResult:
         if self._cache and key and found.inputs is not None:
             self._cache.store(key, found.fresh, found.inputs)
         return found.fresh

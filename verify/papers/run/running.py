@@ -13,7 +13,7 @@ from ...engine.worker import Worker, Workers, WorkFailed
 from ...language.errors import InputError, suggestion
 from ..claims.items import Claim, Experiment, Outcome, Text
 from ..claims.loading import Loaded
-from ..claims.records import BY_DEFAULT, NOT_REPRODUCED, REPRODUCED, Fresh, Record
+from ..claims.records import BY_DEFAULT, NOT_REPRODUCED, REPRODUCED, JobResult, Record
 from ..claims.sources import sections_of, with_repairs
 
 MAX_SEED = 2**31 - 1
@@ -65,7 +65,7 @@ def _matching(jobs: Sequence[Job], pattern: str) -> list[Job]:
     return [job for job in jobs if re.match(f"{pattern}-", f"{job.item.id}-")]
 
 
-def run(job: Job, settings: Settings | None = None, worker: Worker | None = None) -> Fresh:
+def run(job: Job, settings: Settings | None = None, worker: Worker | None = None) -> JobResult:
     item, settings = job.item, settings or Settings()
     record = described(Record(kind=type(item).__name__.lower(), verdict=Verdict.UNKNOWN.value), job, settings)
     try:
@@ -74,9 +74,9 @@ def run(job: Job, settings: Settings | None = None, worker: Worker | None = None
         experiment = partial(_experiment, item.function, record)
         return (worker or _EXPERIMENTS).run(experiment, checked_timeout(item.timeout))
     except WorkFailed as failure:
-        return Fresh(replace(record, reason=str(failure)))
+        return JobResult(replace(record, reason=str(failure)))
     except InputError as error:
-        return Fresh(replace(record, reason=str(error), is_bad_input=True))
+        return JobResult(replace(record, reason=str(error), is_bad_input=True))
 
 
 def described(record: Record, job: Job, settings: Settings) -> Record:
@@ -94,7 +94,7 @@ def request_of(claim: Claim, settings: Settings) -> Request:
     return replace(request, effort=settings.effort, seed=settings.seed)
 
 
-def _claim(request: Request, record: Record, worker: Worker | None) -> Fresh:
+def _claim(request: Request, record: Record, worker: Worker | None) -> JobResult:
     finding = find(request, survey=True, worker=worker)
     result = finding.result
     found = replace(
@@ -108,10 +108,10 @@ def _claim(request: Request, record: Record, worker: Worker | None) -> Fresh:
         links=[] if result else result.links or [],
         has_figure=finding.figure is not None,
     )
-    return Fresh(found, result.certificate, finding.figure)
+    return JobResult(found, result.certificate, finding.figure)
 
 
-def _experiment(function: Callable[..., object], record: Record) -> Fresh:
+def _experiment(function: Callable[..., object], record: Record) -> JobResult:
     import numpy as np
 
     parameters = inspect.signature(function).parameters
@@ -128,7 +128,7 @@ def _experiment(function: Callable[..., object], record: Record) -> Fresh:
     outcome = returned if isinstance(returned, Outcome) else Outcome(returned)  # type: ignore[arg-type]
     if not isinstance(outcome.reproduced, bool | np.bool_):
         kind = type(outcome.reproduced).__name__
-        return Fresh(replace(record, reason=f"It returned {kind}, not True, False or a verify.Outcome of one."))
+        return JobResult(replace(record, reason=f"It returned {kind}, not True, False or a verify.Outcome of one."))
     found = replace(
         record,
         verdict=(Verdict.SUPPORTED if outcome.reproduced else Verdict.UNKNOWN).value,
@@ -137,7 +137,7 @@ def _experiment(function: Callable[..., object], record: Record) -> Fresh:
         has_figure=outcome.figure is not None,
     )
     if outcome.figure is None:
-        return Fresh(found)
+        return JobResult(found)
     from ...documents.png import to_png
 
-    return Fresh(found, figure=to_png(outcome.figure))
+    return JobResult(found, figure=to_png(outcome.figure))

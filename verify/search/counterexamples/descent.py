@@ -1,4 +1,4 @@
-"""Nelder-Mead from many starts, each in a chart of its own. Its budget counts evaluations, weighted by their cost."""
+"""Nelder-Mead from many starts, each in its own parametrisation. The budget counts evaluations by their cost."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,7 @@ from flint import ctx
 
 from ...numeric.balls import Compiler, Values
 from ...numeric.estimates import NoEstimate
-from .parametrisations import Atlas, Chart
+from .parametrisations import Parametrisation, Parametrisations
 
 BOTTOM = -1e9  # a height at or below this ends a descent at once
 OUTSIDE = 1e6  # above this, a height says how far the point is from the domain
@@ -27,9 +27,9 @@ Height = Callable[[Values], float]
 
 
 @dataclass(frozen=True)
-class Low:
+class Minimum:
     height: float
-    chart: Chart
+    parametrisation: Parametrisation
     coordinates: tuple[float, ...]
 
 
@@ -38,12 +38,12 @@ class _Bottom(Exception):
 
 
 class Descent:
-    def __init__(self, atlas: Atlas, compiler: Compiler, size: int, seed: int) -> None:
+    def __init__(self, parametrisations: Parametrisations, compiler: Compiler, size: int, seed: int) -> None:
         self.evaluations = 0
-        self._atlas, self._compiler, self._cost = atlas, compiler, 0.6 + size / 100
+        self._parametrisations, self._compiler, self._cost = parametrisations, compiler, 0.6 + size / 100
         self._rng, self._starts = Random(seed), 0
 
-    def start(self, height: Height, most_rows: int | None = None) -> Low:
+    def start(self, height: Height, most_rows: int | None = None) -> Minimum:
         """The lowest of a few random points. A large field favours the extremes, and a small one variety."""
         rng, self._starts = self._rng, self._starts + 1
         rows, digits = _ROWS[self._starts % len(_ROWS)], _DIGITS[self._starts % len(_DIGITS)]
@@ -51,34 +51,36 @@ class Descent:
         spread = rng.choice((0.7, 1.3, 2.2)) if digits < 100 else 4.5
         found, end = [], self._compiler.work + START_WORK
         for _ in range(rng.choice((1, 3, 8, 24))):
-            chart = self._atlas.draw(rng, rows, digits)
+            parametrisation = self._parametrisations.draw(rng, rows, digits)
             for _ in range(2):
-                found.append(self._at(chart, [rng.gauss(0, spread) for _ in range(chart.dimension)], height))
+                found.append(
+                    self._at(parametrisation, [rng.gauss(0, spread) for _ in range(parametrisation.dimension)], height)
+                )
                 if found[-1].height <= BOTTOM or self._compiler.work > end:
-                    return min(found, key=lambda low: low.height)
-        return min(found, key=lambda low: low.height)
+                    return min(found, key=lambda minimum: minimum.height)
+        return min(found, key=lambda minimum: minimum.height)
 
-    def lows(
+    def minima(
         self, heights: Sequence[Height], work: float, tolerance: float, most_rows: int | None = None
-    ) -> Iterator[tuple[Height, Low]]:
+    ) -> Iterator[tuple[Height, Minimum]]:
         """The end of each descent. One goes on while it gains more than `tolerance`."""
         end = self._compiler.work + work
         while self._compiler.work < end:
             height = self._rng.choice(heights)
             start = self.start(height, most_rows)
-            allowed = DESCENT_WORK if start.chart.digits < 100 else START_WORK
+            allowed = DESCENT_WORK if start.parametrisation.digits < 100 else START_WORK
             yield height, self.lowered(start, height, tolerance, min(end, self._compiler.work + allowed))
 
-    def lowered(self, low: Low, height: Height, tolerance: float, end: float) -> Low:
+    def lowered(self, minimum: Minimum, height: Height, tolerance: float, end: float) -> Minimum:
         for restart in range(MAX_RESTARTS):
-            if not (BOTTOM < low.height < NOTHING and low.coordinates and self._compiler.work < end):
+            if not (BOTTOM < minimum.height < NOTHING and minimum.coordinates and self._compiler.work < end):
                 break
-            earlier, low = low, self._nelder_mead(low, height, tolerance, 0.6 / 3**restart, end)
-            if earlier.height - low.height <= 20 * tolerance:
+            earlier, minimum = minimum, self._nelder_mead(minimum, height, tolerance, 0.6 / 3**restart, end)
+            if earlier.height - minimum.height <= 20 * tolerance:
                 break
-        return low
+        return minimum
 
-    def _nelder_mead(self, start: Low, height: Height, tolerance: float, step: float, end: float) -> Low:
+    def _nelder_mead(self, start: Minimum, height: Height, tolerance: float, step: float, end: float) -> Minimum:
         import numpy as np
         from scipy.optimize import minimize
 
@@ -86,11 +88,11 @@ class Descent:
 
         def objective(coordinates: np.ndarray) -> float:
             nonlocal lowest
-            low = self._at(start.chart, coordinates.tolist(), height)
-            lowest = low if low.height < lowest.height else lowest
-            if low.height <= BOTTOM or self._compiler.work > end:
+            minimum = self._at(start.parametrisation, coordinates.tolist(), height)
+            lowest = minimum if minimum.height < lowest.height else lowest
+            if minimum.height <= BOTTOM or self._compiler.work > end:
                 raise _Bottom
-            return low.height
+            return minimum.height
 
         steps = np.diag([self._rng.choice((-step, step)) for _ in range(count)])
         simplex = np.vstack([np.zeros(count), steps]) + start.coordinates
@@ -99,11 +101,11 @@ class Descent:
             minimize(objective, simplex[0], method="Nelder-Mead", options=options | {"initial_simplex": simplex})
         return lowest
 
-    def _at(self, chart: Chart, coordinates: list[float], height: Height) -> Low:
-        bits = chart.bits(coordinates)
+    def _at(self, parametrisation: Parametrisation, coordinates: list[float], height: Height) -> Minimum:
+        bits = parametrisation.bits(coordinates)
         self.evaluations += 1
         self._compiler.work += self._cost * (1 + (bits / 900) ** 1.6)
         with ctx.workprec(bits), suppress(NoEstimate):
-            value = height(chart.values(coordinates))
-            return Low(NOTHING if math.isnan(value) else value, chart, tuple(coordinates))
-        return Low(NOTHING, chart, tuple(coordinates))
+            value = height(parametrisation.values(coordinates))
+            return Minimum(NOTHING if math.isnan(value) else value, parametrisation, tuple(coordinates))
+        return Minimum(NOTHING, parametrisation, tuple(coordinates))

@@ -14,11 +14,10 @@ from ...language.samples import Sample, is_sample
 from ...language.statement import Statement
 from ...language.tree import Call
 from ...numeric.estimates import Estimates, Measure, NoEstimate, NoValue, Point, Real
-from .critical_points import critical_trees
-from .descent import Low
+from .descent import Minimum
 from .families import FAMILIES, samples_from, seeded_samples, smallest_samples
-from .local_search import Hunt
-from .points import Space
+from .local_search import LocalSearch
+from .points import Space, critical_trees
 from .shrinking import complexity, exact_point, readable, shrunk
 
 SIMPLEST, GRID, DESCENT = "simplest", "small grids", "climbing"
@@ -65,7 +64,7 @@ class Falsifier:
         self._most = MOST_WITH_DCE if has_dce else math.inf
         reals = [name for name, domain in statement.domains.items() if isinstance(domain, Range)]
         self._space = Space(region, reals, critical_trees(statement))
-        self._hunt = Hunt(statement, self._space, measure, seed)
+        self._local_search = LocalSearch(statement, self._space, measure, seed)
         self._floor = SOLVER_NOISE if measure else 0
         self._rng, self._seed = Random(seed), seed
         self._false_alarms = self._steps = 0
@@ -85,7 +84,7 @@ class Falsifier:
     @property
     def unlisted(self) -> dict[str, int]:
         """How many points of each family were evaluated but not kept as trials."""
-        return {GRID: self._hunt.grid_points, DESCENT: self._hunt.landscape.descent.evaluations}
+        return {GRID: self._local_search.grid_points, DESCENT: self._local_search.compiled.descent.evaluations}
 
     def simple_points(self) -> Iterator[Point]:
         reals = list(self._space.simple_points(SIMPLE_POINTS))
@@ -105,16 +104,18 @@ class Falsifier:
             is_suspect = not (trial.holds and trial.slack) if trial else len(self.not_evaluated) > unevaluated
             if is_suspect and (found := self._confirmed(point)):
                 return found
-        suspects = chain(self._hunt.on_grid(GRID_WORK), self._hunt.at_random(GLANCES if self._has_room else 0))
+        suspects = chain(
+            self._local_search.on_grid(GRID_WORK), self._local_search.at_random(GLANCES if self._has_room else 0)
+        )
         return self._first(suspects)
 
     def descending(self, work: float) -> Certificate | None:
         """Each call goes on from where the last one stopped."""
-        return self._first(self._hunt.descending(work)) if self._has_room else None
+        return self._first(self._local_search.descending(work)) if self._has_room else None
 
-    def near(self, low: Low) -> Certificate | None:
+    def near(self, minimum: Minimum) -> Certificate | None:
         """From a point that a descent on a statement with the same variables has reached."""
-        point = exact_point(low, self._hunt.landscape.fails)
+        point = exact_point(minimum, self._local_search.compiled.fails)
         return None if point is None else self._confirmed(point, keeps_family=True)
 
     def at_random(self, budget: int) -> Certificate | None:
@@ -142,7 +143,7 @@ class Falsifier:
 
     def _is_clearly_false(self, point: Point) -> bool:
         """By more than the noise in a metric's floats, which is not small beside a value near 0."""
-        if not self._hunt.landscape.is_clearly_false(point):
+        if not self._local_search.compiled.is_clearly_false(point):
             return False
         with suppress(NoEstimate):
             return (
@@ -163,7 +164,9 @@ class Falsifier:
                     yield trial
 
     def _closest_calls(self) -> Iterator[Trial]:
-        return filter(None, (self._tried(DESCENT, point, self._measure) for point in self._hunt.closest_calls()))
+        return filter(
+            None, (self._tried(DESCENT, point, self._measure) for point in self._local_search.closest_calls())
+        )
 
     def _tried(self, family: str, point: Point, measure: Measure | None) -> Trial | None:
         """None if the point is not new, is outside the domain, or has no estimate."""
@@ -179,7 +182,7 @@ class Falsifier:
         return trial
 
     def _trial(self, family: str, point: Point, measure: Measure | None) -> Trial | None:
-        if not self._hunt.landscape.is_member(point):
+        if not self._local_search.compiled.is_member(point):
             return None
         estimates, claim = Estimates(point, measure), self._statement.claim
         try:
@@ -207,7 +210,7 @@ class Falsifier:
         return next(filter(None, map(self._certify, map(readable, simpler[:MAX_FALSE_ALARMS]))), certificate)
 
     def _shrunk(self, point: Point) -> list[Point]:
-        return shrunk(point, self._hunt.landscape.fails_within(SHRINKING_WORK))
+        return shrunk(point, self._local_search.compiled.fails_within(SHRINKING_WORK))
 
     def _rivals(self, point: Point) -> list[Point]:
         """Taking a row away seldom keeps a narrow failure, so descend afresh, with as few rows or fewer."""
@@ -215,6 +218,8 @@ class Falsifier:
         if rows < 2 or (rows == 2 and complexity(point)[1] < SHORT_ENOUGH * len(self._samples)):
             return []
         found = (
-            rival for most in (max(rows - 1, 2), rows) for rival in islice(self._hunt.descending(RIVALS_WORK, most), 8)
+            rival
+            for most in (max(rows - 1, 2), rows)
+            for rival in islice(self._local_search.descending(RIVALS_WORK, most), 8)
         )
         return sorted(found, key=complexity)[:RIVALS]

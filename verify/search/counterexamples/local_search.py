@@ -12,37 +12,36 @@ from ...checker.points import is_member
 from ...language.domains import Samples
 from ...language.errors import InputError
 from ...language.expansion import Scope
+from ...language.formulas import conjuncts, is_strict
 from ...language.functions import FUNCTIONS, instantiate
 from ...language.samples import Sample
 from ...language.statement import Statement
 from ...language.tree import (
     POWERS,
-    RELATIONS,
     ZERO,
     Call,
     Node,
     Number,
     bit_length,
     rational_value,
-    relations,
     variables,
 )
 from ...numeric.balls import Compiler, Values
 from ...numeric.closed_forms import closed_forms
 from ...numeric.estimates import Measure, NoEstimate, NoValue, Point
-from .descent import BOTTOM, NOTHING, OUTSIDE, Descent, Height, Low
+from .descent import BOTTOM, NOTHING, OUTSIDE, Descent, Height, Minimum
 from .families import grid_of
-from .parametrisations import Atlas
+from .parametrisations import Parametrisations
 from .points import Space
 from .shrinking import Fails, exact_point
 
 FAILS, TIE = 2 * BOTTOM, BOTTOM
 ALMOST_A_TIE = -25  # the logarithm of a slack
 MAX_SUSPECTS = 40
-KEPT_LOWS = 3
+KEPT_MINIMA = 3
 
 
-class Landscape:
+class CompiledStatement:
     """A statement, compiled for descents."""
 
     def __init__(
@@ -56,7 +55,7 @@ class Landscape:
         self.compiler = compiler = Compiler(measure, varying)
         self.samples = {name: d for name, d in statement.domains.items() if isinstance(d, Samples)}
         size = sum(tree.size for tree in (statement.claim, *statement.guards) if isinstance(tree, Call))
-        self.descent = Descent(Atlas(compiler, space, self.samples, _edges(statement)), compiler, size, seed)
+        self.descent = Descent(Parametrisations(compiler, space, self.samples, _edges(statement)), compiler, size, seed)
         fixed = [guard for guard in statement.guards if variables(guard).isdisjoint(varying)]
         self._guards = [(compiler.holds(guard), compiler.slack(guard)) for guard in fixed]
         self._claim, self._slack = compiler.holds(statement.claim), compiler.slack(statement.claim)
@@ -104,98 +103,94 @@ class Landscape:
             return True
 
 
-class Hunt:
+class LocalSearch:
     """Its methods yield exact points at which the claim seems to fail."""
 
     def __init__(self, statement: Statement, space: Space, measure: Measure | None, seed: int) -> None:
-        self.landscape = Landscape(statement, space, measure, seed)
+        self.compiled = CompiledStatement(statement, space, measure, seed)
         self.grid_points = 0
         self._space, self._suspects = space, 0
-        self._lows: list[Low] = []
-        links = _conjuncts(statement.claim)
+        self._minima: list[Minimum] = []
+        links = conjuncts(statement.claim)
         # A metric near 0 is noise, so on samples only the relative slack means anything.
-        scales = (True,) if self.landscape.samples else (True, True, False)
-        self._on_claim = {self._height(link, scale): _is_strict(link) for link in links for scale in scales}
-        on_conditions = {self._height(part, True): _is_strict(part) for part in _conditions(statement)}
+        scales = (True,) if self.compiled.samples else (True, True, False)
+        self._on_claim = {self._height(link, scale): is_strict(link) for link in links for scale in scales}
+        on_conditions = {self._height(part, True): is_strict(part) for part in _conditions(statement)}
         self._is_strict = self._on_claim | on_conditions
         self._heights = [*self._on_claim] * max(1, 2 * len(on_conditions)) + [*on_conditions]
 
     def on_grid(self, most: int) -> Iterator[Point]:
-        rng, compiler = Random(0), self.landscape.compiler
+        rng, compiler = Random(0), self.compiled.compiler
         reals, end = list(self._space.simple_points(20)), compiler.work + most
-        for samples in grid_of(self.landscape.samples) if reals else ():
+        for samples in grid_of(self.compiled.samples) if reals else ():
             compiler.work, self.grid_points = compiler.work + 1, self.grid_points + 1
             if compiler.work > end:
                 break
             point = rng.choice(reals)
             with ctx.workprec(128), suppress(NoEstimate):
-                if self.landscape.fails_at(compiler.values_at(point) | samples):
+                if self.compiled.fails_at(compiler.values_at(point) | samples):
                     yield point | {name: Sample(rows).to_tree() for name, rows in samples.items()}
 
     def at_random(self, starts: int) -> Iterator[Point]:
         """With no descent, and so without loading SciPy."""
         for height in islice(list(self._on_claim) * starts, starts):
-            if (low := self.landscape.descent.start(height)).height == FAILS:
-                yield from self._suspected(low)
+            if (minimum := self.compiled.descent.start(height)).height == FAILS:
+                yield from self._suspected(minimum)
 
     def descending(self, work: float, most_rows: int | None = None) -> Iterator[Point]:
-        for height, low in self.landscape.descent.lows(self._heights, work, 1e-3, most_rows):
-            if low.height == FAILS or (self._is_strict[height] and low.height < ALMOST_A_TIE):
-                yield from self._suspected(low)
-            elif height in self._on_claim and TIE < low.height < OUTSIDE:
-                self._lows = sorted([*self._lows, low], key=lambda kept: kept.height)[:KEPT_LOWS]
+        for height, minimum in self.compiled.descent.minima(self._heights, work, 1e-3, most_rows):
+            if minimum.height == FAILS or (self._is_strict[height] and minimum.height < ALMOST_A_TIE):
+                yield from self._suspected(minimum)
+            elif height in self._on_claim and TIE < minimum.height < OUTSIDE:
+                self._minima = sorted([*self._minima, minimum], key=lambda kept: kept.height)[:KEPT_MINIMA]
 
     def closest_calls(self) -> Iterator[Point]:
-        for low, digits in product(self._lows, (2, 5)):
-            with ctx.workprec(low.chart.bits(low.coordinates)), suppress(NoEstimate, InputError):
-                point = low.chart.point(low.coordinates, Fraction(1, 10**digits))
+        for minimum, digits in product(self._minima, (2, 5)):
+            with ctx.workprec(minimum.parametrisation.bits(minimum.coordinates)), suppress(NoEstimate, InputError):
+                point = minimum.parametrisation.point(minimum.coordinates, Fraction(1, 10**digits))
                 yield point
 
-    def _suspected(self, low: Low) -> Iterator[Point]:
+    def _suspected(self, minimum: Minimum) -> Iterator[Point]:
         self._suspects += 1
-        if self._suspects <= MAX_SUSPECTS or low.height == FAILS:
-            self.landscape.compiler.work += 30
-            if point := exact_point(low, self.landscape.fails):
+        if self._suspects <= MAX_SUSPECTS or minimum.height == FAILS:
+            self.compiled.compiler.work += 30
+            if point := exact_point(minimum, self.compiled.fails):
                 yield point
-            elif low.height > FAILS:
-                self.landscape.compiler.work += 200 * len(low.chart.reals[1:])  # each is slow to recognise
-                yield from filter(self.landscape.fails, _recognised(low))
+            elif minimum.height > FAILS:
+                self.compiled.compiler.work += 200 * len(minimum.parametrisation.reals[1:])  # each is slow to recognise
+                yield from filter(self.compiled.fails, _recognised(minimum))
 
     def _height(self, formula: Node, relative: bool) -> Height:
-        slack, tie = self.landscape.compiler.slack(formula, relative), TIE if _is_strict(formula) else NOTHING
+        slack, tie = self.compiled.compiler.slack(formula, relative), TIE if is_strict(formula) else NOTHING
 
         def height(values: Values) -> float:
             try:
                 room = slack(values)
             except NoValue:
-                return FAILS if self.landscape.fails_at(values) else NOTHING
+                return FAILS if self.compiled.fails_at(values) else NOTHING
             if not room.is_finite():
                 raise NoEstimate
             return FAILS if room < 0 else float(room.upper().log()) if room > 0 else tie
 
-        return self.landscape.within(height)
+        return self.compiled.within(height)
 
 
-def _recognised(low: Low) -> list[Point]:
+def _recognised(minimum: Minimum) -> list[Point]:
     """A strict claim may fail only where the variables are constants such as sqrt(2)."""
-    with ctx.workprec(low.chart.bits(low.coordinates)), suppress(NoEstimate, InputError, OverflowError):
-        point, values = low.chart.point(low.coordinates, Fraction(1, 10**15)), low.chart.values(low.coordinates)
-        for real in low.chart.reals:
+    with (
+        ctx.workprec(minimum.parametrisation.bits(minimum.coordinates)),
+        suppress(NoEstimate, InputError, OverflowError),
+    ):
+        point, values = (
+            minimum.parametrisation.point(minimum.coordinates, Fraction(1, 10**15)),
+            minimum.parametrisation.values(minimum.coordinates),
+        )
+        for real in minimum.parametrisation.reals:
             value = float(values[real.name])
             for form in closed_forms(value, 1e-11 * max(abs(value), 1e-3), most=1):
                 point[real.name] = Scope().expand(form, "number")
         return [point]
     return []
-
-
-def _conjuncts(formula: Node) -> list[Node]:
-    if isinstance(formula, Call) and formula.head == "and":
-        return [link for part in formula.args for link in _conjuncts(part)]
-    return [formula]
-
-
-def _is_strict(formula: Node) -> bool:
-    return any(0 not in RELATIONS[relation.head] for relation in relations(formula))
 
 
 def _conditions(statement: Statement) -> list[Node]:

@@ -1,6 +1,6 @@
 """Random coordinates for a domain, in which its degenerate corners are straight lines.
 
-Each number is pinned to an anchor, or stands exp(u) away from one. An anchor is an end, a landmark or an earlier
+Each number is pinned to a base point, or stands exp(u) away from one. A base point is an end, a landmark or an earlier
 number, so a valley such as p = q, or two predictions that merge, is an axis along which a descent can run.
 """
 
@@ -56,19 +56,19 @@ class _Placing:
 @dataclass(frozen=True)
 class _Real:
     name: str
-    anchor: Node | None  # without one, it stands between its ends
+    base_point: Node | None  # without one, it stands between its ends
     side: int  # 0 if it is pinned
     lows: tuple[Node, ...]
     highs: tuple[Node, ...]
     whole: bool
 
     def place(self, placing: _Placing, compiler: Compiler, digits: int) -> None:
-        if self.anchor is not None and not self.side:
-            placing.values[self.name] = value = compiler.number(self.anchor)(placing.values)
+        if self.base_point is not None and not self.side:
+            placing.values[self.name] = value = compiler.number(self.base_point)(placing.values)
             if self.whole and not value.is_integer():
                 raise NoEstimate
             if placing.tolerance is not None:
-                constant = substitute(self.anchor, placing.exact)
+                constant = substitute(self.base_point, placing.exact)
                 rational = rational_value(constant)
                 placing.exact[self.name] = constant if rational is None else number(rational)
             return
@@ -81,8 +81,8 @@ class _Real:
             placing.values[self.name], placing.exact[self.name] = ball(exact), number(exact)
 
     def _located(self, u: float, values: Values, compiler: Compiler) -> tuple[Ball, Ball]:
-        if self.anchor is not None:
-            return compiler.number(self.anchor)(values), self.side * arb(u).exp().mid()
+        if self.base_point is not None:
+            return compiler.number(self.base_point)(values), self.side * arb(u).exp().mid()
         lows, highs = ([compiler.number(end)(values) for end in ends] for ends in (self.lows, self.highs))
         if lows and highs:
             low, high = max(lows), min(highs)
@@ -100,19 +100,19 @@ class _Place(Enum):
 
 
 # Or a constant; or the index of an earlier row, for its prediction; or several indices, for their mean label.
-_Anchor = _Place | Fraction | int | tuple[int, ...]
+_BasePoint = _Place | Fraction | int | tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class _Row:
     label: int
-    anchor: _Anchor
+    base_point: _BasePoint
     side: int = 0
     is_heavy: bool = False
 
     @property
     def dimension(self) -> int:
-        return int(bool(self.side) or self.anchor is _Place.ANYWHERE) + self.is_heavy
+        return int(bool(self.side) or self.base_point is _Place.ANYWHERE) + self.is_heavy
 
     def weight(self, placing: _Placing) -> Real:
         weight = placing.number(1, math.exp(placing.next(MAX_COUNT_DIGITS))) if self.is_heavy else 1
@@ -120,7 +120,7 @@ class _Row:
 
     def prediction(self, placing: _Placing, rows: Sequence[Row], index: int) -> Real:
         """The rows before this one are in place, and the others have their counts."""
-        match self.anchor:
+        match self.base_point:
             case _Place.ANYWHERE:
                 u = placing.next(MAX_SAMPLE_DIGITS)
                 offset = 1 / (1 + math.exp(abs(u)))
@@ -166,7 +166,7 @@ class _Sample:
 
 
 @dataclass(frozen=True)
-class Chart:
+class Parametrisation:
     """Offsets of the real variables range over 10**-digits to 10**digits."""
 
     compiler: Compiler
@@ -177,7 +177,7 @@ class Chart:
 
     @property
     def dimension(self) -> int:
-        free = sum(real.anchor is None or bool(real.side) for real in self.reals)
+        free = sum(real.base_point is None or bool(real.side) for real in self.reals)
         return free + sum(row.dimension for sample in self.samples for row in sample.rows)
 
     def bits(self, coordinates: Sequence[float]) -> int:
@@ -200,8 +200,8 @@ class Chart:
         return placing
 
 
-class Atlas:
-    """Draws charts. `edges` are predictions at which the statement's metrics may jump."""
+class Parametrisations:
+    """Draws parametrisations. `edges` are predictions at which the statement's metrics may jump."""
 
     def __init__(
         self, compiler: Compiler, space: Space, samples: Mapping[str, Samples], edges: Sequence[Fraction]
@@ -209,7 +209,7 @@ class Atlas:
         self._compiler, self._space, self._samples = compiler, space, samples
         self._constants = [Fraction(0), Fraction(1), Fraction(1, 2), Fraction(0), Fraction(1, 2), *edges]
 
-    def draw(self, rng: Random, rows: int, digits: int) -> Chart:
+    def draw(self, rng: Random, rows: int, digits: int) -> Parametrisation:
         names = self._space.names
         order = rng.sample(names, len(names)) if rng.random() < 0.4 else names
         adventure = rng.choice((0, 0.4, 0.8))
@@ -218,16 +218,16 @@ class Atlas:
         for name, domain in self._samples.items():
             drawn = self._relative(samples[domain.parent], domain, rng) if domain.parent else self._rows(rows, rng)
             samples[name] = _Sample(name, domain.parent, drawn, domain.kind == "interior_sample")
-        return Chart(self._compiler, reals, tuple(samples.values()), digits, rng.random() < 0.2)
+        return Parametrisation(self._compiler, reals, tuple(samples.values()), digits, rng.random() < 0.2)
 
     def _real(self, name: str, earlier: Sequence[str], adventure: float, rng: Random) -> _Real:
         lows, highs = self._space.ends(name, earlier)
-        anchor, side = None, 1
+        base_point, side = None, 1
         if solutions := self._space.solutions(name, earlier):
-            anchor, side = rng.choice(solutions), 0
-        elif rng.random() < adventure and (anchors := self._space.anchors(name, earlier)):
-            anchor, side = rng.choice(anchors), rng.choice((-1, 0, 1))
-        return _Real(name, anchor, side, lows, highs, self._space.is_whole(name))
+            base_point, side = rng.choice(solutions), 0
+        elif rng.random() < adventure and (base_points := self._space.base_points(name, earlier)):
+            base_point, side = rng.choice(base_points), rng.choice((-1, 0, 1))
+        return _Real(name, base_point, side, lows, highs, self._space.is_whole(name))
 
     def _rows(self, count: int, rng: Random) -> tuple[_Row, ...]:
         heavy = rng.choice((0, 0.5, 1))
@@ -237,11 +237,11 @@ class Atlas:
             # Scaling every count changes no metric, and a row that is to be replaced must stand alone.
             is_heavy = rng.random() < heavy and (index > 0 or (not is_replaced and rng.random() < 0.5))
             is_balancing = 0 < index == count - 1 and rng.random() < 0.3
-            anchor, side = (_Place.BALANCING, 0) if is_balancing else self._anchor(index, count, rng)
-            rows.append(_Row(rng.randrange(2), anchor, side, is_heavy))
+            base_point, side = (_Place.BALANCING, 0) if is_balancing else self._base_point(index, count, rng)
+            rows.append(_Row(rng.randrange(2), base_point, side, is_heavy))
         return tuple(rows)
 
-    def _anchor(self, index: int, count: int, rng: Random) -> tuple[_Anchor, int]:
+    def _base_point(self, index: int, count: int, rng: Random) -> tuple[_BasePoint, int]:
         choice = rng.random()
         if choice < 0.25:
             return _Place.ANYWHERE, 0
@@ -256,11 +256,15 @@ class Atlas:
     def _relative(self, parent: _Sample, domain: Samples, rng: Random) -> tuple[_Row, ...]:
         rows = [_Row(row.label, _Place.UNMOVED) for row in parent.rows]
         if domain.kind == "replace_one":
-            anchor = (_Place.UNMOVED, rng.choice((-1, 0, 1))) if rng.random() < 0.2 else self._anchor(0, len(rows), rng)
-            return (_Row(rng.randrange(2), *anchor), *rows[1:])
-        for index, row in enumerate(rows):
-            anchor = (
-                (_Place.UNMOVED, rng.choice((-1, 0, 1))) if rng.random() < 0.7 else self._anchor(index, len(rows), rng)
+            base_point = (
+                (_Place.UNMOVED, rng.choice((-1, 0, 1))) if rng.random() < 0.2 else self._base_point(0, len(rows), rng)
             )
-            rows[index] = _Row(row.label, *anchor)
+            return (_Row(rng.randrange(2), *base_point), *rows[1:])
+        for index, row in enumerate(rows):
+            base_point = (
+                (_Place.UNMOVED, rng.choice((-1, 0, 1)))
+                if rng.random() < 0.7
+                else self._base_point(index, len(rows), rng)
+            )
+            rows[index] = _Row(row.label, *base_point)
         return tuple(rows)

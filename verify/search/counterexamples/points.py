@@ -8,13 +8,32 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
 
+from ...checker.algebra.derivative import derivative
 from ...checker.arithmetic.intervals import Interval
 from ...checker.region import Region
 from ...language.errors import TooLarge
-from ...language.tree import RELATIONS, Node, Number, Symbol, difference, number, rational_value, substitute, variables
+from ...language.functions import FUNCTIONS, instantiate
+from ...language.statement import Statement
+from ...language.tree import (
+    ONE,
+    POWERS,
+    RELATIONS,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    call,
+    difference,
+    number,
+    rational_value,
+    relations,
+    substitute,
+    variables,
+)
 from ...numeric.closed_forms import simplest_between
 from ...numeric.estimates import Estimates, NoEstimate, Point, to_fraction
 from ...numeric.simplify import bounds_on, roots
+from ..reals.drafts import attempt
 
 SIMPLE = [
     Fraction(text)
@@ -63,13 +82,17 @@ class Space:
         equations = (f for f in self._region.facts if f.head == "==" and f.free - set(earlier) == {name})
         return [root for fact in equations for root in roots(difference(*fact.args), name, self._region)]
 
-    def anchors(self, name: str, earlier: Sequence[str]) -> list[Node]:
+    def base_points(self, name: str, earlier: Sequence[str]) -> list[Node]:
         """The places at or near which something is likely to happen."""
         interval = self._region.enclose(Symbol(name))
         closure = Interval(interval.low, interval.high)
         found = [*self._landmarks[name], *map(Symbol, earlier), *map(number, SIMPLE[:4])]
-        known = (anchor for anchor in dict.fromkeys(found) if variables(anchor) <= set(earlier))
-        return [anchor for anchor in known if not isinstance(anchor, Number) or contains(closure, anchor.value)]
+        known = (base_point for base_point in dict.fromkeys(found) if variables(base_point) <= set(earlier))
+        return [
+            base_point
+            for base_point in known
+            if not isinstance(base_point, Number) or contains(closure, base_point.value)
+        ]
 
     def simple_points(self, most: int) -> Iterator[Point]:
         width = max(2, int((4 * most) ** (1 / max(1, len(self.names)))))
@@ -168,3 +191,42 @@ def _random_value(interval: Interval, rng: random.Random, reach: int) -> Fractio
         else:
             value = high - offset if isinstance(high, Fraction) else rng.choice((offset, -offset))
     return simplest_between(value - offset / 1000, value + offset / 1000)
+
+
+MAX_CRITICAL = 30
+MAX_CRITICAL_SIZE = 150
+
+
+def critical_trees(statement: Statement) -> list[Node]:
+    """Trees whose zeros are such points: denominators, kinks, ties and slopes."""
+    found: list[Node] = []
+    for part in statement.parts:
+        match part:
+            case Call("/", (_, bottom)):
+                found.append(bottom)
+            case Call("tan", (angle,)):
+                found.append(call("cos", angle))
+            case Call(head, (base, _)) if head in POWERS:
+                found.append(base)
+            case Call("log" | "abs" | "sqrt" | "sign" | "logit" | "atanh", (inner,)):
+                found += [inner, difference(inner, ONE)]
+            case Call(head, sides) if head in RELATIONS or head in ("min", "max"):
+                found.append(difference(*sides))
+    for relation in relations(statement.claim):
+        for name in sorted(relation.free):
+            with attempt():
+                found.append(derivative(difference(*relation.args), name))
+    return list(dict.fromkeys(plain for tree in found[:MAX_CRITICAL] if (plain := _unfolded(tree))))
+
+
+def _unfolded(tree: Node) -> Node | None:
+    """The tree in terms of the primitive functions, if it has no branches and no samples."""
+    if not isinstance(tree, Call):
+        return tree
+    function = FUNCTIONS.get(tree.head)
+    if function and function.definition:
+        return _unfolded(instantiate(function.definition, tree.args))
+    args = [_unfolded(argument) for argument in tree.args]
+    if None in args or tree.size > MAX_CRITICAL_SIZE or not (function or tree.head in ("pi", *"+-*/", *POWERS)):
+        return None
+    return call(tree.head, *filter(None, args))

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from typing import Any
 
-from ...checker.finite.frames import is_over_functions
+from ...language.functions import is_over_functions
 from ...language.printing import to_text
 from ...language.statement import Statement
 from ...language.tree import Symbol

@@ -15,7 +15,7 @@ from ...language.tree import Call, Node, Number, call, number
 from ...numeric.closed_forms import simplest_between
 from ...numeric.estimates import Estimates, NoEstimate, Point, to_fraction
 from ...numeric.simplify import length
-from .descent import Low
+from .descent import Minimum
 from .points import SIMPLE
 
 MAX_TRIALS = 1_500
@@ -26,22 +26,24 @@ Edit = Callable[[Row], Row | None]
 Fails = Callable[[Point], bool]
 
 
-def exact_point(low: Low, fails: Fails) -> Point | None:
-    """The simplest rounding that still fails, of this point or of a less extreme one in its chart."""
+def exact_point(minimum: Minimum, fails: Fails) -> Point | None:
+    """The simplest rounding that still fails, of this point or of a less extreme one in its parametrisation."""
     found = []
     for share in (1, 0.85, 0.7, 0.5, 0.3):
-        if (point := next(filter(fails, _roundings(low, share)), None)) is None:
+        if (point := next(filter(fails, _roundings(minimum, share)), None)) is None:
             break
         found.append(point)
     return min(found, key=complexity, default=None)
 
 
-def _roundings(low: Low, share: float) -> Iterator[Point]:
-    for scale in (1, 3, 10, 1000) if low.chart.samples else (1,):
+def _roundings(minimum: Minimum, share: float) -> Iterator[Point]:
+    for scale in (1, 3, 10, 1000) if minimum.parametrisation.samples else (1,):
         for digits in (*range(1, 9), 11, 14, 17, 20, 25, 34):
             try:
-                with ctx.workprec(low.chart.bits(low.coordinates)):
-                    point = low.chart.point([share * t for t in low.coordinates], Fraction(1, 3**digits), scale)
+                with ctx.workprec(minimum.parametrisation.bits(minimum.coordinates)):
+                    point = minimum.parametrisation.point(
+                        [share * t for t in minimum.coordinates], Fraction(1, 3**digits), scale
+                    )
             except (NoEstimate, InputError):
                 continue
             yield point

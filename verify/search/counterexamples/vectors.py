@@ -13,7 +13,7 @@ from ...language.errors import TooLarge
 from ...language.statement import Statement
 from ...language.tree import Symbol, number, rational_value
 from ...numeric.estimates import Estimates, Measure, Point
-from .descent import Low
+from .descent import Minimum
 from .entries import Entries, sizes_text, small_sizes
 from .falsifier import Falsifier, Trial
 
@@ -86,10 +86,10 @@ class VectorFalsifier:
         for case in self._each(self._small):
             case.falsifier.survey(count // len(self._small), has_time, measure)
 
-    def near(self, low: Low) -> Certificate | None:
-        names = {real.name for real in low.chart.reals} | self._statement.scope.samples
+    def near(self, minimum: Minimum) -> Certificate | None:
+        names = {real.name for real in minimum.parametrisation.reals} | self._statement.scope.samples
         alike = (case for case in self._each(self._small) if case.entries.statement.domains.keys() == names)
-        return next((case.falsifier.near(low) for case in alike), None)
+        return next((case.falsifier.near(minimum) for case in alike), None)
 
     @property
     def _opened(self) -> list[_Case]:

@@ -11,7 +11,7 @@ from flint import fmpq
 
 from ...checker.evidence import Entry
 from ...checker.metrics.distances import MAX_CUTS, Cut, Distance, surplus
-from ...checker.metrics.symbolic_numbers import Row
+from ...checker.metrics.symbolic_numbers import ExactRow
 from .best_functions import nearby
 
 DIGITS = (2, 4, 8, 12, 20, 30, 45)  # of the denominators that the prices are rounded to
@@ -53,7 +53,7 @@ def _allowed_near(problem: Distance, side: int, taken: fmpq) -> list[fmpq]:
     return ends[max(after - 1, 0) : after + 1]
 
 
-def _solved(ones: list[Row], zeros: list[Row], tolerance: fmpq) -> tuple[list[tuple[fmpq, fmpq]], list[fmpq]]:
+def _solved(ones: list[ExactRow], zeros: list[ExactRow], tolerance: fmpq) -> tuple[list[tuple[fmpq, fmpq]], list[fmpq]]:
     """The place and the weight of each block, and each row's price. At the start, each row moves to its label."""
     rows = ones + zeros
     places, weights = [fmpq(row.label) for row in rows], [row.weight for row in rows]

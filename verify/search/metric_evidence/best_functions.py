@@ -7,12 +7,13 @@ from itertools import pairwise
 from flint import fmpq
 
 from ...checker.algebra.derivative import derivative
-from ...checker.algebra.ring import to_fraction as exactly
+from ...checker.arithmetic.intervals import to_fraction as exactly
+from ...checker.arithmetic.intervals import to_rational
 from ...checker.evidence import Entry
 from ...checker.metrics.chain_dp import Link, best_quadratic
 from ...checker.metrics.definitions import H
 from ...checker.metrics.maxima import Maximum
-from ...checker.metrics.symbolic_numbers import Combination, Real, on_row, rational, to_tree
+from ...checker.metrics.symbolic_numbers import Combination, ExactReal, on_row, to_tree
 from ...language.tree import Node, call
 from ...numeric.estimates import Estimates, Measure, to_fraction
 
@@ -22,8 +23,8 @@ DIGITS = (4, 12, 40)  # of the denominators, tried in turn until the bounds are 
 CLOSE = Fraction(1, 10**18)  # relative to the value
 
 
-def nearby(value: Real, digits: int) -> fmpq:
-    return rational(exactly(fmpq(value)).limit_denominator(10**digits))
+def nearby(value: ExactReal, digits: int) -> fmpq:
+    return to_rational(exactly(fmpq(value)).limit_denominator(10**digits))
 
 
 def function_evidence(problem: Maximum, measure: Measure) -> Entry:
@@ -52,7 +53,7 @@ def best_function(problem: Maximum, measure: Measure) -> tuple[list[fmpq], list[
 
     def at(trees: Sequence[Node], h: Sequence[fmpq]) -> list[fmpq]:
         values = (Estimates({H.name: to_tree(x)}, measure).value(tree) for tree, x in zip(trees, h, strict=True))
-        return [nearby(rational(to_fraction(value)), DIGITS[-1]) for value in values]
+        return [nearby(to_rational(to_fraction(value)), DIGITS[-1]) for value in values]
 
     h = [fmpq(0)] * len(payoffs)
     for _ in range(NEWTON_STEPS):
@@ -72,7 +73,7 @@ def best_function(problem: Maximum, measure: Measure) -> tuple[list[fmpq], list[
 def _within(problem: Maximum, digits: int) -> tuple[fmpq, list[Link]]:
     """The bound and the links, each rounded down if it is irrational."""
 
-    def below(value: Real) -> fmpq:
+    def below(value: ExactReal) -> fmpq:
         if not isinstance(value, Combination):
             return fmpq(value)
         return fmpq(max(Fraction(problem.reals.bounds(value).low) * 10**digits // 1, 0), 10**digits)

@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from ...checker.definedness import resolve
 from ...checker.evidence import Entry, Evidence
-from ...checker.finite.frames import is_over_functions
 from ...checker.metrics.distances import Distance
 from ...checker.metrics.maxima import Maximum
 from ...checker.outcomes import Undecided, Undefined
 from ...checker.region import Region
 from ...language.errors import InputError
+from ...language.functions import is_over_functions
 from ...language.samples import Sample
 from ...language.tree import ONE, Call, rational_value
 from ...numeric.estimates import Estimates, NoEstimate, NoValue

@@ -98,7 +98,7 @@ class Draft:
         return {part: proofs[part] for part in premises}
 
     def as_read(self, tree: Node, sort: str = "number") -> Node:
-        """The plain tree that the checker makes of this one's text."""
+        """The resolved tree that the checker makes of this one's text."""
         return resolve(self.prover.read(to_text(tree), sort), self.region)
 
     def relation(self, tree: Node) -> Call:

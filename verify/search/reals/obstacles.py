@@ -3,11 +3,12 @@
 from ...checker.definedness import resolve
 from ...checker.goals import Goal
 from ...checker.rules.reals import positive
+from ...language.formulas import is_strict
 from ...language.printing import to_text
 from ...language.tree import Call, Node, variables, walk
 from ...numeric.simplify import length, tidy
 from .drafts import attempt
-from .tactics.algebraic import gap_of, is_strict
+from .tactics.algebraic import gap_of
 
 MAX_SHOWN = 120  # characters of a subgoal
 MAX_SHOWN_FACT = 30
@@ -44,9 +45,9 @@ def _described(goal: Goal, whole: Goal) -> str | None:
     if goal.region.values or (goal.claim == whole.claim and goal.region.facts == whole.region.facts):
         return None
     with attempt():
-        plain = resolve(goal.claim, goal.region)
-        if isinstance(plain, Call) and plain.head[0] in "<>":
-            claim: Node = min(plain, positive(tidy(gap_of(plain), goal.region), is_strict(plain)), key=length)
+        resolved = resolve(goal.claim, goal.region)
+        if isinstance(resolved, Call) and resolved.head[0] in "<>":
+            claim: Node = min(resolved, positive(tidy(gap_of(resolved), goal.region), is_strict(resolved)), key=length)
             added = [to_text(fact) for fact in goal.region.facts if fact not in whole.region.facts]
             case = " and ".join(text for text in added if len(text) <= MAX_SHOWN_FACT)
             return to_text(claim) + (f", for {case}" if case else "") if length(claim) <= MAX_SHOWN else None

@@ -40,8 +40,16 @@ from .tactics.monotonicity import by_anchor, by_concavity, by_minimum, by_splitt
 from .tactics.one_variable import by_line
 from .tactics.positivstellensatz.combinations import by_combination, by_contradiction, by_squares
 from .tactics.sign_charts import by_sweep
-from .tactics.substitutions import by_angle, by_change, by_fewer_variables, by_separating, by_substitution, is_in_use
-from .tactics.symmetries import by_ordering, by_period
+from .tactics.substitutions import (
+    by_angle,
+    by_change,
+    by_fewer_variables,
+    by_ordering,
+    by_period,
+    by_separating,
+    by_substitution,
+    is_in_use,
+)
 
 MAX_DEPTH = 7
 MAX_NESTING = 48

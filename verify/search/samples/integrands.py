@@ -9,8 +9,8 @@ import numpy as np
 from ...checker.region import Region
 from ...checker.rules.samples.means import determines
 from ...checker.rules.samples.quantities import Quantity
-from ...checker.rules.samples.rows import Point, Rows, written
-from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables
+from ...checker.rules.samples.rows import RowPoint, Rows, written
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, substitute, variables
 from ...numeric.draws import Draws, Floats, draw
 
 ROWS = 5_000
@@ -61,7 +61,7 @@ class RowTable:
         facts = [*(fact for fact in self.region.facts if len(fact.free.intersection(measured)) < 2), *facts]
         return draw(facts, [*scalars, *names], self.region.integers, count, seed)
 
-    def pairs(self, function: Node, point: Point) -> Draws:
+    def pairs(self, function: Node, point: RowPoint) -> Draws:
         """Rows with their twins, which have the larger point."""
         order = Call("<", (point.symbol, self.rows.twins[point.symbol.name]))
         names = self.rows.used([function, order])
@@ -105,28 +105,28 @@ class RowTable:
             elif point.kind == "bin":
                 yield Term(call("/", ONE, point.bins), call("/", ONE, point.bins), {})
 
-    def centres(self, *terms: Term) -> list[Point | None]:
+    def centres(self, *terms: Term) -> list[RowPoint | None]:
         """The points at which to trade the label for its rate."""
         names = frozenset().union(*(variables(term.integrand) for term in terms))
         bounded = (self.rows.bounded(q, {}, {}) for q in self.rows.extremes if q.symbol.name in names)
         names = names.union(*map(variables, bounded))
         return [point for point in self.rows.points.values() if point.rate.name in names] or [None]
 
-    def centred(self, integrand: Node, centre: Point | None) -> Node:
+    def centred(self, integrand: Node, centre: RowPoint | None) -> Node:
         """An expression with the same mean, and with as little of the label left in it as can be."""
         if centre is None or (slope := self.label_slope(integrand, centre)) == ZERO:
             return integrand
         y = self.rows.labels[centre.sample]
         return written("x - slope*(y - rate)", x=integrand, slope=slope, y=y, rate=centre.rate)
 
-    def label_slope(self, integrand: Node, point: Point) -> Node:
+    def label_slope(self, integrand: Node, point: RowPoint) -> Node:
         """What a label of 1 adds, as nearly as a function of the point can say."""
         label = self.rows.labels[point.sample].name
         if label not in variables(integrand):
             return ZERO
         return self.moved(difference(*(substitute(integrand, {label: y}) for y in (ONE, ZERO))), point)
 
-    def moved(self, tree: Node, point: Point) -> Node:
+    def moved(self, tree: Node, point: RowPoint) -> Node:
         """With each column that is no function of the point replaced by its like at the point."""
         alike: dict[str, Node] = {}
         for name in variables(tree) & self.rows.columns.keys():
@@ -141,11 +141,3 @@ class RowTable:
                     else point.rate
                 )
         return substitute(tree, alike)
-
-
-def times(*factors: Node | Fraction | int) -> Node:
-    trees = [number(factor) if isinstance(factor, Fraction | int) else factor for factor in factors]
-    product, *others = [tree for tree in trees if tree != ONE] or [ONE]
-    for tree in others:
-        product = call("*", product, tree)
-    return product

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
@@ -12,8 +11,10 @@ from ...checker.goals import Goal
 from ...checker.region import Region
 from ...checker.rules.reals import ProofChecker
 from ...checker.rules.samples.averages import Averaging
+from ...checker.rules.samples.means import Fields
 from ...checker.rules.samples.premises import Premises
 from ...checker.work import Exhausted, forget, limited
+from ...language.formulas import times
 from ...language.printing import to_text
 from ...language.statement import Statement
 from ...language.tree import ZERO, Call, Node, call, variables
@@ -23,9 +24,9 @@ from ...numeric.simplify import length, tidy
 from ..certifier import Argument
 from ..reals.drafts import Proof, attempt
 from ..reals.prover import WORK_PER_STEP
-from .integrands import RowTable, times
+from .integrands import RowTable
 from .premises import premise_proofs, real_proof
-from .row_inequalities import Candidate, Lemmas
+from .row_inequalities import Candidate, RowInequalities
 
 PROOFS = 3
 MAX_QUANTITIES = 8
@@ -36,8 +37,6 @@ VIOLATION = 1e-7
 
 _SQUARED_ERROR = "mean((rate({S}, v) - v)**2 for v, y in {S})"
 _SHIFTED_BINS = "max(mean(h(v)*(y - v) for v, y in {S}) for h in lipschitz(1, abs(int_ce({S}))/4))"
-
-Record = dict[str, Any]
 
 
 def prove_on_samples(statement: Statement, base: Region, steps: int) -> Argument | None:
@@ -81,15 +80,15 @@ class _Search:
         self._table = RowTable(self._rows, averaging.goal.region)
         for quantity in self._rows.point_of:
             if quantity.use.head != "size":
-                self._ranges += Lemmas(self._table).ranges(quantity)
+                self._ranges += RowInequalities(self._table).ranges(quantity)
             if any(
                 quantity.symbol.name in variables(self._rows.integrand(q)) for q in self._rows.point_of if q != quantity
             ):
                 self._table = RowTable(self._rows, self._knowing(self._ranges).region)
         self._table = RowTable(self._rows, self._knowing(self._ranges).region)
 
-    def proof(self) -> tuple[Proof, Record] | None:
-        lemmas, candidates = Lemmas(self._table), list[Candidate]()
+    def proof(self) -> tuple[Proof, Fields] | None:
+        lemmas, candidates = RowInequalities(self._table), list[Candidate]()
         last = chain(lemmas.tangents(self._averaging.goal.claim, self._assumptions), lemmas.products())
         for more in ((), lemmas.comparisons(), last):
             candidates += more
@@ -116,9 +115,9 @@ class _Search:
     def _fact(self, lemma: Candidate, region: Region) -> Call:
         """As the checker will read it."""
         fact = Call(lemma.fact.head, tuple(self._neat(side, region) for side in lemma.fact.args))
-        plain = resolve(self._scalars.read(to_text(fact), "formula"), region)
-        assert isinstance(plain, Call)
-        return plain
+        resolved = resolve(self._scalars.read(to_text(fact), "formula"), region)
+        assert isinstance(resolved, Call)
+        return resolved
 
     def _chosen(self, candidates: list[Candidate]) -> list[Candidate] | None:
         """A few lemmas that leave no drawn point at which the claim fails. None if all of them leave one."""
@@ -165,9 +164,9 @@ class _Search:
         trees += [fact for name in self._rows.used(trees) for fact in self._rows.columns[name].facts]
         return frozenset().union(*map(variables, trees)).intersection(self._rows.quantities.by_name)
 
-    def _records(self, lemmas: list[Candidate]) -> tuple[list[Record], Candidate | None]:
+    def _records(self, lemmas: list[Candidate]) -> tuple[list[Fields], Candidate | None]:
         """The lemmas as the certificate holds them, up to the first that cannot be proved."""
-        records: list[Record] = []
+        records: list[Fields] = []
         for position, lemma in enumerate(lemmas):
             region, premises = self._knowing(lemmas[:position]).region, None
             with attempt():
@@ -178,7 +177,7 @@ class _Search:
             records.append(record | {"proofs": proofs})
         return records, None
 
-    def _record(self, lemma: Candidate, region: Region) -> Record:
+    def _record(self, lemma: Candidate, region: Region) -> Fields:
         def text(part: str | Node) -> str:
             return part if isinstance(part, str) else to_text(self._neat(part, region))
 
@@ -194,6 +193,6 @@ class _Search:
     def _neat(self, tree: Node, region: Region) -> Node:
         on_a_row = Premises(self._rows, region).of_any_row("defined", tree)[0].goal.region
         with attempt():
-            plain = resolve(tree, on_a_row)
-            return min(plain, tidy(plain, on_a_row), key=length)
+            resolved = resolve(tree, on_a_row)
+            return min(resolved, tidy(resolved, on_a_row), key=length)
         return tree

@@ -1,4 +1,4 @@
-"""Lemmas that the definitions and the claim suggest, and that hold on random rows. None is believed until proved."""
+"""Candidate inequalities between means, which the definitions and the claim suggest and which hold on random rows."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -12,11 +12,25 @@ from ...checker.algebra.derivative import derivative
 from ...checker.outcomes import Undecided
 from ...checker.rules.reals import larger_first
 from ...checker.rules.samples.quantities import Quantity
-from ...checker.rules.samples.rows import Point, written
-from ...language.tree import ONE, ZERO, Call, Node, call, difference, number, relations, variables
-from .forms import branches, relaxations, without_roots
-from .integrands import RowTable, Term, least_factor, times
-from .test_functions import Trial, Trials
+from ...checker.rules.samples.rows import RowPoint, written
+from ...language.formulas import relation_gap, times
+from ...language.tree import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    call,
+    difference,
+    number,
+    relations,
+    replaced,
+    variables,
+    walk,
+)
+from .integrands import RowTable, Term, least_factor
+from .trial_functions import TrialFunction, TrialFunctions
 
 MAX_BRANCHES = 8
 MAX_CHOICES = 100
@@ -31,17 +45,17 @@ class Candidate:
 
     fact: Call
     terms: tuple[tuple[Node, Term], ...]  # each with its weight
-    centre: Point | None = None
+    centre: RowPoint | None = None
 
     @property
     def constant(self) -> Node:
-        gap = difference(*(self.fact.args if self.fact.head == "==" else larger_first(self.fact)))
+        gap = relation_gap(self.fact)
         return call("+", gap, *(call("-", times(weight, term.value)) for weight, term in self.terms))
 
 
-class Lemmas:
+class RowInequalities:
     def __init__(self, table: RowTable) -> None:
-        self._table, self._trials = table, Trials(table)
+        self._table, self._trials = table, TrialFunctions(table)
         self._quantities = [quantity for quantity in table.rows.point_of if quantity.use.head != "size"]
 
     def ranges(self, quantity: Quantity) -> Iterator[Candidate]:
@@ -50,7 +64,7 @@ class Lemmas:
             if np.all(table.draws(q) >= 0):
                 yield Candidate(Call(">=", (q, ZERO)), ((ONE, table.value(quantity)),))
             return
-        below = self._trials.term(Trial(quantity, ZERO, ONE)) if functions else table.value(quantity)
+        below = self._trials.term(TrialFunction(quantity, ZERO, ONE)) if functions else table.value(quantity)
         for sign, term in ((1, below), (-1, table.value(quantity))):
             units = [ONE, *([functions.bound] if functions and sign < 0 else [])]
             for unit in units:
@@ -71,7 +85,7 @@ class Lemmas:
 
     def _compared(self, smaller: Quantity, above: Term, larger: Quantity) -> Iterator[Candidate]:
         trials = self._trials.suggested(larger, smaller, above) if larger.functions else []
-        belows: list[tuple[Term, Trial | None]] = [(self._trials.term(trial), trial) for trial in trials]
+        belows: list[tuple[Term, TrialFunction | None]] = [(self._trials.term(trial), trial) for trial in trials]
         if not larger.functions:
             is_priced = above.fields["kind"] == "prices" and larger in self._table.rows.prices
             belows = [(self._table.priced(larger, smaller) if is_priced else self._table.value(larger), None)]
@@ -81,7 +95,7 @@ class Lemmas:
                     yield from self._linear(sign, above, below, trial.scale if trial else ONE, centre)
                 yield from self._square(smaller, above, below, trial, centre)
 
-    def _linear(self, sign: int, above: Term, below: Term, scale: Node, centre: Point | None) -> Iterator[Candidate]:
+    def _linear(self, sign: int, above: Term, below: Term, scale: Node, centre: RowPoint | None) -> Iterator[Candidate]:
         """sign*M <= k*N, perhaps less a multiple of N**2; or sign*M <= N + k*cost."""
         table, smaller, n = self._table, above.value if sign > 0 else call("-", above.value), below.value
         low = sign * table.draws(table.centred(above.integrand, centre))
@@ -108,7 +122,7 @@ class Lemmas:
                 yield Candidate(fact, ((weight(multiple), below), *paid, (number(-sign), above)), centre)
 
     def _square(
-        self, smaller: Quantity, above: Term, below: Term, trial: Trial | None, centre: Point | None
+        self, smaller: Quantity, above: Term, below: Term, trial: TrialFunction | None, centre: RowPoint | None
     ) -> Iterator[Candidate]:
         """M**2 <= k*N: by Jensen's inequality, or by a trial that is scaled by M itself."""
         table, m = self._table, above.value
@@ -174,7 +188,7 @@ class Lemmas:
             elif fact.head != "==" and quantity.functions:
                 suggested = [(s, trial) for s, term in sources for trial in self._trials.suggested(quantity, s, term)]
                 terms += [self._trials.term(trial) for _, trial in suggested]
-                terms.append(self._trials.term(Trial(quantity, ZERO, ONE)))
+                terms.append(self._trials.term(TrialFunction(quantity, ZERO, ONE)))
             options.append([*terms, None] if quantity.symbol.name in inner else terms)
         for choice in product(*options):
             chosen = tuple((weight, term) for weight, term in zip(weights.values(), choice, strict=True) if term)
@@ -191,3 +205,46 @@ class Lemmas:
         return bool(
             draws.holds(Call(head, (call("+", *weighted, candidate.constant), ZERO)), TOLERANCE, TOLERANCE).all()
         )
+
+
+def relaxations(fact: Call, assumptions: Sequence[Node]) -> Iterator[Call]:
+    """The fact, and then the fact with a multiple of what an assumption leaves to spare taken from its room."""
+    yield fact
+    usable = [part for part in assumptions if isinstance(part, Call) and part.head in RELATIONS.keys() - {"!="}]
+    for assumption, factor in product(usable if fact.head != "==" else (), (1, 2, 4)):
+        spare = difference(*(assumption.args[::-1] if assumption.head == "==" else larger_first(assumption)))
+        larger, smaller = larger_first(fact)
+        yield Call("<=", (call("+", smaller, times(factor, spare)), larger))
+
+
+def branches(tree: Call) -> Iterator[Call]:
+    """The tree with each abs, min and max replaced by one of the values that it may take."""
+    for part in walk(tree):
+        if isinstance(part, Call) and part.head in ("abs", "min", "max"):
+            for value in (part.args[0], call("-", part.args[0])) if part.head == "abs" else part.args:
+                yield from branches(Call(tree.head, tuple(replaced(side, part, value) for side in tree.args)))
+            return
+    yield tree
+
+
+def without_roots(fact: Call) -> Call:
+    """A root has no tangent at 0. So cancel it with a square, and square both sides if it is a factor of one."""
+    for part in walk(fact):
+        match part:
+            case Call("**", (Call("sqrt", (inner,)), Number(exponent))) if exponent == 2:
+                return without_roots(Call(fact.head, tuple(replaced(side, part, inner) for side in fact.args)))
+    squares = tuple(map(_squared, fact.args))
+    return Call(fact.head, squares) if _roots(*squares) < _roots(*fact.args) else fact
+
+
+def _squared(tree: Node) -> Node:
+    match tree:
+        case Call("sqrt", (inner,)):
+            return inner
+        case Call("*" | "/" as head, parts):
+            return Call(head, tuple(map(_squared, parts)))
+    return call("**", tree, number(2))
+
+
+def _roots(*trees: Node) -> int:
+    return sum(isinstance(part, Call) and part.head == "sqrt" for tree in trees for part in walk(tree))

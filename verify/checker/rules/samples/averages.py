@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ....language.formulas import relation_gap
 from ....language.printing import to_text
 from ....language.statement import Statement
 from ....language.tree import ONE, RELATIONS, ZERO, Call, Node, call, difference, is_whole, variables
@@ -17,8 +18,8 @@ from ...goals import Goal
 from ...metrics.definitions import CORRELATION, Functions, Metric
 from ...outcomes import CertificateError, Undecided
 from ...region import Region
-from ..reals import Checked, ProofChecker, Step, larger_first
-from .means import Mean, Means, Record
+from ..reals import Checked, ProofChecker, Step
+from .means import Fields, Mean, Means
 from .premises import Premise, Premises
 from .quantities import OTHER_V, Quantities
 from .rows import Rows, facts, in_range, position_at, written
@@ -84,7 +85,7 @@ class Averaging:
                 )
         return found
 
-    def lemma(self, record: Record, region: Region) -> Lemma:
+    def lemma(self, record: Fields, region: Region) -> Lemma:
         """If constant + sum(weight*integrand) >= 0 on every row, then constant + sum(weight*value) >= 0."""
         premises = Premises(self.rows, region)
         means, listed = Means(premises), field(record, "terms", list)
@@ -95,7 +96,7 @@ class Averaging:
         fact = resolve(self.rows.quantities.scalars.read(field(record, "fact", str), "formula"), region)
         if not (isinstance(fact, Call) and fact.head in RELATIONS.keys() - {"!="}):
             raise CertificateError("a lemma is one inequality or equation")
-        gap = difference(*(fact.args if fact.head == "==" else larger_first(fact)))
+        gap = relation_gap(fact)
         total = call("+", constant, *(call("*", weight, mean.value) for weight, mean in terms))
         if not region.is_zero(difference(gap, total)):
             raise CertificateError(f"the terms do not add up to {to_text(fact)}")
@@ -110,7 +111,7 @@ class Averaging:
         return Lemma(fact, constant, terms, needed)
 
 
-def check_averages(statement: Statement, base: Region, averages: Record, closing: list[Step]) -> Averaged:
+def check_averages(statement: Statement, base: Region, averages: Fields, closing: list[Step]) -> Averaged:
     texts, records = field(averages, "auxiliary", list, []), field(averages, "lemmas", list)
     if max(len(texts), len(records)) > MAX_LEMMAS or not all(isinstance(text, str) for text in texts):
         raise CertificateError(f"a proof has at most {MAX_LEMMAS} lemmas, and its auxiliary quantities are text")

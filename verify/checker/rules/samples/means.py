@@ -15,10 +15,10 @@ from ...outcomes import CertificateError
 from ...region import Region
 from .premises import Premise, Premises
 from .quantities import Quantity
-from .rows import Point, facts, in_range, position_at, written
+from .rows import RowPoint, facts, in_range, position_at, written
 
 _Entry = TypeVar("_Entry")
-Record = dict[str, Any]
+Fields = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -36,24 +36,24 @@ class Means:
         self._premises, self._rows, self._region = premises, premises.rows, premises.region
         self._quantities = self._rows.quantities
 
-    def read(self, term: Record) -> Mean:
+    def read(self, term: Fields) -> Mean:
         return _named(term, "kind", _KINDS)(self, term)
 
-    def _value(self, term: Record) -> Mean:
+    def _value(self, term: Fields) -> Mean:
         quantity = _named(term, "of", self._quantities.by_name)
         return Mean(self._rows.integrand(quantity), "==", quantity.symbol)
 
-    def _replaced(self, term: Record) -> Mean:
+    def _replaced(self, term: Fields) -> Mean:
         mark = _named(term, "of", self._rows.replaced)
         size = self._quantities.size(term["of"])
         return Mean(mark, "==", call("/", ONE, size))
 
-    def _residual(self, term: Record) -> Mean:
+    def _residual(self, term: Fields) -> Mean:
         point = _named(term, "at", self._rows.points)
         g, y = self._function_of(point, term, "function"), self._rows.labels[point.sample]
         return Mean(written("g*(y - rate)", g=g, y=y, rate=point.rate), "==", ZERO)
 
-    def _calibrated(self, term: Record) -> Mean:
+    def _calibrated(self, term: Fields) -> Mean:
         quantity, point = _named(term, "of", self._quantities.by_name), _named(term, "at", self._rows.points)
         if quantity.use.head not in ("dce", "lower_dce"):
             raise CertificateError(f"{to_text(quantity.use)} is not a distance to calibration")
@@ -63,13 +63,13 @@ class Means:
             raise CertificateError("dce needs one calibrated prediction for each row, not a random one")
         return Mean(self._rows.distance(point.rate, quantity.sample), ">=", quantity.symbol)
 
-    def _prices(self, term: Record) -> Mean:
+    def _prices(self, term: Fields) -> Mean:
         quantity, priced = (_named(term, name, self._quantities.by_name) for name in ("of", "from"))
         if not {quantity, priced} <= self._rows.prices.keys():
             raise CertificateError("only lower_dce has prices")
         return Mean(self._rows.price(priced, quantity.sample), "==" if priced == quantity else "<=", quantity.symbol)
 
-    def _trial(self, term: Record) -> Mean:
+    def _trial(self, term: Fields) -> Mean:
         quantity = _named(term, "of", self._quantities.by_name)
         functions, point = quantity.functions, self._rows.point_of[quantity]
         if functions is None:
@@ -89,7 +89,7 @@ class Means:
             admissible = *self._premises.of_any_row("bound", *allowed), *self._between_rows(functions, point, g, term)
         return replace(mean, integrand=substitute(mean.integrand, {h.name: g}), premises=admissible + mean.premises)
 
-    def _of_a_mixture(self, quantity: Quantity, term: Record) -> Mean:
+    def _of_a_mixture(self, quantity: Quantity, term: Fields) -> Mean:
         """An indicator is 0 or 1, so its payoff is linear in it, and no mixture of indicators earns more."""
         off, on = (self._rows.payoff(quantity, h) for h in (ZERO, ONE))
         integrand = written("off + h*(on - off)", off=off, on=on, h=self._rows.any_h)
@@ -103,7 +103,7 @@ class Means:
         larger = written("(a + b + abs(a - b))/2", a=quantity.symbol, b=other.symbol)
         return Mean(integrand, "<=", larger, tuple(self._premises.of_each_row("opposite", *mirrored)))
 
-    def _between_rows(self, functions: Functions, point: Point, g: Node, term: Record) -> list[Premise]:
+    def _between_rows(self, functions: Functions, point: RowPoint, g: Node, term: Fields) -> list[Premise]:
         """What the class asks of g on two rows, the second of which has the larger prediction."""
         parts = {"g": g, "v": point.symbol, "p": position_at(functions, point.symbol)}
         conditions = [] if functions.position == V else ["p < p2"]
@@ -127,14 +127,14 @@ class Means:
         order = facts("0 < v < v2 < 1" if functions.infinite_ends else "v < v2", **parts)
         return premises + self._premises.of_two_rows(*(written(text, **parts) for text in conditions), given=order)
 
-    def scalar(self, record: Record, name: str) -> Node:
+    def scalar(self, record: Fields, name: str) -> Node:
         """A number that is defined, and the same on every row."""
         return resolve(self._quantities.scalars.read(field(record, name, str), "number"), self._region)
 
-    def _row_text(self, term: Record, name: str) -> Node:
+    def _row_text(self, term: Fields, name: str) -> Node:
         return self._quantities.statement_in(self._quantities.domains).read(field(term, name, str), "number")
 
-    def _function_of(self, point: Point, term: Record, name: str) -> Node:
+    def _function_of(self, point: RowPoint, term: Fields, name: str) -> Node:
         function = self._row_text(term, name)
         for used in sorted(variables(function) - self._quantities.scalars.domains.keys()):
             column = self._rows.columns.get(used)
@@ -153,7 +153,7 @@ _KINDS = {
 }
 
 
-def determines(point: Point, other: Point, region: Region) -> bool:
+def determines(point: RowPoint, other: RowPoint, region: Region) -> bool:
     """Whether rows that share the first point share the second."""
     if point == other or point.sample != other.sample:
         return point == other
@@ -163,7 +163,7 @@ def determines(point: Point, other: Point, region: Region) -> bool:
     return point.kind == "prediction" and other.kind in ("bin", "interval")
 
 
-def _named(record: Record, name: str, table: Mapping[str, _Entry]) -> _Entry:
+def _named(record: Fields, name: str, table: Mapping[str, _Entry]) -> _Entry:
     key = field(record, name, str)
     if key not in table:
         raise CertificateError(f"the field '{name}' is {key[:40]!r}, which is none of: {', '.join(table)}")

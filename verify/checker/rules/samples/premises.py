@@ -62,8 +62,8 @@ class Premises:
 
 
 def _defined(facts: Iterable[Node], region: Region) -> list[Call]:
-    plain: list[Node] = []
+    resolved: list[Node] = []
     for fact in facts:
         with suppress(Undecided, Undefined):
-            plain.append(resolve(fact, region))
-    return [fact for fact in plain if isinstance(fact, Call)]
+            resolved.append(resolve(fact, region))
+    return [fact for fact in resolved if isinstance(fact, Call)]

@@ -7,7 +7,7 @@ from itertools import count, takewhile
 
 from ....language.domains import Range, Samples
 from ....language.errors import TooLarge
-from ....language.functions import FUNCTIONS
+from ....language.functions import FUNCTIONS, is_over_functions
 from ....language.statement import Statement
 from ....language.tree import (
     MAXIMUM,
@@ -25,7 +25,6 @@ from ....language.tree import (
     variables,
     walk,
 )
-from ...finite.frames import is_over_functions
 from ...metrics.definitions import CORRELATION, Functions, H, Metric, V, Y, definition, is_over_rows
 from ...metrics.extrema import as_metrics
 from ...work import spend

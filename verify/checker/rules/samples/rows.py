@@ -34,7 +34,7 @@ def facts(formula: str, **parts: Node) -> tuple[Call, ...]:
 
 
 @dataclass(frozen=True)
-class Point:
+class RowPoint:
     """A number in [0, 1] for each row: its prediction, the centre of its bin or interval, or a calibrated u."""
 
     symbol: Symbol
@@ -48,7 +48,7 @@ class Point:
 @dataclass(frozen=True)
 class Column:
     facts: tuple[Call, ...] = ()
-    point: Point | None = None  # the column is a function of this point
+    point: RowPoint | None = None  # the column is a function of this point
     maximiser: Quantity | None = None  # the column is this quantity's best h, at that point
 
 
@@ -56,9 +56,9 @@ class Rows:
     def __init__(self, quantities: Quantities) -> None:
         self.quantities = quantities
         self.columns: dict[str, Column] = {}
-        self.points: dict[str, Point] = {}
+        self.points: dict[str, RowPoint] = {}
         self.labels: dict[str, Symbol] = {}
-        self.predictions: dict[str, Point] = {}
+        self.predictions: dict[str, RowPoint] = {}
         self.replaced: dict[str, Symbol] = {}  # 1 on the one row that replace_one may change, and 0 elsewhere
         for name in quantities.samples:
             self._add_sample(name)
@@ -101,7 +101,7 @@ class Rows:
     def distance(self, place: Node, sample: str) -> Node:
         return written("abs(u - v)", u=place, v=self.predictions[sample].symbol)
 
-    def is_in_class(self, g: Node, functions: Functions, point: Point) -> bool:
+    def is_in_class(self, g: Node, functions: Functions, point: RowPoint) -> bool:
         """Whether g is, at this point, the best h of some maximum over the same functions."""
         return any(h == g and (q.functions, at) == (functions, point) for (q, at), h in self.best.items())
 
@@ -192,7 +192,7 @@ class Rows:
         within = "0 < x < 1" if domain.kind == "interior_sample" else "0 <= x <= 1"
         self.predictions[name] = self._add_point("v", "prediction", name, within)
 
-    def _own_point(self, quantity: Quantity) -> Point:
+    def _own_point(self, quantity: Quantity) -> RowPoint:
         """What a maximum's h is a function of, or what a distance is measured from."""
         sample, functions, head = quantity.sample, quantity.functions, quantity.use.head
         v = self.predictions[sample].symbol
@@ -212,10 +212,10 @@ class Rows:
         self.columns[symbol.name] = Column(facts(formula, x=symbol) if formula else ())
         return symbol
 
-    def _add_point(self, stem: str, kind: Kind, sample: str, within: str, **parts: Node) -> Point:
+    def _add_point(self, stem: str, kind: Kind, sample: str, within: str, **parts: Node) -> RowPoint:
         symbol = self.quantities.variable(f"{stem}_{sample}")
         rate = symbol if kind in ("dce", "lower_dce") else self.quantities.variable(f"rate_{symbol.name}")
-        point = Point(symbol, kind, sample, rate, parts.get("bins", ONE), parts.get("width", ZERO))
+        point = RowPoint(symbol, kind, sample, rate, parts.get("bins", ONE), parts.get("width", ZERO))
         self.points[symbol.name] = point
         self.columns[symbol.name] = Column(facts(within, x=symbol, **parts), point)
         if rate != symbol:  # the row itself counts towards the rate
@@ -224,7 +224,7 @@ class Rows:
             )
         return point
 
-    def _add_maximiser(self, quantity: Quantity, point: Point) -> Symbol:
+    def _add_maximiser(self, quantity: Quantity, point: RowPoint) -> Symbol:
         assert quantity.functions
         h = self.quantities.variable(f"h_{quantity.symbol.name}_at_{point.symbol.name}")
         self.columns[h.name] = Column(in_range(quantity.functions, h), point, quantity)
@@ -267,7 +267,7 @@ def _between(functions: Functions, g: Node, a: Node, h: Node, b: Node) -> tuple[
     return facts(formula, g=g, h=h, a=position_at(functions, a), b=position_at(functions, b)) if formula else ()
 
 
-def _is_alike(point: Point, own: Point, other: Point, parents: Point) -> bool:
+def _is_alike(point: RowPoint, own: RowPoint, other: RowPoint, parents: RowPoint) -> bool:
     """Whether the two points are the same function of the predictions `own` and `parents`."""
     is_shared = point.kind == other.kind and point.kind in ("prediction", "bin") and point.bins == other.bins
     return is_shared and (point.sample, other.sample) == (own.sample, parents.sample)

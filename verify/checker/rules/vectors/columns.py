@@ -40,7 +40,7 @@ MAX_QUANTITIES = 24
 
 
 @dataclass(frozen=True)
-class Quantity:
+class Aggregate:
     kind: str  # SUM_OF, MINIMUM or MAXIMUM; ENTRY for a named index; VECTOR_OF for terms that only need a value
     term: Node  # in the columns; for ENTRY, the index
     name: str
@@ -63,7 +63,7 @@ class Columns:
         self.twins = {
             name: self._variable(f"other_{name}", whole=name == self.index.name) for name in sorted(self.names)
         }
-        self.quantities: list[Quantity] = []  # each after those that it uses
+        self.quantities: list[Aggregate] = []  # each after those that it uses
         self.named: dict[str, dict[Symbol, Symbol]] = {}  # for each named index, what the columns are there
         # Each with the number of quantities that it and the earlier ones need.
         self.guards = [(self._abstracted(guard), len(self.quantities)) for guard in statement.guards]
@@ -139,7 +139,7 @@ class Columns:
             self.meanings[there[column].name] = Call(ENTRY, (vector, index))
         return there[column]
 
-    def _quantity(self, kind: str, term: Node) -> Quantity:
+    def _quantity(self, kind: str, term: Node) -> Aggregate:
         for known in self.quantities:
             if (known.kind, known.term) == (kind, term):
                 return known
@@ -147,7 +147,7 @@ class Columns:
             raise TooLarge(f"a proof for every length uses at most {MAX_QUANTITIES} sums and extremes")
         stem = {SUM_OF: "S", MINIMUM: "m", MAXIMUM: "M", ENTRY: "at", VECTOR_OF: "terms"}[kind]
         serial = 1 + sum(known.kind == kind for known in self.quantities)
-        self.quantities.append(Quantity(kind, term, self._variable(f"{stem}_{serial}").name))
+        self.quantities.append(Aggregate(kind, term, self._variable(f"{stem}_{serial}").name))
         return self.quantities[-1]
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any
 
+from ....language.formulas import relation_gap, times
 from ....language.printing import to_text
 from ....language.statement import Statement
 from ....language.tree import (
@@ -32,8 +32,8 @@ from ...fields import field
 from ...goals import Goal
 from ...outcomes import CertificateError
 from ...region import Region
-from ..reals import Checked, ProofChecker, Step, larger_first
-from .columns import Columns, Quantity
+from ..reals import Checked, ProofChecker, Step
+from .columns import Aggregate, Columns
 from .lengths import real_statement
 
 MAX_STEPS = 200
@@ -74,7 +74,7 @@ class Termwise:
         return self.goal.region
 
     @property
-    def known(self) -> list[Quantity]:
+    def known(self) -> list[Aggregate]:
         return self.columns.quantities[: self.defined]
 
     @property
@@ -132,17 +132,17 @@ class Termwise:
         degrees = {len(factors) for _, factors in terms}
         if fact.head == "!=" or degrees not in ({1}, {2}):
             raise CertificateError("a sum gives an inequality or equation, from single terms or from pairs")
-        total = call("+", *(_product(weight, *(value for _, value in factors)) for weight, factors in terms))
-        gap = difference(*(fact.args if fact.head == "==" else larger_first(fact)))
+        total = call("+", *(times(weight, *(value for _, value in factors)) for weight, factors in terms))
+        gap = relation_gap(fact)
         if not self.region.is_zero(difference(gap, total)):
             raise CertificateError(f"the terms do not add up to {to_text(fact)}")
         region, guards = self.region, self._within_extremes()
         if degrees == {1}:
-            summand = call("+", *(_product(weight, term) for weight, [(term, _)] in terms))
+            summand = call("+", *(times(weight, term) for weight, [(term, _)] in terms))
         else:
             twins = self.columns.twins
             pairs = [(w, a, b) for w, factors in terms for (a, _), (b, _) in (factors, factors[::-1])]
-            summand = call("+", *(_product(weight, a, substitute(b, twins)) for weight, a, b in pairs))
+            summand = call("+", *(times(weight, a, substitute(b, twins)) for weight, a, b in pairs))
             region = region.assuming(*(Call(f.head, tuple(substitute(s, twins) for s in f.args)) for f in region.facts))
         premise = Goal(region, Call(fact.head.replace("<", ">"), (summand, ZERO)), guards)
         if not field(step, "each", bool, False):
@@ -212,10 +212,6 @@ _RULES: dict[str, Callable[[Termwise, Step], Move]] = {
 
 def _is_index(index: Node, length: Node) -> tuple[Call, ...]:
     return Call(">=", (index, ZERO)), Call("<", (index, length))
-
-
-def _product(*factors: Node) -> Node:
-    return reduce(lambda left, right: call("*", left, right), [f for f in factors if f != ONE] or [ONE])
 
 
 def check_termwise(statement: Statement, steps: list[Any], closing: list[Step]) -> tuple[Termwise, list[Checked]]:

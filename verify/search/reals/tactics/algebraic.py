@@ -1,4 +1,4 @@
-"""Algebraic tactics. Each yields proofs of one plain relation."""
+"""Algebraic tactics. Each yields proofs of one resolved relation."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -11,6 +11,7 @@ from ....checker.algebra.normal_form import expanded, factored
 from ....checker.algebra.terms import UNIT, Monomial, Terms, quotient_tree, scaled, sum_tree
 from ....checker.goals import Goal
 from ....checker.rules.reals import INCREASING, larger_first, positive, signs_term_by_term
+from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import (
     ONE,
@@ -37,10 +38,6 @@ SHORT_ROOT = 12  # characters
 def gap_of(claim: Call) -> Node:
     """What an inequality says is not negative."""
     return difference(*larger_first(claim))
-
-
-def is_strict(claim: Call) -> bool:
-    return 0 not in RELATIONS[claim.head]
 
 
 def irreducible_terms(draft: Draft, claim: Call) -> Terms:

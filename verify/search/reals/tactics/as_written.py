@@ -5,9 +5,10 @@ from typing import TypeGuard
 
 from ....checker.algebra.normal_form import expanded
 from ....checker.rules.reals import larger_first, positive
+from ....language.formulas import is_strict
 from ....language.tree import HALF, Call, Node, call, number, walk
 from ..drafts import Draft, Proof
-from .algebraic import gap_of, increasing, is_strict
+from .algebraic import gap_of, increasing
 
 
 def by_written_exponential(draft: Draft, claim: Call) -> Iterator[Proof]:

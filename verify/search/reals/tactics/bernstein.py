@@ -11,10 +11,11 @@ from functools import reduce
 from ....checker.algebra.terms import sum_tree
 from ....checker.rules.reals import positive
 from ....checker.work import spend
+from ....language.formulas import is_strict
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables
 from ....numeric.simplify import bounds_on, by_powers, tidy
 from ..drafts import Draft, Proof
-from .algebraic import irreducible_terms, is_strict, rewritten
+from .algebraic import irreducible_terms, rewritten
 from .monotonicity import tightest
 
 MAX_DEGREE = 8

@@ -10,12 +10,13 @@ from ....checker.arithmetic.intervals import Interval, to_ball
 from ....checker.arithmetic.taylor import ORDERS, Box
 from ....checker.rules.boxes import SETTLED, Boxes
 from ....checker.rules.reals import positive
+from ....language.formulas import is_strict
 from ....language.tree import Call, Symbol, substitute, variables
 from ....numeric.closed_forms import simplest_between
 from ....numeric.probes import BITS, Ball, Probes
 from ....numeric.simplify import bounds_on
 from ..drafts import Draft, Proof, Stuck
-from .algebraic import gap_of, is_strict
+from .algebraic import gap_of
 from .monotonicity import smooth
 
 MAX_HALVINGS = 44  # of each variable's range

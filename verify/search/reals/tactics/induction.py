@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ....checker.rules.calculus import Stairs
+from ....checker.rules.calculus import Induction
 from ....checker.rules.reals import larger_first, positive
+from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import Call, Node, Symbol, call, number, walk
 from ....numeric.simplify import tidy
 from ..drafts import Draft, Proof, Stuck, attempt
-from .algebraic import gap_of, increasing, is_strict
+from .algebraic import gap_of, increasing
 
 FIRST_FEW = 8
 
@@ -36,7 +37,7 @@ def _under_factorials(tree: Node) -> set[str]:
 
 def _climbed(draft: Draft, claim: Call, name: str, first: Fraction) -> Proof:
     fact = positive(draft.as_read(gap_of(claim)), is_strict(claim))
-    premises = Stairs(fact.args[0], is_strict(claim), name, number(first)).premises(draft.region)
+    premises = Induction(fact.args[0], is_strict(claim), name, number(first)).premises(draft.region)
     rise = Draft(draft.prover, premises["rise"], draft.depth)
     simple = tidy(gap_of(rise.relation(rise.goal.claim)), rise.region)
     if _under_factorials(simple):

@@ -13,12 +13,13 @@ from ....checker.definedness import resolve
 from ....checker.outcomes import Undecided
 from ....checker.rules.calculus import ENDLESS, Chord, Segment
 from ....checker.rules.reals import positive
+from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import HALF, ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables, walk
 from ....numeric.closed_forms import simplest_between
 from ....numeric.simplify import bounds_on, length, roots, tidy
 from ..drafts import Draft, Proof, Stuck, attempt
-from .algebraic import gap_of, irreducible_terms, is_exponential, is_strict, rewritten
+from .algebraic import gap_of, irreducible_terms, is_exponential, rewritten
 
 MAX_ANCHORS = 3  # tried for one variable
 
@@ -269,14 +270,14 @@ def by_splitting(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 
 def _cuts(draft: Draft, gap: Node, name: str) -> tuple[list[Node], list[Node]]:
-    """Those that the gap suggests, and plain ones."""
+    """Those that the gap suggests, and simple ones."""
     slope = derivative(gap, name)
     bend = tidy(derivative(slope, name), draft.region)
     bends = [root for tree in (bend, derivative(bend, name)) for root in roots(tree, name, draft.region)]
     turns = [p for p in (*landmarks(draft, gap, name), *bends) if draft.seen_signs(substitute(slope, {name: p})) == {0}]
     turns.sort(key=lambda place: draft.seen_signs(substitute(gap, {name: place})) == {0})
-    interval, plain = draft.region.enclose(Symbol(name)), [ZERO, ONE, number(-1)]
+    interval, simple = draft.region.enclose(Symbol(name)), [ZERO, ONE, number(-1)]
     if isinstance(interval.low, Fraction) and isinstance(interval.high, Fraction):
         third = (interval.high - interval.low) / 3
-        plain[1:] = [number(simplest_between(interval.low + third, interval.high - third))]
-    return turns + bends, list(plain)
+        simple[1:] = [number(simplest_between(interval.low + third, interval.high - third))]
+    return turns + bends, list(simple)

@@ -18,13 +18,14 @@ from ....checker.arithmetic.intervals import Interval, to_ball
 from ....checker.rules.boxes import Boxes
 from ....checker.rules.calculus import ENDLESS
 from ....checker.rules.reals import positive
+from ....language.formulas import is_strict
 from ....language.tree import ONE, Call, Node, Symbol, call, number, substitute, variables, walk
 from ....numeric.balls import middle
 from ....numeric.closed_forms import closed_forms, simplest_between
 from ....numeric.probes import BITS, Ball, Probes, sign_of
 from ....numeric.simplify import bounds_on, roots
 from ..drafts import Draft, Proof, Stuck, attempt
-from .algebraic import gap_of, irreducible_terms, is_strict, rewritten
+from .algebraic import gap_of, irreducible_terms, rewritten
 from .boxes import MAX_BOXES, covered
 from .monotonicity import anchored, concave, divided, isolating_divisor, smooth
 
@@ -85,7 +86,7 @@ class _Line:
         inverse = [(base, -exponent) for base, exponent in largest]
         unit, ratio = sum_tree({largest: terms[largest]}), {monomial((*p, *inverse)): c for p, c in terms.items()}
         form = sum_tree(scaled(ratio, 1 / terms[largest]))
-        for reach in _REACHES if len(terms) > 2 and _has_wave(self._gap) else ():
+        for reach in _REACHES if len(terms) > 2 and _has_sinusoid(self._gap) else ():
             tail = Call(">" if end.side > 0 else "<", (Symbol(self._name), number(end.side * reach)))
             if draft.region.assuming(tail).truth(Call("and", (positive(form, True), positive(unit, True)))):
 
@@ -124,7 +125,7 @@ class _Line:
         return self._draft.by_cases(Call(">=", (Symbol(self._name), place)))
 
     def _divisors(self) -> list[Node]:
-        """Where the gap is smooth, each plain derivative is less tight. Elsewhere the logarithms must go."""
+        """Where the gap is smooth, each ordinary derivative is less tight. Elsewhere the logarithms must go."""
         with attempt():
             if divisor := isolating_divisor(self._draft, self._claim, self._name):
                 if not all(self._value_at(self._gap, end) == 0 for end in self._hard_ends):
@@ -207,7 +208,7 @@ class _Line:
         return [arb(point.mid()) for point in below + ([] if high is not None else [start + o for o in _OFFSETS])]
 
 
-def _has_wave(tree: Node) -> bool:
+def _has_sinusoid(tree: Node) -> bool:
     """Then no derivative is simpler."""
     return any(isinstance(part, Call) and part.head in ("sin", "cos") for part in walk(tree))
 

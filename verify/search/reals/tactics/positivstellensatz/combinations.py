@@ -12,13 +12,14 @@ from itertools import combinations, groupby
 from .....checker.algebra.normal_form import expanded
 from .....checker.algebra.terms import UNIT, Terms, primitive, scaled, sum_tree
 from .....checker.rules.reals import larger_first, positive
+from .....language.formulas import is_strict
 from .....language.printing import to_text
 from .....language.tree import ZERO, Call, Node, Symbol, call, difference, number, variables, walk
 from .....numeric.closed_forms import simplest_between
 from .....numeric.probes import TRANSCENDENTAL, Mismatched
 from .....numeric.simplify import length, tidy
 from ...drafts import Draft, Proof, Stuck, attempt
-from ..algebraic import gap_of, is_strict
+from ..algebraic import gap_of
 from .products import Atoms, Product, products
 from .programs import promising_squares, vanishing_sum
 

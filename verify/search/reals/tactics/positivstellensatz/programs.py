@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from .....checker.algebra.ring import to_fraction
+from .....checker.arithmetic.intervals import to_fraction
 from .....checker.work import spend
 from ...drafts import Stuck
 from .products import Polynomial, Product

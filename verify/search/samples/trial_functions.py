@@ -13,15 +13,16 @@ from ...checker.metrics.definitions import Functions
 from ...checker.outcomes import Undecided
 from ...checker.rules.samples.quantities import Quantity
 from ...checker.rules.samples.rows import position_at, written
+from ...language.formulas import times
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, substitute, variables, walk
 from ...numeric.draws import Draws, Floats
-from .integrands import NOISE, RowTable, Term, least_factor, times
+from .integrands import NOISE, RowTable, Term, least_factor
 
 _STEPS = 16  # of h, at which a payoff's curvature is measured
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialFunction:
     """scale*shape is in the class of the quantity. `pace`, times the scale, is the slope or variation that shows it."""
 
     quantity: Quantity
@@ -31,20 +32,20 @@ class Trial:
     opposite: Quantity | None = None
 
 
-class Trials:
+class TrialFunctions:
     def __init__(self, table: RowTable) -> None:
         self._table, self._rows = table, table.rows
         self._pairs = cache(table.pairs)
         self._fitted = cache(self._fit)
         self.curvature = cache(self._curvature)
 
-    def suggested(self, quantity: Quantity, source: Quantity, term: Term) -> list[Trial]:
+    def suggested(self, quantity: Quantity, source: Quantity, term: Term) -> list[TrialFunction]:
         """For a maximum that is to exceed the mean of a term, which is the source's."""
         shapes = dict.fromkeys(self._shapes(quantity, source, term))
         signed = (signed for shape in shapes for signed in (shape, call("-", shape)))
         return [trial for shape in signed for trial in self._fitted(quantity, source.functions, shape)]
 
-    def term(self, trial: Trial, estimate: Node | None = None) -> Term:
+    def term(self, trial: TrialFunction, estimate: Node | None = None) -> Term:
         quantity, g, h = trial.quantity, times(trial.scale, trial.shape), self._rows.any_h
         fields: dict[str, str | Node] = {"kind": "trial", "of": quantity.symbol.name, "function": g}
         payoff, value = self._rows.payoff(quantity, h), quantity.symbol
@@ -94,20 +95,20 @@ class Trials:
             if centre.rate != centre.symbol:
                 yield from (self._table.moved(shape, point) for shape in (error, call("sign", error)))
 
-    def _fit(self, quantity: Quantity, source: Functions | None, shape: Node) -> list[Trial]:
+    def _fit(self, quantity: Quantity, source: Functions | None, shape: Node) -> list[TrialFunction]:
         functions = quantity.functions
         assert functions
         if self._rows.is_in_class(shape, functions, self._rows.point_of[quantity]):
-            return [Trial(quantity, shape, ONE)]
+            return [TrialFunction(quantity, shape, ONE)]
         values = self._table.draws(shape)
         if functions.kind in ("bounded", "binned"):
-            return self._scaled(Trial(quantity, shape, ONE), source, None)
+            return self._scaled(TrialFunction(quantity, shape, ONE), source, None)
         v = self._rows.point_of[quantity].symbol
         pairs = self._pairs(shape, self._rows.point_of[quantity])
         first, second = pairs(shape), pairs(substitute(shape, self._rows.twins))
         rise, run = second - first, self._rise(pairs, position_at(functions, v))
         slope = least_factor(abs(rise), run) if functions.kind != "lipschitz" else None
-        trial = Trial(quantity, shape, ONE)
+        trial = TrialFunction(quantity, shape, ONE)
         if functions.kind == "lipschitz":
             return self._scaled(trial, source, pairs)
         if functions.kind == "monotone":
@@ -121,12 +122,14 @@ class Trials:
         paces += [] if slope is None else [times(slope, v)]
         opposites = [None] if np.all(values >= -NOISE) else self._opposites(quantity)
         masses = ((pace, least_factor(abs(first) + self._rise(pairs, pace) + abs(second), 2)) for pace in paces[:1])
-        return [Trial(quantity, shape, number(1 / m), pace, other) for pace, m in masses if m for other in opposites]
+        return [
+            TrialFunction(quantity, shape, number(1 / m), pace, other) for pace, m in masses if m for other in opposites
+        ]
 
     def _rise(self, pairs: Draws, tree: Node) -> Floats:
         return pairs(substitute(tree, self._rows.twins)) - pairs(tree)
 
-    def _scaled(self, trial: Trial, source: Functions | None, pairs: Draws | None) -> list[Trial]:
+    def _scaled(self, trial: TrialFunction, source: Functions | None, pairs: Draws | None) -> list[TrialFunction]:
         """The largest scale that keeps the shape within the bound and, if there are pairs, the Lipschitz constant."""
         functions, draws = trial.quantity.functions, self._table.draws
         assert functions

@@ -4,17 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from fractions import Fraction
 from itertools import pairwise
 
-from ...checker.arithmetic.intervals import Interval
-from ...language.statement import Statement
-from ...language.tree import variables
-from ...numeric.balls import Ball, Values, ball
-from ...numeric.estimates import Measure, NoEstimate, NoValue
-from ..counterexamples.descent import BOTTOM, OUTSIDE, Low
-from ..counterexamples.local_search import Landscape
-from ..counterexamples.points import Space, contains
+from ..checker.arithmetic.intervals import Interval
+from ..language.printing import to_text
+from ..language.statement import Statement
+from ..language.tree import variables
+from ..numeric.balls import Ball, Values, ball
+from ..numeric.closed_forms import closed_forms
+from ..numeric.estimates import Measure, NoEstimate, NoValue
+from .counterexamples.descent import BOTTOM, OUTSIDE, Minimum
+from .counterexamples.local_search import CompiledStatement
+from .counterexamples.points import Space, contains
 
 FARTHEST, NEAREST = 1e7, 1e-12  # constants are looked for between these magnitudes
 PROBING_STARTS = 12
@@ -31,14 +34,14 @@ class NoThreshold(Exception):
 class Threshold:
     value: float  # infinite if the claim seems to fail for every value
     direction: int  # 1 if the claim holds above it, and -1 if below
-    low: Low  # the point that sets it
+    minimum: Minimum  # the point that sets it
 
 
 class Thresholds:
     def __init__(self, statement: Statement, name: str, space: Space, range: Interval, measure: Measure | None) -> None:
         self._name, self._range = name, range
-        self._landscape = Landscape(statement, space, measure, varying=frozenset({name}))
-        compiler = self._landscape.compiler
+        self._compiled = CompiledStatement(statement, space, measure, varying=frozenset({name}))
+        compiler = self._compiled.compiler
         self._claim = compiler.slack(statement.claim, relative=False)
         moving = (guard for guard in statement.guards if variables(guard) > {name})
         self._guards = [compiler.slack(guard, relative=False) for guard in moving]
@@ -47,19 +50,21 @@ class Thresholds:
 
     def worst(self, work: float) -> Threshold:
         self._orient()
-        descent, height = self._landscape.descent, self._landscape.within(self._height)
-        lows = []
-        for _, low in descent.lows([height], work, tolerance=1e-5):
-            lows.append(low)
-            if low.height <= BOTTOM:
-                return Threshold(self._direction * math.inf, self._direction, low)
-        end = self._landscape.compiler.work + work / 2
-        lowest = sorted(lows, key=lambda low: low.height)[:POLISHED]
-        low = min((descent.lowered(low, height, 1e-13, end) for low in lowest), key=lambda low: low.height)
-        if low.height >= OUTSIDE:
+        descent, height = self._compiled.descent, self._compiled.within(self._height)
+        minima = []
+        for _, minimum in descent.minima([height], work, tolerance=1e-5):
+            minima.append(minimum)
+            if minimum.height <= BOTTOM:
+                return Threshold(self._direction * math.inf, self._direction, minimum)
+        end = self._compiled.compiler.work + work / 2
+        lowest = sorted(minima, key=lambda minimum: minimum.height)[:POLISHED]
+        minimum = min(
+            (descent.lowered(minimum, height, 1e-13, end) for minimum in lowest), key=lambda minimum: minimum.height
+        )
+        if minimum.height >= OUTSIDE:
             raise NoThreshold("The claim could not be evaluated at any point.")
-        value = math.inf if low.height <= BOTTOM else math.sinh(-low.height) * NEAREST
-        return Threshold(self._direction * value, self._direction, low)
+        value = math.inf if minimum.height <= BOTTOM else math.sinh(-minimum.height) * NEAREST
+        return Threshold(self._direction * value, self._direction, minimum)
 
     def _orient(self) -> None:
         """Find on which side the claim holds. Positive values come first, since sqrt(C) or C**2 may be meant."""
@@ -85,12 +90,12 @@ class Thresholds:
             return 0
 
         for _ in range(PROBING_STARTS):
-            self._landscape.descent.start(self._landscape.within(counted))
+            self._compiled.descent.start(self._compiled.within(counted))
         return turns
 
     def _room(self, values: Values, constant: float) -> Ball:
         """Negative only if the claim fails by more than the noise."""
-        self._landscape.compiler.work += 0.2
+        self._compiled.compiler.work += 0.2
         values[self._name] = ball(Fraction(constant))
         inside = None
         for guard in self._guards:
@@ -125,3 +130,30 @@ class Thresholds:
             if fails:
                 return BOTTOM
         return BOTTOM if self._direction * here > FARTHEST else -math.asinh(self._direction * here / NEAREST)
+
+
+ZERO_BELOW = 1e-9
+
+
+def recognised(value: float) -> list[str]:
+    """A constant that is only approached in a limit is estimated less well, so the error allowed rises."""
+    for error in (1e-10, 1e-7, 1e-5, 1e-3):
+        if forms := closed_forms(value, error * abs(value) + ZERO_BELOW / 100):
+            return list(map(to_text, forms))
+    return []
+
+
+def beyond(value: float, side: int, digits: int) -> str:
+    """The first decimal of that many digits that is clearly on that side of the value."""
+    if abs(value) < ZERO_BELOW:
+        return f"{Decimal(side).scaleb(1 - digits):f}"
+    unit = 10.0 ** (math.floor(math.log10(abs(value)) + 1e-4) + 1 - digits)
+    moved = Decimal(value + side * unit / 8).quantize(
+        Decimal(f"{unit:.0e}"), ROUND_CEILING if side > 0 else ROUND_FLOOR
+    )
+    return f"{moved.normalize() + 0:f}"
+
+
+def whole_beyond(value: float, side: int, or_equal: bool) -> str:
+    shifted = side * value + (-1 if or_equal else 1) * 1e-7
+    return str(side * math.ceil(shifted))

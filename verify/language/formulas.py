@@ -1,0 +1,34 @@
+"""Small operations on formulas, sums and products."""
+
+from fractions import Fraction
+from functools import reduce
+
+from .tree import ONE, RELATIONS, Call, Node, call, difference, number, relations
+
+
+def conjuncts(formula: Node) -> list[Node]:
+    if isinstance(formula, Call) and formula.head == "and":
+        return [conjunct for part in formula.args for conjunct in conjuncts(part)]
+    return [formula]
+
+
+def relation_gap(relation: Call) -> Node:
+    """The larger side of an inequality less the smaller; of any other relation, the left less the right."""
+    return difference(*relation.args[:: -1 if relation.head[0] == "<" else 1])
+
+
+def is_strict(formula: Node) -> bool:
+    return any(0 not in RELATIONS[relation.head] for relation in relations(formula))
+
+
+def signed_terms(tree: Node, sign: int = 1) -> list[tuple[Node, int]]:
+    """The terms of a sum, each with 1 if it is added and -1 if it is subtracted."""
+    if isinstance(tree, Call) and tree.head in ("+", "-"):
+        return [term for part in tree.args for term in signed_terms(part, sign if tree.head == "+" else -sign)]
+    return [(tree, sign)]
+
+
+def times(*factors: Node | Fraction | int) -> Node:
+    """A product, without its factors of 1."""
+    trees = (number(factor) if isinstance(factor, Fraction | int) else factor for factor in factors)
+    return reduce(lambda left, right: call("*", left, right), [tree for tree in trees if tree != ONE] or [ONE])

@@ -1,1 +1,0 @@
-"""Estimates of a claim's sharpest constant."""
