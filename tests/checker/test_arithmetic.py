@@ -1,8 +1,7 @@
-"""Enclosures, normal forms and derivatives of random expressions, against mpmath."""
+"""Enclosures, normal forms and derivatives of random expressions, against their values at points."""
 
 from fractions import Fraction
 
-import mpmath
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -18,7 +17,8 @@ from verify.checker.outcomes import Undecided, Undefined
 from verify.checker.region import Region
 from verify.language.statement import read_statement
 from verify.language.tree import number
-from verify.numeric.estimates import Estimates, NoEstimate, to_fraction
+from verify.numeric.balls import NoEstimate
+from verify.numeric.estimates import Estimates
 
 _FORMS = [
     *("({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "abs({})*({})", "({})**2 - ({})**3"),
@@ -55,7 +55,7 @@ def is_close(left, right, tolerance=1e-25):
 @given(places())
 def test_an_enclosure_holds_the_value(place):
     tree, region, estimates = place
-    value, bounds = to_fraction(estimates.value(tree)), region.enclose(tree)
+    value, bounds = estimates.fraction(tree), region.enclose(tree)
     slack = (1 + abs(value)) / Fraction(10**60)
     assert bounds.low <= value + slack
     assert value - slack <= bounds.high
@@ -103,7 +103,7 @@ def test_a_taylor_bound_is_below_the_value(place):
     }
     least = least_value(tree, near, region.enclose)
     assume(least is not None)
-    assert not least > to_ball(to_fraction(estimates.value(tree)))
+    assert not least > to_ball(estimates.fraction(tree))
 
 
 @given(places())
@@ -115,5 +115,5 @@ def test_a_derivative_that_is_defined_is_the_slope_on_both_sides(place):
         assume(False)
     for step in (Fraction(1, 10**25), Fraction(-1, 10**25)):
         moved = Estimates(estimates.point | {"x": number(estimates.point["x"].value + step)})
-        quotient = (to_fraction(moved.value(tree)) - to_fraction(estimates.value(tree))) / step
-        assert is_close(slope, mpmath.mpf(quotient.numerator) / quotient.denominator, 1e-9)
+        quotient = (moved.fraction(tree) - estimates.fraction(tree)) / step
+        assert is_close(slope, to_ball(quotient), 1e-9)

@@ -9,7 +9,8 @@ import verify
 from verify.language.domains import parse_domain
 from verify.language.statement import read_statement
 from verify.language.tree import number
-from verify.numeric.estimates import Estimates, NoValue
+from verify.numeric.balls import NoValue
+from verify.numeric.estimates import Estimates
 
 HUBER = "x**2/2 if abs(x) <= 1 else abs(x) - 1/2"
 POSITIVE = {"x": "(0, oo)"}

@@ -15,7 +15,8 @@ from verify.language.printing import to_text
 from verify.language.statement import read_statement
 from verify.language.tree import Call, Number, number, rational_value
 from verify.notation.latex import to_latex
-from verify.numeric.estimates import Estimates, NoEstimate
+from verify.numeric.balls import NoEstimate
+from verify.numeric.estimates import Estimates
 
 NUMBERS = ["1", "2", "-2", "1/2", "0.5", "1e-3"]
 REAL_FORMS = [

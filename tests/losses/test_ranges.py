@@ -10,7 +10,7 @@ import pytest
 import verify
 from verify.losses.formulas import estimate
 from verify.losses.proposals.curves import curve
-from verify.numeric.estimates import NoValue
+from verify.numeric.balls import NoValue
 
 margin, scoring = cache(verify.margin_loss), cache(verify.scoring_rule)
 HINGE, STEP = "max(0, 1 - u)", "(1 - y) if p >= 1/2 else y"

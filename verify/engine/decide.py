@@ -18,7 +18,8 @@ from ..language.printing import to_text
 from ..language.samples import is_sample
 from ..language.statement import Statement
 from ..language.tree import ZERO, Call, relations, variables
-from ..numeric.estimates import Measure, NoEstimate
+from ..numeric.balls import NoEstimate
+from ..numeric.estimates import Measure
 from ..search.certifier import Argument, Certifier, metric_calls
 from ..search.counterexamples.descent import Minimum
 from ..search.counterexamples.falsifier import SIMPLEST, Falsifier

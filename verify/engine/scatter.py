@@ -11,7 +11,7 @@ from ..documents.png import to_png
 from ..language.printing import to_text
 from ..language.statement import Statement
 from ..language.tree import Call, Node, Symbol, relations, replaced, variables, walk
-from ..numeric.estimates import NoEstimate
+from ..numeric.balls import NoEstimate
 from ..search.certifier import metric_calls
 from ..search.counterexamples.falsifier import Trial
 

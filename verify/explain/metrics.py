@@ -21,7 +21,7 @@ from ..language.parser import parse
 from ..language.printing import to_text
 from ..language.statement import Statement
 from ..language.tree import MAXIMUM, Call, Node, Symbol, call, variables, walk
-from ..numeric.estimates import NoEstimate
+from ..numeric.balls import NoEstimate
 from ..numeric.simplify import length
 from ..search.certifier import metric_calls
 from ..search.metric_evidence.best_functions import best_function

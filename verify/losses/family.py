@@ -18,7 +18,7 @@ from ..language.printing import to_text
 from ..language.statement import located, read_statement
 from ..language.tree import BINDERS, Call, call, variables, walk
 from ..notation.reader.translation import plain_domain, plain_formula
-from ..numeric.estimates import NoEstimate
+from ..numeric.balls import NoEstimate
 from .formulas import estimate, estimates, expanded, filled, is_kink, read_formula, within
 
 MAX_PARTS = 300

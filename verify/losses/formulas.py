@@ -23,7 +23,8 @@ from ..language.tree import (
     variables,
 )
 from ..notation.reader.translation import plain_formula
-from ..numeric.estimates import Estimates, NoEstimate, to_fraction
+from ..numeric.balls import NoEstimate
+from ..numeric.estimates import Estimates
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ def estimates(point: Mapping[str, object]) -> Estimates:
 
 
 def estimate(formula: str, point: Mapping[str, object], where: Mapping[str, str] | None = None) -> Fraction:
-    return to_fraction(estimates(point).value(expanded(formula, where)))
+    return estimates(point).fraction(expanded(formula, where))
 
 
 def read_formula(what: str, given: object, vars: Mapping[str, str] | None = None) -> str:

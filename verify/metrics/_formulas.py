@@ -1,10 +1,10 @@
 """A tree's value in floats, with all the rows of a sample taken at once. What is undefined is NaN."""
 
 import math
-import operator
 from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,26 +12,23 @@ from numpy.typing import ArrayLike
 from ..checker.metrics.definitions import H, V, Y, definition
 from ..checker.metrics.extrema import as_metrics
 from ..language.errors import InputError, TooLarge
-from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate, is_over_functions
+from ..language.functions import SAMPLE_FUNCTIONS, is_over_functions
 from ..language.printing import to_text
 from ..language.statement import read_statement
 from ..language.tree import (
     MAXIMUM,
     MEAN,
     MINIMUM,
-    POWERS,
     REDUCTIONS,
-    RELATIONS,
     SAMPLE_OF,
     SUM_OF,
     Call,
     Node,
-    Number,
-    Symbol,
     generator_parts,
     relations,
     variables,
 )
+from ..numeric.arrays import ArrayEvaluator, Arrays, Value
 from . import _functions
 from ._classes import largest_mean
 from ._compiling import Vector
@@ -41,24 +38,8 @@ from ._rows import read_rows
 MAX_WORK = 2 * 10**9  # operations on single rows
 _CALL_WORK = 2_000  # what one operation costs, whatever its number of rows
 
-Value = Any  # a float, an array with a float for each row, or a _Sample; a relation is 1, 0 or NaN
-Scope = Mapping[str, Value]
 
 _definition, _as_metrics = lru_cache(maxsize=256)(definition), lru_cache(maxsize=256)(as_metrics)
-_PARAMETERS = (Symbol("x"), Symbol("y"))
-_OPERATIONS: dict[str, Callable[..., Value]] = {
-    "+": lambda *terms: sum(terms),
-    "*": lambda *factors: reduce(operator.mul, factors),
-    "-": operator.neg,
-    "/": lambda top, bottom: np.where(bottom == 0, np.nan, top / bottom),
-    "and": lambda *parts: reduce(np.minimum, parts),
-    "or": lambda *parts: reduce(np.maximum, parts),
-    "if": lambda condition, taken, other: np.where(condition == 1, taken, other) + 0 * condition,
-    "pi": lambda: np.float64(math.pi),
-    "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
-    **dict.fromkeys(POWERS, lambda base, power: np.where((base == 0) & (power < 0), np.nan, base**power) + 0 * base),
-    **{"exp": np.exp, "atan": np.arctan, "sin": np.sin, "cos": np.cos, "abs": np.abs},
-}
 
 
 class _Sample(NamedTuple):
@@ -83,11 +64,11 @@ def defined_metric(name: str, where: Mapping[str, str]) -> Callable[..., float]:
     return metric
 
 
-def float_value(tree: Node, scope: Scope) -> float:
+def float_value(tree: Node, arrays: Arrays) -> float:
     """Raises InputError for what has no float form, such as a draw from `iid`."""
     with np.errstate(all="ignore"):
         try:
-            return float(_Evaluator().value(tree, scope))
+            return float(_RowEvaluator().value(tree, arrays))
         except OverflowError:
             raise TooLarge("a number does not fit in a float") from None
         except _NoSample:
@@ -106,18 +87,22 @@ def float_sample(*columns: Value) -> _Sample:
     return _Sample(v[weights > 0], y[weights > 0], weights[weights > 0])
 
 
-class _Evaluator:
+class _RowEvaluator(ArrayEvaluator):
+    """A value may also be a _Sample."""
+
     def __init__(self) -> None:
         self._work = 0
         self._rates: dict[int, tuple[_Sample, Vector, Vector]] = {}
 
-    def value(self, node: Node, scope: Scope) -> Value:
-        if isinstance(node, Number):
-            return np.float64(node.value.numerator / node.value.denominator)
-        if isinstance(node, Symbol):
-            found = scope[node.name]
-            return np.float64(found) if type(found) is float else found  # Python's floats raise where NumPy's give NaN
-        value = self._computed(node, scope)
+    def _number(self, value: Fraction) -> Value:
+        return np.float64(value.numerator / value.denominator)
+
+    def _call(self, node: Call, arrays: Arrays) -> Value:
+        if node.head == "if" and not _varies(variables(node.args[0]), arrays):
+            condition = self.value(node.args[0], arrays)
+            value = condition if np.isnan(condition) else self.value(node.args[1 if condition else 2], arrays)
+        else:
+            value = super()._call(node, arrays)
         self._spend(_CALL_WORK + (value.size if isinstance(value, np.ndarray) else 0))
         return value
 
@@ -126,79 +111,68 @@ class _Evaluator:
         if self._work > MAX_WORK:
             raise TooLarge(f"this takes more than {MAX_WORK:,} operations on these rows")
 
-    def _computed(self, node: Call, scope: Scope) -> Value:
+    def _unresolved(self, node: Call, arrays: Arrays) -> Value:
         head = node.head
-        if head == "rate" and not _varies(variables(node.args[0]), scope):
-            return self._rate(*(self.value(part, scope) for part in node.args))
-        if head in REDUCTIONS and _head(node.args[1]) == "range" and not _varies(variables(node.args[1]), scope):
-            return self._over_range(node, scope)
+        if head == "rate" and not _varies(variables(node.args[0]), arrays):
+            return self._rate(*(self.value(part, arrays) for part in node.args))
+        if head in REDUCTIONS and _head(node.args[1]) == "range" and not _varies(variables(node.args[1]), arrays):
+            return self._over_range(node, arrays)
         if head in (*REDUCTIONS, *SAMPLE_FUNCTIONS):
-            return self._row_by_row(node, scope) if _varies(node.free, scope) else self._of_sample(node, scope)
+            return self._row_by_row(node, arrays) if _varies(node.free, arrays) else self._of_sample(node, arrays)
         if head == SAMPLE_OF and len(node.args) == 4:
-            sample, inner = self._on_rows(node, scope)
+            sample, inner = self._on_rows(node, arrays)
             v, y, weight = self.value(node.args[0], inner)
             return float_sample(v, y, weight * sample.weights)
-        if head == "if" and not _varies(variables(node.args[0]), scope):
-            condition = self.value(node.args[0], scope)
-            return condition if np.isnan(condition) else self.value(node.args[1 if condition else 2], scope)
-        function = FUNCTIONS.get(head)
-        if not (head in (*_OPERATIONS, *RELATIONS, ",", "sample") or (function and function.definition)):
+        if head not in (",", "sample"):
             raise InputError(f"{to_text(node)[:80]} cannot be worked out on the rows of a sample")
-        args = [self.value(part, scope) for part in node.args]
-        if function and function.definition:
-            return self.value(instantiate(function.definition, _PARAMETERS), dict(zip("xy", args, strict=False)))
-        if head in RELATIONS:
-            sign = np.sign(args[0] - args[1])
-            return sum(sign == wanted for wanted in RELATIONS[head]) + 0 * sign
-        if head in (",", "sample"):
-            return args if head == "," else float_sample(*zip(*args, strict=True))
-        return _OPERATIONS[head](*args)
+        args = [self.value(part, arrays) for part in node.args]
+        return args if head == "," else float_sample(*zip(*args, strict=True))
 
-    def _on_rows(self, node: Call, scope: Scope) -> tuple[_Sample, Scope]:
+    def _on_rows(self, node: Call, arrays: Arrays) -> tuple[_Sample, Arrays]:
         _, collection, names = generator_parts(node)
-        sample = self.value(collection, scope)
-        return sample, {**scope, **dict(zip(names, sample, strict=False))}
+        sample = self.value(collection, arrays)
+        return sample, {**arrays, **dict(zip(names, sample, strict=False))}
 
-    def _of_sample(self, node: Call, scope: Scope) -> Value:
+    def _of_sample(self, node: Call, arrays: Arrays) -> Value:
         if is_over_functions(node):
-            return self._extremum(node, scope)
+            return self._extremum(node, arrays)
         if node.head in SAMPLE_FUNCTIONS:
-            return _built_in(node.head, *(self.value(part, scope) for part in node.args))
-        sample, inner = self._on_rows(node, scope)
+            return _built_in(node.head, *(self.value(part, arrays) for part in node.args))
+        sample, inner = self._on_rows(node, arrays)
         terms = np.broadcast_to(self.value(node.args[0], inner), sample.weights.shape)
         if node.head in (MINIMUM, MAXIMUM):
             return terms.max() if node.head == MAXIMUM else terms.min()
         return sample.weights @ terms / (sample.weights.sum() if node.head == MEAN else 1)
 
-    def _extremum(self, node: Call, scope: Scope) -> Value:
+    def _extremum(self, node: Call, arrays: Arrays) -> Value:
         if not (defined := _definition(node)):
-            return self.value(_as_metrics(node), scope)
-        v, y, weights = self.value(defined[1], scope)
+            return self.value(_as_metrics(node), arrays)
+        v, y, weights = self.value(defined[1], arrays)
         nothing = np.zeros(len(v))
 
         def on_rows(tree: Node, h: Value) -> Vector:
-            return np.asarray(nothing + self.value(tree, {**scope, V.name: v, Y.name: y, H.name: h}))
+            return np.asarray(nothing + self.value(tree, {**arrays, V.name: v, Y.name: y, H.name: h}))
 
         return np.float64(largest_mean(defined[0], on_rows, weights / weights.sum()))
 
-    def _over_range(self, node: Call, scope: Scope) -> Value:
+    def _over_range(self, node: Call, arrays: Arrays) -> Value:
         body, collection, [name] = generator_parts(node)
-        first, end = (float(self.value(part, scope)) for part in cast(Call, collection).args)
+        first, end = (float(self.value(part, arrays)) for part in cast(Call, collection).args)
         if not (first.is_integer() and end.is_integer()) or (end <= first and node.head != SUM_OF):
             return np.float64(np.nan)
         self._spend(max(int(end - first), 0) * _CALL_WORK)
-        terms = (self.value(body, {**scope, name: np.float64(k)}) for k in range(int(first), int(end)))
+        terms = (self.value(body, {**arrays, name: np.float64(k)}) for k in range(int(first), int(end)))
         if node.head in (MINIMUM, MAXIMUM):
             return reduce(np.maximum if node.head == MAXIMUM else np.minimum, terms)
         return sum(terms, np.float64(0)) / (end - first if node.head == MEAN else 1)
 
-    def _row_by_row(self, node: Call, scope: Scope) -> Vector:
+    def _row_by_row(self, node: Call, arrays: Arrays) -> Vector:
         """An inner sum that depends on the outer row, as in a kernel metric: once for each distinct row."""
-        names = [name for name in node.free if _varies([name], scope)]
-        distinct, row = np.unique(np.column_stack([scope[name] for name in names]), axis=0, return_inverse=True)
+        names = [name for name in node.free if _varies([name], arrays)]
+        distinct, row = np.unique(np.column_stack([arrays[name] for name in names]), axis=0, return_inverse=True)
         values, before = [], self._work
         for given in distinct:
-            values.append(self.value(node, {**scope, **dict(zip(names, given, strict=True))}))
+            values.append(self.value(node, {**arrays, **dict(zip(names, given, strict=True))}))
             if len(values) == 2 and (self._work - before) * len(distinct) > 3 * MAX_WORK:
                 raise TooLarge(f"{to_text(node)[:80]} is needed for {len(distinct):,} rows, which is too many")
         return np.array(values, float)[row.ravel()]
@@ -213,8 +187,8 @@ class _Evaluator:
         return np.where(places[nearest] == at, rates[nearest], np.nan)
 
 
-def _varies(names: Iterable[str], scope: Scope) -> bool:
-    return any(isinstance(scope[name], np.ndarray) and scope[name].ndim for name in names)
+def _varies(names: Iterable[str], arrays: Arrays) -> bool:
+    return any(isinstance(arrays[name], np.ndarray) and arrays[name].ndim for name in names)
 
 
 def _head(node: Node) -> str:

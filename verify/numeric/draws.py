@@ -2,60 +2,44 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..language.functions import FUNCTIONS, instantiate
 from ..language.tree import (
-    POWERS,
     RELATIONS,
     Call,
-    Enclosed,
     Node,
     Number,
-    Symbol,
     call,
     difference,
     relations,
     replaced,
     variables,
 )
-from .estimates import NoEstimate
+from .arrays import ArrayEvaluator, Arrays, Floats, Value
+from .balls import NoEstimate
 
-Floats = NDArray[np.float64]
 Truths = NDArray[np.bool_]
 
 ROUNDING = 1e-12
 CLOSEST_DIGITS = 12  # how near a draw comes to an end
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "+": lambda *terms: reduce(np.add, terms),
-    "-": np.negative,
-    "*": np.multiply,
-    "/": np.divide,
-    "pi": lambda: math.pi,
-    "atan": np.arctan,
-    **dict.fromkeys(POWERS, np.power),
-    **{name: getattr(np, name) for name in ("exp", "log", "sin", "cos", "abs")},
-}
 
-
-class Draws:
+class Draws(ArrayEvaluator):
     """A value is nan at the points where it is undefined."""
 
     def __init__(self, columns: Mapping[str, Floats], count: int) -> None:
         self.columns, self.count = dict(columns), count
         self._values: dict[Node, Floats] = {}
+        self._parts: dict[Node, Value] = {}
 
     def __call__(self, tree: Node) -> Floats:
         if tree not in self._values:
             with np.errstate(all="ignore"):
-                values = np.broadcast_to(self._compute(tree), self.count)
+                values = np.broadcast_to(self.value(tree, self.columns), self.count)
             self._values[tree] = np.where(np.isfinite(values), values, np.nan)
         return self._values[tree]
 
@@ -91,21 +75,10 @@ class Draws:
         columns = {name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns}
         return Draws(columns, sum(part.count for part in parts))
 
-    def _compute(self, tree: Node) -> Any:
-        match tree:
-            case Number(value):
-                return float(value) if abs(value) < 1e300 else math.nan
-            case Enclosed():
-                return self(Number(tree.low))
-            case Symbol(name) if name in self.columns:
-                return self.columns[name]
-            case Call("if", (condition, taken, other)):
-                return np.where(self.holds(condition, tolerance=0), self(taken), self(other))
-            case Call(head, args) if head in _OPERATIONS:
-                return _OPERATIONS[head](*map(self, args))
-            case Call(head, args) if head in FUNCTIONS and (definition := FUNCTIONS[head].definition):
-                return self(instantiate(definition, args))
-        raise NoEstimate
+    def _call(self, node: Call, arrays: Arrays) -> Value:
+        if node not in self._parts:
+            self._parts[node] = super()._call(node, arrays)
+        return self._parts[node]
 
 
 def draw(facts: Iterable[Node], names: Sequence[str], integers: Collection[str], count: int, seed: int = 0) -> Draws:

@@ -1,111 +1,98 @@
-"""Values of trees at a point, in mpmath. They steer the search and decide nothing."""
+"""The ball evaluator at one exact point. Collections are left to the checker's own evaluation, cut short."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import cache
-from typing import Any
+from functools import partial
 
-import mpmath
+from flint import arb
 
-from ..checker.algebra.derivative import unfold_derivative
-from ..checker.definedness import resolve
+from ..checker.arithmetic.balls import holds
+from ..checker.arithmetic.intervals import to_ball
+from ..checker.arithmetic.precision import working_at
+from ..checker.definedness import constant
+from ..checker.finite.evaluation import Evaluator
 from ..checker.outcomes import Undecided, Undefined
-from ..checker.region import Region
 from ..language.errors import InputError
-from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
-from ..language.samples import Sample
+from ..language.functions import SAMPLE_FUNCTIONS
 from ..language.tree import (
     BINDERS,
-    ENTRY,
-    GENERATORS,
-    POWERS,
-    RELATIONS,
     Call,
     Enclosed,
     Node,
     Number,
     Symbol,
     bit_length,
+    difference,
     rational_value,
     substitute,
 )
-from .collections import rough_value
+from .balls import Ball, BallEvaluator, Compiled, NoEstimate, NoValue, Values, middle
 
 BASE_BITS = 256
-NOISE_BITS = 40  # A sum that cancels down to its last bits is taken to be 0.
-MAX_ARGUMENT_BITS = 1_100
+ENTRY_BITS = 64  # of a sample's entries, on their way to a metric
+MAX_STEPS = 30_000
 
-Real = Any  # mpmath.mpf
 Point = dict[str, Node]  # exact values: constants and literal samples
 Measure = Callable[[Call], float]  # of a function of samples, with no variable left in it
 
 
-class NoEstimate(Exception):
-    """There is no way to estimate this value."""
-
-
-class NoValue(NoEstimate):
-    """The expression seems to be undefined."""
-
-
-@cache
-def _context(bits: int) -> Any:
-    """A context of our own, since mpmath's global precision is the user's."""
-    context = mpmath.mp.clone()
-    context.prec = bits
-    return context
-
-
-def to_fraction(value: Real) -> Fraction:
-    if value and abs(mpmath.mag(value)) > 4 * MAX_ARGUMENT_BITS:
-        raise NoEstimate
-    return Fraction(*map(int, mpmath.libmp.to_rational(value._mpf_)))
-
-
 def fraction_of(constant: Node) -> Fraction:
     """Exact if the constant is rational."""
-    return rational_value(constant) or to_fraction(Estimates({}).value(constant))
+    return rational_value(constant) or Estimates({}).fraction(constant)
 
 
-def rounded_text(value: Real) -> str:
+def rounded_text(value: Ball) -> str:
     """To no more digits than a solver's answer can be trusted for."""
-    return str(mpmath.nstr(value, 5)).removesuffix(".0")
+    return re.sub(r"\.0*(?=e|$)|(\.\d*?)0+(?=e|$)", r"\1", value.mid().str(5, radius=False))
 
 
-class Estimates:
+class Estimates(BallEvaluator):
+    """A value that cannot be told from 0 counts as 0."""
+
     def __init__(self, point: Mapping[str, Node], measure: Measure | None = None) -> None:
+        super().__init__()
         self.point = dict(point)
         self.steps = 0  # spent on collections, whose cost varies widely
         self._measure = measure
         # At 1e-100, a gap of the fourth order shows only with 400 digits.
         longest = max((bit_length(v.value) for v in point.values() if isinstance(v, Number)), default=0)
-        self._mp = _context(BASE_BITS * (1 + longest // 48))
-        self._known: dict[Node, Real] = {}
+        self._bits = BASE_BITS * (1 + longest // 48)
+        self._values: Values = {}
 
-    def supposing(self, values: Mapping[Node, float]) -> "Estimates":
+    @staticmethod
+    def sign_of(value: Ball) -> int:
+        if not value.is_finite():
+            raise NoEstimate
+        return int(value > 0) - int(value < 0)
+
+    def supposing(self, values: Mapping[Node, Ball]) -> "Estimates":
         """Estimates in which these subtrees have the given values."""
         other = Estimates(self.point, self._measure)
-        other._known = {tree: self._mp.mpf(value) for tree, value in values.items()}
+        other._compiled = {tree: partial(lambda value, _: value, value) for tree, value in values.items()}
         return other
 
-    def value(self, node: Node) -> Real:
-        if node not in self._known:
-            self._known[node] = self._compute(node)
-        return self._known[node]
+    def ball(self, node: Node) -> Ball:
+        with working_at(self._bits):
+            return self.number(node)(self._values)
+
+    def value(self, node: Node) -> Ball:
+        """A ball of radius 0."""
+        ball = self.ball(node)
+        return ball.mid() if self.sign_of(ball) else arb(0)
+
+    def fraction(self, node: Node) -> Fraction:
+        return middle(self.value(node))
 
     def sign(self, node: Node) -> int:
-        return int(self._mp.sign(self.value(node)))
+        return self.sign_of(self.ball(node))
 
     def holds(self, formula: Node) -> bool:
-        match formula:
-            case Call("and" | "or" as word, parts):
-                return (all if word == "and" else any)([self.holds(part) for part in parts])
-            case Call(head, (left, right)):
-                return int(self._mp.sign(self._gap(left, right))) in RELATIONS[head]
-        raise NoEstimate
+        with working_at(self._bits):
+            return self.formula(formula)(self._values)
 
-    def tightest(self, formula: Node, floor: float = 0) -> tuple[Real, Call]:
+    def tightest(self, formula: Node, floor: float = 0) -> tuple[float, Call]:
         """The relation that decides a formula, and its relative slack: from -1 to 1, negative if it fails.
 
         The floor keeps two sides that are both mere noise from passing for a close call.
@@ -115,120 +102,61 @@ class Estimates:
                 slacks = [self.tightest(part, floor) for part in parts]
                 return (min if word == "and" else max)(slacks, key=lambda pair: pair[0])
             case Call(head, sides):
-                left, right = map(self.value, sides)
-                gap = self._gap(*sides)
-                room = {"<": -gap, ">": gap, "=": -abs(gap), "!": abs(gap)}[head[0]]
-                size = abs(left) + abs(right) + floor
-                return (room + floor) / size if size else size, formula
+                gap, (left, right) = self.value(difference(*sides)), map(self.value, sides)
+                room = {"<": -gap, ">": gap, "=": -abs(gap), "!": abs(gap)}[head[0]] + floor
+                share = float(room / (abs(left) + abs(right) + floor)) if self.sign_of(room) else 0
+                return share or self.sign_of(room) * math.ulp(0), formula
         raise NoEstimate
 
-    def _gap(self, left: Node, right: Node) -> Real:
-        """Each side may have lost digits of its own, so sides that share half their bits count as equal."""
-        gap = self.value(left) - self.value(right)
-        is_noise = not gap or self._mp.mag(gap) < self._mp.mag(self.value(left)) - self._mp.prec // 2
-        return self._mp.zero if is_noise else gap
+    def _variable(self, symbol: Symbol) -> Compiled:
+        if isinstance(symbol, Enclosed):
+            return lambda _: to_ball(symbol.low).union(to_ball(symbol.high))
+        return self.number(self.point[symbol.name]) if symbol.name in self.point else self._unresolved(symbol)
 
-    def _compute(self, node: Node) -> Real:
-        if isinstance(node, Number):
-            return self._mp.mpf(node.value.numerator) / node.value.denominator
-        if isinstance(node, Enclosed):
-            return self.value(Number((node.low + node.high) / 2))
-        if isinstance(node, Symbol):
-            if node.name not in self.point:
-                raise NoEstimate
-            return self.value(self.point[node.name])
-        if node.head in GENERATORS or node.head == ENTRY or _has_built_sample(node):
-            return self._enumerated(node)
-        if node.head == "if":
-            return self.value(node.args[1] if self.holds(node.args[0]) else node.args[2])
-        if node.head in ("diff", "limit", *SAMPLE_FUNCTIONS):
+    def _unresolved(self, node: Node) -> Compiled:
+        def evaluated(_values: Values) -> Ball:
+            evaluator = _Rough(self.point, self._constant, MAX_STEPS)
             try:
-                return self._indirect(node)
-            except (Undecided, Undefined, InputError):
+                if _is_metric_of_variables(node):
+                    return self.ball(self._constant(substitute(node, self.point)))
+                return arb(evaluator.value(node))
+            except Undefined:
+                raise NoValue from None
+            except (Undecided, InputError):
                 raise NoEstimate from None
-        function = FUNCTIONS.get(node.head)
-        if function and function.definition:
-            return self.value(instantiate(function.definition, node.args))
-        if function and function.domain and not self.holds(instantiate(function.domain, node.args)):
-            raise NoValue
-        return _apply(self._mp, node.head, [self.value(argument) for argument in node.args], node.head == "**")
+            finally:
+                self.steps += MAX_STEPS - evaluator.steps
 
-    def _enumerated(self, node: Call) -> Real:
-        try:
-            return self._mp.mpf(rough_value(node, self.point, self._constant, self._mp.prec, self._spend))
-        except Undefined:
-            raise NoValue from None
-        except (Undecided, InputError):
-            raise NoEstimate from None
+        return evaluated
 
-    def _spend(self, steps: int) -> None:
-        self.steps += steps
-
-    def _constant(self, use: Call) -> Node:
-        if use.head in BINDERS:
-            return Number(to_fraction(self.value(use)))
+    def _constant(self, use: Node) -> Node:
+        """The value of a metric, a derivative or a limit with no variable left in it."""
+        if not isinstance(use, Call) or use.head in BINDERS:
+            return constant(use)
         if not self._measure:
             raise NoEstimate
-        value = self._measure(use)
-        if not math.isfinite(value):
+        if not math.isfinite(value := self._measure(use)):
             raise NoValue
         return Number(Fraction(value))
 
-    def _indirect(self, node: Call) -> Real:
-        if node.head == "diff":
-            body, slope = unfold_derivative(node)
-            self.value(body)
-            try:
-                return self.value(slope)
-            except NoValue:
-                raise NoEstimate from None
-        if node.head == "limit":
-            return self.value(resolve(substitute(node, self.point), Region()))
-        if node.head == "size":
-            return self.value(Number(Sample.from_tree(substitute(node.args[0], self.point)).size))
-        if not self._measure:
-            raise NoEstimate
-        return self._mp.mpf(self._measure(Call(node.head, tuple(substitute(a, self.point) for a in node.args))))
+
+def _is_metric_of_variables(node: Node) -> bool:
+    """Then it is measured at once, with no pass over the rows."""
+    is_metric = isinstance(node, Call) and node.head in SAMPLE_FUNCTIONS.keys() - {"size"}
+    return is_metric and isinstance(node, Call) and not any(isinstance(argument, Call) for argument in node.args)
 
 
-def _has_built_sample(node: Call) -> bool:
-    """Whether a function of samples is given one that is not simply a variable."""
-    return node.head in SAMPLE_FUNCTIONS and not all(isinstance(argument, Symbol | Number) for argument in node.args)
+class _Rough(Evaluator):
+    """It takes a ball for its middle, or for 0 if that is in it."""
+
+    def _holds(self, relation: str, gap: Ball) -> bool:
+        return holds(relation, _middle_or_zero(gap))
+
+    def _of_ball(self, ball: arb) -> Node:
+        with working_at(ENTRY_BITS):
+            return super()._of_ball((+_middle_or_zero(ball)).mid())
 
 
-def _total(mp: Any, terms: Iterable[Real]) -> Real:
-    terms = [term for term in terms if term]
-    total = sum(terms, mp.zero)
-    return total if total and mp.mag(total) > max(map(mp.mag, terms)) - mp.prec + NOISE_BITS else mp.zero
-
-
-def _apply(mp: Any, head: str, args: list[Real], whole_exponent: bool) -> Real:
-    match head, args:
-        case "pi", []:
-            return +mp.pi
-        case "+", _:
-            return _total(mp, args)
-        case "-", [only]:
-            return -only
-        case "*", [left, right]:
-            return left * right
-        case "/", [top, bottom]:
-            if not bottom:
-                raise NoValue
-            return top / bottom
-        case "abs", [only]:
-            return abs(only)
-        case "log", [only]:
-            return mp.log(only) if _total(mp, [only, -mp.one]) else mp.zero
-    if not args or mp.mag(args[-1]) > MAX_ARGUMENT_BITS:
-        raise NoEstimate
-    if head in POWERS:
-        base, exponent = args
-        if (base < 0 and not (whole_exponent and mp.isint(exponent))) or (base == 0 and exponent < 0):
-            raise NoValue
-        return base**exponent
-    if FUNCTIONS[head].shape == "whole" and not mp.isint(args[0]):
-        raise NoValue
-    value = getattr(mp, head)(args[0])
-    is_noise = FUNCTIONS[head].shape == "sinusoid" and not _total(mp, [args[0] + value, -args[0]])
-    return mp.zero if is_noise else value
+def _middle_or_zero(value: Ball) -> arb:
+    ball = arb(value)
+    return arb(0) if ball.contains(0) else ball.mid()

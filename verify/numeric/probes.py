@@ -1,28 +1,24 @@
-"""Values of resolved trees at some points of a region, as Arb balls. They show a hopeless subgoal at once."""
+"""Values of trees at some points of a region, as Arb balls. They show a hopeless subgoal at once."""
 
-import operator
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import Any
 
 from flint import arb, ctx
 
 from ..checker.arithmetic.intervals import to_ball
 from ..checker.region import Region
 from ..checker.work import spend
-from ..language.functions import FUNCTIONS
-from ..language.tree import PI, POWERS, RELATIONS, Call, Enclosed, Node, Number, Symbol, difference, variables
+from ..language.functions import FUNCTIONS, instantiate
+from ..language.tree import RELATIONS, Call, Enclosed, Node, Number, Symbol, difference, variables
+from .balls import NAN, Ball, operation
 from .simplify import bounds_on
 
 BITS = 256
 DRAWS = 64
 SIMPLE_SHARE = 0.2  # of coordinates: ends and simple numbers, where claims are tight
 TRANSCENDENTAL = ("exp", "log", "atan", "sin", "cos", "real **")
-
-Ball = Any  # flint.arb
-_NO_VALUE = arb("nan")
 
 
 def sign_of(value: Ball) -> int | None:
@@ -74,16 +70,17 @@ class Probes:
         if isinstance(tree, Symbol):  # no fact holds it, so any value will do
             rng = random.Random(tree.name)
             return [_drawn(None, None, rng) for _ in range(self.size)]
-        if tree == PI:
-            return [arb.pi()] * self.size
-        if tree.head not in (*"+-*/", *POWERS, *FUNCTIONS):
-            return [_NO_VALUE] * self.size
+        if tree.head in FUNCTIONS and (definition := FUNCTIONS[tree.head].definition):
+            return self._values(instantiate(definition, tree.args))
+        if tree.head == "if" and isinstance(test := tree.args[0], Call) and test.head in RELATIONS:
+            rows = zip(self.signs(difference(*test.args)), *map(self._values, tree.args[1:]), strict=True)
+            return [NAN if sign is None else yes if sign in RELATIONS[test.head] else no for sign, yes, no in rows]
+        if (apply := operation(tree.head)) is None:
+            return [NAN] * self.size
         args = [self._values(argument) for argument in tree.args]
-        if tree.head in ("+", "*", "/"):
-            operation = {"+": operator.add, "*": operator.mul, "/": operator.truediv}[tree.head]
-            return reduce(lambda left, right: list(map(operation, left, right)), args)
-        function = _power if tree.head in POWERS else _FUNCTIONS.get(tree.head) or getattr(arb, tree.head, None)
-        return list(map(function, *args)) if function else [_NO_VALUE] * self.size
+        if tree.head in ("+", "*"):
+            return reduce(lambda left, right: list(map(apply, left, right)), args)
+        return list(map(apply, *args)) if args else [apply()] * self.size
 
 
 class Mismatched(Probes):
@@ -100,20 +97,6 @@ class Mismatched(Probes):
             values = self._probes.values(tree)
             return [*values[1:], *values[:1]]
         return super()._compute(tree)
-
-
-_FUNCTIONS: dict[str, Callable[..., Ball]] = {
-    "-": operator.neg,
-    "abs": abs,
-    "factorial": lambda count: (count + 1).gamma(),
-}
-
-
-def _power(base: Ball, exponent: Ball) -> Ball:
-    value = base**exponent
-    if value.is_finite() or not (exponent > 0 and sign_of(base) == 0):
-        return value
-    return arb(0, base.abs_upper() ** exponent)
 
 
 def probes_of(region: Region, order: Sequence[str]) -> Probes:

@@ -16,7 +16,8 @@ from ..language.printing import to_text
 from ..language.samples import Sample, is_sample
 from ..language.statement import Statement
 from ..language.tree import Call, Node, substitute
-from ..numeric.estimates import NoEstimate, Point
+from ..numeric.balls import NoEstimate
+from ..numeric.estimates import Point
 from ..numeric.simplify import length, tidy
 from .metric_evidence.evidence import recording
 

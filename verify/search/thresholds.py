@@ -8,13 +8,13 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from fractions import Fraction
 from itertools import pairwise
 
-from ..checker.arithmetic.intervals import Interval
+from ..checker.arithmetic.intervals import Interval, to_ball
 from ..language.printing import to_text
 from ..language.statement import Statement
 from ..language.tree import variables
-from ..numeric.balls import Ball, Values, ball
+from ..numeric.balls import Ball, NoEstimate, NoValue, Values
 from ..numeric.closed_forms import closed_forms
-from ..numeric.estimates import Measure, NoEstimate, NoValue
+from ..numeric.estimates import Measure
 from .counterexamples.descent import BOTTOM, OUTSIDE, Minimum
 from .counterexamples.local_search import CompiledStatement
 from .counterexamples.points import Space, contains
@@ -41,10 +41,10 @@ class Thresholds:
     def __init__(self, statement: Statement, name: str, space: Space, range: Interval, measure: Measure | None) -> None:
         self._name, self._range = name, range
         self._compiled = CompiledStatement(statement, space, measure, varying=frozenset({name}))
-        compiler = self._compiled.compiler
-        self._claim = compiler.slack(statement.claim, relative=False)
+        evaluator = self._compiled.evaluator
+        self._claim = evaluator.slack(statement.claim, relative=False)
         moving = (guard for guard in statement.guards if variables(guard) > {name})
-        self._guards = [compiler.slack(guard, relative=False) for guard in moving]
+        self._guards = [evaluator.slack(guard, relative=False) for guard in moving]
         self._ends = float(range.low), float(range.high)
         self._direction, self._last = 1, 1.0
 
@@ -56,7 +56,7 @@ class Thresholds:
             minima.append(minimum)
             if minimum.height <= BOTTOM:
                 return Threshold(self._direction * math.inf, self._direction, minimum)
-        end = self._compiled.compiler.work + work / 2
+        end = self._compiled.evaluator.work + work / 2
         lowest = sorted(minima, key=lambda minimum: minimum.height)[:POLISHED]
         minimum = min(
             (descent.lowered(minimum, height, 1e-13, end) for minimum in lowest), key=lambda minimum: minimum.height
@@ -95,8 +95,8 @@ class Thresholds:
 
     def _room(self, values: Values, constant: float) -> Ball:
         """Negative only if the claim fails by more than the noise."""
-        self._compiled.compiler.work += 0.2
-        values[self._name] = ball(Fraction(constant))
+        self._compiled.evaluator.work += 0.2
+        values[self._name] = to_ball(Fraction(constant))
         inside = None
         for guard in self._guards:
             if (inside := guard(values) if inside is None else inside.min(guard(values))) < 0:
@@ -104,7 +104,7 @@ class Thresholds:
         try:
             room = self._claim(values).upper()
         except NoValue:
-            room = ball(Fraction(-1))
+            room = to_ball(Fraction(-1))
         if not room.is_finite():
             raise NoEstimate
         return room if inside is None else room.max(-inside).mid()

@@ -2,7 +2,8 @@
 
 from ...language.functions import FUNCTIONS, instantiate
 from ...language.tree import POWERS, RELATIONS, ZERO, Call, Node
-from ...numeric.estimates import Estimates, NoEstimate, NoValue
+from ...numeric.balls import NoEstimate, NoValue
+from ...numeric.estimates import Estimates
 from .pieces import negated
 
 _EAGER = (*FUNCTIONS, *RELATIONS, *POWERS, "and", "or", "+", "-", "*", "/")  # each needs all of its arguments

@@ -12,8 +12,9 @@ from ...language.domains import Range
 from ...language.printing import to_text
 from ...language.statement import Statement
 from ...language.tree import Call, Node, number
+from ...numeric.balls import NoEstimate, NoValue
 from ...numeric.closed_forms import closed_forms
-from ...numeric.estimates import Estimates, NoEstimate, NoValue, fraction_of
+from ...numeric.estimates import Estimates, fraction_of
 from ...search.thresholds import beyond
 from ..progress import begin
 from ..request import Request

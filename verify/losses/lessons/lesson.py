@@ -20,7 +20,7 @@ from ...language.printing import chain, to_text
 from ...language.statement import read_statement
 from ...language.tree import Call, rational_value
 from ...notation import statement_latex
-from ...numeric.estimates import NoEstimate
+from ...numeric.balls import NoEstimate
 from ..formulas import estimate, read_formula
 from ..theory.loss import compare
 from ..theory.prover import Argument, Step

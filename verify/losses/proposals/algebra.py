@@ -12,7 +12,8 @@ from ...language.functions import FUNCTIONS, instantiate
 from ...language.printing import to_text
 from ...language.tree import Call, Node, call, difference, relations, variables, walk
 from ...notation.sympy_bridge import Expr, from_sympy, to_sympy
-from ...numeric.estimates import Estimates, NoEstimate
+from ...numeric.balls import NoEstimate
+from ...numeric.estimates import Estimates
 from ..formulas import Piece, estimate, estimates, expanded, is_kink
 
 MAX_LENGTH = 400  # of a formula that still counts as a closed form

@@ -15,7 +15,7 @@ import sympy as sp
 
 from ...language.errors import InputError
 from ...notation.sympy_bridge import Expr
-from ...numeric.estimates import NoEstimate
+from ...numeric.balls import NoEstimate
 from ..family import Family
 from ..formulas import Piece, estimate, expanded
 from .algebra import MAX_LENGTH, Algebra, solved, written

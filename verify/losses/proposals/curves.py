@@ -4,17 +4,16 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import reduce
 from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language.functions import FUNCTIONS, instantiate
-from ...language.tree import Node, Number, Symbol, number
+from ...language.tree import number
+from ...numeric.arrays import ArrayEvaluator
 from ...numeric.closed_forms import simplest_between
-from ...numeric.estimates import Estimates, to_fraction
+from ...numeric.estimates import Estimates
 from ..family import Family
 from ..formulas import estimate, expanded
 
@@ -24,35 +23,13 @@ NOISE = 1e-11  # relative
 FAR = 10**30  # how far past the grid a risk is followed, if it is still falling
 BRACKET = Fraction(1, 10**15)
 
-_OPERATIONS: dict[str, Any] = {
-    **{"+": np.add, "*": np.multiply, "/": np.divide, "**": np.power, "real **": np.power},
-    **{"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal, "==": np.equal},
-    **{"!=": np.not_equal, "and": np.logical_and, "or": np.logical_or},
-}
-
 
 def curve(formula: str, point: Mapping[str, Any], where: Mapping[str, str] | None = None) -> Array:
     """The values at arrays, or at constants given as text. Where there is no finite one, nan."""
     arrays = {name: float(estimate(v, {})) if isinstance(v, str) else v for name, v in point.items()}
     with np.errstate(all="ignore"):
-        values = _evaluated(expanded(formula, where), arrays) + 0.0 * sum(arrays.values())
+        values = ArrayEvaluator().value(expanded(formula, where), arrays) + 0.0 * sum(arrays.values())
     return np.where(np.isfinite(values), values, np.nan)
-
-
-def _evaluated(node: Node, arrays: Mapping[str, Any]) -> Any:
-    if isinstance(node, Number):
-        return np.float64(node.value)
-    if isinstance(node, Symbol):
-        return arrays[node.name]
-    function = FUNCTIONS.get(node.head)
-    if function and function.definition:
-        return _evaluated(instantiate(function.definition, node.args), arrays)
-    args = [_evaluated(argument, arrays) for argument in node.args]
-    if node.head in _OPERATIONS:
-        return reduce(_OPERATIONS[node.head], args)
-    if node.head == "pi":
-        return np.pi
-    return getattr(np, {"-": "negative", "if": "where", "atan": "arctan"}.get(node.head, node.head))(*args)
 
 
 def is_above(values: Any, floor: Any) -> Any:
@@ -96,7 +73,7 @@ def bracket_of_minimum(loss: Family, eta: str, wrong: bool) -> Bracket:
     index = lowest[np.abs(risk_grid.scores[lowest]).argmin()]
 
     def risk(score: Fraction) -> Fraction:
-        ahead, behind = (to_fraction(Estimates({"u": number(u)}).value(phi)) for u in (score, -score))
+        ahead, behind = (Estimates({"u": number(u)}).fraction(phi) for u in (score, -score))
         return chance * ahead + (1 - chance) * behind
 
     allowed = risk_grid.scores[risk_grid.scores <= 0] if wrong else risk_grid.scores

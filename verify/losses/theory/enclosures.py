@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from ...numeric.estimates import NoEstimate
+from ...numeric.balls import NoEstimate
 from ..formulas import estimate, within
 from ..proposals.curves import bracket_of_minimum
 from .margin_theory import Theory

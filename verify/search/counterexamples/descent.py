@@ -8,8 +8,8 @@ from random import Random
 
 from flint import ctx
 
-from ...numeric.balls import Compiler, Values
-from ...numeric.estimates import NoEstimate
+from ...numeric.balls import NoEstimate, Values
+from .descent_evaluator import DescentEvaluator
 from .parametrisations import Parametrisation, Parametrisations
 
 BOTTOM = -1e9  # a height at or below this ends a descent at once
@@ -38,9 +38,9 @@ class _Bottom(Exception):
 
 
 class Descent:
-    def __init__(self, parametrisations: Parametrisations, compiler: Compiler, size: int, seed: int) -> None:
+    def __init__(self, parametrisations: Parametrisations, evaluator: DescentEvaluator, size: int, seed: int) -> None:
         self.evaluations = 0
-        self._parametrisations, self._compiler, self._cost = parametrisations, compiler, 0.6 + size / 100
+        self._parametrisations, self._evaluator, self._cost = parametrisations, evaluator, 0.6 + size / 100
         self._rng, self._starts = Random(seed), 0
 
     def start(self, height: Height, most_rows: int | None = None) -> Minimum:
@@ -49,14 +49,14 @@ class Descent:
         rows, digits = _ROWS[self._starts % len(_ROWS)], _DIGITS[self._starts % len(_DIGITS)]
         rows = min(rows, most_rows or rows)
         spread = rng.choice((0.7, 1.3, 2.2)) if digits < 100 else 4.5
-        found, end = [], self._compiler.work + START_WORK
+        found, end = [], self._evaluator.work + START_WORK
         for _ in range(rng.choice((1, 3, 8, 24))):
             parametrisation = self._parametrisations.draw(rng, rows, digits)
             for _ in range(2):
                 found.append(
                     self._at(parametrisation, [rng.gauss(0, spread) for _ in range(parametrisation.dimension)], height)
                 )
-                if found[-1].height <= BOTTOM or self._compiler.work > end:
+                if found[-1].height <= BOTTOM or self._evaluator.work > end:
                     return min(found, key=lambda minimum: minimum.height)
         return min(found, key=lambda minimum: minimum.height)
 
@@ -64,16 +64,16 @@ class Descent:
         self, heights: Sequence[Height], work: float, tolerance: float, most_rows: int | None = None
     ) -> Iterator[tuple[Height, Minimum]]:
         """The end of each descent. One goes on while it gains more than `tolerance`."""
-        end = self._compiler.work + work
-        while self._compiler.work < end:
+        end = self._evaluator.work + work
+        while self._evaluator.work < end:
             height = self._rng.choice(heights)
             start = self.start(height, most_rows)
             allowed = DESCENT_WORK if start.parametrisation.digits < 100 else START_WORK
-            yield height, self.lowered(start, height, tolerance, min(end, self._compiler.work + allowed))
+            yield height, self.lowered(start, height, tolerance, min(end, self._evaluator.work + allowed))
 
     def lowered(self, minimum: Minimum, height: Height, tolerance: float, end: float) -> Minimum:
         for restart in range(MAX_RESTARTS):
-            if not (BOTTOM < minimum.height < NOTHING and minimum.coordinates and self._compiler.work < end):
+            if not (BOTTOM < minimum.height < NOTHING and minimum.coordinates and self._evaluator.work < end):
                 break
             earlier, minimum = minimum, self._nelder_mead(minimum, height, tolerance, 0.6 / 3**restart, end)
             if earlier.height - minimum.height <= 20 * tolerance:
@@ -90,7 +90,7 @@ class Descent:
             nonlocal lowest
             minimum = self._at(start.parametrisation, coordinates.tolist(), height)
             lowest = minimum if minimum.height < lowest.height else lowest
-            if minimum.height <= BOTTOM or self._compiler.work > end:
+            if minimum.height <= BOTTOM or self._evaluator.work > end:
                 raise _Bottom
             return minimum.height
 
@@ -104,7 +104,7 @@ class Descent:
     def _at(self, parametrisation: Parametrisation, coordinates: list[float], height: Height) -> Minimum:
         bits = parametrisation.bits(coordinates)
         self.evaluations += 1
-        self._compiler.work += self._cost * (1 + (bits / 900) ** 1.6)
+        self._evaluator.work += self._cost * (1 + (bits / 900) ** 1.6)
         with ctx.workprec(bits), suppress(NoEstimate):
             value = height(parametrisation.values(coordinates))
             return Minimum(NOTHING if math.isnan(value) else value, parametrisation, tuple(coordinates))

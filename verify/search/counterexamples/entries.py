@@ -36,7 +36,8 @@ from ...language.tree import (
     substitute,
     variables,
 )
-from ...numeric.estimates import Estimates, NoEstimate, Point
+from ...numeric.balls import NoEstimate
+from ...numeric.estimates import Estimates, Point
 
 FEW = 6  # Up to this length, every entry varies by itself.
 DISTINCT_WHEN_LONG = 3

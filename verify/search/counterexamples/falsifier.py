@@ -13,7 +13,8 @@ from ...language.domains import Range, Samples
 from ...language.samples import Sample, is_sample
 from ...language.statement import Statement
 from ...language.tree import Call
-from ...numeric.estimates import Estimates, Measure, NoEstimate, NoValue, Point, Real
+from ...numeric.balls import NoEstimate, NoValue
+from ...numeric.estimates import Estimates, Measure, Point
 from .descent import Minimum
 from .families import FAMILIES, samples_from, seeded_samples, smallest_samples
 from .local_search import LocalSearch
@@ -40,7 +41,7 @@ class Trial:
     family: str
     estimates: Estimates
     holds: bool
-    slack: Real = -1
+    slack: float = -1
     relation: Call | None = None
 
 

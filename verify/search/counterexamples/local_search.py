@@ -26,10 +26,11 @@ from ...language.tree import (
     rational_value,
     variables,
 )
-from ...numeric.balls import Compiler, Values
+from ...numeric.balls import NoEstimate, NoValue, Values
 from ...numeric.closed_forms import closed_forms
-from ...numeric.estimates import Measure, NoEstimate, NoValue, Point
+from ...numeric.estimates import Measure, Point
 from .descent import BOTTOM, NOTHING, OUTSIDE, Descent, Height, Minimum
+from .descent_evaluator import DescentEvaluator
 from .families import grid_of
 from .parametrisations import Parametrisations
 from .points import Space
@@ -52,13 +53,15 @@ class CompiledStatement:
         seed: int = 0,
         varying: frozenset[str] = frozenset(),
     ) -> None:
-        self.compiler = compiler = Compiler(measure, varying)
+        self.evaluator = evaluator = DescentEvaluator(measure, varying)
         self.samples = {name: d for name, d in statement.domains.items() if isinstance(d, Samples)}
         size = sum(tree.size for tree in (statement.claim, *statement.guards) if isinstance(tree, Call))
-        self.descent = Descent(Parametrisations(compiler, space, self.samples, _edges(statement)), compiler, size, seed)
+        self.descent = Descent(
+            Parametrisations(evaluator, space, self.samples, _edges(statement)), evaluator, size, seed
+        )
         fixed = [guard for guard in statement.guards if variables(guard).isdisjoint(varying)]
-        self._guards = [(compiler.holds(guard), compiler.slack(guard)) for guard in fixed]
-        self._claim, self._slack = compiler.holds(statement.claim), compiler.slack(statement.claim)
+        self._guards = [(evaluator.formula(guard), evaluator.slack(guard)) for guard in fixed]
+        self._claim, self._slack = evaluator.formula(statement.claim), evaluator.slack(statement.claim)
         self._integers = statement.scope.integers
 
     def within(self, height: Height) -> Height:
@@ -78,8 +81,8 @@ class CompiledStatement:
 
     def fails_within(self, work: float) -> Fails:
         """Once that much work is done, no point fails."""
-        end = self.compiler.work + work
-        return lambda point: self.compiler.work < end and self.fails(point)
+        end = self.evaluator.work + work
+        return lambda point: self.evaluator.work < end and self.fails(point)
 
     def is_clearly_false(self, point: Point) -> bool:
         return self._at(point, lambda values: bool(self._slack(values) < 0))
@@ -91,9 +94,9 @@ class CompiledStatement:
 
     def _at(self, point: Point, test: Callable[[Values], bool]) -> bool:
         longest = max((bit_length(v.value) for v in point.values() if isinstance(v, Number)), default=0)
-        self.compiler.work += 1 + longest / 200
+        self.evaluator.work += 1 + longest / 200
         with ctx.workprec(256 + 6 * longest), suppress(NoEstimate):
-            return test(self.compiler.values_at(point))
+            return test(self.evaluator.values_at(point))
         return False
 
     def fails_at(self, values: Values) -> bool:
@@ -120,15 +123,15 @@ class LocalSearch:
         self._heights = [*self._on_claim] * max(1, 2 * len(on_conditions)) + [*on_conditions]
 
     def on_grid(self, most: int) -> Iterator[Point]:
-        rng, compiler = Random(0), self.compiled.compiler
-        reals, end = list(self._space.simple_points(20)), compiler.work + most
+        rng, evaluator = Random(0), self.compiled.evaluator
+        reals, end = list(self._space.simple_points(20)), evaluator.work + most
         for samples in grid_of(self.compiled.samples) if reals else ():
-            compiler.work, self.grid_points = compiler.work + 1, self.grid_points + 1
-            if compiler.work > end:
+            evaluator.work, self.grid_points = evaluator.work + 1, self.grid_points + 1
+            if evaluator.work > end:
                 break
             point = rng.choice(reals)
             with ctx.workprec(128), suppress(NoEstimate):
-                if self.compiled.fails_at(compiler.values_at(point) | samples):
+                if self.compiled.fails_at(evaluator.values_at(point) | samples):
                     yield point | {name: Sample(rows).to_tree() for name, rows in samples.items()}
 
     def at_random(self, starts: int) -> Iterator[Point]:
@@ -153,15 +156,17 @@ class LocalSearch:
     def _suspected(self, minimum: Minimum) -> Iterator[Point]:
         self._suspects += 1
         if self._suspects <= MAX_SUSPECTS or minimum.height == FAILS:
-            self.compiled.compiler.work += 30
+            self.compiled.evaluator.work += 30
             if point := exact_point(minimum, self.compiled.fails):
                 yield point
             elif minimum.height > FAILS:
-                self.compiled.compiler.work += 200 * len(minimum.parametrisation.reals[1:])  # each is slow to recognise
+                self.compiled.evaluator.work += 200 * len(
+                    minimum.parametrisation.reals[1:]
+                )  # each is slow to recognise
                 yield from filter(self.compiled.fails, _recognised(minimum))
 
     def _height(self, formula: Node, relative: bool) -> Height:
-        slack, tie = self.compiled.compiler.slack(formula, relative), TIE if is_strict(formula) else NOTHING
+        slack, tie = self.compiled.evaluator.slack(formula, relative), TIE if is_strict(formula) else NOTHING
 
         def height(values: Values) -> float:
             try:

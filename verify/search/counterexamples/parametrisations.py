@@ -14,12 +14,14 @@ from typing import Any
 
 from flint import arb
 
+from ...checker.arithmetic.intervals import to_ball
 from ...language.domains import Samples
 from ...language.samples import Row, Sample
 from ...language.tree import Node, number, rational_value, substitute
-from ...numeric.balls import Ball, Compiler, Values, ball, middle
+from ...numeric.balls import Ball, NoEstimate, Values, middle
 from ...numeric.closed_forms import simplest_between
-from ...numeric.estimates import NoEstimate, Point
+from ...numeric.estimates import Point
+from .descent_evaluator import DescentEvaluator
 from .points import Space
 
 MAX_SAMPLE_DIGITS = 12
@@ -62,9 +64,9 @@ class _Real:
     highs: tuple[Node, ...]
     whole: bool
 
-    def place(self, placing: _Placing, compiler: Compiler, digits: int) -> None:
+    def place(self, placing: _Placing, evaluator: DescentEvaluator, digits: int) -> None:
         if self.base_point is not None and not self.side:
-            placing.values[self.name] = value = compiler.number(self.base_point)(placing.values)
+            placing.values[self.name] = value = evaluator.number(self.base_point)(placing.values)
             if self.whole and not value.is_integer():
                 raise NoEstimate
             if placing.tolerance is not None:
@@ -72,18 +74,18 @@ class _Real:
                 rational = rational_value(constant)
                 placing.exact[self.name] = constant if rational is None else number(rational)
             return
-        base, offset = self._located(placing.next(digits), placing.values, compiler)
+        base, offset = self._located(placing.next(digits), placing.values, evaluator)
         if placing.tolerance is None:
             placing.values[self.name] = (base + offset + 0.5).mid().floor() if self.whole else base + offset
         else:
             exact = placing.rounded(middle(base), middle(offset))
             exact = Fraction(round(exact)) if self.whole else exact
-            placing.values[self.name], placing.exact[self.name] = ball(exact), number(exact)
+            placing.values[self.name], placing.exact[self.name] = to_ball(exact), number(exact)
 
-    def _located(self, u: float, values: Values, compiler: Compiler) -> tuple[Ball, Ball]:
+    def _located(self, u: float, values: Values, evaluator: DescentEvaluator) -> tuple[Ball, Ball]:
         if self.base_point is not None:
-            return compiler.number(self.base_point)(values), self.side * arb(u).exp().mid()
-        lows, highs = ([compiler.number(end)(values) for end in ends] for ends in (self.lows, self.highs))
+            return evaluator.number(self.base_point)(values), self.side * arb(u).exp().mid()
+        lows, highs = ([evaluator.number(end)(values) for end in ends] for ends in (self.lows, self.highs))
         if lows and highs:
             low, high = max(lows), min(highs)
             offset = (high - low) / (1 + arb(abs(u)).exp().mid())
@@ -169,7 +171,7 @@ class _Sample:
 class Parametrisation:
     """Offsets of the real variables range over 10**-digits to 10**digits."""
 
-    compiler: Compiler
+    evaluator: DescentEvaluator
     reals: tuple[_Real, ...]
     samples: tuple[_Sample, ...]
     digits: int
@@ -196,7 +198,7 @@ class Parametrisation:
         for sample in self.samples:
             sample.place(placing)
         for real in self.reals:
-            real.place(placing, self.compiler, self.digits)
+            real.place(placing, self.evaluator, self.digits)
         return placing
 
 
@@ -204,9 +206,9 @@ class Parametrisations:
     """Draws parametrisations. `edges` are predictions at which the statement's metrics may jump."""
 
     def __init__(
-        self, compiler: Compiler, space: Space, samples: Mapping[str, Samples], edges: Sequence[Fraction]
+        self, evaluator: DescentEvaluator, space: Space, samples: Mapping[str, Samples], edges: Sequence[Fraction]
     ) -> None:
-        self._compiler, self._space, self._samples = compiler, space, samples
+        self._evaluator, self._space, self._samples = evaluator, space, samples
         self._constants = [Fraction(0), Fraction(1), Fraction(1, 2), Fraction(0), Fraction(1, 2), *edges]
 
     def draw(self, rng: Random, rows: int, digits: int) -> Parametrisation:
@@ -218,7 +220,7 @@ class Parametrisations:
         for name, domain in self._samples.items():
             drawn = self._relative(samples[domain.parent], domain, rng) if domain.parent else self._rows(rows, rng)
             samples[name] = _Sample(name, domain.parent, drawn, domain.kind == "interior_sample")
-        return Parametrisation(self._compiler, reals, tuple(samples.values()), digits, rng.random() < 0.2)
+        return Parametrisation(self._evaluator, reals, tuple(samples.values()), digits, rng.random() < 0.2)
 
     def _real(self, name: str, earlier: Sequence[str], adventure: float, rng: Random) -> _Real:
         lows, highs = self._space.ends(name, earlier)

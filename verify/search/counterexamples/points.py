@@ -30,8 +30,9 @@ from ...language.tree import (
     substitute,
     variables,
 )
+from ...numeric.balls import NoEstimate
 from ...numeric.closed_forms import simplest_between
-from ...numeric.estimates import Estimates, NoEstimate, Point, to_fraction
+from ...numeric.estimates import Estimates, Point
 from ...numeric.simplify import bounds_on, roots
 from ..reals.drafts import attempt
 
@@ -136,7 +137,7 @@ class Space:
         for bound in self._bounds[name]:
             if variables(bound.args[1]) and variables(bound.args[1]) <= point.keys() and bound.head != "==":
                 with suppress(NoEstimate):
-                    end = Interval.point(to_fraction(estimates.value(bound.args[1])))
+                    end = Interval.point(estimates.fraction(bound.args[1]))
                     slack = Interval(-Fraction(1, 10**80), Fraction(1, 10**80))  # the end is rounded
                     interval &= end + slack + Interval.with_signs(RELATIONS[bound.head])
         return interval.integers() if name in self._region.integers else interval

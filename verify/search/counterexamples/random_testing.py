@@ -70,7 +70,7 @@ def _ratio(trial: Trial) -> Any:
     if not trial.relation or trial.relation.head[0] not in "<>":
         return None
     smaller, larger = map(trial.estimates.value, trial.relation.args[:: 1 if trial.relation.head[0] == "<" else -1])
-    return smaller / larger if larger > 100 * SOLVER_NOISE else None
+    return (smaller / larger).mid() if larger > 100 * SOLVER_NOISE else None
 
 
 def _described(trial: Trial) -> dict[str, Any]:

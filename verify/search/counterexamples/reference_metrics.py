@@ -8,7 +8,7 @@ from ...language.errors import InputError
 from ...language.samples import Row, Sample
 from ...language.tree import Call
 from ...metrics._programs import PROGRAMS, Unsolved
-from ...numeric.estimates import NoEstimate
+from ...numeric.balls import NoEstimate
 from ..metric_evidence.evidence import measure
 
 # Under a root, the solvers' error in a smaller value would look like a violation.

@@ -12,8 +12,9 @@ from flint import ctx
 from ...language.errors import InputError
 from ...language.samples import Row, Sample, is_sample
 from ...language.tree import Call, Node, Number, call, number
+from ...numeric.balls import NoEstimate
 from ...numeric.closed_forms import simplest_between
-from ...numeric.estimates import Estimates, NoEstimate, Point, to_fraction
+from ...numeric.estimates import Estimates, Point
 from ...numeric.simplify import length
 from .descent import Minimum
 from .points import SIMPLE
@@ -126,7 +127,7 @@ def _simpler_points(point: Point) -> Iterator[Point]:
     for name, value in point.items():
         with suppress(NoEstimate):
             if not is_sample(value):
-                reals[name] = value.value if isinstance(value, Number) else to_fraction(Estimates({}).value(value))
+                reals[name] = value.value if isinstance(value, Number) else Estimates({}).fraction(value)
     samples = {name: Sample.from_tree(value).rows for name, value in point.items() if is_sample(value)}
     for changed in _simpler_samples(samples):
         with suppress(InputError):

@@ -7,15 +7,15 @@ from itertools import pairwise
 from flint import fmpq
 
 from ...checker.algebra.derivative import derivative
-from ...checker.arithmetic.intervals import to_fraction as exactly
-from ...checker.arithmetic.intervals import to_rational
+from ...checker.arithmetic.intervals import to_fraction, to_rational
 from ...checker.evidence import Entry
 from ...checker.metrics.chain_dp import Link, best_quadratic
 from ...checker.metrics.definitions import H
 from ...checker.metrics.maxima import Maximum
 from ...checker.metrics.symbolic_numbers import Combination, ExactReal, on_row, to_tree
 from ...language.tree import Node, call
-from ...numeric.estimates import Estimates, Measure, to_fraction
+from ...numeric.balls import middle
+from ...numeric.estimates import Estimates, Measure
 
 NEWTON_STEPS = 40
 HALVINGS = 30
@@ -24,7 +24,7 @@ CLOSE = Fraction(1, 10**18)  # relative to the value
 
 
 def nearby(value: ExactReal, digits: int) -> fmpq:
-    return to_rational(exactly(fmpq(value)).limit_denominator(10**digits))
+    return to_rational(to_fraction(fmpq(value)).limit_denominator(10**digits))
 
 
 def function_evidence(problem: Maximum, measure: Measure) -> Entry:
@@ -53,7 +53,7 @@ def best_function(problem: Maximum, measure: Measure) -> tuple[list[fmpq], list[
 
     def at(trees: Sequence[Node], h: Sequence[fmpq]) -> list[fmpq]:
         values = (Estimates({H.name: to_tree(x)}, measure).value(tree) for tree, x in zip(trees, h, strict=True))
-        return [nearby(to_rational(to_fraction(value)), DIGITS[-1]) for value in values]
+        return [nearby(to_rational(middle(value)), DIGITS[-1]) for value in values]
 
     h = [fmpq(0)] * len(payoffs)
     for _ in range(NEWTON_STEPS):

@@ -15,7 +15,8 @@ from ...language.errors import InputError
 from ...language.functions import is_over_functions
 from ...language.samples import Sample
 from ...language.tree import ONE, Call, rational_value
-from ...numeric.estimates import Estimates, NoEstimate, NoValue
+from ...numeric.balls import NoEstimate, NoValue
+from ...numeric.estimates import Estimates
 from .best_blocks import block_evidence
 from .best_functions import function_evidence
 

@@ -17,7 +17,7 @@ from ...language.errors import InputError
 from ...language.printing import to_text
 from ...language.statement import Statement
 from ...language.tree import ZERO, Call, Node, negation, variables
-from ...numeric.estimates import NoEstimate
+from ...numeric.balls import NoEstimate
 from ...numeric.probes import Probes
 
 GUESS_WORK = 4_000

@@ -11,7 +11,8 @@ from ...checker.rules.samples.means import determines
 from ...checker.rules.samples.quantities import Quantity
 from ...checker.rules.samples.rows import RowPoint, Rows, written
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, substitute, variables
-from ...numeric.draws import Draws, Floats, draw
+from ...numeric.arrays import Floats
+from ...numeric.draws import Draws, draw
 
 ROWS = 5_000
 NOISE = 1e-11

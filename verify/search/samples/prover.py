@@ -18,8 +18,8 @@ from ...language.formulas import times
 from ...language.printing import to_text
 from ...language.statement import Statement
 from ...language.tree import ZERO, Call, Node, call, variables
+from ...numeric.balls import NoEstimate
 from ...numeric.draws import Draws, draw
-from ...numeric.estimates import NoEstimate
 from ...numeric.simplify import length, tidy
 from ..certifier import Argument
 from ..reals.drafts import Proof, attempt

@@ -15,7 +15,8 @@ from ...checker.rules.samples.quantities import Quantity
 from ...checker.rules.samples.rows import position_at, written
 from ...language.formulas import times
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, substitute, variables, walk
-from ...numeric.draws import Draws, Floats
+from ...numeric.arrays import Floats
+from ...numeric.draws import Draws
 from .integrands import NOISE, RowTable, Term, least_factor
 
 _STEPS = 16  # of h, at which a payoff's curvature is measured

@@ -12,8 +12,9 @@ from ....checker.rules.boxes import SETTLED, Boxes
 from ....checker.rules.reals import positive
 from ....language.formulas import is_strict
 from ....language.tree import Call, Symbol, substitute, variables
+from ....numeric.balls import Ball
 from ....numeric.closed_forms import simplest_between
-from ....numeric.probes import BITS, Ball, Probes
+from ....numeric.probes import BITS, Probes
 from ....numeric.simplify import bounds_on
 from ..drafts import Draft, Proof, Stuck
 from .algebraic import gap_of

@@ -20,9 +20,9 @@ from ....checker.rules.calculus import ENDLESS
 from ....checker.rules.reals import positive
 from ....language.formulas import is_strict
 from ....language.tree import ONE, Call, Node, Symbol, call, number, substitute, variables, walk
-from ....numeric.balls import middle
+from ....numeric.balls import Ball, middle
 from ....numeric.closed_forms import closed_forms, simplest_between
-from ....numeric.probes import BITS, Ball, Probes, sign_of
+from ....numeric.probes import BITS, Probes, sign_of
 from ....numeric.simplify import bounds_on, roots
 from ..drafts import Draft, Proof, Stuck, attempt
 from .algebraic import gap_of, irreducible_terms, rewritten
