@@ -2,13 +2,12 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any, TypeVar
 
-from ..documents.blocks import Block, Equal, Line, Part
+from ..documents.terminal import aligned, terminal_text
 from ..engine.result import Result
 from ..explain.certificates import explain
-from ..language.printing import to_text
 from ..notation.text import ABOUT_E, point_text, reading
 from ..papers.claims.records import COLUMNS, Record
 from .waiting import WAITING
@@ -19,7 +18,7 @@ _Job = TypeVar("_Job")
 def result_text(result: Result) -> str:
     paragraphs = [f"{result.verdict}: {reading(result.statement)}"]
     if result.certificate:
-        paragraphs.append("\n".join(line for block in explain(result.certificate) for line in _lines(block)))
+        paragraphs.append(terminal_text(explain(result.certificate)))
     else:
         closest = (result.search or {}).get("closest_call")
         sides = f"\nClosest call: {' against '.join(closest['sides'])}" if closest else ""
@@ -51,23 +50,6 @@ def _best_text(best: Mapping[str, Any]) -> str:
     rows += [[f"  proved for {name} = {best['holds_at']}", ""]] if best["holds_at"] else []
     caveat = ["Only these values are certified. That the claim turns nowhere else was tested, and is not proved."]
     return "\n".join(lines + aligned(rows) + caveat * bool(rows))
-
-
-def _lines(block: Block) -> list[str]:
-    if isinstance(block, Line):
-        return ["  " * block.depth + "".join(map(_text, block.parts))]
-    return ["    " + line for line in aligned([list(map(_text, row)) for row in (block.head, *block.rows)])]
-
-
-def _text(part: Part) -> str:
-    if not isinstance(part, Equal):
-        return part if isinstance(part, str) else to_text(part)
-    return " ".join(f"~ {f}" if isinstance(f, str) else f"= {to_text(f)}" for f in part.forms).removeprefix("= ")
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]
 
 
 def run_text(records: Mapping[tuple[str, str], Record]) -> str:

@@ -7,13 +7,14 @@ import cloudpickle
 import pytest
 
 from ..checker.outcomes import Verdict
+from ..documents.terminal import aligned
 from ..engine.result import Result
 from ..papers.claims.items import Claim
 from ..papers.claims.loading import Loaded
 from ..papers.claims.records import JobResult, Record
 from ..papers.claims.sources import Source
 from ..papers.run.running import Job, Settings, run, select
-from .console import aligned, result_text
+from .console import result_text
 
 
 def collect(module: pytest.Module, name: str, verdict_key: str) -> list[pytest.Item | pytest.Collector]:

@@ -1,10 +1,14 @@
 """Markdown as GitHub renders it. Whatever a user wrote comes out as text, never as markup."""
 
 import re
-from collections.abc import Iterable, Sequence
+from base64 import b64encode
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from urllib.parse import quote
 
 from ..notation.latex import to_latex
-from .blocks import Block, Equal, Line, Part
+from .blocks import Block, Code, Display, Equal, Folded, Heading, Line, Link, Outline, Part, Picture, Table, Words
+from .own_files import MARK
 
 # Pandoc's rule, under which "$5 and $6" holds no math.
 _MATH = re.compile(r"(?<![\\$])\$([^\s$`](?:[^$`]*[^\s$`\\])?)\$(?![\d$])")
@@ -27,7 +31,7 @@ def prose(words: str) -> str:
     return "\n\n".join(paragraphs)
 
 
-def cell(words: str) -> str:
+def _cell(words: str) -> str:
     """Prose in a table, where a bar would end the cell even inside math."""
     return prose(_MATH.sub(lambda found: f"${_without_bars(found[1]).strip()}$", _one_line(words)))
 
@@ -61,33 +65,76 @@ def fenced(body: str, language: str = "text") -> str:
     return f"{fence}{language}\n{body.strip()}\n{fence}"
 
 
-def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Of cells that are already Markdown."""
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, ["---"] * len(head), *rows))
-
-
-def part(piece: Part) -> str:
-    if isinstance(piece, str):
-        return _escaped(piece)
-    if not isinstance(piece, Equal):
-        return math(to_latex(piece))
-    forms = (
-        rf"\approx {_scientific(form)}" if isinstance(form, str) else f"= {to_latex(form)}" for form in piece.forms
-    )
-    return math(" ".join(forms).removeprefix("= "))
-
-
 def _scientific(decimal: str) -> str:
     return re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", decimal)
 
 
-def blocks(explanation: Sequence[Block], as_list: bool) -> str:
-    written = []
-    for block in explanation:
-        if not isinstance(block, Line):
-            written.append(f"\n{table(list(map(part, block.head)), (list(map(part, row)) for row in block.rows))}\n")
-        elif as_list:
-            written.append("  " * block.depth + "- " + "".join(map(part, block.parts)))
-        else:
-            written.append("\n" + "".join(map(part, block.parts)) + "\n")
-    return "\n".join(written).strip()
+def _part(part: Part, in_table: bool = False) -> str:
+    match part:
+        case str():
+            return _escaped(part)
+        case Words(words, "prose"):
+            return _cell(words) if in_table else prose(words)
+        case Words(words, style):
+            mark = {"strong": "**", "emphasised": "*"}.get(style, "")
+            return mark + text(words) + mark
+        case Link(name, path):
+            return f"[{text(name)}]({quote(path)})"
+        case Equal(forms):
+            sides = (rf"\approx {_scientific(f)}" if isinstance(f, str) else f"= {to_latex(f)}" for f in forms)
+            return math(" ".join(sides).removeprefix("= "))
+    return math(to_latex(part))
+
+
+@dataclass(frozen=True)
+class Markdown:
+    """`address` gives the place of each picture in turn."""
+
+    address: Callable[[Picture], str] = lambda picture: f"data:image/png;base64,{b64encode(picture.png).decode()}"
+
+    def write(self, blocks: Iterable[Block], is_folded: bool = False) -> str:
+        return "\n\n".join(self._block(block, is_folded) for block in blocks)
+
+    def _display(self, latex: str, is_folded: bool) -> str:
+        """GitHub may not set a fenced display that is folded away."""
+        return math(rf"\displaystyle {latex}") if is_folded else fenced(latex, "math")
+
+    def _parts(self, parts: Iterable[Part], in_table: bool = False) -> str:
+        return "".join(_part(part, in_table) for part in parts)
+
+    def _block(self, block: Block, is_folded: bool = False) -> str:
+        match block:
+            case Heading(words, level):
+                return f"{'#' * level} {self._parts([Words(words)])}"
+            case Line(parts):
+                return self._parts(parts)
+            case Table(head, rows):
+                cells = [[self._parts([cell], in_table=True) for cell in row] for row in (head, *rows)]
+                return "\n".join(f"| {' | '.join(row)} |" for row in (cells[0], ["---"] * len(head), *cells[1:]))
+            case Outline(items):
+                return "\n".join(map(self._item, items)).strip()
+            case Display(latex):
+                return self._display(latex, is_folded)
+            case Picture(_, description, caption):
+                shown = f"![{text(description)}]({self.address(block)})"
+                return f"{shown}\n\n{self._parts(caption)}" if caption else shown
+            case Code(code, language):
+                return fenced(code, language)
+            case Folded(summary, inner):
+                return f"<details><summary>{text(summary)}</summary>\n\n{self.write(inner, True)}\n\n</details>"
+
+    def _item(self, block: Block) -> str:
+        written = self._block(block)
+        return f"{'  ' * block.depth}- {written}" if isinstance(block, Line) else f"\n{written}\n"
+
+
+def markdown_files(blocks: Iterable[Block], name: str, picture_stem: str) -> dict[str, bytes]:
+    """A page and its pictures, by file name. Pictures are numbered, and never named after a user's text."""
+    files: dict[str, bytes] = {}
+
+    def address(picture: Picture) -> str:
+        files[file := f"{picture_stem}-{len(files) + 1}.png"] = picture.png
+        return quote(file, errors="surrogateescape")
+
+    page = f"{MARK}\n\n{Markdown(address).write(blocks)}\n"
+    return files | {name: page.encode(errors="replace")}

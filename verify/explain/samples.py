@@ -82,7 +82,7 @@ class _SampleNarrator:
     def shown(self, part: Part) -> Part:
         if isinstance(part, Equal):
             return Equal(tuple(f if isinstance(f, str) else substitute(f, self._names) for f in part.forms))
-        return part if isinstance(part, str) else substitute(part, self._names)
+        return substitute(part, self._names) if isinstance(part, Node) else part
 
     def setting(self, integrands: list[Node]) -> Iterator[Line]:
         """The notation, as far as the lemmas use it."""

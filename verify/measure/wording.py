@@ -1,8 +1,8 @@
-"""The report, as plain headings, paragraphs and tables. The terminal and the page both show these."""
+"""The sections of the report. The terminal and the page both show these."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
+from ..documents.blocks import Block, Heading, Line, Words, text_table
 from .bounds import Range
 from .measurement import Measurement
 from .options import Options
@@ -26,18 +26,16 @@ _MEANINGS = {
 _HOLDS = {True: "holds", None: "cannot tell", False: "FAILS"}
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str
-    table: list[list[str]] = field(default_factory=list)  # the first row is the head
-    lines: list[str] = field(default_factory=list)
+def _section(title: str, table: Sequence[Sequence[str]] = (), lines: Sequence[str] = ()) -> list[Block]:
+    heading: list[Block] = [Heading(title)] if title else []
+    return [*heading, *([text_table(table)] if table else []), *(Line((Words(line),)) for line in lines)]
 
 
-def summary(reading: Reading, results: Sequence[Measurement], options: Options) -> Section:
+def summary(reading: Reading, results: Sequence[Measurement], options: Options) -> list[Block]:
     weighted = f", {'counts' if options.counts else 'weights'} in {reading.weight!r}" if reading.weight else ""
     notes = [f"Labels are in {reading.label!r}{weighted}.", *reading.notes]
     if len(results) == 1:
-        return Section("", lines=[*_headline(results[0], options), *notes])
+        return _section("", lines=[*_headline(results[0], options), *notes])
     head = ["column", "smCE", f"{CONFIDENCE:.0%} interval", "if calibrated", "p-value", "rows", "left out"]
     table = [head]
     for result in results:
@@ -55,7 +53,7 @@ def summary(reading: Reading, results: Sequence[Measurement], options: Options) 
     ]
     if any(result.sample.dropped for result in results):
         lines.append(f"Each column leaves out its own rows with {_reason_to_drop(options)}.")
-    return Section("", table, lines + notes)
+    return _section("", table, lines + notes)
 
 
 def _headline(result: Measurement, options: Options) -> list[str]:
@@ -80,7 +78,7 @@ def _reason_to_drop(options: Options) -> str:
     return "a missing value" + " or a dropped label" * bool(options.drop_labels)
 
 
-def metric_table(results: Sequence[Measurement], options: Options) -> Section:
+def metric_table(results: Sequence[Measurement], options: Options) -> list[Block]:
     table = [["metric", *(result.sample.name for result in results), "meaning"]]
     for name in results[0].metrics:
         cells = [_range(r.dce_bounds) if name == "dce" else _number(r.metrics[name]) for r in results]
@@ -93,23 +91,23 @@ def metric_table(results: Sequence[Measurement], options: Options) -> Section:
         f"{name}{'' if len(names) == len(results) else ' of ' + ', '.join(names)}: {reason}."
         for (name, reason), names in columns.items()
     ]
-    return Section("Metrics", table, lines + [f"where {head} = {body}" for head, body in options.where.items()])
+    return _section("Metrics", table, lines + [f"where {head} = {body}" for head, body in options.where.items()])
 
 
-def bin_table(result: Measurement, options: Options) -> Section:
+def bin_table(result: Measurement, options: Options) -> list[Block]:
     table = [["predictions", "rows", "share", "mean prediction", "mean label"]]
     for bin in result.bins:
         span = f"[{bin.low:.4g}, {bin.high:.4g}{']' if bin is result.bins[-1] else ')'}"
         table.append([span, f"{bin.count:,}", f"{bin.share:.1%}", *map(_number, (bin.mean_prediction, bin.mean_label))])
-    return Section(f"Bins of equal {'mass' if options.equal_mass else 'width'}: {result.sample.name}", table)
+    return _section(f"Bins of equal {'mass' if options.equal_mass else 'width'}: {result.sample.name}", table)
 
 
-def bound_table(result: Measurement) -> Section:
+def bound_table(result: Measurement) -> list[Block]:
     table = [["source", "bound", "on this data", ""]]
     for bound in result.bounds:
         sides = " <= ".join(f"({side})" if " to " in side else side for side in map(_range, bound.sides))
         table.append([bound.source, bound.statement, sides, _HOLDS[bound.holds]])
-    return Section(f"The paper's bounds: {result.sample.name}", table)
+    return _section(f"The paper's bounds: {result.sample.name}", table)
 
 
 def _number(value: float | None) -> str:

@@ -4,14 +4,14 @@ import sys
 from pathlib import Path, PurePosixPath
 
 from ...documents.own_files import OwnFiles
+from ...documents.terminal import terminal_text
 from ...engine.progress import begin
 from ...language.errors import InputError
 from ...measure.measurement import measure
 from ...measure.options import Options
 from ...measure.own_metrics import own_metrics
 from ...measure.reader.predictions import Reading, read_predictions
-from ...measure.wording import Section, bin_table, bound_table, metric_table, summary
-from ..console import aligned
+from ...measure.wording import bin_table, bound_table, metric_table, summary
 from .common import Answer, Exit, header
 
 _PAGE_IN_A_FOLDER = "calibration.md"
@@ -27,7 +27,7 @@ def measure_file(file: Path | None, options: Options, out: Path | None) -> Answe
     results = [measure(sample, options, own) for sample in reading.samples]
     sections = [summary(reading, results, options), metric_table(results, options)]
     sections += [table for result in results for table in (bin_table(result, options), bound_table(result))]
-    text = "\n\n".join(map(_text, sections))
+    text = "\n\n".join(terminal_text(section, table_indent=2) for section in sections)
     if page and folder:
         from ...measure.page import page_files
 
@@ -49,7 +49,3 @@ def _read(file: Path | None, options: Options) -> tuple[str, Reading]:
     except InputError as error:
         raise InputError(f"{path or 'standard input'}: {error}") from None
     return path.name if path else "standard input", reading
-
-
-def _text(section: Section) -> str:
-    return "\n".join(filter(None, [section.title, *(f"  {row}" for row in aligned(section.table)), *section.lines]))

@@ -5,10 +5,11 @@ from fractions import Fraction
 from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import quote
 
 from ...checker.outcomes import Verdict
-from ...documents import markdown
+from ...documents.blocks import Display, Heading, Line, Link, Outline, Picture, Words, joined, text_table
+from ...documents.markdown import markdown_files
+from ...documents.notebook import JupyterMarkdown, notebook_json
 from ...documents.own_files import OwnFiles
 from ...documents.png import to_png
 from ...engine.proving import prove
@@ -24,7 +25,7 @@ from ...numeric.balls import NoEstimate
 from ..formulas import estimate, read_formula
 from ..theory.loss import compare
 from ..theory.prover import Argument, Step
-from .pages import Block, Display, Exercise, Picture, Words, as_jupyter_markdown, as_markdown, as_notebook
+from .pages import Exercise, LessonEntry, notebook_blocks, page_blocks, starts_section
 
 TIMEOUT = 60
 PLACES = 4
@@ -40,7 +41,7 @@ class Lesson:
     def __init__(self, title: str, where: Mapping[str, str] | None = None) -> None:
         read_statement("0 == 0", where=where)
         self._where = {to_text(parse(head)): to_text(parse(body)) for head, body in (where or {}).items()}
-        self._blocks: list[Block] = [Words(f"# {markdown.text(title)}")]
+        self._blocks: list[LessonEntry] = [Heading(title, 1)]
 
     @staticmethod
     def math(formula: str) -> str:
@@ -48,7 +49,7 @@ class Lesson:
         return f"${statement_latex.formula(formula)}$"
 
     def section(self, title: str) -> None:
-        self._blocks.append(Words(f"## {markdown.text(title)}", starts_section=True))
+        self._blocks.append(Heading(title))
 
     def say(self, words: str, *, label: str = "") -> None:
         """A `label`, such as "Pitfall", goes first in bold."""
@@ -79,18 +80,19 @@ class Lesson:
 
     def table(self, rows: Sequence[Sequence[object]]) -> None:
         """The first row holds the headings."""
-        head, *body = ([markdown.cell(str(cell)) for cell in row] for row in rows)
-        self._blocks.append(Words(markdown.table(head, body)))
+        self._blocks.append(text_table(rows, "prose"))
 
     def figure(self, figure: Any, caption: str) -> None:
         """A matplotlib Figure."""
-        number = 1 + sum(isinstance(block, Picture) for block in self._blocks)
-        self._blocks.append(Picture(to_png(figure), caption, number))
+        name = f"Figure {1 + sum(isinstance(block, Picture) for block in self._blocks)}"
+        self._blocks.append(
+            Picture(to_png(figure), name, (Words(f"{name}.", "emphasised"), " ", Words(caption, "prose")))
+        )
 
     def links(self, title: str, targets: Mapping[str, str]) -> None:
         """A line of links, from their names to the paths of files."""
-        links = ", ".join(f"[{markdown.text(name)}]({quote(path)})" for name, path in targets.items())
-        self._blocks.append(Words(f"- **{markdown.text(title)}:** {links}"))
+        links = joined(Link(name, path) for name, path in targets.items())
+        self._blocks.append(Outline((Line((Words(f"{title}:", "strong"), " ", *links)),)))
 
     def exercise(self, question: str, working: str, vars: Mapping[str, str] | None = None, *, why: str = "") -> None:
         """`working` is a chain of equations, from what is asked to its answer. It is checked, and folded away."""
@@ -98,7 +100,7 @@ class Lesson:
         if not (links := _equations(working)):
             raise InputError("an exercise's working is a chain of equations, such as psi(0.6) == 2*(1 - 0.8) == 0.4")
         blocks = self._shown(step)
-        solution = [block for block in blocks if isinstance(block, Words | Display)]
+        solution = tuple(block for block in blocks if isinstance(block, Line | Display))
         checks = [block for block in blocks if isinstance(block, Step)]
         self._blocks += [] if self._exercises else _words(_HOW_TO_ANSWER)
         self._blocks.append(Exercise(question, to_text(links[0].args[0]), solution, step, checks))
@@ -127,26 +129,25 @@ class Lesson:
         file = Path(path)
         folder = require_place(file)
         if file.suffix == ".ipynb":
-            contents = {file.name: as_notebook(self._page, self._where).encode()}
+            contents = {file.name: notebook_json(notebook_blocks(self._page, self._where)).encode()}
         else:
-            page, pictures = as_markdown(self._page, file.stem)
-            contents = {**pictures, file.name: page.encode()}
+            contents = markdown_files(page_blocks(self._page, with_commands=True), file.name, f"{file.stem}-figure")
         files = {PurePosixPath(name): content for name, content in contents.items()}
         folder.require_own([name for name in files if name.name != file.name])
         folder.replace(files)
 
     def _repr_markdown_(self) -> str:
-        return as_jupyter_markdown(self._page)
+        return JupyterMarkdown().write(page_blocks(self._page, with_commands=False))
 
     @property
     def _exercises(self) -> list[Exercise]:
         return [block for block in self._blocks if isinstance(block, Exercise)]
 
     @property
-    def _page(self) -> list[Block]:
+    def _page(self) -> list[LessonEntry]:
         """With a key to the marks, at the end of the introduction."""
         blocks = self._blocks
-        start = next((at for at, block in enumerate(blocks) if isinstance(block, Words) and block.starts_section), 1)
+        start = next((at for at, block in enumerate(blocks) if starts_section(block)), 1)
         return [*blocks[:start], *(_words(_HOW_TO_READ) if self.certificates else []), *blocks[start:]]
 
     def _argue(self, argument: Argument[Any] | None, silently: bool = False) -> None:
@@ -178,7 +179,7 @@ class Lesson:
         # As JSON data, since a notebook has them in its code.
         return Step(words, result, hints and make_request(claim, vars, assume, self._where, hints, TIMEOUT).hints)
 
-    def _shown(self, step: Step, label: str = "") -> list[Block]:
+    def _shown(self, step: Step, label: str = "") -> list[LessonEntry]:
         stated = step.result.statement
         own = [f"{head} == ({body})" for head, body in stated["where"].items() if self._where.get(head) != body]
         decimal, checks = self._decimal(step)
@@ -222,9 +223,9 @@ def _mark(result: Result) -> str:
     )
 
 
-def _words(words: str, label: str = "") -> list[Words]:
-    lead = f"**{markdown.text(label)}.** " if label else ""
-    return [Words(lead + markdown.prose(words))] if words or label else []
+def _words(words: str, label: str = "") -> list[Line]:
+    lead = (Words(f"{label}.", "strong"), " ") if label else ()
+    return [Line((*lead, Words(words, "prose")))] if words or label else []
 
 
 def _equations(claim: str) -> list[Call]:

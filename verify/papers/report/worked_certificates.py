@@ -3,14 +3,17 @@
 from typing import Any
 
 from ...checker.certificate import Certificate, check
-from ...checker.outcomes import CertificateError, Verdict
-from ...documents import markdown
+from ...checker.outcomes import CertificateError
+from ...documents.blocks import Outline
+from ...documents.markdown import Markdown
 from ...explain.certificates import explain
 from ..claims.records import Record
 
 
 def worked(certificate: Certificate) -> str:
-    return markdown.blocks(explain(certificate), as_list=certificate["verdict"] == Verdict.PROVED)
+    return Markdown().write(
+        [Outline(tuple(explain(certificate)))] if certificate["verdict"] == "proved" else explain(certificate)
+    )
 
 
 def worked_if_accepted(record: Record, certificate: Any) -> str | None:
