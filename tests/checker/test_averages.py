@@ -6,8 +6,8 @@ The real prover supplies every premise that it can, so a test also shows which p
 import pytest
 
 from verify import CertificateError, check
-from verify.checker.certificate import statement_of
 from verify.checker.region import Region
+from verify.checker.rules.lemmas import read_stated
 from verify.checker.rules.samples.averages import Averaging
 from verify.search.reals.prover import ProofSearch
 
@@ -94,7 +94,7 @@ def attempted(certificate):
         def proofs(premises):
             return [proof(premise.statement, premise.goal, premise.role) for premise in premises]
 
-        averaging = Averaging(statement_of(built), [], Region())
+        averaging = Averaging(read_stated(built), [], Region())
         defined, goal, records = proofs(averaging.definedness()), averaging.goal, []
         for record in lemmas:
             read = averaging.lemma(record, goal.region)
@@ -555,13 +555,13 @@ def test_a_new_variable_is_not_whole_for_having_the_name_of_a_size(attempted):
 
 def test_means_that_are_no_quantities_are_read_once_however_they_nest(certificate):
     nested = "mean(" * 30 + "smce(S)" + " for v, y in sample((1, 1)))" * 30
-    averaging = Averaging(statement_of(certificate("proved", f"{nested} >= 0", S)), [], Region())
+    averaging = Averaging(read_stated(certificate("proved", f"{nested} >= 0", S)), [], Region())
     assert list(averaging.rows.quantities.by_name) == ["smce_S"]
 
 
 def test_a_premise_about_too_many_variables_is_refused(certificate):
     claim = " + ".join(f"binned_ece(S, {bins})" for bins in range(2, 18))
-    averaging = Averaging(statement_of(certificate("proved", f"{claim} >= 0", S)), [], Region())
+    averaging = Averaging(read_stated(certificate("proved", f"{claim} >= 0", S)), [], Region())
     every_h = " + ".join(h.name for h in averaging.rows.best.values())
     with pytest.raises(ValueError, match="variables of a row"):
         averaging.lemma(lemma("0 == 0", residual("v_S", every_h)), averaging.goal.region)

@@ -8,7 +8,7 @@ from zlib import crc32
 import pytest
 
 import verify
-from verify.checker.certificate import goal_of
+from verify.checker.goals import goal_of
 from verify.checker.points import with_metrics
 from verify.documents.files import certificate_files, read_certificate
 from verify.engine.decide import measure_for

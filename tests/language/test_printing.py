@@ -9,7 +9,7 @@ from collections import defaultdict
 import pytest
 
 import verify
-from verify.engine.request import make_request
+from verify.engine.arguments import make_request
 from verify.language.parser import parse
 from verify.language.printing import to_text
 from verify.language.statement import read_statement

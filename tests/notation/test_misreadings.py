@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify.engine.request import make_request
+from verify.engine.arguments import make_request
 
 ROWS = list(map(json.loads, (Path(__file__).parents[1] / "data/misreadings.jsonl").read_bytes().splitlines()))
 VECTORS = {"K": "integers [2, oo)", "p": "simplex(K)", "z": "vector(K)"}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify.engine.request import make_request
+from verify.engine.arguments import make_request
 from verify.language.statement import read_statement
 from verify.notation.reader.translation import plain_formula, plain_statement
 

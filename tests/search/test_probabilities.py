@@ -4,8 +4,9 @@ import pytest
 
 import verify
 from verify.cli.console import result_text
+from verify.engine.arguments import make_request
 from verify.engine.decide import decide
-from verify.engine.request import DEFAULT_TIMEOUT, make_request
+from verify.engine.request import DEFAULT_TIMEOUT
 
 WHERE = {
     "D": "sample((0, 1, 3), (1/2, 0, 2))",

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify.checker.certificate import goal_of
+from verify.checker.goals import goal_of
 from verify.checker.region import Region
 from verify.cli.console import result_text
+from verify.engine.arguments import make_request
 from verify.engine.decide import decide
-from verify.engine.request import make_request
 from verify.language.statement import read_statement
 from verify.search.reals.prover import ProofSearch
 

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify.checker.certificate import goal_of
+from verify.checker.goals import goal_of
 from verify.checker.region import Region
 from verify.checker.work import limited
 from verify.cli.console import result_text
+from verify.engine.arguments import make_request
 from verify.engine.decide import decide
-from verify.engine.request import make_request
 from verify.search.counterexamples import reference_metrics
 from verify.search.counterexamples.families import FAMILIES
 from verify.search.metric_evidence import evidence

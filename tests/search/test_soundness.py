@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from verify import CertificateError, check
-from verify.checker.certificate import goal_of
+from verify.checker.goals import goal_of
 from verify.checker.region import Region
 from verify.language.statement import read_statement
 from verify.language.tree import number

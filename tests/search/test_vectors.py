@@ -4,8 +4,9 @@ import pytest
 
 import verify
 from verify.cli.console import result_text
+from verify.engine.arguments import make_request
 from verify.engine.decide import decide
-from verify.engine.request import DEFAULT_TIMEOUT, make_request
+from verify.engine.request import DEFAULT_TIMEOUT
 
 DOMAINS = {"p": "simplex(K)", "q": "simplex(K)", "z": "vector(K)", "w": "vector(K)", "j": "integers [0, K)"}
 WHERE = {

@@ -1,31 +1,45 @@
 """The certificate: its format, and the verdict that it establishes."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from ..language.errors import InputError
 from ..language.printing import to_text
-from ..language.statement import Statement, read_statement
+from ..language.statement import Statement
 from .arithmetic.precision import DEFAULT_BITS, working_at
 from .definedness import decide
-from .fields import field
-from .finite.method_of_types import weakened
-from .goals import Goal
-from .metrics.smce_certificate import MEASUREMENT_FORMAT, check_measurement
+from .fields import Proof, field, short_field
+from .goals import goal_of
 from .outcomes import CertificateError, Undecided, Undefined, UnreadableCertificate, Verdict
 from .points import at_point, is_in_domain, with_metrics
 from .region import Region
-from .rules.reals import ProofChecker
-from .rules.samples.averages import check_averages
-from .rules.vectors.lengths import check_each_size
-from .rules.vectors.termwise import check_termwise
+from .rules.lemmas import read_stated
+from .theorems import ProofChecker, Theorem
 from .work import Exhausted, limited
 
 FORMAT = "calverify-certificate"
+MEASUREMENT_FORMAT = "calverify-smce"
 VERSION = 1
 MAX_WORK = 5_000_000
 
+MAX_LEMMAS = 1_000
+# A proof that is one step by such a rule has that step's fields at the top of its certificate.
+WHOLE_PROOF_RULES = ("termwise", "averages", "lengths")
+
 Certificate = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """A certificate, and the trace of its check."""
+
+    certificate: Certificate
+    verdict: Verdict
+    statement: Statement
+    point: Region  # the witness, or a proof's example
+    theorem: Theorem | None = None
 
 
 def check(certificate: Certificate) -> Verdict:
@@ -33,6 +47,22 @@ def check(certificate: Certificate) -> Verdict:
 
     Raises CertificateError if it establishes nothing.
     """
+    with _checking(certificate):
+        if certificate["format"] == MEASUREMENT_FORMAT:
+            from .metrics.smce_certificate import check_measurement
+
+            return check_measurement(certificate)
+    return accept(certificate).verdict
+
+
+def accept(certificate: Certificate) -> Accepted:
+    """As `check`, for the certificate of a statement, with all that is needed to explain it."""
+    with _checking(certificate), working_at(DEFAULT_BITS), limited(MAX_WORK):
+        return _accepted(certificate)
+
+
+@contextmanager
+def _checking(certificate: Certificate) -> Iterator[None]:
     if not isinstance(certificate, dict) or certificate.get("format") not in (FORMAT, MEASUREMENT_FORMAT):
         raise UnreadableCertificate(f'this is not a certificate: it lacks "format": "{FORMAT}"')
     version = certificate.get("version")
@@ -41,10 +71,7 @@ def check(certificate: Certificate) -> Verdict:
     if version > VERSION:
         raise UnreadableCertificate(f"the certificate's format is newer than version {VERSION}: upgrade calverify")
     try:
-        if certificate["format"] == MEASUREMENT_FORMAT:
-            return check_measurement(certificate)
-        with working_at(DEFAULT_BITS), limited(MAX_WORK):
-            return _verdict(certificate)
+        yield
     except Exhausted:
         raise CertificateError("the certificate takes too much work to check") from None
     except (InputError, Undecided, Undefined) as error:
@@ -53,42 +80,39 @@ def check(certificate: Certificate) -> Verdict:
         raise CertificateError("the certificate is nested too deeply") from None
 
 
-def statement_of(certificate: Certificate) -> Statement:
-    stated = field(certificate, "statement", dict)
-    if stated.keys() != {"claim", "vars", "assume", "where"}:
-        raise CertificateError("a statement has exactly the fields claim, vars, assume and where")
-    return read_statement(stated["claim"], field(stated, "vars", dict), stated["assume"], field(stated, "where", dict))
+def _accepted(certificate: Certificate) -> Accepted:
+    statement, claimed = read_stated(certificate), field(certificate, "verdict", str)
+    base, claim = with_metrics(field(certificate, "metrics", list, [])), statement.claim
+    if types := field(certificate, "types", list, []):
+        from .finite.method_of_types import weakened
 
-
-def goal_of(statement: Statement, base: Region) -> Goal:
-    return Goal(replace(base, integers=statement.scope.integers), statement.claim, statement.guards)
-
-
-def _verdict(certificate: Certificate) -> Verdict:
-    statement, claimed = statement_of(certificate), field(certificate, "verdict", str)
-    base = with_metrics(field(certificate, "metrics", list, []))
-    types = field(certificate, "types", list, [])
+        claim = weakened(claim, types)
     # A proof names a point too, so that an empty domain proves nothing.
     point = at_point(statement, field(certificate, "example" if claimed == Verdict.PROVED else "witness", dict), base)
     try:
         if not is_in_domain(statement, point):
             raise CertificateError("the point is outside the domain, or breaks an assumption")
-        if claimed == Verdict.REFUTED and not decide(weakened(statement.claim, types), point):
-            return Verdict.REFUTED
+        if claimed == Verdict.REFUTED and not decide(claim, point):
+            return Accepted(certificate, Verdict.REFUTED, statement, point)
         if claimed == Verdict.UNDEFINED:
             decide(statement.claim, point)
     except Undefined as error:
         if claimed != Verdict.UNDEFINED or to_text(error.subexpression) != field(certificate, "subexpression", str):
             raise
-        return Verdict.UNDEFINED
+        return Accepted(certificate, Verdict.UNDEFINED, statement, point)
     if claimed != Verdict.PROVED:
         raise CertificateError(f"the witness does not show that the statement is {claimed[:40]}")
-    if "termwise" in certificate:
-        check_termwise(statement, field(certificate, "termwise", list), field(certificate, "proof", list))
-    elif "averages" in certificate:
-        check_averages(statement, base, field(certificate, "averages", dict), field(certificate, "proof", list))
-    elif "lengths" in certificate:
-        check_each_size(statement, field(certificate, "lengths", list))
-    else:
-        ProofChecker(statement).check(goal_of(statement, base), field(certificate, "proof", list))
-    return Verdict.PROVED
+    checker = ProofChecker(statement)
+    for lemma in short_field(certificate, "lemmas", list, MAX_LEMMAS, []):
+        evidence = with_metrics(field(lemma, "metrics", list, []))
+        checker.add_lemma(field(lemma, "name", str), read_stated(lemma), evidence, proof_of(lemma))
+    theorem = checker.check(goal_of(statement, base), proof_of(certificate))
+    return Accepted(certificate, Verdict.PROVED, statement, point, theorem)
+
+
+def proof_of(record: Certificate) -> Proof:
+    """The steps of a certificate's proof, or of one of its lemmas."""
+    for rule in WHOLE_PROOF_RULES:
+        if rule in record:
+            return [{"rule": rule, **{name: record[name] for name in (rule, "proof") if name in record}}]
+    return field(record, "proof", list)

@@ -5,13 +5,18 @@ every subexpression that counts is defined on the whole region, and the result i
 (but for the jump of 0**x at 0, near which it has no derivative).
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from ..language.errors import TooLarge
-from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate, is_over_functions
+from ..language.formulas import enumerates
+from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
 from ..language.tree import (
+    BINDERS,
     ENTRY,
     GENERATORS,
+    LOCAL_OPERATORS,
     ONE,
     POWERS,
     RELATIONS,
@@ -24,17 +29,19 @@ from ..language.tree import (
     is_whole,
     rational_value,
     relations,
-    variables,
+    substitute,
 )
 from .algebra.derivative import unfold_derivative
 from .algebra.normal_form import expanded
 from .algebra.terms import UNIT
-from .finite.constants import enumerates, evaluated
-from .finite.unrolling import Unroller
 from .limits import limit
-from .metrics.values import sample_value
 from .outcomes import Undecided, Undefined
 from .region import Region
+
+if TYPE_CHECKING:
+    from .finite.unrolling import Unroller
+
+_OF_COLLECTIONS = frozenset({*SAMPLE_FUNCTIONS, *GENERATORS, ENTRY, "sample"})
 
 
 def resolve(node: Node, region: Region) -> Node:
@@ -52,6 +59,31 @@ def constant(node: Node) -> Node:
     return resolve(node, Region())
 
 
+def evaluated_parts(tree: Node) -> Iterator[Call]:
+    """Calls that are defined wherever the tree is, each after its arguments. It does not look inside a binder."""
+    if isinstance(tree, Call):
+        is_strict = tree.head not in _OF_COLLECTIONS and tree.head not in BINDERS
+        for argument in tree.args[:1] if tree.head == "if" else tree.args if is_strict else ():
+            yield from evaluated_parts(argument)
+        yield tree
+
+
+def necessary_conditions(tree: Node) -> Iterator[Node]:
+    """Relations that are true wherever the tree is defined, such as x > 0 for log(x)."""
+    for part in evaluated_parts(tree):
+        function = FUNCTIONS.get(part.head)
+        if function and function.definition:
+            own = necessary_conditions(instantiate(function.definition, [Symbol("x"), Symbol("y")]))
+            yield from (substitute(condition, dict(zip("xy", part.args, strict=False))) for condition in own)
+        elif function and function.domain:
+            yield instantiate(function.domain, part.args)
+        elif part.head == "/":
+            yield Call("!=", (part.args[1], ZERO))
+        elif part.head in POWERS and (exponent := rational_value(part.args[1])) is not None:
+            yield from [Call(">=", (part.args[0], ZERO))] if exponent.denominator > 1 else []
+            yield from [Call("!=", (part.args[0], ZERO))] if exponent < 0 else []
+
+
 def _truth(formula: Node, region: Region, required: bool = False) -> bool:
     truth = region.truth(formula)
     if truth is None:
@@ -63,7 +95,13 @@ class _Resolver:
     def __init__(self, region: Region) -> None:
         self._region = region
         self._done: dict[Node, Node] = {}
-        self._unroller = Unroller(region, self.resolved, lambda formula: _truth(formula, region))
+
+    @cached_property
+    def _collections(self) -> "Unroller":
+        """Loaded on first use, so that a claim about reals trusts none of that code."""
+        from .finite.unrolling import Unroller
+
+        return Unroller(self._region, self.resolved, lambda formula: _truth(formula, self._region), constant)
 
     def resolved(self, node: Node) -> Node:
         if isinstance(node, Symbol):
@@ -79,19 +117,13 @@ class _Resolver:
         if head == "if":
             condition, taken, other = node.args
             return self.resolved(taken if _truth(self.resolved(condition), self._region) else other)
-        if head in ("diff", "limit"):
+        if head in LOCAL_OPERATORS:
             return self._local(node)
-        if head in SAMPLE_FUNCTIONS or is_over_functions(node):
-            return sample_value(node, self.resolved, self._region)
-        if head in GENERATORS:
-            return self._generated(node)
-        if head == ENTRY:
-            return self._unroller.entry(node)
-        if head in RELATIONS and enumerates(node) and (truth := self._evaluated(node)) is not None:
+        if head in _OF_COLLECTIONS:
+            return self._collections.term(node)
+        if head in RELATIONS and enumerates(node) and (truth := self._collections.evaluated(node)) is not None:
             return Call("==" if truth else "!=", (ZERO, ZERO))  # its sides may be too small to write down
         args = tuple(map(self.resolved, node.args))
-        if head == "sample":
-            return self._unroller.sample(node, args)
         if head in POWERS:
             return self._power(node, *args)
         if head in FUNCTIONS:
@@ -99,19 +131,6 @@ class _Resolver:
         if head == "/":
             self._require(Call("!=", (args[1], ZERO)), node)
         return call(head, *args)
-
-    def _evaluated(self, node: Call) -> Node | bool | None:
-        return evaluated(node, self._region.values, constant)
-
-    def _generated(self, node: Call) -> Node:
-        """An exact value is best, then the terms written out, and then bounds."""
-        value = self._evaluated(node)
-        if not isinstance(value, Node):
-            return self._unroller.generated(node)
-        if variables(value):
-            with suppress(Undecided, TooLarge):
-                return self._unroller.generated(node)
-        return value
 
     def _require(self, condition: Node, node: Call) -> None:
         if not _truth(condition, self._region, required=True):

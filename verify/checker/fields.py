@@ -5,6 +5,9 @@ from typing import Any, TypeVar
 
 from .outcomes import CertificateError
 
+Step = dict[str, Any]
+Proof = list[Step]
+
 _Value = TypeVar("_Value")
 _Entries = TypeVar("_Entries", bound=Sized)
 

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
+from ..language.errors import TooLarge
+from ..language.formulas import conjuncts
+from ..language.statement import Statement
 from ..language.tree import RELATIONS, Call, Node, relations
-from .definedness import decide, resolve
+from .definedness import decide, necessary_conditions, resolve
 from .outcomes import Undecided, Undefined
 from .region import Region
 
@@ -21,6 +26,17 @@ class Goal:
 
     def assuming(self, *facts: Call) -> Goal:
         return replace(self, region=self.region.assuming(*facts))
+
+    def knowing(self, name: str, formula: Node) -> Goal:
+        """With a hypothesis that is defined and true on the whole region. What resolves of it becomes a fact too."""
+        region = replace(self.region, hypotheses={**self.region.hypotheses, name: formula})
+        stated = conjuncts(formula)
+        for part in (*necessary_conditions(formula), *stated):
+            with suppress(Undecided, Undefined, TooLarge):
+                fact = resolve(part, region)
+                if isinstance(fact, Call) and fact.head in RELATIONS and (part in stated or not region.truth(fact)):
+                    region = region.assuming(fact) if fact.free else region
+        return replace(self, region=region).advanced()
 
     def advanced(self) -> Goal:
         """The same goal, with as many leading guards moved into the region as are evidently defined."""
@@ -50,3 +66,20 @@ def _conjuncts(formula: Node, region: Region) -> list[Call] | None:
         parts = [_conjuncts(part, region) for part in formula.args]
         return None if None in parts else [fact for part in parts for fact in part or ()]
     return [] if region.truth(formula) else None
+
+
+def goal_of(statement: Statement, base: Region | None = None) -> Goal:
+    return Goal(replace(base or Region(), integers=statement.scope.integers), statement.claim, statement.guards)
+
+
+Subgoals = dict[str, Goal]  # by the field of the step that holds the proof of each
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """What a rule makes of a goal. With no `rest`, proofs of the subgoals prove it; otherwise `rest` remains too."""
+
+    subgoals: Subgoals
+    rest: Goal | None = None
+    statement: Statement | None = None  # in which the subgoals' proofs are read, if it is another
+    detail: Any = None  # what else an explanation needs, such as the theorems of premises that the rule has checked

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from ..language.errors import TooLarge
 from ..language.tree import (
@@ -25,9 +26,11 @@ from ..language.tree import (
 )
 from .algebra.normal_form import Normalised, factored, is_zero, normalised
 from .arithmetic.intervals import REALS, Interval, enclose_operation
-from .evidence import Evidence
 from .outcomes import Undecided
 from .work import remembered, spend
+
+if TYPE_CHECKING:
+    from .metrics.evidence import Evidence
 
 MAX_FACTS = 200
 BITS = 96
@@ -45,7 +48,9 @@ class Region:
     facts: tuple[Call, ...] = ()
     integers: frozenset[str] = frozenset()
     values: Mapping[str, Node] = field(default_factory=dict)  # variables that have been replaced
-    metrics: Evidence = field(default_factory=Evidence)
+    metrics: Evidence | None = None
+    hypotheses: Mapping[str, Node] = field(default_factory=dict)  # by name: any formulas, defined and true here too
+    moved: frozenset[str] = frozenset()  # variables that have been forgotten, and may have left their domains
 
     def assuming(self, *facts: Call) -> Region:
         return replace(self, facts=tuple(dict.fromkeys((*self.facts, *facts))))
@@ -54,7 +59,8 @@ class Region:
         """The region in which this variable may be any real."""
         facts = tuple(fact for fact in self.facts if name not in fact.free)
         values = {other: value for other, value in self.values.items() if name not in variables(value)}
-        return replace(self, facts=facts, integers=self.integers - {name}, values=values)
+        integers, moved = self.integers - {name}, self.moved | {name}
+        return replace(self, facts=facts, integers=integers, values=values, hypotheses={}, moved=moved)
 
     def setting(self, name: str, value: Node) -> Region:
         """The part of the region in which the variable has this resolved value."""

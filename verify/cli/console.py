@@ -2,13 +2,14 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ..documents.terminal import aligned, terminal_text
-from ..engine.result import Result
-from ..explain.certificates import explain
-from ..notation.text import ABOUT_E, point_text, reading
+from ..engine.dispatch import explanation
+from ..engine.result import REASONS, Result
+from ..engine.worker import WorkFailed
+from ..notation.text import point_text, reading, step_text
 from ..papers.claims.records import COLUMNS, Record
 from .waiting import WAITING
 
@@ -18,20 +19,41 @@ _Job = TypeVar("_Job")
 def result_text(result: Result) -> str:
     paragraphs = [f"{result.verdict}: {reading(result.statement)}"]
     if result.certificate:
-        paragraphs.append(terminal_text(explain(result.certificate)))
+        paragraphs[0] += f"\n{result.reason.removeprefix(REASONS[result.verdict]).strip()}".rstrip()
+        paragraphs.append(_worked(result.certificate))
     else:
         closest = (result.search or {}).get("closest_call")
         sides = f"\nClosest call: {' against '.join(closest['sides'])}" if closest else ""
         where = f", at {point_text(closest['point'])}" if closest and closest["point"] else ""
         paragraphs.append(result.reason + sides + where)
-    if result.certificate and ABOUT_E in result.reason:
-        paragraphs[0] += f"\n{ABOUT_E}"
-    if result.links and not result:
-        rows = [[f"link {n}:", link["verdict"], link["claim"], _at(link)] for n, link in enumerate(result.links, 1)]
-        paragraphs.insert(1, "\n".join(aligned(rows)))
+    for kind, lines in (("link", () if result else result.links), ("step", result.steps)):
+        rows = [[f"{kind} {n}:", line["verdict"], step_text(line), _at(line)] for n, line in enumerate(lines or (), 1)]
+        paragraphs[1:1] = ["\n".join(aligned(rows))] if rows else []
     if result.best:
         paragraphs.insert(0, _best_text(result.best))
     return "\n\n".join(paragraphs)
+
+
+def _worked(certificate: dict[str, Any]) -> str:
+    try:
+        return terminal_text(explanation(certificate) or ())
+    except WorkFailed as failure:
+        return f"The certificate could not be put into words. {failure}"
+
+
+def trace_rows(tallies: Iterable[Any]) -> list[dict[str, Any]]:
+    """One for each tactic that was called, the costliest first."""
+    totals: dict[str, Counter[str]] = {}
+    for tally in tallies:
+        totals.setdefault(tally.tactic, Counter()).update(calls=tally.calls, successes=tally.successes, work=tally.work)
+    rows = [{"tactic": tactic, **{name: round(n) for name, n in total.items()}} for tactic, total in totals.items()]
+    return sorted(rows, key=lambda row: -row["work"])
+
+
+def trace_text(rows: Sequence[Mapping[str, Any]]) -> str:
+    if not rows:
+        return "No tactic was called."
+    return "\n".join(aligned([list(rows[0]), *([f"{c:,}" if type(c) is int else c for c in r.values()] for r in rows)]))
 
 
 def _at(found: Mapping[str, Any]) -> str:

@@ -91,8 +91,9 @@ def prove(
     var: Vars = None,
     assume: Assumptions = None,
     where: Definitions = None,
+    step: Annotated[list[str] | None, typer.Option(metavar="REL", help="A line of the proof, in order.")] = None,
     anchor: Annotated[list[str] | None, typer.Option(metavar="'x=0'", help="Hint: where the sides meet.")] = None,
-    lemma: Annotated[list[str] | None, typer.Option(metavar="REL", help="Hint: prove and use this first.")] = None,
+    lemma: Annotated[list[str] | None, typer.Option(metavar="REL", help="As --step.")] = None,
     substitution: Annotated[list[str] | None, typer.Option(metavar="'t=x/y'", help="Hint: a new variable.")] = None,
     best: Annotated[str | None, typer.Option(metavar="C", help="Find the sharpest value of this constant.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the certificate, as *.cert.json.")] = None,
@@ -100,6 +101,7 @@ def prove(
         float | None,
         typer.Option(metavar="SECONDS", help="10, or 60 with --best. Up to 60, more buys a longer search."),
     ] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Show each tactic's calls, successes and work.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Prove or refute one statement."""
@@ -107,7 +109,8 @@ def prove(
 
     _refuse_extra_words(context, statement)
     hints = command.hints(anchor or [], lemma or [], substitution or [])
-    _finish(command.prove(statement, var or [], assume or [], where or [], hints, best, save, timeout), as_json)
+    stated = statement, var or [], assume or [], where or []
+    _finish(command.prove(*stated, hints, best, save, timeout, step or [], trace), as_json)
 
 
 @app.command(context_settings=_TAKES_A_STATEMENT)

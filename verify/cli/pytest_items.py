@@ -6,15 +6,16 @@ from typing import Any
 import cloudpickle
 import pytest
 
-from ..checker.outcomes import Verdict
 from ..documents.terminal import aligned
-from ..engine.result import Result
+from ..engine.library import Library
 from ..papers.claims.items import Claim
 from ..papers.claims.loading import Loaded
 from ..papers.claims.records import JobResult, Record
 from ..papers.claims.sources import Source
 from ..papers.run.running import Job, Settings, run, select
 from .console import result_text
+
+_LIBRARY = pytest.StashKey[Library]()  # so that a session proves each cited claim once
 
 
 def collect(module: pytest.Module, name: str, verdict_key: str) -> list[pytest.Item | pytest.Collector]:
@@ -54,7 +55,8 @@ class ClaimTest(pytest.Item):
         if module := self.getparent(pytest.Module):
             # As under `verify run`: the worker may be unable to import the file by the name that pytest gave it.
             cloudpickle.register_pickle_by_value(module.obj)
-        fresh = run(self._job, Settings(self.config.getoption("verify_effort")))
+        settings = Settings(self.config.getoption("verify_effort"))
+        fresh = run(self._job, settings, library=self.config.stash.setdefault(_LIBRARY, Library()))
         self.user_properties.append((self._verdict_key, fresh.record.verdict))
         passing = self._passing()
         if fresh.record.is_bad_input:
@@ -75,15 +77,7 @@ def _finding(fresh: JobResult) -> str:
     record = fresh.record
     if record.statement is None:
         return "\n".join([f"{record.verdict}: {record.reason}", *_table(record)])
-    result = Result(
-        verdict=Verdict(record.verdict),
-        statement=record.statement,
-        reason=record.reason,
-        certificate=fresh.certificate,
-        search=record.search,
-        links=record.links,
-    )
-    return result_text(result)
+    return result_text(fresh.result)
 
 
 def _table(record: Record) -> list[str]:

@@ -7,32 +7,39 @@ from ..checker.outcomes import Verdict
 from ..language.domains import Range
 from ..language.errors import InputError, suggestion
 from ..language.tree import variables
-from .dispatch import Dispatch, Job
+from . import jobs
+from .dispatch import Dispatch
+from .library import Library
 from .request import DEFAULT_TIMEOUT, Request
-from .result import ConstantEstimate, Result
+from .result import ConstantEstimate, Finding, Result
+from .steps import decided_lines
 from .worker import WorkFailed
 
 FIRST_SHARE = 0.15  # of the search on samples, which is enough if it ends in a proof and a whole family
 FAMILY = 3
 
 
-def sharpest(request: Request, name: str) -> Result:
+def sharpest(request: Request, name: str) -> Finding:
     _check_constant(request, name)
+    dispatch = Dispatch(request.timeout)
     # Each part searches as `prove` does with the default timeout, so a longer timeout only lets more of them finish.
-    dispatch, request = Dispatch(request.timeout), replace(request, timeout=DEFAULT_TIMEOUT)
-    tried: dict[str, Result] = {}
+    return Finding(_sharpest(replace(request, timeout=DEFAULT_TIMEOUT), name, dispatch), trace=dispatch.trace)
+
+
+def _sharpest(request: Request, name: str, dispatch: Dispatch) -> Result:
+    tried, library = dict[str, Result](), Library()
 
     def holds_at(value: str) -> bool:
         if value not in tried:
             with suppress(InputError):  # that value leaves the domain empty
-                tried[value] = dispatch.decide(request.setting(name, value), share=0.7).result
+                tried[value] = decided_lines(request.setting(name, value), dispatch, library).conclusion(share=0.7)
         return bool(tried.get(value))
 
     found: ConstantEstimate | str = ""
     holding = None
     for share in (FIRST_SHARE, 1) if request.read().scope.samples else (1,):
         try:
-            found = dispatch.call(Job("constant_estimate", "estimate_constant"), request, name, share)
+            found = dispatch.call(1, jobs.estimate_constant, request, name, share)
         except WorkFailed as failure:
             found = found or str(failure)
             break

@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 
-from ..checker.certificate import goal_of
+from ..checker.goals import goal_of
 from ..checker.region import Region
 from ..checker.rules.vectors.lengths import size_variables
 from ..language.domains import Range

@@ -3,58 +3,57 @@
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
-from ..checker.certificate import Certificate, check, goal_of
+from ..checker.certificate import Accepted
 from ..checker.definedness import constant
-from ..checker.goals import Goal
-from ..checker.outcomes import CertificateError, Undecided, Undefined, Verdict
+from ..checker.fields import Proof
+from ..checker.goals import Goal, goal_of
+from ..checker.outcomes import Undecided, Undefined, Verdict
 from ..checker.points import with_metrics
-from ..checker.rules.reals import ProofChecker
-from ..language.domains import Range, Samples
+from ..checker.region import Region
+from ..checker.theorems import ProofChecker, Theorem
+from ..language.domains import Range
 from ..language.errors import InputError
 from ..language.functions import is_over_functions
 from ..language.printing import to_text
 from ..language.samples import is_sample
-from ..language.statement import Statement
+from ..language.statement import Statement, metric_calls
 from ..language.tree import ZERO, Call, relations, variables
-from ..numeric.balls import NoEstimate
 from ..numeric.estimates import Measure
-from ..search.certifier import Argument, Certifier, metric_calls
+from ..search.abstract.prover import prover_for
+from ..search.certifier import Certifier
 from ..search.counterexamples.descent import Minimum
 from ..search.counterexamples.falsifier import SIMPLEST, Falsifier
-from ..search.counterexamples.random_testing import run_survey, solved_metrics, summary
+from ..search.counterexamples.random_testing import summary
 from ..search.counterexamples.vectors import VectorFalsifier
-from ..search.hints import read_hints
+from ..search.hints import read_hints, unused_hints
+from ..search.outline import Progress, ProofOutline
+from ..search.provers import Problem
+from ..search.reals.drafts import attempt
 from ..search.reals.prover import ProofSearch
 from ..search.size_limits import check_sizes
-from ..search.vectors.prover import VectorProver
-from .progress import begin
+from ..search.trace import Trace, tracing
+from .accepted import result_of
+from .lines import FIRST_STEPS, PROOF_STEPS, constant_evidence, problem_after
+from .progress import begin, report_interim
 from .request import Request
-from .result import Finding, Result
-from .scatter import scatter
+from .result import REASONS, Finding, Result, remarked
 
-# The lengths of the searches, which a request's budget multiplies.
-PROOF_STEPS = 300
 REAL_POINTS = 100
 METRIC_VALUES = 400
 REAL_WORK, SAMPLE_WORK = 8_000, 30_000  # of the descents, in evaluations of a short formula
 GLANCE_POINTS = 64
-FIRST_STEPS, FIRST_WORK = 50, 8_000  # a short try at each answer, so that neither waits for the other's long search
-
-_REASONS = {
-    Verdict.PROVED: "The checker accepted a proof for the whole domain.",
-    Verdict.REFUTED: "The checker accepted a counterexample.",
-    Verdict.UNDEFINED: "The checker accepted a point of the domain at which a part of the statement has no value.",
-}
+FIRST_WORK = 8_000  # each answer gets a short try first, so that neither waits for the other's long search
 
 
-def decide(request: Request, survey: bool = False) -> Finding:
-    """With `survey`, a claim about samples meets all the random ones even if it is refuted, and gets a figure."""
+def decide(request: Request, progress: Progress | None = None, is_line: bool = False) -> Finding:
+    """A line's proof is checked from the lines before it, and gets no certificate of its own."""
     begin("setting up the statement")
-    statement = request.read()
+    statement, trace = request.read(), Trace(request.without, report_interim if request.is_traced else None)
     _refuse_bad_parts(statement)
-    return _Decision(statement, request).finding(survey)
+    with tracing(trace):
+        finding = _Decision(statement, request, progress or Progress(), is_line).finding()
+    return replace(finding, trace=list(trace.tallies.values()))
 
 
 def _refuse_bad_parts(statement: Statement) -> None:
@@ -73,7 +72,21 @@ def _refuse_bad_parts(statement: Statement) -> None:
 
 
 def refuted_near(request: Request, minimum: Minimum) -> Result | None:
-    return _Decision(request.read(), request).near(minimum)
+    statement = request.read()
+    accepted = falsifier_for(request, statement, with_metrics(constant_evidence(statement))).near(minimum)
+    return result_of(accepted) if accepted else None
+
+
+def falsifier_for(request: Request, statement: Statement, base: Region) -> Falsifier | VectorFalsifier:
+    """Raises InputError if the domain is evidently empty, or an enumeration is too long."""
+    hints = read_hints(request.hints, statement)
+    check_sizes(statement, hints)
+    region = goal_of(statement, base).advanced().region
+    if region.is_empty:
+        raise _emptiness(request, statement, base)
+    certifier = Certifier(statement, hints.types, request.statement)
+    falsifier = VectorFalsifier if statement.scope.vectors else Falsifier
+    return falsifier(statement, region, certifier.counterexample, measure_for(statement), request.seed)
 
 
 def measure_for(statement: Statement) -> Measure | None:
@@ -84,140 +97,112 @@ def measure_for(statement: Statement) -> Measure | None:
     return measure
 
 
+def _emptiness(request: Request, statement: Statement, base: Region) -> InputError:
+    goal = replace(goal_of(statement, base), guards=())
+    for name, domain in statement.domains.items():
+        if isinstance(domain, Range):
+            goal = replace(goal, guards=(*goal.guards, *domain.constraints(name))).advanced()
+            if goal.region.is_empty:
+                return InputError(f"the domain of {name}, {request.statement['vars'][name]}, is empty")
+    if statement.assumptions:
+        return InputError("the domain is empty: the assumptions contradict each other or the variables' ranges")
+    return InputError("the domain is empty: the variables' ranges contradict each other")
+
+
 class _Decision:
-    def __init__(self, statement: Statement, request: Request) -> None:
-        self._statement, self._request = statement, request
-        self._hints = read_hints(request.hints, statement)
-        check_sizes(statement, self._hints)
-        self._certifier = Certifier(statement, self._hints.types)
+    def __init__(self, statement: Statement, request: Request, progress: Progress, is_line: bool) -> None:
+        self._statement, self._request, self._outline, self._is_line = statement, request, progress.proved, is_line
         self._budget = request.budget
-        self._has_samples = any(isinstance(domain, Samples) for domain in statement.domains.values())
+        self._has_samples = bool(statement.scope.samples)
         self._varying_metrics = sum(bool(use.free) for use in metric_calls(statement))
-        evidence: list[dict[str, Any]] = []
-        with suppress(NoEstimate):
-            evidence = self._certifier.evidence_at({})
-        self._goal = goal_of(statement, with_metrics(evidence))
-        region = self._goal.advanced().region
-        if region.is_empty:
-            raise self._emptiness()
-        self._search = ProofSearch(statement, 0, self._hints)
-        self._vectors = VectorProver(statement, region) if statement.scope.vectors else None
-        falsifier = VectorFalsifier if self._vectors else Falsifier
-        self._falsifier = falsifier(
-            statement, region, self._certifier.counterexample, measure_for(statement), request.seed
-        )
+        self._evidence = constant_evidence(statement)
+        self._falsifier = falsifier_for(request, statement, with_metrics(self._evidence))
+        self._problem = self._after(progress.proved)
+        self._hints = self._problem.hints
+        self._certifier = Certifier(statement, self._hints.types, request.statement)
+        self._prover = prover_for(self._problem)
+        self._from_holes = prover_for(self._after(progress.granted)) if progress.has_holes else None
+        self._proof: Proof | None = None
+        self._follows = False
 
-    def finding(self, survey: bool) -> Finding:
-        hinted = self._hints.counterexample
-        certificate = None if hinted is None else self._certifier.counterexample(hinted)
-        note = " The hinted counterexample was not accepted." if hinted is not None and not certificate else ""
-        # Without a variable sample, random points add nothing to a known counterexample.
-        is_surveyed = survey and self._varying_metrics > 0 and (self._has_samples or not certificate)
+    def _after(self, outline: ProofOutline) -> Problem:
+        problem = problem_after(self._request, self._statement, outline, self._evidence)
+        if self._is_line:  # the rule `have` does not see the assumptions that could not be read
+            problem = replace(problem, goal=replace(problem.goal.advanced(), guards=()))
+        return replace(problem, points=lambda: [trial.estimates for trial in self._falsifier.trials])
+
+    def finding(self) -> Finding:
+        hinted, remarks = self._hints.counterexample, []
+        found: Accepted | Theorem | None = None if hinted is None else self._certifier.counterexample(hinted)
+        remarks += ["The hinted counterexample was not accepted."] if hinted is not None and not found else []
         begin("trying simple points")
-        certificate = certificate or self._falsifier.quickly()
-        if is_surveyed:
-            begin("trying random samples")
-            run_survey(self._statement, self._falsifier, self._request.effort, self._request.timeout)
-            certificate = certificate or self._falsifier.at_random(0)
-        certificate = certificate or self._proved_or_refuted(0 if is_surveyed else self._points())
-        search = summary(self._falsifier) if is_surveyed or not certificate else None
-        if search and is_surveyed:
-            search["programs"] = solved_metrics(self._statement)
-        result = self._checked(certificate) if certificate else self._undecided()
-        figure = scatter(self._statement, self._falsifier.trials) if is_surveyed else None
-        return Finding(replace(result, search=search, reason=result.reason + note), figure)
+        found = found or self._falsifier.quickly() or self._proved_or_refuted()
+        if isinstance(found, Theorem):
+            result = Result(verdict=Verdict.PROVED, statement=self._request.statement, reason=REASONS[Verdict.PROVED])
+            return Finding(result, proof=ProofOutline().then(self._proof or (), self._evidence))
+        result = result_of(found) if found else self._undecided()
+        if not (found and found.theorem is None):
+            unused = unused_hints(self._hints, self._statement, found and found.certificate)
+            remarks += [f"The hint '{kind}' {'was not' if found else 'could not be'} used." for kind in unused]
+        return Finding(remarked(result, *remarks), follows=self._follows and not found)
 
-    def near(self, minimum: Minimum) -> Result | None:
-        certificate = self._falsifier.near(minimum)
-        return self._checked(certificate) if certificate else None
-
-    def _proved_or_refuted(self, points: int) -> Certificate | None:
+    def _proved_or_refuted(self) -> Accepted | Theorem | None:
         work = (SAMPLE_WORK if self._has_samples else REAL_WORK) * self._budget.counterexample
-        proof = certificate = None
+        found: Accepted | Theorem | None = None
         if self._has_samples:  # a search for lemmas is slow to give up, and most false claims fall at a glance
             begin("trying random samples")
             falsifier, glance = self._falsifier, min(work, SAMPLE_WORK) / 25
-            if certificate := falsifier.at_random(min(points, GLANCE_POINTS)) or falsifier.descending(glance):
-                return certificate
+            if found := falsifier.at_random(min(self._points(), GLANCE_POINTS)) or falsifier.descending(glance):
+                return found
         for steps, descents in ((FIRST_STEPS, min(FIRST_WORK, work)), (int(PROOF_STEPS * self._proof_scale), work)):
-            proof = proof or self._proof(steps)
-            if certificate := self._with_example(proof) or self._descended(descents):
-                return certificate
+            if self._proof is None and not (self._is_line and self._follows):
+                begin(f"searching for a {'short' if steps == FIRST_STEPS else 'longer'} proof")
+                self._proof = self._prover.prove(steps)
+            if found := self._checked_proof():
+                return found
+            if self._from_holes and not self._follows:
+                self._follows = self._from_holes.prove(steps) is not None
+            begin("searching for a counterexample")
+            if found := self._falsifier.descending(descents):
+                return found
         if self._statement.domains:
             # The longer search may also find the point of the domain that a proof has to name.
             begin("trying random points")
-            certificate = self._falsifier.at_random(points) or self._with_example(proof)
-        if not (certificate or self._falsifier.trials) and self._is_provably_empty():
-            raise self._emptiness()
-        return certificate
+            found = self._falsifier.at_random(self._points()) or self._checked_proof()
+        if not (found or self._falsifier.trials) and self._is_provably_empty():
+            raise _emptiness(self._request, self._statement, with_metrics(self._evidence))
+        return found
 
     @property
     def _proof_scale(self) -> float:
         """Metrics whose rows vary split a proof into very many cases, so a longer search seldom pays."""
         return min(self._budget) if self._varying_metrics else self._budget.proof
 
-    def _descended(self, work: float) -> Certificate | None:
-        begin("searching for a counterexample")
-        return self._falsifier.descending(work)
-
-    def _proof(self, steps: int) -> Argument | None:
-        begin(f"searching for a {'short' if steps == FIRST_STEPS else 'longer'} proof")
-        if self._vectors:
-            return self._vectors.prove(steps)
-        if steps == FIRST_STEPS and any(isinstance(domain, Samples) for domain in self._statement.domains.values()):
-            from ..search.samples.prover import prove_on_samples  # loads NumPy
-
-            # It spends its budget only on a claim that its lemmas seem to give, so it gets the whole of it at once.
-            if argument := prove_on_samples(self._statement, self._goal.region, int(PROOF_STEPS * self._budget.proof)):
-                return argument
-        self._search.allow(steps)
-        proof = self._search.prove(self._goal)
-        return None if proof is None else {"proof": proof}
-
-    def _with_example(self, proof: Argument | None) -> Certificate | None:
-        if proof is None:
+    def _checked_proof(self) -> Accepted | Theorem | None:
+        if self._proof is None:
             return None
-        points = chain(
-            (trial.estimates.point for trial in self._falsifier.trials[:20]), self._falsifier.simple_points()
-        )
-        example = next(filter(self._certifier.is_example, points), None)
-        return None if example is None else self._certifier.proof(example, proof)
+        tried = (trial.estimates.point for trial in self._falsifier.trials[:20])
+        example = next(filter(self._certifier.is_example, chain(tried, self._falsifier.simple_points())), None)
+        if example is None:
+            return None
+        begin("checking the certificate")
+        if not self._is_line:
+            return self._certifier.proof(example, self._outline, self._proof)
+        return self._theorem(self._problem.goal, self._proof)
+
+    def _theorem(self, goal: Goal, proof: Proof) -> Theorem | None:
+        with attempt():
+            return ProofChecker(self._statement).check(goal, proof)
+        return None
 
     def _points(self) -> int:
-        return int(
-            self._budget.counterexample
-            * (METRIC_VALUES / self._varying_metrics if self._varying_metrics else REAL_POINTS)
-        )
+        each = METRIC_VALUES / self._varying_metrics if self._varying_metrics else REAL_POINTS
+        return int(self._budget.counterexample * each)
 
     def _is_provably_empty(self) -> bool:
-        absurd = Goal(self._goal.region, Call(">", (ZERO, ZERO)), self._goal.guards)
+        absurd = replace(goal_of(self._statement, with_metrics(self._evidence)), claim=Call(">", (ZERO, ZERO)))
         proof = ProofSearch(self._statement, PROOF_STEPS // 2).prove(absurd)
-        with suppress(CertificateError, InputError, Undecided, Undefined):
-            return proof is not None and bool(ProofChecker(self._statement).check(absurd, proof))
-        return False
-
-    def _emptiness(self) -> InputError:
-        goal = replace(self._goal, guards=())
-        for name, domain in self._statement.domains.items():
-            if isinstance(domain, Range):
-                goal = replace(goal, guards=(*goal.guards, *domain.constraints(name))).advanced()
-                if goal.region.is_empty:
-                    return InputError(f"the domain of {name}, {self._request.statement['vars'][name]}, is empty")
-        if self._statement.assumptions:
-            return InputError("the domain is empty: the assumptions contradict each other or the variables' ranges")
-        return InputError("the domain is empty: the variables' ranges contradict each other")
-
-    def _checked(self, certificate: Certificate) -> Result:
-        begin("checking the certificate")
-        verdict = check(certificate)
-        return Result(
-            verdict=verdict,
-            statement=self._request.statement,
-            reason=_REASONS[verdict],
-            witness=certificate.get("witness"),
-            subexpression=certificate.get("subexpression"),
-            certificate=certificate,
-        )
+        return proof is not None and bool(self._theorem(absurd, proof))
 
     def _is_about_reals(self) -> bool:
         domains = self._statement.domains.values()
@@ -241,8 +226,10 @@ class _Decision:
         else:
             verdict = Verdict.SUPPORTED
             reason = f"No proof was found, and no counterexample among {self._falsifier.tried:,} points."
-        if self._vectors:
-            reason += self._vectors.proved_lengths(int(FIRST_STEPS * self._budget.proof))
-        elif trials and self._is_about_reals() and not self._falsifier.has_doubts:
-            reason += " " + self._search.obstacles.advice(self._goal.advanced())
-        return Result(verdict=verdict, statement=self._request.statement, reason=reason)
+        result = Result(
+            verdict=verdict, statement=self._request.statement, reason=reason, search=summary(self._falsifier)
+        )
+        is_stuck = bool(trials) and self._is_about_reals() and not self._falsifier.has_doubts
+        if (is_stuck or self._statement.scope.vectors) and not (self._is_line or self._follows):
+            return remarked(result, self._prover.advice(int(FIRST_STEPS * self._budget.proof)))
+        return result

@@ -1,69 +1,82 @@
-"""Work on one statement, sent to the worker process in parts that share the statement's timeout."""
+"""Work on one statement, sent to a worker process in jobs that share the statement's timeout."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ..checker.outcomes import Verdict
+from ..documents.blocks import Block
 from ..language.functions import FUNCTION_CLASSES, SAMPLE_FUNCTIONS
 from ..language.tree import Call
 from ..notation.text import note_on_e
+from ..search.outline import Progress
+from . import jobs
 from .request import Request
-from .result import Finding, Result
+from .result import Finding, Result, remarked
 from .worker import Worker, Workers, WorkFailed
+
+EXPLAINING_SECONDS = 300
 
 _WORKERS = Workers()
 _COMPILED = SAMPLE_FUNCTIONS.keys() | FUNCTION_CLASSES.keys()
 
-
-class Job(NamedTuple):
-    """A function by its name, because the caller's process never loads the search."""
-
-    module: str
-    function: str
+_Given = ParamSpec("_Given")
+_Found = TypeVar("_Found")
 
 
 class Dispatch:
     def __init__(self, timeout: float, worker: Worker | None = None) -> None:
+        self.has_failed = False  # whether some job timed out or crashed
+        self.trace: list[Any] = []  # the tallies of each job, if its request is traced
         self._timeout = self._left = timeout
         self._worker = worker or _WORKERS
 
     def allow_at_least(self, seconds: float) -> None:
         self._left = max(self._left, seconds)
 
-    def decide(self, request: Request, survey: bool = False, share: float = 1) -> Finding:
+    def decide(
+        self, request: Request, progress: Progress | None = None, is_line: bool = False, share: float = 1
+    ) -> Finding:
+        """Of the request's claim alone. Its steps count only as far as `progress` holds them."""
         try:
-            finding: Finding = self.call(Job("decide", "decide"), request, survey, share=share, draws=survey)
+            finding = self.call(share, jobs.decide_claim, request, progress or Progress(), is_line)
+            self.trace += finding.trace
         except WorkFailed as failure:
             finding = Finding(Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=str(failure)))
-        reason = finding.result.reason + note_on_e(request.read())
-        return replace(finding, result=replace(finding.result, reason=reason))
+            self.trace += failure.interim or ()
+        return replace(finding, result=remarked(finding.result, "" if is_line else note_on_e(request.read())))
 
-    def call(self, job: Job, request: Request, *more: object, share: float = 1, draws: bool = False) -> Any:
-        """The job gets a share of the time that is left."""
-        if self._left <= 0:
-            self._worker.failures += 1
-            raise WorkFailed(f"It timed out after {self._timeout:g} s.")
+    def call(
+        self,
+        share: float,
+        job: Callable[Concatenate[Request, _Given], _Found],
+        request: Request,
+        *args: _Given.args,
+        **kwargs: _Given.kwargs,
+    ) -> _Found:
+        """The job gets a share of the time that is left. Raises WorkFailed."""
         heads = {part.head for part in request.read().parts if isinstance(part, Call)}
-        prepare = partial(_prepare, job, heads & _COMPILED, draws)
         allowed = self._left * share
         self._left -= allowed
-        value, seconds = self._worker.run(partial(_timed, job, request, *more), allowed, prepare)
+        try:
+            if allowed <= 0:
+                raise WorkFailed(f"It timed out after {self._timeout:g} s.")
+            timed = partial(_timed, partial(job, request, *args, **kwargs))
+            found, seconds = self._worker.run(timed, allowed, partial(jobs.prepare, heads & _COMPILED))
+        except WorkFailed:
+            self.has_failed = True
+            raise
         self._left += allowed - seconds
-        return value
+        return found
 
 
-def _prepare(job: Job, compiled: set[str], draws: bool) -> None:
-    import_module(f"{__package__}.{job.module}")
-    if compiled:
-        import_module("verify.metrics._small").prepare(compiled)
-        if draws:
-            import_module("matplotlib.figure")
+def explanation(certificate: dict[str, Any], worker: Worker | None = None) -> list[Block] | None:
+    """A certificate in words, or None if the checker rejects it. Raises WorkFailed."""
+    return (worker or _WORKERS).run(partial(jobs.explain_certificate, certificate), EXPLAINING_SECONDS)
 
 
-def _timed(job: Job, *arguments: object) -> tuple[object, float]:
-    function = getattr(import_module(f"{__package__}.{job.module}"), job.function)
+def _timed(job: Callable[[], _Found]) -> tuple[_Found, float]:
     start = time.monotonic()
-    return function(*arguments), time.monotonic() - start
+    return job(), time.monotonic() - start

@@ -9,3 +9,8 @@ STAGE = logging.DEBUG  # the level of a stage of a search; a timeout lists those
 def begin(stage: str) -> None:
     """Such as "trying simple points"."""
     LOGGER.log(STAGE, stage)
+
+
+def report_interim(found: object) -> None:
+    """What a job has found so far, which its caller keeps if the job then times out."""
+    LOGGER.log(STAGE, "", extra={"interim": found})

@@ -1,14 +1,25 @@
 """What is known of one statement."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any
 
 from ..checker.outcomes import Verdict
 from ..notation.text import ABOUT_E
+from ..search.outline import ProofOutline
+
+if TYPE_CHECKING:
+    from ..search.trace import Tally
 
 FORMAT = "calverify-result"
 VERSION = 1
+
+
+REASONS = {
+    Verdict.PROVED: "The checker accepted a proof for the whole domain.",
+    Verdict.REFUTED: "The checker accepted a counterexample.",
+    Verdict.UNDEFINED: "The checker accepted a point of the domain at which a part of the statement has no value.",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +38,8 @@ class Result:
     """What the search for a counterexample tried, and its closest call."""
     links: list[dict[str, Any]] | None = field(default=None, repr=False)
     """For a chain such as a <= b == c: each link's `claim`, `verdict` and `witness`."""
+    steps: list[dict[str, Any]] | None = field(default=None, repr=False)
+    """If steps were given: each one's `claim`, `verdict` and `witness`."""
     best: dict[str, Any] | None = field(default=None, repr=False)
     """If the sharpest constant was asked for: its enclosure, and the counterexamples just beyond it."""
 
@@ -52,15 +65,38 @@ class Result:
         return {"format": FORMAT, "version": VERSION, **parts, "verdict": self.verdict.value}
 
 
+def remarked(result: Result, *sentences: str) -> Result:
+    return replace(result, reason=" ".join(filter(None, (result.reason, *sentences))))
+
+
+def line_entry(claim: str, result: Result) -> dict[str, Any]:
+    """Of a link or a step."""
+    return {"claim": claim, "verdict": result.verdict.value, "witness": result.witness}
+
+
 def result_from_json(data: Mapping[str, Any]) -> Result:
-    parts = {part.name: data[part.name] for part in fields(Result) if part.name != "verdict"}
+    parts: dict[str, Any] = {part.name: data.get(part.name) for part in fields(Result) if part.name != "verdict"}
     return Result(verdict=Verdict(data["verdict"]), **parts)
 
 
 @dataclass(frozen=True)
 class Finding:
+    """A result, and what the engine needs to know of how it came about."""
+
     result: Result
-    figure: bytes | None = None
+    is_final: bool = True  # a timeout or a crash says something of this moment, and nothing of the claim
+    trace: "Sequence[Tally]" = ()
+    proof: ProofOutline | None = None  # of a line that is proved: its own proof
+    follows: bool = False  # it is not proved, but would be if the open lines before it were
+
+
+@dataclass(frozen=True)
+class RandomTest:
+    """The table and the figure of a claim on random samples, and the counterexample if that was the first found."""
+
+    search: dict[str, Any]
+    figure: bytes | None
+    result: Result | None
 
 
 @dataclass(frozen=True)

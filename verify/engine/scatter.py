@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 
 from ..documents.png import to_png
 from ..language.printing import to_text
-from ..language.statement import Statement
+from ..language.statement import Statement, metric_calls
 from ..language.tree import Call, Node, Symbol, relations, replaced, variables, walk
 from ..numeric.balls import NoEstimate
-from ..search.certifier import metric_calls
 from ..search.counterexamples.falsifier import Trial
 
 if TYPE_CHECKING:

@@ -36,7 +36,7 @@ class _Forwarding(logging.Handler):
         self._reply = reply
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._reply("progress", (record.levelno, record.getMessage()))
+        self._reply("progress", (record.levelno, record.getMessage(), getattr(record, "interim", None)))
 
 
 def serve() -> None:

@@ -37,6 +37,10 @@ _Step = Callable[[], None]
 class WorkFailed(Exception):
     """The work timed out or crashed. The message is a sentence that says which."""
 
+    def __init__(self, message: str, interim: Any = None) -> None:
+        super().__init__(message)
+        self.interim = interim  # the last that the job reported before it timed out
+
 
 class Worker:
     def __init__(self) -> None:
@@ -45,18 +49,9 @@ class Worker:
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._is_closed = False
-        self.failures = 0  # how many jobs have timed out or crashed
         atexit.register(self.stop)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._disown)
-
-    def run(self, job: Callable[[], _Value], timeout: float, prepare: _Step | None = None) -> _Value:
-        """The clock starts once the job is unpacked and `prepare` has run."""
-        try:
-            return self._run(job, timeout, prepare)
-        except WorkFailed:
-            self.failures += 1
-            raise
 
     def close(self) -> None:
         """Stop the worker permanently. Any thread may call it: the running job fails, and so does every later one."""
@@ -64,7 +59,8 @@ class Worker:
         atexit.unregister(self.stop)
         self.stop()
 
-    def _run(self, job: Callable[[], _Value], timeout: float, prepare: _Step | None) -> _Value:
+    def run(self, job: Callable[[], _Value], timeout: float, prepare: _Step | None = None) -> _Value:
+        """The clock starts once the job is unpacked and `prepare` has run."""
         try:
             message = pickle.dumps((sys.path, os.getcwd(), cloudpickle.dumps((prepare, job))))
         except Exception as error:
@@ -136,16 +132,20 @@ class Worker:
     def _reply(self, seconds: float) -> tuple[str, Any]:
         """The next that is no mere word of progress."""
         deadline, stages = time.monotonic() + min(seconds, threading.TIMEOUT_MAX / 2), list[str]()
+        interim = None
         while True:
             try:
                 reply: tuple[str, Any] | None = self._replies.get(timeout=max(deadline - time.monotonic(), 0))
             except queue.Empty:
-                raise WorkFailed(f"It timed out after {round(seconds, 2):g} s.{_account(stages)}") from None
+                raise WorkFailed(f"It timed out after {round(seconds, 2):g} s.{_account(stages)}", interim) from None
             if reply is None:
                 raise WorkFailed("It crashed: the worker process died.")
             if reply[0] != "progress":
                 return reply
-            level, words = reply[1]
+            level, words, found = reply[1]
+            if found is not None:
+                interim = found
+                continue
             LOGGER.log(level, "%s", words)
             stages += [words] if level == STAGE else []
 
@@ -155,7 +155,6 @@ class Workers:
 
     def __init__(self) -> None:
         self._idle: list[Worker] = []
-        self.failures = 0
 
     def run(self, job: Callable[[], _Value], timeout: float, prepare: _Step | None = None) -> _Value:
         try:

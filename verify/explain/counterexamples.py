@@ -3,26 +3,24 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..checker.certificate import Certificate, statement_of
+from ..checker.certificate import Accepted
 from ..checker.definedness import decide, resolve
-from ..checker.finite.constants import enumerates
 from ..checker.outcomes import Undecided, Undefined, Verdict
-from ..checker.points import at_point, with_metrics
 from ..checker.region import Region
 from ..documents.blocks import Block, Equal, Line, Part, Table, joined
+from ..language.formulas import enumerates
 from ..language.functions import SAMPLE_FUNCTIONS
 from ..language.samples import Sample, is_sample
 from ..language.statement import Statement
-from ..language.tree import BINDERS, GENERATORS, Call, Node, Symbol, call, difference, relations
+from ..language.tree import BINDERS, Call, Node, Symbol, call, difference, relations
 from ..numeric.simplify import length
 from .collections import worked_sides
 from .metrics import worked_metrics
 from .values import evaluated, simplest
 
 
-def worked_counterexample(certificate: Certificate) -> Iterator[Block]:
-    statement, evidence = statement_of(certificate), certificate.get("metrics", [])
-    region = at_point(statement, certificate["witness"], with_metrics(evidence))
+def worked_counterexample(accepted: Accepted) -> Iterator[Block]:
+    certificate, statement, region = accepted.certificate, accepted.statement, accepted.point
     samples = {name: Sample.from_tree(value) for name, value in region.values.items() if is_sample(value)}
     reals = [Equal((Symbol(name), value)) for name, value in region.values.items() if name not in samples]
     if reals:
@@ -68,7 +66,7 @@ def _filled_in(tree: Node, region: Region) -> Node:
     """The tree with values for its variables, and for its metrics where those are short and exact."""
     if not isinstance(tree, Call):
         return region.values.get(tree.name, tree) if isinstance(tree, Symbol) else tree
-    if tree.head in SAMPLE_FUNCTIONS or tree.head in BINDERS or tree.head in GENERATORS:
+    if tree.head in SAMPLE_FUNCTIONS or tree.head in BINDERS:
         value = simplest(tree, region)
         return value if length(value) < 30 and not isinstance(value, Symbol) else tree
     return call(tree.head, *(_filled_in(argument, region) for argument in tree.args))

@@ -19,11 +19,10 @@ from ..documents.blocks import Block, Line, Part, Table
 from ..language.functions import is_over_functions
 from ..language.parser import parse
 from ..language.printing import to_text
-from ..language.statement import Statement
+from ..language.statement import Statement, metric_calls
 from ..language.tree import MAXIMUM, Call, Node, Symbol, call, variables, walk
 from ..numeric.balls import NoEstimate
 from ..numeric.simplify import length
-from ..search.certifier import metric_calls
 from ..search.metric_evidence.best_functions import best_function
 from ..search.metric_evidence.evidence import measure
 from .values import approximately, evaluated, simplest

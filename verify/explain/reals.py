@@ -1,27 +1,24 @@
-"""A proof in words. It follows the checker's own pass over the certificate, so it shows what was checked."""
+"""A proof about real numbers in words. It follows the checker's trace, so it shows what was checked."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 
 from ..checker.algebra.derivative import derivative
-from ..checker.certificate import Certificate, goal_of, statement_of
 from ..checker.definedness import decide, resolve
+from ..checker.fields import Step
 from ..checker.goals import Goal
 from ..checker.outcomes import Undecided
-from ..checker.points import with_metrics
 from ..checker.region import Region, is_range
 from ..checker.rules.boxes import SETTLED
 from ..checker.rules.calculus import ENDLESS
-from ..checker.rules.lemmas import read_lemma
-from ..checker.rules.reals import INCREASING, Applied, Checked, ProofChecker, Step
-from ..documents.blocks import Block, Equal, Line, Part, joined
+from ..checker.rules.reals import INCREASING
+from ..checker.theorems import FORWARD_RULES, Inference, Theorem
+from ..documents.blocks import Equal, Line, Part, joined
 from ..language.errors import TooLarge
 from ..language.formulas import relation_gap
 from ..language.parser import parse
 from ..language.tree import ZERO, Call, Node, Number, Symbol, difference, negation, relations
 from ..numeric.simplify import length
-from .metrics import worked_metrics
 from .values import evaluated, neatened, showing_sign, simplest
 
 _BY_FUNCTION = {
@@ -31,32 +28,26 @@ _BY_FUNCTION = {
 }
 
 
-def worked_proof(certificate: Certificate) -> Iterator[Block]:
-    statement, evidence = statement_of(certificate), certificate.get("metrics", [])
-    yield from worked_metrics(statement, with_metrics(evidence))
-    checked = ProofChecker(statement).check(goal_of(statement, with_metrics(evidence)), certificate["proof"])
-    expanded, as_written = relations(statement.claim), relations(statement.written.claim)
-    # A definition that stands for a whole formula leaves the two out of step.
-    is_in_step = [part.head for part in expanded] == [part.head for part in as_written]
-    written = dict(zip(expanded, as_written, strict=True)) if is_in_step else {}
-    yield from Narrator(written).proof(checked, 0)
+class RealNarrator:
+    """Tells the steps by the rules for reals. `named` is always a fact that the line above has stated already."""
 
-
-class Narrator:
-    """`named` is always a fact that the line above has stated already."""
-
-    def __init__(self, written: Mapping[Call, Call]) -> None:
-        self._written = written  # the claim's relations, before their definitions were put in
+    def __init__(self, written: Mapping[Call, Call] | None = None) -> None:
+        self._written = written or {}  # the claim's relations, before their definitions were put in
         self._told: list[Step] = []
 
-    def proof(self, proof: Checked, depth: int, named: Node | None = None) -> Iterator[Line]:
-        for applied in proof.steps:
-            yield from self._step(applied, depth, is_named=applied.goal.claim == named)
+    def proof(self, proof: Theorem, depth: int, named: Node | None = None) -> Iterator[Line]:
+        yield from self._steps(proof, depth, named)
         if proof.remainder:
-            yield from self._evident(proof.remainder, depth, [applied.goal.claim for applied in proof.steps])
+            yield from self._evident(
+                proof.remainder, depth, [s.goal.claim for s in proof.steps if s.step["rule"] not in FORWARD_RULES]
+            )
 
-    def _step(self, applied: Applied, depth: int, is_named: bool) -> Iterator[Line]:
-        step, claim, region = applied.step, applied.goal.claim, applied.goal.region
+    def _steps(self, proof: Theorem, depth: int, named: Node | None) -> Iterator[Line]:
+        for inference in proof.steps:
+            yield from self._step(inference, depth, is_named=inference.goal.claim == named)
+
+    def _step(self, inference: Inference, depth: int, is_named: bool) -> Iterator[Line]:
+        step, claim, region = inference.step, inference.goal.claim, inference.goal.region
         fact = neatened(claim, region)
         is_repeated = "fact" in step and not is_named and step in self._told
         self._told.append(step)
@@ -68,51 +59,51 @@ class Narrator:
             image = Call(claim.head, tuple(map(INCREASING[step["function"]], claim.args)))
             yield Line((fact, _BY_FUNCTION[step["function"]], _signed_gap(image, region), "."), depth)
         elif step["rule"] == "anchor":
-            yield from self._anchor(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
+            yield from self._anchor(inference, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         elif step["rule"] == "concave":
-            yield from self._concave(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
+            yield from self._concave(inference, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         elif step["rule"] == "periodic":
-            yield from self._periodic(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
+            yield from self._periodic(inference, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         elif step["rule"] == "lemma":
-            yield from self._lemma(applied, fact, depth)
+            yield from self._lemma(inference, fact, depth)
         elif step["rule"] == "induction":
-            yield from self._induction(applied, ("The gap",) if is_named else (fact, ", since the gap"), depth)
+            yield from self._induction(inference, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         elif step["rule"] == "boxes":
-            yield Line((*(() if is_named else (fact, ". ")), *_covering(applied)), depth)
+            yield Line((*(() if is_named else (fact, ". ")), *_covering(inference)), depth)
         else:
             if "fact" in step and not is_named:
                 yield Line(("To show ", fact, ":"), depth)
                 depth += 1
             if step["rule"] == "cases":
-                yield from self._cases(applied, depth)
+                yield from self._cases(inference, depth)
             elif step["rule"] == "change":
-                yield from self._change(applied, depth)
+                yield from self._change(inference, depth)
             else:
                 yield Line(("Here ", Equal((Symbol(step["variable"]), parse(step["value"]))), "."), depth)
-                yield from self.proof(applied.premises["proof"], depth, claim)
+                yield from self.proof(inference.premises["proof"], depth, claim)
 
-    def _lemma(self, applied: Applied, fact: Node, depth: int) -> Iterator[Line]:
-        lemma = read_lemma(applied.step["statement"]).written.claim
-        values = [Equal((Symbol(name), parse(value))) for name, value in applied.step["at"].items()]
+    def _lemma(self, inference: Inference, fact: Node, depth: int) -> Iterator[Line]:
+        lemma = inference.detail.written.claim
+        values = [Equal((Symbol(name), parse(value))) for name, value in inference.step["at"].items()]
         at = [part for position, value in enumerate(values) for part in (", " if position else " at ", value)]
         yield Line((fact, ", by the lemma ", lemma, *at, ". The certificate holds its proof."), depth)
-        if applied.step["applies"]:
+        if inference.step["applies"]:
             yield Line(("Its conditions hold:",), depth + 1)
-            yield from self.proof(applied.premises["applies"], depth + 2)
+            yield from self.proof(inference.premises["applies"], depth + 2)
 
-    def _cases(self, applied: Applied, depth: int) -> Iterator[Line]:
-        condition = relations(parse(applied.step["on"]))[0]
-        branches = {condition: applied.premises["holds"], negation(condition): applied.premises["fails"]}
+    def _cases(self, inference: Inference, depth: int) -> Iterator[Line]:
+        condition = relations(parse(inference.step["on"]))[0]
+        branches = {condition: inference.premises["holds"], negation(condition): inference.premises["fails"]}
         possible = {case: proof for case, proof in branches.items() if not _is_impossible(proof)}
         for case, proof in possible.items():
             words = ("What is known gives ", case, ".") if len(possible) == 1 else ("Case ", case, ":")
             yield Line(words, depth)
-            yield from self.proof(proof, depth + len(possible) - 1, applied.goal.claim)
+            yield from self.proof(proof, depth + len(possible) - 1, inference.goal.claim)
         if not possible:
             yield Line(("Both ", condition, " and its opposite contradict what is known."), depth)
 
-    def _anchor(self, applied: Applied, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
-        step, premises = applied.step, applied.premises
+    def _anchor(self, inference: Inference, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
+        step, premises = inference.step, inference.premises
         variable, is_strict = Symbol(step["variable"]), step.get("strict_slope")
         anchor = ENDLESS.get(step["at"]) or parse(step["at"])
         change = " grows as " if is_strict else " does not shrink as "
@@ -125,14 +116,14 @@ class Narrator:
         else:
             yield from self._value(premises["start"], ("At ", Equal((variable, anchor)), " the gap is "), depth)
         yield from self._defined(premises["defined"], depth)
-        slope = showing_sign(derivative(_gap(applied.goal.claim), variable.name), _last_region(premises["slope"]))
+        slope = showing_sign(derivative(_gap(inference.goal.claim), variable.name), _last_region(premises["slope"]))
         wanted = Call((">" if step["upward"] else "<") + ("" if is_strict else "="), (slope, ZERO))
         yield from self._premise(premises["slope"], ("On the way, its derivative is ", wanted), depth)
 
-    def _concave(self, applied: Applied, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
-        step, premises, name = applied.step, applied.premises, applied.step["variable"]
+    def _concave(self, inference: Inference, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
+        step, premises, name = inference.step, inference.premises, inference.step["variable"]
         bend = showing_sign(
-            derivative(derivative(_gap(applied.goal.claim), name), name), _last_region(premises["bend"])
+            derivative(derivative(_gap(inference.goal.claim), name), name), _last_region(premises["bend"])
         )
         shape = " is affine in " if bend == ZERO else " is concave in "
         yield Line((*subject, shape, Symbol(name), ", and so is least at an end:"), depth)
@@ -144,36 +135,36 @@ class Narrator:
             words = ("Between them, its second derivative is ", Call("<=", (bend, ZERO)))
             yield from self._premise(premises["bend"], words, depth)
 
-    def _periodic(self, applied: Applied, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
-        variable, period = Symbol(applied.step["variable"]), parse(applied.step["period"])
-        yield from self._premise(applied.premises["repeats"], (*subject, " has period ", period), depth - 1)
+    def _periodic(self, inference: Inference, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
+        variable, period = Symbol(inference.step["variable"]), parse(inference.step["period"])
+        yield from self._premise(inference.premises["repeats"], (*subject, " has period ", period), depth - 1)
         yield Line(("So take ", variable, " between 0 and ", period, ":"), depth)
-        yield from self.proof(applied.premises["proof"], depth + 1, applied.goal.claim)
+        yield from self.proof(inference.premises["proof"], depth + 1, inference.goal.claim)
 
-    def _induction(self, applied: Applied, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
-        variable, first = Symbol(applied.step["variable"]), parse(applied.step["at"])
+    def _induction(self, inference: Inference, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
+        variable, first = Symbol(inference.step["variable"]), parse(inference.step["at"])
         yield Line((*subject, " does not shrink as ", variable, " counts up from ", first, ":"), depth)
-        yield from self._value(applied.premises["start"], ("At ", Equal((variable, first)), " the gap is "), depth)
-        yield from self._value(applied.premises["rise"], ("From one integer to the next it gains ",), depth)
+        yield from self._value(inference.premises["start"], ("At ", Equal((variable, first)), " the gap is "), depth)
+        yield from self._value(inference.premises["rise"], ("From one integer to the next it gains ",), depth)
 
-    def _change(self, applied: Applied, depth: int) -> Iterator[Line]:
-        step, premises = applied.step, applied.premises
+    def _change(self, inference: Inference, depth: int) -> Iterator[Line]:
+        step, premises = inference.step, inference.premises
         new, old = (Equal((Symbol(step[a]), parse(step[b]))) for a, b in (("new", "is"), ("variable", "value")))
         known = [part for text in step["known"] for part in (" and ", parse(text))]
         yield from self._premise(premises["inverse"], ("Put ", new, ", so that ", old, *known), depth - 1)
         yield from self.proof(premises["proof"], depth)
 
-    def _value(self, proof: Checked, words: tuple[Part, ...], depth: int) -> Iterator[Line]:
+    def _value(self, proof: Theorem, words: tuple[Part, ...], depth: int) -> Iterator[Line]:
         value = _signed_gap(relations(proof.goal.claim)[0], _last_region(proof))
         yield from self._premise(proof, (*words, value), depth)
 
-    def _defined(self, proof: Checked, depth: int) -> Iterator[Line]:
+    def _defined(self, proof: Theorem, depth: int) -> Iterator[Line]:
         if proof.steps:
             yield from self._premise(proof, ("The gap is defined all the way",), depth)
 
-    def _premise(self, proof: Checked, words: tuple[Part, ...], depth: int) -> Iterator[Line]:
+    def _premise(self, proof: Theorem, words: tuple[Part, ...], depth: int) -> Iterator[Line]:
         yield Line((*words, ":" if proof.steps else "."), depth + 1)
-        yield from self.proof(replace(proof, remainder=None), depth + 2, proof.goal.claim)
+        yield from self._steps(proof, depth + 2, proof.goal.claim)
 
     def _evident(self, goal: Goal, depth: int, shown: list[Node]) -> Iterator[Line]:
         """Why the goal is now evident, unless the steps have just `shown` it."""
@@ -198,18 +189,18 @@ class Narrator:
                     yield Line((str(first).capitalize(), *rest), depth)
 
 
-def _last_region(proof: Checked) -> Region:
+def _last_region(proof: Theorem) -> Region:
     """The region with all that the proof has shown."""
     return (proof.remainder or proof.steps[-1].goal).region
 
 
-def _covering(applied: Applied) -> tuple[Part, ...]:
-    names, count = applied.step["variables"], applied.step["cuts"].split().count(SETTLED)
+def _covering(inference: Inference) -> tuple[Part, ...]:
+    names, count = inference.step["variables"], inference.step["cuts"].split().count(SETTLED)
     tools = "Taylor's theorem or interval arithmetic shows that the gap"
-    sign = "is positive" if relations(applied.goal.claim)[0].head in ("<", ">") else "is not negative"
+    sign = "is positive" if relations(inference.goal.claim)[0].head in ("<", ">") else "is not negative"
     listed = joined(map(Symbol, names), " and ")
     whole = "range" if len(names) == 1 else "ranges"
-    if any(fact.free.intersection(names) and not is_range(fact) for fact in applied.goal.region.facts):
+    if any(fact.free.intersection(names) and not is_range(fact) for fact in inference.goal.region.facts):
         sign += ", or that the conditions in force fail there"
     if count == 1:
         return f"On the whole {whole} of ", *listed, f", {tools} {sign}."
@@ -217,7 +208,7 @@ def _covering(applied: Applied) -> tuple[Part, ...]:
     return f"Cut the {whole} of ", *listed, f" into {count:,} {pieces}. On each, {tools} {sign}."
 
 
-def _is_impossible(proof: Checked) -> bool:
+def _is_impossible(proof: Theorem) -> bool:
     return not proof.steps and proof.remainder is not None and proof.remainder.region.is_empty
 
 

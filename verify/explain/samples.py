@@ -1,19 +1,17 @@
-"""A proof about every sample in words. It follows the checker's own pass over the certificate."""
+"""A proof about every sample in words. It follows the checker's trace."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..checker.certificate import Certificate, statement_of
-from ..checker.points import with_metrics
-from ..checker.rules.reals import Checked
-from ..checker.rules.samples.averages import Lemma, Proved, check_averages
+from ..checker.rules.samples.averages import Lemma, Proved
 from ..checker.rules.samples.means import Fields, Mean
 from ..checker.rules.samples.premises import Premise
 from ..checker.rules.samples.rows import RowPoint, Rows
+from ..checker.theorems import Inference, Theorem
 from ..documents.blocks import Equal, Line, Part, joined
 from ..language.parser import parse
 from ..language.tree import APPLY, ONE, ZERO, Call, Node, Symbol, call, substitute, variables
-from .reals import Narrator
+from .reals import RealNarrator
 from .values import neatened
 
 _POINTS = {
@@ -32,10 +30,9 @@ _CONDITIONS = {
 }
 
 
-def worked_sample_proof(certificate: Certificate) -> Iterator[Line]:
-    averages, base = certificate["averages"], with_metrics(certificate.get("metrics", []))
-    proof = check_averages(statement_of(certificate), base, averages, certificate["proof"])
-    narrator = _SampleNarrator(proof.rows)
+def worked_averages(inference: Inference, reals: type[RealNarrator]) -> Iterator[Line]:
+    averages, proof = inference.step["averages"], inference.detail
+    narrator = _SampleNarrator(proof.rows, reals)
     lines = list(narrator.setting([mean.integrand for lemma, _ in proof.lemmas for _, mean in lemma.terms]))
     for serial, (record, (lemma, proved)) in enumerate(zip(averages["lemmas"], proof.lemmas, strict=True), start=1):
         lines += narrator.lemma(serial, record["terms"], lemma, proved)
@@ -44,13 +41,14 @@ def worked_sample_proof(certificate: Certificate) -> Iterator[Line]:
         for fact in proof.partitions
     ]
     claim = proof.rows.quantities.claim
-    if closing := list(Narrator({}).proof(proof.closing, 1, claim)):
+    if closing := list(reals().proof(inference.premises["proof"], 1, claim)):
         lines += [Line(("It remains to show ", claim, ", for any real numbers with these properties:")), *closing]
     yield from (replace(line, parts=tuple(map(narrator.shown, line.parts))) for line in lines)
 
 
 class _SampleNarrator:
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: Rows, reals: type[RealNarrator]) -> None:
+        self._reals = reals
         self._rows, self._quantities = rows, rows.quantities
         maxima = [quantity for quantity in rows.point_of if quantity.functions]
         self._maximisers = {q: Symbol(f"h_{k}") for k, q in enumerate(maxima, start=1)}
@@ -118,7 +116,7 @@ class _SampleNarrator:
             yield Line(self._term(record, mean), 1)
             for premise in mean.premises:
                 if proofs[id(premise)].steps or premise.role == "estimate":
-                    yield from _premise(
+                    yield from self._premise(
                         (_CONDITIONS[premise.role], *_case(premise, ", if ")), premise, proofs[id(premise)], 2
                     )
         weighted = [mean.integrand if w == ONE else call("*", w, mean.integrand) for w, mean in lemma.terms]
@@ -127,7 +125,13 @@ class _SampleNarrator:
         on_a_row = Call(lemma.fact.head.replace("<", ">"), (total, ZERO))
         yield Line(("The lemma is the mean of ", on_a_row, ", which holds on every row", ":" if has_work else "."), 1)
         for premise, proof in rows if has_work else ():
-            yield from _premise(_case(premise, "If ") or ("On any row",), premise, proof, 2)
+            yield from self._premise(_case(premise, "If ") or ("On any row",), premise, proof, 2)
+
+    def _premise(self, words: tuple[Part, ...], premise: Premise, proof: Theorem, depth: int) -> Iterator[Line]:
+        claim = premise.goal.claim
+        yield Line((*words, ", ", neatened(claim, premise.goal.region), ":" if proof.steps else "."), depth)
+        if proof.steps:
+            yield from self._reals().proof(proof, depth + 1, claim)
 
     def _term(self, record: Fields, mean: Mean) -> tuple[Part, ...]:
         relation = {"==": " is ", "<=": " is at most ", ">=": " is at least "}[mean.relation]
@@ -157,10 +161,3 @@ class _SampleNarrator:
 def _case(premise: Premise, lead: str) -> tuple[Part, ...]:
     values = [Equal((Symbol(name), value)) for name, value in premise.case.items() if not variables(value)]
     return (lead, *joined(values, " and ")) if values else ()
-
-
-def _premise(words: tuple[Part, ...], premise: Premise, proof: Checked, depth: int) -> Iterator[Line]:
-    claim = premise.goal.claim
-    yield Line((*words, ", ", neatened(claim, premise.goal.region), ":" if proof.steps else "."), depth)
-    if proof.steps:
-        yield from Narrator({}).proof(proof, depth + 1, claim)

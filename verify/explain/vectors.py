@@ -2,47 +2,40 @@
 
 from collections.abc import Iterator
 
-from ..checker.certificate import Certificate, statement_of
-from ..checker.rules.reals import Checked, Step
+from ..checker.fields import Step
 from ..checker.rules.vectors.columns import Aggregate, Columns
-from ..checker.rules.vectors.lengths import check_each_size, with_sizes
-from ..checker.rules.vectors.termwise import check_termwise
+from ..checker.theorems import Inference, Theorem
 from ..documents.blocks import Equal, Line, Part, joined
 from ..language.parser import parse
-from ..language.statement import Statement
 from ..language.tree import ENTRY, VECTOR_OF, ZERO, Call, Symbol
-from .reals import Narrator
+from .reals import RealNarrator
 from .values import neatened
 
 
-def worked_vector_proof(certificate: Certificate) -> Iterator[Line]:
-    statement = statement_of(certificate)
-    if "termwise" not in certificate:
-        yield from _by_lengths(statement, certificate["lengths"])
-        return
-    state, (*premises, closing) = check_termwise(statement, certificate["termwise"], certificate["proof"])
-    columns = state.columns
+def worked_termwise(inference: Inference, reals: type[RealNarrator]) -> Iterator[Line]:
+    (columns, premises), closing = inference.detail, inference.premises["proof"]
     entries = [Equal((entry, Call(ENTRY, (Symbol(name), columns.index)))) for name, entry in columns.entries.items()]
     named = [Equal((Symbol(name), meaning)) for name, meaning in columns.meanings.items()]
     yield Line(("For any index ", columns.index, ", write ", *joined([*entries, *named]), "."))
     quantities = iter(columns.quantities)
-    for step, proof in zip(certificate["termwise"], premises, strict=True):
+    for step, proof in zip(inference.step["termwise"], premises, strict=True):
         words = _definition(next(quantities), columns) if step["rule"] == "define" else _lemma(step, proof)
         if words:
             yield Line((*words, ":" if proof.steps else "."))
-            yield from Narrator({}).proof(proof, 1, proof.goal.claim) if proof.steps else ()
+            yield from reals().proof(proof, 1, proof.goal.claim) if proof.steps else ()
     yield Line(("What is left is ", columns.claim, ":"))
-    yield from list(Narrator({}).proof(closing, 1, columns.claim)) or [Line(("This was shown above.",), 1)]
+    yield from list(reals().proof(closing, 1, columns.claim)) or [Line(("This was shown above.",), 1)]
 
 
-def _by_lengths(statement: Statement, proofs: list[list[Step]]) -> Iterator[Line]:
-    for sizes, proof in check_each_size(statement, proofs):
-        entries = [Symbol(name) for name in with_sizes(statement, sizes).domains if name not in statement.domains]
+def worked_lengths(inference: Inference, reals: type[RealNarrator]) -> Iterator[Line]:
+    statement, theorems = inference.detail
+    for sizes, proof in theorems:
+        entries = [Symbol(name) for name in proof.statement.domains if name not in statement.domains]
         case = ("Case ", *joined([Equal((Symbol(name), size)) for name, size in sizes.items()]), ". ") if sizes else ()
         last = "; the last entry of a simplex is 1 less the others" if statement.simplices else ""
         free = ("The free entries are ", *joined(entries), last, ".") if entries else ("No entry is free.",)
         yield Line((*case, *free))
-        yield from Narrator({}).proof(proof, 1)
+        yield from reals().proof(proof, 1)
 
 
 def _definition(quantity: Aggregate, columns: Columns) -> tuple[Part, ...]:
@@ -52,7 +45,7 @@ def _definition(quantity: Aggregate, columns: Columns) -> tuple[Part, ...]:
     return "Let ", Equal((Symbol(quantity.name), meaning))
 
 
-def _lemma(step: Step, proof: Checked) -> tuple[Part, ...]:
+def _lemma(step: Step, proof: Theorem) -> tuple[Part, ...]:
     fact, premise = parse(step["fact"]), neatened(proof.goal.claim, proof.goal.advanced().region)
     if step["rule"] == "term":
         return "At every index, ", fact

@@ -26,6 +26,7 @@ class Range:
     low_open: bool = True
     high_open: bool = True
     whole: bool = False
+    sort = "number"
 
     @property
     def uses(self) -> frozenset[str]:
@@ -49,6 +50,7 @@ class Samples:
 
     kind: str
     parent: str | None = None
+    sort = "sample"
 
     @property
     def uses(self) -> frozenset[str]:
@@ -64,6 +66,7 @@ class Vectors:
 
     kind: str
     length: Node
+    sort = "vector"
 
     @property
     def uses(self) -> frozenset[str]:

@@ -17,10 +17,10 @@ from .printing import to_text
 from .sorts import SORT_NAMES, Local, check_count, length_of, sort_of
 from .tree import (
     APPLY,
-    BINDERS,
     ENTRY,
     GENERATORS,
     INFINITY,
+    LOCAL_OPERATORS,
     MAX_DEPTH,
     MAX_NODES,
     MINUS_INFINITY,
@@ -33,6 +33,7 @@ from .tree import (
     Node,
     Number,
     Symbol,
+    bind,
     call,
     fresh,
     is_whole,
@@ -45,7 +46,9 @@ from .tree import (
 MAX_EXPONENT = 10_000
 CONSTANTS = {"pi": PI, "E": Call("exp", (ONE,))}
 NOT_VARIABLES = frozenset({*CONSTANTS, "oo", "inf"})
-BUILT_IN = frozenset({*FUNCTIONS, *SAMPLE_FUNCTIONS, *VECTOR_FUNCTIONS, *COLLECTIONS, *BINDERS, "sample", "iterate"})
+BUILT_IN = frozenset(
+    {*FUNCTIONS, *SAMPLE_FUNCTIONS, *VECTOR_FUNCTIONS, *COLLECTIONS, *LOCAL_OPERATORS, "sample", "iterate"}
+)
 
 _OPERATORS = ("+", "-", "*", "/", "**")
 ALIASES = {"ln": "log", "arctan": "atan", "arctanh": "atanh", "expit": "sigmoid", "sgn": "sign"}
@@ -60,6 +63,9 @@ Bindings = Mapping[str, Node]
 class Definition:
     parameters: tuple[str, ...]
     body: Node
+
+    def head(self, name: str) -> Node:
+        return Call(name, tuple(map(Symbol, self.parameters))) if self.parameters else Symbol(name)
 
 
 @dataclass
@@ -247,7 +253,7 @@ class Scope:
         rational_value(power)  # refuses a constant that is too large
         return power
 
-    def _binder(self, node: Call, bound: Bindings) -> Node:
+    def _local_operator(self, node: Call, bound: Bindings) -> Node:
         check_count(node.head, 2 if node.head == "diff" else 3, len(node.args))
         body, variable, point = node.args[0], node.args[1], node.args[-1]
         if not isinstance(variable, Symbol) or (
@@ -269,7 +275,7 @@ class Scope:
             inner = substitute(self.expand(body, "number", bound), {name: own})
             self._held.append(HeldFixed(to_text(node), name, variables(inner)))
         infinite = {"oo": INFINITY, "-oo": MINUS_INFINITY}.get(to_text(point)) if node.head == "limit" else None
-        return Call(node.head, (inner, own, infinite or self.expand(point, "number", bound)))
+        return bind(node.head, inner, [infinite or self.expand(point, "number", bound)], [own])
 
     def _require_partial(self, binder: Call, name: str, bound: Bindings, fixed: Names, uses_own: bool) -> None:
         """A diff or limit in a parameter, or in a loop's variable, holds the other arguments fixed."""
@@ -294,7 +300,7 @@ class Scope:
 _FORMS: dict[str, Callable[[Scope, Call, Bindings], Node]] = {
     "if": Scope._conditional,
     "iterate": expand_iterate,
-    **dict.fromkeys(BINDERS, Scope._binder),
+    **dict.fromkeys(LOCAL_OPERATORS, Scope._local_operator),
     **dict.fromkeys(COLLECTIONS, expand_collection),
     **dict.fromkeys(GENERATORS, expand_generator),
     **dict.fromkeys(VECTOR_FUNCTIONS, expand_of_vector),
@@ -310,7 +316,7 @@ def _is_count(weight: Node, integers: frozenset[str]) -> bool:
 def _always_evaluates(tree: Node, part: Node) -> bool:
     if tree == part or not isinstance(tree, Call):
         return tree == part
-    sure = tree.args[:1] if tree.head == "if" else tree.args[2:] if tree.head in BINDERS else tree.args
+    sure = tree.args[:1] if tree.head == "if" else tree.args[2:] if tree.head in LOCAL_OPERATORS else tree.args
     match tree.args:
         case _, Call("range" | "steps") as collection, *_ if tree.head in GENERATORS:
             sure = (collection,)  # it may be empty

@@ -9,6 +9,7 @@ from typing import Any
 from .domains import Domain, Range, Samples, Vectors, parse_domain
 from .errors import InputError, TooLarge
 from .expansion import BUILT_IN, NOT_VARIABLES, Definition, Scope
+from .functions import SAMPLE_FUNCTIONS, is_over_functions
 from .parser import is_name, parse
 from .printing import to_text
 from .tree import Call, Node, Symbol, is_whole, variables, walk
@@ -66,13 +67,20 @@ class Statement:
             raise InputError(f"{min(strangers)} is not a variable of the statement")
         return tree
 
-    def to_json(self) -> dict[str, Any]:
-        """The arguments from which `read_statement` builds this statement again."""
+    def to_json(self, also: Iterable[Node] = ()) -> dict[str, Any]:
+        """The arguments from which `read_statement` builds this statement again.
+
+        It keeps only the definitions that it uses, and those that are used by the written trees in `also`.
+        """
+        own = (_signature(head)[0] for head in self.written.definitions)
+        kept = _definitions_used(also, self.scope.definitions).union(own)
         return {
             "claim": to_text(self.written.claim),
             "vars": {name: domain.text() for name, domain in self.written.domains.items()},
             "assume": [to_text(assumption) for assumption in self.written.assumptions],
-            "where": {to_text(head): to_text(body) for head, body in self.written.definitions.items()},
+            "where": {
+                to_text(d.head(name)): to_text(d.body) for name, d in self.scope.definitions.items() if name in kept
+            },
         }
 
 
@@ -89,7 +97,7 @@ def read_statement(
         raise InputError("assume must be a list of relations")
     if len(assume) > MAX_ASSUMPTIONS:
         raise TooLarge(f"there are more than {MAX_ASSUMPTIONS} assumptions")
-    heads, definitions = _definitions(where)
+    definitions = _definitions(where)
     declared = {name: _domain(name, text, definitions) for name, text in vars.items()}
     scope = Scope(
         definitions,
@@ -119,7 +127,7 @@ def read_statement(
             claim=written[0],
             domains={name: declared.get(name, Range()) for name in order},
             assumptions=tuple(written[1:]),
-            definitions={heads[name]: d.body for name, d in definitions.items() if name in needed},
+            definitions={d.head(name): d.body for name, d in definitions.items() if name in needed},
         ),
     )
 
@@ -143,18 +151,17 @@ def _texts(what: str, given: object, most: int) -> Mapping[str, str]:
     return given
 
 
-def _definitions(where: Mapping[str, str]) -> tuple[dict[str, Node], dict[str, Definition]]:
-    heads, definitions = {}, {}
+def _definitions(where: Mapping[str, str]) -> dict[str, Definition]:
+    definitions = {}
     for left, body in where.items():
         with located(f"the definition of {left[:40]!r}"):
-            head = parse(left)
-            name, parameters = _signature(head)
+            name, parameters = _signature(parse(left))
             if name in BUILT_IN | NOT_VARIABLES:
                 raise InputError(f"{name} is a built-in name, which a definition may not shadow")
             if name in definitions:
                 raise InputError(f"{name} is defined twice")
-            heads[name], definitions[name] = head, Definition(parameters, parse(body))
-    return heads, definitions
+            definitions[name] = Definition(parameters, parse(body))
+    return definitions
 
 
 def _signature(head: Node) -> tuple[str, tuple[str, ...]]:
@@ -218,3 +225,11 @@ def _definitions_used(trees: Iterable[Node], definitions: Mapping[str, Definitio
             used.add(name)
             pending.append((definitions[name].body, definitions[name].parameters))
     return used
+
+
+def metric_calls(statement: Statement) -> list[Call]:
+    """Each use of a function of samples, other than their size, and each extremum over functions."""
+    names = SAMPLE_FUNCTIONS.keys() - {"size"}
+    return [
+        part for part in statement.parts if isinstance(part, Call) and (part.head in names or is_over_functions(part))
+    ]

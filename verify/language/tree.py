@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
+from typing import NamedTuple
 
 from .errors import TooLarge
 
@@ -30,8 +31,8 @@ NEGATION = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 # the reals, so that its base may not be negative.
 POWERS = ("**", "real **")
 
-# The arguments of a binder are (body, bound variable, point).
-BINDERS = ("diff", "limit")
+# The arguments of a local operator are (body, bound variable, point).
+LOCAL_OPERATORS = ("diff", "limit")
 
 # The arguments of a generator are (body, collection, *bound variables). Those of ITERATE are
 # (next state, steps(start, T), state, t).
@@ -41,6 +42,22 @@ GENERATORS = frozenset({*REDUCTIONS, SAMPLE_OF, VECTOR_OF, ITERATE})
 
 ENTRY = "[]"  # (vector, index)
 APPLY = "()"  # (function, argument)
+
+
+class Binder(NamedTuple):
+    """Where a term's bound variables stand among its arguments, and where those that lie outside their scope.
+
+    The first argument is the body. Free variables, substitution and renaming all follow from this table.
+    """
+
+    bound: slice
+    outer: slice
+
+
+BINDERS = {
+    **dict.fromkeys(LOCAL_OPERATORS, Binder(bound=slice(1, 2), outer=slice(2, None))),
+    **dict.fromkeys(GENERATORS, Binder(bound=slice(2, None), outer=slice(1, 2))),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,12 +106,9 @@ class Call:
             raise TooLarge(f"an expression has more than {MAX_NODES:,} parts")
         if depth > MAX_DEPTH:
             raise TooLarge(f"an expression is nested more than {MAX_DEPTH} deep")
-        if self.head in BINDERS and len(self.args) == 3:
-            body, bound, point = map(variables, self.args)
-            free = (body - bound) | point
-        elif self.head in GENERATORS:
-            body, collection, *own = map(variables, self.args)
-            free = body.difference(*own) | collection
+        if is_binder(self):
+            body, outer, bound = binder_parts(self)
+            free = variables(body).difference(*map(variables, bound)).union(*map(variables, outer))
         else:
             free = frozenset().union(*map(variables, self.args))
         object.__setattr__(self, "size", size)
@@ -104,6 +118,9 @@ class Call:
 
     def __hash__(self) -> int:
         return self._hash
+
+    def __reduce__(self) -> tuple[type[Call], tuple[str, tuple[Node, ...]]]:
+        return Call, (self.head, self.args)  # another process hashes text differently
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -115,6 +132,16 @@ class Call:
 
 
 Node = Number | Symbol | Call
+
+
+def is_binder(node: Call) -> bool:
+    return node.head in BINDERS and len(node.args) > 2  # a diff, as it is written, has no point yet
+
+
+def binder_parts(node: Call) -> tuple[Node, tuple[Node, ...], tuple[Node, ...]]:
+    """The body, the arguments outside its scope, and the bound variables."""
+    binder = BINDERS[node.head]
+    return node.args[0], node.args[binder.outer], node.args[binder.bound]
 
 
 def bit_length(value: Fraction) -> int:
@@ -179,20 +206,29 @@ def relations(formula: Node) -> list[Call]:
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:
-    """Replace free variables. Nothing is captured: each diff and limit has a name of its own from the start."""
+    """Replace free variables. Bound ones are renamed, so that nothing is captured."""
     if isinstance(node, Symbol):
         return values.get(node.name, node)
     if isinstance(node, Number) or node.free.isdisjoint(values):
         return node
-    if node.head not in GENERATORS:
+    if not is_binder(node):
         return call(node.head, *(substitute(argument, values) for argument in node.args))
-    body, collection, *bound = node.args
-    names, collection = generator_parts(node)[2], substitute(collection, values)
+    body, outer, bound = binder_parts(node)
+    names, outer = _names(bound), tuple(substitute(part, values) for part in outer)
     inner = {name: values[name] for name in variables(body).difference(names) if name in values}
     if all(isinstance(value, Symbol) and value.name not in names for value in inner.values()):
-        return Call(node.head, (substitute(body, inner), collection, *bound))
+        return _assembled(node.head, substitute(body, inner), outer, bound)
     own = [fresh(shown_name(variable)) for variable in bound]
-    return generator(node.head, substitute(body, inner | dict(zip(names, own, strict=True))), collection, own)
+    return bind(node.head, substitute(body, inner | dict(zip(names, own, strict=True))), outer, own)
+
+
+def map_arguments(node: Call, change: Callable[[Node], Node]) -> Node:
+    """With `change` applied to each argument but the bound variables, which get new names for the purpose."""
+    if not is_binder(node):
+        return call(node.head, *map(change, node.args))
+    _, outer, bound = binder_parts(node)
+    own = [fresh(shown_name(variable)) for variable in bound]
+    return bind(node.head, change(body_at(node, *own)), tuple(map(change, outer)), own)
 
 
 def replaced(tree: Node, old: Node, new: Node) -> Node:
@@ -215,25 +251,38 @@ def fresh(label: str) -> Symbol:
     return Symbol(f"#new{next(_serial_numbers)}", label=label)
 
 
-def generator(head: str, body: Node, collection: Node, bound: Sequence[Symbol]) -> Call:
+def bind(head: str, body: Node, outer: Sequence[Node], bound: Sequence[Symbol]) -> Call:
     """Its variables are named after the depth of the body, so trees that differ only in bound names are equal."""
     depth = body.depth if isinstance(body, Call) else 0
     others = variables(body).difference(variable.name for variable in bound)
     level = next(n for n in count(depth) if not any(name.startswith(f"#{n}.") for name in others))
     own = {variable.name: Symbol(f"#{level}.{k}", label=shown_name(variable)) for k, variable in enumerate(bound)}
-    return Call(head, (substitute(body, own), collection, *own.values()))
+    return _assembled(head, substitute(body, own), outer, list(own.values()))
+
+
+def _names(bound: Sequence[Node]) -> tuple[str, ...]:
+    """As it is written, a limit may have anything there."""
+    return tuple(variable.name if isinstance(variable, Symbol) else "" for variable in bound)
+
+
+def _assembled(head: str, body: Node, outer: Sequence[Node], bound: Sequence[Node]) -> Call:
+    return Call(head, (body, *bound, *outer) if BINDERS[head].bound.start == 1 else (body, *outer, *bound))
+
+
+def generator(head: str, body: Node, collection: Node, bound: Sequence[Symbol]) -> Call:
+    return bind(head, body, [collection], bound)
 
 
 def generator_parts(node: Call) -> tuple[Node, Node, tuple[str, ...]]:
     """The body, the collection, and the names of the bound variables."""
-    body, collection, *bound = node.args
-    return body, collection, tuple(variable.name for variable in bound if isinstance(variable, Symbol))
+    body, (collection,), bound = binder_parts(node)
+    return body, collection, _names(bound)
 
 
 def body_at(node: Call, *member: Node) -> Node:
-    """A generator's body, with these in place of its variables."""
-    body, _, names = generator_parts(node)
-    return substitute(body, dict(zip(names, member, strict=True)))
+    """A binder's body, with these in place of its variables."""
+    body, _, bound = binder_parts(node)
+    return substitute(body, dict(zip(_names(bound), member, strict=True)))
 
 
 def combined(head: str, terms: Sequence[Node]) -> Node:

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import islice
 
 from ..checker.arithmetic.intervals import End
-from ..checker.certificate import goal_of
 from ..checker.definedness import resolve
+from ..checker.goals import goal_of
 from ..checker.outcomes import Undecided, Undefined
 from ..checker.region import Region
 from ..language.domains import Range, parse_domain
@@ -16,7 +16,7 @@ from ..language.errors import InputError, TooLarge
 from ..language.functions import SAMPLE_FUNCTIONS
 from ..language.printing import to_text
 from ..language.statement import located, read_statement
-from ..language.tree import BINDERS, Call, call, variables, walk
+from ..language.tree import LOCAL_OPERATORS, Call, call, variables, walk
 from ..notation.reader.translation import plain_domain, plain_formula
 from ..numeric.balls import NoEstimate
 from .formulas import estimate, estimates, expanded, filled, is_kink, read_formula, within
@@ -100,7 +100,7 @@ def read_family(loss: object, arguments: Sequence[str], vars: Mapping[str, str] 
         parts = list(walk(expanded(formula)))
     if len(parts) > MAX_PARTS:
         raise TooLarge(f"a loss has at most {MAX_PARTS} parts")
-    if unusable := {part.head for part in parts if isinstance(part, Call)} & {*BINDERS, *SAMPLE_FUNCTIONS}:
+    if unusable := {part.head for part in parts if isinstance(part, Call)} & {*LOCAL_OPERATORS, *SAMPLE_FUNCTIONS}:
         raise InputError(f"a loss is a formula of real functions, and cannot use {min(unusable)}")
     declared = read_statement("0 == 0", vars)
     allowed = _symmetric(scores, vars)

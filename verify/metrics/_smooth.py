@@ -21,7 +21,7 @@ _MAGNITUDE = 2**63 - 1  # all of a float's bits but its sign
 
 
 def smooth_error_of_rows(rows: Rows, dual: bool) -> float:
-    """JobResult memory costs as much as the work, so the fit overwrites the groups once it has read them."""
+    """Fresh memory costs as much as the work, so the fit overwrites the groups once it has read them."""
     room = np.empty((ROOM_ROWS, len(rows.labels) + 1))
     return least_cost(group(rows, room[2:]), 0.25 if dual else 0.0, room)
 

@@ -18,10 +18,10 @@ from ..language.printing import (
 )
 from ..language.tree import (
     APPLY,
-    BINDERS,
     ENTRY,
     GENERATORS,
     HALF,
+    LOCAL_OPERATORS,
     MAXIMUM,
     MEAN,
     MINIMUM,
@@ -170,7 +170,7 @@ def _product(left: Node, right: Node, is_followed: bool = False) -> str:
 
 
 def _is_operator(node: Node) -> bool:
-    return isinstance(node, Call) and node.head in (*BINDERS, *_OPERATORS)
+    return isinstance(node, Call) and node.head in (*LOCAL_OPERATORS, *_OPERATORS)
 
 
 def _side(node: Node) -> str:

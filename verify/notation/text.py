@@ -12,7 +12,7 @@ ABOUT_E = "Here e is a variable: for Euler's number, write E or exp."
 def note_on_e(statement: Statement) -> str:
     """A sentence to follow the reason, if a power of a variable could be taken for an exponential."""
     powers = (part for part in statement.parts if isinstance(part, Call) and part.head in POWERS)
-    return f" {ABOUT_E}" if any(power.args[0] == Symbol("e") for power in powers) else ""
+    return ABOUT_E if any(power.args[0] == Symbol("e") for power in powers) else ""
 
 
 def reading(statement: Mapping[str, Any]) -> str:
@@ -41,3 +41,10 @@ def _value(value: Any) -> str:
     counts = value.get("count") or [1] * len(value["y_prob"])
     rows = zip(value["y_prob"], value["y_true"], counts, strict=True)
     return f"sample({', '.join(f'({v}, {y})' if count == 1 else f'({v}, {y}, {count})' for v, y, count in rows)})"
+
+
+def step_text(entry: Mapping[str, Any]) -> str:
+    """Its claim; for a citation in a report, also which claim that is, and at which values."""
+    at = {name: value for name, value in entry.get("at", {}).items() if name != value}
+    cited = f"{entry['cites']}{f' at {point_text(at)}' if at else ''}: " if "cites" in entry else ""
+    return cited + str(entry["claim"])

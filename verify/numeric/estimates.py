@@ -17,7 +17,7 @@ from ..checker.outcomes import Undecided, Undefined
 from ..language.errors import InputError
 from ..language.functions import SAMPLE_FUNCTIONS
 from ..language.tree import (
-    BINDERS,
+    LOCAL_OPERATORS,
     Call,
     Enclosed,
     Node,
@@ -131,7 +131,7 @@ class Estimates(BallEvaluator):
 
     def _constant(self, use: Node) -> Node:
         """The value of a metric, a derivative or a limit with no variable left in it."""
-        if not isinstance(use, Call) or use.head in BINDERS:
+        if not isinstance(use, Call) or use.head in LOCAL_OPERATORS:
             return constant(use)
         if not self._measure:
             raise NoEstimate

@@ -4,34 +4,25 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..checker.certificate import FORMAT, VERSION, Certificate, check
+from ..checker.certificate import FORMAT, VERSION, WHOLE_PROOF_RULES, Accepted, accept
 from ..checker.definedness import decide, resolve
+from ..checker.fields import Proof, Step
 from ..checker.finite.method_of_types import weakened
 from ..checker.outcomes import CertificateError, Undecided, Undefined, Verdict
 from ..checker.points import at_point, is_in_domain
 from ..checker.region import Region
 from ..language.errors import InputError
-from ..language.functions import SAMPLE_FUNCTIONS, is_over_functions
 from ..language.printing import to_text
 from ..language.samples import Sample, is_sample
-from ..language.statement import Statement
+from ..language.statement import Statement, metric_calls
 from ..language.tree import Call, Node, substitute
 from ..numeric.balls import NoEstimate
 from ..numeric.estimates import Point
 from ..numeric.simplify import length, tidy
-from .metric_evidence.evidence import recording
-
-Argument = dict[str, Any]  # the fields of a certificate that hold its proof
+from .metric_evidence.evidence import recorded, recording
+from .outline import ProofOutline
 
 _FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
-
-
-def metric_calls(statement: Statement) -> list[Call]:
-    """Each use of a function of samples, other than their size, and each extremum over functions."""
-    names = SAMPLE_FUNCTIONS.keys() - {"size"}
-    return [
-        part for part in statement.parts if isinstance(part, Call) and (part.head in names or is_over_functions(part))
-    ]
 
 
 def to_witness(point: Mapping[str, Node]) -> dict[str, Any]:
@@ -59,10 +50,12 @@ def _constant_parts(tree: Node) -> list[Node]:
 
 
 class Certifier:
-    """A method that returns a certificate returns one that `check` has accepted."""
+    """`stated` is the statement as a certificate is to hold it, which may be with definitions for its steps."""
 
-    def __init__(self, statement: Statement, types: Sequence[list[int]] = ()) -> None:
-        self._statement, self._types = statement, list(types)
+    def __init__(
+        self, statement: Statement, types: Sequence[list[int]] = (), stated: Mapping[str, Any] | None = None
+    ) -> None:
+        self._statement, self._types, self._stated = statement, list(types), dict(stated or statement.to_json())
 
     def evidence_at(self, point: Mapping[str, Node]) -> list[dict[str, Any]]:
         """The evidence that the checker asks for in those parts of the statement which the point settles."""
@@ -72,9 +65,9 @@ class Certifier:
                 for part in _constant_parts(substitute(formula, point)):
                     with suppress(*_FAILURES):
                         resolve(part, base)
-        return list(base.metrics.entries.values())
+        return recorded(base)
 
-    def counterexample(self, point: Point) -> Certificate | None:
+    def counterexample(self, point: Point) -> Accepted | None:
         with suppress(*_FAILURES):
             witness = to_witness({name: point[name] for name in self._statement.domains})
             region = at_point(self._statement, witness, recording())
@@ -93,16 +86,18 @@ class Certifier:
             return is_in_domain(self._statement, at_point(self._statement, to_witness(point), recording()))
         return False
 
-    def proof(self, example: Point, argument: Argument) -> Certificate | None:
+    def proof(self, example: Point, outline: ProofOutline, rest: Proof) -> Accepted | None:
+        steps = [*outline.steps, *rest]
+        fields: Step = {"lemmas": outline.table(), "proof": steps} if outline.lemmas else {"proof": steps}
+        if len(steps) == 1 and steps[0]["rule"] in WHOLE_PROOF_RULES:
+            fields = {name: part for name, part in steps[0].items() if name != "rule"}
         with suppress(*_FAILURES):
-            region = at_point(self._statement, to_witness(example), recording(self.evidence_at({})))
+            known = [*map(dict, outline.metrics), *self.evidence_at({})]
+            region = at_point(self._statement, to_witness(example), recording(known))
             if is_in_domain(self._statement, region):
-                return self._accepted(Verdict.PROVED, region, example=to_witness(example), **argument)
+                return self._accepted(Verdict.PROVED, region, example=to_witness(example), **fields)
         return None
 
-    def _accepted(self, verdict: Verdict, region: Region, **body: object) -> Certificate:
-        evidence = list(region.metrics.entries.values())
-        header = {"format": FORMAT, "version": VERSION, "statement": self._statement.to_json()}
-        certificate = {**header, "verdict": verdict.value, **body, **({"metrics": evidence} if evidence else {})}
-        check(certificate)
-        return certificate
+    def _accepted(self, verdict: Verdict, region: Region, **body: object) -> Accepted:
+        evidence, header = recorded(region), {"format": FORMAT, "version": VERSION, "statement": self._stated}
+        return accept({**header, "verdict": verdict.value, **body, **({"metrics": evidence} if evidence else {})})

@@ -1,19 +1,17 @@
 """A claim's hints, read against its statement. They steer the search, and are checked like anything else."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..checker.finite.method_of_types import MAX_TYPES, are_types
+from ..checker.finite.method_of_types import MAX_TYPES, are_types, weakened
 from ..language.domains import Range, Vectors
 from ..language.errors import InputError, suggestion
 from ..language.expansion import NOT_VARIABLES
 from ..language.parser import is_name, parse
 from ..language.samples import Sample
 from ..language.statement import Statement, located
-from ..language.tree import RELATIONS, Call, Node, variables
-from ..numeric.estimates import Point
-from .reals.citations import Citation, read_citation
+from ..language.tree import Call, Node, variables
 
 KINDS = ("anchor", "counterexample", "lemmas", "substitution", "types")
 
@@ -30,14 +28,13 @@ class Substitution:
 @dataclass(frozen=True)
 class Hints:
     anchor: Mapping[str, Node] = field(default_factory=dict)
-    counterexample: Point | None = None
-    lemmas: tuple[Call, ...] = ()
+    counterexample: dict[str, Node] | None = None
     types: tuple[list[int], ...] = ()
     substitutions: tuple[Substitution, ...] = ()
-    citations: tuple[Citation, ...] = ()
 
 
 def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
+    """All but `lemmas`, which a request has turned into steps."""
     for kind in given:
         if kind not in KINDS:
             raise InputError(f"{kind!r} is no kind of hint ({', '.join(KINDS)})" + suggestion(str(kind), KINDS))
@@ -47,15 +44,6 @@ def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
         point = _values(given["counterexample"], statement) if "counterexample" in given else None
         if point is not None and (point.keys() != statement.domains.keys() or any(map(variables, point.values()))):
             raise InputError(f"give a constant for each of {', '.join(statement.domains)}")
-    with located("the hint 'lemmas'"):
-        texts = given.get("lemmas", [])
-        if not isinstance(texts, list) or not all(isinstance(text, str | dict) for text in texts):
-            raise InputError("give a list of relations or claims")
-        citations = tuple(read_citation(cited, statement) for cited in texts if isinstance(cited, dict))
-        lemmas = [statement.read(text, "formula") for text in texts if isinstance(text, str)]
-        single = tuple(lemma for lemma in lemmas if isinstance(lemma, Call) and lemma.head in RELATIONS)
-        if len(single) < len(lemmas):
-            raise InputError("each lemma is one relation")
     types = given.get("types", [])
     if not are_types(types):
         raise InputError(
@@ -63,7 +51,7 @@ def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
         )
     with located("the hint 'substitution'"):
         substitutions = _substitutions(given.get("substitution", {}), statement)
-    return Hints(anchor, point, single, tuple(types), substitutions, citations)
+    return Hints(anchor, point, tuple(types), substitutions)
 
 
 def _substitutions(given: object, statement: Statement) -> tuple[Substitution, ...]:
@@ -84,10 +72,10 @@ def _substitutions(given: object, statement: Statement) -> tuple[Substitution, .
     return tuple(found)
 
 
-def _values(given: object, statement: Statement) -> Point:
+def _values(given: object, statement: Statement) -> dict[str, Node]:
     if not isinstance(given, Mapping):
         raise InputError("give a dict from variables to values")
-    values: Point = {}
+    values: dict[str, Node] = {}
     for name, value in given.items():
         if name not in statement.domains:
             raise InputError(f"{name} is not a variable of the statement")
@@ -100,3 +88,27 @@ def _values(given: object, statement: Statement) -> Point:
         else:
             values[name] = Sample.from_json(value).to_tree()
     return values
+
+
+def unused_hints(hints: Hints, statement: Statement, proof: object) -> list[str]:
+    """The kinds of hint that a proof does not use. With no proof, those that no search could have used."""
+    steps, is_real = list(_steps_in(proof)), all(isinstance(d, Range) for d in statement.domains.values())
+
+    def is_used(rule: str, name: str, values: Collection[str]) -> bool:
+        return (
+            any(step["rule"] == rule and step.get(name) in values for step in steps) if proof is not None else is_real
+        )
+
+    used = {
+        "anchor": not hints.anchor or is_used("anchor", "variable", hints.anchor),
+        "substitution": all(is_used("change", "new", [each.new]) for each in hints.substitutions),
+        "types": not hints.types or (proof is None and weakened(statement.claim, list(hints.types)) != statement.claim),
+    }
+    return [kind for kind, was_used in used.items() if not was_used]
+
+
+def _steps_in(part: object) -> Iterator[dict[str, Any]]:
+    if isinstance(part, dict) and isinstance(part.get("rule"), str):
+        yield part
+    for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
+        yield from _steps_in(inner)

@@ -3,9 +3,10 @@
 from contextlib import suppress
 
 from ..checker.definedness import constant
-from ..checker.finite.constants import enumerates, evaluated
+from ..checker.finite.constants import evaluated
 from ..checker.finite.method_of_types import weakened
 from ..checker.outcomes import Undefined
+from ..language.formulas import enumerates
 from ..language.statement import Statement
 from ..language.tree import GENERATORS, ITERATE, MAXIMUM, ZERO, Call, relations, walk
 from .hints import Hints

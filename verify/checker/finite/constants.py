@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from functools import lru_cache
 from typing import TypeVar
 
-from ...language.tree import GENERATORS, Call, Node, variables, walk
+from ...language.tree import Call, Node, variables
 from ..arithmetic.precision import working_at
 from ..outcomes import Undecided
 from .evaluation import MAX_STEPS, Evaluator
@@ -17,11 +17,6 @@ Resolve = Callable[[Node], Node]
 _Answer = TypeVar("_Answer")
 
 _running: ContextVar[Evaluator | None] = ContextVar("evaluator", default=None)
-
-
-@lru_cache(maxsize=4096)
-def enumerates(tree: Node) -> bool:
-    return any(isinstance(part, Call) and part.head in GENERATORS for part in walk(tree))
 
 
 def evaluated(tree: Call, values: Mapping[str, Node], resolved: Resolve) -> Node | bool | None:

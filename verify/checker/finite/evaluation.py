@@ -11,10 +11,10 @@ from flint import arb, ctx, fmpq
 
 from ...language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate, is_over_functions
 from ...language.tree import (
-    BINDERS,
     ENTRY,
     GENERATORS,
     ITERATE,
+    LOCAL_OPERATORS,
     MAX_NUMBER_BITS,
     MAXIMUM,
     MEAN,
@@ -129,7 +129,7 @@ class Evaluator:
         head = node.head
         if head == "if":
             return self.value(node.args[1 if self.value(node.args[0], frame) else 2], frame)
-        if head in SAMPLE_FUNCTIONS or head in BINDERS or is_over_functions(node):
+        if head in SAMPLE_FUNCTIONS or head in LOCAL_OPERATORS or is_over_functions(node):
             return self._delegated(node, frame)
         if head in GENERATORS:
             return self._iterated(node, frame) if head == ITERATE else self._generated(node, frame)
@@ -299,7 +299,7 @@ def statistics(node: Node, sample: str, inner: frozenset[str] = frozenset()) -> 
         return (node,)
     if node.head in GENERATORS:
         inner = inner.union(generator_parts(node)[2])
-    elif node.head in BINDERS:
+    elif node.head in LOCAL_OPERATORS:
         return None
     found = [statistics(argument, sample, inner) for argument in node.args]
     return None if None in found else tuple(dict.fromkeys(part for parts in found for part in parts or ()))

@@ -6,10 +6,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
-from ...language.errors import InputError
+from ...language.errors import InputError, TooLarge
 from ...language.formulas import times
+from ...language.functions import SAMPLE_FUNCTIONS, is_over_functions
 from ...language.samples import Sample
 from ...language.tree import (
+    ENTRY,
     ITERATE,
     MAXIMUM,
     MEAN,
@@ -26,9 +28,12 @@ from ...language.tree import (
     combined,
     number,
     rational_value,
+    variables,
 )
+from ..metrics.values import sample_value
 from ..outcomes import Undecided, Undefined
 from ..region import Region
+from .constants import Resolve, evaluated
 from .members import all_signs, all_types
 from .method_of_types import SOME_TYPES
 
@@ -42,9 +47,28 @@ WrittenMember = tuple[Node, tuple[Node, ...]]  # its weight, and the values of t
 class Unroller:
     """`resolved` resolves a tree on the region, and `truth` decides a resolved formula there."""
 
-    def __init__(self, region: Region, resolved: Callable[[Node], Node], truth: Callable[[Node], bool]) -> None:
-        self._region, self._resolved, self._truth = region, resolved, truth
+    def __init__(self, region: Region, resolved: Resolve, truth: Callable[[Node], bool], constant: Resolve) -> None:
+        self._region, self._resolved, self._truth, self._constant = region, resolved, truth, constant
         self._terms = 0
+
+    def term(self, node: Call) -> Node:
+        """Of a generator, an exact value is best, then the terms written out, and then bounds."""
+        if node.head in SAMPLE_FUNCTIONS or is_over_functions(node):
+            return sample_value(node, self._resolved, self._region)
+        if node.head == ENTRY:
+            return self.entry(node)
+        if node.head == "sample":
+            return self.sample(node, tuple(map(self._resolved, node.args)))
+        value = self.evaluated(node)
+        if not isinstance(value, Node):
+            return self.generated(node)
+        if variables(value):
+            with suppress(Undecided, TooLarge):
+                return self.generated(node)
+        return value
+
+    def evaluated(self, node: Call) -> Node | bool | None:
+        return evaluated(node, self._region.values, self._constant)
 
     def generated(self, node: Call) -> Node:
         collection = node.args[1]

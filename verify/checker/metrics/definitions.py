@@ -13,7 +13,6 @@ from ...language.printing import to_text
 from ...language.tree import (
     APPLY,
     BINDERS,
-    GENERATORS,
     MAXIMUM,
     MEAN,
     ONE,
@@ -114,7 +113,7 @@ def largest_mean(term: Node, h: Symbol, collection: Node) -> Metric:
     def with_h(node: Node, is_sure: bool) -> Node:
         if h.name not in variables(node):
             return node
-        if not isinstance(node, Call) or node.head in (*GENERATORS, *BINDERS):
+        if not isinstance(node, Call) or node.head in BINDERS:
             raise NoMethod(f"{to_text(node)[:80]} holds h, which may only be applied directly within one mean or sum")
         if node.head == APPLY:
             arguments[node.args[1]] = is_sure or arguments.get(node.args[1], False)

@@ -15,8 +15,8 @@ from flint import fmpq
 from ...language.errors import TooLarge
 from ...language.tree import Call, Node
 from ..arithmetic.intervals import Interval, to_fraction
-from ..evidence import read_rationals
 from ..outcomes import CertificateError, Undecided
+from .evidence import read_rationals
 from .symbolic_numbers import Combination, ExactReal, ExactRow, Reals, added, counted, known_within, to_tree
 
 MAX_CUTS = 450  # so dce is exact up to 40 inputs, and further if one label is rare
@@ -66,7 +66,7 @@ class Distance:
             return blocks, None
         if any(isinstance(row.prediction, Combination) for row in self.rows):
             raise Undecided(f"{self.use.head} needs rational predictions")
-        evidence = self.reals.region.metrics.about(self.use, self)
+        evidence = self.reals.evidence.about(self.use, self)
         ones, zeros, prices = (read_rationals(evidence, name) for name in ("ones", "zeros", "prices"))
         cuts = list(zip(ones, zeros, strict=False))
         if len(cuts) > MAX_CUTS or not all(map(self._is_cut, cuts)):

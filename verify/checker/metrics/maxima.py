@@ -16,10 +16,10 @@ from ...language.errors import TooLarge
 from ...language.tree import HALF, ZERO, Call, Node, call, substitute
 from ..algebra.derivative import derivative
 from ..arithmetic.intervals import Interval, power, to_rational
-from ..evidence import Entry, read_rationals
 from ..outcomes import CertificateError, Undecided, Undefined
 from .chain_dp import Link, best_quadratic, largest_linear
 from .definitions import Functions, H, Metric
+from .evidence import Entry, read_rationals
 from .payoffs import coefficients, not_concave, require_concave
 from .symbolic_numbers import (
     BITS,
@@ -59,7 +59,7 @@ class Maximum:
         if self.functions.kind == "intervals":
             return to_tree(self._best_interval())
         polynomial = coefficients(payoff)
-        if polynomial and not self.reals.region.metrics.has(self.use):
+        if polynomial and not self.reals.evidence.has(self.use):
             rest = self.share(polynomial[0], self.rows) if 0 in polynomial else 0
             if 2 not in polynomial:
                 return self._linear(polynomial.get(1, ZERO), rest)
@@ -68,7 +68,7 @@ class Maximum:
         require_concave(payoff, self.rows, self.bound, self.reals)
         if not is_constant(self.use):
             raise Undecided("this maximum has a value only on one particular sample")
-        earned, gain = self.bounds(self.reals.region.metrics.about(self.use, self))
+        earned, gain = self.bounds(self.reals.evidence.about(self.use, self))
         if self.reals.bounds(gain).high == 0:
             return to_tree(earned)
         return known_within(Interval(self.reals.bounds(earned).low, self.reals.bounds(earned + gain).high), self.use)

@@ -10,7 +10,6 @@ from ..fields import field
 from ..outcomes import CertificateError, Verdict
 from .chain_dp import largest_linear
 
-MEASUREMENT_FORMAT = "calverify-smce"
 MAX_ROWS = 200_000
 MAX_BITS = 2_000  # of the scale, and of the total weight
 _FIELDS = ("format", "version", "smce", "scale", "y_true", "y_prob", "count")

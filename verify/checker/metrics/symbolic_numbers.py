@@ -36,6 +36,7 @@ from ..outcomes import Undecided
 from ..region import Region
 from ..work import spend
 from .definitions import V, Y
+from .evidence import Evidence
 
 BITS = 512
 MAX_BITS = 4 * MAX_NUMBER_BITS  # of a number on the way to a value
@@ -143,6 +144,10 @@ class Reals:
 
     resolved: Callable[[Node], Node]
     region: Region
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.region.metrics or Evidence()
 
     def of(self, tree: Node) -> ExactReal:
         if isinstance(tree, Number):

@@ -5,6 +5,7 @@ Other facts about the variable hold at the point, but perhaps not on the way to 
 
 from dataclasses import dataclass, replace
 
+from ...language.formulas import has_value
 from ...language.tree import (
     INFINITY,
     MINUS_INFINITY,
@@ -19,10 +20,8 @@ from ...language.tree import (
     substitute,
 )
 from ..algebra.derivative import derivative
-from ..goals import Goal
+from ..goals import Goal, Subgoals
 from ..region import Region
-
-Subgoals = dict[str, Goal]
 
 MAX_STRIDE = 4
 ENDLESS = {"oo": INFINITY, "-oo": MINUS_INFINITY}
@@ -62,7 +61,7 @@ class Segment:
         slope = derivative(self.gap, self.name)
         return {
             "start": _positive(region, self.start(), self.strict and not self.strict_slope),
-            "defined": _defined(free.assuming(*self.side(False), *self.far), self.gap),
+            "defined": Goal(free.assuming(*self.side(False), *self.far), has_value(self.gap)),
             "slope": _positive(
                 free.assuming(*self.side(True), *inside), slope if self.upward else call("-", slope), self.strict_slope
             ),
@@ -90,7 +89,7 @@ class Chord:
         return {
             "at_low": _positive(region, substitute(self.gap, {self.name: self.low}), self.strict),
             "at_high": _positive(region, substitute(self.gap, {self.name: self.high}), self.strict),
-            "defined": _defined(free.assuming(*self.between(False)), self.gap),
+            "defined": Goal(free.assuming(*self.between(False)), has_value(self.gap)),
             "bend": _positive(free.assuming(*self.between(True)), bend, strict=False),
         }
 
@@ -144,7 +143,3 @@ class Induction:
 
 def _positive(region: Region, tree: Node, strict: bool) -> Goal:
     return Goal(region, Call(">" if strict else ">=", (tree, ZERO)))
-
-
-def _defined(region: Region, tree: Node) -> Goal:
-    return Goal(region, Call("==", (call("*", ZERO, tree), ZERO)))

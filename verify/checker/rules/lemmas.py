@@ -1,41 +1,96 @@
-"""An instance of a lemma: a statement about reals, with expressions in place of its variables."""
+"""Citing a lemma: a statement that has been proved, with expressions in place of its variables."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from ...language.domains import Range
 from ...language.errors import InputError
-from ...language.functions import SAMPLE_FUNCTIONS
-from ...language.statement import Statement, read_statement
-from ...language.tree import BINDERS, GENERATORS, ZERO, Call, Node, is_whole, substitute
-from ..goals import Goal
+from ...language.formulas import TRUE, conjunction, has_value
+from ...language.statement import MAX_VARIABLES, Statement, read_statement
+from ...language.tree import ENTRY, VECTOR_OF, ZERO, Call, Node, Number, body_at, map_arguments, substitute, variables
+from ..fields import Step, field, short_field
+from ..goals import Goal, Reduction, goal_of
+from ..outcomes import CertificateError
 from ..region import Region
+from ..work import spend
+from .hypotheses import is_integer_valued, require_vectors
 
-_NOT_IN_A_LEMMA = frozenset({*BINDERS, *GENERATORS, *SAMPLE_FUNCTIONS})
+if TYPE_CHECKING:
+    from ..theorems import ProofChecker
 
 
-def read_lemma(stated: Mapping[str, Any]) -> Statement:
-    """It binds no variable, so that nothing put into it can be captured."""
+def read_stated(record: Any) -> Statement:
+    stated = field(record, "statement", dict)
     if stated.keys() != {"claim", "vars", "assume", "where"}:
-        raise InputError("a lemma has exactly the fields claim, vars, assume and where")
-    lemma = read_statement(**stated)
-    if not all(isinstance(domain, Range) for domain in lemma.domains.values()) or any(
-        isinstance(part, Call) and part.head in _NOT_IN_A_LEMMA for part in lemma.parts
-    ):
-        raise InputError("a lemma is about numbers, with no samples, vectors, collections, derivatives or limits")
-    return lemma
+        raise CertificateError("a statement has exactly the fields claim, vars, assume and where")
+    return read_statement(stated["claim"], field(stated, "vars", dict), stated["assume"], field(stated, "where", dict))
 
 
-def own_goal(lemma: Statement) -> Goal:
-    return Goal(Region(integers=lemma.scope.integers), lemma.claim, lemma.guards)
+def cite(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
+    """A lemma of the certificate's table becomes a hypothesis."""
+    lemma, at = checker.lemma(field(step, "lemma", str)).statement, short_field(step, "at", dict, MAX_VARIABLES)
+    _require_all(lemma, at)
+    values = {name: checker.read(field(at, name, str), d.sort) for name, d in lemma.domains.items()}
+    conditions, fact = instance(checker.statement, goal.region, lemma, values, field(step, "conditional", bool, False))
+    rest = goal.knowing(field(step, "name", str), fact)
+    return Reduction({"applies": Goal(goal.region, conditions)}, rest, checker.statement, lemma)
 
 
-def instance(lemma: Statement, values: Mapping[str, Node], region: Region) -> tuple[Goal, Node]:
-    """What must hold for the lemma to apply at these resolved values, and what it then says."""
-    if values.keys() != lemma.domains.keys():
-        raise InputError(f"the lemma needs a value for each of {', '.join(lemma.domains)}")
-    for name in lemma.scope.integers:
-        if not is_whole(values[name], region.integers):
-            raise InputError(f"the lemma's {name} must be an integer")
-    conditions = Call("and", (Call("==", (ZERO, ZERO)), *lemma.guards))
-    return Goal(region, substitute(conditions, values)), substitute(lemma.claim, values)
+def inline_lemma(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
+    """A lemma about numbers whose statement and proof the step itself holds."""
+    lemma, at = read_stated(step), short_field(step, "at", dict, MAX_VARIABLES)
+    _require_all(lemma, at)
+    if not all(isinstance(domain, Range) for domain in lemma.domains.values()):
+        raise CertificateError("a lemma about samples or vectors belongs in the certificate's table")
+    values = {name: checker.number(at, name, goal.region) for name in at}
+    conditions, fact = instance(checker.statement, goal.region, lemma, values)
+    checker.about(lemma).check(goal_of(lemma), field(step, "proof", list))
+    return Reduction({"applies": Goal(goal.region, conditions), "follows": replace(goal, guards=(fact,))}, detail=lemma)
+
+
+def _require_all(lemma: Statement, at: Mapping[str, Any]) -> None:
+    if at.keys() != lemma.domains.keys():
+        raise CertificateError(f"the lemma needs a value for each of {', '.join(lemma.domains)}")
+
+
+def instance(
+    statement: Statement, region: Region, lemma: Statement, values: Mapping[str, Node], conditional: bool = False
+) -> tuple[Node, Node]:
+    """What must hold for the lemma to apply at these values, and what it then says.
+
+    If it is `conditional`, the lemma's own guards are left as the antecedent of what it says.
+    """
+    spend(sum(tree.size for tree in (lemma.claim, *lemma.guards) if isinstance(tree, Call)))
+    require_vectors(statement, frozenset[str]().union(*map(variables, values.values())), region)
+    values, conditions = {name: _reduced(value) for name, value in values.items()}, list[Node]()
+    for name, domain in lemma.domains.items():
+        value = values[name]
+        if isinstance(domain, Range):
+            if domain.whole and not is_integer_valued(value, region):
+                raise InputError(f"the lemma's {name} must be an integer")
+            conditions += [has_value(value)] if isinstance(value, Call) else []
+        else:
+            from .memberships import membership
+
+            conditions += membership(statement, region, name, domain, values)
+    guards, fact = [_reduced(substitute(guard, values)) for guard in lemma.guards], substitute(lemma.claim, values)
+    fact = _reduced(fact)
+    for guard in reversed(guards) if conditional else ():
+        fact = Call("if", (guard, fact, TRUE))
+    return conjunction([*map(_reduced, conditions), *([] if conditional else guards)]), fact
+
+
+def _reduced(tree: Node) -> Node:
+    """As an author would write it. The value is the same wherever the tree is defined."""
+    if not isinstance(tree, Call):
+        return tree
+    match tree := map_arguments(tree, _reduced):
+        case Call(head, (Call(kind, (_, Call("range", (first, _)), _)) as vector, index)):
+            if (head, kind, first) == (ENTRY, VECTOR_OF, ZERO):
+                return body_at(vector, index)
+        case Call("real **", (_, Number()) as args):
+            return Call("**", args)
+    return tree

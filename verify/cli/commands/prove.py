@@ -1,6 +1,7 @@
 """`verify prove`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ...documents.files import write_json
@@ -30,18 +31,23 @@ def prove(
     best: str | None,
     save: Path | None,
     timeout: float | None,
+    steps: Sequence[str],
+    trace: bool,
 ) -> Answer:
-    from ...engine import proving
-    from ..console import result_text
+    from ...engine.arguments import make_request
+    from ...engine.proving import answer
+    from ..console import result_text, trace_rows, trace_text
 
     if save and (save.is_dir() or not save.parent.is_dir()):
         raise InputError(f"cannot save to {save}: " + ("it is a folder" if save.is_dir() else "no such folder"))
     domains, definitions = named_values("--var", vars, "x=(0, 1)"), named_values("--where", where, "f(x)=x**2")
     timeout = (DEFAULT_TIMEOUT if best is None else BEST_TIMEOUT) if timeout is None else timeout
-    result = proving.prove(statement, domains, assume, definitions, timeout, hints=hints, best=best)
-    text = result_text(result) + (f"\n\n{_saved(result, save)}" if save else "")
+    request = make_request(statement, domains, assume, definitions, hints, timeout, steps)
+    finding = answer(replace(request, is_traced=trace), best)
+    result, tactics = finding.result, trace_rows(finding.trace)
+    text = "\n\n".join([result_text(result), *[trace_text(tactics)] * trace, *([_saved(result, save)] if save else [])])
     code = Exit.AS_EXPECTED if result else Exit.FAILED if result.certificate else Exit.UNDECIDED
-    return Answer(code, text, result.to_json())
+    return Answer(code, text, result.to_json() | ({"trace": tactics} if trace else {}))
 
 
 def _saved(result: Result, file: Path) -> str:

@@ -9,7 +9,7 @@ from .common import Answer, Exit, header
 
 _SHOWN = (
     *("id", "kind", "verdict", "expected", "as_expected", "reason"),
-    *("argued", "scope", "severity", "repairs", "statement", "witness"),
+    *("argued", "scope", "severity", "repairs", "statement", "witness", "steps"),
 )
 
 
@@ -26,11 +26,12 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
     from ...papers.report.folder import Folder
     from ...papers.report.layout import ERRATA, INDEX
     from ...papers.run.cache import FOLDER, Cache
+    from ...papers.run.cached_jobs import explanation_of
     from ...papers.run.pool import default_workers, results
     from ...papers.run.running import Settings, select
     from ..console import run_text, with_progress
 
-    settings, folder, loaded = Settings(plan.effort, plan.seed), Folder(out, errata), load(files)
+    settings, folder, loaded = Settings(plan.effort, plan.seed), Folder(out, explanation_of, errata), load(files)
     jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
     finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler)
     with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as ends:

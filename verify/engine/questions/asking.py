@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ...language.errors import InputError, suggestion
-from ..request import make_request
+from ..arguments import make_request
 from .extremes import SIDES, extreme
 from .ranges import holding_range
 from .reply import Reply

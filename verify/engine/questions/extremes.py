@@ -11,7 +11,7 @@ SIDES = {"minimum": (">", "infimum", "below"), "maximum": ("<", "supremum", "abo
 
 def extreme(question: str, subject: Subject) -> Reply:
     (side, limit, direction), name = SIDES[question], subject.fresh("m")
-    result = sharpest(subject.stating(f"({subject.text}) {side}= {name}"), name)
+    result = sharpest(subject.stating(f"({subject.text}) {side}= {name}"), name).result
     best, results = result.best or {}, both_sides(result)
     holds, fails = best.get("holds_at"), best.get("fails_at")
     if undefined := [found for found in results if found.subexpression]:

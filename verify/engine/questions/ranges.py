@@ -9,7 +9,8 @@ from ...language.domains import Range
 from ...language.errors import InputError
 from ...language.parser import parse
 from ...language.printing import to_text
-from ..dispatch import Dispatch, Job
+from .. import jobs
+from ..dispatch import Dispatch
 from ..request import Request
 from ..result import Result
 from ..worker import WorkFailed
@@ -30,7 +31,7 @@ def holding_range(request: Request) -> Reply:
     missed: list[str] = []  # points at which a scan was wrong
     for _ in range(MAX_SCANS):
         try:
-            pieces: list[Piece] = Dispatch(request.timeout).call(Job("questions.scan", "pieces"), request, missed)
+            pieces = Dispatch(request.timeout).call(1, jobs.scan_range, request, missed)
         except WorkFailed as failure:
             return Reply(answer=None, summary=str(failure), results=[])
         if not 0 < len(pieces) <= MAX_PIECES:

@@ -84,7 +84,7 @@ def bounded(question: str, subject: Subject, variable: str | None) -> Reply:
     forms = BOUNDS[question][-1:] if subject.has_kinks else BOUNDS[question]
     for form in forms:
         if constant is None:
-            reply = _least(sharpest(_stated(form, subject, variable), subject.fresh("L")), quality)
+            reply = _least(sharpest(_stated(form, subject, variable), subject.fresh("L")).result, quality)
         else:
             result = find(_stated(form, subject, variable)).result
             reply = yes_or_no(result, f"{quality} with the constant {constant}")

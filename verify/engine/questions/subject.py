@@ -9,7 +9,8 @@ from ...language.domains import Range
 from ...language.errors import InputError, suggestion
 from ...language.printing import to_text
 from ...language.tree import Call, Symbol, relations, variables
-from ..request import Request, make_request
+from ..arguments import make_request
+from ..request import Request
 
 _HOLDER, _CONSTANT = "asked_about", "asked_constant"
 _KINKED = ("abs", "sign", "min", "max", "if")

@@ -12,8 +12,8 @@ from ...documents.markdown import markdown_files
 from ...documents.notebook import JupyterMarkdown, notebook_json
 from ...documents.own_files import OwnFiles
 from ...documents.png import to_png
+from ...engine.arguments import json_hints
 from ...engine.proving import prove
-from ...engine.request import make_request
 from ...engine.result import Result
 from ...language.errors import InputError
 from ...language.parser import parse
@@ -177,7 +177,7 @@ class Lesson:
         if result.verdict != expect or not result.certificate:
             raise InputError(f"the lesson's line {claim} is {result.verdict}, not {expect} with a certificate")
         # As JSON data, since a notebook has them in its code.
-        return Step(words, result, hints and make_request(claim, vars, assume, self._where, hints, TIMEOUT).hints)
+        return Step(words, result, hints and json_hints(hints))
 
     def _shown(self, step: Step, label: str = "") -> list[LessonEntry]:
         stated = step.result.statement

@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any, Generic, ParamSpec, TypeVar, final
 
 from ...checker.outcomes import Verdict
+from ...engine.arguments import make_request
 from ...engine.dispatch import Dispatch
 from ...engine.progress import begin
-from ...engine.request import checked_timeout, make_request
+from ...engine.request import checked_timeout
 from ...engine.result import Result
 from ...engine.worker import Workers, WorkFailed
 from ...language.errors import InputError

@@ -20,7 +20,8 @@ _RUN_OF_IDS = re.compile(r"(.*-)([0-9]{1,4})\.\.([0-9]{1,4})")
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement to check. `statement`, `vars`, `assume`, `where`, `hints` and `timeout` are as for `prove`.
+    """A statement to check. `statement`, `vars`, `assume`, `where`, `steps`, `hints` and `timeout` are as for
+    `prove`.
 
     `expect` sets the exit code and never the verdict; it defaults to proved or supported. A `repair` given
     as a statement is checked as `<id>-repair`, with the same variables, assumptions, definitions and scope.
@@ -52,6 +53,7 @@ class Claim:
     uses: Sequence[str] = ()
     scope: str | None = None
     severity: str | None = None
+    steps: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
         check_id(self.id)
@@ -62,12 +64,12 @@ class Claim:
         object.__setattr__(self, "scope", self.scope or default_scope(self.argued))
 
     def at(self, /, **values: object) -> dict[str, Any]:
-        """This claim as an entry of another's hint `lemmas`, with the given expressions in place of its variables."""
-        from ...engine.request import make_request
+        """This claim as one of another's steps, with the given expressions in place of its variables."""
+        from ...engine.arguments import citation_json, request_of_claim
+        from ...engine.request import Citation
 
-        request = make_request(self.statement, self.vars, self.assume, self.where, self.hints, self.timeout)
-        at = {name: str(value) for name, value in values.items()}
-        return {"id": self.id, "statement": request.statement, "hints": request.hints, "at": at}
+        at = {name: _value_text(value) for name, value in values.items()}
+        return citation_json(Citation(self.id, request_of_claim(self), at))
 
 
 @dataclass(frozen=True)
@@ -134,6 +136,10 @@ def repair_of(claim: Claim) -> Claim | None:
         return claim.repair
     stated = claim.repair, claim.vars, claim.assume, claim.where
     return Claim(f"{claim.id}-repair", *stated, timeout=claim.timeout, scope=claim.scope)
+
+
+def _value_text(value: object) -> str:
+    return f"[{', '.join(map(_value_text, value))}]" if isinstance(value, list) else str(value)
 
 
 def default_scope(argued: str) -> str:

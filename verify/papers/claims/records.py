@@ -1,10 +1,12 @@
 """What a run found, as JSON data. results.json stores it, and the pages are made from it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ...checker.outcomes import Verdict
+from ...documents.blocks import Block
+from ...engine.result import Result, result_from_json
 
 BY_DEFAULT = "proved or supported"
 REPRODUCED, NOT_REPRODUCED = "The trend was reproduced.", "The trend was not reproduced."
@@ -38,6 +40,7 @@ class Record:
     table: list[list[str]] = field(default_factory=list)
     has_figure: bool = False
     links: list[dict[str, Any]] = field(default_factory=list)  # of a chain that is not proved
+    steps: list[dict[str, Any]] = field(default_factory=list)  # as in a result; a citation also has `cites` and `at`
     covers: list[str] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)
     text_kind: str = "prose"
@@ -118,4 +121,10 @@ class JobResult:
     record: Record
     certificate: dict[str, Any] | None = None
     figure: bytes | None = None
-    worked: str | None = None  # the certificate as Markdown, if that has been written already
+    explanation: list[Block] | None = None  # of the certificate, once it has been checked
+    is_final: bool = True  # a timeout or a crash says something of this moment, and nothing of the job
+
+    @property
+    def result(self) -> Result:
+        """Of a claim that could be read."""
+        return result_from_json(asdict(self.record) | {"certificate": self.certificate})

@@ -1,13 +1,16 @@
 """Updating a report's folder with the results of a run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from ...checker.certificate import FORMAT as CERTIFICATE_FORMAT
 from ...checker.outcomes import UnreadableCertificate
+from ...documents.blocks import Block
 from ...documents.files import json_bytes, read_certificate
+from ...documents.markdown import Markdown
 from ...documents.own_files import OwnFiles
 from ..claims.loading import Loaded
 from ..claims.records import JobResult, Record, SourceRecord
@@ -24,12 +27,13 @@ from .layout import (
     page_path,
 )
 from .pages import errata_page, index_page, overview_page, section_page
-from .worked_certificates import worked_if_accepted
 
 
 class Folder:
-    def __init__(self, root: Path, errata: bool = False) -> None:
-        self._root, self._wants_errata = root, errata
+    """`explain` gives a stored certificate in words, or None if it does not establish its record."""
+
+    def __init__(self, root: Path, explain: Callable[[Record, Any], list[Block] | None], errata: bool = False) -> None:
+        self._root, self._explain, self._wants_errata = root, explain, errata
         self._files = OwnFiles(root, json_formats=(CERTIFICATE_FORMAT, results.FORMAT))
         self._files.require_own([INDEX, *[ERRATA] * errata], files_of(results.read_results(root / RESULTS)))
 
@@ -69,8 +73,10 @@ class Folder:
         }
 
     def _worked(self, fresh: Mapping[tuple[str, str], JobResult], source: SourceRecord, record: Record) -> str | None:
+        blocks = None
         if found := fresh.get((source.id, record.id)):
-            return found.worked or worked_if_accepted(record, found.certificate)
-        with suppress(UnreadableCertificate):
-            return worked_if_accepted(record, read_certificate(self._root / certificate_path(source.id, record.id)))
-        return None
+            blocks = found.explanation
+        else:
+            with suppress(UnreadableCertificate):
+                blocks = self._explain(record, read_certificate(self._root / certificate_path(source.id, record.id)))
+        return None if blocks is None else Markdown().write(blocks)

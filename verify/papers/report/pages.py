@@ -14,7 +14,7 @@ from ...documents.own_files import MARK
 from ...language.statement import read_statement
 from ...language.tree import Call, Symbol
 from ...notation.latex import domain_latex, to_latex
-from ...notation.text import point_text
+from ...notation.text import point_text, step_text
 from ..claims.records import COLUMNS, Page, Record, SourceRecord
 from . import layout
 from .coverage import Coverage
@@ -52,12 +52,13 @@ def _without_spare_lines(page: str) -> str:
 
 
 def _as_math(statement: Mapping[str, Any]) -> dict[str, Any]:
-    written = read_statement(**statement).written
+    read = read_statement(**statement)
+    written = read.written
     return {
         "claim": to_latex(written.claim),
         "vars": [rf"{to_latex(Symbol(name))} \in {domain_latex(domain)}" for name, domain in written.domains.items()],
         "assume": list(map(to_latex, written.assumptions)),
-        "where": [to_latex(Call("==", definition)) for definition in written.definitions.items()],
+        "where": [to_latex(Call("==", (d.head(name), d.body))) for name, d in read.scope.definitions.items()],
     }
 
 
@@ -98,6 +99,7 @@ def _environment() -> jinja2.Environment:
         "as_math": _as_math,
         "point": point_text,
         "runs": _runs,
+        "step": step_text,
     }
     environment.globals |= {
         "command": _command,

@@ -1,18 +1,18 @@
-"""One job, from the cache or afresh, with its certificate put into words while a worker is at hand."""
+"""One job, from the cache or afresh, with its certificate explained while the worker that checked it is at hand."""
 
-import json
 from contextlib import suppress
-from dataclasses import asdict, replace
-from functools import partial
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import cloudpickle
 
+from ...documents.blocks import Block
+from ...engine.dispatch import explanation
+from ...engine.library import Library
 from ...engine.worker import Worker, WorkFailed
 from ...language.errors import InputError
 from ..claims.items import Claim
-from ..claims.records import JobResult
-from ..report.worked_certificates import worked, worked_if_accepted
+from ..claims.records import JobResult, Record
 from .cache import Cache, digest
 from .inputs import Stamps, input_stamps, watch
 from .running import Job, Settings, described, request_of, run
@@ -21,15 +21,15 @@ _BOOKKEEPING_SECONDS = 300
 
 
 class Computed(NamedTuple):
-    fresh: JobResult
-    inputs: Stamps | None  # none if it must not be kept
+    result: JobResult
+    inputs: Stamps  # the files that it depends on
 
 
 def key_of(job: Job, settings: Settings) -> str | None:
     """Of all that the result depends on, and not of titles or expectations. None if the job cannot run."""
     if isinstance(job.item, Claim):
         with suppress(InputError):
-            return digest(json.dumps(asdict(request_of(job.item, settings))))
+            return digest(request_of(job.item, settings).key, repr((settings, job.item.timeout)))
         return None
     with suppress(Exception):  # pickling runs the user's code
         return digest(cloudpickle.dumps(job.item.function), repr((settings, job.item.timeout)))
@@ -37,31 +37,35 @@ def key_of(job: Job, settings: Settings) -> str | None:
 
 
 def recalled(job: Job, settings: Settings, cache: Cache, key: str, worker: Worker) -> JobResult | None:
-    fresh = cache.load(key)
-    if fresh is None:
+    kept = cache.load(key)
+    if kept is None:
         return None
-    fresh = replace(fresh, record=described(fresh.record, job, settings))
-    if not fresh.record.has_certificate:
-        return fresh
-    if isinstance(job.item, Claim) and fresh.record.statement == request_of(job.item, settings).statement:
-        with suppress(WorkFailed):
-            words = worker.run(partial(worked_if_accepted, fresh.record, fresh.certificate), _BOOKKEEPING_SECONDS)
-            return None if words is None else replace(fresh, worked=words)
+    kept = replace(kept, record=described(kept.record, job, settings))
+    if not kept.record.has_certificate:
+        return kept
+    if isinstance(job.item, Claim) and kept.record.statement == request_of(job.item, settings).statement:
+        blocks = explanation_of(kept.record, kept.certificate, worker)
+        return None if blocks is None else replace(kept, explanation=blocks)
     return None
 
 
-def computed(job: Job, settings: Settings, worker: Worker) -> Computed:
-    failures, is_experiment = worker.failures, not isinstance(job.item, Claim)
-    inputs: Stamps = {}
+def explanation_of(record: Record, certificate: Any, worker: Worker | None = None) -> list[Block] | None:
+    """None unless the checker accepts the certificate, and it is the record's: a kept one may have been changed."""
+    own = {"verdict": record.verdict, "statement": record.statement, "witness": record.witness}
+    if isinstance(certificate, dict) and all(certificate.get(name) == value for name, value in own.items()):
+        with suppress(WorkFailed):
+            return explanation(certificate, worker)
+    return None
+
+
+def computed(job: Job, settings: Settings, worker: Worker, library: Library | None = None) -> Computed:
+    if isinstance(job.item, Claim):
+        found = run(job, settings, worker, library)
+        return Computed(replace(found, explanation=explanation_of(found.record, found.certificate, worker)), {})
     with suppress(WorkFailed):
-        if is_experiment:
-            worker.run(watch, _BOOKKEEPING_SECONDS)
-    fresh = run(job, settings, worker)
+        worker.run(watch, _BOOKKEEPING_SECONDS)
+    found = run(job, settings, worker)
     with suppress(WorkFailed):
-        if fresh.certificate:
-            fresh = replace(fresh, worked=worker.run(partial(worked, fresh.certificate), _BOOKKEEPING_SECONDS))
-        elif is_experiment and worker.failures == failures:
-            inputs = worker.run(input_stamps, _BOOKKEEPING_SECONDS)
-    # A timeout or a crash says something of this moment, and nothing of the job.
-    is_final = worker.failures == failures and not fresh.record.is_bad_input
-    return Computed(fresh, inputs if is_final else None)
+        if found.is_final:
+            return Computed(found, worker.run(input_stamps, _BOOKKEEPING_SECONDS))
+    return Computed(replace(found, is_final=False), {})

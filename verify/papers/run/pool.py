@@ -3,17 +3,21 @@
 import os
 import queue
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, closing
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 
+from ...engine.library import Library, resolving
+from ...engine.request import Request
+from ...engine.result import Finding
 from ...engine.worker import Worker
-from ..claims.items import Experiment
+from ...language.errors import InputError
+from ..claims.items import Claim, Experiment
 from ..claims.records import JobResult
 from .cache import Cache
 from .cached_jobs import Computed, computed, key_of, recalled
 from .cluster import computed_on, connected
-from .running import Job, Settings
+from .running import Job, Settings, request_of
 
 MAX_DEFAULT_WORKERS = 8  # each takes some hundreds of megabytes
 
@@ -28,26 +32,55 @@ def results(
 ) -> Generator[tuple[Job, JobResult], None, None]:
     """In the order in which they finish."""
     experiments = [job for job in jobs if isinstance(job.item, Experiment)]
-    claims = [job for job in jobs if not isinstance(job.item, Experiment)]
+    claims = in_order_of_citation(jobs, settings)
     with ExitStack() as stack:
         client = None if scheduler is None else stack.enter_context(connected(scheduler))
         threads = stack.enter_context(ThreadPoolExecutor(workers))
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
         pool = _Pool([stack.enter_context(closing(Worker())) for _ in jobs[:workers]], settings, cache)
         # The experiments are the longest, so they go first.
-        running = {threads.submit(pool.finish, job): job for job in ([] if client else experiments) + claims}
+        running = {threads.submit(pool.finish, job): job for job in ([] if client else experiments)}
+        # A claim waits for those that it cites. They were started before it, so they are not waiting for a thread.
+        promised = [(job, pool.library.reserve(request) if request else None) for job, request in claims]
+        running |= {threads.submit(pool.finish_claim, job, promise): job for job, promise in promised}
         if client:
             yield from pool.finish_on(client, experiments)
         for done in as_completed(running):
             yield running[done], done.result()
 
 
+def in_order_of_citation(jobs: Sequence[Job], settings: Settings) -> list[tuple[Job, Request | None]]:
+    """The claims, each after those that it cites, with their requests. One that cannot be read has none."""
+    depths: dict[str, int] = {}
+
+    def depth(request: Request | None) -> int:
+        if request and request.key not in depths:
+            depths[request.key] = max((1 + depth(citation.request) for citation in request.citations), default=0)
+        return depths[request.key] if request else 0
+
+    def readable(claim: Claim) -> Request | None:
+        with suppress(InputError):
+            return request_of(claim, settings)
+        return None
+
+    claims = [(job, readable(job.item)) for job in jobs if isinstance(job.item, Claim)]
+    return sorted(claims, key=lambda claim: depth(claim[1]))
+
+
 class _Pool:
     def __init__(self, workers: Sequence[Worker], settings: Settings, cache: Cache | None) -> None:
-        self._settings, self._cache = settings, cache
+        self._settings, self._cache, self.library = settings, cache, Library()
         self._idle: queue.LifoQueue[tuple[Worker, type | None]] = queue.LifoQueue()
         for worker in workers:
             self._idle.put((worker, None))
+
+    def finish_claim(self, job: Job, promise: "Future[Finding] | None") -> JobResult:
+        if promise is None:
+            return self.finish(job)
+        with resolving(promise):
+            found = self.finish(job)
+            promise.set_result(Finding(found.result, found.is_final))
+        return found
 
     def finish(self, job: Job) -> JobResult:
         worker, last_kind = self._idle.get()
@@ -55,7 +88,9 @@ class _Pool:
             if last_kind is not type(job.item):
                 worker.stop()  # a user's experiment must not disturb a process that decides claims
             key = self._key(job)
-            return self._recalled(job, key, worker) or self._kept(key, computed(job, self._settings, worker))
+            return self._recalled(job, key, worker) or self._kept(
+                key, computed(job, self._settings, worker, self.library)
+            )
         finally:
             self._idle.put((worker, type(job.item)))
 
@@ -77,6 +112,6 @@ class _Pool:
         return recalled(job, self._settings, self._cache, key, worker) if self._cache and key else None
 
     def _kept(self, key: str | None, found: Computed) -> JobResult:
-        if self._cache and key and found.inputs is not None:
-            self._cache.store(key, found.fresh, found.inputs)
-        return found.fresh
+        if self._cache and key and found.result.is_final:
+            self._cache.store(key, found.result, found.inputs)
+        return found.result

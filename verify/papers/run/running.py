@@ -7,10 +7,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ...checker.outcomes import Verdict
+from ...engine.arguments import request_of_claim
+from ...engine.dispatch import Dispatch
+from ...engine.jobs import random_test
+from ...engine.library import Library
 from ...engine.proving import find
-from ...engine.request import BUDGETS, Request, checked_timeout, make_request
+from ...engine.request import BUDGETS, Citation, Request, checked_timeout
+from ...engine.result import Finding
 from ...engine.worker import Worker, Workers, WorkFailed
 from ...language.errors import InputError, suggestion
+from ...language.statement import metric_calls
 from ..claims.items import Claim, Experiment, Outcome, Text
 from ..claims.loading import Loaded
 from ..claims.records import BY_DEFAULT, NOT_REPRODUCED, REPRODUCED, JobResult, Record
@@ -65,18 +71,20 @@ def _matching(jobs: Sequence[Job], pattern: str) -> list[Job]:
     return [job for job in jobs if re.match(f"{pattern}-", f"{job.item.id}-")]
 
 
-def run(job: Job, settings: Settings | None = None, worker: Worker | None = None) -> JobResult:
+def run(
+    job: Job, settings: Settings | None = None, worker: Worker | None = None, library: Library | None = None
+) -> JobResult:
     item, settings = job.item, settings or Settings()
     record = described(Record(kind=type(item).__name__.lower(), verdict=Verdict.UNKNOWN.value), job, settings)
     try:
         if isinstance(item, Claim):
-            return _claim(request_of(item, settings), record, worker)
+            return _claim(request_of(item, settings), record, worker, library)
         experiment = partial(_experiment, item.function, record)
         return (worker or _EXPERIMENTS).run(experiment, checked_timeout(item.timeout))
     except WorkFailed as failure:
-        return JobResult(replace(record, reason=str(failure)))
+        return JobResult(replace(record, reason=str(failure)), is_final=False)
     except InputError as error:
-        return JobResult(replace(record, reason=str(error), is_bad_input=True))
+        return JobResult(replace(record, reason=str(error), is_bad_input=True), is_final=False)
 
 
 def described(record: Record, job: Job, settings: Settings) -> Record:
@@ -90,13 +98,13 @@ def described(record: Record, job: Job, settings: Settings) -> Record:
 
 
 def request_of(claim: Claim, settings: Settings) -> Request:
-    request = make_request(claim.statement, claim.vars, claim.assume, claim.where, claim.hints, claim.timeout)
-    return replace(request, effort=settings.effort, seed=settings.seed)
+    return replace(request_of_claim(claim), effort=settings.effort, seed=settings.seed)
 
 
-def _claim(request: Request, record: Record, worker: Worker | None) -> JobResult:
-    finding = find(request, survey=True, worker=worker)
+def _claim(request: Request, record: Record, worker: Worker | None, library: Library | None) -> JobResult:
+    finding, figure = _randomly_tested(request, find(request, worker, library), worker)
     result = finding.result
+    cited = ({"cites": step.id, "at": step.at} if isinstance(step, Citation) else {} for step in request.steps)
     found = replace(
         record,
         verdict=result.verdict.value,
@@ -106,9 +114,29 @@ def _claim(request: Request, record: Record, worker: Worker | None) -> JobResult
         witness=result.witness,
         search=result.search,
         links=[] if result else result.links or [],
-        has_figure=finding.figure is not None,
+        steps=[entry | citation for entry, citation in zip(result.steps or [], cited, strict=True)],
+        has_figure=figure is not None,
     )
-    return JobResult(found, result.certificate, finding.figure)
+    return JobResult(found, result.certificate, figure, is_final=finding.is_final)
+
+
+def _randomly_tested(request: Request, finding: Finding, worker: Worker | None) -> tuple[Finding, bytes | None]:
+    """A claim with metrics meets all the random samples even if it is decided, and gets a table and a figure."""
+    statement, result = request.read(), finding.result
+    # Without a variable sample, random points add nothing to a known counterexample.
+    is_known = "counterexample" in request.hints and result.witness is not None and not statement.scope.samples
+    if is_known or not any(use.free for use in metric_calls(statement)):
+        return finding, None
+    try:
+        test = Dispatch(request.timeout, worker).call(1, random_test, request, not result.certificate)
+    except WorkFailed:
+        return replace(finding, is_final=False), None
+    listed = {row["family"] for row in test.search["families"]}
+    more = [row for row in (result.search or {}).get("families", []) if row["family"] not in listed]
+    tried = test.search["tried"] + sum(row["tried"] for row in more)
+    search = test.search | {"families": [*test.search["families"], *more], "tried": tried}
+    decided = replace(test.result, steps=result.steps) if test.result else result
+    return replace(finding, result=replace(decided, search=search)), test.figure
 
 
 def _experiment(function: Callable[..., object], record: Record) -> JobResult:

@@ -9,7 +9,8 @@ from itertools import islice, product
 
 from ...checker.finite.members import check_size
 from ...checker.region import Region
-from ...checker.rules.vectors.lengths import Sizes, lengths_at, new_name, real_statement, scalar_domains, size_variables
+from ...checker.rules.restatement import new_name, real_statement
+from ...checker.rules.vectors.lengths import Sizes, lengths_at, scalar_domains, size_variables
 from ...language.domains import MAX_ENTRIES, Range
 from ...language.errors import TooLarge
 from ...language.statement import Statement

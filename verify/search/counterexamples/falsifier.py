@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, cycle, islice, repeat, takewhile
 from random import Random
 
-from ...checker.certificate import Certificate
+from ...checker.certificate import Accepted
 from ...checker.region import Region
 from ...language.domains import Range, Samples
 from ...language.samples import Sample, is_sample
@@ -21,7 +21,7 @@ from .local_search import LocalSearch
 from .points import Space, critical_trees
 from .shrinking import complexity, exact_point, readable, shrunk
 
-SIMPLEST, GRID, DESCENT = "simplest", "small grids", "climbing"
+SIMPLEST, GRID, DESCENT = "simplest", "small grids", "climbing"  # as results store them
 SIMPLE_POINTS = 40
 GRID_WORK = 3_000
 GLANCES = 6
@@ -52,7 +52,7 @@ class Falsifier:
         self,
         statement: Statement,
         region: Region,
-        certify: Callable[[Point], Certificate | None],
+        certify: Callable[[Point], Accepted | None],
         measure: Measure | None,
         seed: int = 0,
     ) -> None:
@@ -71,7 +71,7 @@ class Falsifier:
         self._false_alarms = self._steps = 0
         self._is_unconfirmed = False
         self._seen: set[object] = set()
-        self._surveyed: Iterator[Trial] = iter(())
+        self._tested: Iterator[Trial] = iter(())
 
     @property
     def has_doubts(self) -> bool:
@@ -97,7 +97,7 @@ class Falsifier:
             for point, rows in zip(cycle(reals), smallest * min(3, len(reals)))
         )
 
-    def quickly(self) -> Certificate | None:
+    def quickly(self) -> Accepted | None:
         for point in self.simple_points():
             unevaluated = len(self.not_evaluated)
             trial = self._tried(SIMPLEST, point, self._measure)
@@ -110,30 +110,31 @@ class Falsifier:
         )
         return self._first(suspects)
 
-    def descending(self, work: float) -> Certificate | None:
+    def descending(self, work: float) -> Accepted | None:
         """Each call goes on from where the last one stopped."""
         return self._first(self._local_search.descending(work)) if self._has_room else None
 
-    def near(self, minimum: Minimum) -> Certificate | None:
+    def near(self, minimum: Minimum) -> Accepted | None:
         """From a point that a descent on a statement with the same variables has reached."""
         point = exact_point(minimum, self._local_search.compiled.fails)
         return None if point is None else self._confirmed(point, keeps_family=True)
 
-    def at_random(self, budget: int) -> Certificate | None:
-        """Try what a survey has found, `budget` random points, and the lowest that the descents have reached."""
-        trials = chain(self._surveyed, self._random_trials(budget, self._measure), self._closest_calls())
+    def at_random(self, budget: int) -> Accepted | None:
+        """Try what `test` has found, `budget` random points, and the lowest that the descents have reached."""
+        trials = chain(self._tested, self._random_trials(budget, self._measure), self._closest_calls())
         return next(filter(None, (self._confirmed(t.estimates.point) for t in trials if self._is_violation(t))), None)
 
-    def survey(self, count: int, has_time: Callable[[], bool], measure: Measure | None = None) -> None:
-        """Evaluate the claim at `count` random points, whether or not it fails at some."""
-        trials = self._random_trials(count, measure or self._measure)
-        self._surveyed = iter(list(takewhile(lambda _: has_time(), trials)))
+    def test(self, count: int, has_time: Callable[[], bool], measure: Measure | None = None) -> None:
+        """Evaluate the claim at the simple points and at `count` random ones, whether or not it fails at some."""
+        simple = filter(None, (self._tried(SIMPLEST, point, self._measure) for point in self.simple_points()))
+        trials = chain(simple, self._random_trials(count, measure or self._measure))
+        self._tested = iter(list(takewhile(lambda _: has_time(), trials)))
 
     @property
     def _has_room(self) -> bool:
         return bool(self._statement.domains)
 
-    def _first(self, suspects: Iterable[Point]) -> Certificate | None:
+    def _first(self, suspects: Iterable[Point]) -> Accepted | None:
         for point in suspects:
             if found := self._confirmed(point):
                 return found
@@ -198,7 +199,7 @@ class Falsifier:
     def _is_violation(self, trial: Trial) -> bool:
         return not trial.holds and (trial.slack < 0 or not self._floor)
 
-    def _confirmed(self, point: Point, keeps_family: bool = False) -> Certificate | None:
+    def _confirmed(self, point: Point, keeps_family: bool = False) -> Accepted | None:
         if self._false_alarms > MAX_FALSE_ALARMS:
             return None
         if (certificate := self._certify(readable(point))) is None:

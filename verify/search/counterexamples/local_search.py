@@ -8,7 +8,7 @@ from random import Random
 
 from flint import ctx
 
-from ...checker.points import is_member
+from ...checker.finite.witnesses import is_member
 from ...language.domains import Samples
 from ...language.errors import InputError
 from ...language.expansion import Scope

@@ -1,4 +1,4 @@
-"""A report's survey of seeded samples; what a search for a counterexample tried, and its closest call."""
+"""Random testing on seeded samples, for a report; what a search for a counterexample tried, and its closest call."""
 
 import time
 from collections import Counter
@@ -6,10 +6,10 @@ from typing import Any
 
 from ...language.functions import is_over_functions
 from ...language.printing import to_text
-from ...language.statement import Statement
+from ...language.statement import Statement, metric_calls
 from ...language.tree import Symbol
 from ...numeric.estimates import rounded_text
-from ..certifier import metric_calls, to_witness
+from ..certifier import to_witness
 from .falsifier import SOLVER_NOISE, Falsifier, Trial
 from .vectors import VectorFalsifier
 
@@ -20,7 +20,7 @@ SHARE_OF_TIMEOUT = 1 / 3
 _WITH_A_PROGRAM = ("smce", "pgap", "dual_smce", "dual_pgap")
 
 
-def run_survey(
+def run_random_tests(
     statement: Statement, falsifier: Falsifier | VectorFalsifier, effort: str | None, timeout: float
 ) -> None:
     """It only illustrates, so it stops early where it would take the time that the verdict needs."""
@@ -33,14 +33,14 @@ def run_survey(
     if any(map(is_over_functions, metric_calls(statement))):
         count = max(count // OWN_METRIC_COST, SAMPLES["quick"] // 2)
     if not solved_metrics(statement):
-        return falsifier.survey(count, has_time)
+        return falsifier.test(count, has_time)
     from .reference_metrics import by_programs  # loads cvxpy
 
-    return falsifier.survey(count, has_time, by_programs)
+    return falsifier.test(count, has_time, by_programs)
 
 
 def solved_metrics(statement: Statement) -> list[str]:
-    """Those that a survey computes in cvxpy."""
+    """Those that random testing computes in cvxpy."""
     used = {use.head for use in metric_calls(statement) if isinstance(use.args[0], Symbol)}
     return [name for name in _WITH_A_PROGRAM if name in used]
 

@@ -1,4 +1,4 @@
-"""The metrics as a report's survey computes them: by the convex programs, wherever one exists."""
+"""The metrics as random testing computes them: by the convex programs, wherever one exists."""
 
 from collections import defaultdict
 from fractions import Fraction

@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from ...checker.certificate import Certificate
+from ...checker.certificate import Accepted
+from ...checker.goals import goal_of
 from ...checker.region import Region
-from ...checker.rules.vectors.lengths import Sizes, whole_goal
+from ...checker.rules.vectors.lengths import Sizes
 from ...language.errors import TooLarge
 from ...language.statement import Statement
 from ...language.tree import Symbol, number, rational_value
@@ -19,7 +20,7 @@ from .falsifier import Falsifier, Trial
 
 LONG = (16, 100, 1_000)
 
-Certify = Callable[[Point], Certificate | None]
+Certify = Callable[[Point], Accepted | None]
 
 
 class _Case:
@@ -72,21 +73,21 @@ class VectorFalsifier:
             case.entries.point(point) for case in self._each(self._small) for point in case.falsifier.simple_points()
         )
 
-    def quickly(self) -> Certificate | None:
+    def quickly(self) -> Accepted | None:
         return self._first(self._small[:2], Falsifier.quickly)
 
-    def descending(self, work: float) -> Certificate | None:
+    def descending(self, work: float) -> Accepted | None:
         sizes = [*self._small, *self._long]
         return self._first(sizes, lambda falsifier: falsifier.descending(work / len(sizes)))
 
-    def at_random(self, budget: int) -> Certificate | None:
+    def at_random(self, budget: int) -> Accepted | None:
         return self._first(self._small, lambda falsifier: falsifier.at_random(budget // len(self._small)))
 
-    def survey(self, count: int, has_time: Callable[[], bool], measure: Measure | None = None) -> None:
+    def test(self, count: int, has_time: Callable[[], bool], measure: Measure | None = None) -> None:
         for case in self._each(self._small):
-            case.falsifier.survey(count // len(self._small), has_time, measure)
+            case.falsifier.test(count // len(self._small), has_time, measure)
 
-    def near(self, minimum: Minimum) -> Certificate | None:
+    def near(self, minimum: Minimum) -> Accepted | None:
         names = {real.name for real in minimum.parametrisation.reals} | self._statement.scope.samples
         alike = (case for case in self._each(self._small) if case.entries.statement.domains.keys() == names)
         return next((case.falsifier.near(minimum) for case in alike), None)
@@ -105,15 +106,13 @@ class VectorFalsifier:
         lengths = sorted({int(min(length, highest)) for length in LONG})
         return [{name: number(length)} for length in lengths if length > (rational_value(reached) or 0)]
 
-    def _first(self, sizes: list[Sizes], search: Callable[[Falsifier], Certificate | None]) -> Certificate | None:
+    def _first(self, sizes: list[Sizes], search: Callable[[Falsifier], Accepted | None]) -> Accepted | None:
         for case in self._each(sizes):
             if found := search(case.falsifier):
                 return self._shortest(case.entries.sizes, found, search) if case.entries.sizes in self._long else found
         return None
 
-    def _shortest(
-        self, sizes: Sizes, found: Certificate, search: Callable[[Falsifier], Certificate | None]
-    ) -> Certificate:
+    def _shortest(self, sizes: Sizes, found: Accepted, search: Callable[[Falsifier], Accepted | None]) -> Accepted:
         """By bisection between the longest of the small lengths and this one."""
         [name] = sizes
         low, high = (int(rational_value(each[name]) or 0) for each in (self._small[-1], sizes))
@@ -131,6 +130,6 @@ class VectorFalsifier:
             self._cases[key] = None
             with suppress(*(() if required else (TooLarge,))):
                 entries = Entries(self._statement, sizes)
-                if not (region := whole_goal(entries.statement).advanced().region).is_empty:
+                if not (region := goal_of(entries.statement).advanced().region).is_empty:
                     self._cases[key] = _Case(entries, region, self._certify, self._measure, self._seed)
         return self._cases[key]

@@ -9,8 +9,8 @@ from itertools import accumulate, cycle, islice, product
 
 from flint import fmpq
 
-from ...checker.evidence import Entry
 from ...checker.metrics.distances import MAX_CUTS, Cut, Distance, surplus
+from ...checker.metrics.evidence import Entry
 from ...checker.metrics.symbolic_numbers import ExactRow
 from .best_functions import nearby
 

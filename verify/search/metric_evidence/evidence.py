@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from ...checker.definedness import resolve
-from ...checker.evidence import Entry, Evidence
 from ...checker.metrics.distances import Distance
+from ...checker.metrics.evidence import MAX_ENTRIES, Entry, Evidence
 from ...checker.metrics.maxima import Maximum
 from ...checker.outcomes import Undecided, Undefined
 from ...checker.region import Region
 from ...language.errors import InputError
 from ...language.functions import is_over_functions
+from ...language.printing import to_text
 from ...language.samples import Sample
 from ...language.tree import ONE, Call, rational_value
 from ...numeric.balls import NoEstimate, NoValue
@@ -23,9 +23,28 @@ from .best_functions import function_evidence
 MAX_FLOAT_BINS = 10**6
 
 
+class EvidenceSearch(Evidence):
+    """Finds each entry when it is first asked for, and so learns which entries a certificate needs."""
+
+    def about(self, use: Call, problem: Maximum | Distance) -> Entry:
+        if not self.has(use) and len(self.entries) < MAX_ENTRIES:
+            self.entries[to_text(use)] = {**_naming(use), **_propose(problem)}
+        return super().about(use, problem)
+
+
 def recording(known: Sequence[Entry] = ()) -> Region:
-    """A region that finds evidence when the checker asks for it, and keeps it in `metrics.entries`."""
-    return Region(metrics=replace(Evidence.listed(list(known)), propose=_propose))
+    return Region(metrics=EvidenceSearch(Evidence.listed(list(known)).entries))
+
+
+def recorded(region: Region) -> list[Entry]:
+    return list(region.metrics.entries.values()) if region.metrics else []
+
+
+def _naming(use: Call) -> Entry:
+    try:
+        return {"metric": use.head, "sample": Sample.from_tree(use.args[0]).to_json()}
+    except InputError:
+        return {"of": to_text(use)}
 
 
 def _propose(problem: Maximum | Distance) -> Entry:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from ...checker.definedness import resolve
+from ...checker.fields import Proof, Step
 from ...checker.goals import Goal
 from ...checker.outcomes import CertificateError, Undecided, Undefined
 from ...checker.region import Region
-from ...checker.rules.reals import Step
 from ...checker.work import Exhausted, limited, spend
 from ...language.errors import InputError
 from ...language.printing import to_text
@@ -23,8 +23,6 @@ from ...numeric.probes import Probes
 GUESS_WORK = 4_000
 GUESS_GROWTH = 2.5
 
-Proof = list[Step]
-
 
 class Stuck(Exception):
     """This line of proof leads nowhere."""
@@ -35,7 +33,7 @@ def attempt() -> suppress:
     return suppress(Stuck, Undecided, Undefined, InputError, CertificateError, NoEstimate, OverflowError)
 
 
-class Prover(Protocol):
+class SubgoalProver(Protocol):
     statement: Statement
     anchors: Mapping[str, Node]
     spare_names: Sequence[str]  # for new variables
@@ -51,7 +49,7 @@ class Prover(Protocol):
 class Draft:
     """The steps so far, and the goal that they leave. `depth` is how many more guesses may be nested."""
 
-    prover: Prover
+    prover: SubgoalProver
     goal: Goal
     depth: int
     steps: tuple[Step, ...] = ()

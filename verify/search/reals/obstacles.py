@@ -33,11 +33,11 @@ class Obstacles:
         return f"{stuck} {_ANCHOR if len(variables(whole.claim)) == 1 else _SUBSTITUTION}"
 
 
-_LEMMA = "A hint might help: a lemma from which that follows."
-_ANCHOR = "A hint might help: an anchor at which the two sides are equal, or a lemma that bounds one of the functions."
+_LEMMA = "A step from which that follows might help."
+_ANCHOR = "A hint might help: an anchor at which the two sides are equal, or a step that bounds one of the functions."
 _SUBSTITUTION = (
     "A hint might help: an anchor at which the two sides are equal, a substitution that separates the variables, "
-    "or a lemma."
+    "or a step."
 )
 
 

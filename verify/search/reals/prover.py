@@ -6,19 +6,20 @@ from dataclasses import replace
 from functools import cache, partial
 
 from ...checker.definedness import resolve
+from ...checker.fields import Proof
 from ...checker.goals import Goal
 from ...checker.outcomes import Undecided, Undefined
 from ...checker.region import Region
-from ...checker.rules.lemmas import own_goal
-from ...checker.rules.reals import ProofChecker
+from ...checker.theorems import ProofChecker
 from ...checker.work import Exhausted, forget, limited, spend
 from ...language.domains import Range
 from ...language.statement import Statement
 from ...language.tree import RELATIONS, Call, negation, relations
 from ...numeric.probes import Probes, probes_of
-from ..hints import Hints, read_hints
-from .citations import Citation, citing
-from .drafts import Draft, Proof, Stuck, Tactic, attempt
+from ..hints import Hints
+from ..provers import Problem
+from ..trace import current_trace
+from .drafts import Draft, Stuck, Tactic, attempt
 from .obstacles import Obstacles
 from .simplifying import simplified
 from .tactics.algebraic import (
@@ -53,10 +54,9 @@ from .tactics.substitutions import (
 
 MAX_DEPTH = 7
 MAX_NESTING = 48
-LEMMA_STEPS = 600
 WORK_PER_STEP = 700
 
-_TACTICS: tuple[Tactic, ...] = (
+TACTICS: tuple[Tactic, ...] = (
     by_induction,
     by_written_exponential,
     by_minimum,
@@ -103,7 +103,6 @@ class ProofSearch:
         self._proved: dict[object, Proof] = {}
         self._failed_at: dict[object, int] = {}
         self._probes: dict[object, Probes] = {}
-        self._cited = [(cited, _proof_of(cited)) for cited in self._hints.citations]
 
     def allow(self, budget: int) -> None:
         """For another search, which starts from what the last one proved and ruled out."""
@@ -119,17 +118,9 @@ class ProofSearch:
         return None
 
     def _deepening(self, goal: Goal) -> Proof | None:
-        """Each hinted lemma that can be proved is a fact for what follows it."""
-        draft = Draft(self, goal, 0)
-        uses = [partial(citing, citation=cited, proof=proof) for cited, proof in self._cited if proof is not None]
-        for use in (*uses, *(partial(Draft.having, fact=lemma) for lemma in self._hints.lemmas)):
-            for depth in range(MAX_DEPTH + 1):
-                with attempt():
-                    draft = use(replace(draft, depth=depth))
-                    break
         for depth in range(MAX_DEPTH + 1):
             with attempt():
-                return replace(draft, depth=depth).continued()
+                return self.close(goal, depth)
         return None
 
     def close(self, goal: Goal, depth: int) -> Proof:
@@ -225,15 +216,14 @@ class ProofSearch:
     def _relation(self, draft: Draft, claim: Call) -> Proof:
         if (proof := simplified(draft, claim)) is not None:
             return proof
-        if (proof := squared_as_written(draft, claim)) is not None:
+        if (proof := current_trace().run("squared_as_written", partial(squared_as_written, draft, claim))) is not None:
             return proof
         if not draft.probes.size and not any(fact.head == "==" for fact in draft.region.facts):
             with attempt():
                 return self._contradiction(draft)
-        for tactic in _TACTICS:
-            with attempt():
-                for proof in tactic(draft, claim):
-                    return proof
+        for tactic in TACTICS:
+            if (proof := current_trace().run(tactic.__name__, partial(_first, tactic, draft, claim))) is not None:
+                return proof
         return self._contradiction(draft)
 
     def _contradiction(self, draft: Draft) -> Proof:
@@ -243,7 +233,7 @@ class ProofSearch:
             raise Stuck
         if (proof := simplified(draft, None)) is not None:
             return proof
-        for proof in by_contradiction(draft):
+        if (proof := current_trace().run("by_contradiction", lambda: next(by_contradiction(draft), None))) is not None:
             return proof
         for fact in reversed(region.facts[-3:]):
             others = replace(region, facts=tuple(other for other in region.facts if other != fact))
@@ -254,5 +244,20 @@ class ProofSearch:
         raise Stuck
 
 
-def _proof_of(cited: Citation) -> Proof | None:
-    return ProofSearch(cited.lemma, LEMMA_STEPS, read_hints(cited.hints, cited.lemma)).prove(own_goal(cited.lemma))
+def _first(tactic: Tactic, draft: Draft, claim: Call) -> Proof | None:
+    with attempt():
+        return next(tactic(draft, claim), None)
+    return None
+
+
+class RealProver:
+    def __init__(self, problem: Problem) -> None:
+        self._goal = problem.goal
+        self._search = ProofSearch(replace(problem.statement, claim=problem.goal.claim), 0, problem.hints)
+
+    def prove(self, steps: int) -> Proof | None:
+        self._search.allow(steps)
+        return self._search.prove(self._goal)
+
+    def advice(self, steps: int) -> str:
+        return self._search.obstacles.advice(self._goal.advanced())

@@ -7,6 +7,7 @@ from itertools import product
 
 from ...checker.algebra.normal_form import factored
 from ...checker.algebra.terms import sum_tree
+from ...checker.fields import Proof
 from ...checker.region import is_range
 from ...language.domains import Range
 from ...language.printing import to_text
@@ -25,7 +26,7 @@ from ...language.tree import (
     walk,
 )
 from ...numeric.simplify import bounds_on, length, roots
-from .drafts import Draft, Proof, attempt
+from .drafts import Draft, attempt
 from .tactics.algebraic import split_on_sign
 
 RELATION_FOR = {signs: head for head, signs in RELATIONS.items()}

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from contextvars import Context
 from dataclasses import replace
 
+from ...checker.fields import Proof
 from ...checker.goals import Goal
-from ...checker.rules.reals import ProofChecker
 from ...checker.rules.samples.premises import Premise
 from ...checker.rules.samples.rows import Rows, facts
+from ...checker.theorems import ProofChecker
 from ...checker.work import forget, limited, spend
 from ...language.statement import Statement
 from ...language.tree import Call, variables, walk
-from ..reals.drafts import Draft, Proof, attempt
+from ..reals.drafts import Draft, attempt
 from ..reals.prover import WORK_PER_STEP, ProofSearch
+from ..trace import current_trace
 
 MAX_KEPT = 5_000
 
@@ -21,7 +23,16 @@ _kept: dict[object, tuple[Proof | None, float]] = {}
 
 def real_proof(statement: Statement, goal: Goal, steps: int) -> Proof | None:
     """A proof that was found earlier is paid for again, so that no verdict depends on what ran before."""
-    key = goal.claim, goal.guards, goal.region.facts, goal.region.integers, tuple(statement.domains), steps
+    key: tuple[object, ...] = (
+        goal.claim,
+        goal.guards,
+        goal.region.facts,
+        goal.region.integers,
+        tuple(statement.domains),
+        steps,
+    )
+    if current_trace().is_watched:
+        key += (current_trace(),)  # so that the trace shows all the work of its own claim
     if key not in _kept:
         if len(_kept) == MAX_KEPT:
             _kept.clear()

@@ -7,22 +7,22 @@ from itertools import chain
 import numpy as np
 
 from ...checker.definedness import resolve
+from ...checker.fields import Proof
 from ...checker.goals import Goal
 from ...checker.region import Region
-from ...checker.rules.reals import ProofChecker
+from ...checker.rules.restatement import restated
 from ...checker.rules.samples.averages import Averaging
 from ...checker.rules.samples.means import Fields
 from ...checker.rules.samples.premises import Premises
+from ...checker.theorems import ProofChecker
 from ...checker.work import Exhausted, forget, limited
 from ...language.formulas import times
 from ...language.printing import to_text
-from ...language.statement import Statement
 from ...language.tree import ZERO, Call, Node, call, variables
-from ...numeric.balls import NoEstimate
 from ...numeric.draws import Draws, draw
 from ...numeric.simplify import length, tidy
-from ..certifier import Argument
-from ..reals.drafts import Proof, attempt
+from ..provers import Problem
+from ..reals.drafts import attempt
 from ..reals.prover import WORK_PER_STEP
 from .integrands import RowTable
 from .premises import premise_proofs, real_proof
@@ -39,14 +39,28 @@ _SQUARED_ERROR = "mean((rate({S}, v) - v)**2 for v, y in {S})"
 _SHIFTED_BINS = "max(mean(h(v)*(y - v) for v, y in {S}) for h in lipschitz(1, abs(int_ce({S}))/4))"
 
 
-def prove_on_samples(statement: Statement, base: Region, steps: int) -> Argument | None:
-    """`steps` is the budget of each real proof. The whole search has a few times that."""
-    forget()
-    with attempt(), suppress(NoEstimate, Exhausted), limited(PROOFS * steps * WORK_PER_STEP):
-        for auxiliary in _auxiliaries(Averaging(statement, [], base)):
-            if found := _Search(Averaging(statement, auxiliary, base), steps).proof():
-                return {"averages": {"auxiliary": list(map(to_text, auxiliary))} | found[1], "proof": found[0]}
-    return None
+class SampleProver:
+    """It spends its budget only on a claim that its lemmas seem to give, so it takes the whole of it at once."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._has_tried = problem, False
+
+    def prove(self, steps: int) -> Proof | None:
+        if self._has_tried:
+            return None
+        self._has_tried, goal, steps = True, self._problem.goal, self._problem.most_steps  # for each real proof
+        with attempt(), suppress(Exhausted):
+            statement, base = restated(self._problem.statement, goal), Region(metrics=goal.region.metrics)
+            forget()
+            with limited(PROOFS * steps * WORK_PER_STEP):
+                for auxiliary in _auxiliaries(Averaging(statement, [], base)):
+                    if found := _Search(Averaging(statement, auxiliary, base), steps).proof():
+                        averages = {"auxiliary": list(map(to_text, auxiliary))} | found[1]
+                        return [{"rule": "averages", "averages": averages, "proof": found[0]}]
+        return None
+
+    def advice(self, steps: int) -> str:
+        return ""
 
 
 def _auxiliaries(averaging: Averaging) -> Iterator[list[Node]]:

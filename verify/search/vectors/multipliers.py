@@ -11,8 +11,8 @@ from ...checker.algebra.derivative import derivative
 from ...checker.algebra.normal_form import expanded
 from ...checker.algebra.terms import monomial, product_tree, sum_tree
 from ...checker.definedness import resolve
+from ...checker.fields import Step
 from ...checker.outcomes import Undecided, Undefined
-from ...checker.rules.reals import Step
 from ...checker.rules.vectors.termwise import Termwise
 from ...language.errors import TooLarge
 from ...language.printing import to_text

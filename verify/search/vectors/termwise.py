@@ -7,10 +7,12 @@ from itertools import islice
 
 from ...checker.algebra.derivative import derivative
 from ...checker.definedness import resolve
+from ...checker.fields import Proof, Step
 from ...checker.goals import Goal
 from ...checker.outcomes import Undecided
-from ...checker.rules.reals import ProofChecker, Step, larger_first
+from ...checker.rules.reals import larger_first
 from ...checker.rules.vectors.termwise import Termwise
+from ...checker.theorems import ProofChecker
 from ...checker.work import Exhausted, limited
 from ...language.printing import to_text
 from ...language.statement import Statement
@@ -35,7 +37,7 @@ from ...language.tree import (
 )
 from ...numeric.probes import Probes, probes_of
 from ...numeric.simplify import roots, tidy
-from ..reals.drafts import Proof, Stuck, attempt
+from ..reals.drafts import Stuck, attempt
 from ..reals.prover import WORK_PER_STEP, ProofSearch
 from .multipliers import by_pairs, by_tangents, sum_step, without_radicals
 from .sum_facts import general_facts

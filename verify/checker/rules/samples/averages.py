@@ -13,12 +13,13 @@ from ....language.printing import to_text
 from ....language.statement import Statement
 from ....language.tree import ONE, RELATIONS, ZERO, Call, Node, call, difference, is_whole, variables
 from ...definedness import resolve
-from ...fields import field
-from ...goals import Goal
+from ...fields import Step, field
+from ...goals import Goal, Reduction
 from ...metrics.definitions import CORRELATION, Functions, Metric
 from ...outcomes import CertificateError, Undecided
 from ...region import Region
-from ..reals import Checked, ProofChecker, Step
+from ...theorems import ProofChecker, Theorem
+from ..restatement import restated
 from .means import Fields, Mean, Means
 from .premises import Premise, Premises
 from .quantities import OTHER_V, Quantities
@@ -27,7 +28,7 @@ from .rows import Rows, facts, in_range, position_at, written
 MAX_LEMMAS = 100
 MAX_TERMS = 32
 
-Proved = list[tuple[Premise, Checked]]
+Proved = list[tuple[Premise, Theorem]]
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,11 @@ class Lemma:
 
 @dataclass(frozen=True)
 class Averaged:
-    """A proof that was accepted."""
+    """The rows and the lemmas of a step that was accepted."""
 
     rows: Rows
     partitions: list[Call]
     lemmas: list[tuple[Lemma, Proved]]
-    closing: Checked
 
 
 class Averaging:
@@ -111,29 +111,27 @@ class Averaging:
         return Lemma(fact, constant, terms, needed)
 
 
-def check_averages(statement: Statement, base: Region, averages: Fields, closing: list[Step]) -> Averaged:
-    texts, records = field(averages, "auxiliary", list, []), field(averages, "lemmas", list)
+def averages(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
+    statement, given = restated(checker.statement, goal), field(step, "averages", dict)
+    texts, records = field(given, "auxiliary", list, []), field(given, "lemmas", list)
     if max(len(texts), len(records)) > MAX_LEMMAS or not all(isinstance(text, str) for text in texts):
         raise CertificateError(f"a proof has at most {MAX_LEMMAS} lemmas, and its auxiliary quantities are text")
-    averaging = Averaging(statement, [statement.read(text, "number") for text in texts], base)
-    _proved(averaging.definedness(), field(averages, "defined", list))
-    goal, lemmas = averaging.goal, []
+    auxiliary = [statement.read(text, "number") for text in texts]
+    averaging = Averaging(statement, auxiliary, Region(metrics=goal.region.metrics))
+    _proved(checker, averaging.definedness(), field(given, "defined", list))
+    closing, lemmas = averaging.goal, []
     for record in records:
-        lemma = averaging.lemma(record, goal.region)
-        lemmas.append((lemma, _proved(lemma.premises, field(record, "proofs", list))))
-        goal = goal.assuming(lemma.fact).advanced()
-    return Averaged(
-        averaging.rows,
-        averaging.partitions,
-        lemmas,
-        ProofChecker(averaging.rows.quantities.scalars).check(goal, closing),
-    )
+        lemma = averaging.lemma(record, closing.region)
+        lemmas.append((lemma, _proved(checker, lemma.premises, field(record, "proofs", list))))
+        closing = closing.assuming(lemma.fact).advanced()
+    detail = Averaged(averaging.rows, averaging.partitions, lemmas)
+    return Reduction({"proof": closing}, statement=averaging.rows.quantities.scalars, detail=detail)
 
 
-def _proved(premises: list[Premise], proofs: list[Any]) -> Proved:
+def _proved(checker: ProofChecker, premises: list[Premise], proofs: list[Any]) -> Proved:
     if len(proofs) != len(premises) or not all(isinstance(proof, list) for proof in proofs):
         raise CertificateError(f"{len(premises)} premises need a list of steps each")
-    return [(p, ProofChecker(p.statement).check(p.goal, proof)) for p, proof in zip(premises, proofs, strict=True)]
+    return [(p, checker.about(p.statement).check(p.goal, proof)) for p, proof in zip(premises, proofs, strict=True)]
 
 
 def _sizes(quantities: Quantities) -> list[Call]:

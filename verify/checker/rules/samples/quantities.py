@@ -28,7 +28,7 @@ from ....language.tree import (
 from ...metrics.definitions import CORRELATION, Functions, H, Metric, V, Y, definition, is_over_rows
 from ...metrics.extrema import as_metrics
 from ...work import spend
-from ..vectors.lengths import real_statement
+from ..restatement import real_statement
 
 MAX_QUANTITIES = 32
 

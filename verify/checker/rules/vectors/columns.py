@@ -34,7 +34,8 @@ from ....language.tree import (
     walk,
 )
 from ...outcomes import Undecided
-from .lengths import new_name, scalar_domains
+from ..restatement import new_name
+from .lengths import scalar_domains
 
 MAX_QUANTITIES = 24
 

@@ -1,20 +1,18 @@
 """A statement about vectors of given lengths, as one about their entries."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from itertools import count, product
-from typing import Any
+from collections.abc import Iterable
+from itertools import product
 
 from ....language.domains import Domain, Range, Samples
 from ....language.errors import TooLarge
-from ....language.expansion import Scope
 from ....language.statement import Statement
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, number, rational_value, substitute, variables
-from ...goals import Goal
+from ...fields import Step, field
+from ...goals import Goal, Reduction, goal_of
 from ...outcomes import CertificateError, Undecided
-from ...region import Region
-from ..reals import Checked, ProofChecker
+from ...theorems import ProofChecker
+from ..restatement import new_name, real_statement, restated
 
 MAX_CASES = 16
 MAX_ENTRIES = 64
@@ -25,25 +23,6 @@ Sizes = dict[str, Node]  # a number for each variable on which a length depends
 def size_variables(statement: Statement) -> list[str]:
     used = frozenset().union(*map(variables, statement.scope.vectors.values()))
     return [name for name in statement.domains if name in used]
-
-
-def new_name(wanted: str, taken: Iterable[str]) -> str:
-    known = set(taken)
-    return next(name for primes in count() if (name := wanted + "_" * primes) not in known)
-
-
-def real_statement(
-    statement: Statement, domains: Mapping[str, Domain], claim: Node, guards: Iterable[Node]
-) -> Statement:
-    """In these variables, of which only the kind counts: the guards hold their ranges."""
-    kinds = {name: Range(whole=d.whole) if isinstance(d, Range) else d for name, d in domains.items()}
-    integers = frozenset(name for name, kind in kinds.items() if isinstance(kind, Range) and kind.whole)
-    scope = Scope(integers=integers, samples=statement.scope.samples)
-    return replace(statement, claim=claim, domains=kinds, assumptions=tuple(guards), scope=scope)
-
-
-def whole_goal(statement: Statement) -> Goal:
-    return Goal(Region(integers=statement.scope.integers), statement.claim, statement.guards)
 
 
 def lengths_at(statement: Statement, sizes: Sizes) -> dict[str, int]:
@@ -83,7 +62,7 @@ def _rest(entries: Iterable[Node]) -> Node:
 
 def every_size(statement: Statement) -> list[Sizes] | None:
     """All that the guards allow, and perhaps more. None if they are too many."""
-    region, names = whole_goal(statement).advanced().region, size_variables(statement)
+    region, names = goal_of(statement).advanced().region, size_variables(statement)
     bounds = [region.enclose(Symbol(name)).integers() for name in names]
     if any(b.is_empty or b.high >= b.low + MAX_CASES for b in bounds):
         return None
@@ -93,13 +72,14 @@ def every_size(statement: Statement) -> list[Sizes] | None:
     return [dict(zip(names, map(number, values), strict=True)) for values in product(*ranges)]
 
 
-def check_size(statement: Statement, sizes: Sizes, proof: list[Any]) -> Checked:
-    fixed = with_sizes(statement, sizes)
-    return ProofChecker(fixed).check(whole_goal(fixed), proof)
-
-
-def check_each_size(statement: Statement, proofs: list[Any]) -> list[tuple[Sizes, Checked]]:
+def each_length(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
+    """Its detail is the statement, and a theorem for each choice of sizes."""
+    statement, proofs = restated(checker.statement, goal), field(step, "lengths", list)
     cases = every_size(statement)
     if cases is None or len(cases) != len(proofs) or not all(isinstance(proof, list) for proof in proofs):
         raise CertificateError(f"each of at most {MAX_CASES} lengths that the statement allows needs a proof")
-    return [(sizes, check_size(statement, sizes, proof)) for sizes, proof in zip(cases, proofs, strict=True)]
+    theorems = []
+    for sizes, proof in zip(cases, proofs, strict=True):
+        fixed = with_sizes(statement, sizes)
+        theorems.append((sizes, checker.about(fixed).check(goal_of(fixed), proof)))
+    return Reduction({}, detail=(statement, theorems))

@@ -28,13 +28,13 @@ from ....language.tree import (
     walk,
 )
 from ...definedness import resolve
-from ...fields import field
-from ...goals import Goal
+from ...fields import Step, field, short_field
+from ...goals import Goal, Reduction
 from ...outcomes import CertificateError
 from ...region import Region
-from ..reals import Checked, ProofChecker, Step
+from ...theorems import ProofChecker
+from ..restatement import real_statement, restated
 from .columns import Aggregate, Columns
-from .lengths import real_statement
 
 MAX_STEPS = 200
 MAX_TERMS = 40
@@ -214,14 +214,12 @@ def _is_index(index: Node, length: Node) -> tuple[Call, ...]:
     return Call(">=", (index, ZERO)), Call("<", (index, length))
 
 
-def check_termwise(statement: Statement, steps: list[Any], closing: list[Step]) -> tuple[Termwise, list[Checked]]:
-    """The last state, and the accepted proofs: of each step's premise, and then of the claim."""
-    if len(steps) > MAX_STEPS:
-        raise CertificateError(f"a proof about vectors has at most {MAX_STEPS} steps")
-    state, accepted = Termwise.start(statement), []
-    checker = ProofChecker(state.statement)
-    for step in steps:
-        move = state.move(step)
-        accepted.append(checker.check(move.premise, field(step, "proof", list)))
+def termwise(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
+    """Its detail is the columns, and the theorem of each move's premise."""
+    state, premises = Termwise.start(restated(checker.statement, goal)), []
+    inner = checker.about(state.statement)
+    for given in short_field(step, "termwise", list, MAX_STEPS):
+        move = state.move(given)
+        premises.append(inner.check(move.premise, field(given, "proof", list)))
         state = move.state
-    return state, [*accepted, checker.check(state.closing(), closing)]
+    return Reduction({"proof": state.closing()}, statement=state.statement, detail=(state.columns, premises))

@@ -9,6 +9,7 @@ from typing import TypeGuard
 
 from ....checker.algebra.normal_form import expanded, factored
 from ....checker.algebra.terms import UNIT, Monomial, Terms, quotient_tree, scaled, sum_tree
+from ....checker.fields import Proof
 from ....checker.goals import Goal
 from ....checker.rules.reals import INCREASING, larger_first, positive, signs_term_by_term
 from ....language.formulas import is_strict
@@ -30,7 +31,7 @@ from ....language.tree import (
 )
 from ....numeric.probes import TRANSCENDENTAL
 from ....numeric.simplify import bounds_on, by_powers, length, roots, tidy
-from ..drafts import Draft, Proof, Stuck, attempt
+from ..drafts import Draft, Stuck, attempt
 
 SHORT_ROOT = 12  # characters
 

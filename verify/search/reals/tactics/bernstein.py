@@ -9,12 +9,13 @@ from fractions import Fraction
 from functools import reduce
 
 from ....checker.algebra.terms import sum_tree
+from ....checker.fields import Proof
 from ....checker.rules.reals import positive
 from ....checker.work import spend
 from ....language.formulas import is_strict
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables
 from ....numeric.simplify import bounds_on, by_powers, tidy
-from ..drafts import Draft, Proof
+from ..drafts import Draft
 from .algebraic import irreducible_terms, rewritten
 from .monotonicity import tightest
 

@@ -8,6 +8,7 @@ from flint import ctx
 
 from ....checker.arithmetic.intervals import Interval, to_ball
 from ....checker.arithmetic.taylor import ORDERS, Box
+from ....checker.fields import Proof
 from ....checker.rules.boxes import SETTLED, Boxes
 from ....checker.rules.reals import positive
 from ....language.formulas import is_strict
@@ -16,7 +17,7 @@ from ....numeric.balls import Ball
 from ....numeric.closed_forms import simplest_between
 from ....numeric.probes import BITS, Probes
 from ....numeric.simplify import bounds_on
-from ..drafts import Draft, Proof, Stuck
+from ..drafts import Draft, Stuck
 from .algebraic import gap_of
 from .monotonicity import smooth
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from ....checker.fields import Proof
 from ....checker.rules.calculus import Induction
 from ....checker.rules.reals import larger_first, positive
 from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import Call, Node, Symbol, call, number, walk
 from ....numeric.simplify import tidy
-from ..drafts import Draft, Proof, Stuck, attempt
+from ..drafts import Draft, Stuck, attempt
 from .algebraic import gap_of, increasing
 
 FIRST_FEW = 8

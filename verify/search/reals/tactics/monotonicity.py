@@ -10,6 +10,7 @@ from ....checker.algebra.derivative import derivative
 from ....checker.algebra.normal_form import expanded, factored
 from ....checker.algebra.terms import scaled, sum_tree
 from ....checker.definedness import resolve
+from ....checker.fields import Proof
 from ....checker.outcomes import Undecided
 from ....checker.rules.calculus import ENDLESS, Chord, Segment
 from ....checker.rules.reals import positive
@@ -18,7 +19,7 @@ from ....language.printing import to_text
 from ....language.tree import HALF, ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables, walk
 from ....numeric.closed_forms import simplest_between
 from ....numeric.simplify import bounds_on, length, roots, tidy
-from ..drafts import Draft, Proof, Stuck, attempt
+from ..drafts import Draft, Stuck, attempt
 from .algebraic import gap_of, irreducible_terms, is_exponential, rewritten
 
 MAX_ANCHORS = 3  # tried for one variable

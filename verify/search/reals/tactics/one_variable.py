@@ -15,6 +15,7 @@ from flint import arb, ctx
 from ....checker.algebra.derivative import derivative
 from ....checker.algebra.terms import monomial, scaled, sum_tree
 from ....checker.arithmetic.intervals import Interval, to_ball
+from ....checker.fields import Proof
 from ....checker.rules.boxes import Boxes
 from ....checker.rules.calculus import ENDLESS
 from ....checker.rules.reals import positive
@@ -24,7 +25,7 @@ from ....numeric.balls import Ball, middle
 from ....numeric.closed_forms import closed_forms, simplest_between
 from ....numeric.probes import BITS, Probes, sign_of
 from ....numeric.simplify import bounds_on, roots
-from ..drafts import Draft, Proof, Stuck, attempt
+from ..drafts import Draft, Stuck, attempt
 from .algebraic import gap_of, irreducible_terms, rewritten
 from .boxes import MAX_BOXES, covered
 from .monotonicity import anchored, concave, divided, isolating_divisor, smooth

@@ -9,12 +9,13 @@ from dataclasses import replace
 from ....checker.algebra.derivative import derivative
 from ....checker.algebra.normal_form import expanded, factored
 from ....checker.definedness import resolve
+from ....checker.fields import Proof
 from ....checker.goals import Goal
 from ....checker.region import Region
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables
 from ....numeric.probes import Probes
 from ....numeric.simplify import bounds_on, by_powers, roots, tidy
-from ..drafts import Draft, Proof, Stuck, attempt
+from ..drafts import Draft, Stuck, attempt
 from .algebraic import gap_of
 from .monotonicity import anchored, concave, landmarks, smooth, tightest, variables_to_move
 

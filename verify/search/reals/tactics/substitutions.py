@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 
 from ....checker.algebra.derivative import derivative
 from ....checker.algebra.terms import Monomial, Terms, sum_tree
+from ....checker.fields import Proof
 from ....checker.region import Region
 from ....checker.rules.calculus import Period
 from ....checker.rules.reals import change_premises, positive
@@ -27,7 +28,7 @@ from ....language.tree import (
 )
 from ....numeric.simplify import bounds_on, length, roots, tidy
 from ...hints import Substitution
-from ..drafts import Draft, Proof, Stuck, attempt
+from ..drafts import Draft, Stuck, attempt
 from .algebraic import by_single_angles, gap_of, irreducible_terms, is_exponential
 from .monotonicity import smooth, variables_to_move
 

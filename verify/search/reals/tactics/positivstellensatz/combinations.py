@@ -11,6 +11,7 @@ from itertools import combinations, groupby
 
 from .....checker.algebra.normal_form import expanded
 from .....checker.algebra.terms import UNIT, Terms, primitive, scaled, sum_tree
+from .....checker.fields import Proof
 from .....checker.rules.reals import larger_first, positive
 from .....language.formulas import is_strict
 from .....language.printing import to_text
@@ -18,7 +19,7 @@ from .....language.tree import ZERO, Call, Node, Symbol, call, difference, numbe
 from .....numeric.closed_forms import simplest_between
 from .....numeric.probes import TRANSCENDENTAL, Mismatched
 from .....numeric.simplify import length, tidy
-from ...drafts import Draft, Proof, Stuck, attempt
+from ...drafts import Draft, Stuck, attempt
 from ..algebraic import gap_of
 from .products import Atoms, Product, products
 from .programs import promising_squares, vanishing_sum

@@ -1,17 +1,16 @@
 """What a certificate offers for the values that the checker does not work out by itself."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from flint import fmpq
 
-from ..language.errors import InputError, TooLarge
-from ..language.printing import to_text
-from ..language.samples import Sample, read_rational
-from ..language.tree import Call
-from . import fields
-from .outcomes import Undecided
+from ...language.errors import TooLarge
+from ...language.printing import to_text
+from ...language.samples import Sample, read_rational
+from ...language.tree import Call
+from .. import fields
+from ..outcomes import Undecided
 
 MAX_ENTRIES = 1_000
 
@@ -20,13 +19,9 @@ Entry = dict[str, Any]
 
 @dataclass
 class Evidence:
-    """Entries by the text of the call that they are about. Each is checked when it is used.
-
-    A search passes `propose`, and so learns which entries its certificate needs.
-    """
+    """Entries by the text of the call that they are about. Each is checked when it is used."""
 
     entries: dict[str, Entry] = field(default_factory=dict)
-    propose: Callable[[Any], Entry] | None = None
 
     @staticmethod
     def listed(entries: list[Any]) -> "Evidence":
@@ -37,24 +32,16 @@ class Evidence:
     def has(self, use: Call) -> bool:
         return bool(self.entries) and to_text(use) in self.entries
 
-    def about(self, use: Call, problem: object) -> Entry:
+    def about(self, use: Call, problem: Any) -> Entry:
+        """`problem` is the optimisation that the entry has to settle."""
         subject = to_text(use)
         if subject not in self.entries:
-            if not self.propose or len(self.entries) >= MAX_ENTRIES:
-                raise Undecided(f"there is no evidence for the value of {subject[:80]}")
-            self.entries[subject] = {**_naming(use), **self.propose(problem)}
+            raise Undecided(f"there is no evidence for the value of {subject[:80]}")
         return self.entries[subject]
 
 
 def read_rationals(entry: Entry, name: str) -> list[fmpq]:
     return [fmpq(*read_rational(text).as_integer_ratio()) for text in fields.field(entry, name, list)]
-
-
-def _naming(use: Call) -> Entry:
-    try:
-        return {"metric": use.head, "sample": Sample.from_tree(use.args[0]).to_json()}
-    except InputError:
-        return {"of": to_text(use)}
 
 
 def _subject(entry: Any) -> str:

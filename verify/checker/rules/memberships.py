@@ -1,0 +1,81 @@
+"""What shows that an expression is in the domain of a lemma's sample or vector."""
+
+from collections.abc import Mapping
+
+from ...language.domains import Domain, Samples, Vectors
+from ...language.errors import InputError
+from ...language.formulas import has_value
+from ...language.printing import to_text
+from ...language.statement import Statement
+from ...language.tree import (
+    ENTRY,
+    MINIMUM,
+    ONE,
+    SUM_OF,
+    VECTOR_OF,
+    ZERO,
+    Call,
+    Node,
+    Symbol,
+    combined,
+    fresh,
+    generator,
+    is_whole,
+    substitute,
+)
+from ..region import Region
+
+
+def membership(
+    statement: Statement, region: Region, name: str, domain: Samples | Vectors, values: Mapping[str, Node]
+) -> list[Node]:
+    """Conditions that put the value of the lemma's variable in its domain. Raises InputError if there are none."""
+    value = values[name]
+    own = statement.domains.get(value.name) if isinstance(value, Symbol) else None
+    if isinstance(domain, Vectors):
+        conditions = _of_vector(statement, domain, value, own, values)
+    else:
+        conditions = _of_sample(region, domain, value, own, values)
+    if conditions is None:
+        raise InputError(f"{to_text(value)[:80]} is not known to be in {domain.text()}, as the lemma's {name} must be")
+    return conditions
+
+
+def _of_vector(
+    statement: Statement, domain: Vectors, value: Node, own: Domain | None, values: Mapping[str, Node]
+) -> list[Node] | None:
+    length = statement.scope.length(value)
+    indices = Call("range", (ZERO, length))
+    is_list = isinstance(value, Call) and value.head == ","
+    if not (own or is_list or (isinstance(value, Call) and value.head == VECTOR_OF and value.args[1] == indices)):
+        return None
+
+    def over(head: str) -> Node:
+        if is_list and isinstance(value, Call):
+            return combined(head, value.args)
+        return generator(head, Call(ENTRY, (value, index := fresh("i"))), indices, [index])
+
+    sized = [Call("==", (domain.length, Symbol("#length"))), *domain.constraints("")]
+    conditions = [substitute(condition, {**values, "#length": length}) for condition in sized]
+    conditions += [] if own else [has_value(over(SUM_OF))]
+    if domain.kind == "simplex" and not (isinstance(own, Vectors) and own.kind == "simplex"):
+        conditions += [Call(">", (over(MINIMUM), ZERO)), Call("==", (over(SUM_OF), ONE))]
+    return conditions
+
+
+def _of_sample(
+    region: Region, domain: Samples, value: Node, own: Domain | None, values: Mapping[str, Node]
+) -> list[Node] | None:
+    if domain.parent:
+        parent = values[domain.parent]
+        is_related = isinstance(parent, Symbol) and own == Samples(domain.kind, parent.name)
+        return [] if is_related or value == parent else None
+    if isinstance(own, Samples):
+        return [] if domain.kind in ("sample", own.kind) else None
+    if not (isinstance(value, Call) and value.head == "sample"):
+        return None
+    rows = [row.args for row in value.args if isinstance(row, Call)]
+    if not all(is_whole(weight, region.integers) for _, _, weight in rows):
+        return None
+    inside = [Call("<", pair) for v, _, _ in rows for pair in ((ZERO, v), (v, ONE))]
+    return [has_value(Call("size", (value,))), *(inside if domain.kind == "interior_sample" else [])]

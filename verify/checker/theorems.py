@@ -1,0 +1,162 @@
+"""Theorems, which only a `ProofChecker` can make, and the one loop that applies every rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import InitVar, dataclass, replace
+from typing import Any
+
+from ..language.domains import Range
+from ..language.printing import to_text
+from ..language.statement import Statement
+from ..language.tree import Call, Node
+from .definedness import resolve
+from .fields import Proof, Step, field
+from .goals import Goal, Reduction, goal_of
+from .outcomes import CertificateError
+from .region import Region
+from .rules.hypotheses import assume, generalize, have, known, use
+from .rules.lemmas import cite, inline_lemma
+from .rules.reals import REAL_RULES, as_relation
+from .work import spend
+
+MAX_STEPS = 2_000
+
+# With no `fact`, these prove the goal itself.
+_CLOSING = ("cases", "substitute", "change", "known", "generalize", "averages", "termwise", "lengths")
+_SEAL = object()
+
+Rule = Callable[["ProofChecker", Step, Goal], Reduction]
+
+
+@dataclass(frozen=True)
+class Inference:
+    """A step that was accepted: the goal that it was applied to, and the theorems of its premises."""
+
+    step: Step
+    goal: Goal
+    premises: dict[str, Theorem]
+    detail: Any
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """A goal that was proved, with the trace of its proof: the steps, and the goal that was evident after them."""
+
+    statement: Statement  # whose variables it speaks of
+    goal: Goal
+    steps: list[Inference]
+    remainder: Goal | None
+    seal: InitVar[object]
+
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
+            raise TypeError("only the checker's rules make a theorem")
+
+
+class ProofChecker:
+    """Checks proofs whose texts are in the variables and definitions of one statement."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.declared = statement.domains.keys()
+        self._lemmas: dict[str, Theorem] = {}
+        self._steps = 0
+
+    def about(self, statement: Statement) -> ProofChecker:
+        """A checker for another statement, with the same table of lemmas."""
+        checker = ProofChecker(statement)
+        checker._lemmas = self._lemmas
+        return checker
+
+    def add_lemma(self, name: str, statement: Statement, base: Region, steps: Proof) -> Theorem:
+        """Prove a whole statement, which later proofs may then cite."""
+        if name in self._lemmas:
+            raise CertificateError(f"two lemmas have the name {name[:40]!r}")
+        self._lemmas[name] = self.about(statement).check(goal_of(statement, Region(metrics=base.metrics)), steps)
+        return self._lemmas[name]
+
+    def lemma(self, name: str) -> Theorem:
+        if name not in self._lemmas:
+            raise CertificateError(f"no earlier lemma has the name {name[:40]!r}")
+        return self._lemmas[name]
+
+    def check(self, goal: Goal, steps: Proof) -> Theorem:
+        """Raises CertificateError, Undecided or Undefined unless the steps prove the goal."""
+        statement, given, inferences = self.statement, goal, list[Inference]()
+        for position, step in enumerate(steps, start=1):
+            goal = goal.advanced()
+            if goal.region.is_empty:
+                break  # nothing is left to prove
+            name = field(step, "rule", str)
+            is_closing = name in _CLOSING and "fact" not in step
+            if is_closing and position < len(steps):
+                raise CertificateError("a step follows the one that ends the proof")
+            fact = None if is_closing or name in FORWARD_RULES else self.relation(field(step, "fact", str), goal.region)
+            inference, rest = self._apply(step, Goal(goal.region, fact) if fact else goal)
+            inferences.append(inference)
+            if is_closing:
+                return Theorem(statement, given, inferences, None, _SEAL)
+            goal = goal.assuming(fact) if fact else rest
+        goal = goal.advanced()
+        if not goal.is_evident():
+            raise CertificateError(f"{to_text(goal.claim)} is false where the proof needs it")
+        return Theorem(statement, given, inferences, goal, _SEAL)
+
+    def _apply(self, step: Step, goal: Goal) -> tuple[Inference, Goal]:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise CertificateError(f"a proof has at most {MAX_STEPS:,} steps")
+        reduction = _rule(step["rule"])(self, step, goal)
+        checker = self.about(reduction.statement) if reduction.statement else self
+        premises = {part: checker.check(left, field(step, part, list)) for part, left in reduction.subgoals.items()}
+        return Inference(step, goal, premises, reduction.detail), reduction.rest or goal
+
+    def declare(self, name: str) -> None:
+        self.statement = replace(self.statement, domains={**self.statement.domains, name: Range()})
+
+    def variable(self, step: Step, region: Region) -> str:
+        name = field(step, "variable", str)
+        if not isinstance(self.statement.domains.get(name), Range) or name in region.values:
+            raise CertificateError(f"{name[:40]!r} is not a real variable here")
+        return name
+
+    def number(self, step: Step, name: str, region: Region) -> Node:
+        return resolve(self.read(field(step, name, str), "number"), region)
+
+    def relation(self, text: object, region: Region) -> Call:
+        if not isinstance(text, str):
+            raise CertificateError("a relation must be text")
+        return as_relation(resolve(self.read(text, "formula"), region))
+
+    def read(self, text: str, sort: str) -> Node:
+        tree = self.statement.read(text, sort)
+        spend(tree.size if isinstance(tree, Call) else 0)  # with definitions put in, a short text can be long
+        return tree
+
+
+# These add a hypothesis or a guard, and the proof goes on.
+FORWARD_RULES: dict[str, Rule] = {"have": have, "assume": assume, "use": use, "cite": cite}
+_GENERAL: dict[str, Rule] = {**FORWARD_RULES, "known": known, "generalize": generalize, "lemma": inline_lemma}
+
+
+def _rule(name: str) -> Rule:
+    """The rules for samples and vectors are loaded on first use, so that a claim about reals does not trust them."""
+    match name:
+        case "averages":
+            from .rules.samples.averages import averages
+
+            return averages
+        case "termwise":
+            from .rules.vectors.termwise import termwise
+
+            return termwise
+        case "lengths":
+            from .rules.vectors.lengths import each_length
+
+            return each_length
+    if name in REAL_RULES:
+        return lambda checker, step, goal: Reduction(REAL_RULES[name](checker, step, goal))
+    if name not in _GENERAL:
+        raise CertificateError(f"there is no rule {name[:40]!r}")
+    return _GENERAL[name]

@@ -1,0 +1,66 @@
+"""All that the engine asks of a worker. Each job loads its code only there, so the caller never loads a prover."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ..documents.blocks import Block
+from ..search.outline import Progress, ProofOutline
+from .request import Request
+from .result import ConstantEstimate, Finding, RandomTest
+
+if TYPE_CHECKING:
+    from .questions.pieces import Piece
+
+
+def prepare(compiled: Collection[str]) -> None:
+    """Load the search, and these metrics' compiled code, before a job's clock starts."""
+    from . import decide  # noqa: F401
+
+    if compiled:
+        from ..metrics import _small
+
+        _small.prepare(set(compiled))
+
+
+def decide_claim(request: Request, progress: Progress, is_line: bool) -> Finding:
+    from .decide import decide
+
+    return decide(request, progress, is_line)
+
+
+def read_assumptions(request: Request) -> ProofOutline:
+    from .lines import assumptions_read
+
+    return assumptions_read(request)
+
+
+def cite(request: Request, outline: ProofOutline, lemma: str, position: int) -> tuple[ProofOutline, str]:
+    from .lines import cited
+
+    return cited(request, outline, lemma, position)
+
+
+def random_test(request: Request, is_open: bool) -> RandomTest:
+    from .random_test import tested_at_random
+
+    return tested_at_random(request, is_open)
+
+
+def estimate_constant(request: Request, name: str, share: float) -> ConstantEstimate | str:
+    from . import constant_estimate
+
+    return constant_estimate.estimate_constant(request, name, share)
+
+
+def scan_range(request: Request, also_at: Sequence[str]) -> list[Piece]:
+    from .questions.scan import pieces
+
+    return pieces(request, also_at)
+
+
+def explain_certificate(certificate: dict[str, Any]) -> list[Block] | None:
+    from .accepted import explained
+
+    return explained(certificate)

@@ -1,0 +1,22 @@
+"""A claim about samples on seeded random ones, for the table and the figure of a report."""
+
+from ..checker.points import with_metrics
+from ..search.counterexamples.random_testing import run_random_tests, solved_metrics, summary
+from .accepted import result_of
+from .decide import falsifier_for
+from .lines import constant_evidence
+from .progress import begin
+from .request import Request
+from .result import RandomTest
+from .scatter import scatter
+
+
+def tested_at_random(request: Request, is_open: bool) -> RandomTest:
+    """If the claim `is_open`, a sample on which it fails goes to the checker."""
+    begin("trying random samples")
+    statement = request.read()
+    falsifier = falsifier_for(request, statement, with_metrics(constant_evidence(statement)))
+    run_random_tests(statement, falsifier, request.effort, request.timeout)
+    refutation = falsifier.at_random(0) if is_open else None
+    search = summary(falsifier) | {"programs": solved_metrics(statement)}
+    return RandomTest(search, scatter(statement, falsifier.trials), result_of(refutation) if refutation else None)

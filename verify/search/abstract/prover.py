@@ -1,0 +1,242 @@
+"""Proofs from hypotheses, and of claims that mix samples, vectors and reals.
+
+As in Nelson and Oppen's method, each theory's prover sees the terms of the others as real unknowns, of which it is told
+a few facts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+
+from ...checker.definedness import resolve
+from ...checker.fields import Proof, Step
+from ...checker.goals import Goal
+from ...checker.rules.hypotheses import assumption_read, defined_terms, generalized, is_known, using
+from ...checker.theorems import ProofChecker
+from ...language.formulas import conjuncts, has_value
+from ...language.printing import to_text
+from ...language.statement import Statement
+from ...language.tree import Call, Node
+from ..hints import Hints
+from ..provers import Problem, Prover
+from ..reals.drafts import attempt
+from ..reals.prover import RealProver
+from ..trace import current_trace
+from ..vectors.prover import VectorProver
+from .guesses import Guess, is_plausible, parts_of_sums, signs_and_orders
+from .terms import SAMPLES, Theory, opaque_terms, theories
+
+ASSUMPTION = "assumption"  # with a number, the name of the hypothesis that it becomes
+
+
+def own_provers(problem: Problem) -> list[Prover]:
+    """Those of the theories that the goal speaks of. None of them sees a hypothesis that has not resolved."""
+    goal = problem.goal.advanced()
+    found = theories(problem.statement, goal.claim, *goal.guards)
+    if any(theory != SAMPLES for theory in found):
+        return [VectorProver(problem)]
+    if not found:
+        return [RealProver(problem)]
+    from ..samples.prover import SampleProver  # loads NumPy
+
+    return [SampleProver(problem), RealProver(problem)]
+
+
+def prover_for(problem: Problem) -> Prover:
+    goal = problem.goal.advanced()
+    is_mixed = len(theories(problem.statement, goal.claim, *goal.guards)) > 1
+    return AbstractProver(problem) if is_mixed or _unresolved(goal) else _TheoryProver(problem)
+
+
+class _TheoryProver:
+    def __init__(self, problem: Problem) -> None:
+        self._provers = own_provers(problem)
+
+    def prove(self, steps: int) -> Proof | None:
+        proofs = (current_trace().run(type(each).__name__, partial(each.prove, steps)) for each in self._provers)
+        return next((proof for proof in proofs if proof is not None), None)
+
+    def advice(self, steps: int) -> str:
+        return self._provers[0].advice(steps)
+
+
+@dataclass(frozen=True)
+class Context:
+    """The first steps of a proof, and the problem that they leave."""
+
+    problem: Problem
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def goal(self) -> Goal:
+        return self.problem.goal
+
+    def then(self, step: Step, goal: Goal) -> Context:
+        return Context(replace(self.problem, goal=goal), (*self.steps, step))
+
+    def with_assumptions(self, steps: int) -> Context:
+        """With each guard for a hypothesis, as far as they can be shown to be defined."""
+        context = Context(replace(self.problem, goal=self.goal.advanced()), self.steps)
+        while context.goal.guards and not context.goal.region.is_empty:
+            name = context._new_name(ASSUMPTION)
+            defined, rest = assumption_read(context.goal, name)
+            if (proof := context.proof_of(defined.claim, steps)) is None:
+                break
+            context = context.then({"rule": "assume", "name": name, "defined": proof}, rest)
+        return context
+
+    def proof_of(self, fact: Node, steps: int, guessing: bool = True) -> Proof | None:
+        hints, goal = Hints(), Goal(self.goal.region, fact)
+        problem = replace(self.problem, goal=goal, hints=hints, most_steps=steps)
+        with attempt():
+            return AbstractProver(problem, guessing).prove(steps)
+        return None
+
+    def having(self, fact: Node, steps: int, guessing: bool = False) -> Context | None:
+        name, text = self._new_name("fact"), to_text(fact)
+        with attempt():
+            as_read = self.problem.statement.read(text, "formula")
+            if (proof := self.proof_of(as_read, steps, guessing)) is not None:
+                step = {"rule": "have", "name": name, "fact": text, "proof": proof}
+                return self.then(step, self.goal.knowing(name, as_read))
+        return None
+
+    def _new_name(self, stem: str) -> str:
+        return next(name for serial in count(1) if (name := f"{stem} {serial}") not in self.goal.region.hypotheses)
+
+
+class AbstractProver:
+    def __init__(self, problem: Problem, guessing: bool = True) -> None:
+        self._context, self._statement, self._is_guessing = Context(problem), problem.statement, guessing
+        self._provers: dict[object, Prover] = {}
+        self._tried: dict[object, int] = {}  # for how long
+
+    def prove(self, steps: int) -> Proof | None:
+        context = self._context = self._context.with_assumptions(steps)
+        with attempt():
+            if context.goal.region.is_empty or context.goal.is_evident():
+                return list(context.steps)
+        with attempt():
+            if is_known(context.goal):
+                return [*context.steps, {"rule": "known"}]
+        for proof in self._attempts(context, steps):
+            if proof is not None:
+                return proof
+        return None
+
+    def advice(self, steps: int) -> str:
+        goal = self._context.goal
+        is_real = not theories(self._statement, goal.claim, *goal.guards)
+        return next((prover.advice(steps) for prover in self._provers.values() if is_real), "")
+
+    def _attempts(self, context: Context, steps: int) -> Iterator[Proof | None]:
+        """From the hypotheses alone, within the claim's one theory, part by part, and then from guesses."""
+        statement, goal, every = self._statement, context.goal, _unresolved(context.goal)
+        trees = [goal.claim, *goal.guards, *(goal.region.hypotheses[name] for name in every)]
+        own, spoken = theories(statement, goal.claim, *goal.guards), theories(statement, *trees)
+        yield self._within(None, context, every, steps, may_define=False)
+        for names in (every, [name for name in every if name.startswith(ASSUMPTION)], []) if len(own) < 2 else ():
+            yield self._within(next(iter(own), None), context, names, steps)
+        yield self._part_by_part(context, steps)
+        guessed = context
+        if self._is_guessing and spoken:
+            inner = (term for theory in (None, *spoken) for term in opaque_terms(statement, goal.region, trees, theory))
+            sums = parts_of_sums(statement, goal.claim) if own[1:] else ()
+            for guesses in (sums, signs_and_orders(statement, list(dict.fromkeys(inner)))):
+                guessed = self._with_guesses(guessed, guesses, steps)
+                yield self._shortened(context, guessed, None, steps)
+        yield from (self._shortened(context, guessed, theory, steps) for theory in spoken if spoken[1:] or not own)
+
+    def _part_by_part(self, context: Context, steps: int) -> Proof | None:
+        parts = conjuncts(context.goal.claim)
+        if len(parts) < 2 or context.goal.guards:
+            return None
+        for part in parts:
+            if (longer := context.having(part, steps, self._is_guessing)) is None:
+                return None
+            context = longer
+        with attempt():
+            return [*context.steps, {"rule": "known"}] if is_known(context.goal) else None
+        return None
+
+    def _with_guesses(self, context: Context, guesses: Iterable[Guess], steps: int) -> Context:
+        points = context.problem.points()
+        for forms in guesses:
+            for fact in forms:
+                if fact in context.goal.region.hypotheses.values():
+                    break
+                if is_plausible(fact, points) and (found := context.having(fact, steps)):
+                    context = found
+                    break
+        return context
+
+    def _shortened(self, context: Context, guessed: Context, theory: Theory | None, steps: int) -> Proof | None:
+        """A proof from the guesses, without those that it does not need."""
+        proof = self._within(theory, guessed, _unresolved(guessed.goal), steps)
+        start = len(context.steps)
+        for step in reversed(guessed.steps[start:]) if proof else ():
+            with attempt():
+                shorter = _without(proof or [], step["name"])
+                ProofChecker(self._statement).check(context.goal, shorter[start:])
+                proof = shorter
+        return proof
+
+    def _within(
+        self, theory: Theory | None, context: Context, names: Sequence[str], steps: int, may_define: bool = True
+    ) -> Proof | None:
+        """By one theory's prover, or by that for reals, with these hypotheses and with unknowns for all else."""
+        with attempt():
+            hypotheses, statement = context.goal.region.hypotheses, self._statement
+
+            def undefined(*trees: Node) -> list[Call]:
+                defined = defined_terms(statement, context.goal.region).values()
+                return [t for t in opaque_terms(statement, context.goal.region, trees, theory) if t not in defined]
+
+            for term in undefined(context.goal.claim, *context.goal.guards):
+                if has_value(term) == context.goal.claim or not may_define:
+                    return None
+                if (defining := context.having(has_value(term), steps)) is None:
+                    return None
+                context = defining
+            names = [name for name in names if not undefined(hypotheses[name])]
+            goal, proof = using(context.goal, names), [*context.steps, *[{"rule": "use", "names": names}] * bool(names)]
+            terms = opaque_terms(statement, goal.region, [goal.claim, *goal.guards], theory)
+            unknowns = dict(zip(_unknown_names(statement), terms, strict=False))
+            if unknowns:
+                statement, goal = generalized(statement, goal.advanced(), unknowns)
+            key = (goal.claim, goal.guards, goal.region.facts, tuple(statement.domains))
+            if key not in self._provers:
+                self._provers[key] = _TheoryProver(replace(context.problem, statement=statement, goal=goal))
+            elif self._tried.get(key) == steps:
+                return None
+            self._tried[key] = steps
+            if (rest := self._provers[key].prove(steps)) is None:
+                return None
+            texts = {name: to_text(term) for name, term in unknowns.items()}
+            return proof + ([{"rule": "generalize", "terms": texts, "proof": rest}] if unknowns else rest)
+        return None
+
+
+def _unresolved(goal: Goal) -> list[str]:
+    """The names of the hypotheses that say more than the region's facts."""
+
+    def is_fact(part: Node) -> bool:
+        with attempt():
+            resolved = resolve(part, goal.region)
+            return resolved in goal.region.facts or bool(goal.region.truth(resolved))
+        return False
+
+    return [name for name, formula in goal.region.hypotheses.items() if not all(map(is_fact, conjuncts(formula)))]
+
+
+def _unknown_names(statement: Statement) -> Iterator[str]:
+    taken = {*statement.domains, *statement.scope.definitions}
+    return (name for serial in count(1) if (name := f"u_{serial}") not in taken)
+
+
+def _without(proof: Proof, name: str) -> Proof:
+    kept = (step for step in proof if step.get("name") != name)
+    return [step | {"names": [n for n in step["names"] if n != name]} if "names" in step else step for step in kept]
