@@ -92,7 +92,7 @@ def test_a_line_may_use_a_definition_that_the_claim_does_not():
 
 
 def test_a_line_may_be_in_latex():
-    result = proved(r"e^x > x", steps=[r"\frac{e^x}{2} \ge \frac{1 + x}{2}"])
+    result = proved("exp(x) > x", steps=[r"\frac{\exp x}{2} \ge \frac{1 + x}{2}"])
     assert verdicts(result) == ["proved"]
 
 
@@ -214,3 +214,36 @@ def test_the_command_shows_each_line(cli):
     assert "step 1:  proved   exp(x) >= 1 + x" in done.stdout
     assert "step 2:  refuted  exp(x) >= 2 + x  at x = 0" in done.stdout
     assert "Step 1. exp(x) >= 1 + x:" in done.stdout
+
+
+def test_a_cited_lemma_is_embedded_and_explained(cli, claims_file, tmp_path):
+    hints = '{"lemmas": [lemmas.log_bounds.at(x="cos(a*b)**2")]}'
+    item = f'Claim("mine", "log(1 + cos(a*b)**2) <= cos(a*b)**2", hints={hints})'
+    assert cli("run", claims_file(item, before="from verify import lemmas")).returncode == 0
+    page = (tmp_path / "reports/mine/claims.md").read_text(encoding="utf-8")
+    assert "Use the lemma" in page
+    assert "log-bounds at x" in page.replace("\\", "")
+
+
+def test_an_instance_is_first_shown_to_be_defined():
+    claim = "log(1 - sin(a)**2 + sin(a)**2*exp(b)) <= sin(a)**2*b + b**2/8"
+    result = verify.prove(claim, hints={"lemmas": [lemmas.hoeffding.at(p="sin(a)**2", t="b")]})
+    assert result.certificate["proof"][0]["rule"] == "cite"
+
+
+def test_a_false_lemma_proves_nothing():
+    false = Claim("false", "exp(x) <= 1 + x")
+    assert verify.prove("exp(x) <= 1 + x", hints={"lemmas": [false]}).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("cited", "cause"),
+    [
+        (lemmas.exp_tangent.at(y="x"), "no variable y"),
+        (lemmas.exp_tangent.at(x="z"), "z is not a variable"),
+        ({"id": "x"}, "each lemma is"),
+    ],
+)
+def test_a_bad_citation_is_named(cited, cause):
+    with pytest.raises(verify.InputError, match=cause):
+        verify.prove("x <= x + 1", hints={"lemmas": [cited]})

@@ -3,7 +3,7 @@
 import json
 from collections import deque
 
-from ..checker.certificate import Accepted, Certificate, accept
+from ..checker.interface.proofs import Accepted, Certificate, accept
 from ..checker.outcomes import CertificateError
 from ..documents.blocks import Block
 from .result import REASONS, Result

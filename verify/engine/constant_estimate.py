@@ -4,9 +4,8 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 
-from ..checker.goals import goal_of
-from ..checker.region import Region
-from ..checker.rules.vectors.lengths import size_variables
+from ..checker.interface.proofs import Region, goal_of
+from ..checker.interface.vectors import size_variables
 from ..language.domains import Range
 from ..language.errors import InputError
 from ..language.statement import Statement

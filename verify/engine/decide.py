@@ -4,14 +4,18 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from ..checker.certificate import Accepted
-from ..checker.definedness import constant
-from ..checker.fields import Proof
-from ..checker.goals import Goal, goal_of
+from ..checker.interface.proofs import (
+    Accepted,
+    Goal,
+    Proof,
+    ProofChecker,
+    Region,
+    Theorem,
+    constant,
+    goal_of,
+    with_metrics,
+)
 from ..checker.outcomes import Undecided, Undefined, Verdict
-from ..checker.points import with_metrics
-from ..checker.region import Region
-from ..checker.theorems import ProofChecker, Theorem
 from ..language.domains import Range
 from ..language.errors import InputError
 from ..language.functions import is_over_functions
@@ -128,7 +132,7 @@ class _Decision:
     def _after(self, outline: ProofOutline) -> Problem:
         problem = problem_after(self._request, self._statement, outline, self._evidence)
         if self._is_line:  # the rule `have` does not see the assumptions that could not be read
-            problem = replace(problem, goal=replace(problem.goal.advanced(), guards=()))
+            problem = replace(problem, goal=replace(problem.goal, guards=()))
         return replace(problem, points=lambda: [trial.estimates for trial in self._falsifier.trials])
 
     def finding(self) -> Finding:

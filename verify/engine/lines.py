@@ -5,9 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..checker.goals import goal_of
-from ..checker.points import with_metrics
-from ..checker.rules.lemmas import read_stated
+from ..checker.interface.proofs import goal_of, read_stated, with_metrics
 from ..language.formulas import TRUE
 from ..language.statement import Statement
 from ..numeric.balls import NoEstimate

@@ -1,6 +1,6 @@
 """A claim about samples on seeded random ones, for the table and the figure of a report."""
 
-from ..checker.points import with_metrics
+from ..checker.interface.proofs import with_metrics
 from ..search.counterexamples.random_testing import run_random_tests, solved_metrics, summary
 from .accepted import result_of
 from .decide import falsifier_for

@@ -1,6 +1,6 @@
 """A certificate in words: the steps that the checker accepted, or its counterexample worked out."""
 
-from ..checker.certificate import Accepted
+from ..checker.interface.proofs import Accepted
 from ..checker.outcomes import Undecided
 from ..documents.blocks import Block, Line, Outline
 from ..language.errors import TooLarge

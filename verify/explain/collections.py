@@ -6,12 +6,9 @@ from functools import partial
 
 from flint import arb, fmpq
 
-from ..checker.definedness import constant
-from ..checker.finite.constants import at_rising_precision
-from ..checker.finite.evaluation import Evaluator
-from ..checker.finite.method_of_types import weakened
+from ..checker.interface.metrics import Evaluator, at_rising_precision, weakened
+from ..checker.interface.proofs import Region, constant
 from ..checker.outcomes import Undecided, Undefined
-from ..checker.region import Region
 from ..documents.blocks import Equal, Line
 from ..language.errors import InputError
 from ..language.statement import Statement

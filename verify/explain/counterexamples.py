@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..checker.certificate import Accepted
-from ..checker.definedness import decide, resolve
+from ..checker.interface.proofs import Accepted, Region, decide, resolve
 from ..checker.outcomes import Undecided, Undefined, Verdict
-from ..checker.region import Region
 from ..documents.blocks import Block, Equal, Line, Part, Table, joined
 from ..language.formulas import enumerates
 from ..language.functions import SAMPLE_FUNCTIONS

@@ -5,16 +5,23 @@ from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 
-from ..checker.algebra.derivative import derivative
-from ..checker.definedness import resolve
-from ..checker.metrics.definitions import H, definition
-from ..checker.metrics.distances import Distance, mean_label
-from ..checker.metrics.extrema import as_metrics
-from ..checker.metrics.maxima import Maximum
-from ..checker.metrics.symbolic_numbers import ExactReal, ExactRow, Reals, to_tree
-from ..checker.metrics.values import problem_of, settle
+from ..checker.interface.algebra import derivative
+from ..checker.interface.metrics import (
+    Distance,
+    ExactReal,
+    ExactRow,
+    H,
+    Maximum,
+    Reals,
+    as_metrics,
+    definition,
+    mean_label,
+    problem_of,
+    settle,
+    to_tree,
+)
+from ..checker.interface.proofs import Region, resolve
 from ..checker.outcomes import Undecided, Undefined
-from ..checker.region import Region
 from ..documents.blocks import Block, Line, Part, Table
 from ..language.functions import is_over_functions
 from ..language.parser import parse

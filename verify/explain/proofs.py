@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..checker.region import Region
-from ..checker.theorems import Inference, Theorem
+from ..checker.interface.proofs import Inference, Region, Theorem
 from ..documents.blocks import Block, Equal, Line, Words, joined
 from ..language.parser import parse
 from ..language.tree import Symbol, relations

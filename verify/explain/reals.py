@@ -3,16 +3,22 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from ..checker.algebra.derivative import derivative
-from ..checker.definedness import decide, resolve
-from ..checker.fields import Step
-from ..checker.goals import Goal
+from ..checker.interface.algebra import derivative
+from ..checker.interface.proofs import (
+    ENDLESS,
+    FORWARD_RULES,
+    INCREASING,
+    SETTLED,
+    Goal,
+    Inference,
+    Region,
+    Step,
+    Theorem,
+    decide,
+    is_range,
+    resolve,
+)
 from ..checker.outcomes import Undecided
-from ..checker.region import Region, is_range
-from ..checker.rules.boxes import SETTLED
-from ..checker.rules.calculus import ENDLESS
-from ..checker.rules.reals import INCREASING
-from ..checker.theorems import FORWARD_RULES, Inference, Theorem
 from ..documents.blocks import Equal, Line, Part, joined
 from ..language.errors import TooLarge
 from ..language.formulas import relation_gap

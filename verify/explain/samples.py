@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..checker.rules.samples.averages import Lemma, Proved
-from ..checker.rules.samples.means import Fields, Mean
-from ..checker.rules.samples.premises import Premise
-from ..checker.rules.samples.rows import RowPoint, Rows
-from ..checker.theorems import Inference, Theorem
+from ..checker.interface.proofs import Inference, Theorem
+from ..checker.interface.samples import Fields, Lemma, Mean, Premise, Proved, RowPoint, Rows
 from ..documents.blocks import Equal, Line, Part, joined
 from ..language.parser import parse
 from ..language.tree import APPLY, ONE, ZERO, Call, Node, Symbol, call, substitute, variables

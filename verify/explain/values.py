@@ -4,12 +4,9 @@ from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from ..checker.algebra.normal_form import factored
-from ..checker.algebra.terms import Factored, scaled, sum_tree
-from ..checker.arithmetic.intervals import Interval
-from ..checker.definedness import resolve
+from ..checker.interface.algebra import Factored, Interval, factored, scaled, sum_tree
+from ..checker.interface.proofs import Region, resolve
 from ..checker.outcomes import Undecided, Undefined
-from ..checker.region import Region
 from ..documents.blocks import Equal
 from ..language.errors import TooLarge
 from ..language.formulas import signed_terms

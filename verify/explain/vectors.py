@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..checker.fields import Step
-from ..checker.rules.vectors.columns import Aggregate, Columns
-from ..checker.theorems import Inference, Theorem
+from ..checker.interface.proofs import Inference, Step, Theorem
+from ..checker.interface.vectors import Aggregate, Columns
 from ..documents.blocks import Equal, Line, Part, joined
 from ..language.parser import parse
 from ..language.tree import ENTRY, VECTOR_OF, ZERO, Call, Symbol

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from .dependence import labels_of, sources_of
 from .errors import InputError
-from .functions import COLLECTIONS, FUNCTION_CLASSES
+from .functions import COLLECTIONS, FUNCTION_CLASSES, VECTOR_FUNCTIONS
 from .printing import to_text
 from .sorts import Local, check_count
 from .tree import (
     ENTRY,
+    GENERATORS,
     ITERATE,
     MEAN,
     ONE,
@@ -197,3 +198,12 @@ def _state(scope: Scope, tree: Node) -> Local:
     if sort not in ("number", "vector"):
         raise InputError("the state of iterate is a number or a vector")
     return Local(sort, length=scope.length(tree) if sort == "vector" else None)
+
+
+FORMS: dict[str, Callable[[Scope, Call, Bindings], Node]] = {
+    "sample": lambda scope, node, bound: Call("sample", tuple(row(scope, entry, bound) for entry in node.args)),
+    "iterate": expand_iterate,
+    **dict.fromkeys(COLLECTIONS, expand_collection),
+    **dict.fromkeys(GENERATORS, expand_generator),
+    **dict.fromkeys(VECTOR_FUNCTIONS, expand_of_vector),
+}

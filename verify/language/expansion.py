@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import reduce
 from itertools import chain, cycle
 
-from .collections import expand_collection, expand_generator, expand_iterate, expand_of_vector, row, sum_of_entries
 from .dependence import HeldFixed, Names
 from .errors import InputError, TooLarge, suggestion
 from .functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, VECTOR_FUNCTIONS
+from .parser import parse
 from .printing import to_text
 from .sorts import SORT_NAMES, Local, check_count, length_of, sort_of
 from .tree import (
@@ -37,6 +38,7 @@ from .tree import (
     call,
     fresh,
     is_whole,
+    number,
     rational_value,
     substitute,
     variables,
@@ -50,6 +52,7 @@ BUILT_IN = frozenset(
     {*FUNCTIONS, *SAMPLE_FUNCTIONS, *VECTOR_FUNCTIONS, *COLLECTIONS, *LOCAL_OPERATORS, "sample", "iterate"}
 )
 
+_OF_COLLECTIONS = frozenset({*COLLECTIONS, *GENERATORS, *VECTOR_FUNCTIONS, "sample", "iterate"})
 _OPERATORS = ("+", "-", "*", "/", "**")
 ALIASES = {"ln": "log", "arctan": "atan", "arctanh": "atanh", "expit": "sigmoid", "sgn": "sign"}
 # These are no misspellings, though a built-in name is near each.
@@ -179,6 +182,8 @@ class Scope:
         """A number that is defined just where the tree is."""
         sort = self.sort(tree)
         if sort == "vector":
+            from .collections import sum_of_entries
+
             return sum_of_entries(self, tree)
         return {"formula": Call("if", (tree, ONE, ONE)), "sample": Call("size", (tree,))}.get(sort, tree)
 
@@ -205,10 +210,12 @@ class Scope:
         if head in self.definitions or head == ",":
             args = tuple(self.any_sort(a, bound) for a in args)
             return Call(head, args) if head == "," else self.defined(head, args)
-        if head == "sample":
-            return Call(head, tuple(row(self, entry, bound) for entry in args))
-        if head in _FORMS and not (head in ("min", "max") and len(args) > 1):
-            return _FORMS[head](self, node, bound)
+        if head == "if" or head in LOCAL_OPERATORS:
+            return self._conditional(node, bound) if head == "if" else self._local_operator(node, bound)
+        if head in _OF_COLLECTIONS and not (head in ("min", "max") and len(args) > 1):
+            from .collections import FORMS  # only now, so that a claim about reals does not trust it
+
+            return FORMS[head](self, node, bound)
         sorts = _argument_sorts(node, chain(BUILT_IN, self.definitions))
         args = tuple(self.expand(a, sort, bound) for a, sort in zip(args, sorts, strict=True))
         if head in ("min", "max"):
@@ -297,16 +304,6 @@ class Scope:
                 held.require_constant()
 
 
-_FORMS: dict[str, Callable[[Scope, Call, Bindings], Node]] = {
-    "if": Scope._conditional,
-    "iterate": expand_iterate,
-    **dict.fromkeys(LOCAL_OPERATORS, Scope._local_operator),
-    **dict.fromkeys(COLLECTIONS, expand_collection),
-    **dict.fromkeys(GENERATORS, expand_generator),
-    **dict.fromkeys(VECTOR_FUNCTIONS, expand_of_vector),
-}
-
-
 def _is_count(weight: Node, integers: frozenset[str]) -> bool:
     if isinstance(weight, Call) and weight.head == "if":
         return all(_is_count(branch, integers) for branch in weight.args[1:])
@@ -340,3 +337,19 @@ def _argument_sorts(node: Call, known: Iterable[str]) -> tuple[str, ...]:
     if _OTHER_FUNCTIONS.fullmatch(head.lower()) and head not in ALIASES:
         raise InputError(f"unknown function '{head}': the language lacks it, but where may be able to define it")
     raise InputError(f"unknown function '{head}'" + suggestion(ALIASES.get(head, head), known, _LIKENESS))
+
+
+def read_rational(entry: object) -> Fraction:
+    """An exact number from JSON: an integer, or text such as "3/7"."""
+    if type(entry) is int:
+        return number(entry).value
+    if not isinstance(entry, str):
+        raise InputError(f'write an exact number as text, such as "3/7", not as {type(entry).__name__}')
+    return require_rational(Scope().expand(parse(entry), "number"))
+
+
+def require_rational(entry: Node) -> Fraction:
+    value = rational_value(entry)
+    if value is None:
+        raise InputError("a rational number is needed here")
+    return value

@@ -8,9 +8,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .errors import InputError, TooLarge
-from .expansion import Scope
-from .parser import parse
-from .tree import MAX_NUMBER_BITS, Call, Node, number, rational_value
+from .expansion import read_rational, require_rational
+from .tree import MAX_NUMBER_BITS, Call, Node, number
 
 MAX_ROWS = 2_000
 
@@ -61,7 +60,7 @@ class Sample:
     def from_tree(literal: Node) -> Sample:
         if not (isinstance(literal, Call) and is_sample(literal)):
             raise InputError("this is not one particular sample")
-        return _from_rows([[_rational(e) for e in row.args] for row in literal.args if isinstance(row, Call)])
+        return _from_rows([[require_rational(e) for e in row.args] for row in literal.args if isinstance(row, Call)])
 
     @staticmethod
     def from_json(data: object) -> Sample:
@@ -79,22 +78,6 @@ class Sample:
 
 def is_sample(node: Node) -> bool:
     return isinstance(node, Call) and node.head == "sample"
-
-
-def read_rational(entry: object) -> Fraction:
-    """An exact number from JSON: an integer, or text such as "3/7"."""
-    if type(entry) is int:
-        return number(entry).value
-    if not isinstance(entry, str):
-        raise InputError(f'write an exact number as text, such as "3/7", not as {type(entry).__name__}')
-    return _rational(Scope().expand(parse(entry), "number"))
-
-
-def _rational(entry: Node) -> Fraction:
-    value = rational_value(entry)
-    if value is None:
-        raise InputError("a rational number is needed here")
-    return value
 
 
 def _from_rows(rows: list[list[Fraction]]) -> Sample:

@@ -10,7 +10,7 @@ from flint import arb, arb_mat
 from scipy.optimize import nnls
 from scipy.spatial.distance import cdist
 
-from ..checker.arithmetic.precision import working_at
+from ..checker.interface.algebra import working_at
 from ._base import Floats
 
 # Functions of the squared distance in bandwidths, on arrays of floats or of balls. The linear kernel has none.

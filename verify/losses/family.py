@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-from ..checker.arithmetic.intervals import End
-from ..checker.definedness import resolve
-from ..checker.goals import goal_of
+from ..checker.interface.algebra import End
+from ..checker.interface.proofs import Region, goal_of, resolve
 from ..checker.outcomes import Undecided, Undefined
-from ..checker.region import Region
 from ..language.domains import Range, parse_domain
 from ..language.errors import InputError, TooLarge
 from ..language.functions import SAMPLE_FUNCTIONS

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checker.certificate import MEASUREMENT_FORMAT
-from ..checker.metrics.smce_certificate import MAX_BITS, MAX_ROWS, exact_smce
+from ..checker.interface.metrics import MAX_BITS, MAX_ROWS, exact_smce
+from ..checker.interface.proofs import MEASUREMENT_FORMAT
 from ..checker.outcomes import CertificateError
 from ..language.errors import InputError, TooLarge
 from ._rows import read_rows

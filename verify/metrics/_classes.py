@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..checker.algebra.derivative import derivative
-from ..checker.metrics.definitions import H, Metric
-from ..checker.metrics.payoffs import coefficients
+from ..checker.interface.algebra import derivative
+from ..checker.interface.metrics import H, Metric, coefficients
 from ..language.tree import Node
 from ._compiling import Vector
 from ._regression import lipschitz_regression, pieces_for

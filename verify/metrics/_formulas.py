@@ -9,8 +9,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checker.metrics.definitions import H, V, Y, definition
-from ..checker.metrics.extrema import as_metrics
+from ..checker.interface.metrics import H, V, Y, as_metrics, definition
 from ..language.errors import InputError, TooLarge
 from ..language.functions import SAMPLE_FUNCTIONS, is_over_functions
 from ..language.printing import to_text

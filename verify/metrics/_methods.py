@@ -2,9 +2,8 @@
 
 from fractions import Fraction
 
-from ..checker.definedness import constant
-from ..checker.metrics.definitions import NoMethod, definition
-from ..checker.metrics.extrema import as_metrics
+from ..checker.interface.metrics import NoMethod, as_metrics, definition
+from ..checker.interface.proofs import constant
 from ..checker.outcomes import Undecided, Undefined
 from ..language.errors import InputError
 from ..language.functions import is_over_functions

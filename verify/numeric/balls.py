@@ -12,8 +12,7 @@ from typing import Any
 
 from flint import arb
 
-from ..checker.algebra.derivative import unfold_derivative
-from ..checker.arithmetic.intervals import to_rational
+from ..checker.interface.algebra import to_rational, unfold_derivative
 from ..checker.outcomes import Undecided
 from ..language.formulas import signed_terms
 from ..language.functions import FUNCTIONS, instantiate

@@ -8,11 +8,9 @@ from functools import partial
 
 from flint import arb
 
-from ..checker.arithmetic.balls import holds
-from ..checker.arithmetic.intervals import to_ball
-from ..checker.arithmetic.precision import working_at
-from ..checker.definedness import constant
-from ..checker.finite.evaluation import Evaluator
+from ..checker.interface.algebra import holds, to_ball, working_at
+from ..checker.interface.metrics import Evaluator
+from ..checker.interface.proofs import constant
 from ..checker.outcomes import Undecided, Undefined
 from ..language.errors import InputError
 from ..language.functions import SAMPLE_FUNCTIONS

@@ -7,9 +7,8 @@ from functools import reduce
 
 from flint import arb, ctx
 
-from ..checker.arithmetic.intervals import to_ball
-from ..checker.region import Region
-from ..checker.work import spend
+from ..checker.interface.algebra import to_ball
+from ..checker.interface.proofs import Region, spend
 from ..language.functions import FUNCTIONS, instantiate
 from ..language.tree import RELATIONS, Call, Enclosed, Node, Number, Symbol, difference, variables
 from .balls import NAN, Ball, operation

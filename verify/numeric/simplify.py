@@ -5,11 +5,9 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
-from ..checker.algebra.normal_form import expanded, factored
-from ..checker.algebra.terms import Monomial, Terms, monomial, quotient_tree, sum_tree
+from ..checker.interface.algebra import Monomial, Terms, expanded, factored, monomial, quotient_tree, sum_tree
+from ..checker.interface.proofs import Region, remembered, spend
 from ..checker.outcomes import Undecided
-from ..checker.region import Region
-from ..checker.work import remembered, spend
 from ..language.errors import TooLarge
 from ..language.printing import to_text
 from ..language.tree import ONE, PI, ZERO, Call, Node, Symbol, call, difference, number, variables

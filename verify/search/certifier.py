@@ -4,13 +4,22 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..checker.certificate import FORMAT, VERSION, WHOLE_PROOF_RULES, Accepted, accept
-from ..checker.definedness import decide, resolve
-from ..checker.fields import Proof, Step
-from ..checker.finite.method_of_types import weakened
+from ..checker.interface.metrics import weakened
+from ..checker.interface.proofs import (
+    FORMAT,
+    VERSION,
+    WHOLE_PROOF_RULES,
+    Accepted,
+    Proof,
+    Region,
+    Step,
+    accept,
+    at_point,
+    decide,
+    is_in_domain,
+    resolve,
+)
 from ..checker.outcomes import CertificateError, Undecided, Undefined, Verdict
-from ..checker.points import at_point, is_in_domain
-from ..checker.region import Region
 from ..language.errors import InputError
 from ..language.printing import to_text
 from ..language.samples import Sample, is_sample

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..checker.finite.method_of_types import MAX_TYPES, are_types, weakened
+from ..checker.interface.metrics import MAX_TYPES, are_types, weakened
 from ..language.domains import Range, Vectors
 from ..language.errors import InputError, suggestion
 from ..language.expansion import NOT_VARIABLES

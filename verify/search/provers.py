@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from ..checker.fields import Proof
-from ..checker.goals import Goal
+from ..checker.interface.proofs import Goal, Proof
 from ..language.statement import Statement
 from ..numeric.estimates import Estimates
 from .hints import Hints

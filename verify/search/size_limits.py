@@ -2,9 +2,8 @@
 
 from contextlib import suppress
 
-from ..checker.definedness import constant
-from ..checker.finite.constants import evaluated
-from ..checker.finite.method_of_types import weakened
+from ..checker.interface.metrics import evaluated, weakened
+from ..checker.interface.proofs import constant
 from ..checker.outcomes import Undefined
 from ..language.formulas import enumerates
 from ..language.statement import Statement

@@ -8,7 +8,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from fractions import Fraction
 from itertools import pairwise
 
-from ..checker.arithmetic.intervals import Interval, to_ball
+from ..checker.interface.algebra import Interval, to_ball
 from ..language.printing import to_text
 from ..language.statement import Statement
 from ..language.tree import variables

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ..checker.work import limited
+from ..checker.interface.proofs import limited
 
 REPORT_SECONDS = 0.2
 

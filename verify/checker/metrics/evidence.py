@@ -6,8 +6,9 @@ from typing import Any
 from flint import fmpq
 
 from ...language.errors import TooLarge
+from ...language.expansion import read_rational
 from ...language.printing import to_text
-from ...language.samples import Sample, read_rational
+from ...language.samples import Sample
 from ...language.tree import Call
 from .. import fields
 from ..outcomes import Undecided

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from ...language.errors import TooLarge
-from ...language.samples import read_rational
+from ...language.expansion import read_rational
 from ..fields import field
 from ..outcomes import CertificateError, Verdict
 from .chain_dp import largest_linear

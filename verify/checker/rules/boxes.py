@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ...language.samples import read_rational
+from ...language.expansion import read_rational
 from ...language.tree import RELATIONS, Call, Node, Symbol, call, difference, variables
 from ..arithmetic.intervals import Interval, enclose_operation
 from ..arithmetic.taylor import ORDERS, Box, least_value

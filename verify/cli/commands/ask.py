@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from ...checker.certificate import FORMAT
+from ...checker.interface.proofs import FORMAT
 from ...documents.files import json_bytes
 from ...documents.own_files import OwnFiles
 from ...engine.questions.reply import Reply

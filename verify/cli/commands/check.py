@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...checker.certificate import MEASUREMENT_FORMAT, check
+from ...checker.interface.proofs import MEASUREMENT_FORMAT, check
 from ...checker.outcomes import CertificateError, UnreadableCertificate
 from ...documents.files import certificate_files, read_certificate
 from ...engine.progress import begin

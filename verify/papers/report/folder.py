@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ...checker.certificate import FORMAT as CERTIFICATE_FORMAT
+from ...checker.interface.proofs import FORMAT as CERTIFICATE_FORMAT
 from ...checker.outcomes import UnreadableCertificate
 from ...documents.blocks import Block
 from ...documents.files import json_bytes, read_certificate

@@ -4,12 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import TypeGuard
 
-from ...checker.definedness import resolve
-from ...checker.fields import Proof, Step
-from ...checker.goals import Goal
-from ...checker.region import Region
-from ...checker.rules.hypotheses import assumption_read
-from ...checker.rules.lemmas import instance, read_stated
+from ...checker.interface.proofs import Goal, Proof, Region, Step, assumption_read, instance, read_stated, resolve
 from ...language.domains import Vectors
 from ...language.errors import InputError
 from ...language.functions import FUNCTIONS
@@ -52,7 +47,7 @@ def goal_after(outline: ProofOutline, statement: Statement, goal: Goal) -> Goal:
             values = _read(statement, lemma, step["at"])
             fact = instance(statement, goal.region, lemma, values, step.get("conditional", False))[1]
             goal = goal.knowing(step["name"], fact)
-    return goal
+    return goal.advanced()
 
 
 def citing_steps(

@@ -11,11 +11,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
-from ...checker.definedness import resolve
-from ...checker.fields import Proof, Step
-from ...checker.goals import Goal
-from ...checker.rules.hypotheses import assumption_read, defined_terms, generalized, is_known, using
-from ...checker.theorems import ProofChecker
+from ...checker.interface.proofs import (
+    Goal,
+    Proof,
+    ProofChecker,
+    Step,
+    assumption_read,
+    defined_terms,
+    generalized,
+    is_known,
+    resolve,
+    using,
+)
 from ...language.formulas import conjuncts, has_value
 from ...language.printing import to_text
 from ...language.statement import Statement

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...checker.definedness import resolve
+from ...checker.interface.proofs import Region, resolve
 from ...checker.outcomes import Undecided, Undefined
-from ...checker.region import Region
 from ...language.domains import Range, Vectors
 from ...language.errors import InputError
 from ...language.functions import SAMPLE_FUNCTIONS

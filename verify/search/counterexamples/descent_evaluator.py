@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from flint import arb
 
-from ...checker.arithmetic.intervals import to_ball
+from ...checker.interface.algebra import to_ball
 from ...language.errors import InputError
 from ...language.functions import SAMPLE_FUNCTIONS, is_over_functions
 from ...language.samples import Row, Sample, is_sample

@@ -7,10 +7,9 @@ from fractions import Fraction
 from functools import reduce
 from itertools import islice, product
 
-from ...checker.finite.members import check_size
-from ...checker.region import Region
-from ...checker.rules.restatement import new_name, real_statement
-from ...checker.rules.vectors.lengths import Sizes, lengths_at, scalar_domains, size_variables
+from ...checker.interface.metrics import check_size
+from ...checker.interface.proofs import Region, new_name, real_statement
+from ...checker.interface.vectors import Sizes, lengths_at, scalar_domains, size_variables
 from ...language.domains import MAX_ENTRIES, Range
 from ...language.errors import TooLarge
 from ...language.statement import Statement

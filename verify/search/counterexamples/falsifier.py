@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, cycle, islice, repeat, takewhile
 from random import Random
 
-from ...checker.certificate import Accepted
-from ...checker.region import Region
+from ...checker.interface.proofs import Accepted, Region
 from ...language.domains import Range, Samples
 from ...language.samples import Sample, is_sample
 from ...language.statement import Statement

@@ -8,7 +8,7 @@ from random import Random
 
 from flint import ctx
 
-from ...checker.finite.witnesses import is_member
+from ...checker.interface.metrics import is_member
 from ...language.domains import Samples
 from ...language.errors import InputError
 from ...language.expansion import Scope

@@ -14,7 +14,7 @@ from typing import Any
 
 from flint import arb
 
-from ...checker.arithmetic.intervals import to_ball
+from ...checker.interface.algebra import to_ball
 from ...language.domains import Samples
 from ...language.samples import Row, Sample
 from ...language.tree import Node, number, rational_value, substitute

@@ -8,9 +8,8 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
 
-from ...checker.algebra.derivative import derivative
-from ...checker.arithmetic.intervals import Interval
-from ...checker.region import Region
+from ...checker.interface.algebra import Interval, derivative
+from ...checker.interface.proofs import Region
 from ...language.errors import TooLarge
 from ...language.functions import FUNCTIONS, instantiate
 from ...language.statement import Statement

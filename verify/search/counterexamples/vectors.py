@@ -6,10 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from ...checker.certificate import Accepted
-from ...checker.goals import goal_of
-from ...checker.region import Region
-from ...checker.rules.vectors.lengths import Sizes
+from ...checker.interface.proofs import Accepted, Region, goal_of
+from ...checker.interface.vectors import Sizes
 from ...language.errors import TooLarge
 from ...language.statement import Statement
 from ...language.tree import Symbol, number, rational_value

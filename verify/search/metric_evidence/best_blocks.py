@@ -9,9 +9,7 @@ from itertools import accumulate, cycle, islice, product
 
 from flint import fmpq
 
-from ...checker.metrics.distances import MAX_CUTS, Cut, Distance, surplus
-from ...checker.metrics.evidence import Entry
-from ...checker.metrics.symbolic_numbers import ExactRow
+from ...checker.interface.metrics import MAX_CUTS, Cut, Distance, Entry, ExactRow, surplus
 from .best_functions import nearby
 
 DIGITS = (2, 4, 8, 12, 20, 30, 45)  # of the denominators that the prices are rounded to

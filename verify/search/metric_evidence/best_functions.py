@@ -6,13 +6,18 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from ...checker.algebra.derivative import derivative
-from ...checker.arithmetic.intervals import to_fraction, to_rational
-from ...checker.metrics.chain_dp import Link, best_quadratic
-from ...checker.metrics.definitions import H
-from ...checker.metrics.evidence import Entry
-from ...checker.metrics.maxima import Maximum
-from ...checker.metrics.symbolic_numbers import Combination, ExactReal, on_row, to_tree
+from ...checker.interface.algebra import derivative, to_fraction, to_rational
+from ...checker.interface.metrics import (
+    Combination,
+    Entry,
+    ExactReal,
+    H,
+    Link,
+    Maximum,
+    best_quadratic,
+    on_row,
+    to_tree,
+)
 from ...language.tree import Node, call
 from ...numeric.balls import middle
 from ...numeric.estimates import Estimates, Measure

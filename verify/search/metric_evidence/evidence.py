@@ -4,12 +4,9 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ...checker.definedness import resolve
-from ...checker.metrics.distances import Distance
-from ...checker.metrics.evidence import MAX_ENTRIES, Entry, Evidence
-from ...checker.metrics.maxima import Maximum
+from ...checker.interface.metrics import MAX_ENTRIES, Distance, Entry, Evidence, Maximum
+from ...checker.interface.proofs import Region, resolve
 from ...checker.outcomes import Undecided, Undefined
-from ...checker.region import Region
 from ...language.errors import InputError
 from ...language.functions import is_over_functions
 from ...language.printing import to_text

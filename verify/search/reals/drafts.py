@@ -7,12 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from ...checker.definedness import resolve
-from ...checker.fields import Proof, Step
-from ...checker.goals import Goal
+from ...checker.interface.proofs import Exhausted, Goal, Proof, Region, Step, limited, resolve, spend
 from ...checker.outcomes import CertificateError, Undecided, Undefined
-from ...checker.region import Region
-from ...checker.work import Exhausted, limited, spend
 from ...language.errors import InputError
 from ...language.printing import to_text
 from ...language.statement import Statement

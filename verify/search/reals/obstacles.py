@@ -1,8 +1,6 @@
 """Where a search for a proof got stuck, and which hint might get it further."""
 
-from ...checker.definedness import resolve
-from ...checker.goals import Goal
-from ...checker.rules.reals import positive
+from ...checker.interface.proofs import Goal, positive, resolve
 from ...language.formulas import is_strict
 from ...language.printing import to_text
 from ...language.tree import Call, Node, variables, walk

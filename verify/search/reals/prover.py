@@ -5,13 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
-from ...checker.definedness import resolve
-from ...checker.fields import Proof
-from ...checker.goals import Goal
+from ...checker.interface.proofs import Exhausted, Goal, Proof, ProofChecker, Region, forget, limited, resolve, spend
 from ...checker.outcomes import Undecided, Undefined
-from ...checker.region import Region
-from ...checker.theorems import ProofChecker
-from ...checker.work import Exhausted, forget, limited, spend
 from ...language.domains import Range
 from ...language.statement import Statement
 from ...language.tree import RELATIONS, Call, negation, relations

@@ -5,10 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-from ...checker.algebra.normal_form import factored
-from ...checker.algebra.terms import sum_tree
-from ...checker.fields import Proof
-from ...checker.region import is_range
+from ...checker.interface.algebra import factored, sum_tree
+from ...checker.interface.proofs import Proof, is_range
 from ...language.domains import Range
 from ...language.printing import to_text
 from ...language.tree import (

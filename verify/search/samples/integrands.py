@@ -6,10 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...checker.region import Region
-from ...checker.rules.samples.means import determines
-from ...checker.rules.samples.quantities import Quantity
-from ...checker.rules.samples.rows import RowPoint, Rows, written
+from ...checker.interface.proofs import Region
+from ...checker.interface.samples import Quantity, RowPoint, Rows, determines, written
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, substitute, variables
 from ...numeric.arrays import Floats
 from ...numeric.draws import Draws, draw

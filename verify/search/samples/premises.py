@@ -4,12 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextvars import Context
 from dataclasses import replace
 
-from ...checker.fields import Proof
-from ...checker.goals import Goal
-from ...checker.rules.samples.premises import Premise
-from ...checker.rules.samples.rows import Rows, facts
-from ...checker.theorems import ProofChecker
-from ...checker.work import forget, limited, spend
+from ...checker.interface.proofs import Goal, Proof, ProofChecker, forget, limited, spend
+from ...checker.interface.samples import Premise, Rows, facts
 from ...language.statement import Statement
 from ...language.tree import Call, variables, walk
 from ..reals.drafts import Draft, attempt

@@ -6,16 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from ...checker.definedness import resolve
-from ...checker.fields import Proof
-from ...checker.goals import Goal
-from ...checker.region import Region
-from ...checker.rules.restatement import restated
-from ...checker.rules.samples.averages import Averaging
-from ...checker.rules.samples.means import Fields
-from ...checker.rules.samples.premises import Premises
-from ...checker.theorems import ProofChecker
-from ...checker.work import Exhausted, forget, limited
+from ...checker.interface.proofs import Exhausted, Goal, Proof, ProofChecker, Region, forget, limited, resolve, restated
+from ...checker.interface.samples import Averaging, Fields, Premises
 from ...language.formulas import times
 from ...language.printing import to_text
 from ...language.tree import ZERO, Call, Node, call, variables

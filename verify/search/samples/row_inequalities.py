@@ -8,11 +8,10 @@ from itertools import combinations, islice, permutations, product
 
 import numpy as np
 
-from ...checker.algebra.derivative import derivative
+from ...checker.interface.algebra import derivative
+from ...checker.interface.proofs import larger_first
+from ...checker.interface.samples import Quantity, RowPoint, written
 from ...checker.outcomes import Undecided
-from ...checker.rules.reals import larger_first
-from ...checker.rules.samples.quantities import Quantity
-from ...checker.rules.samples.rows import RowPoint, written
 from ...language.formulas import relation_gap, times
 from ...language.tree import (
     ONE,

@@ -8,11 +8,10 @@ from functools import cache
 
 import numpy as np
 
-from ...checker.algebra.derivative import derivative
-from ...checker.metrics.definitions import Functions
+from ...checker.interface.algebra import derivative
+from ...checker.interface.metrics import Functions
+from ...checker.interface.samples import Quantity, position_at, written
 from ...checker.outcomes import Undecided
-from ...checker.rules.samples.quantities import Quantity
-from ...checker.rules.samples.rows import position_at, written
 from ...language.formulas import times
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, substitute, variables, walk
 from ...numeric.arrays import Floats

@@ -7,13 +7,10 @@ from functools import reduce
 from itertools import chain, combinations
 from typing import TypeVar
 
-from ...checker.algebra.derivative import derivative
-from ...checker.algebra.normal_form import expanded
-from ...checker.algebra.terms import monomial, product_tree, sum_tree
-from ...checker.definedness import resolve
-from ...checker.fields import Step
+from ...checker.interface.algebra import derivative, expanded, monomial, product_tree, sum_tree
+from ...checker.interface.proofs import Step, resolve
+from ...checker.interface.vectors import Termwise
 from ...checker.outcomes import Undecided, Undefined
-from ...checker.rules.vectors.termwise import Termwise
 from ...language.errors import TooLarge
 from ...language.printing import to_text
 from ...language.tree import (

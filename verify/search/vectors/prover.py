@@ -3,12 +3,8 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from ...checker.fields import Proof, Step
-from ...checker.goals import goal_of
-from ...checker.region import Region
-from ...checker.rules.restatement import restated
-from ...checker.rules.vectors.lengths import Sizes, every_size, with_sizes
-from ...checker.theorems import ProofChecker
+from ...checker.interface.proofs import Proof, ProofChecker, Region, Step, goal_of, restated
+from ...checker.interface.vectors import Sizes, every_size, with_sizes
 from ...language.printing import to_text
 from ...language.tree import ONE, Call, negation
 from ..counterexamples.entries import sizes_text, small_sizes

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from ...checker.fields import Step
-from ...checker.rules.vectors.termwise import Termwise
+from ...checker.interface.proofs import Step
+from ...checker.interface.vectors import Termwise
 from ...language.tree import MAXIMUM, MINIMUM, ONE, ZERO, Call, Node, Symbol, call, difference, number
 from .multipliers import Weights, coefficients, sum_step, tidied
 

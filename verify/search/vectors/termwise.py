@@ -5,15 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from ...checker.algebra.derivative import derivative
-from ...checker.definedness import resolve
-from ...checker.fields import Proof, Step
-from ...checker.goals import Goal
+from ...checker.interface.algebra import derivative
+from ...checker.interface.proofs import Exhausted, Goal, Proof, ProofChecker, Step, larger_first, limited, resolve
+from ...checker.interface.vectors import Termwise
 from ...checker.outcomes import Undecided
-from ...checker.rules.reals import larger_first
-from ...checker.rules.vectors.termwise import Termwise
-from ...checker.theorems import ProofChecker
-from ...checker.work import Exhausted, limited
 from ...language.printing import to_text
 from ...language.statement import Statement
 from ...language.tree import (

@@ -7,11 +7,8 @@ from functools import partial
 from operator import eq
 from typing import TypeGuard
 
-from ....checker.algebra.normal_form import expanded, factored
-from ....checker.algebra.terms import UNIT, Monomial, Terms, quotient_tree, scaled, sum_tree
-from ....checker.fields import Proof
-from ....checker.goals import Goal
-from ....checker.rules.reals import INCREASING, larger_first, positive, signs_term_by_term
+from ....checker.interface.algebra import UNIT, Monomial, Terms, expanded, factored, quotient_tree, scaled, sum_tree
+from ....checker.interface.proofs import INCREASING, Goal, Proof, larger_first, positive, signs_term_by_term
 from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import (

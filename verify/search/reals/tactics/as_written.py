@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import TypeGuard
 
-from ....checker.algebra.normal_form import expanded
-from ....checker.fields import Proof
-from ....checker.rules.reals import larger_first, positive
+from ....checker.interface.algebra import expanded
+from ....checker.interface.proofs import Proof, larger_first, positive
 from ....language.formulas import is_strict
 from ....language.tree import HALF, Call, Node, call, number, walk
 from ..drafts import Draft

@@ -8,10 +8,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 
-from ....checker.algebra.terms import sum_tree
-from ....checker.fields import Proof
-from ....checker.rules.reals import positive
-from ....checker.work import spend
+from ....checker.interface.algebra import sum_tree
+from ....checker.interface.proofs import Proof, positive, spend
 from ....language.formulas import is_strict
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables
 from ....numeric.simplify import bounds_on, by_powers, tidy

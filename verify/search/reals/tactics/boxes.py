@@ -6,11 +6,8 @@ from fractions import Fraction
 
 from flint import ctx
 
-from ....checker.arithmetic.intervals import Interval, to_ball
-from ....checker.arithmetic.taylor import ORDERS, Box
-from ....checker.fields import Proof
-from ....checker.rules.boxes import SETTLED, Boxes
-from ....checker.rules.reals import positive
+from ....checker.interface.algebra import ORDERS, Box, Interval, to_ball
+from ....checker.interface.proofs import SETTLED, Boxes, Proof, positive
 from ....language.formulas import is_strict
 from ....language.tree import Call, Symbol, substitute, variables
 from ....numeric.balls import Ball

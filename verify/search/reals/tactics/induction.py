@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ....checker.fields import Proof
-from ....checker.rules.calculus import Induction
-from ....checker.rules.reals import larger_first, positive
+from ....checker.interface.proofs import Induction, Proof, larger_first, positive
 from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import Call, Node, Symbol, call, number, walk

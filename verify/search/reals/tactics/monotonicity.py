@@ -6,14 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from ....checker.algebra.derivative import derivative
-from ....checker.algebra.normal_form import expanded, factored
-from ....checker.algebra.terms import scaled, sum_tree
-from ....checker.definedness import resolve
-from ....checker.fields import Proof
+from ....checker.interface.algebra import derivative, expanded, factored, scaled, sum_tree
+from ....checker.interface.proofs import ENDLESS, Chord, Proof, Segment, positive, resolve
 from ....checker.outcomes import Undecided
-from ....checker.rules.calculus import ENDLESS, Chord, Segment
-from ....checker.rules.reals import positive
 from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import HALF, ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables, walk

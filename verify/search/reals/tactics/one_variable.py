@@ -12,13 +12,8 @@ from itertools import pairwise
 
 from flint import arb, ctx
 
-from ....checker.algebra.derivative import derivative
-from ....checker.algebra.terms import monomial, scaled, sum_tree
-from ....checker.arithmetic.intervals import Interval, to_ball
-from ....checker.fields import Proof
-from ....checker.rules.boxes import Boxes
-from ....checker.rules.calculus import ENDLESS
-from ....checker.rules.reals import positive
+from ....checker.interface.algebra import Interval, derivative, monomial, scaled, sum_tree, to_ball
+from ....checker.interface.proofs import ENDLESS, Boxes, Proof, positive
 from ....language.formulas import is_strict
 from ....language.tree import ONE, Call, Node, Symbol, call, number, substitute, variables, walk
 from ....numeric.balls import Ball, middle

@@ -6,12 +6,8 @@ Each interval of the chart is monotone or concave, so no move is a guess, howeve
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ....checker.algebra.derivative import derivative
-from ....checker.algebra.normal_form import expanded, factored
-from ....checker.definedness import resolve
-from ....checker.fields import Proof
-from ....checker.goals import Goal
-from ....checker.region import Region
+from ....checker.interface.algebra import derivative, expanded, factored
+from ....checker.interface.proofs import Goal, Proof, Region, resolve
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables
 from ....numeric.probes import Probes
 from ....numeric.simplify import bounds_on, by_powers, roots, tidy

@@ -4,12 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, permutations
 
-from ....checker.algebra.derivative import derivative
-from ....checker.algebra.terms import Monomial, Terms, sum_tree
-from ....checker.fields import Proof
-from ....checker.region import Region
-from ....checker.rules.calculus import Period
-from ....checker.rules.reals import change_premises, positive
+from ....checker.interface.algebra import Monomial, Terms, derivative, sum_tree
+from ....checker.interface.proofs import Period, Proof, Region, change_premises, positive
 from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import (

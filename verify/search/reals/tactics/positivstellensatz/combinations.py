@@ -9,10 +9,8 @@ from fractions import Fraction
 from functools import reduce
 from itertools import combinations, groupby
 
-from .....checker.algebra.normal_form import expanded
-from .....checker.algebra.terms import UNIT, Terms, primitive, scaled, sum_tree
-from .....checker.fields import Proof
-from .....checker.rules.reals import larger_first, positive
+from .....checker.interface.algebra import UNIT, Terms, expanded, primitive, scaled, sum_tree
+from .....checker.interface.proofs import Proof, larger_first, positive
 from .....language.formulas import is_strict
 from .....language.printing import to_text
 from .....language.tree import ZERO, Call, Node, Symbol, call, difference, number, variables, walk

@@ -7,10 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .....checker.algebra.normal_form import expanded
-from .....checker.algebra.terms import UNIT, Terms, monomial, sum_tree
-from .....checker.region import Region
-from .....checker.work import spend
+from .....checker.interface.algebra import UNIT, Terms, expanded, monomial, sum_tree
+from .....checker.interface.proofs import Region, spend
 from .....language.tree import Call, Node, Number, call, number
 from ...drafts import Stuck
 

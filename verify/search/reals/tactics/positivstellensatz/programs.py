@@ -8,8 +8,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from .....checker.arithmetic.intervals import to_fraction
-from .....checker.work import spend
+from .....checker.interface.algebra import to_fraction
+from .....checker.interface.proofs import spend
 from ...drafts import Stuck
 from .products import Polynomial, Product
 

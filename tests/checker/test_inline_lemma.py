@@ -1,9 +1,8 @@
-"""The rule `lemma`, and the claims that cite one."""
+"""The rule `lemma`, whose step holds the lemma and its proof."""
 
 import pytest
 
 import verify
-from verify import Claim, lemmas
 
 POSITIVE = {"claim": "x**3 > 0", "vars": {"x": "(0, oo)"}}
 
@@ -37,38 +36,3 @@ def test_an_instance_is_accepted(certificate):
 def test_a_false_instance_is_rejected(certificate, claim, domain, lemma, at):
     with pytest.raises(verify.CertificateError):
         verify.check(citing(certificate, claim, {"y": domain}, lemma, at, {"y": "1"}))
-
-
-def test_a_cited_lemma_is_embedded_and_explained(cli, claims_file, tmp_path):
-    hints = '{"lemmas": [lemmas.log_bounds.at(x="cos(a*b)**2")]}'
-    item = f'Claim("mine", "log(1 + cos(a*b)**2) <= cos(a*b)**2", hints={hints})'
-    assert cli("run", claims_file(item, before="from verify import lemmas")).returncode == 0
-    page = (tmp_path / "reports/mine/claims.md").read_text(encoding="utf-8")
-    assert "by the lemma" in page
-    assert "log-bounds at x" in page.replace("\\", "")
-
-
-def test_an_instance_is_first_shown_to_be_defined():
-    claim = "log(1 - sin(a)**2 + sin(a)**2*exp(b)) <= sin(a)**2*b + b**2/8"
-    result = verify.prove(claim, hints={"lemmas": [lemmas.hoeffding.at(p="sin(a)**2", t="b")]})
-    assert result.certificate["proof"][-1]["rule"] == "lemma"
-
-
-def test_a_false_lemma_proves_nothing():
-    false = Claim("false", "exp(x) <= 1 + x")
-    assert verify.prove("exp(x) <= 1 + x", hints={"lemmas": [false]}).verdict == "refuted"
-
-
-@pytest.mark.parametrize(
-    ("cited", "cause"),
-    [
-        (lemmas.pinsker, "say what its [pq] stands for"),
-        (lemmas.exp_tangent.at(y="x"), "no variable y"),
-        (lemmas.exp_tangent.at(x="z"), "z is not a variable"),
-        (Claim("d", "diff(x**2, x) == 2*x"), "about numbers"),
-        ({"id": "x"}, "each lemma is"),
-    ],
-)
-def test_a_bad_citation_is_named(cited, cause):
-    with pytest.raises(verify.InputError, match=cause):
-        verify.prove("x <= x + 1", hints={"lemmas": [cited]})
