@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
-BENCHMARKS ?= start_up metrics real_statements sample_statements own_objects losses measure runner
+BENCHMARKS ?= start_up metrics real_statements sample_statements own_objects losses measure runner tactics
 
-.PHONY: install reports test lint benchmarks
+.PHONY: install reports test test-quick lint benchmarks
 
 install: $(READY)
 
@@ -13,6 +13,9 @@ reports: $(READY)
 
 test: $(READY)
 	$(BIN)/python -m pytest -n auto --dist worksteal
+
+test-quick: $(READY)
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow"
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -17,7 +17,7 @@ chernoff = Claim(
     "1 - p + p*exp(t) <= exp(p*(exp(t) - 1))",
     {"p": "[0, 1]"},
     title="A coin's generating function is at most Poisson's",
-    hints={"lemmas": [exp_tangent.at(x="p*(exp(t) - 1)")]},
+    steps=[exp_tangent.at(x="p*(exp(t) - 1)")],
 )
 bennett = Claim(
     "bennett",

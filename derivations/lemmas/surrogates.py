@@ -35,7 +35,7 @@ softplus_smooth = Claim(
     "softplus-smooth",
     "softplus(x + t) <= softplus(x) + sigmoid(x)*t + t**2/8",
     title="The descent lemma for the logistic loss",
-    hints={"lemmas": [hoeffding.at(p="sigmoid(x)")]},
+    steps=[hoeffding.at(p="sigmoid(x)")],
 )
 sigmoid_lipschitz = Claim(
     "sigmoid-lipschitz", "abs(sigmoid(a) - sigmoid(b)) <= abs(a - b)/4", title="The sigmoid is 1/4-Lipschitz"

@@ -4,6 +4,14 @@ from .definitions import DISTINCT_INPUTS, SAMPLE
 
 EQ_39 = r"\mathrm{smCE}(f, D) \le \mathrm{dCE}_D(f) \le 4\sqrt{2\,\mathrm{smCE}(f, D)}"
 
+dce_by_a_neighbour = Claim(
+    "dce-by-a-neighbour",
+    "dce(S) <= mean_distance(S, T) + ece(T)",
+    vars=SAMPLE | {"T": "same_labels(S)"},
+    title="dce is at most the distance to other predictions, plus their ECE",
+    about="The paper does not state this. The next claim cites it.",
+)
+
 section = Section(
     "appendix-b-1",
     "Appendix B.1: the distance to calibration",
@@ -41,14 +49,14 @@ section = Section(
                 argued=DISTINCT_INPUTS,
             ),
         ),
+        dce_by_a_neighbour,
         Claim(
             "eq-39-lower-sharp",
-            "smce(S) == (2 - 1/n)*mean(abs(v - 1/n) for v, y in S) and mean(y for v, y in S) == 1/n",
+            "smce(S) >= (2 - 1/n)*dce(S) and smce(S) > 0",
             vars={"n": "integers [2, oo)"},
-            where={"S": "sample((0, 1), (1/n, 0, n - 1))"},
+            where={"S": "sample((0, 1), (1/n, 0, n - 1))", "T": "sample((1/n, 1), (1/n, 0, n - 1))"},
+            steps=[dce_by_a_neighbour.at(S="S", T="T"), "ece(T) == 0", "smce(S) == (2 - 1/n)*mean_distance(S, T)"],
             title="No constant below 2 will do",
-            scope="whole",
-            argued=r"By the second part the constant $1/n$ is calibrated, so the mean in the first is at least dce.",
         ),
         Claim(
             "eq-39-upper",

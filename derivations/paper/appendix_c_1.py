@@ -34,8 +34,8 @@ section = Section(
     [
         Claim(
             "eq-60",
-            "smce(sample((v, y), (u, z))) == program(y - v, z - u, u - v)/2",
-            vars={"v": "[0, 1]", "u": "(v, 1]"} | labels("y z"),
+            "smce(sample((v, y), (u, z))) == program(y - v, z - u, abs(u - v))/2",
+            vars={"v": "[0, 1]", "u": "[0, 1]"} | labels("y z"),
             where=PROGRAM,
             title="On two points, smCE is the value of the linear program",
             scope="case",

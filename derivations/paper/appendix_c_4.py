@@ -37,7 +37,7 @@ section = Section(
                 "sqrt(2*n*log(2)) <= 2*sqrt(2*n)*G/eps + 1",
                 vars=OFF_THE_ATOM | {"eps": "(0, 1/2]"},
                 where={"G": "1/sqrt(2*pi)"},
-                hints={"lemmas": ["sqrt(2*n)*(2*G/eps - sqrt(log(2))) >= 0"]},
+                steps=["sqrt(2*n)*(2*G/eps - sqrt(log(2))) >= 0"],
                 title="With the complexity on the sample itself, that class meets the bound",
                 scope="case",
                 argued="This is the class of eq-148 alone. The general statement is the cited inequality.",

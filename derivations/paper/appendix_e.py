@@ -1,10 +1,28 @@
 from verify import Claim, Experiment, Section, Text
 
-from .definitions import LABEL
 from .one_point import KERNEL, KERNEL_RUN, ONE_KERNEL_POINT, POINT_MASS, POPULATION, UNIT_NORM
 from .training import kernel_runs
 
 MEAN_SQUARE = "mean(residual(boosted(t))**2 for t in range(T))"
+
+TRAINING_SET = {"n": "integers [1, oo)"}
+
+# At each training point, g is the logit, f the value of φ, and the sign of y the class.
+WITH_A_MARGIN = TRAINING_SET | dict.fromkeys("ygf", "vector(n)") | {"gamma": "(0, oo)"}
+RESIDUALS = {"label(i)": "1 if y[i] > 0 else 0", "r(i)": "label(i) - sigmoid(g[i])"}
+MARGIN = "min((2*label(i) - 1)*f[i] for i in range(n)) >= gamma"
+L1_NORM, CORRELATION = "mean(abs(r(i)) for i in range(n))", "mean(r(i)*f[i] for i in range(n))"
+
+eq_199 = Claim(
+    "eq-199",
+    f"{CORRELATION} >= gamma*{L1_NORM}",
+    vars=WITH_A_MARGIN,
+    assume=[MARGIN],
+    where=RESIDUALS,
+    title="A function with a margin correlates with the residuals",
+    scope="step",
+    about=r"At the training point $i$, $g_i$ is the logit, $f_i$ is the value of $\phi$, and $r(i)$ is the residual.",
+)
 
 section = Section(
     "appendix-e",
@@ -16,23 +34,17 @@ section = Section(
             kind="definition",
             covers=["eq-194..195", "eq-197..198"],
         ),
-        Claim(
-            "eq-199",
-            "(y - sigmoid(g))*phi >= gamma*abs(sigmoid(g) - y)",
-            vars=LABEL | {"gamma": "(0, oo)"},
-            assume=["(2*y - 1)*phi >= gamma"],
-            title="A function with a margin correlates with the residuals",
-            scope="step",
-            argued="Eq 199 is the mean of this over the training points.",
-        ),
+        eq_199,
         Claim(
             "eq-200",
-            "ell(b) <= ell(a) + (sigmoid(a) - y)*(b - a) + (1/4)/2*(b - a)**2",
-            where={"ell(g)": "softplus(g) - y*g"},
+            "L(b) <= L(a) + mean((sigmoid(a[i]) - y[i])*(b[i] - a[i]) for i in range(n))"
+            " + (1/4)/2*mean((b[i] - a[i])**2 for i in range(n))",
+            vars=TRAINING_SET | dict.fromkeys("yab", "vector(n)"),
+            where={"L(g)": "mean(softplus(g[i]) - y[i]*g[i] for i in range(n))"},
             title="The loss is smooth, with M = 1/4",
             scope="step",
-            argued="Eq 200 is the mean of this over the training points, and Eqs 201 and 202 put one step into it.",
-            hints={"anchor": {"b": "a"}},
+            about="The vectors $a$ and $b$ hold the logits of two functions at the training points.",
+            argued="Eqs 201 and 202 put one step into this.",
             covers=["eq-201..202"],
         ),
         Claim(
@@ -139,11 +151,11 @@ section = Section(
         ),
         Claim(
             "eq-219",
-            "(1 if z <= rho else 0) <= (1 + exp(rho))*sigmoid(-z)",
-            vars={"rho": "(0, oo)"},
+            "mean(1 if z[i] <= rho else 0 for i in range(n)) <= (1 + exp(rho))*mean(sigmoid(-z[i]) for i in range(n))",
+            vars=TRAINING_SET | {"z": "vector(n)", "rho": "(0, oo)"},
             title="The size of the gradient bounds the margin error",
             scope="step",
-            argued="Eq 219 is the mean of this over the training points, with $z$ a point's margin.",
+            about="The vector $z$ holds the margins of the training points.",
         ),
         Claim(
             "eq-220",

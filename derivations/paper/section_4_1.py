@@ -8,6 +8,19 @@ LEAST_DUAL_SMCE = "min(dual_smce(at(boosted(t))) for t in range(1, T + 1))"
 LEAST_SMCE = "min(smce(at(boosted(t))) for t in range(1, T + 1))"
 STEP = {"B": "[2, oo)", "t": "integers [0, oo)"}
 
+theorem_3_repair = Claim(
+    "theorem-3-repair",
+    "q - sigmoid(target - lag) <= sigmoid(-B) + lag/4",
+    vars={"B": "[2, oo)", "lag": "[0, oo)", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
+    title="One step of the bound σ(−B) + B/(2(T + 1)), for trees that can give every sign pattern",
+    scope="step",
+    argued=r"""Suppose that the trees can give any signs to the distinct inputs, which $m \ge d$ does not
+    ensure. Then each input moves by itself towards a target: the logit of its mean label $q$, clipped to
+    $[-B, B]$. By theorem-3-repair-step, iterate $T$ lags by at most $2B/(T + 1)$. This claim bounds a
+    positive residual, and a negative one is its mirror image. The dual smCE is at most their mean size.""",
+    hints={"anchor": {"lag": "0"}},
+)
+
 section = Section(
     "section-4-1",
     "Section 4.1: boosted trees",
@@ -59,18 +72,7 @@ section = Section(
             expect="refuted",
             covers=["eq-18"],
             uses=["eq-172..183", "lemma-5"],
-            repair=Claim(
-                "theorem-3-repair",
-                "q - sigmoid(target - lag) <= sigmoid(-B) + lag/4",
-                vars={"B": "[2, oo)", "lag": "[0, oo)", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
-                title="One step of the bound σ(−B) + B/(2(T + 1)), for trees that can give every sign pattern",
-                scope="step",
-                argued=r"""Suppose that the trees can give any signs to the distinct inputs, which $m \ge d$ does not
-                ensure. Then each input moves by itself towards a target: the logit of its mean label $q$, clipped to
-                $[-B, B]$. By theorem-3-repair-step, iterate $T$ lags by at most $2B/(T + 1)$. This claim bounds a
-                positive residual, and a negative one is its mirror image. The dual smCE is at most their mean size.""",
-                hints={"anchor": {"lag": "0"}},
-            ),
+            repair=theorem_3_repair,
         ),
         Claim(
             "theorem-3-invariant",
@@ -171,13 +173,14 @@ section = Section(
             uses=["corollary-2"],
             repair=Claim(
                 "corollary-3-repair",
-                "sigmoid(-B) + B/(2*(T + 1)) <= eps",
-                vars=TREE_RUN | {"eps": "(0, 1)"},
+                "q - sigmoid(target - lag) <= eps",
+                vars=TREE_RUN | {"eps": "(0, 1)", "lag": "[0, 2*B/(T + 1)]", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
                 assume=["exp(B) >= 2/eps", "T >= B/eps"],
+                steps=[theorem_3_repair, "sigmoid(-B) + B/(2*(T + 1)) <= eps", "lag/4 <= B/(2*(T + 1))"],
                 title="One step: B ≥ log(2/ε) and T ≥ B/ε bring the repaired training bound down to ε",
                 scope="step",
-                argued="""The left side is the bound of theorem-3-repair, which needs trees that can give every sign
-                pattern. Nothing is shown about generalisation.""",
+                argued="""The left side is one input's residual, as in theorem-3-repair, which needs trees that can give
+                every sign pattern. Nothing is shown about generalisation.""",
             ),
         ),
     ],

@@ -1,5 +1,6 @@
 from verify import Claim, Experiment, Section, Text
 
+from .appendix_e import CORRELATION, L1_NORM, MARGIN, RESIDUALS, WITH_A_MARGIN, eq_199
 from .definitions import SAMPLE
 from .one_point import KERNEL, KERNEL_RUN, ONE_KERNEL_POINT, POINT, POINT_MASS, POPULATION, UNIT_NORM
 from .training import kernel_runs
@@ -48,14 +49,15 @@ section = Section(
             uses=["assumption-1", "eq-194..199"],
             repair=Claim(
                 "eq-22-repair",
-                "G <= sqrt(inner(u, u))/gamma",
-                vars={"K": "integers [1, oo)", "u": "vector(K)", "phi": "vector(K)", "gamma": "(0, oo)"},
-                assume=["inner(phi, phi) <= 1", "gamma*G <= inner(u, phi)"],
-                where={"inner(a, b)": "sum(a[i]*b[i] for i in range(K))"},
+                f"{L1_NORM} <= sqrt(inner(u, u))/gamma",
+                vars=WITH_A_MARGIN | {"K": "integers [1, oo)", "u": "vector(K)", "phi": "vector(K)"},
+                assume=[MARGIN, "inner(phi, phi) <= 1", f"inner(u, phi) >= {CORRELATION}"],
+                where=RESIDUALS | {"inner(a, b)": "sum(a[i]*b[i] for i in range(K))"},
+                steps=[eq_199, "inner(u, phi) <= sqrt(inner(u, u))"],
                 title="With a φ of norm at most 1, it holds",
                 scope="step",
-                argued=r"""Here $G$ is the $L_1$ norm and $u$ is $-\mathcal T_k \nabla_g L_n$. Both functions are
-                written in an orthonormal basis of their span. The second assumption is eq-199.""",
+                argued=r"""Here $u$ is $-\mathcal T_k \nabla_g L_n$, and it and $\phi$ are written in an orthonormal
+                basis of their span. By the reproducing property, the last assumption holds with equality.""",
             ),
         ),
         Experiment(

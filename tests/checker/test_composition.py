@@ -248,6 +248,15 @@ def test_related_samples_must_be_related_alike(accepts):
     assert cited_as_it_is(accepts, claim, related, table, S="S", T="T")
     for vars in ({"T": "sample"}, {"T": "replace_one(S)"}, {"U": "sample", "T": "same_labels(U)"}):
         assert not cited_as_it_is(accepts, claim, {"S": "sample", **vars}, table, S="S", T="T")
+    rows = "sample((0, 1), (1/2, 0, 2))"
+    for other, is_related in [
+        ("sample((1, 1), (1, 0, 2))", True),
+        ("sample((1, 1), (1, 1, 2))", False),
+        ("sample((1, 1), (1, 0, 3))", False),
+        ("sample((1, 1))", False),
+        ("sample((2, 1), (1, 0, 2))", False),
+    ]:
+        assert accepts("0 == 0", {}, [cite(S=rows, T=other)], lemmas=table) == is_related
 
 
 def test_a_lemma_is_checked_once_however_often_it_is_cited(accepts, monkeypatch):
@@ -255,3 +264,39 @@ def test_a_lemma_is_checked_once_however_often_it_is_cited(accepts, monkeypatch)
     monkeypatch.setattr(ProofChecker, "check", lambda s, goal, p: claims.append(goal.claim) or check(s, goal, p))
     assert accepts("y == y", Y, [cite(x=f"{k} + y**2") for k in range(1, 6)], lemmas=[POSITIVE])
     assert sum(claim.free == {"x"} for claim in claims) == 1
+
+
+@pytest.mark.parametrize("point", ["sin(sin(0))", "a*a + 1", "exp(a + 1)", "0"])
+def test_nested_limits_keep_their_variables_apart(accepts, point):
+    """Putting in m deepens the innermost body, whose variable may then get the same name as t."""
+    one = f"limit(limit(limit(s + 0*m, s, t), m, {point})/t, t, 0)"
+    assert accepts(f"{one} == 1", {"a": "reals"}, [])
+    assert not accepts(f"{one} == 0", {"a": "reals"}, [])
+
+
+def averages(*proof):
+    return {"rule": "averages", "averages": {"lemmas": [], "defined": []}, "proof": list(proof)}
+
+
+def test_a_vector_keeps_its_sort_inside_a_proof_about_samples(accepts):
+    one_entry, each = {"K": "integers [1, 1]", "x": "vector(K)"}, [{"rule": "lengths", "lengths": [[]]}]
+    assert accepts("x[0]**2 >= 0", one_entry, [averages(have("x[0]**2 >= 0", each), *KNOWN)])
+    assert not accepts(
+        "x[0]**2 >= 0", one_entry, [averages({"rule": "cases", "on": "x > 0", "holds": each, "fails": each})]
+    )
+
+
+def test_a_samples_name_that_is_taken_for_a_number_is_no_longer_a_sample(accepts):
+    change = {"rule": "change", "fact": "y*0 == 0", "variable": "y", "new": "S", "is": "y", "value": "1", "known": []}
+    mean = have("mean(v for v, l in S) >= 0", [{"rule": "lengths", "lengths": [[]]}])
+    assert not accepts(
+        "y*y >= 0", {"y": "[1, 1]", "S": "sample"}, [averages(change | {"inverse": [], "proof": []}, mean)]
+    )
+
+
+def test_using_a_long_hypothesis_counts_as_work(certificate, monkeypatch):
+    monkeypatch.setattr("verify.checker.certificate.MAX_WORK", 50_000)
+    where = {"f0(u)": "tanh(u)", **{f"f{k}(u)": f"f{k - 1}(u) + f{k - 1}(u)" for k in range(1, 10)}}
+    proof = [have("0*f9(y) == 0"), use(*["h"] * 200)]
+    with pytest.raises(verify.CertificateError, match="too much work"):
+        verify.check(certificate("proved", "y == y", Y, where=where, example={"y": "1"}, proof=proof))

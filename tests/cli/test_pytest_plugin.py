@@ -73,7 +73,7 @@ def test_the_option_says_which_verdicts_pass(run_pytest, weakest, failing):
         from verify.cli import pytest_items
         from verify.papers.claims.records import JobResult, Record
 
-        pytest_items.run = lambda job, settings: JobResult(
+        pytest_items.run = lambda job, settings, library: JobResult(
             Record(kind="claim", verdict=job.item.id.split("-")[-1], is_bad_input=job.item.id.startswith("bad"))
         )
         source = Source("Mine", [

@@ -33,6 +33,8 @@ def test_claim(job):
     if isinstance(job.item, verify.Claim):
         request = request_of(job.item, Settings())
         assert (committed.statement, committed.hints) == (request.statement, request.hints), STALE
+        lines = [step if isinstance(step, str) else step.request.statement["claim"] for step in request.steps]
+        assert [(step["claim"], step["verdict"]) for step in committed.steps] == [(c, "proved") for c in lines], STALE
         assert committed.has_certificate or committed.search["tried"] >= 100
     else:
         assert committed.verdict == "supported" or committed.is_not_reproduced, committed.reason
@@ -44,7 +46,7 @@ def test_the_search_still_finds_the_verdict(job):
 
 
 @pytest.mark.parametrize("id", ["eq-3-lower", "eq-3-upper", "eq-6-lower", "eq-6-upper", "eq-35", "eq-129-repair"])
-def test_a_proved_bound_keeps_its_survey(id):
+def test_a_proved_bound_is_still_tested_at_random(id):
     record = COMMITTED["paper", id]
     seeded = [row for row in record.search["families"] if row["family"] not in ("simplest", "climbing")]
     assert (record.verdict, record.has_figure) == ("proved", True)

@@ -6,7 +6,6 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -111,12 +110,11 @@ def test_a_thread_does_not_wait_for_anothers_job(tmp_path):
         while not second.exists():
             time.sleep(0.02)
 
-    waiting = threading.Thread(target=workers.run, args=(until_the_second_has_run, PATIENCE))
-    waiting.start()
-    assert eventually(first.exists)
-    assert workers.run(lambda: second.touch() or 7, PATIENCE) == 7
-    waiting.join()
-    assert not any(worker.failures for worker in workers._idle)
+    with ThreadPoolExecutor(1) as thread:
+        waiting = thread.submit(workers.run, until_the_second_has_run, PATIENCE)
+        assert eventually(first.exists)
+        assert workers.run(lambda: second.touch() or 7, PATIENCE) == 7
+        assert waiting.result() is None
 
 
 def test_a_timeout_says_what_was_tried_and_leaves_time_for_the_easy_links():

@@ -9,6 +9,7 @@ from verify import InputError
 from verify.papers.claims.records import Page, Record, SourceRecord
 from verify.papers.report.errata import Errata
 from verify.papers.report.folder import Folder
+from verify.papers.run.cached_jobs import explanation_of
 
 ITEMS = (
     'Claim("eq-1", "x <= x**2", UNIT, printed=r"x \\le x^2", repair="x**2 <= x", title="<b>*Squares*</b> | grow")',
@@ -79,6 +80,6 @@ def test_a_false_equation_that_is_a_theorems_whole_statement_is_a_result():
 
 def test_a_users_own_errata_are_not_overwritten(tmp_path):
     (tmp_path / "errata.md").write_text("mine")
-    Folder(tmp_path)
+    Folder(tmp_path, explanation_of)
     with pytest.raises(InputError, match="not written by calverify"):
-        Folder(tmp_path, errata=True)
+        Folder(tmp_path, explanation_of, errata=True)

@@ -11,6 +11,7 @@ from verify.checker.work import limited
 from verify.cli.console import result_text
 from verify.engine.arguments import make_request
 from verify.engine.decide import decide
+from verify.engine.jobs import random_test
 from verify.search.counterexamples import reference_metrics
 from verify.search.counterexamples.families import FAMILIES
 from verify.search.metric_evidence import evidence
@@ -23,8 +24,12 @@ def prove(claim, vars=SAMPLE, **options):
     return verify.prove(claim, vars, timeout=120, **options)
 
 
-def decided(claim, survey=False, seed=0, vars=SAMPLE, assume=()):
-    return decide(replace(make_request(claim, vars, assume, {}, {}, 10), effort="quick", seed=seed), survey)
+def quick_request(claim, seed=0, vars=SAMPLE, assume=()):
+    return replace(make_request(claim, vars, assume, {}, {}, 300), effort="quick", seed=seed)
+
+
+def decided(claim, **stated):
+    return decide(quick_request(claim, **stated))
 
 
 @pytest.mark.parametrize(
@@ -119,22 +124,26 @@ def test_a_kept_proof_costs_as_much_as_a_new_one():
     assert costs[0] == costs[1] > 0
 
 
-def test_a_proved_bound_is_surveyed_with_the_programs(monkeypatch):
+def test_a_proved_bound_is_tested_with_the_programs(monkeypatch):
     solved = []
     solve = reference_metrics._solved
     monkeypatch.setattr(reference_metrics, "_solved", lambda *given: solved.append(given) or solve(*given))
-    finding = decided("smce(S) <= sqrt(pgap(S))", survey=True)
-    search = finding.result.search
-    assert (finding.result.verdict, search["programs"]) == ("proved", ["smce", "pgap"])
+    test = random_test(quick_request("smce(S) <= sqrt(pgap(S))"), is_open=True)
+    search = test.search
+    assert (test.result, search["programs"]) == (None, ["smce", "pgap"])
     assert sum(row["tried"] for row in search["families"] if row["family"] in FAMILIES) >= 100
     assert sum(metric == "pgap" for metric, _ in solved) >= 100
     assert not any(row["violations"] for row in search["families"])
-    assert finding.figure.startswith(b"\x89PNG")
+    assert test.figure.startswith(b"\x89PNG")
 
 
-def test_a_survey_follows_the_seed():
-    first, again, other = (decided("mmce(S) <= brier(S)", True, seed).result.search for seed in (1, 1, 2))
+def test_random_testing_follows_the_seed():
+    first, again, other = (random_test(quick_request("mmce(S) <= brier(S)", seed), False).search for seed in (1, 1, 2))
     assert first == again != other
+
+
+def test_a_counterexample_that_random_testing_finds_goes_to_the_checker():
+    assert verify.check(random_test(quick_request("ece(S) <= 2*smce(S)"), is_open=True).result.certificate) == "refuted"
 
 
 def test_the_manuals_probability_statements():

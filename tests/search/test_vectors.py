@@ -95,3 +95,8 @@ def test_a_hinted_vector_is_checked():
 def test_a_vector_past_the_limit_is_refused_with_its_length():
     with pytest.raises(verify.InputError, match="1,000,000 entries"):
         result_of("max(p) > 0", "integers [1000000, oo)")
+
+
+def test_a_conditional_term_does_not_stop_the_search_for_general_facts():
+    claim = "sum(x)**2 <= K*sum(x[i]**2 for i in range(K)) + sum(1 if x[i] > 0 else 0 for i in range(K))**3"
+    assert verify.prove(claim, {"K": "integers [1, oo)", "x": "vector(K)"}, timeout=120)

@@ -37,6 +37,7 @@ from .algebra.terms import UNIT
 from .limits import limit
 from .outcomes import Undecided, Undefined
 from .region import Region
+from .work import spend
 
 if TYPE_CHECKING:
     from .finite.unrolling import Unroller
@@ -70,7 +71,8 @@ def evaluated_parts(tree: Node) -> Iterator[Call]:
 
 def necessary_conditions(tree: Node) -> Iterator[Node]:
     """Relations that are true wherever the tree is defined, such as x > 0 for log(x)."""
-    for part in evaluated_parts(tree):
+    for part in dict.fromkeys(evaluated_parts(tree)):
+        spend(1)
         function = FUNCTIONS.get(part.head)
         if function and function.definition:
             own = necessary_conditions(instantiate(function.definition, [Symbol("x"), Symbol("y")]))

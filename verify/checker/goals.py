@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..language.errors import TooLarge
+from ..language.expansion import NOT_VARIABLES
 from ..language.formulas import conjuncts
+from ..language.parser import is_name
 from ..language.statement import Statement
-from ..language.tree import RELATIONS, Call, Node, relations
+from ..language.tree import RELATIONS, Call, Node, relations, variables
 from .definedness import decide, necessary_conditions, resolve
-from .outcomes import Undecided, Undefined
+from .outcomes import CertificateError, Undecided, Undefined
 from .region import Region
+from .work import spend
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Goal:
         """With a hypothesis that is defined and true on the whole region. What resolves of it becomes a fact too."""
         region = replace(self.region, hypotheses={**self.region.hypotheses, name: formula})
         stated = conjuncts(formula)
+        spend(formula.size if isinstance(formula, Call) else 0)
         for part in (*necessary_conditions(formula), *stated):
             with suppress(Undecided, Undefined, TooLarge):
                 fact = resolve(part, region)
@@ -83,3 +88,13 @@ class Reduction:
     rest: Goal | None = None
     statement: Statement | None = None  # in which the subgoals' proofs are read, if it is another
     detail: Any = None  # what else an explanation needs, such as the theorems of premises that the rule has checked
+
+
+def require_new(name: str, declared: Collection[str], goal: Goal) -> None:
+    """That a rule may bring in a variable of this name."""
+    region = goal.region
+    trees = (goal.claim, *goal.guards, *region.facts, *region.values.values(), *region.hypotheses.values())
+    if name in NOT_VARIABLES.union(declared, region.integers, region.values, *map(variables, trees)) or not is_name(
+        name
+    ):
+        raise CertificateError(f"{name[:40]!r} is not a new variable")

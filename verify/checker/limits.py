@@ -6,6 +6,7 @@ point of the region, for all small enough t.
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -22,11 +23,11 @@ from ..language.tree import (
     Call,
     Node,
     Symbol,
+    body_at,
     call,
     difference,
     number,
     rational_value,
-    substitute,
     variables,
 )
 from .algebra.derivative import derivative
@@ -46,12 +47,14 @@ Factors = list[tuple[Node, Fraction]]
 
 def limit(node: Call, resolve: Resolve, region: Region) -> Node:
     """A resolved tree for a finite limit. Raises Undefined if the body is undefined near the point."""
-    body, t, point = node.args
-    name = min(variables(t))
+    # The binder's own name may also be that of a variable outside its scope, as in its point.
+    taken = node.free.union(*map(variables, (*region.facts, *region.values.values())))
+    name = next(name for serial in itertools.count() if (name := f"#limit{serial}") not in taken)
+    t, point = Symbol(name), node.args[2]
 
     def along(path: Node) -> Node:
         approach = _Approach(name, resolve, region)
-        value = approach.of(resolve(substitute(body, {name: path}), approach.near))
+        value = approach.of(resolve(body_at(node, path), approach.near))
         if value in _INFINITE:
             raise Undecided("the limit is not a real number")
         return value

@@ -16,6 +16,7 @@ from flint import arb, fmpq, fmpz
 
 from ...language.functions import FUNCTIONS, instantiate
 from ...language.tree import POWERS, Call, Node, Number, bit_length
+from ..outcomes import Undecided
 from ..work import remembered, spend
 from .precision import working_at
 
@@ -290,7 +291,9 @@ def _power(base: Interval, exponent: Interval, bits: int) -> Interval:
 
 
 def _primitive(name: str, argument: Interval, bits: int) -> Interval:
-    function = FUNCTIONS[name]
+    function = FUNCTIONS.get(name)
+    if function is None or function.definition:
+        raise Undecided(f"{name} has no enclosure until it is resolved")
     if function.shape == "magnitude":
         return abs(argument)
     if function.shape == "whole":

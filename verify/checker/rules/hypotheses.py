@@ -7,15 +7,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...language.domains import Range, Vectors
-from ...language.expansion import NOT_VARIABLES
 from ...language.formulas import conjuncts, has_value
-from ...language.parser import is_name
 from ...language.printing import to_text
 from ...language.statement import Statement
-from ...language.tree import Call, Node, Symbol, is_whole, map_arguments, relations, variables
+from ...language.tree import Call, Node, Symbol, is_whole, map_arguments, relations
 from ..definedness import decide, evaluated_parts, necessary_conditions
 from ..fields import Step, field, short_field
-from ..goals import Goal, Reduction
+from ..goals import Goal, Reduction, require_new
 from ..outcomes import CertificateError
 from ..region import MAX_FACTS, Region
 from ..work import spend
@@ -59,6 +57,7 @@ def using(goal: Goal, names: Sequence[object]) -> Goal:
         if not (isinstance(name, str) and name in goal.region.hypotheses):
             raise CertificateError(f"no hypothesis here has the name {name!r:.40}")
         formula = goal.region.hypotheses[name]
+        spend(formula.size if isinstance(formula, Call) else 0)
         guards += [*necessary_conditions(formula), *conjuncts(formula)]
     return replace(goal, guards=(*dict.fromkeys(guards), *goal.guards))
 
@@ -70,6 +69,7 @@ def known(_checker: ProofChecker, _step: Step, goal: Goal) -> Reduction:
 
 
 def is_known(goal: Goal) -> bool:
+    spend(len(goal.region.hypotheses))
     stated = {part for formula in goal.region.hypotheses.values() for part in conjuncts(formula)}
     return not goal.guards and all(part in stated or decide(part, goal.region) for part in conjuncts(goal.claim))
 
@@ -96,11 +96,8 @@ def defined_terms(statement: Statement, region: Region) -> dict[str, Call]:
 def generalized(statement: Statement, goal: Goal, terms: Mapping[str, Call]) -> tuple[Statement, Goal]:
     """With a new variable in place of each term."""
     region = goal.region
-    trees = (goal.claim, *goal.guards, *region.facts, *region.values.values(), *region.hypotheses.values())
-    taken = region.integers.union(statement.domains, statement.scope.definitions, region.values, *map(variables, trees))
     for name in terms:
-        if name in taken or name in NOT_VARIABLES or not is_name(name):
-            raise CertificateError(f"{name[:40]!r} is not a new variable")
+        require_new(name, {*statement.domains, *statement.scope.definitions}, goal)
     unknowns = {term: Symbol(name) for name, term in terms.items()}
 
     def general(tree: Node) -> Node:

@@ -69,13 +69,21 @@ def _of_sample(
     if domain.parent:
         parent = values[domain.parent]
         is_related = isinstance(parent, Symbol) and own == Samples(domain.kind, parent.name)
-        return [] if is_related or value == parent else None
+        if is_related or value == parent:
+            return []
+        rows, parents = _rows(value), _rows(parent)
+        is_alike = domain.kind == "same_labels" and rows and [row[1:] for row in rows] == [row[1:] for row in parents]
+        return [has_value(Call("size", (value,)))] if is_alike else None
     if isinstance(own, Samples):
         return [] if domain.kind in ("sample", own.kind) else None
-    if not (isinstance(value, Call) and value.head == "sample"):
-        return None
-    rows = [row.args for row in value.args if isinstance(row, Call)]
-    if not all(is_whole(weight, region.integers) for _, _, weight in rows):
+    rows = _rows(value)
+    if not rows or not all(is_whole(weight, region.integers) for _, _, weight in rows):
         return None
     inside = [Call("<", pair) for v, _, _ in rows for pair in ((ZERO, v), (v, ONE))]
     return [has_value(Call("size", (value,))), *(inside if domain.kind == "interior_sample" else [])]
+
+
+def _rows(sample: Node) -> list[tuple[Node, ...]]:
+    if not (isinstance(sample, Call) and sample.head == "sample"):
+        return []
+    return [row.args for row in sample.args if isinstance(row, Call)]

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...language.parser import is_name
 from ...language.printing import to_text
 from ...language.tree import (
     RELATIONS,
@@ -26,7 +25,7 @@ from ..arithmetic.intervals import Interval, enclose_operation
 from ..arithmetic.taylor import ORDERS
 from ..definedness import decide
 from ..fields import Step, field, short_field
-from ..goals import Goal, Subgoals
+from ..goals import Goal, Subgoals, require_new
 from ..outcomes import CertificateError
 from ..region import BITS, MAX_FACTS, Region
 from .boxes import Boxes
@@ -143,10 +142,8 @@ def _substitute(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
 def _change(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
     region, new = goal.region, field(step, "new", str)
     name, meaning = checker.variable(step, region), checker.number(step, "is", region)
-    if new in checker.declared or new in region.values or new in region.integers or not is_name(new):
-        raise CertificateError(f"{new[:40]!r} is not a new variable")
-    _require_free_of(new, Symbol(name), meaning, goal.claim, *goal.guards, *region.facts, *region.values.values())
-    _require_free_of(new, *region.hypotheses.values())
+    require_new(new, {*checker.declared, *checker.statement.scope.definitions}, goal)
+    _require_free_of(new, Symbol(name), meaning)
     checker.declare(new)
     wider = region.forgetting(name)
     known: list[Call] = []

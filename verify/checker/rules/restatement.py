@@ -24,8 +24,11 @@ def real_statement(
 ) -> Statement:
     """In these variables, of which only the kind counts: the guards hold their ranges."""
     kinds = {name: Range(whole=d.whole) if isinstance(d, Range) else d for name, d in domains.items()}
-    integers = frozenset(name for name, kind in kinds.items() if isinstance(kind, Range) and kind.whole)
-    scope = Scope(integers=integers, samples=statement.scope.samples)
+    scope = Scope(
+        integers=frozenset(name for name, kind in kinds.items() if isinstance(kind, Range) and kind.whole),
+        samples=frozenset(name for name, kind in kinds.items() if isinstance(kind, Samples)),
+        vectors={name: kind.length for name, kind in kinds.items() if isinstance(kind, Vectors)},
+    )
     return replace(statement, claim=claim, domains=kinds, assumptions=tuple(guards), scope=scope)
 
 
@@ -48,9 +51,4 @@ def restated(statement: Statement, goal: Goal) -> Statement:
     ordered = (*(name for name in statement.domains if name in used), *sorted(filter(is_name, used)))
     kinds = {name: statement.domains.get(name, Range()) for name in ordered}
     domains = {name: Range(whole=name in region.integers) if isinstance(d, Range) else d for name, d in kinds.items()}
-    scope = Scope(
-        integers=region.integers & used,
-        samples=frozenset(name for name, domain in domains.items() if isinstance(domain, Samples)),
-        vectors={name: domain.length for name, domain in domains.items() if isinstance(domain, Vectors)},
-    )
-    return replace(statement, claim=goal.claim, domains=domains, assumptions=guards, scope=scope)
+    return real_statement(statement, domains, goal.claim, guards)

@@ -145,7 +145,8 @@ class AbstractProver:
         trees = [goal.claim, *goal.guards, *(goal.region.hypotheses[name] for name in every)]
         own, spoken = theories(statement, goal.claim, *goal.guards), theories(statement, *trees)
         yield self._within(None, context, every, steps, may_define=False)
-        for names in (every, [name for name in every if name.startswith(ASSUMPTION)], []) if len(own) < 2 else ():
+        alike = [name for name in every if set(theories(statement, goal.region.hypotheses[name])) <= set(own)]
+        for names in (alike, every, [name for name in alike if name.startswith(ASSUMPTION)], []) if not own[1:] else ():
             yield self._within(next(iter(own), None), context, names, steps)
         yield self._part_by_part(context, steps)
         guessed = context

@@ -1,10 +1,12 @@
 """Facts that the sums of a statement obey whatever it claims: linear identities, Cauchy-Schwarz, and chords."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations, permutations
 
-from ...checker.interface.proofs import Step
+from ...checker.interface.proofs import Step, resolve
 from ...checker.interface.vectors import Termwise
+from ...checker.outcomes import Undecided
 from ...language.tree import MAXIMUM, MINIMUM, ONE, ZERO, Call, Node, Symbol, call, difference, number
 from .multipliers import Weights, coefficients, sum_step, tidied
 
@@ -20,7 +22,10 @@ def general_facts(state: Termwise) -> Iterator[Step]:
 
 
 def _cauchy_schwarz(state: Termwise) -> Iterator[Step]:
-    sums = state.sums
+    sums = {}
+    for name, (term, total) in state.sums.items():
+        with suppress(Undecided):
+            sums[name] = resolve(term, state.region), total
     for a, b in combinations(sums, 2):
         for c in (name for name in sums if name not in (a, b)):
             if state.region.is_zero(difference(call("*", sums[a][0], sums[b][0]), call("**", sums[c][0], number(2)))):

@@ -1,0 +1,68 @@
+"""Switches each tactic off in turn, and looks for a statement that is then no longer proved. Exits 1 if one has none.
+
+The statements are those of the other benchmarks and the bundled claims. Arguments name further files of rows with
+`id`, `claim`, `vars` and `assume`. Budgets count steps, so the outcome does not depend on the machine.
+"""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import verify
+from verify.engine.arguments import make_request
+from verify.engine.proving import find
+from verify.engine.request import Request
+from verify.papers.claims.loading import load
+from verify.papers.run.running import Settings, request_of, select
+from verify.search.reals.prover import TACTICS
+
+HERE = Path(__file__).parent
+FILES = [
+    HERE.parent / "tests/data/real-statements.jsonl",
+    *sorted((HERE / "data").glob("real-*.jsonl")),
+    *sorted((HERE / "data").glob("sample-*.jsonl")),
+    HERE / "data/own-objects.jsonl",
+]
+NAMES = [*(tactic.__name__ for tactic in TACTICS), "squared_as_written", "by_contradiction"]
+BACKSTOP = 120  # seconds; the budget is that of `prove` with its default timeout
+
+
+def requests(files: list[Path]) -> Iterator[tuple[str, Request]]:
+    for row in (json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()):
+        if row.get("truth", True) is True:
+            stated = row.get("claim") or row["lemma"], row["vars"], row.get("assume"), row.get("where")
+            try:
+                yield row["id"], replace(make_request(*stated, None, BACKSTOP), effort="quick")
+            except verify.InputError:  # an outside row may be beyond the language
+                continue
+    for job in select(load([])):
+        if isinstance(job.item, verify.Claim) and job.item.expect in (None, "proved"):
+            yield job.item.id, request_of(job.item, Settings())
+
+
+def main() -> int:
+    helped: dict[str, list[tuple[float, str, Request]]] = {name: [] for name in NAMES}
+    totals: dict[str, Counter[str]] = {name: Counter() for name in NAMES}
+    for id, request in requests([*FILES, *map(Path, sys.argv[1:])]):
+        finding = find(replace(request, is_traced=True))
+        for tally in (tally for tally in finding.trace if tally.tactic in totals):
+            totals[tally.tactic].update(calls=tally.calls, successes=tally.successes, work=tally.work)
+            # Where a tactic never succeeds, switching it off only saves work.
+            if finding.result and tally.successes:
+                helped[tally.tactic].append((sum(each.work for each in finding.trace), id, request))
+    idle = []
+    for name in NAMES:
+        hardest_first = sorted(helped[name], key=lambda row: -row[0])
+        lost = (id for _, id, request in hardest_first if not find(replace(request, without=(name,))).result)
+        needed_by = next(lost, None)
+        idle += [] if needed_by else [name]
+        counts = ", ".join(f"{totals[name][key]:,.0f} {key}" for key in ("calls", "successes", "work"))
+        print(f"{name:24} {counts}; " + (f"needed by {needed_by}" if needed_by else "WINS NOTHING"), flush=True)
+    return bool(idle)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
