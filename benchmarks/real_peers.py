@@ -9,8 +9,9 @@ import z3
 
 from verify import InputError
 from verify.language.functions import FUNCTIONS, instantiate
+from verify.language.heads import POWERS, RELATIONS
 from verify.language.statement import Statement, read_statement
-from verify.language.tree import POWERS, RELATIONS, Node, Number, Symbol, rational_value
+from verify.language.tree import Node, Number, Symbol, rational_value
 from verify.notation.sympy_bridge import to_sympy
 
 

@@ -20,6 +20,8 @@ from verify.language.tree import number
 from verify.numeric.balls import NoEstimate
 from verify.numeric.estimates import Estimates
 
+pytestmark = pytest.mark.slow
+
 _FORMS = [
     *("({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "abs({})*({})", "({})**2 - ({})**3"),
     *("exp({}/2) + ({})", "log(({})**2) - ({})", "sqrt(({})**2*abs({}))", "sin({}) + cos({} + pi/2)"),

@@ -11,6 +11,8 @@ from verify.checker.rules.lemmas import read_stated
 from verify.checker.rules.samples.averages import Averaging
 from verify.search.reals.prover import ProofSearch
 
+pytestmark = pytest.mark.slow
+
 S = {"S": "sample"}
 INTERIOR = {"S": "interior_sample"}
 REPLACED = S | {"T": "replace_one(S)"}

@@ -10,9 +10,9 @@ import pytest
 from sympy.utilities.iterables import multiset_partitions
 
 from verify.checker.definedness import resolve
+from verify.language.binding import substitute
 from verify.language.samples import Row, Sample
 from verify.language.statement import read_statement
-from verify.language.tree import substitute
 from verify.metrics._programs import PROGRAMS
 from verify.search.metric_evidence.evidence import recording
 

@@ -6,6 +6,8 @@ from verify.engine.proving import prove
 from verify.papers.claims.loading import load
 from verify.papers.run.running import select
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_new_file_works(cli, tmp_path):
     assert cli("new", "drafts/my paper.py", "--json").json["file"].endswith("my paper.py")

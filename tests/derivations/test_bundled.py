@@ -15,6 +15,8 @@ from verify.papers.report.pages import index_page
 from verify.papers.report.results import read_results
 from verify.papers.run.running import Settings, described, request_of, run, select
 
+pytestmark = pytest.mark.slow
+
 REPORTS = Path(__file__).parents[2] / "reports"
 SOURCES = read_results(REPORTS / "results.json")
 COMMITTED = {(source.id, record.id): record for source in SOURCES for _, record in source.checked()}

@@ -17,6 +17,8 @@ from verify.search.certifier import Certifier
 from verify.search.counterexamples.falsifier import Falsifier
 from verify.search.counterexamples.vectors import VectorFalsifier
 
+pytestmark = pytest.mark.slow
+
 FILES = certificate_files(Path(__file__).parents[2] / "reports")
 # One in eight, chosen by name, so that the choice stays as it is when a claim is added.
 CHOSEN = {file.name: read_certificate(file) for file in FILES if crc32(file.name.encode()) % 8 == 0}

@@ -13,6 +13,8 @@ from verify.derivations.paper.training.data import SECTOR_ANGLE, SECTOR_RADIUS, 
 from verify.derivations.paper.training.panels import Panel
 from verify.derivations.paper.training.sweeps import GRADIENT, TRAIN, curve
 
+pytestmark = pytest.mark.slow
+
 SEED = (0, 0)
 
 

@@ -10,6 +10,8 @@ from verify.engine.arguments import make_request
 from verify.engine.decide import decide
 from verify.engine.request import DEFAULT_TIMEOUT
 
+pytestmark = pytest.mark.slow
+
 PAGE = (Path(__file__).parents[2] / "docs" / "own-metrics.md").read_text(encoding="utf-8")
 PREAMBLE, *EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 

@@ -22,6 +22,8 @@ from verify.engine import proving
 from verify.engine.worker import Workers
 from verify.metrics import _programs
 
+pytestmark = pytest.mark.slow
+
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs process groups and file locks")
 PATIENCE = 120  # seconds; only a failing test waits that long
 SLOW = "iterate(s + sin(s + t) for s, t in steps(x, 90000)) <= 10**6"
@@ -153,7 +155,7 @@ def test_a_full_disk_names_the_file(monkeypatch, capsys, tmp_path):
 
 
 def test_a_lack_of_memory_is_one_line(monkeypatch, capsys):
-    monkeypatch.setattr(proving, "prove", failing(MemoryError()))
+    monkeypatch.setattr(proving, "answer", failing(MemoryError()))
     assert ended(monkeypatch, capsys, "prove", "1 > 0") == (2, "error: there is not enough memory for this input\n")
 
 
@@ -161,3 +163,15 @@ def test_a_status_that_cvxpy_does_not_know_leaves_a_program_unsolved(monkeypatch
     monkeypatch.setattr(cvxpy.Problem, "solve", failing(ValueError("Cannot unpack invalid solution")))
     with pytest.raises(_programs.Unsolved):
         _programs._solve(cvxpy.Problem(cvxpy.Minimize(0)), [{}])
+
+
+def test_the_callers_process_loads_no_prover():
+    script = """import sys, verify
+from verify.cli.console import result_text
+cited = verify.Claim("tangent", "exp(x) >= 1 + x")
+result = verify.prove("exp(x) > x", hints={"anchor": {"x": "0"}}, steps=[cited, "x + 1 > x"], timeout=120)
+assert "Use the lemma tangent" in result_text(result)
+print(*sys.modules)"""
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    searches = {name.split(".")[2] for name in modules if name.startswith("verify.search.")}
+    assert searches <= {"hints", "outline"}

@@ -9,6 +9,8 @@ import sympy as sp
 
 import verify
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_result_repeats_how_the_claim_was_read():
     result = verify.prove("f(x)^2>=0", where={"f(t)": "t-1"})

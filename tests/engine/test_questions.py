@@ -12,6 +12,8 @@ from verify.language.tree import number
 from verify.numeric.balls import NoValue
 from verify.numeric.estimates import Estimates
 
+pytestmark = pytest.mark.slow
+
 HUBER = "x**2/2 if abs(x) <= 1 else abs(x) - 1/2"
 POSITIVE = {"x": "(0, oo)"}
 

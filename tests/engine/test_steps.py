@@ -8,6 +8,8 @@ import verify
 from verify import Claim, lemmas
 from verify.engine import dispatch
 
+pytestmark = pytest.mark.slow
+
 SAMPLE = {"S": "sample"}
 VECTOR = {"K": "integers [1, oo)", "x": "vector(K)"}
 SQUARES = "sum(x[i]**2 for i in range(K))"

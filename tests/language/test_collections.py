@@ -1,10 +1,11 @@
 import pytest
 
 from verify import InputError
+from verify.language.binding import substitute
 from verify.language.parser import parse
 from verify.language.printing import to_text
 from verify.language.statement import read_statement
-from verify.language.tree import Symbol, substitute
+from verify.language.tree import Symbol
 from verify.notation.latex import to_latex
 
 VARS = {"S": "sample", "K": "integers [1, oo)", "z": "vector(K)", "p": "simplex(K)", "i": "reals", "x": "reals"}

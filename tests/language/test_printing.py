@@ -18,6 +18,8 @@ from verify.notation.latex import to_latex
 from verify.numeric.balls import NoEstimate
 from verify.numeric.estimates import Estimates
 
+pytestmark = pytest.mark.slow
+
 NUMBERS = ["1", "2", "-2", "1/2", "0.5", "1e-3"]
 REAL_FORMS = [
     *(f"({{}}) {operator} ({{}})" for operator in ("+", "-", "*", "*", "/", "**")),

@@ -12,6 +12,8 @@ from sklearn.utils.estimator_checks import check_estimator
 import verify
 from verify.learners import KernelBoostingClassifier, L1BoostingClassifier, TwoLayerNetworkClassifier
 
+pytestmark = pytest.mark.slow
+
 LEARNERS = [
     L1BoostingClassifier(10),
     L1BoostingClassifier(10, max_depth=1, oracle="exact"),

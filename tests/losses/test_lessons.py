@@ -15,6 +15,8 @@ from verify.derivations.lessons import LESSONS
 
 import verify
 
+pytestmark = pytest.mark.slow
+
 BUNDLED = Path(__file__).parents[2] / "reports" / "lessons"
 
 

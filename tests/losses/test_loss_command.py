@@ -5,6 +5,8 @@ import pytest
 
 from verify.cli.main import main
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def loss(tmp_path, monkeypatch, capsys):

@@ -7,6 +7,8 @@ import pytest
 
 import verify
 
+pytestmark = pytest.mark.slow
+
 PAGE = (Path(__file__).parents[2] / "docs" / "losses.md").read_text(encoding="utf-8")
 
 

@@ -8,6 +8,8 @@ import verify
 from verify.losses.proposals import candidates
 from verify.losses.theory import prover
 
+pytestmark = pytest.mark.slow
+
 eps, eta, B = sp.symbols("eps eta B")
 derive = cache(verify.margin_loss)
 HINGE = "max(0, 1 - u)"

@@ -12,6 +12,8 @@ from verify.losses.formulas import estimate
 from verify.losses.proposals.curves import curve
 from verify.numeric.balls import NoValue
 
+pytestmark = pytest.mark.slow
+
 margin, scoring = cache(verify.margin_loss), cache(verify.scoring_rule)
 HINGE, STEP = "max(0, 1 - u)", "(1 - y) if p >= 1/2 else y"
 SCORES = np.arange(-6_000, 6_001) / 1_000

@@ -4,6 +4,8 @@ import sympy as sp
 import verify
 from verify.losses.theory.dual_bounds import on_random_samples
 
+pytestmark = pytest.mark.slow
+
 p, s, eta = sp.symbols("p s eta")
 
 

@@ -16,6 +16,8 @@ from verify.measure.bounds import bounds_on
 from verify.measure.measurement import MAX_DISTINCT
 from verify.measure.options import Options
 
+pytestmark = pytest.mark.slow
+
 DATA = Path(__file__).parents[1] / "data"
 CASES = [json.loads(line) for line in (DATA / "prediction-files.jsonl").read_text(encoding="utf-8").splitlines()]
 

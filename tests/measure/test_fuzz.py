@@ -16,6 +16,8 @@ from verify.language.errors import InputError
 from verify.measure.options import Options
 from verify.measure.reader.predictions import read_predictions
 
+pytestmark = pytest.mark.slow
+
 ROWS = [["p", "y", "w"], [0.2, 0, 1], [0.7, 1, 2], [0.9, 1, 3], [0.4, 0, 1]]
 ODD_CELLS = [
     *(

@@ -7,6 +7,8 @@ from scipy.stats import binom
 from verify import metrics
 from verify.measure.uncertainty import uncertainty
 
+pytestmark = pytest.mark.slow
+
 GRID = np.linspace(0.02, 0.98, 25)
 MODELS = {  # the predictions, and the true chance of the label 1 at each
     "calibrated": (GRID, GRID),

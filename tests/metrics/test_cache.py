@@ -10,6 +10,8 @@ import pytest
 
 import verify
 
+pytestmark = pytest.mark.slow
+
 # One small kernel stands for all, since they share one decorator.
 SCRIPT = """
 import numpy

@@ -6,9 +6,9 @@ import pytest
 
 from verify import InputError, metrics
 from verify.checker.definedness import resolve
+from verify.language.binding import substitute
 from verify.language.samples import Row, Sample
 from verify.language.statement import read_statement
-from verify.language.tree import substitute
 from verify.search.metric_evidence.evidence import recording
 
 CLASSES = ("lipschitz(2, 1/2)", "bounded(1)", "monotone(1)", "intervals()")

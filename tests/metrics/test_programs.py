@@ -13,6 +13,8 @@ from verify.metrics._programs import PROGRAMS, Unsolved
 from verify.search.counterexamples.families import FAMILIES
 from verify.search.metric_evidence.evidence import recording
 
+pytestmark = pytest.mark.slow
+
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "data/metric-values.jsonl").read_text().splitlines()]
 
 

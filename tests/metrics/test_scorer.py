@@ -9,6 +9,8 @@ from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 
 from verify import InputError, metrics
 
+pytestmark = pytest.mark.slow
+
 X, Y = make_classification(300, 5, random_state=0)
 FOLDS = KFold(3)
 

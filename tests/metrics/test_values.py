@@ -19,6 +19,8 @@ from verify.language.tree import Call, Number
 from verify.metrics._programs import PROGRAMS
 from verify.search.metric_evidence.evidence import recording
 
+pytestmark = pytest.mark.slow
+
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "data/metric-values.jsonl").read_text().splitlines()]
 NAMES = (*PROGRAMS, "ece", "binned_ece", "mmce", "lower_dce", "dce", "int_ce", "brier", "log_loss")
 PREDICTIONS = {

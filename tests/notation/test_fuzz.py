@@ -12,6 +12,8 @@ from verify import InputError
 from verify.language.statement import read_statement
 from verify.notation.reader.translation import plain_statement
 
+pytestmark = pytest.mark.slow
+
 PLAIN = [
     "0 <= (x**2 if x > 1e-3 else -x/2) < exp(abs(x)) + f(x) or diff(x^3, x) != limit(1/t, t, oo)",
     "sum(p[i]*log(p[i]) for i in range(1, K) if i > 0) <= max(softmax([t for t in p])) + logsumexp((1, 2))",

@@ -1,5 +1,6 @@
 """Each untrusted evaluator against the checker's, on every function of the table and every operator."""
 
+import math
 from fractions import Fraction
 from itertools import product
 
@@ -12,9 +13,10 @@ from verify.checker.arithmetic.precision import working_at
 from verify.checker.definedness import constant
 from verify.checker.outcomes import Undecided, Undefined
 from verify.checker.region import Region
-from verify.language.functions import FUNCTIONS
+from verify.language.binding import substitute
+from verify.language.functions import FUNCTIONS, Function
 from verify.language.statement import read_statement
-from verify.language.tree import number, substitute
+from verify.language.tree import number
 from verify.metrics._formulas import float_value
 from verify.numeric.balls import BallEvaluator, NoValue, operation
 from verify.numeric.draws import Draws
@@ -83,3 +85,14 @@ def test_a_function_on_a_column_of_points(name):
 )
 def test_a_rounded_value_has_no_trailing_zeros(formula, text):
     assert rounded_text(Estimates({}).value(tree_of(formula))) == text
+
+
+def test_a_new_function_needs_one_declaration(monkeypatch):
+    slope = "2*exp(-x**2)/sqrt(pi)"
+    declared = Function(r"\mathrm{erf}(#1)", domain="x > -1", derivative=slope, shape="increasing", ends=("-1", "1"))
+    monkeypatch.setitem(FUNCTIONS, "erf", declared)
+    test_the_value_and_the_domain_are_the_checkers("erf(x)")
+    test_a_function_on_a_column_of_points("erf")
+    assert by_the_checker(tree_of("sum(erf(k) for k in range(3))"), {}) == pytest.approx(math.erf(1) + math.erf(2))
+    assert np.isnan(by_the_checker(tree_of("sum(erf(-k) for k in range(3))"), {}))
+    assert by_the_checker(tree_of("diff(erf(x), x)"), {"x": 0}) == pytest.approx(2 / math.sqrt(math.pi))

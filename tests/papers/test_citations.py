@@ -1,10 +1,14 @@
 """Claims of one run that cite each other."""
 
+import pytest
+
 import verify
 from verify.engine import dispatch
 from verify.papers.claims.loading import Loaded
 from verify.papers.run.pool import results
 from verify.papers.run.running import Settings, select
+
+pytestmark = pytest.mark.slow
 
 BASE = 'base = Claim("base", "exp(x) >= 1 + x")\nfalse = Claim("false", "exp(x) >= 2*x + 1", expect="refuted")'
 

@@ -11,6 +11,8 @@ from verify.papers.report.errata import Errata
 from verify.papers.report.folder import Folder
 from verify.papers.run.cached_jobs import explanation_of
 
+pytestmark = pytest.mark.slow
+
 ITEMS = (
     'Claim("eq-1", "x <= x**2", UNIT, printed=r"x \\le x^2", repair="x**2 <= x", title="<b>*Squares*</b> | grow")',
     'Claim("lemma-1", "x**3 <= x", UNIT, uses=["eq-1"])',

@@ -10,6 +10,8 @@ from markdown_it import MarkdownIt
 
 from verify.documents.markdown import prose, text
 
+pytestmark = pytest.mark.slow
+
 TRUE = 'Claim("lemma-2", "1 + x <= exp(x)", argued="A link.", hints={"anchor": {"x": "0"}})'
 FALSE = 'Claim("eq-7", "x**2 <= x", vars={"x": "[0, 2]"}, expect="refuted", repair="x**2 <= 2*x", printed="x^2")'
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

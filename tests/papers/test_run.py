@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 TRUE = 'Claim("lemma-2", "1 + x <= exp(x)")'
 FALSE = 'Claim("eq-7", "x**2 <= x", vars={"x": "[0, 2]"}, expect="refuted", repair="x**2 <= 2*x")'
 

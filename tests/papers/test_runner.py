@@ -10,6 +10,8 @@ import pytest
 
 from verify.papers.run import cache
 
+pytestmark = pytest.mark.slow
+
 # Each run of the experiment leaves a line in a file.
 COUNTED = """
 def counted(seed, effort):

@@ -6,6 +6,8 @@ import pytest
 
 import verify
 
+pytestmark = pytest.mark.slow
+
 SOURCE = """
 from verify import *
 UNIT = {"x": "[0, 1]"}

@@ -10,6 +10,8 @@ import pytest
 
 import verify
 
+pytestmark = pytest.mark.slow
+
 RELEASED = json.loads((Path(__file__).parents[1] / "data/version-1-surface/surface.json").read_text(encoding="utf-8"))
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 

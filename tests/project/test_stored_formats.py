@@ -10,6 +10,8 @@ import pytest
 import verify
 from verify.papers.report.results import read_results
 
+pytestmark = pytest.mark.slow
+
 DATA = Path(__file__).parents[1] / "data"
 STORED = sorted(file.parent for file in DATA.glob("version-*/claims.py"))
 CERTIFICATES = {

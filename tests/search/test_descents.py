@@ -8,6 +8,8 @@ import verify
 from verify.language.printing import to_text
 from verify.numeric.closed_forms import closed_forms
 
+pytestmark = pytest.mark.slow
+
 POSITIVE = "(0, oo)"
 
 

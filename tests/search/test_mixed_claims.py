@@ -4,6 +4,8 @@ import pytest
 
 import verify
 
+pytestmark = pytest.mark.slow
+
 VARS = {
     "S": "sample",
     "T": "sample",

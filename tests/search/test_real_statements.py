@@ -13,6 +13,8 @@ from verify.engine.decide import decide
 from verify.language.statement import read_statement
 from verify.search.reals.prover import ProofSearch
 
+pytestmark = pytest.mark.slow
+
 FILE = Path(__file__).parents[1] / "data/real-statements.jsonl"
 FALSE_ROWS = [row for row in map(json.loads, FILE.read_text().splitlines()) if row["truth"] is not True]
 UNIT = {"p": "(0, 1)", "q": "(0, 1)"}

@@ -17,6 +17,8 @@ from verify.search.counterexamples.families import FAMILIES
 from verify.search.metric_evidence import evidence
 from verify.search.samples.premises import real_proof
 
+pytestmark = pytest.mark.slow
+
 SAMPLE = {"S": "sample"}
 
 

@@ -11,6 +11,8 @@ from verify.engine.progress import report_interim
 from verify.engine.proving import find
 from verify.engine.worker import Worker, WorkFailed
 
+pytestmark = pytest.mark.slow
+
 REQUEST = make_request("x**2 + y**2 >= x*y + x + y - 1", {}, [], {}, {}, 120)
 
 

@@ -8,6 +8,8 @@ from verify.engine.arguments import make_request
 from verify.engine.decide import decide
 from verify.engine.request import DEFAULT_TIMEOUT
 
+pytestmark = pytest.mark.slow
+
 DOMAINS = {"p": "simplex(K)", "q": "simplex(K)", "z": "vector(K)", "w": "vector(K)", "j": "integers [0, K)"}
 WHERE = {
     "kl(a, b)": "sum(a[i]*log(a[i]/b[i]) for i in range(K))",

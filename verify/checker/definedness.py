@@ -10,27 +10,11 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ..language.binding import substitute
 from ..language.formulas import enumerates
 from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
-from ..language.tree import (
-    BINDERS,
-    ENTRY,
-    GENERATORS,
-    LOCAL_OPERATORS,
-    ONE,
-    POWERS,
-    RELATIONS,
-    ZERO,
-    Call,
-    Node,
-    Number,
-    Symbol,
-    call,
-    is_whole,
-    rational_value,
-    relations,
-    substitute,
-)
+from ..language.heads import BINDERS, ENTRY, GENERATORS, LOCAL_OPERATORS, POWERS, RELATIONS
+from ..language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, is_whole, rational_value, relations
 from .algebra.derivative import unfold_derivative
 from .algebra.normal_form import expanded
 from .algebra.terms import UNIT

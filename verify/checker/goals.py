@@ -10,9 +10,10 @@ from typing import Any
 from ..language.errors import TooLarge
 from ..language.expansion import NOT_VARIABLES
 from ..language.formulas import conjuncts
+from ..language.heads import RELATIONS
 from ..language.parser import is_name
 from ..language.statement import Statement
-from ..language.tree import RELATIONS, Call, Node, relations, variables
+from ..language.tree import Call, Node, relations, variables
 from .definedness import decide, necessary_conditions, resolve
 from .outcomes import CertificateError, Undecided, Undefined
 from .region import Region

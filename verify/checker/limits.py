@@ -13,17 +13,17 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
 from fractions import Fraction
 
+from ..language.binding import body_at
 from ..language.functions import FUNCTIONS, instantiate
+from ..language.heads import POWERS
 from ..language.tree import (
     INFINITY,
     MINUS_INFINITY,
     ONE,
-    POWERS,
     ZERO,
     Call,
     Node,
     Symbol,
-    body_at,
     call,
     difference,
     number,

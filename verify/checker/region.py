@@ -9,21 +9,10 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from ..language.binding import substitute
 from ..language.errors import TooLarge
-from ..language.tree import (
-    MAX_NUMBER_BITS,
-    ONE,
-    RELATIONS,
-    Call,
-    Enclosed,
-    Node,
-    Number,
-    Symbol,
-    difference,
-    number,
-    substitute,
-    variables,
-)
+from ..language.heads import RELATIONS
+from ..language.tree import MAX_NUMBER_BITS, ONE, Call, Enclosed, Node, Number, Symbol, difference, number, variables
 from .algebra.normal_form import Normalised, factored, is_zero, normalised
 from .arithmetic.intervals import REALS, Interval, enclose_operation
 from .outcomes import Undecided

@@ -56,13 +56,13 @@ class ClaimTest(pytest.Item):
             # As under `verify run`: the worker may be unable to import the file by the name that pytest gave it.
             cloudpickle.register_pickle_by_value(module.obj)
         settings = Settings(self.config.getoption("verify_effort"))
-        fresh = run(self._job, settings, library=self.config.stash.setdefault(_LIBRARY, Library()))
-        self.user_properties.append((self._verdict_key, fresh.record.verdict))
+        job_result = run(self._job, settings, library=self.config.stash.setdefault(_LIBRARY, Library()))
+        self.user_properties.append((self._verdict_key, job_result.record.verdict))
         passing = self._passing()
-        if fresh.record.is_bad_input:
-            pytest.fail(f"bad input: {fresh.record.reason}", pytrace=False)
-        if fresh.record.verdict not in passing:
-            pytest.fail(f"{_finding(fresh)}\n\nExpected: {' or '.join(passing)}.", pytrace=False)
+        if job_result.record.is_bad_input:
+            pytest.fail(f"bad input: {job_result.record.reason}", pytrace=False)
+        if job_result.record.verdict not in passing:
+            pytest.fail(f"{_finding(job_result)}\n\nExpected: {' or '.join(passing)}.", pytrace=False)
 
     def _passing(self) -> list[str]:
         item, weakest = self._job.item, self.config.getoption("verify_pass")
@@ -73,11 +73,11 @@ class ClaimTest(pytest.Item):
         return possible[: possible.index(weakest) + 1] if weakest in possible else possible[:1]
 
 
-def _finding(fresh: JobResult) -> str:
-    record = fresh.record
+def _finding(job_result: JobResult) -> str:
+    record = job_result.record
     if record.statement is None:
         return "\n".join([f"{record.verdict}: {record.reason}", *_table(record)])
-    return result_text(fresh.result)
+    return result_text(job_result.result)
 
 
 def _table(record: Record) -> list[str]:

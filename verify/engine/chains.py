@@ -4,8 +4,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..checker.outcomes import Verdict
+from ..language.heads import RELATIONS
 from ..language.printing import to_text
-from ..language.tree import RELATIONS, Call, Node
+from ..language.tree import Call, Node
 from ..search.outline import Progress
 from .dispatch import Dispatch
 from .request import Request

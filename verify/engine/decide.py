@@ -159,7 +159,7 @@ class _Decision:
             if found := falsifier.at_random(min(self._points(), GLANCE_POINTS)) or falsifier.descending(glance):
                 return found
         for steps, descents in ((FIRST_STEPS, min(FIRST_WORK, work)), (int(PROOF_STEPS * self._proof_scale), work)):
-            if self._proof is None and not (self._is_line and self._follows):
+            if self._proof is None:
                 begin(f"searching for a {'short' if steps == FIRST_STEPS else 'longer'} proof")
                 self._proof = self._prover.prove(steps)
             if found := self._checked_proof():
@@ -167,8 +167,8 @@ class _Decision:
             if self._from_holes and not self._follows:
                 self._follows = self._from_holes.prove(steps) is not None
             begin("searching for a counterexample")
-            if found := self._falsifier.descending(descents):
-                return found
+            if (found := self._falsifier.descending(descents)) or (self._is_line and self._follows):
+                return found  # a line that follows from holes is false only if one of them is
         if self._statement.domains:
             # The longer search may also find the point of the domain that a proof has to name.
             begin("trying random points")

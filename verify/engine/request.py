@@ -6,7 +6,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -64,7 +64,7 @@ class Request:
         return hashlib.sha256(json.dumps([self.statement, self.hints, steps]).encode()).hexdigest()
 
     def read(self) -> Statement:
-        return read_statement(**self.statement)
+        return _read(json.dumps(self.statement))
 
     def claiming(self, claim: str) -> Request:
         """Another claim, with the same variables, assumptions and definitions."""
@@ -75,6 +75,11 @@ class Request:
         others = {other: domain for other, domain in self.statement["vars"].items() if other != name}
         stated: dict[str, Any] = self.statement | {"vars": others, "where": self.statement["where"] | {name: value}}
         return replace(self, statement=stated_with(read_statement(**stated), self.steps))
+
+
+@lru_cache(maxsize=16)
+def _read(stated: str) -> Statement:
+    return read_statement(**json.loads(stated))
 
 
 def stated_with(statement: Statement, steps: Iterable[str | Citation]) -> dict[str, Any]:

@@ -8,9 +8,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ..documents.png import to_png
+from ..language.binding import replaced
 from ..language.printing import to_text
 from ..language.statement import Statement, metric_calls
-from ..language.tree import Call, Node, Symbol, relations, replaced, variables, walk
+from ..language.tree import Call, Node, Symbol, relations, variables, walk
 from ..numeric.balls import NoEstimate
 from ..search.counterexamples.falsifier import Trial
 

@@ -15,7 +15,7 @@ from .request import Citation, Request
 from .result import Finding, Result, line_entry, remarked
 from .worker import WorkFailed
 
-SHARE, CITED_SHARE = 0.5, 0.8  # of the time that is left: for one line, and for a claim that is cited
+SHARE, CITED_SHARE = 0.6, 0.8  # of the time that is left: for one line, and for a claim that is cited
 SECONDS_FOR_THE_CLAIM = 2  # even if its lines have used up the timeout
 
 _FALSE = (Verdict.REFUTED, Verdict.UNDEFINED)

@@ -10,9 +10,11 @@ from ..checker.interface.metrics import Evaluator, at_rising_precision, weakened
 from ..checker.interface.proofs import Region, constant
 from ..checker.outcomes import Undecided, Undefined
 from ..documents.blocks import Equal, Line
+from ..language.binding import generator_parts
 from ..language.errors import InputError
+from ..language.heads import GENERATORS
 from ..language.statement import Statement
-from ..language.tree import GENERATORS, Call, Node, Symbol, generator_parts, relations, variables
+from ..language.tree import Call, Node, Symbol, relations, variables
 
 DIGITS = 7
 SHORT_BITS, LONG_BITS = 20, 200

@@ -8,9 +8,10 @@ from ..checker.outcomes import Undecided, Undefined, Verdict
 from ..documents.blocks import Block, Equal, Line, Part, Table, joined
 from ..language.formulas import enumerates
 from ..language.functions import SAMPLE_FUNCTIONS
+from ..language.heads import BINDERS
 from ..language.samples import Sample, is_sample
 from ..language.statement import Statement
-from ..language.tree import BINDERS, Call, Node, Symbol, call, difference, relations
+from ..language.tree import Call, Node, Symbol, call, difference, relations
 from ..numeric.simplify import length
 from .collections import worked_sides
 from .metrics import worked_metrics

@@ -24,10 +24,11 @@ from ..checker.interface.proofs import Region, resolve
 from ..checker.outcomes import Undecided, Undefined
 from ..documents.blocks import Block, Line, Part, Table
 from ..language.functions import is_over_functions
+from ..language.heads import MAXIMUM
 from ..language.parser import parse
 from ..language.printing import to_text
 from ..language.statement import Statement, metric_calls
-from ..language.tree import MAXIMUM, Call, Node, Symbol, call, variables, walk
+from ..language.tree import Call, Node, Symbol, call, variables, walk
 from ..numeric.balls import NoEstimate
 from ..numeric.simplify import length
 from ..search.metric_evidence.best_functions import best_function

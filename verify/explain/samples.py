@@ -6,8 +6,10 @@ from dataclasses import replace
 from ..checker.interface.proofs import Inference, Theorem
 from ..checker.interface.samples import Fields, Lemma, Mean, Premise, Proved, RowPoint, Rows
 from ..documents.blocks import Equal, Line, Part, joined
+from ..language.binding import substitute
+from ..language.heads import APPLY
 from ..language.parser import parse
-from ..language.tree import APPLY, ONE, ZERO, Call, Node, Symbol, call, substitute, variables
+from ..language.tree import ONE, ZERO, Call, Node, Symbol, call, variables
 from .reals import RealNarrator
 from .values import neatened
 

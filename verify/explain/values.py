@@ -10,8 +10,9 @@ from ..checker.outcomes import Undecided, Undefined
 from ..documents.blocks import Equal
 from ..language.errors import TooLarge
 from ..language.formulas import signed_terms
+from ..language.heads import RELATIONS
 from ..language.printing import to_text
-from ..language.tree import RELATIONS, ZERO, Call, Node, Number, call, variables
+from ..language.tree import ZERO, Call, Node, Number, call, variables
 from ..numeric.simplify import length, tidy
 
 MAX_LENGTH = 200

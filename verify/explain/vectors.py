@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from ..checker.interface.proofs import Inference, Step, Theorem
 from ..checker.interface.vectors import Aggregate, Columns
 from ..documents.blocks import Equal, Line, Part, joined
+from ..language.heads import ENTRY, VECTOR_OF
 from ..language.parser import parse
-from ..language.tree import ENTRY, VECTOR_OF, ZERO, Call, Symbol
+from ..language.tree import ZERO, Call, Symbol
 from .reals import RealNarrator
 from .values import neatened
 

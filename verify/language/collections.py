@@ -5,34 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from .binding import body_at, combined, fresh, generator, generator_parts
 from .dependence import labels_of, sources_of
 from .errors import InputError
 from .functions import COLLECTIONS, FUNCTION_CLASSES, VECTOR_FUNCTIONS
+from .heads import ENTRY, GENERATORS, ITERATE, MEAN, SAMPLE_OF, SUM_OF, VECTOR_OF
 from .printing import to_text
 from .sorts import Local, check_count
-from .tree import (
-    ENTRY,
-    GENERATORS,
-    ITERATE,
-    MEAN,
-    ONE,
-    SAMPLE_OF,
-    SUM_OF,
-    VECTOR_OF,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    body_at,
-    call,
-    combined,
-    fresh,
-    generator,
-    generator_parts,
-    is_whole,
-    rational_value,
-    variables,
-)
+from .tree import ONE, ZERO, Call, Node, Symbol, call, is_whole, rational_value, variables
 
 if TYPE_CHECKING:
     from .expansion import Bindings, Scope

@@ -7,8 +7,10 @@ vary with the binder's own variable, so such a statement is refused.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .binding import generator_parts
 from .errors import InputError
-from .tree import SAMPLE_OF, Call, Node, Symbol, generator_parts, variables
+from .heads import SAMPLE_OF
+from .tree import Call, Node, Symbol, variables
 
 Names = frozenset[str]
 

@@ -10,37 +10,30 @@ from fractions import Fraction
 from functools import reduce
 from itertools import chain, cycle
 
+from .binding import bind, fresh, substitute
 from .dependence import HeldFixed, Names
 from .errors import InputError, TooLarge, suggestion
 from .functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, VECTOR_FUNCTIONS
+from .heads import APPLY, ENTRY, GENERATORS, LOCAL_OPERATORS, RELATIONS, SAMPLE_OF
 from .parser import parse
 from .printing import to_text
 from .sorts import SORT_NAMES, Local, check_count, length_of, sort_of
 from .tree import (
-    APPLY,
-    ENTRY,
-    GENERATORS,
     INFINITY,
-    LOCAL_OPERATORS,
     MAX_DEPTH,
     MAX_NODES,
     MINUS_INFINITY,
     ONE,
     PI,
-    RELATIONS,
-    SAMPLE_OF,
     ZERO,
     Call,
     Node,
     Number,
     Symbol,
-    bind,
     call,
-    fresh,
     is_whole,
     number,
     rational_value,
-    substitute,
     variables,
     walk,
 )

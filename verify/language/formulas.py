@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from .tree import GENERATORS, ONE, RELATIONS, ZERO, Call, Node, call, difference, number, relations, walk
+from .heads import GENERATORS, RELATIONS
+from .tree import ONE, ZERO, Call, Node, call, difference, number, relations, walk
 
 TRUE = Call("==", (ZERO, ZERO))
 

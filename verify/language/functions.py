@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from .binding import substitute
+from .heads import GENERATORS
 from .parser import parse
-from .tree import GENERATORS, INFINITY, PI, Call, Node, substitute
+from .tree import INFINITY, PI, Call, Node
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Function:
     latex: str  # "#1" and "#2" stand for the arguments
     arity: int = 1
     definition: str | None = None
-    domain: str | None = None
+    domain: str | None = None  # relations of x to numbers, with x on the left
     derivative: str | None = None  # defined only where the function is differentiable
     shape: Literal["increasing", "sinusoid", "magnitude", "whole"] | None = None  # how it is enclosed
     ends: tuple[str | None, str | None] = (None, None)  # limits at the two ends of its domain

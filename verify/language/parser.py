@@ -6,23 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .errors import InputError, TooLarge
-from .tree import (
-    ENTRY,
-    GENERATORS,
-    MEAN,
-    ONE,
-    REDUCTIONS,
-    RELATIONS,
-    SUM_OF,
-    VECTOR_OF,
-    ZERO,
-    Call,
-    Node,
-    Number,
-    Symbol,
-    call,
-    variables,
-)
+from .heads import ENTRY, GENERATORS, MEAN, REDUCTIONS, RELATIONS, SUM_OF, VECTOR_OF
+from .tree import ONE, ZERO, Call, Node, Number, Symbol, call, variables
 
 MAX_LENGTH = 20_000
 MAX_NESTING = 40

@@ -2,27 +2,9 @@
 
 from itertools import count, pairwise
 
-from .tree import (
-    APPLY,
-    ENTRY,
-    GENERATORS,
-    HALF,
-    ONE,
-    POWERS,
-    RELATIONS,
-    SAMPLE_OF,
-    VECTOR_OF,
-    ZERO,
-    Call,
-    Node,
-    Number,
-    Symbol,
-    body_at,
-    generator_parts,
-    shown_name,
-    variables,
-    walk,
-)
+from .binding import body_at, generator_parts, shown_name
+from .heads import APPLY, ENTRY, GENERATORS, POWERS, RELATIONS, SAMPLE_OF, VECTOR_OF
+from .tree import HALF, ONE, ZERO, Call, Node, Number, Symbol, variables, walk
 
 CONDITIONAL, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(8)
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from .errors import InputError
 from .functions import COLLECTIONS
-from .tree import ITERATE, RELATIONS, SAMPLE_OF, VECTOR_OF, Call, Node, Symbol, difference, number
+from .heads import ITERATE, RELATIONS, SAMPLE_OF, VECTOR_OF
+from .tree import Call, Node, Symbol, difference, number
 
 SORT_NAMES = {
     "number": "a number",

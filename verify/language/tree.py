@@ -3,61 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from itertools import count
-from typing import NamedTuple
 
 from .errors import TooLarge
+from .heads import BINDERS, NEGATION, RELATIONS
 
 MAX_NODES = 50_000
 MAX_DEPTH = 100
 MAX_NUMBER_BITS = 13_000  # Python refuses to print integers of more than 4,300 digits.
-
-# For each relation, the signs of (left - right) that satisfy it.
-RELATIONS = {
-    "<": frozenset({-1}),
-    "<=": frozenset({-1, 0}),
-    "==": frozenset({0}),
-    "!=": frozenset({-1, 1}),
-    ">=": frozenset({0, 1}),
-    ">": frozenset({1}),
-}
-NEGATION = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
-
-# Subtraction is a sum with a "-" (negation) in it. "real **" is a power whose exponent varies over
-# the reals, so that its base may not be negative.
-POWERS = ("**", "real **")
-
-# The arguments of a local operator are (body, bound variable, point).
-LOCAL_OPERATORS = ("diff", "limit")
-
-# The arguments of a generator are (body, collection, *bound variables). Those of ITERATE are
-# (next state, steps(start, T), state, t).
-SUM_OF, MEAN, MINIMUM, MAXIMUM = REDUCTIONS = ("sum for", "mean for", "min for", "max for")
-SAMPLE_OF, VECTOR_OF, ITERATE = "sample for", "vector for", "iterate for"
-GENERATORS = frozenset({*REDUCTIONS, SAMPLE_OF, VECTOR_OF, ITERATE})
-
-ENTRY = "[]"  # (vector, index)
-APPLY = "()"  # (function, argument)
-
-
-class Binder(NamedTuple):
-    """Where a term's bound variables stand among its arguments, and where those that lie outside their scope.
-
-    The first argument is the body. Free variables, substitution and renaming all follow from this table.
-    """
-
-    bound: slice
-    outer: slice
-
-
-BINDERS = {
-    **dict.fromkeys(LOCAL_OPERATORS, Binder(bound=slice(1, 2), outer=slice(2, None))),
-    **dict.fromkeys(GENERATORS, Binder(bound=slice(2, None), outer=slice(1, 2))),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,98 +159,6 @@ def relations(formula: Node) -> list[Call]:
     if formula.head in RELATIONS:
         return [formula]
     return [relation for part in formula.args for relation in relations(part)]
-
-
-def substitute(node: Node, values: Mapping[str, Node]) -> Node:
-    """Replace free variables. Bound ones are renamed, so that nothing is captured."""
-    if isinstance(node, Symbol):
-        return values.get(node.name, node)
-    if isinstance(node, Number) or node.free.isdisjoint(values):
-        return node
-    if not is_binder(node):
-        return call(node.head, *(substitute(argument, values) for argument in node.args))
-    body, outer, bound = binder_parts(node)
-    names, outer = _names(bound), tuple(substitute(part, values) for part in outer)
-    inner = {name: values[name] for name in variables(body).difference(names) if name in values}
-    if all(isinstance(value, Symbol) and value.name not in names for value in inner.values()):
-        return _assembled(node.head, substitute(body, inner), outer, bound)
-    own = [fresh(shown_name(variable)) for variable in bound]
-    return bind(node.head, substitute(body, inner | dict(zip(names, own, strict=True))), outer, own)
-
-
-def map_arguments(node: Call, change: Callable[[Node], Node]) -> Node:
-    """With `change` applied to each argument but the bound variables, which get new names for the purpose."""
-    if not is_binder(node):
-        return call(node.head, *map(change, node.args))
-    _, outer, bound = binder_parts(node)
-    own = [fresh(shown_name(variable)) for variable in bound]
-    return bind(node.head, change(body_at(node, *own)), tuple(map(change, outer)), own)
-
-
-def replaced(tree: Node, old: Node, new: Node) -> Node:
-    """With one subtree, which holds no bound variable, changed wherever it stands."""
-    if tree == old or not isinstance(tree, Call):
-        return new if tree == old else tree
-    return call(tree.head, *(replaced(argument, old, new) for argument in tree.args))
-
-
-def shown_name(variable: Node) -> str:
-    """A variable's name as it was written, without the mark that expansion gives a bound one."""
-    return variable.label or variable.name.partition("#")[0] if isinstance(variable, Symbol) else ""
-
-
-_serial_numbers = count()
-
-
-def fresh(label: str) -> Symbol:
-    """A variable that is in no tree yet."""
-    return Symbol(f"#new{next(_serial_numbers)}", label=label)
-
-
-def bind(head: str, body: Node, outer: Sequence[Node], bound: Sequence[Symbol]) -> Call:
-    """Its variables are named after the depth of the body, so trees that differ only in bound names are equal."""
-    depth = body.depth if isinstance(body, Call) else 0
-    others = variables(body).difference(variable.name for variable in bound)
-    level = next(n for n in count(depth) if not any(name.startswith(f"#{n}.") for name in others))
-    own = {variable.name: Symbol(f"#{level}.{k}", label=shown_name(variable)) for k, variable in enumerate(bound)}
-    return _assembled(head, substitute(body, own), outer, list(own.values()))
-
-
-def _names(bound: Sequence[Node]) -> tuple[str, ...]:
-    """As it is written, a limit may have anything there."""
-    return tuple(variable.name if isinstance(variable, Symbol) else "" for variable in bound)
-
-
-def _assembled(head: str, body: Node, outer: Sequence[Node], bound: Sequence[Node]) -> Call:
-    return Call(head, (body, *bound, *outer) if BINDERS[head].bound.start == 1 else (body, *outer, *bound))
-
-
-def generator(head: str, body: Node, collection: Node, bound: Sequence[Symbol]) -> Call:
-    return bind(head, body, [collection], bound)
-
-
-def generator_parts(node: Call) -> tuple[Node, Node, tuple[str, ...]]:
-    """The body, the collection, and the names of the bound variables."""
-    body, (collection,), bound = binder_parts(node)
-    return body, collection, _names(bound)
-
-
-def body_at(node: Call, *member: Node) -> Node:
-    """A binder's body, with these in place of its variables."""
-    body, _, bound = binder_parts(node)
-    return substitute(body, dict(zip(_names(bound), member, strict=True)))
-
-
-def combined(head: str, terms: Sequence[Node]) -> Node:
-    """A generator written out, from its terms. The mean or an extreme of none is 0/0."""
-    if head in (SAMPLE_OF, VECTOR_OF):
-        return Call("sample" if head == SAMPLE_OF else ",", tuple(terms))
-    if head in (MINIMUM, MAXIMUM) and terms:
-        half = (len(terms) + 1) // 2
-        halves = (combined(head, part) for part in (terms[:half], terms[half:]))
-        return Call(head.removesuffix(" for"), tuple(halves)) if terms[1:] else terms[0]
-    total = call("+", *terms) if terms else ZERO
-    return total if head == SUM_OF else call("/", total, number(len(terms)))
 
 
 @lru_cache(maxsize=4096)

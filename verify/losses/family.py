@@ -12,9 +12,10 @@ from ..checker.outcomes import Undecided, Undefined
 from ..language.domains import Range, parse_domain
 from ..language.errors import InputError, TooLarge
 from ..language.functions import SAMPLE_FUNCTIONS
+from ..language.heads import LOCAL_OPERATORS
 from ..language.printing import to_text
 from ..language.statement import located, read_statement
-from ..language.tree import LOCAL_OPERATORS, Call, call, variables, walk
+from ..language.tree import Call, call, variables, walk
 from ..notation.reader.translation import plain_domain, plain_formula
 from ..numeric.balls import NoEstimate
 from .formulas import estimate, estimates, expanded, filled, is_kink, read_formula, within

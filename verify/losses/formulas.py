@@ -5,23 +5,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from numbers import Real
 
+from ..language.binding import substitute
 from ..language.domains import Range, parse_domain
 from ..language.errors import InputError
+from ..language.heads import RELATIONS
 from ..language.parser import parse
 from ..language.printing import to_text
 from ..language.statement import located, read_statement
-from ..language.tree import (
-    RELATIONS,
-    Call,
-    Node,
-    Number,
-    Symbol,
-    call,
-    difference,
-    rational_value,
-    substitute,
-    variables,
-)
+from ..language.tree import Call, Node, Number, Symbol, call, difference, rational_value, variables
 from ..notation.reader.translation import plain_formula
 from ..numeric.balls import NoEstimate
 from ..numeric.estimates import Estimates

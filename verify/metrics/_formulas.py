@@ -10,23 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..checker.interface.metrics import H, V, Y, as_metrics, definition
+from ..language.binding import generator_parts
 from ..language.errors import InputError, TooLarge
 from ..language.functions import SAMPLE_FUNCTIONS, is_over_functions
+from ..language.heads import MAXIMUM, MEAN, MINIMUM, REDUCTIONS, SAMPLE_OF, SUM_OF
 from ..language.printing import to_text
 from ..language.statement import read_statement
-from ..language.tree import (
-    MAXIMUM,
-    MEAN,
-    MINIMUM,
-    REDUCTIONS,
-    SAMPLE_OF,
-    SUM_OF,
-    Call,
-    Node,
-    generator_parts,
-    relations,
-    variables,
-)
+from ..language.tree import Call, Node, relations, variables
 from ..numeric.arrays import ArrayEvaluator, Arrays, Value
 from . import _functions
 from ._classes import largest_mean

@@ -5,11 +5,12 @@ from fractions import Fraction
 from ..checker.interface.metrics import NoMethod, as_metrics, definition
 from ..checker.interface.proofs import constant
 from ..checker.outcomes import Undecided, Undefined
+from ..language.binding import substitute
 from ..language.errors import InputError
 from ..language.functions import is_over_functions
 from ..language.samples import Row, Sample
 from ..language.statement import Statement
-from ..language.tree import Call, Symbol, substitute, variables, walk
+from ..language.tree import Call, Symbol, variables, walk
 
 _PROBE = Sample(tuple(Row(Fraction(k, 5), label) for k in (1, 4) for label in (0, 1))).to_tree()
 

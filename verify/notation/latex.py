@@ -3,8 +3,22 @@
 import re
 from itertools import count
 
+from ..language.binding import shown_name, substitute
 from ..language.domains import Domain, Samples, Vectors
 from ..language.functions import FUNCTIONS
+from ..language.heads import (
+    APPLY,
+    ENTRY,
+    GENERATORS,
+    LOCAL_OPERATORS,
+    MAXIMUM,
+    MEAN,
+    MINIMUM,
+    POWERS,
+    RELATIONS,
+    SUM_OF,
+    VECTOR_OF,
+)
 from ..language.printing import (
     ATOM,
     CONDITIONAL,
@@ -16,30 +30,7 @@ from ..language.printing import (
     shown_generator,
     without_minus,
 )
-from ..language.tree import (
-    APPLY,
-    ENTRY,
-    GENERATORS,
-    HALF,
-    LOCAL_OPERATORS,
-    MAXIMUM,
-    MEAN,
-    MINIMUM,
-    ONE,
-    POWERS,
-    RELATIONS,
-    SUM_OF,
-    VECTOR_OF,
-    ZERO,
-    Call,
-    Node,
-    Number,
-    Symbol,
-    call,
-    shown_name,
-    substitute,
-    walk,
-)
+from ..language.tree import HALF, ONE, ZERO, Call, Node, Number, Symbol, call, walk
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega "

@@ -10,8 +10,9 @@ import sympy as sp
 from ..language.errors import InputError
 from ..language.expansion import CONSTANTS
 from ..language.functions import FUNCTIONS, instantiate
+from ..language.heads import POWERS, RELATIONS
 from ..language.parser import is_name, parse
-from ..language.tree import POWERS, RELATIONS, ZERO, Call, Node, Number, Symbol, call, number
+from ..language.tree import ZERO, Call, Node, Number, Symbol, call, number
 
 Expr = Any  # sympy.Basic
 

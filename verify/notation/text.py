@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..language.heads import POWERS
 from ..language.statement import Statement
-from ..language.tree import POWERS, Call, Symbol
+from ..language.tree import Call, Symbol
 
 ABOUT_E = "Here e is a variable: for Euler's number, write E or exp."
 

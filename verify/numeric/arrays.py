@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..language.functions import FUNCTIONS, instantiate
-from ..language.tree import RELATIONS, Call, Enclosed, Node, Number, Symbol
+from ..language.heads import RELATIONS
+from ..language.tree import Call, Enclosed, Node, Number, Symbol
 from .balls import NoEstimate
 
 Floats = NDArray[np.float64]

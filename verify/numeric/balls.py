@@ -16,7 +16,8 @@ from ..checker.interface.algebra import to_rational, unfold_derivative
 from ..checker.outcomes import Undecided
 from ..language.formulas import signed_terms
 from ..language.functions import FUNCTIONS, instantiate
-from ..language.tree import POWERS, RELATIONS, ZERO, Call, Node, Number, Symbol
+from ..language.heads import POWERS, RELATIONS
+from ..language.tree import ZERO, Call, Node, Number, Symbol
 
 MAX_MAGNITUDE_BITS = 12_000
 

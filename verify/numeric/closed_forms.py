@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from ..language.binding import substitute
 from ..language.parser import parse
 from ..language.printing import to_text
-from ..language.tree import Node, number, substitute
+from ..language.tree import Node, number
 
 _UNITS = {"pi": math.pi, "E": math.e, "log(2)": math.log(2), "log(3)": math.log(3), "pi**2": math.pi**2}
 _UNITS |= {"E**2": math.e**2, "sqrt(E)": math.sqrt(math.e), "sqrt(pi)": math.sqrt(math.pi), "(E - 1)": math.e - 1}

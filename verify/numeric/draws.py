@@ -8,17 +8,9 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from ..language.tree import (
-    RELATIONS,
-    Call,
-    Node,
-    Number,
-    call,
-    difference,
-    relations,
-    replaced,
-    variables,
-)
+from ..language.binding import replaced
+from ..language.heads import RELATIONS
+from ..language.tree import Call, Node, Number, call, difference, relations, variables
 from .arrays import ArrayEvaluator, Arrays, Floats, Value
 from .balls import NoEstimate
 

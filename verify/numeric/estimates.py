@@ -12,20 +12,11 @@ from ..checker.interface.algebra import holds, to_ball, working_at
 from ..checker.interface.metrics import Evaluator
 from ..checker.interface.proofs import constant
 from ..checker.outcomes import Undecided, Undefined
+from ..language.binding import substitute
 from ..language.errors import InputError
 from ..language.functions import SAMPLE_FUNCTIONS
-from ..language.tree import (
-    LOCAL_OPERATORS,
-    Call,
-    Enclosed,
-    Node,
-    Number,
-    Symbol,
-    bit_length,
-    difference,
-    rational_value,
-    substitute,
-)
+from ..language.heads import LOCAL_OPERATORS
+from ..language.tree import Call, Enclosed, Node, Number, Symbol, bit_length, difference, rational_value
 from .balls import Ball, BallEvaluator, Compiled, NoEstimate, NoValue, Values, middle
 
 BASE_BITS = 256

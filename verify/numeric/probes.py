@@ -10,7 +10,8 @@ from flint import arb, ctx
 from ..checker.interface.algebra import to_ball
 from ..checker.interface.proofs import Region, spend
 from ..language.functions import FUNCTIONS, instantiate
-from ..language.tree import RELATIONS, Call, Enclosed, Node, Number, Symbol, difference, variables
+from ..language.heads import RELATIONS
+from ..language.tree import Call, Enclosed, Node, Number, Symbol, difference, variables
 from .balls import NAN, Ball, operation
 from .simplify import bounds_on
 

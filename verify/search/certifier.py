@@ -20,11 +20,12 @@ from ..checker.interface.proofs import (
     resolve,
 )
 from ..checker.outcomes import CertificateError, Undecided, Undefined, Verdict
+from ..language.binding import substitute
 from ..language.errors import InputError
 from ..language.printing import to_text
 from ..language.samples import Sample, is_sample
 from ..language.statement import Statement, metric_calls
-from ..language.tree import Call, Node, substitute
+from ..language.tree import Call, Node
 from ..numeric.balls import NoEstimate
 from ..numeric.estimates import Point
 from ..numeric.simplify import length, tidy

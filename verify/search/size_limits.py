@@ -6,8 +6,9 @@ from ..checker.interface.metrics import evaluated, weakened
 from ..checker.interface.proofs import constant
 from ..checker.outcomes import Undefined
 from ..language.formulas import enumerates
+from ..language.heads import GENERATORS, ITERATE, MAXIMUM
 from ..language.statement import Statement
-from ..language.tree import GENERATORS, ITERATE, MAXIMUM, ZERO, Call, relations, walk
+from ..language.tree import ZERO, Call, relations, walk
 from .hints import Hints
 
 

@@ -6,12 +6,13 @@ differentiable at it. That is why nothing is simplified, and why `0/(a - b)` sta
 
 from functools import lru_cache
 
+from ...language.binding import substitute
 from ...language.formulas import times
 from ...language.functions import FUNCTIONS, instantiate
+from ...language.heads import POWERS
 from ...language.printing import to_text
 from ...language.tree import (
     ONE,
-    POWERS,
     ZERO,
     Call,
     Node,
@@ -21,7 +22,6 @@ from ...language.tree import (
     number,
     rational_value,
     relations,
-    substitute,
     variables,
 )
 from ..outcomes import Undecided

@@ -23,7 +23,8 @@ from functools import cached_property, reduce
 
 from flint import fmpz
 
-from ...language.tree import PI, POWERS, Call, Node, Number, Symbol, call, number
+from ...language.heads import POWERS
+from ...language.tree import PI, Call, Node, Number, Symbol, call, number
 from ..arithmetic.intervals import MAX_FACTORIAL, to_fraction
 from ..work import remembered, spend
 from .ring import Poly, Quotient, Ring, constant_poly, factor

@@ -1,12 +1,18 @@
 """Arithmetic on single numbers: exact while they are short, and then in Arb's balls at the working precision."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from fractions import Fraction
+from functools import cache
+from typing import Any, cast
 
 from flint import arb, ctx, fmpq, fmpz
 
-from ...language.tree import POWERS, RELATIONS, Call
+from ...language.functions import FUNCTIONS
+from ...language.heads import POWERS, RELATIONS
+from ...language.parser import parse
+from ...language.tree import Call, rational_value, relations
 from ..outcomes import Undecided, Undefined
+from .intervals import to_rational
 
 Real = Any  # fmpq or arb
 
@@ -109,11 +115,21 @@ def operation(node: Call, args: Sequence[Real]) -> Real:
             return extreme(1 if node.head == "max" else -1, left, right)
         case "factorial", [only]:
             return factorial(whole(only, node, least=0))
-        case "log", [only]:
-            require(holds(">", only), node)
         case head, [base, exponent] if head in POWERS:
             return _power(node, base, exponent)
+    for relation, bound in _domain(node.head):
+        require(holds(relation, args[0] - bound), node)
     return getattr(arb(args[0]), node.head)()
+
+
+@cache
+def _domain(name: str) -> list[tuple[str, fmpq]]:
+    """Each relation in which a primitive's argument must stand to a number."""
+    domain = FUNCTIONS[name].domain
+    bounds = (
+        [(relation.head, rational_value(relation.args[1])) for relation in relations(parse(domain))] if domain else []
+    )
+    return [(head, to_rational(cast(Fraction, bound))) for head, bound in bounds]
 
 
 def require(condition: bool, node: Call) -> None:

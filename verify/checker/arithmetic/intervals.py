@@ -15,7 +15,8 @@ from functools import cache, cached_property, reduce
 from flint import arb, fmpq, fmpz
 
 from ...language.functions import FUNCTIONS, instantiate
-from ...language.tree import POWERS, Call, Node, Number, bit_length
+from ...language.heads import POWERS
+from ...language.tree import Call, Node, Number, bit_length
 from ..outcomes import Undecided
 from ..work import remembered, spend
 from .precision import working_at

@@ -15,7 +15,8 @@ from typing import Any
 
 from flint import arb, arb_series
 
-from ...language.tree import POWERS, Call, Node, rational_value, variables
+from ...language.heads import POWERS
+from ...language.tree import Call, Node, rational_value, variables
 from ..work import spend
 from .intervals import Interval, to_ball
 from .precision import working_at

@@ -9,13 +9,13 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from ...language.binding import fresh, generator, generator_parts, substitute
 from ...language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate, is_over_functions
-from ...language.tree import (
+from ...language.heads import (
     ENTRY,
     GENERATORS,
     ITERATE,
     LOCAL_OPERATORS,
-    MAX_NUMBER_BITS,
     MAXIMUM,
     MEAN,
     MINIMUM,
@@ -23,18 +23,8 @@ from ...language.tree import (
     RELATIONS,
     SAMPLE_OF,
     SUM_OF,
-    ZERO,
-    Call,
-    Enclosed,
-    Node,
-    Number,
-    Symbol,
-    fresh,
-    generator,
-    generator_parts,
-    substitute,
-    variables,
 )
+from ...language.tree import MAX_NUMBER_BITS, ZERO, Call, Enclosed, Node, Number, Symbol, variables
 from ..arithmetic.balls import Real, extreme, holds, operation, probability, require, shortened, total, whole
 from ..arithmetic.intervals import to_fraction, to_rational
 from ..metrics.values import RATIONAL, rational_metric

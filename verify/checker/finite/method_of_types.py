@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ...language.tree import MEAN, REDUCTIONS, Call, Node, Number, number
+from ...language.heads import MEAN, REDUCTIONS
+from ...language.tree import Call, Node, Number, number
 from ..outcomes import CertificateError
 
 MAX_TYPES = 2_000

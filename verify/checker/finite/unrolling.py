@@ -6,30 +6,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
+from ...language.binding import body_at, combined
 from ...language.errors import InputError, TooLarge
 from ...language.formulas import times
 from ...language.functions import SAMPLE_FUNCTIONS, is_over_functions
+from ...language.heads import ENTRY, ITERATE, MAXIMUM, MEAN, MINIMUM, SAMPLE_OF, SUM_OF, VECTOR_OF
 from ...language.samples import Sample
-from ...language.tree import (
-    ENTRY,
-    ITERATE,
-    MAXIMUM,
-    MEAN,
-    MINIMUM,
-    ONE,
-    SAMPLE_OF,
-    SUM_OF,
-    VECTOR_OF,
-    ZERO,
-    Call,
-    Node,
-    body_at,
-    call,
-    combined,
-    number,
-    rational_value,
-    variables,
-)
+from ...language.tree import ONE, ZERO, Call, Node, call, number, rational_value, variables
 from ..metrics.values import sample_value
 from ..outcomes import Undecided, Undefined
 from ..region import Region

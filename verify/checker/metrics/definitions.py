@@ -7,28 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, TypeGuard
 
+from ...language.binding import body_at, fresh, substitute
 from ...language.functions import is_over_functions
+from ...language.heads import APPLY, BINDERS, MAXIMUM, MEAN, SUM_OF
 from ...language.parser import parse
 from ...language.printing import to_text
-from ...language.tree import (
-    APPLY,
-    BINDERS,
-    MAXIMUM,
-    MEAN,
-    ONE,
-    SUM_OF,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    body_at,
-    call,
-    fresh,
-    number,
-    rational_value,
-    substitute,
-    variables,
-)
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, rational_value, variables
 from ..outcomes import Undecided
 
 # A row's prediction and label, and h at that row. No statement can name these, so nothing is captured.

@@ -1,21 +1,9 @@
 """A user's maximum or minimum over a class of functions, written in terms of largest means."""
 
+from ...language.binding import body_at, fresh, generator, shown_name
+from ...language.heads import MAXIMUM, MEAN
 from ...language.printing import to_text
-from ...language.tree import (
-    MAXIMUM,
-    MEAN,
-    Call,
-    Node,
-    Symbol,
-    body_at,
-    call,
-    fresh,
-    generator,
-    number,
-    rational_value,
-    shown_name,
-    variables,
-)
+from ...language.tree import Call, Node, Symbol, call, number, rational_value, variables
 from .definitions import H, NoMethod, V, Y, is_over_rows, largest_mean
 
 

@@ -12,8 +12,9 @@ from operator import itemgetter
 
 from flint import fmpq
 
+from ...language.binding import substitute
 from ...language.errors import TooLarge
-from ...language.tree import HALF, ZERO, Call, Node, call, substitute
+from ...language.tree import HALF, ZERO, Call, Node, call
 from ..algebra.derivative import derivative
 from ..arithmetic.intervals import Interval, power, to_rational
 from ..outcomes import CertificateError, Undecided, Undefined

@@ -3,9 +3,10 @@
 from functools import lru_cache
 from itertools import product
 
+from ...language.binding import substitute
 from ...language.formulas import times
 from ...language.printing import to_text
-from ...language.tree import ONE, ZERO, Call, Enclosed, Node, call, number, substitute, variables
+from ...language.tree import ONE, ZERO, Call, Enclosed, Node, call, number, variables
 from ..algebra.derivative import derivative
 from ..outcomes import Undecided, Undefined
 from .definitions import BUILT_IN, H, NoMethod

@@ -13,12 +13,13 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from ...language.binding import substitute
 from ...language.errors import TooLarge
+from ...language.heads import RELATIONS
 from ...language.printing import to_text
 from ...language.tree import (
     MAX_NUMBER_BITS,
     ONE,
-    RELATIONS,
     ZERO,
     Call,
     Enclosed,
@@ -27,7 +28,6 @@ from ...language.tree import (
     call,
     number,
     rational_value,
-    substitute,
     variables,
     walk,
 )

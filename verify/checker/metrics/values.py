@@ -5,8 +5,9 @@ from typing import cast
 
 from flint import fmpq
 
+from ...language.binding import substitute
 from ...language.functions import is_over_functions
-from ...language.tree import Call, Node, substitute
+from ...language.tree import Call, Node
 from ..outcomes import Undecided, Undefined
 from ..region import Region
 from .definitions import BUILT_IN, definition

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ...language.expansion import read_rational
-from ...language.tree import RELATIONS, Call, Node, Symbol, call, difference, variables
+from ...language.heads import RELATIONS
+from ...language.tree import Call, Node, Symbol, call, difference, variables
 from ..arithmetic.intervals import Interval, enclose_operation
 from ..arithmetic.taylor import ORDERS, Box, least_value
 from ..outcomes import CertificateError

@@ -5,20 +5,9 @@ Other facts about the variable hold at the point, but perhaps not on the way to 
 
 from dataclasses import dataclass, replace
 
+from ...language.binding import substitute
 from ...language.formulas import has_value
-from ...language.tree import (
-    INFINITY,
-    MINUS_INFINITY,
-    ONE,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    call,
-    difference,
-    number,
-    substitute,
-)
+from ...language.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, call, difference, number
 from ..algebra.derivative import derivative
 from ..goals import Goal, Subgoals
 from ..region import Region

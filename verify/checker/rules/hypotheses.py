@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...language.binding import map_arguments
 from ...language.domains import Range, Vectors
 from ...language.formulas import conjuncts, has_value
 from ...language.printing import to_text
 from ...language.statement import Statement
-from ...language.tree import Call, Node, Symbol, is_whole, map_arguments, relations
+from ...language.tree import Call, Node, Symbol, is_whole, relations
 from ..definedness import decide, evaluated_parts, necessary_conditions
 from ..fields import Step, field, short_field
 from ..goals import Goal, Reduction, require_new

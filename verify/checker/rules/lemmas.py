@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from ...language.binding import body_at, map_arguments, substitute
 from ...language.domains import Range
 from ...language.errors import InputError
 from ...language.formulas import TRUE, conjunction, has_value
+from ...language.heads import ENTRY, VECTOR_OF
 from ...language.statement import MAX_VARIABLES, Statement, read_statement
-from ...language.tree import ENTRY, VECTOR_OF, ZERO, Call, Node, Number, body_at, map_arguments, substitute, variables
+from ...language.tree import ZERO, Call, Node, Number, variables
 from ..fields import Step, field, short_field
 from ..goals import Goal, Reduction, goal_of
 from ..outcomes import CertificateError

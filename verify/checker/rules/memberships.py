@@ -2,27 +2,14 @@
 
 from collections.abc import Mapping
 
+from ...language.binding import combined, fresh, generator, substitute
 from ...language.domains import Domain, Samples, Vectors
 from ...language.errors import InputError
 from ...language.formulas import has_value
+from ...language.heads import ENTRY, MINIMUM, SUM_OF, VECTOR_OF
 from ...language.printing import to_text
 from ...language.statement import Statement
-from ...language.tree import (
-    ENTRY,
-    MINIMUM,
-    ONE,
-    SUM_OF,
-    VECTOR_OF,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    combined,
-    fresh,
-    generator,
-    is_whole,
-    substitute,
-)
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, is_whole
 from ..region import Region
 
 

@@ -6,21 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...language.binding import substitute
+from ...language.heads import RELATIONS
 from ...language.printing import to_text
-from ...language.tree import (
-    RELATIONS,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    call,
-    difference,
-    is_whole,
-    negation,
-    number,
-    substitute,
-    variables,
-)
+from ...language.tree import ZERO, Call, Node, Symbol, call, difference, is_whole, negation, number, variables
 from ..arithmetic.intervals import Interval, enclose_operation
 from ..arithmetic.taylor import ORDERS
 from ..definedness import decide

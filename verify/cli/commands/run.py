@@ -35,10 +35,10 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
     jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
     finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler)
     with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as ends:
-        finished = {job.name: found for job, found in ends}
-    fresh = {job.name: finished[job.name] for job in jobs}
-    folder.update(loaded, fresh)
-    records = {key: found.record for key, found in fresh.items()}
+        by_name = {job.name: found for job, found in ends}
+    finished = {job.name: by_name[job.name] for job in jobs}
+    folder.update(loaded, finished)
+    records = {key: found.record for key, found in finished.items()}
     errors = [f"{id}: {record.reason}" for (_, id), record in records.items() if record.is_bad_input]
     claims = [{"source": source} | {name: getattr(r, name) for name in _SHOWN} for (source, _), r in records.items()]
     code = Exit.AS_EXPECTED if all(record.as_expected for record in records.values()) else Exit.FAILED

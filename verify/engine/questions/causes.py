@@ -1,7 +1,8 @@
 """Why a claim has no value at a point, as a formula that can be proved on a whole interval."""
 
 from ...language.functions import FUNCTIONS, instantiate
-from ...language.tree import POWERS, RELATIONS, ZERO, Call, Node
+from ...language.heads import POWERS, RELATIONS
+from ...language.tree import ZERO, Call, Node
 from ...numeric.balls import NoEstimate, NoValue
 from ...numeric.estimates import Estimates
 from .pieces import negated

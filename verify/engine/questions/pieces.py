@@ -5,8 +5,9 @@ from enum import StrEnum
 
 from ...language.domains import Range
 from ...language.errors import InputError
+from ...language.heads import NEGATION
 from ...language.printing import to_text
-from ...language.tree import NEGATION, Call, Node, negation
+from ...language.tree import Call, Node, negation
 
 
 class State(StrEnum):

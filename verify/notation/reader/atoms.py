@@ -6,22 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from ...language.errors import InputError
-from ...language.tree import (
-    MAXIMUM,
-    MINIMUM,
-    ONE,
-    SUM_OF,
-    ZERO,
-    Call,
-    Node,
-    Number,
-    Symbol,
-    call,
-    difference,
-    number,
-    rational_value,
-    variables,
-)
+from ...language.heads import MAXIMUM, MINIMUM, SUM_OF
+from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, number, rational_value, variables
 from .brackets import ACCENTS, lone_argument
 from .indices import shifted
 from .sums import INFINITY, Sums

@@ -6,8 +6,9 @@ from itertools import pairwise, takewhile
 
 from ...language.domains import Domain, Range, Vectors
 from ...language.errors import InputError
+from ...language.heads import RELATIONS
 from ...language.printing import to_text
-from ...language.tree import ONE, RELATIONS, ZERO, Call, Node, Symbol, call, relations, variables
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, relations, variables
 from .atoms import Reader
 from .markup import CONDITION_WORD
 from .sums import INFINITY

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from ...language.domains import Range
 from ...language.errors import InputError
+from ...language.heads import RELATIONS
 from ...language.parser import parse
 from ...language.printing import to_text
-from ...language.tree import RELATIONS, ZERO, Call, Node, Number, Symbol, call, is_whole, variables
+from ...language.tree import ZERO, Call, Node, Number, Symbol, call, is_whole, variables
 from .brackets import ACCENTS, BRACKETS, lone_argument, lone_term, refuse_commas_in_numbers
 from .cursor import Cursor
 from .doubts import Doubts

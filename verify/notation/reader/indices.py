@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from ...language.tree import ENTRY, GENERATORS, Call, Node, Number, Symbol, call, variables, walk
+from ...language.heads import ENTRY, GENERATORS
+from ...language.tree import Call, Node, Number, Symbol, call, variables, walk
 
 
 def shifted(tree: Node, step: int) -> Node:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ...language.errors import InputError
-from ...language.tree import RELATIONS
+from ...language.heads import RELATIONS
 from .doubts import Doubts
 from .tokens import END, GAP, OPENING, Token, depths, ends_operand
 

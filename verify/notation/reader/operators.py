@@ -1,7 +1,8 @@
 """How far the term of a sum, an extreme, a limit or a derivative reaches."""
 
 from ...language.domains import Range
-from ...language.tree import ENTRY, MAXIMUM, MINIMUM, ONE, SUM_OF, Call, Node, Number, Symbol, rational_value, variables
+from ...language.heads import ENTRY, MAXIMUM, MINIMUM, SUM_OF
+from ...language.tree import ONE, Call, Node, Number, Symbol, rational_value, variables
 from .expressions import Stop
 from .symbols import Symbols
 

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from itertools import count
 
 from ...language.errors import InputError
+from ...language.heads import ENTRY, MAXIMUM, SUM_OF
 from ...language.printing import to_text
 from ...language.tree import (
-    ENTRY,
-    MAXIMUM,
     ONE,
-    SUM_OF,
     ZERO,
     Call,
     Node,

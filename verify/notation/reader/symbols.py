@@ -5,7 +5,8 @@ from collections import defaultdict
 
 from ...language.errors import InputError
 from ...language.functions import FUNCTIONS
-from ...language.tree import ENTRY, ZERO, Call, Node, Number, Symbol, call, number, variables
+from ...language.heads import ENTRY
+from ...language.tree import ZERO, Call, Node, Number, Symbol, call, number, variables
 from .brackets import ACCENTS, BRACKETS
 from .expressions import EULER, Expressions
 from .indices import shifted

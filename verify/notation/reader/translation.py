@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from ...language.binding import substitute
 from ...language.domains import Domain, Range, parse_domain
 from ...language.errors import InputError, TooLarge
 from ...language.expansion import BUILT_IN
 from ...language.parser import MAX_LENGTH, is_name, parse
 from ...language.printing import to_text
 from ...language.statement import located
-from ...language.tree import Call, Node, Symbol, substitute, variables, walk
+from ...language.tree import Call, Node, Symbol, variables, walk
 from .atoms import Reader
 from .clauses import Clauses, read_claim, read_conditions, read_domain, read_head
 from .cursor import Cursor

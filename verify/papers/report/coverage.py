@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ...checker.outcomes import Verdict
 from ...language.errors import InputError
+from ...language.heads import POWERS
 from ...language.statement import read_statement
-from ...language.tree import POWERS, Call, Node, Number, Symbol, variables
+from ...language.tree import Call, Node, Number, Symbol, variables
 from ..claims.records import GAPS, PARTIAL, Page, Record, SourceRecord
 
 STANDS, FALLS = "stands", "falls"

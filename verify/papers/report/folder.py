@@ -37,44 +37,46 @@ class Folder:
         self._files = OwnFiles(root, json_formats=(CERTIFICATE_FORMAT, results.FORMAT))
         self._files.require_own([INDEX, *[ERRATA] * errata], files_of(results.read_results(root / RESULTS)))
 
-    def update(self, loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], JobResult]) -> None:
+    def update(self, loaded: Sequence[Loaded], finished: Mapping[tuple[str, str], JobResult]) -> None:
         with self._files.locked():
-            self._merge(loaded, fresh)
+            self._merge(loaded, finished)
 
-    def _merge(self, loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], JobResult]) -> None:
+    def _merge(self, loaded: Sequence[Loaded], finished: Mapping[tuple[str, str], JobResult]) -> None:
         earlier = results.read_results(self._root / RESULTS)
-        sources = results.merged(earlier, loaded, {key: found.record for key, found in fresh.items()})
+        sources = results.merged(earlier, loaded, {key: found.record for key, found in finished.items()})
         files: dict[PurePosixPath, bytes] = {}
-        for key, found in fresh.items():
+        for key, found in finished.items():
             files |= {certificate_path(*key): json_bytes(found.certificate)} if found.certificate else {}
             files |= {figure_path(*key): found.figure} if found.figure else {}
         for source in sources:
-            files |= self._pages(source, earlier, fresh)
+            files |= self._pages(source, earlier, finished)
             files |= {overview_path(source.id, n): overview_page(source, n).encode() for n in overviews_of(source)}
         if self._wants_errata:
-            ran = [source for source in sources if any(source.id == id for id, _ in fresh)]
-            files[ERRATA] = errata_page(ran, partial(self._worked, fresh)).encode(errors="replace")
+            ran = [source for source in sources if any(source.id == id for id, _ in finished)]
+            files[ERRATA] = errata_page(ran, partial(self._worked, finished)).encode(errors="replace")
         files[INDEX] = index_page(sources).encode()
         files[RESULTS] = json_bytes(results.to_json(sources))
         self._files.require_own(files, files_of(earlier))
         self._files.replace(files, stale=files_of(earlier) - files_of(sources))
 
     def _pages(
-        self, source: SourceRecord, earlier: Sequence[SourceRecord], fresh: Mapping[tuple[str, str], JobResult]
+        self, source: SourceRecord, earlier: Sequence[SourceRecord], finished: Mapping[tuple[str, str], JobResult]
     ) -> dict[PurePosixPath, bytes]:
-        worked = partial(self._worked, fresh, source)
+        worked = partial(self._worked, finished, source)
         unchanged = [page for old in earlier if old.id == source.id for page in old.pages]
         return {
             page_path(source.id, page.id): section_page(source, page, worked).encode(errors="replace")
             for page in source.pages
             if page not in unchanged
-            or any((source.id, record.id) in fresh for record in page.checked)
+            or any((source.id, record.id) in finished for record in page.checked)
             or not (self._root / page_path(source.id, page.id)).exists()
         }
 
-    def _worked(self, fresh: Mapping[tuple[str, str], JobResult], source: SourceRecord, record: Record) -> str | None:
+    def _worked(
+        self, finished: Mapping[tuple[str, str], JobResult], source: SourceRecord, record: Record
+    ) -> str | None:
         blocks = None
-        if found := fresh.get((source.id, record.id)):
+        if found := finished.get((source.id, record.id)):
             blocks = found.explanation
         else:
             with suppress(UnreadableCertificate):

@@ -53,10 +53,10 @@ def _record(stored: dict[str, Any]) -> Record:
 
 
 def merged(
-    earlier: Sequence[SourceRecord], loaded: Sequence[Loaded], fresh: Mapping[tuple[str, str], Record]
+    earlier: Sequence[SourceRecord], loaded: Sequence[Loaded], finished: Mapping[tuple[str, str], Record]
 ) -> list[SourceRecord]:
     """The sources as they now stand. A claim that did not run keeps its earlier record, if it has one."""
-    records = {(source.id, record.id): record for source in earlier for _, record in source.checked()} | dict(fresh)
+    records = {(source.id, record.id): record for source in earlier for _, record in source.checked()} | dict(finished)
     sources = {source.id: source for source in earlier}
     for found in loaded:
         pages = []

@@ -61,9 +61,14 @@ class Cache:
                 return JobResult(Record(**entry["record"]), entry["certificate"], figure)
         return None
 
-    def store(self, key: str, fresh: JobResult, inputs: Stamps) -> None:
-        figure = fresh.figure and base64.b64encode(fresh.figure).decode()
-        entry = {"record": asdict(fresh.record), "certificate": fresh.certificate, "figure": figure, "inputs": inputs}
+    def store(self, key: str, job_result: JobResult, inputs: Stamps) -> None:
+        figure = job_result.figure and base64.b64encode(job_result.figure).decode()
+        entry = {
+            "record": asdict(job_result.record),
+            "certificate": job_result.certificate,
+            "figure": figure,
+            "inputs": inputs,
+        }
         body = json.dumps(entry)
         with suppress(OSError):
             self._folder.mkdir(exist_ok=True)

@@ -98,8 +98,8 @@ class _Pool:
         keys, left = list(map(self._key, experiments)), {}
         unused = Worker()  # an experiment has no certificate to check
         for position, job in enumerate(experiments):
-            if fresh := self._recalled(job, keys[position], unused):
-                yield job, fresh
+            if job_result := self._recalled(job, keys[position], unused):
+                yield job, job_result
             else:
                 left[position] = job
         for position, found in computed_on(client, left, self._settings):

@@ -5,24 +5,13 @@ from itertools import islice, product
 from typing import TypeGuard
 
 from ...checker.interface.proofs import Goal, Proof, Region, Step, assumption_read, instance, read_stated, resolve
+from ...language.binding import body_at, fresh, substitute
 from ...language.domains import Vectors
 from ...language.errors import InputError
 from ...language.functions import FUNCTIONS
 from ...language.printing import to_text
 from ...language.statement import Statement
-from ...language.tree import (
-    Call,
-    Node,
-    Symbol,
-    binder_parts,
-    body_at,
-    difference,
-    fresh,
-    is_binder,
-    substitute,
-    variables,
-    walk,
-)
+from ...language.tree import Call, Node, Symbol, binder_parts, difference, is_binder, variables, walk
 from ...numeric.simplify import roots
 from ..outline import ProofOutline
 from ..reals.drafts import attempt

@@ -7,8 +7,9 @@ from ...checker.outcomes import Undecided, Undefined
 from ...language.domains import Range, Vectors
 from ...language.errors import InputError
 from ...language.functions import SAMPLE_FUNCTIONS
+from ...language.heads import BINDERS, ENTRY
 from ...language.statement import Statement
-from ...language.tree import BINDERS, ENTRY, Call, Node, Symbol, variables
+from ...language.tree import Call, Node, Symbol, variables
 
 SAMPLES = Symbol("#samples")
 

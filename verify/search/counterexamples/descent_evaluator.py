@@ -8,10 +8,12 @@ from functools import lru_cache
 from flint import arb
 
 from ...checker.interface.algebra import to_ball
+from ...language.binding import generator_parts
 from ...language.errors import InputError
 from ...language.functions import SAMPLE_FUNCTIONS, is_over_functions
+from ...language.heads import MEAN, SUM_OF
 from ...language.samples import Row, Sample, is_sample
-from ...language.tree import MEAN, SUM_OF, Call, Node, Symbol, generator_parts, number, rational_value, variables
+from ...language.tree import Call, Node, Symbol, number, rational_value, variables
 from ...numeric.balls import Ball, BallEvaluator, Compiled, NoEstimate, NoValue, Values, middle
 from ...numeric.estimates import Estimates, Measure
 

@@ -10,32 +10,12 @@ from itertools import islice, product
 from ...checker.interface.metrics import check_size
 from ...checker.interface.proofs import Region, new_name, real_statement
 from ...checker.interface.vectors import Sizes, lengths_at, scalar_domains, size_variables
+from ...language.binding import body_at, combined, replaced, substitute
 from ...language.domains import MAX_ENTRIES, Range
 from ...language.errors import TooLarge
+from ...language.heads import ENTRY, MEAN, REDUCTIONS, SAMPLE_OF, SUM_OF, VECTOR_OF
 from ...language.statement import Statement
-from ...language.tree import (
-    ENTRY,
-    MAX_NODES,
-    MEAN,
-    ONE,
-    REDUCTIONS,
-    SAMPLE_OF,
-    SUM_OF,
-    VECTOR_OF,
-    ZERO,
-    Call,
-    Node,
-    Number,
-    Symbol,
-    body_at,
-    call,
-    combined,
-    number,
-    rational_value,
-    replaced,
-    substitute,
-    variables,
-)
+from ...language.tree import MAX_NODES, ONE, ZERO, Call, Node, Number, Symbol, call, number, rational_value, variables
 from ...numeric.balls import NoEstimate
 from ...numeric.estimates import Estimates, Point
 

@@ -14,18 +14,10 @@ from ...language.errors import InputError
 from ...language.expansion import Scope
 from ...language.formulas import conjuncts, is_strict
 from ...language.functions import FUNCTIONS, instantiate
+from ...language.heads import POWERS
 from ...language.samples import Sample
 from ...language.statement import Statement
-from ...language.tree import (
-    POWERS,
-    ZERO,
-    Call,
-    Node,
-    Number,
-    bit_length,
-    rational_value,
-    variables,
-)
+from ...language.tree import ZERO, Call, Node, Number, bit_length, rational_value, variables
 from ...numeric.balls import NoEstimate, NoValue, Values
 from ...numeric.closed_forms import closed_forms
 from ...numeric.estimates import Measure, Point

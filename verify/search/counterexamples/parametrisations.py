@@ -15,9 +15,10 @@ from typing import Any
 from flint import arb
 
 from ...checker.interface.algebra import to_ball
+from ...language.binding import substitute
 from ...language.domains import Samples
 from ...language.samples import Row, Sample
-from ...language.tree import Node, number, rational_value, substitute
+from ...language.tree import Node, number, rational_value
 from ...numeric.balls import Ball, NoEstimate, Values, middle
 from ...numeric.closed_forms import simplest_between
 from ...numeric.estimates import Point

@@ -10,13 +10,13 @@ from itertools import islice, product
 
 from ...checker.interface.algebra import Interval, derivative
 from ...checker.interface.proofs import Region
+from ...language.binding import substitute
 from ...language.errors import TooLarge
 from ...language.functions import FUNCTIONS, instantiate
+from ...language.heads import POWERS, RELATIONS
 from ...language.statement import Statement
 from ...language.tree import (
     ONE,
-    POWERS,
-    RELATIONS,
     Call,
     Node,
     Number,
@@ -26,7 +26,6 @@ from ...language.tree import (
     number,
     rational_value,
     relations,
-    substitute,
     variables,
 )
 from ...numeric.balls import NoEstimate

@@ -8,8 +8,9 @@ from functools import cache, partial
 from ...checker.interface.proofs import Exhausted, Goal, Proof, ProofChecker, Region, forget, limited, resolve, spend
 from ...checker.outcomes import Undecided, Undefined
 from ...language.domains import Range
+from ...language.heads import RELATIONS
 from ...language.statement import Statement
-from ...language.tree import RELATIONS, Call, negation, relations
+from ...language.tree import Call, negation, relations
 from ...numeric.probes import Probes, probes_of
 from ..hints import Hints
 from ..provers import Problem

@@ -8,21 +8,9 @@ from itertools import product
 from ...checker.interface.algebra import factored, sum_tree
 from ...checker.interface.proofs import Proof, is_range
 from ...language.domains import Range
+from ...language.heads import POWERS, RELATIONS
 from ...language.printing import to_text
-from ...language.tree import (
-    POWERS,
-    RELATIONS,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    difference,
-    negation,
-    number,
-    rational_value,
-    variables,
-    walk,
-)
+from ...language.tree import ZERO, Call, Node, Symbol, difference, negation, number, rational_value, variables, walk
 from ...numeric.simplify import bounds_on, length, roots
 from .drafts import Draft, attempt
 from .tactics.algebraic import split_on_sign

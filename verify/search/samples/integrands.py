@@ -8,7 +8,8 @@ import numpy as np
 
 from ...checker.interface.proofs import Region
 from ...checker.interface.samples import Quantity, RowPoint, Rows, determines, written
-from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, substitute, variables
+from ...language.binding import substitute
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ...numeric.arrays import Floats
 from ...numeric.draws import Draws, draw
 

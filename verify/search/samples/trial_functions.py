@@ -12,8 +12,9 @@ from ...checker.interface.algebra import derivative
 from ...checker.interface.metrics import Functions
 from ...checker.interface.samples import Quantity, position_at, written
 from ...checker.outcomes import Undecided
+from ...language.binding import substitute
 from ...language.formulas import times
-from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, substitute, variables, walk
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, variables, walk
 from ...numeric.arrays import Floats
 from ...numeric.draws import Draws
 from .integrands import NOISE, RowTable, Term, least_factor

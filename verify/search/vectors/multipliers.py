@@ -11,24 +11,10 @@ from ...checker.interface.algebra import derivative, expanded, monomial, product
 from ...checker.interface.proofs import Step, resolve
 from ...checker.interface.vectors import Termwise
 from ...checker.outcomes import Undecided, Undefined
+from ...language.binding import replaced, substitute
 from ...language.errors import TooLarge
 from ...language.printing import to_text
-from ...language.tree import (
-    HALF,
-    ONE,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    call,
-    difference,
-    is_whole,
-    number,
-    replaced,
-    substitute,
-    variables,
-    walk,
-)
+from ...language.tree import HALF, ONE, ZERO, Call, Node, Symbol, call, difference, is_whole, number, variables, walk
 from ...numeric.simplify import length, roots, tidy
 
 MAX_RADICALS = 3

@@ -7,7 +7,8 @@ from itertools import combinations, permutations
 from ...checker.interface.proofs import Step, resolve
 from ...checker.interface.vectors import Termwise
 from ...checker.outcomes import Undecided
-from ...language.tree import MAXIMUM, MINIMUM, ONE, ZERO, Call, Node, Symbol, call, difference, number
+from ...language.heads import MAXIMUM, MINIMUM
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number
 from .multipliers import Weights, coefficients, sum_step, tidied
 
 Row = dict[Node | str, Node]  # a coefficient for each product of columns, and a weight for each sum by its name

@@ -9,27 +9,11 @@ from ...checker.interface.algebra import derivative
 from ...checker.interface.proofs import Exhausted, Goal, Proof, ProofChecker, Step, larger_first, limited, resolve
 from ...checker.interface.vectors import Termwise
 from ...checker.outcomes import Undecided
+from ...language.binding import replaced, substitute
+from ...language.heads import ENTRY, MAXIMUM, MINIMUM, SUM_OF
 from ...language.printing import to_text
 from ...language.statement import Statement
-from ...language.tree import (
-    ENTRY,
-    MAXIMUM,
-    MINIMUM,
-    ONE,
-    SUM_OF,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    call,
-    difference,
-    number,
-    relations,
-    replaced,
-    substitute,
-    variables,
-    walk,
-)
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, relations, variables, walk
 from ...numeric.probes import Probes, probes_of
 from ...numeric.simplify import roots, tidy
 from ..reals.drafts import Stuck, attempt

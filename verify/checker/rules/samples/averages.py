@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ....language.formulas import relation_gap
+from ....language.heads import RELATIONS
 from ....language.printing import to_text
 from ....language.statement import Statement
-from ....language.tree import ONE, RELATIONS, ZERO, Call, Node, call, difference, is_whole, variables
+from ....language.tree import ONE, ZERO, Call, Node, call, difference, is_whole, variables
 from ...definedness import resolve
 from ...fields import Step, field
 from ...goals import Goal, Reduction

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from ....language.binding import substitute
 from ....language.printing import to_text
-from ....language.tree import ONE, ZERO, Call, Node, call, is_whole, substitute, variables
+from ....language.tree import ONE, ZERO, Call, Node, call, is_whole, variables
 from ...algebra.normal_form import expanded
 from ...algebra.terms import UNIT, sum_tree
 from ...definedness import resolve

@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ....language.binding import substitute
 from ....language.statement import Statement
-from ....language.tree import Call, Node, substitute, variables
+from ....language.tree import Call, Node, variables
 from ...definedness import resolve
 from ...goals import Goal
 from ...outcomes import Undecided, Undefined

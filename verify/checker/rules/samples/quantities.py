@@ -5,26 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, takewhile
 
+from ....language.binding import body_at, generator
 from ....language.domains import Range, Samples
 from ....language.errors import TooLarge
 from ....language.functions import FUNCTIONS, is_over_functions
+from ....language.heads import MAXIMUM, MEAN, MINIMUM, SUM_OF
 from ....language.statement import Statement
-from ....language.tree import (
-    MAXIMUM,
-    MEAN,
-    MINIMUM,
-    ONE,
-    SUM_OF,
-    Call,
-    Node,
-    Symbol,
-    body_at,
-    call,
-    difference,
-    generator,
-    variables,
-    walk,
-)
+from ....language.tree import ONE, Call, Node, Symbol, call, difference, variables, walk
 from ...metrics.definitions import CORRELATION, Functions, H, Metric, V, Y, definition, is_over_rows
 from ...metrics.extrema import as_metrics
 from ...work import spend

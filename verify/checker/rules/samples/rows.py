@@ -9,9 +9,11 @@ from functools import cache
 from itertools import combinations, permutations, product
 from typing import Literal
 
+from ....language.binding import replaced, substitute
 from ....language.errors import TooLarge
+from ....language.heads import MAXIMUM
 from ....language.parser import parse
-from ....language.tree import MAXIMUM, ONE, ZERO, Call, Node, Symbol, call, relations, replaced, substitute, variables
+from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, relations, variables
 from ...metrics.definitions import Functions, H, Metric, V, Y
 from ...region import MAX_FACTS
 from ...work import spend

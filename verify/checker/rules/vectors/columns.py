@@ -6,33 +6,13 @@ largest or smallest term, or the entries at a named index.
 
 from dataclasses import dataclass
 
+from ....language.binding import body_at, fresh, generator, substitute
 from ....language.domains import Range
 from ....language.errors import TooLarge
+from ....language.heads import ENTRY, GENERATORS, MAXIMUM, MEAN, MINIMUM, SUM_OF, VECTOR_OF
 from ....language.printing import to_text
 from ....language.statement import Statement
-from ....language.tree import (
-    ENTRY,
-    GENERATORS,
-    MAXIMUM,
-    MEAN,
-    MINIMUM,
-    ONE,
-    SUM_OF,
-    VECTOR_OF,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    body_at,
-    call,
-    difference,
-    fresh,
-    generator,
-    is_whole,
-    substitute,
-    variables,
-    walk,
-)
+from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, is_whole, variables, walk
 from ...outcomes import Undecided
 from ..restatement import new_name
 from .lengths import scalar_domains

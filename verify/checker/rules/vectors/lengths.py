@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterable
 from itertools import product
 
+from ....language.binding import substitute
 from ....language.domains import Domain, Range, Samples
 from ....language.errors import TooLarge
 from ....language.statement import Statement
-from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, number, rational_value, substitute, variables
+from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, number, rational_value, variables
 from ...fields import Step, field
 from ...goals import Goal, Reduction, goal_of
 from ...outcomes import CertificateError, Undecided

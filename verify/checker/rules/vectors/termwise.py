@@ -6,27 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ....language.binding import substitute
 from ....language.formulas import relation_gap, times
+from ....language.heads import ENTRY, MAXIMUM, MINIMUM, RELATIONS, SUM_OF
 from ....language.printing import to_text
 from ....language.statement import Statement
-from ....language.tree import (
-    ENTRY,
-    MAXIMUM,
-    MINIMUM,
-    ONE,
-    RELATIONS,
-    SUM_OF,
-    ZERO,
-    Call,
-    Node,
-    Symbol,
-    call,
-    difference,
-    is_whole,
-    substitute,
-    variables,
-    walk,
-)
+from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, is_whole, variables, walk
 from ...definedness import resolve
 from ...fields import Step, field, short_field
 from ...goals import Goal, Reduction

@@ -10,22 +10,9 @@ from typing import TypeGuard
 from ....checker.interface.algebra import UNIT, Monomial, Terms, expanded, factored, quotient_tree, scaled, sum_tree
 from ....checker.interface.proofs import INCREASING, Goal, Proof, larger_first, positive, signs_term_by_term
 from ....language.formulas import is_strict
+from ....language.heads import RELATIONS
 from ....language.printing import to_text
-from ....language.tree import (
-    ONE,
-    RELATIONS,
-    ZERO,
-    Call,
-    Node,
-    Number,
-    Symbol,
-    call,
-    difference,
-    negation,
-    number,
-    variables,
-    walk,
-)
+from ....language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, negation, number, variables, walk
 from ....numeric.probes import TRANSCENDENTAL
 from ....numeric.simplify import bounds_on, by_powers, length, roots, tidy
 from ..drafts import Draft, Stuck, attempt

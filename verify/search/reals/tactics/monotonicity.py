@@ -9,9 +9,10 @@ from fractions import Fraction
 from ....checker.interface.algebra import derivative, expanded, factored, scaled, sum_tree
 from ....checker.interface.proofs import ENDLESS, Chord, Proof, Segment, positive, resolve
 from ....checker.outcomes import Undecided
+from ....language.binding import substitute
 from ....language.formulas import is_strict
 from ....language.printing import to_text
-from ....language.tree import HALF, ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables, walk
+from ....language.tree import HALF, ONE, ZERO, Call, Node, Symbol, call, difference, number, variables, walk
 from ....numeric.closed_forms import simplest_between
 from ....numeric.simplify import bounds_on, length, roots, tidy
 from ..drafts import Draft, Stuck, attempt

@@ -14,8 +14,9 @@ from flint import arb, ctx
 
 from ....checker.interface.algebra import Interval, derivative, monomial, scaled, sum_tree, to_ball
 from ....checker.interface.proofs import ENDLESS, Boxes, Proof, positive
+from ....language.binding import substitute
 from ....language.formulas import is_strict
-from ....language.tree import ONE, Call, Node, Symbol, call, number, substitute, variables, walk
+from ....language.tree import ONE, Call, Node, Symbol, call, number, variables, walk
 from ....numeric.balls import Ball, middle
 from ....numeric.closed_forms import closed_forms, simplest_between
 from ....numeric.probes import BITS, Probes, sign_of

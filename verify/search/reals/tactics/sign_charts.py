@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from ....checker.interface.algebra import derivative, expanded, factored
 from ....checker.interface.proofs import Goal, Proof, Region, resolve
-from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, substitute, variables
+from ....language.binding import substitute
+from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
 from ....numeric.probes import Probes
 from ....numeric.simplify import bounds_on, by_powers, roots, tidy
 from ..drafts import Draft, Stuck, attempt
