@@ -156,6 +156,14 @@ def test_a_false_generalisation_is_rejected(accepts, claim, proof):
     assert not accepts(claim, VECTOR | Y, proof)
 
 
+def test_a_generalisation_keeps_what_the_hypotheses_that_it_names_say(accepts):
+    known, step = have("exp(y) > 0"), generalize(u="exp(y)")
+    assert accepts("exp(y) > -1", Y, [known, step | {"from": ["h"]}])
+    assert not accepts("exp(y) > 1", Y, [known, step | {"from": ["h"]}])
+    assert not accepts("exp(y) > 1", Y, [known, step | {"from": ["exp(y) > 1"]}])
+    assert not accepts("exp(y) > -1", Y, [known, step])
+
+
 def test_a_hypothesis_is_forgotten_when_its_variable_moves(accepts):
     """On the way from 0 to y, the variable is no longer at least 1."""
     step = {"rule": "anchor", "fact": "y**2/2 - y >= 0", "variable": "y", "at": "0", "upward": True}

@@ -249,3 +249,35 @@ def test_a_false_lemma_proves_nothing():
 def test_a_bad_citation_is_named(cited, cause):
     with pytest.raises(verify.InputError, match=cause):
         verify.prove("x <= x + 1", hints={"lemmas": [cited]})
+
+
+POSITIVE = dict.fromkeys("abxyz", "(0, oo)")
+BOUNDS = ["x/(1 + x) <= log(1 + x)", "y/(1 + y**2) <= 1/2", "tanh(z)/(1 + a) <= z/(1 + a)"]
+LEFT = "x/(1 + x) + 2*(y/(1 + y**2)) + tanh(z)/(1 + a)/3"
+
+
+@pytest.mark.parametrize(
+    ("claim", "steps"),
+    [
+        (f"{LEFT} <= log(1 + x) + 1 + z/(1 + a)/3", BOUNDS),
+        (f"{LEFT} < log(1 + x) + 1 + z/(3 + 3*a) + exp(b)", BOUNDS),  # a multiple of a term, and an evident sign
+        (f"{LEFT} - sigmoid(b - a) <= log(1 + x) + 1 + z/(1 + a)/3", [" and ".join(BOUNDS)]),
+        (
+            "abs(sin(x) - sin(y)) + max(a, b)/(a + b) <= abs(x - y) + 1",
+            ["abs(sin(x) - sin(y)) <= abs(x - y)", "1/2 <= max(a, b)/(a + b) <= 1"],
+        ),
+        (
+            "max(a, b) + min(a, b) + 2*max(x, y) == a + b + x + y + abs(x - y)",
+            ["max(a, b) == a + b - min(a, b)", "max(x, y) == (x + y + abs(x - y))/2"],
+        ),
+    ],
+)
+def test_a_sum_of_multiples_of_the_lines_follows_in_one_step(claim, steps):
+    last = proved(claim, POSITIVE, steps=steps).certificate["proof"][-1]
+    assert last["rule"] == "generalize"
+    assert {step["rule"] for step in last["proof"]} == {"rewrite"}
+
+
+def test_a_difference_of_the_lines_does_not_follow():
+    claim = "x/(1 + x) - y/(1 + y**2) <= log(1 + x) - 1/2"
+    assert verify.prove(claim, POSITIVE, steps=BOUNDS, timeout=120).verdict == "refuted"

@@ -13,6 +13,7 @@ from ..language.printing import to_text
 from ..language.tree import ONE, PI, ZERO, Call, Node, Symbol, call, difference, number, variables
 
 MAX_INVERSIONS = 4
+MAX_SOLVED_TERMS = 60  # the roots of a longer sum are slow to write, and too long to be of use
 
 
 @lru_cache(maxsize=8192)
@@ -45,7 +46,7 @@ def roots(tree: Node, name: str, region: Region, inversions: int = MAX_INVERSION
         spend(10)
         with suppress(Undecided, TooLarge):
             for terms, count in factored(tree, region.signs).factors:
-                for inner, value in _equations(terms, name) if count > 0 else ():
+                for inner, value in _equations(terms, name) if count > 0 and len(terms) <= MAX_SOLVED_TERMS else ():
                     if inner == Symbol(name):
                         found.append(tidy(value, region))
                     else:

@@ -54,13 +54,17 @@ def use(_checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
 def using(goal: Goal, names: Sequence[object]) -> Goal:
     """With these hypotheses, and what their being defined implies, as its first guards."""
     guards: list[Node] = []
-    for name in names:
-        if not (isinstance(name, str) and name in goal.region.hypotheses):
-            raise CertificateError(f"no hypothesis here has the name {name!r:.40}")
-        formula = goal.region.hypotheses[name]
-        spend(formula.size if isinstance(formula, Call) else 0)
+    for formula in (_hypothesis(goal.region, name) for name in names):
         guards += [*necessary_conditions(formula), *conjuncts(formula)]
     return replace(goal, guards=(*dict.fromkeys(guards), *goal.guards))
+
+
+def _hypothesis(region: Region, name: object) -> Node:
+    if not (isinstance(name, str) and name in region.hypotheses):
+        raise CertificateError(f"no hypothesis here has the name {name!r:.40}")
+    formula = region.hypotheses[name]
+    spend(formula.size if isinstance(formula, Call) else 0)
+    return formula
 
 
 def known(_checker: ProofChecker, _step: Step, goal: Goal) -> Reduction:
@@ -83,7 +87,8 @@ def generalize(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
         if term is None:
             raise CertificateError(f"no hypothesis shows that {texts[name][:80]} is a number with a value")
     found = {name: term for name, term in terms.items() if term}
-    statement, general = generalized(checker.statement, goal, found)
+    sources = (_hypothesis(goal.region, name) for name in short_field(step, "from", list, MAX_FACTS, []))
+    statement, general = generalized(checker.statement, replace(goal, guards=(*sources, *goal.guards)), found)
     return Reduction({"proof": general}, statement=statement, detail=found)
 
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
 
 from ...checker.interface.proofs import (
     Goal,
@@ -25,7 +24,6 @@ from ...checker.interface.proofs import (
 )
 from ...language.formulas import conjuncts, has_value
 from ...language.printing import to_text
-from ...language.statement import Statement
 from ...language.tree import Call, Node
 from ..hints import Hints
 from ..provers import Problem, Prover
@@ -34,7 +32,8 @@ from ..reals.prover import RealProver
 from ..trace import current_trace
 from ..vectors.prover import VectorProver
 from .guesses import Guess, is_plausible, parts_of_sums, signs_and_orders
-from .terms import SAMPLES, Theory, opaque_terms, theories
+from .linear import by_linear_arithmetic
+from .terms import SAMPLES, Theory, hypothesis_names, opaque_terms, theories, unknown_names
 
 ASSUMPTION = "assumption"  # with a number, the name of the hypothesis that it becomes
 
@@ -55,7 +54,7 @@ def own_provers(problem: Problem) -> list[Prover]:
 def prover_for(problem: Problem) -> Prover:
     goal = problem.goal.advanced()
     is_mixed = len(theories(problem.statement, goal.claim, *goal.guards)) > 1
-    return AbstractProver(problem) if is_mixed or _unresolved(goal) else _TheoryProver(problem)
+    return AbstractProver(problem) if is_mixed or goal.region.hypotheses else _TheoryProver(problem)
 
 
 class _TheoryProver:
@@ -88,7 +87,7 @@ class Context:
         """With each guard for a hypothesis, as far as they can be shown to be defined."""
         context = Context(replace(self.problem, goal=self.goal.advanced()), self.steps)
         while context.goal.guards and not context.goal.region.is_empty:
-            name = context._new_name(ASSUMPTION)
+            name = next(hypothesis_names(ASSUMPTION, context.goal.region))
             defined, rest = assumption_read(context.goal, name)
             if (proof := context.proof_of(defined.claim, steps)) is None:
                 break
@@ -103,16 +102,13 @@ class Context:
         return None
 
     def having(self, fact: Node, steps: int, guessing: bool = False) -> Context | None:
-        name, text = self._new_name("fact"), to_text(fact)
+        name, text = next(hypothesis_names("fact", self.goal.region)), to_text(fact)
         with attempt():
             as_read = self.problem.statement.read(text, "formula")
             if (proof := self.proof_of(as_read, steps, guessing)) is not None:
                 step = {"rule": "have", "name": name, "fact": text, "proof": proof}
                 return self.then(step, self.goal.knowing(name, as_read))
         return None
-
-    def _new_name(self, stem: str) -> str:
-        return next(name for serial in count(1) if (name := f"{stem} {serial}") not in self.goal.region.hypotheses)
 
 
 class AbstractProver:
@@ -140,7 +136,11 @@ class AbstractProver:
         return next((prover.advice(steps) for prover in self._provers.values() if is_real), "")
 
     def _attempts(self, context: Context, steps: int) -> Iterator[Proof | None]:
-        """From the hypotheses alone, within the claim's one theory, part by part, and then from guesses."""
+        """By linear arithmetic, from the hypotheses alone, within the claim's theory, part by part, from guesses."""
+        if context.goal.region.hypotheses:
+            linearly = partial(by_linear_arithmetic, context.problem.statement, context.goal)
+            if (proof := current_trace().run(by_linear_arithmetic.__name__, linearly)) is not None:
+                yield [*context.steps, *proof]
         statement, goal, every = self._statement, context.goal, _unresolved(context.goal)
         trees = [goal.claim, *goal.guards, *(goal.region.hypotheses[name] for name in every)]
         own, spoken = theories(statement, goal.claim, *goal.guards), theories(statement, *trees)
@@ -212,7 +212,7 @@ class AbstractProver:
             names = [name for name in names if not undefined(hypotheses[name])]
             goal, proof = using(context.goal, names), [*context.steps, *[{"rule": "use", "names": names}] * bool(names)]
             terms = opaque_terms(statement, goal.region, [goal.claim, *goal.guards], theory)
-            unknowns = dict(zip(_unknown_names(statement), terms, strict=False))
+            unknowns = dict(zip(unknown_names(statement), terms, strict=False))
             if unknowns:
                 statement, goal = generalized(statement, goal.advanced(), unknowns)
             key = (goal.claim, goal.guards, goal.region.facts, tuple(statement.domains))
@@ -238,11 +238,6 @@ def _unresolved(goal: Goal) -> list[str]:
         return False
 
     return [name for name, formula in goal.region.hypotheses.items() if not all(map(is_fact, conjuncts(formula)))]
-
-
-def _unknown_names(statement: Statement) -> Iterator[str]:
-    taken = {*statement.domains, *statement.scope.definitions}
-    return (name for serial in count(1) if (name := f"u_{serial}") not in taken)
 
 
 def _without(proof: Proof, name: str) -> Proof:

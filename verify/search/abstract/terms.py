@@ -1,6 +1,7 @@
 """The terms of a formula that the rules for reals cannot read, and the theory to which each belongs."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 from ...checker.interface.proofs import Region, resolve
 from ...checker.outcomes import Undecided, Undefined
@@ -37,6 +38,15 @@ def opaque_terms(statement: Statement, region: Region, trees: Iterable[Node], ke
             yield from (term for argument in tree.args for term in terms(argument))
 
     return list(dict.fromkeys(term for tree in trees for term in terms(tree)))
+
+
+def unknown_names(statement: Statement) -> Iterator[str]:
+    taken = {*statement.domains, *statement.scope.definitions}
+    return (name for serial in count(1) if (name := f"u_{serial}") not in taken)
+
+
+def hypothesis_names(stem: str, region: Region) -> Iterator[str]:
+    return (name for serial in count(1) if (name := f"{stem} {serial}") not in region.hypotheses)
 
 
 def _resolves(tree: Call, region: Region) -> bool:
