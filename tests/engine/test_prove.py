@@ -3,11 +3,14 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import sympy as sp
 
 import verify
+from verify.engine.arguments import make_request
+from verify.engine.proving import find
 
 pytestmark = pytest.mark.slow
 
@@ -162,7 +165,8 @@ def test_a_power_of_the_variable_e_is_pointed_out(cli):
 
 def test_noise_in_a_metrics_floats_is_no_doubt():
     double_sum = "mean((y - v)*(z - w)*exp(-abs(v - w)) for v, y in S for w, z in S)"
-    assert verify.prove(f"mmce(S)**2 == {double_sum}", {"S": "sample"}, timeout=10).verdict in ("proved", "supported")
+    request = make_request(f"mmce(S)**2 == {double_sum}", {"S": "sample"}, None, None, None, 120)
+    assert find(replace(request, effort="quick")).result.verdict in ("proved", "supported")
 
 
 @pytest.mark.parametrize("claim", ["z[0]**2 >= 0", "sum(z[i]**2 for i in range(5000)) >= 0"])

@@ -3,7 +3,6 @@ import shlex
 import signal
 import subprocess
 import sys
-from functools import partial
 
 import pytest
 from markdown_it import MarkdownIt
@@ -105,8 +104,7 @@ def test_an_interrupted_run_leaves_the_earlier_report_whole(cli, claims_file, sn
     before = snapshot()
     slow = 'Experiment("slow", lambda: print("under way", flush=True) or time.sleep(60))'
     command = [sys.executable, "-m", "verify", "run", claims_file(FALSE, slow, before="import time")]
-    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c) as process:
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr.readline() == "under way\n"
         process.send_signal(kind)
         assert process.stderr.read() == ""  # this ends only when the workers have gone too

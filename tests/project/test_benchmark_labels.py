@@ -18,6 +18,7 @@ def test_each_witness_is_accepted(file):
     for row in rows:
         statement = read_statement(row["claim"], row["vars"], row.get("assume", []))
         point = {name: statement.read(value, "number") for name, value in row["witness"].items()}
-        verdicts[row["id"]] = (Certifier(statement).counterexample(point) or {}).get("verdict")
+        accepted = Certifier(statement).counterexample(point)
+        verdicts[row["id"]] = accepted and accepted.verdict
     assert rows
     assert verdicts == {row["id"]: "undefined" if row["truth"] else "refuted" for row in rows}

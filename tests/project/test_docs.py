@@ -12,11 +12,8 @@ pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = {
-    command
-    for page in PAGES
-    for command in re.findall(r"(?m)(?:^|\| `)verify ((?:prove|ask \w+) '[^`\n]*)", page.read_text(encoding="utf-8"))
-}
+COMMAND = re.compile(r"(?m)(?:^|\| `)verify ((?:prove|ask \w+) '(?:\\\n|[^`\n])*)")
+COMMANDS = {command for page in PAGES for command in COMMAND.findall(page.read_text(encoding="utf-8"))}
 
 
 def blocks(page, language):
@@ -43,10 +40,10 @@ def test_the_example_claims_file(cli, tmp_path):
     assert [claim["verdict"] for claim in done.json["claims"]] == ["proved", "refuted", "proved", "supported"]
 
 
-@pytest.mark.parametrize(("page", "first"), [("claims", 1), ("metric-values", 0), ("metrics", 0), ("questions", 0)])
-def test_a_pages_python(page, first):
+@pytest.mark.parametrize("page", ["steps", "metric-values", "metrics", "questions"])
+def test_a_pages_python(page):
     """The other pages' examples are run beside the tests of their subjects."""
-    code = "\n".join(blocks(f"docs/{page}.md", "python")[first:])
+    code = "\n".join(blocks(f"docs/{page}.md", "python"))
     assert "assert " in code
     exec(code, {})
 
@@ -61,7 +58,7 @@ def test_a_pages_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("command", sorted(COMMANDS))
 def test_a_command_in_the_docs_reaches_an_answer(cli, command):
-    assert cli(*shlex.split(command), "--json").returncode in (0, 1)
+    assert cli(*shlex.split(command.replace("\\\n", "")), "--json").returncode in (0, 1)
 
 
 def test_the_docs_name_just_what_is_public():
