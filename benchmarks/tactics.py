@@ -1,7 +1,7 @@
 """Switches each tactic off in turn, and looks for a statement that is then no longer proved. Exits 1 if one has none.
 
-The statements are those of the other benchmarks and the bundled claims. Arguments name further files of rows with
-`id`, `claim`, `vars` and `assume`. Budgets count steps, so the outcome does not depend on the machine.
+The statements are those of the other benchmarks, the bundled claims and the tactics' tests. Arguments name further
+files of rows with `id`, `claim`, `vars` and `assume`. Budgets count steps, so the outcome is the same on any machine.
 """
 
 import json
@@ -25,8 +25,9 @@ FILES = [
     *sorted((HERE / "data").glob("real-*.jsonl")),
     *sorted((HERE / "data").glob("sample-*.jsonl")),
     HERE / "data/own-objects.jsonl",
+    HERE.parent / "tests/data/tactic-statements.jsonl",
 ]
-NAMES = [*(tactic.__name__ for tactic in TACTICS), "squared_as_written", "by_contradiction"]
+NAMES = [tactic.__name__ for tactic in TACTICS]
 BACKSTOP = 120  # seconds; the budget is that of `prove` with its default timeout
 
 

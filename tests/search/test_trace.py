@@ -1,8 +1,10 @@
 """The trace of the tactics, and switching one off."""
 
+import json
 import time
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +16,14 @@ from verify.engine.worker import Worker, WorkFailed
 pytestmark = pytest.mark.slow
 
 REQUEST = make_request("x**2 + y**2 >= x*y + x + y - 1", {}, [], {}, {}, 120)
+NEEDING = (Path(__file__).parents[1] / "data/tactic-statements.jsonl").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.parametrize("row", map(json.loads, NEEDING), ids=lambda row: row["tactic"])
+def test_a_tactic_that_no_benchmark_needs_proves_its_statement(row):
+    finding = find(replace(make_request(row["claim"], row["vars"], [], {}, {}, 120), is_traced=True))
+    assert finding.result
+    assert any(tally.successes for tally in finding.trace if tally.tactic == row["tactic"])
 
 
 def test_a_tactic_that_is_switched_off_is_not_called():

@@ -25,21 +25,19 @@ from .tactics.algebraic import (
     by_factors,
     by_known_fact,
     by_logarithms,
-    by_single_angles,
     by_squaring,
     by_squaring_first,
 )
-from .tactics.as_written import by_written_exponential, squared_as_written
+from .tactics.as_written import by_written_exponential
 from .tactics.bernstein import by_coefficients
 from .tactics.boxes import by_boxes
 from .tactics.induction import by_induction
-from .tactics.monotonicity import by_anchor, by_concavity, by_minimum, by_splitting
+from .tactics.monotonicity import by_anchor, by_concavity, by_splitting
 from .tactics.one_variable import by_line
-from .tactics.positivstellensatz.combinations import by_combination, by_contradiction, by_squares
+from .tactics.positivstellensatz.combinations import by_combination, by_squares
 from .tactics.sign_charts import by_sweep
 from .tactics.substitutions import (
     by_angle,
-    by_change,
     by_fewer_variables,
     by_ordering,
     by_period,
@@ -55,7 +53,6 @@ WORK_PER_STEP = 700
 TACTICS: tuple[Tactic, ...] = (
     by_induction,
     by_written_exponential,
-    by_minimum,
     by_factors,
     by_both_sides,
     by_exponentiating,
@@ -72,14 +69,12 @@ TACTICS: tuple[Tactic, ...] = (
     by_sweep,
     by_anchor,
     by_squaring,
-    by_single_angles,
     by_boxes,
     by_ordering,
     by_squares,
     by_known_fact,
     by_contraposition,
     by_splitting,
-    by_change,
 )
 
 
@@ -212,8 +207,6 @@ class ProofSearch:
     def _relation(self, draft: Draft, claim: Call) -> Proof:
         if (proof := simplified(draft, claim)) is not None:
             return proof
-        if (proof := current_trace().run("squared_as_written", partial(squared_as_written, draft, claim))) is not None:
-            return proof
         if not draft.probes.size and not any(fact.head == "==" for fact in draft.region.facts):
             with attempt():
                 return self._contradiction(draft)
@@ -228,8 +221,6 @@ class ProofSearch:
         if draft.probes.size:
             raise Stuck
         if (proof := simplified(draft, None)) is not None:
-            return proof
-        if (proof := current_trace().run("by_contradiction", lambda: next(by_contradiction(draft), None))) is not None:
             return proof
         for fact in reversed(region.facts[-3:]):
             others = replace(region, facts=tuple(other for other in region.facts if other != fact))

@@ -129,7 +129,7 @@ def _varying_atoms(terms: Iterable[Monomial]) -> list[Call]:
     return [base for powers in terms for base, _ in powers if isinstance(base, Call) and base.free]
 
 
-def by_single_angles(draft: Draft, claim: Call) -> Iterator[Proof]:
+def with_single_angles(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Take apart the angles of sines and cosines."""
     gap = gap_of(claim)
     if sum(isinstance(part, Call) and part.head in ("sin", "cos") for part in walk(gap)) > 1:

@@ -13,7 +13,7 @@ from ....language.tree import PI, ZERO, Call, Node, Symbol, call, difference, nu
 from ....numeric.simplify import bounds_on, length, roots, tidy
 from ...hints import Substitution
 from ..drafts import Draft, Stuck, attempt
-from .algebraic import by_single_angles, gap_of, irreducible_terms, is_exponential
+from .algebraic import gap_of, irreducible_terms, is_exponential, with_single_angles
 from .monotonicity import smooth, variables_to_move
 
 MAX_CHANGES = 2  # in force at a time
@@ -76,21 +76,6 @@ def by_separating(draft: Draft, claim: Call) -> Iterator[Proof]:
         is_kept = all(draft.seen_signs(difference(substitute(tree, moved), tree)) == {0} for tree in trees)
         if is_kept and -1 not in draft.seen_signs(meaning):
             yield from draft.guessing(changed, replace(draft, depth=max(draft.depth - 1, 0)), name, meaning, scale=5)
-
-
-def by_change(draft: Draft, claim: Call) -> Iterator[Proof]:
-    """So that the other variable moves along a ray or a diagonal, or leaves a function's argument alone."""
-    whole, draft, gap = draft, draft.deeper(), smooth(draft, gap_of(claim))
-    names = variables_to_move(draft, gap)
-    inner = [p.args[0] for p in walk(gap) if isinstance(p, Call) and p.head in ("exp", "log", "sin", "cos", "atan")]
-    candidates = [
-        (name, part) for name in names for part in inner if name in variables(part) != {name} and _is_algebraic(part)
-    ]
-    for name, other in permutations(names if len(names) == 2 else (), 2):
-        if draft.seen_signs(substitute(gap, {name: Symbol(other)})) == {0}:
-            candidates += [(name, meaning) for meaning, _ in _pairings(draft, Symbol(name), Symbol(other))][:2]
-    for name, meaning in list(dict.fromkeys(candidates))[:4]:
-        yield from whole.guessing(changed, draft, name, meaning)
 
 
 def _is_algebraic(tree: Node) -> bool:
@@ -166,7 +151,7 @@ def by_period(draft: Draft, claim: Call) -> Iterator[Proof]:
         moves = ((period, substitute(gap, {name: call("+", Symbol(name), period)})) for period in _PERIODS)
         if period := next((period for period, moved in moves if _is_same(draft, moved, gap)), None):
             with attempt():
-                yield from by_single_angles(draft, claim)
+                yield from with_single_angles(draft, claim)
             if is_long and name not in draft.region.integers:
                 fact = positive(draft.as_read(gap), is_strict(claim))
                 turn = Period(fact.args[0], is_strict(claim), name, period)

@@ -61,10 +61,6 @@ def _transcendental_atoms(draft: Draft, relation: Call) -> set[Node]:
     return {base for base in bases if isinstance(base, Call) and base.head in TRANSCENDENTAL and base.free}
 
 
-def by_contradiction(draft: Draft) -> Iterator[Proof]:
-    return by_combination(draft, ABSURD)
-
-
 def _numerator(draft: Draft, gap: Node) -> Terms:
     """A sum with the sign of the gap."""
     top, bottom = expanded(gap, draft.region.signs)
@@ -91,7 +87,7 @@ class _Known:
         """Those that are linked to the claim, but for bounds on a variable, which its enclosure sums up."""
         facts, names = [fact for fact in self._draft.region.facts if fact.head != "!="], set(self._claim.free)
         for _ in facts:
-            names.update(*(fact.free for fact in facts if fact.free & names or self._claim == ABSURD))
+            names.update(*(fact.free for fact in facts if fact.free & names))
         found = []
         for fact in (fact for fact in facts if fact.free & names):
             with attempt():
@@ -175,14 +171,14 @@ class _Known:
             if any(product.factors[0] in used.factors for _, used in found):
                 draft = draft.having(positive(product.factors[0], product.strict))
         own = [(weight, product) for weight, product in found if opposite in product.factors]
-        if self._claim == ABSURD or [product.factors for _, product in own] != [(opposite,)]:
+        if [product.factors for _, product in own] != [(opposite,)]:
 
             def refuted(case: Draft) -> Proof:
                 if case.region.truth(self._claim):
                     return case.finished()
                 return case.adding("rewrite", ABSURD, **{"as": to_text(_total(found))}).finished()
 
-            return refuted(draft) if self._claim == ABSURD else draft.by_cases(self._claim, refuted)
+            return draft.by_cases(self._claim, refuted)
         rest = [(weight / own[0][0], product) for weight, product in found if opposite not in product.factors]
         is_whole_gap = expanded(gap_of(self._claim), draft.region.signs)[1] == UNIT
         sides = larger_first(self._claim) if is_whole_gap else (sum_tree(self.gap), ZERO)
