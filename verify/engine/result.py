@@ -96,7 +96,7 @@ class RandomTest:
 
     search: dict[str, Any]
     figure: bytes | None
-    result: Result | None
+    refutation: Result | None
 
 
 @dataclass(frozen=True)

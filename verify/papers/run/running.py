@@ -135,7 +135,7 @@ def _randomly_tested(request: Request, finding: Finding, worker: Worker | None) 
     more = [row for row in (result.search or {}).get("families", []) if row["family"] not in listed]
     tried = test.search["tried"] + sum(row["tried"] for row in more)
     search = test.search | {"families": [*test.search["families"], *more], "tried": tried}
-    decided = replace(test.result, steps=result.steps) if test.result else result
+    decided = result if test.refutation is None else replace(test.refutation, steps=result.steps)
     return replace(finding, result=replace(decided, search=search)), test.figure
 
 
