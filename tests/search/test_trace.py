@@ -19,7 +19,7 @@ REQUEST = make_request("x**2 + y**2 >= x*y + x + y - 1", {}, [], {}, {}, 120)
 NEEDING = (Path(__file__).parents[1] / "data/tactic-statements.jsonl").read_text(encoding="utf-8").splitlines()
 
 
-@pytest.mark.parametrize("row", map(json.loads, NEEDING), ids=lambda row: row["tactic"])
+@pytest.mark.parametrize("row", [*map(json.loads, NEEDING)], ids=lambda row: row["tactic"])
 def test_a_tactic_that_no_benchmark_needs_proves_its_statement(row):
     finding = find(replace(make_request(row["claim"], row["vars"], [], {}, {}, 120), is_traced=True))
     assert finding.result
