@@ -1,4 +1,4 @@
-"""Switches each tactic off in turn, and looks for a statement that is then no longer proved. Exits 1 if one has none.
+"""Switches each tactic off in turn, and looks for a proof that is then lost or much longer. Exits 1 if one has none.
 
 The statements are those of the other benchmarks, the bundled claims and the tactics' tests. Arguments name further
 files of rows with `id`, `claim`, `vars` and `assume`. Budgets count steps, so the outcome is the same on any machine.
@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import verify
 from verify.engine.arguments import make_request
@@ -28,6 +29,7 @@ FILES = [
     HERE.parent / "tests/data/tactic-statements.jsonl",
 ]
 NAMES = [tactic.__name__ for tactic in TACTICS]
+MUCH_LONGER = 1.5
 BACKSTOP = 120  # seconds; the budget is that of `prove` with its default timeout
 
 
@@ -44,8 +46,31 @@ def requests(files: list[Path]) -> Iterator[tuple[str, Request]]:
             yield job.item.id, request_of(job.item, Settings())
 
 
+class Proved(NamedTuple):
+    work: float
+    id: str
+    request: Request
+    length: int
+
+
+def proof_length(result: verify.Result) -> int:
+    return len(json.dumps({key: part for key, part in (result.certificate or {}).items() if key != "statement"}))
+
+
+def win(name: str, helped: list[Proved]) -> str | None:
+    """A statement that needs the tactic, or else the one whose proof it shortens most."""
+    most, shortened = MUCH_LONGER, None
+    for row in sorted(helped, key=lambda row: -row.work):
+        result = find(replace(row.request, without=(name,))).result
+        if not result:
+            return f"needed by {row.id}"
+        if (ratio := proof_length(result) / row.length) >= most:
+            most, shortened = ratio, f"shortens the proof of {row.id} {ratio:.1f} times"
+    return shortened
+
+
 def main() -> int:
-    helped: dict[str, list[tuple[float, str, Request]]] = {name: [] for name in NAMES}
+    helped: dict[str, list[Proved]] = {name: [] for name in NAMES}
     totals: dict[str, Counter[str]] = {name: Counter() for name in NAMES}
     for id, request in requests([*FILES, *map(Path, sys.argv[1:])]):
         finding = find(replace(request, is_traced=True))
@@ -53,15 +78,14 @@ def main() -> int:
             totals[tally.tactic].update(calls=tally.calls, successes=tally.successes, work=tally.work)
             # Where a tactic never succeeds, switching it off only saves work.
             if finding.result and tally.successes:
-                helped[tally.tactic].append((sum(each.work for each in finding.trace), id, request))
+                work = sum(each.work for each in finding.trace)
+                helped[tally.tactic].append(Proved(work, id, request, proof_length(finding.result)))
     idle = []
     for name in NAMES:
-        hardest_first = sorted(helped[name], key=lambda row: -row[0])
-        lost = (id for _, id, request in hardest_first if not find(replace(request, without=(name,))).result)
-        needed_by = next(lost, None)
-        idle += [] if needed_by else [name]
+        won = win(name, helped[name])
+        idle += [] if won else [name]
         counts = ", ".join(f"{totals[name][key]:,.0f} {key}" for key in ("calls", "successes", "work"))
-        print(f"{name:24} {counts}; " + (f"needed by {needed_by}" if needed_by else "WINS NOTHING"), flush=True)
+        print(f"{name:24} {counts}; {won or 'WINS NOTHING'}", flush=True)
     return bool(idle)
 
 

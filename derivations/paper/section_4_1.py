@@ -176,7 +176,7 @@ section = Section(
                 "q - sigmoid(target - lag) <= eps",
                 vars=TREE_RUN | {"eps": "(0, 1)", "lag": "[0, 2*B/(T + 1)]", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
                 assume=["exp(B) >= 2/eps", "T >= B/eps"],
-                steps=[theorem_3_repair, "sigmoid(-B) + B/(2*(T + 1)) <= eps", "lag/4 <= B/(2*(T + 1))"],
+                steps=[theorem_3_repair, "sigmoid(-B) + B/(2*(T + 1)) <= eps"],
                 title="One step: B ≥ log(2/ε) and T ≥ B/ε bring the repaired training bound down to ε",
                 scope="step",
                 argued="""The left side is one input's residual, as in theorem-3-repair, which needs trees that can give

@@ -56,8 +56,9 @@ def _proof(statement: Statement, region: Region, sums: dict[Call, Combination]) 
     names = {formula: name for name, formula in region.hypotheses.items()}
     needed = [relation for relation in used if _nonlinear_terms([relation])]
     new = dict(zip((each for each in needed if each not in names), hypothesis_names("fact", region), strict=False))
+    stated = {part for formula in names for part in conjuncts(formula)}
     named: Proof = [
-        {"rule": "have", "name": name, "fact": to_text(relation), "proof": [{"rule": "known"}]}
+        {"rule": "have", "name": name, "fact": to_text(relation), "proof": [{"rule": "known"}] * (relation in stated)}
         for relation, name in new.items()
     ]
     terms = {name: to_text(term) for name, term in unknowns.items()}

@@ -32,7 +32,7 @@ from .tactics.as_written import by_written_exponential
 from .tactics.bernstein import by_coefficients
 from .tactics.boxes import by_boxes
 from .tactics.induction import by_induction
-from .tactics.monotonicity import by_anchor, by_concavity, by_splitting
+from .tactics.monotonicity import by_anchor, by_concavity, by_minimum, by_splitting
 from .tactics.one_variable import by_line
 from .tactics.positivstellensatz.combinations import by_combination, by_squares
 from .tactics.sign_charts import by_sweep
@@ -53,6 +53,7 @@ WORK_PER_STEP = 700
 TACTICS: tuple[Tactic, ...] = (
     by_induction,
     by_written_exponential,
+    by_minimum,
     by_factors,
     by_both_sides,
     by_exponentiating,

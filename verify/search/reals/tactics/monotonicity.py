@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from ....checker.interface.algebra import derivative, factored, scaled, sum_tree
+from ....checker.interface.algebra import derivative, expanded, factored, scaled, sum_tree
 from ....checker.interface.proofs import ENDLESS, Chord, Proof, Segment, positive, resolve
 from ....checker.outcomes import Undecided
 from ....language.binding import substitute
@@ -44,6 +44,22 @@ def by_anchor(draft: Draft, claim: Call) -> Iterator[Proof]:
         yield from share.guessing(anchored, replace(share, depth=share.depth - 1), claim, scale, name, anchor)
     for divisor in unsigned if draft.depth else ():
         yield from draft.guessing(draft.by_sign, divisor)
+
+
+def by_minimum(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """From a hinted anchor or a tight root of the slope, which clearing the denominators would spoil."""
+    gap = smooth(draft, gap_of(claim))
+    names = variables_to_move(draft, gap)
+    below = variables(sum_tree(expanded(gap, draft.region.signs)[1]))
+    for name in (name for name in names if name in below) if draft.depth and len(names) > 1 else ():
+        slope = derivative(gap, name)
+        hinted = [substitute(draft.prover.anchors[name], draft.region.values)] if name in draft.prover.anchors else []
+        is_simple = not _has_mixed_atoms(tidy(slope, draft.region), name)
+        for anchor in hinted or (roots(slope, name, draft.region) if is_simple else []):
+            rises = draft.seen_signs(call("*", slope, difference(Symbol(name), anchor)))
+            if -1 not in rises and (hinted or draft.seen_signs(substitute(gap, {name: anchor})) == {0}):
+                yield from draft.guessing(anchored, draft.deeper(), claim, ONE, name, anchor, scale=3)
+                return
 
 
 def _difficulty(draft: Draft, gap: Node, name: str, anchor: Node) -> float:
