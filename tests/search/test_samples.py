@@ -132,7 +132,7 @@ def test_a_proved_bound_is_tested_with_the_programs(monkeypatch):
     monkeypatch.setattr(reference_metrics, "_solved", lambda *given: solved.append(given) or solve(*given))
     test = random_test(quick_request("smce(S) <= sqrt(pgap(S))"), is_open=True)
     search = test.search
-    assert (test.result, search["programs"]) == (None, ["smce", "pgap"])
+    assert (test.refutation, search["programs"]) == (None, ["smce", "pgap"])
     assert sum(row["tried"] for row in search["families"] if row["family"] in FAMILIES) >= 100
     assert sum(metric == "pgap" for metric, _ in solved) >= 100
     assert not any(row["violations"] for row in search["families"])
@@ -145,7 +145,10 @@ def test_random_testing_follows_the_seed():
 
 
 def test_a_counterexample_that_random_testing_finds_goes_to_the_checker():
-    assert verify.check(random_test(quick_request("ece(S) <= 2*smce(S)"), is_open=True).result.certificate) == "refuted"
+    assert (
+        verify.check(random_test(quick_request("ece(S) <= 2*smce(S)"), is_open=True).refutation.certificate)
+        == "refuted"
+    )
 
 
 def test_the_manuals_probability_statements():
