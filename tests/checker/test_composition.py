@@ -162,6 +162,7 @@ def test_a_generalisation_keeps_what_the_hypotheses_that_it_names_say(accepts):
     assert not accepts("exp(y) > 1", Y, [known, step | {"from": ["h"]}])
     assert not accepts("exp(y) > 1", Y, [known, step | {"from": ["exp(y) > 1"]}])
     assert not accepts("exp(y) > -1", Y, [known, step])
+    assert not accepts("y**2 > 0", Y, [have("y**2 >= 0"), generalize(u="y**2") | {"from": ["h"]}])
 
 
 def test_a_hypothesis_is_forgotten_when_its_variable_moves(accepts):
