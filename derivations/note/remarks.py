@@ -23,9 +23,11 @@ section = Section(
             vars=INNER_ETA,
             where=WITH_THE_NOTES_P,
             title="The best oriented score is negative when the positive class is less likely",
+            severity="harmless",
             printed=r"u^* = \frac12 \log\frac{p}{1-p} \quad \text{is} \gt 0 \text{ if } \eta \gt \frac12,"
             r" \text{ and} \lt 0 \text{ if } \eta \lt \frac12",
-            about=r"The note has defined $p = \max(\eta, 1 - \eta)$, so $p/(1-p)$ is never below 1.",
+            about=r"""The note has defined $p = \max(\eta, 1 - \eta)$, so $u^*$ is never negative. The stated sign is
+            that of $\frac12\log(\eta/(1 - \eta))$.""",
             expect="refuted",
             repair=Claim(
                 "remark-sign-repair",

@@ -86,8 +86,9 @@ section = Section(
         $\lambda$ from each loss alone. The claims here show that these have the properties that define them."""),
         *(claim for loss in LOSSES for claim in savage_representation(loss)),
         Text(
-            r"""Definition 3 writes $\Psi$ once for $\psi$. Eq 33 takes its supremum over $h$, but its integrand
-            has $\eta$. Both are read in the evident way.""",
+            r"""Definition 3 writes $\Psi$ once for $\psi$, and Eq 33 has $\eta$ for $h$.
+
+            Both are read in the evident way.""",
             title="Typos in Eqs 32 and 33",
             kind="typo",
             covers=["eq-32", "eq-33"],
@@ -99,8 +100,9 @@ section = Section(
             where=CROSS_ENTROPY.where,
             title="The dual error is bounded by the squared dual gap",
             scope="case",
+            severity="harmless",
             printed=EQ_34,
-            about="The middle term is squared and halved. The paper's own Eq 6 has it right, so it is likely a slip.",
+            about=r"The middle term should be $\lambda\,\mathrm{pGap}$, neither squared nor halved, as Eq 6 has it.",
             argued=ONE_LOSS_REFUTES,
             expect="refuted",
             repair=Claim(
@@ -121,6 +123,8 @@ section = Section(
             where=SQUARED.where,
             title="The same lower bound, for the squared loss",
             scope="case",
+            cause="eq-34-lower",
+            severity="harmless",
             printed=EQ_34,
             argued=AS_SQUARED_LOSS,
             expect="refuted",
@@ -150,6 +154,8 @@ section = Section(
             where=CROSS_ENTROPY.where,
             title="The squared dual gap is bounded by the dual error",
             scope="case",
+            cause="eq-34-lower",
+            severity="harmless",
             printed=EQ_34,
             argued=ONE_LOSS_REFUTES,
             expect="refuted",

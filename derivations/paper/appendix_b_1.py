@@ -23,8 +23,10 @@ section = Section(
             covers=["eq-36", "eq-37"],
         ),
         Text(
-            r"""Eq 38 allows $b = 0$, which makes every metric sound. The metric 0 would then be consistent for all $c$
-            and $s$, against the cited $s/c \ge 2$. It is read with $b \gt 0$.""",
+            r"""Eq 38 needs $b \gt 0$.
+
+            With $b = 0$ every metric is sound. The metric 0 would then be consistent for all $c$ and $s$, against the
+            cited $s/c \ge 2$.""",
             title="Eq 38 needs a positive constant",
             kind="typo",
             covers=["eq-38"],
@@ -35,9 +37,11 @@ section = Section(
             vars=SAMPLE,
             title="smCE is at most the distance to calibration",
             scope="case",
+            severity="harmless",
             printed=EQ_39,
-            about="""A factor 2 is missing, here and on the right of Eq 40. The conclusion, that smCE is
-            (1, 2)-consistent, does not depend on it.""",
+            about=r"""It should be $\mathrm{smCE} \le 2\,\mathrm{dCE}$, here and in Eq 40.
+
+            The conclusion, that smCE is (1, 2)-consistent, does not depend on the factor.""",
             expect="refuted",
             covers=["eq-40"],
             repair=Claim(

@@ -50,8 +50,9 @@ section = Section(
             printed=r"\mathrm{dCE}_D(f) \le \epsilon \quad\text{but}\quad \mathrm{ECE}_D(f) \ge 1/2 - \epsilon",
         ),
         Text(
-            """The minimum in Eq 44 need not be attained, unless an interval may be a single point. The function int_ce
-            is the infimum.""",
+            """The minimum in Eq 44 is an infimum.
+
+            It need not be attained, unless an interval may be a single point. The function int_ce is the infimum.""",
             title="Eq 44 is an infimum",
             kind="typo",
             covers=["eq-44"],
@@ -148,12 +149,14 @@ section = Section(
             where=BIN | LEAST_SLOPE,
             title="Within a bin, the mean label spreads at most L times as much as the prediction",
             scope="case",
+            severity="harmless",
             printed=r"\sum_{i=1}^m P(V \in I_i)\,\mathbb E \lvert \mathbb E[Y \mid V] - \mathbb E[Y \mid V \in I_i]"
             r" \rvert \le L \sum_{i=1}^m P(V \in I_i)\,"
             r"\mathbb E[\lvert V - \mathbb E[V \mid V \in I_i] \rvert \mid V \in I_i]",
-            about="""The step takes the mean label of the bin for the mean label at the bin's mean prediction. It
-            breaks the printed proof of Theorem 5, and not the theorem. The end of Eq 54, $L$ times the width, needs
-            no factor 2, since the mean labels in a bin lie in a range of that length.""",
+            about="""Its first bound needs $2L$ for $L$. Its end, and Theorem 5, need no change.
+
+            The step takes the mean label of the bin for the mean label at the bin's mean prediction. The end of Eq 54,
+            $L$ times the width, needs no factor 2, since the mean labels in a bin lie in a range of that length.""",
             argued="""This runs from Eq 52 to the first bound of Eq 54. There is one bin, and $L$ is the least Lipschitz
             constant of the mean label.""",
             hints={"counterexample": {"S": {"y_prob": ["0", "1/3", "2/3"], "y_true": [1, 0, 1], "count": [1, 3, 1]}}},

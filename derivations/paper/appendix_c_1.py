@@ -70,10 +70,14 @@ section = Section(
             where=MEAN_GAP,
             title="With probability 1 − δ, the gap exceeds its mean by at most √(log(1/δ)/n)",
             scope="case",
+            cause="eq-129",
+            severity="constant",
             printed=r"\sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
             r" \le \mathbb E \sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
             r" + \sqrt{\frac{\log\frac1\delta}{n}}",
-            about="The lemma itself is false, at a probability too small for any simulation to see.",
+            about=r"""It fails at $n = 100$ and $\delta = e^{-23}$.
+
+            The lemma itself is false, at a probability too small for any simulation to see.""",
             argued=ONE_PREDICTOR,
             hints={"counterexample": {"p": "3/5", "v": "1/2", "n": "100", "delta": "exp(-23)"}},
             expect="refuted",
@@ -114,9 +118,10 @@ section = Section(
             scope="case",
             severity="gap",
             printed=r"\mathbb E \sup_{f \in \mathcal F} \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}})",
-            about="""The proof goes on to bound Eq 66 in place of the mean in Eq 63. For one predictor Eq 66 is 0. This
-            is how Theorem 1 comes to have no term for the mean size of the gap.""",
-            argued="The class holds one predictor, and the distribution has two atoms.",
+            about=r"""The proof bounds Eq 66 in place of the mean in Eq 63, which has an absolute value. So Theorem 1
+            lacks a term of order $1/\sqrt n$.""",
+            argued="""With one predictor, Eq 66 is 0, on the right below, while the mean of Eq 63, on the left, is not.
+            A point is $(0, 1)$ with probability $p$, and otherwise $(v, 0)$.""",
             expect="refuted",
             repair=Claim(
                 "eq-66-repair",

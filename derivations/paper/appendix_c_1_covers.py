@@ -71,8 +71,7 @@ section = Section(
             argued="The vector holds the logarithm of Eq 92 for each choice of signs.",
         ),
         Text(
-            r"""In Eq 94 the predictor $f$ is free: a maximum over $f$ is missing. In the next sentence, it is the
-            exponent whose mean is 0, and not the exponential.""",
+            "Eq 94 lacks a maximum over $f$. In the next sentence, it is the exponent whose mean is 0.",
             title="Typos at Eq 94",
             kind="typo",
             covers=["eq-94"],
@@ -84,8 +83,12 @@ section = Section(
             where=SWAPPED_COPIES,
             title="The swap process is sub-Gaussian, with variance 1/n",
             scope="case",
+            cause="eq-129",
+            severity="constant",
             printed=LEMMA_2,
-            about="The lemma itself is false, and not only its proof.",
+            about=r"""It fails at $n = 2$ and $\lambda = 1$.
+
+            The lemma itself is false, and not only its proof.""",
             argued=OF_COPIES,
             hints={"counterexample": {"v": "1/2", "u": "1/2", "k": "1", "m": "1", "lambda": "1"}},
             expect="refuted",
@@ -132,10 +135,12 @@ section = Section(
             where=ONE_PAIR,
             title="One predictor comes within any ε of R",
             scope="case",
+            severity="harmless",
             printed=r"\mathbb E_\sigma \sup_{f \in \mathcal F} \frac1n \sum_i \sigma_i \phi(f, Z_i, Z'_i)"
             r" = \mathbb E_\sigma \frac1n \sum_i \sigma_i \phi(f, Z_i, Z'_i) + \epsilon'",
-            about="""For a fixed predictor the mean on the right is 0, by Eq 83. The slip is harmless if the predictor
-            may depend on the signs.""",
+            about="""The predictor on the right must depend on the signs.
+
+            For a fixed predictor the mean on the right is 0, by Eq 83.""",
             argued=rf"""The $f$ on the right is read as the one $f^*$ that the sentence before names, and the equality
             as $\le$. {OF_ONE_PAIR}""",
             hints={"counterexample": {"v": "0", "a": "0", "b": "1", "eps": "1/4"}},
@@ -164,6 +169,7 @@ section = Section(
             where=TWO_POINTS | {"eps": "sqrt(((v1 - w1)**2 + (v2 - w2)**2 + (u1 - t1)**2 + (u2 - t2)**2)/4)"},
             title="For fixed signs, moving to a predictor at the distance ε costs at most 2ε",
             scope="case",
+            cause="eq-171",
             severity="gap",
             about=r"""Eqs 100 to 104 show this for fixed weights, and are right. But the constraints on the weights
             depend on the predictor, so the bound does not survive the maximum.""",
@@ -210,6 +216,8 @@ section = Section(
             where=BOX,
             title="R is at most Massart's bound on a cover, plus 2ε",
             scope="case",
+            cause="eq-171",
+            severity="constant",
             about="""With eq-99-each-sign-repair and lemma-2-repair, the same argument gives twice this bound. That
             is not checked.""",
             printed=r"R(\mathcal F, S_n, S'_n) \le \sqrt{\frac{2\log N(\epsilon, \mathcal F, L_2(S_{2n}))}{n}}"
@@ -225,10 +233,12 @@ section = Section(
             where=ONE_PAIR | {"n": "1", "N": "1"},
             title="The bound of Eq 105 holds with a cover on the first sample alone",
             scope="case",
+            severity="harmless",
             printed=r"R(\mathcal F, S_n, S'_n) \le 2\epsilon"
             r" + \sqrt{\frac{2\log N(\epsilon, \mathcal F, L_2(S_n))}{n}}",
-            about="""The cover is evidently meant to be on both samples, here and in Eqs 112 and 113. So read, this is
-            Eq 105, and fails as that does.""",
+            about="""The cover must be on both samples, here and in Eqs 112 and 113.
+
+            So read, this is Eq 105, and fails as that does.""",
             argued=f"{OF_ONE_PAIR} So $N = 1$ on $S$, at every scale.",
             expect="refuted",
             uses=["eq-105"],
@@ -267,9 +277,10 @@ section = Section(
             covers=["eq-112"],
         ),
         Text(
-            r"""With covers on $S_n$ alone, as printed, the right side of Eq 113 is 0 on the counterexample of eq-106,
-            and the left is positive. With covers on both samples, as meant, it is not decided: its proof is broken, and
-            no counterexample is known.""",
+            """Eq 113 needs covers on both samples.
+
+            With covers on $S_n$ alone, as printed, its right side is 0 on the counterexample of eq-106, and the left is
+            positive. With covers on both, it is not decided: its proof is broken, and no counterexample is known.""",
             title="Eq 113, the chained bound",
             kind="typo",
             covers=["eq-113"],

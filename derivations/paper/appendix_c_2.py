@@ -64,6 +64,8 @@ section = Section(
             where=SCORE,
             title="The optimal weights of one sample score at most the optimum of its neighbour",
             scope="case",
+            cause="eq-171",
+            severity="constant",
             about="""The weights need not be feasible for the other sample. Eq 126 takes the same step the other way,
             and so do Eqs 162 and 167 in the proof of Lemma 4.""",
             argued="""There are two points, and the first moves from $v_1$ to $u$. The assumptions make $w$ optimal
@@ -92,6 +94,8 @@ section = Section(
             "(y - v)*w - (z - u)*w == (u - v)*w",
             vars=ONE_TERM,
             title="The labels cancel between the old point and the new",
+            cause="eq-129",
+            severity="constant",
             printed=r"\frac1n (y_i - f(x_i))\,\omega^*_i - \frac1n (y'_i - f(x'_i))\,\omega^*_i"
             r" = \frac1n (f(x'_i) - f(x_i))\,\omega^*_i",
             about="The factor $1/n$ is divided out. Eq 128 takes the same step the other way.",
@@ -109,9 +113,12 @@ section = Section(
             "abs(smce(S) - smce(T)) <= 1/size(S)",
             vars=NEIGHBOURS,
             title="Replacing one point moves smCE by at most 1/n",
+            severity="constant",
             printed=r"\left\lvert \mathrm{smCE}(f, S_n) - \mathrm{smCE}(f, S'_n) \right\rvert \le \frac1n",
-            about="""This is the bounded-difference constant in the proof of Lemma 1. The steps before it lose the
-            change in the label, and the new point may change both the label and the prediction.""",
+            about="""Replacing one point moves smCE by up to $2/n$, and not $1/n$, since Eq 124 loses the change in its
+            label.
+
+            This is the bounded-difference constant in the proof of Lemma 1.""",
             expect="refuted",
             covers=["eq-130"],
             uses=["eq-122", "eq-124"],
@@ -120,6 +127,7 @@ section = Section(
                 "abs(smce(S) - smce(T)) <= 2/size(S)",
                 vars=NEIGHBOURS,
                 title="Replacing one point moves smCE by at most 2/n",
+                printed=r"\lvert \mathrm{smCE}(f, S_n) - \mathrm{smCE}(f, S'_n) \rvert \le \frac2n",
             ),
         ),
         Claim(
@@ -153,6 +161,8 @@ section = Section(
             vars=NEIGHBOURS | {"U": "sample"},
             assume=["size(U) == size(S)"],
             title="Replacing one point moves the gap by at most 1/n",
+            cause="eq-129",
+            severity="constant",
             printed=r"\left\lvert \lvert \phi(g, S_{\mathrm{te}}) - \phi(g, S_{\mathrm{tr}}) \rvert"
             r" - \lvert \phi(g, S'_{\mathrm{te}}) - \phi(g, S_{\mathrm{tr}}) \rvert \right\rvert \le \frac1n",
             about="Eq 135 is the same for the other sample, and Eq 136 sums up both.",
@@ -173,6 +183,8 @@ section = Section(
             where=MEAN_GAP,
             title="The gap exceeds its mean by ε with probability at most exp(−nε²)",
             scope="case",
+            cause="eq-129",
+            severity="constant",
             printed=r"\Pr\left(\sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
             r" - \mathbb E \sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert"
             r" \ge \epsilon\right) \le \exp(-n\epsilon^2)",

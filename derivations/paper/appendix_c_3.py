@@ -37,6 +37,8 @@ section = Section(
             where=SWAPS | {"n": "2"},
             title="Changing one sign moves the process by at most 2/n",
             scope="case",
+            cause="eq-129",
+            severity="constant",
             about=r"""The factor $\lambda$ is divided out. A change of sign replaces one point in each of two
             samples, so eq-129-repair gives $4/n$.""",
             argued=SWAPPED,

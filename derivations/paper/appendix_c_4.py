@@ -26,10 +26,11 @@ section = Section(
             where={"G": "q/sqrt(2*pi)"},
             title="The covering number on a sample is bounded by the expected Gaussian complexity",
             scope="case",
+            severity="harmless",
             printed=r"\sqrt{\ln \mathcal N(\epsilon, \mathcal F, L_2(S_{2n}))}"
             r" \le \frac{2\sqrt{2n}\,\mathfrak G_{\mathcal D, 2n}(\mathcal F)}{\epsilon} + 1",
-            about="""Sudakov's inequality has the complexity on the same sample, and not its mean. The slip is harmless,
-            since the proof could take the mean afterwards.""",
+            about="""Sudakov's inequality has the complexity on the same sample, and not its mean. The mean can be taken
+            afterwards.""",
             argued=f"{THE_MEAN} {ALL_PATTERNS}",
             expect="refuted",
             repair=Claim(
@@ -68,8 +69,10 @@ section = Section(
             where=EQ_150,
             title="At ε = 1/√(2n), Eq 150 is at most Eq 151",
             scope="whole",
-            about=r"""The term $24/\sqrt n$ has become $24/\sqrt{2n}$. This changes only the constant $C_2$, which
-            Corollary 1 leaves open. The corollary fails for another reason.""",
+            severity="harmless",
+            about=r"""The term $24/\sqrt n$ has become $24/\sqrt{2n}$. This changes only $C_2$.
+
+            Corollary 1 leaves that constant open, and fails for another reason.""",
             argued=r"""Eq 150 is an infimum, and this is the $\epsilon$ that the paper picks. No other would do: at
             $G = 0$ the infimum is $24/\sqrt n$, which is still above $32/\sqrt{2n}$.""",
             expect="refuted",

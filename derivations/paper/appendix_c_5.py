@@ -25,13 +25,19 @@ section = Section(
             where=TWO_ATOMS,
             title="With probability 1 − δ, a test sample's smCE is within the cited bound of the population's",
             scope="case",
+            severity="harmless",
             printed=r"\lvert \mathrm{smCE}(f, D) - \mathrm{smCE}(f, S_{\mathrm{te}}) \rvert"
             r" \le 2\,\mathfrak R_{D, n}(\mathrm{Lip}_1([0, 1], [-1, 1])) + \sqrt{\frac{\log\frac2\delta}{2n}}",
-            about=r"""The confidence term is that for terms of range 1, but $h(v)(y - v)$ has the range 2. The failure
-            needs a $\delta$ far below any in practical use. The cited source was not read.""",
-            argued=r"""On two atoms, functions bounded by 1 have a Rademacher complexity of at most $\sqrt{2/n}$, since
-            a sum of $k$ signs has a mean size of at most $\sqrt k$. That stands in for the complexity, and only weakens
-            the bound.""",
+            about=r"""The confidence term is half of what it should be, since $h(v)(y - v)$ has the range 2. That shows
+            only at a tiny $\delta$.
+
+            The cited source was not read.""",
+            argued=r"""A point is $(0, 1)$ with probability $p$, and otherwise $(v, 0)$. The left side is the
+            probability that the bound fails, and the right is $\delta$.
+
+            On two atoms, functions bounded by 1 have a Rademacher complexity of at most $\sqrt{2/n}$, since a sum of
+            $k$ signs has a mean size of at most $\sqrt k$. That stands in for the complexity, and only weakens the
+            bound.""",
             hints={
                 "counterexample": {"p": "1/2", "v": "1/2", "n": "4000", "delta": "exp(-540)"},
                 "types": [[3000, 1000]],
@@ -66,13 +72,16 @@ section = Section(
             title="Eq 154 bounds the first supremum of Eq 156",
             scope="case",
             severity="gap",
-            about="""Eq 154 is about one predictor, chosen before the test sample. This breaks the printed proof
-            and not the theorem, whose own bound is vacuous for the class used here. A predictor chosen from the
-            training sample, with nearly the largest error there, does not depend on the test sample, and would mend
-            the step.""",
-            argued=r"""The inputs have no atom, and every label is 1. The class holds each predictor that is 0 on
-            finitely many inputs and 1 elsewhere, so one of them is 0 on the whole test sample. Its population
-            prediction is constant, so the Rademacher complexity in Eq 154 is at most $1/\sqrt n$.""",
+            printed=r"\sup_{f \in \mathcal F} \lvert \mathrm{smCE}(f, D) - \mathrm{smCE}(f, S_{\mathrm{te}}) \rvert",
+            about="""Eq 154 is about one predictor, chosen before the test sample, and Eq 156 uses it for all at once. A
+            predictor chosen from the training sample, with nearly the largest error there, would mend the step.
+
+            This breaks the printed proof and not the theorem, whose own bound is vacuous for the class used here.""",
+            argued=r"""Every label is 1, and the class holds each predictor that is 0 on finitely many inputs and 1
+            elsewhere. The left side is this supremum, and the right is Eq 154's bound.
+
+            The inputs have no atom. One predictor is 0 on the whole test sample. Its population prediction is constant,
+            so the Rademacher complexity in Eq 154 is at most $1/\sqrt n$.""",
             expect="refuted",
         ),
         Claim(
@@ -87,9 +96,11 @@ section = Section(
             "(1 + 1/sqrt(2))*sqrt(log(3/delta)/n) <= sqrt(2*log(3/delta)/n)",
             vars=CONFIDENCE,
             title="The sum of the confidence terms is at most the root with the constant 2",
+            severity="harmless",
             printed=EQ_157,
-            about=r"""The last step of the proof of Theorem 2 needs $1 + 1/\sqrt2 \le \sqrt2$. This breaks the proof's
-            constant; it does not refute the theorem.""",
+            about=r"""The last step needs $1 + 1/\sqrt2 \le \sqrt2$. Write 3 for the 2 under the root.
+
+            This breaks the constant in the proof of Theorem 2; it does not refute the theorem.""",
             expect="refuted",
             repair=Claim(
                 "eq-157-repair",

@@ -31,11 +31,17 @@ section = Section(
             where=DISTANCE,
             title="smCE moves no more than the predictions do, in L2",
             scope="case",
+            severity="constant",
             printed=r"\lvert \mathrm{smCE}(f, D, S_n) - \mathrm{smCE}(\tilde f, D, S_n) \rvert \le \epsilon",
-            about=r"""The proof of Lemma 4 concludes this of any $\tilde f$ within $\epsilon$ of $f$ in $L_2(S_n)$. No
-            other result of the paper cites it, but Eq 105 rests on the same mistake.""",
-            argued=r"""The sample has two points, labelled 1 and 0. The predictors give $v$ and $u$, and $\epsilon$ is
-            their distance. At $v = (0, 1)$ and $u = (1/4, 3/4)$ that is the distance in the supremum norm too.""",
+            about=r"""Moving the predictions by $\epsilon$ can move smCE by more, up to $2\epsilon$. The proof reuses
+            the best weights of one predictor for the other, where they are not feasible.
+
+            The proof of Lemma 4 concludes Eq 171 of any $\tilde f$ within $\epsilon$ of $f$ in $L_2(S_n)$. No other
+            result of the paper cites it, but Eq 105 rests on the same mistake.""",
+            argued=r"""Two points have the labels 1 and 0. The predictors give $v$ and $u$, and $\epsilon$ is their
+            distance.
+
+            At $v = (0, 1)$ and $u = (1/4, 3/4)$ that is the distance in the supremum norm too.""",
             hints={"counterexample": {"v1": "0", "v2": "1", "u1": "1/4", "u2": "3/4"}},
             expect="refuted",
             uses=["eq-162", "eq-164"],
@@ -44,6 +50,8 @@ section = Section(
                 "abs(smce(S) - smce(T)) <= 2*mean_distance(S, T)",
                 vars=SAMPLE | {"T": "same_labels(S)"},
                 title="On every sample, smCE moves at most twice as much as the predictions do",
+                printed=r"\lvert \mathrm{smCE}(f, S_n) - \mathrm{smCE}(\tilde f, S_n) \rvert \le 2 \lVert f - \tilde"
+                r" f \rVert_{L_1(S_n)}",
                 about="This is the $L_1$ distance, which is at most the $L_2$ distance.",
             ),
         ),
@@ -53,9 +61,11 @@ section = Section(
             covers=["eq-159", "eq-160"],
         ),
         Text(
-            r"""The second sums of Eqs 161, 162, 166 and 167 lack the tilde on $v_i$. With it, Eqs 163 and 168 follow
-            from the lines before them. The last sign of Eq 170 is reversed. The real error is in Eqs 162 and 167, which
-            use the weights of one predictor for the other: see eq-122.""",
+            """The second sums of Eqs 161, 162, 166 and 167 lack the tilde on $v_i$, and the last sign of Eq 170 is
+            reversed.
+
+            With the tilde, Eqs 163 and 168 follow from the lines before them. The real error is in Eqs 162 and 167,
+            which use the weights of one predictor for the other: see eq-122.""",
             title="Typos in the proof of Lemma 4",
             kind="typo",
             covers=["eq-161", "eq-163", "eq-166", "eq-168", "eq-170"],

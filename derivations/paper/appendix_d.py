@@ -14,8 +14,10 @@ theorem_3 = Section(
     "Appendix D.1: the proof of Theorem 3",
     [
         Text(
-            "D.1 opens with the step $1/(t + 1)$, while Theorem 3 and Lemma 5 have $1/(t + 2)$. The second is used "
-            "here. With the first, one point sits at the logit $B$ from the first step on, and has the same floor.",
+            """Appendix D.1 opens with the step $1/(t + 1)$, while Theorem 3 and Lemma 5 have $1/(t + 2)$.
+
+            The second is used here. With the first, one point sits at the logit $B$ from the first step on, and has the
+            same floor.""",
             title="Two step sizes",
             kind="typo",
         ),
@@ -49,10 +51,15 @@ theorem_3 = Section(
             where=WEIGHT,
             title="The trees of an iterate have a total weight of at most 1/2",
             scope="whole",
+            severity="restate",
             printed=r"\sum_{t=0}^{T-1} w_t \prod_{t'=t+1}^{T-1} (1 - w_{t'}) \le \frac12",
-            about=r"""This is the line before Eq 176, and gives that equation its condition on the weights. The proof
-            needs the other half of the weight for $\eta^*$. Only $1/(T + 1)$ is left.""",
-            argued="The sum is computed a step at a time: each step shrinks the old weight, and adds its own.",
+            about=r"""The proof needs half of the weight free, so that $g + \eta^*(g)$ is still a mixture of trees, but
+            only $1/(T + 1)$ is left.
+
+            This is the line before Eq 176, and gives that equation its condition on the weights.""",
+            argued="""The steps are $w_t = 1/(t + 2)$, so two trees have the weights 1/3 and 1/3.
+
+            The sum is computed a step at a time: each step shrinks the old weight, and adds its own.""",
             expect="refuted",
             repair=Claim(
                 "eq-176-repair",
@@ -61,6 +68,7 @@ theorem_3 = Section(
                 where=WEIGHT,
                 title="The total weight is T/(T + 1)",
                 scope="step",
+                printed=r"\sum_{t=0}^{T-1} w_t \prod_{t'=t+1}^{T-1} (1 - w_{t'}) = \frac T{T + 1}",
                 argued="This is the step of an induction from the weight 0.",
             ),
         ),
@@ -79,6 +87,8 @@ theorem_3 = Section(
             where=TREES,
             title="The dual smCE is at most the Frank-Wolfe gap",
             scope="case",
+            cause="eq-176",
+            severity="restate",
             printed=r"-\frac1n \sum_i \nabla_{t,i}\, \eta^*(g^{(t)}(X_i))"
             r" \le \frac1n \sum_i \nabla_{t,i} (g^{(t)}(X_i) - \psi_{\theta_t}(X_i))",
             about="This is the step at which the proof of Theorem 3 fails.",
@@ -105,6 +115,8 @@ theorem_3 = Section(
             where=TREES,
             title="Theorem 3 with the constant 6, and with the start included",
             scope="case",
+            cause="eq-176",
+            severity="restate",
             about="""It fails as Theorem 3 does, and needs the same floor.""",
             printed=r"\min_{t \in \{0, \dots, T\}} \sup_\eta \frac1n \sum_i -\nabla_{t,i}\, \eta(g^{(t)}(X_i))"
             r" \le \frac{6B^2}{T + 2}",
@@ -145,9 +157,12 @@ the_rest = Section(
             where={"beta": "6"},
             title="D.2's constants give Lemma 5's",
             scope="step",
+            cause="eq-191-induction",
             severity="gap",
             printed=r"g^{(k)} \le \frac{\beta C}{D}, \qquad \beta = 6,\ C = 2C_f,\ C_f \le B^2,\ D = k + 2",
-            about="This breaks the proof's constant. It does not refute Lemma 5, and Theorem 3 names no constant.",
+            about="""These constants give $12B^2/(T + 2)$, and Lemma 5 claims $6B^2/(T + 2)$.
+
+            This breaks the proof's constant. It does not refute Lemma 5, and Theorem 3 names no constant.""",
             expect="refuted",
             repair=Claim(
                 "eq-185-constant-repair",
@@ -170,10 +185,11 @@ the_rest = Section(
             "sum(1/(t + 2) for t in range(T))*R <= R",
             vars={"T": "integers [2, oo)", "R": "(0, oo)"},
             title="The steps sum to at most 1",
+            severity="harmless",
             printed=r"\mathfrak R(\mathcal F) \le \Big(\sum_{t=0}^{T-1} w_t\Big) \mathfrak R(\mathcal T)"
             r" \le \mathfrak R(\mathcal T)",
-            about="""Only the second step fails. The two ends are in the right order, since the trees' true weights
-            sum to $T/(T + 1)$ (eq-176-repair).""",
+            about="""The steps $w_t$ can sum to more than 1, but the trees' true weights sum to $T/(T + 1)$, so the two
+            ends are in the right order.""",
             expect="refuted",
         ),
         Claim(
@@ -183,9 +199,13 @@ the_rest = Section(
             where=COMPLEXITY,
             title="Dudley's integral may stop at 1",
             scope="case",
+            severity="constant",
             printed=r"\mathfrak R(\mathcal T) \le \inf_{\epsilon > 0} 4\epsilon"
             r" + 12 \int_\epsilon^1 \sqrt{\frac{\ln N(\epsilon', \mathcal T, L_2(S_n))}{n}}\, d\epsilon'",
-            argued=r"There is one input. The infimum is at most the value at $\epsilon = 1$, which is 4.",
+            about="""The trees range over $[-B, B]$, so Dudley's integral must run up to $B$, and their complexity has a
+            factor $B$.""",
+            argued=r"""On one input the complexity is $B$. The infimum is at most its value at $\epsilon = 1$, which is
+            4.""",
             hints={"counterexample": {"B": "5"}},
             expect="refuted",
             repair=Claim(
@@ -195,6 +215,8 @@ the_rest = Section(
                 where=COMPLEXITY,
                 title="With the integral up to B, one input meets the bound",
                 scope="case",
+                printed=r"\mathfrak R(\mathcal T) \le \inf_{\epsilon > 0} 4\epsilon + 12 \int_\epsilon^B"
+                r" \sqrt{\frac{\ln N(\epsilon', \mathcal T, L_2(S_n))}n}\, d\epsilon'",
                 argued="""A cover of $[-B, B]$ at a radius below $B$ has at least two points. The general bound is
                 standard.""",
             ),
@@ -213,6 +235,8 @@ the_rest = Section(
             where=COMPLEXITY | {"C": "1000", "J": "2"},
             title="The complexity of the trees has a bound that is free of B",
             scope="case",
+            cause="eq-188",
+            severity="constant",
             printed=r"\mathfrak R(\mathcal T) \le C \sqrt{\frac{2^J \log(nd)}{n}}",
             about=r"""Only the factor $B$ is at issue: for a fixed $B$, the rate in $n$ stands. Massart's lemma
             gives $B\sqrt{2J\log(2nd)/n}$ for $J$ leaves, which is not checked here.""",
@@ -239,10 +263,15 @@ the_rest = Section(
             title="The usual induction gives Eq 191",
             scope="step",
             severity="gap",
-            about="""The paper points to the usual induction and does not write it out. That induction is for the step
-            $2/(t + 2)$. This leaves a gap in the proof, and does not refute the bound.""",
-            argued="""The left side is what one Frank-Wolfe step guarantees, for a 1/4-smooth loss and the diameter
-            $2B$.""",
+            printed=r"L_n(g^{(t)}) - \min L_n \le \frac{B^2}{t + 2}",
+            about="""The Frank-Wolfe rates in Eqs 185 and 191 are those of the step $2/(t + 2)$, and the paper takes
+            $1/(t + 2)$. The usual induction then fails, which does not refute the bound.
+
+            The paper points to that induction and does not write it out.""",
+            argued="""The left side is what one step guarantees from the bound at $t$, and the right side is the bound
+            at $t + 1$.
+
+            The loss is 1/4-smooth, and the diameter is $2B$.""",
             expect="refuted",
             repair=Claim(
                 "eq-191-induction-repair",
@@ -264,9 +293,10 @@ the_rest = Section(
             argued="The first step has $w = 1$, so the bound holds from $t = 1$ whatever the start.",
         ),
         Text(
-            r"""Eqs 192 and 193 are the standard margin bound, for a margin $\rho$ fixed in advance. They write $\gamma$
-            for $\rho$ and $t$ for $T$, and use an average $\bar g$ that the paper defines only for kernels; read
-            $g^{(T)}$. Eq 193 is as sure as Eq 191.""",
+            r"""Eqs 192 and 193 write $\gamma$ for $\rho$, $t$ for $T$, and $\bar g$ for $g^{(T)}$.
+
+            They are the standard margin bound, for a margin $\rho$ fixed in advance. The paper defines the average
+            $\bar g$ only for kernels. Eq 193 is as sure as Eq 191.""",
             kind="typo",
             covers=["eq-193", "eq-192"],
             uses=["eq-190..192"],

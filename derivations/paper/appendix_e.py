@@ -73,9 +73,10 @@ section = Section(
             where=KERNEL,
             title="Eq 207's bound holds for the L1 norm too",
             scope="case",
+            severity="harmless",
             printed=r"\frac1T \sum_{t=0}^{T-1} \lVert \nabla_g \ell(g^{(t)}(X), Y) \rVert_{L_1(S_n)}^2"
             r" \le \frac{2}{\eta T} L(g^{(0)})",
-            about="The margin of Eq 22 has been dropped. Theorem 4 has it again, so this slip costs nothing.",
+            about=r"The right side lacks the factor $1/\gamma^2$ from Eq 22. Theorem 4 has it again.",
             argued=f"{ONE_KERNEL_POINT} At $T = 1$, Eq 210 is the square root of this.",
             hints={"counterexample": {"k": "1/100", "w": "10", "g0": "0", "T": "1", "gamma": "1/10"}},
             expect="refuted",
@@ -104,10 +105,15 @@ section = Section(
             where=KERNEL,
             title="Jensen's inequality moves the average inside the gradient",
             scope="case",
+            severity="restate",
             printed=r"\lVert \nabla_g \ell(\bar g^{(T)}(X), Y) \rVert_{L_1(S_n)}^2"
             r" \le \frac1T \sum_{t=0}^{T-1} \lVert \nabla_g \ell(g^{(t)}(X), Y) \rVert_{L_1(S_n)}^2",
-            about="The size of the gradient is not convex in the logit where a point is misclassified.",
-            argued=ONE_KERNEL_POINT,
+            about="""Jensen's inequality does not apply: the size of the gradient is not convex in the logit where a
+            point is misclassified.""",
+            argued=rf"""Train on one point with the label 1 and $k(x, x) = k$, from the logit $g_0$. At the logit $g$
+            the gradient has the size $\sigma(-g)$, and a step adds $wk\sigma(-g)$.
+
+            {ONE_KERNEL_POINT}""",
             hints={"counterexample": {"k": "1", "w": "1", "g0": "-3", "T": "2", "gamma": "1"}},
             expect="refuted",
             repair=Claim(
@@ -166,6 +172,8 @@ section = Section(
             where=KERNEL,
             title="The misclassification rate of the averaged iterate",
             scope="case",
+            cause="eq-209",
+            severity="restate",
             printed=r"P[(2Y - 1)\bar g^{(T)}(X) \le 0] \le \frac{1 + e^\rho}{\gamma} \sqrt{\frac{L_n(g^{(0)})}{\eta T}}"
             r" + \frac{2(\Lambda' + \sqrt{2\eta T L(g^{(0)})})}{\rho} \sqrt{\frac\Lambda n}"
             r" + \sqrt{\frac{\log\frac1\delta}{2n}}",

@@ -14,9 +14,11 @@ section = Section(
     "Appendix F: the formal results for the two-layer network",
     [
         Text(
-            r"""The appendix writes $\sigma$ for both the activation and the link, and both $\mu$ and $\nu$ for the
-            data's distribution. Its "gradient descent (6)" points at an unrelated equation. Its Assumption 1 is not
-            that of Section 4.2; the four parts are called (A1) to (A4).""",
+            r"""Appendix F writes $\sigma$ for both the activation and the link, and both $\mu$ and $\nu$ for the data's
+            distribution.
+
+            Its "gradient descent (6)" points at an unrelated equation. Its Assumption 1 is not that of Section 4.2; the
+            four parts are called (A1) to (A4).""",
             title="Clashing names in Appendix F",
             kind="typo",
             covers=["assumption-1"],
@@ -26,9 +28,11 @@ section = Section(
             "ell(1) == log(p) and ell(-1) == log(1 - p)",
             where=SIGNED,
             title="The logistic loss in terms of the prediction",
+            severity="harmless",
             printed=r"\ell(s, \tilde y) = \tilde y \log p + (1 - \tilde y) \log(1 - p)",
-            about=r"""The sign is lost, here and in the same formula for the labels $\pm 1$. Nothing later depends on
-            it.""",
+            about="""The logistic loss has lost its minus sign, in both of its forms.
+
+            Nothing later depends on it.""",
             expect="refuted",
             repair="ell(1) == -log(p) and ell(-1) == -log(1 - p)",
         ),
@@ -68,7 +72,7 @@ section = Section(
             r"""Theorem 7 is quoted from another paper. It does not say what the class $\mathcal F$ is, and Eq 222 has a
             constant that is not given. Eq 224 needs a convex activation that is 0 at 0, which rules out the sigmoid of
             the experiments.""",
-            title="Theorem 7",
+            title="The Rademacher complexity of the trained networks",
             kind="not checkable",
             covers=["theorem-7", "eq-222", "eq-224"],
         ),
@@ -77,7 +81,7 @@ section = Section(
             of the population through Theorem 2, which is about smCE, and the dual one can be larger (the next claim).
             It drops that theorem's factor $(\log 2n)^2$. And it spends all of $\delta$ on the sample, leaving none for
             the random start. What the argument can give is a bound on smCE, with the logarithms restored.""",
-            title="Corollary 6",
+            title="The population dual smCE of the network",
             kind="not checkable",
             covers=["corollary-6", "eq-225..228"],
             uses=["theorem-2", "theorem-6", "theorem-7", "eq-229..230"],
@@ -106,11 +110,14 @@ section = Section(
             vars=POPULATION,
             where=CONFIDENCE,
             title="The sum of the confidence terms",
+            severity="harmless",
             printed=r"\sqrt{\frac{\log\frac{2}{\frac25\delta}}{4n}} + \Big(1 + \frac1{\sqrt2}\Big)"
             r"\sqrt{\frac{\log\frac{3}{\frac35\delta}}{n}} = \Big(1 + \frac12\frac1{\sqrt2}\Big)"
             r"\sqrt{\frac{\log\frac5\delta}{n}} = \frac{3 + \sqrt2}{2}\sqrt{\frac{\log\frac5\delta}{n}}",
-            about=r"""A plus sign is missing in the middle, and the two ends are equal. The coefficient $1 + 1/\sqrt2$
-            is that of Theorem 2's proof; its statement has $\sqrt2$.""",
+            about=r"""The middle term should have $1 + 1/2 + 1/\sqrt2$.
+
+            The two ends are equal. The coefficient $1 + 1/\sqrt2$ is that of Theorem 2's proof; its statement has
+            $\sqrt2$.""",
             expect="refuted",
             repair="first == (1 + 1/2 + 1/sqrt(2))*root == (3 + sqrt(2))/2*root",
         ),
@@ -118,7 +125,7 @@ section = Section(
             r"""Theorem 8 has constants that are not given. Eq 231 lacks the factor $1/\epsilon$ of Eq 233, which does
             not matter at $\epsilon = 1$. It is credited to a different paper from Theorems 6 and 7, whose setting it
             uses.""",
-            title="Theorem 8",
+            title="The error rate of the network",
             kind="not checkable",
             covers=["theorem-8", "eq-231", "eq-233"],
             uses=["theorem-6", "theorem-7"],

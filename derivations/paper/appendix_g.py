@@ -50,6 +50,8 @@ section = Section(
             vars=TWO_PREDICTIONS,
             where=SQUARED.where,
             title="The expansion of the squared loss",
+            cause="eq-13-gradient",
+            severity="harmless",
             printed=EQ_236,
             expect="refuted",
             covers=["eq-235"],
@@ -67,6 +69,8 @@ section = Section(
             vars=SAMPLE,
             title="The gap is the largest mean of that expansion",
             scope="case",
+            cause="eq-13-gradient",
+            severity="harmless",
             printed=EQ_237,
             about="The inequality before this equality is eq-3-lower, which holds.",
             argued=f"{BOUNDED} A larger class would only raise the right side, which is already too large.",
@@ -107,7 +111,8 @@ section = Section(
             vars=LABEL,
             where=CROSS_ENTROPY.where,
             title="Cross-entropy is 1/4-Lipschitz in the logit",
-            about="It is the gradient that is 1/4-Lipschitz: the loss is 1/4-smooth.",
+            severity="harmless",
+            about="The loss is 1-Lipschitz. It is its gradient that is 1/4-Lipschitz.",
             expect="refuted",
             repair=Claim(
                 "eq-239-lipschitz-repair",
@@ -124,8 +129,10 @@ section = Section(
             where=CROSS_ENTROPY.where | REMAINDER,
             title="Taylor's remainder has the curvature p̃(1 − p̃), for some p̃ in (0, 1/4]",
             scope="case",
+            severity="harmless",
             printed=r"\ell^\psi(g, y) = \ell^\psi(r, y) - \nabla_g \ell^\psi(g, y) \cdot (r - g)"
             r" - \frac12 \tilde p (1 - \tilde p) \lVert r - g \rVert^2, \qquad \tilde p \in (0, 1/4]",
+            about=r"It is $\tilde p(1 - \tilde p)$ that is at most 1/4, and not $\tilde p$.",
             argued=r"On that range $\tilde p(1 - \tilde p)$ is largest at $1/4$, so Eq 239 implies this inequality.",
             expect="refuted",
             repair=Claim(
@@ -144,11 +151,13 @@ section = Section(
             where=IN_THE_LOGIT | MIRRORED,
             title="The dual gap is at most the largest correlation with any 1/4-Lipschitz function",
             scope="case",
+            severity="harmless",
             uses=["eq-239"],
             covers=["eq-241"],
-            about=r"""Eq 241 takes its supremum over $1/4$-Lipschitz functions, but the gap of Eq 4 allows four
-            times that slope. Eq 241 implies Eq 242, so it fails too. Its $\tilde p$ also depends on the input and
-            on $h$.""",
+            about=r"""The supremum must be over the 1-Lipschitz functions, as in Eq 4. Over the 1/4-Lipschitz ones, Eq
+            244 loses its factor 2.
+
+            Eq 241 implies Eq 242, so it fails too. Its $\tilde p$ also depends on the input and on $h$.""",
             printed=EQ_242,
             argued=NO_BOUND,
             expect="refuted",
@@ -180,6 +189,8 @@ section = Section(
             where=IN_THE_LOGIT | MIRRORED,
             title="Twice the squared dual smCE is at most the largest correlation with any 1/4-Lipschitz function",
             scope="case",
+            cause="eq-242-unbounded",
+            severity="harmless",
             uses=["eq-240", "eq-242"],
             printed=EQ_244,
             argued=NO_BOUND,

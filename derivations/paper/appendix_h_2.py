@@ -84,9 +84,11 @@ section = Section(
             assume=["exp(-((u - 1)/1.2)**2/2 - ((v - 1.3)/(1.2*1.3))**2/2) > 0"],
             title="The toy data meets Assumption 1 of Appendix F",
             scope="case",
-            about="""(A1) needs the support inside the unit ball, but the density of Eq 246 is positive everywhere. (A4)
-            fails too, since every input can have either label. Scaling the inputs would not mend that. So Theorem 6
-            says nothing about Figure 4.""",
+            severity="harmless",
+            about="""The toy data is unbounded and has no margin, so Theorem 6 says nothing about Figure 4.
+
+            (A1) needs the support inside the unit ball, but the density of Eq 246 is positive everywhere. (A4) fails
+            too, since every input can have either label. Scaling the inputs would not mend that.""",
             argued="The claim is the first part of (A1), for the class 1.",
             hints={"counterexample": {"u": "1", "v": "1.3"}},
             expect="refuted",

@@ -31,8 +31,9 @@ section = Section(
             whether $\sqrt n$ times the mean error stops growing.""",
         ),
         Text(
-            r"""The integral in Eqs 9 and 11 has its own variable $\epsilon'$ as its lower limit. Eq 113 shows that
-            $\epsilon$ is meant. "Any $\delta \gt 0$" is read as $\delta \lt 1$, where the root is real. The
+            r"""The integrals in Eqs 9 and 11 should start at $\epsilon$, and not at $\epsilon'$.
+
+            Eq 113 shows that. "Any $\delta \gt 0$" is read as $\delta \lt 1$, where the root is real. The
             counterexample to Theorem 1 has an integrand of 0, so it does not depend on the limit.""",
             title="Typos in Theorems 1 and 2",
             kind="typo",
@@ -45,11 +46,14 @@ section = Section(
             where=GAP,
             title="With probability 1 − δ, the test and training smCE differ by at most the covering bound",
             scope="case",
+            cause="eq-129",
+            severity="constant",
             printed=THEOREM_1,
-            about=r"""The theorem itself is false, and not only its proof, at an ordinary sample size and
-            confidence. Its confidence term is too small, and it has no term for the mean size of the gap. Its rate
-            in $n$ is not in doubt. By hand: with one point, the prediction 0 and a fair label, the gap is 1 half
-            the time, which is above the bound at $\delta = 2/5$.""",
+            about=r"""It fails for one predictor at $n = 50$ and $\delta = 0.05$. By hand: with one point, the
+            prediction 0 and a fair label, the gap is 1 half the time, which is above the bound at $\delta = 2/5$.
+
+            The theorem itself is false, and not only its proof. Its confidence term is too small, and it has no term
+            for the mean size of the gap. Its rate in $n$ is not in doubt.""",
             argued=f"{ONE_PREDICTOR} The infimum in Eq 9 is 0.",
             hints={"counterexample": {"p": "1/2", "v": "1/2", "n": "50", "delta": "1/20"}},
             expect="refuted",
@@ -76,11 +80,14 @@ section = Section(
             where=GAP,
             title="With probability 1 − δ, the test and training smCE differ by at most the Rademacher bound",
             scope="case",
+            cause="eq-129",
+            severity="constant",
             printed=r"\sup_{f \in \mathcal F} \lvert \mathrm{smCE}(f, S_{\mathrm{te}})"
             r" - \mathrm{smCE}(f, S_{\mathrm{tr}}) \rvert \le C_1 \mathfrak R_{\mathcal D, 2n}(\mathcal F)(\log 2n)^2"
             r" + \frac{C_2}{\sqrt n} + \sqrt{\frac{\log \delta^{-1}}{n}}",
-            about=r"""The last term has no free constant, and it is too small for large deviations. The failure needs a
-            $\delta$ far below any in practical use.""",
+            about=r"""It fails only at a $\delta$ far below any in practical use.
+
+            The last term has no free constant, and it is too small for large deviations.""",
             argued=rf"""{ONE_PREDICTOR} The certificate is for $C_2 = 32/\sqrt2$, the constant of Eq 153, and any $C_1$.
             The claim corollary-1-every-constant extends it to every $C_2$.""",
             hints={
@@ -128,7 +135,7 @@ section = Section(
             $3\epsilon$, and the $h$ add only $O(1/\epsilon)$ to $\ln N$. So Dudley's integral is a multiple of that of
             the class, plus $O(1/\sqrt n)$. This gives Eq 11 with larger constants; its 8 and 24 are not decided.
             Sudakov's inequality on the sample, and Eq 152, then give Eq 12.""",
-            title="Theorem 2: a broken proof of a theorem that may hold",
+            title="The training smCE converges to the population's, uniformly over the class",
             kind="not checkable",
             covers=["theorem-2", "eq-11", "eq-12"],
             uses=["theorem-1", "corollary-1", "eq-154", "eq-156-uniform", "eq-157"],

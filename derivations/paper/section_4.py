@@ -12,9 +12,13 @@ section = Section(
             vars={"f": "[0, 1]"} | LABEL,
             where=SQUARED.where,
             title="The gradient of the squared loss is f − y",
+            severity="harmless",
             printed=r"\nabla_f\, \ell_{\mathrm{sq}}(f, y) = f - y",
-            about=r"""Section 2 defines the loss as $(y - f)^2$, with no factor $1/2$. The paper uses this gradient
-            to write smCE as a correlation in Eq 13, where the true gradient would need a factor $1/2$.""",
+            about="""The gradient of $(y - f)^2$ is $2(f - y)$, and not $f - y$. So Eqs 236 and 237 should have no
+            factor 1/2.
+
+            Section 2 defines the loss with no factor $1/2$. The paper uses this gradient to write smCE as a correlation
+            in Eq 13, where the true gradient would need a factor $1/2$.""",
             expect="refuted",
             repair="diff(ell(f, y), f) == 2*(f - y)",
         ),

@@ -12,8 +12,9 @@ theorem_3_repair = Claim(
     "theorem-3-repair",
     "q - sigmoid(target - lag) <= sigmoid(-B) + lag/4",
     vars={"B": "[2, oo)", "lag": "[0, oo)", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
-    title="One step of the bound σ(−B) + B/(2(T + 1)), for trees that can give every sign pattern",
+    title="If the trees can give every sign pattern, the bound holds with the floor σ(−B)",
     scope="step",
+    printed=r"\mathrm{smCE}^\sigma(g^{(T)}, S_{\mathrm{tr}}) \le \sigma(-B) + \frac B{2(T + 1)}",
     argued=r"""Suppose that the trees can give any signs to the distinct inputs, which $m \ge d$ does not
     ensure. Then each input moves by itself towards a target: the logit of its mean label $q$, clipped to
     $[-B, B]$. By theorem-3-repair-step, iterate $T$ lags by at most $2B/(T + 1)$. This claim bounds a
@@ -32,9 +33,11 @@ section = Section(
             covers=["eq-15", "eq-17", "algorithm-1"],
         ),
         Text(
-            r"""With leaves of any real value, as the paper defines its trees, Eq 16 has no minimiser: a linear function
-            of the leaves is unbounded below. Appendix D also allows any disjoint regions. The reading used here is
-            that of Theorem 3: axis-aligned trees of depth $m$, with leaves in $[-B, B]$.""",
+            """Eq 16 has no minimiser unless the leaves are bounded, as in Theorem 3.
+
+            A linear function of leaves of any real value is unbounded below. Appendix D also allows any disjoint
+            regions. The reading used here is that of Theorem 3: axis-aligned trees of depth $m$, with leaves in $[-B,
+            B]$.""",
             title="Eq 16 needs bounded leaves",
             kind="typo",
             covers=["eq-16"],
@@ -60,14 +63,18 @@ section = Section(
             where=TREES,
             title="The training dual smCE of boosted trees falls like B²/T",
             scope="case",
+            cause="eq-176",
+            severity="restate",
             printed=r"\min_{t \in \{1, \dots, T\}} \mathrm{smCE}^\sigma(g^{(t)}, S_{\mathrm{tr}})"
             r" \le \frac{C_5 B^2}{T + 2}",
-            about=r"""The logits never leave $[-B, B]$, so a prediction stays $\sigma(-B)$ away from a certain label,
-            while the bound tends to 0. The theorem itself is false, and not only its proof.""",
-            argued=f"""{ONE_TREE_POINT} The certificate is for $C_5 = 6$, the constant of the proof. Four
-            checked steps extend it to every constant. By induction the logit stays below $B$ (theorem-3-invariant).
-            So the error stays above a floor (theorem-3-mean-residual and theorem-3-floor), and the bound falls below
-            that floor (theorem-3-every-constant).""",
+            about=r"""The bound needs a floor $\sigma(-B)$, since the logits never leave $[-B, B]$. A prediction stays
+            that far from a certain label for every $T$, while the printed bound tends to 0.""",
+            argued=rf"""Train on one point with the label 1, with exact trees and the proof's $C_5 = 6$. Iterate $T$ has
+            the logit $BT/(T + 1)$, so the error is $\sigma(-BT/(T + 1))$.
+
+            {ONE_TREE_POINT} Four checked steps extend the certificate to every constant. By induction the logit stays
+            below $B$ (theorem-3-invariant). So the error stays above a floor (theorem-3-mean-residual and
+            theorem-3-floor), and the bound falls below that floor (theorem-3-every-constant).""",
             hints={"counterexample": {"B": "2", "T": "198"}},
             expect="refuted",
             covers=["eq-18"],
@@ -135,9 +142,13 @@ section = Section(
             where=TREES | {"C": "1000"},
             title="The population smCE of boosted trees vanishes as T and n grow",
             scope="case",
+            cause="eq-176",
+            severity="restate",
             printed=r"\min_{t} \mathrm{smCE}(g^{(t)}, \mathcal D) \le \frac{C_5 B^2}{T + 2} + \frac{C_4}{\sqrt n}"
             r" + C_6 \sqrt{\frac{2^m((\log 2n)^5 + \log d)}{n}} + \sqrt{\frac{2\log(3/\delta)}{n}}",
-            about=r"The left side is read as the smCE of $\sigma(g^{(t)})$.",
+            about=r"""It inherits the floor $\sigma(-B)$.
+
+            The left side is read as the smCE of $\sigma(g^{(t)})$.""",
             argued=f"""{POINT_MASS} Here $m = d = 1$, $C_5 = 6$ and $C_4 = C_6 = 1000$. For any other constants the
             right side still tends to 0, while the left stays above the floor of Theorem 3.""",
             hints={"counterexample": {"B": "2", "T": "200", "n": "10**24", "delta": "1/20"}},
@@ -163,9 +174,13 @@ section = Section(
             where=TREES,
             title="O(1/ε) iterations give an smCE of ε",
             scope="case",
+            cause="eq-176",
+            severity="restate",
             printed=r"T = \Omega(\epsilon^{-1}),\ n = \tilde\Omega(\epsilon^{-2}) \implies"
             r" \min_t \mathrm{smCE}(g^{(t)}, \mathcal D) \le \epsilon",
-            about=r"The corollary sets only $T$ and $n$, so $B$ is read as fixed. The repair lets it grow.",
+            about="""With $B$ fixed, no $T$ or $n$ brings the error below the floor.
+
+            The corollary sets only $T$ and $n$, so $B$ is read as fixed. The repair lets it grow.""",
             argued=rf"""{POINT_MASS} The hidden constants are taken as $6B^2$ and 1000. No others help, since the floor
             $\sigma(-B)$ depends on neither $T$ nor $n$.""",
             hints={"counterexample": {"B": "2", "T": "240", "eps": "1/10", "n": "10**5"}},

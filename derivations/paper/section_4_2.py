@@ -14,8 +14,9 @@ section = Section(
     "Section 4.2: kernel boosting",
     [
         Text(
-            r"""Eq 20 sets a number equal to a function. Its left side should be an argmax; the maximum is
-            $\lVert \mathcal T_k \nabla L_n \rVert$.""",
+            r"""The left side of Eq 20 should be an argmax.
+
+            It sets a number equal to a function. The maximum is $\lVert \mathcal T_k \nabla L_n \rVert$.""",
             kind="typo",
             covers=["eq-20"],
         ),
@@ -25,9 +26,10 @@ section = Section(
             covers=["eq-21"],
         ),
         Text(
-            r"""Assumption 1 calls its margin normalised, but does not bound the norm of $\phi$, so scaling $\phi$ makes
-            $\gamma$ as large as one likes. The evident reading adds $\lVert \phi \rVert \le 1$. Only Eq 22 is
-            judged without that. Appendix F gives the same number to another assumption.""",
+            r"""Assumption 1 calls its margin normalised, but does not bound the norm of $\phi$.
+
+            Scaling $\phi$ makes $\gamma$ as large as one likes. The evident reading adds $\lVert \phi \rVert \le 1$.
+            Only Eq 22 is judged without that. Appendix F gives the same number to another assumption.""",
             title="Assumption 1 lacks a normalisation",
             kind="typo",
             covers=["assumption-1"],
@@ -39,10 +41,17 @@ section = Section(
             where=POINT,
             title="The margin, read literally, bounds the gradient's L1 norm by its kernel norm",
             scope="case",
+            severity="constant",
             printed=r"\lVert \nabla_g \ell \rVert_{L_1(S_n)} \le \frac1\gamma \lVert \mathcal T_k \nabla_g L_n(g)"
             r" \rVert_{\mathcal H}",
-            about="It fails only because Assumption 1 lacks its normalisation, which Eq 196 needs.",
-            argued=ONE_KERNEL_POINT,
+            about=r"""Assumption 1 must add $\lVert \phi \rVert \le 1$. Without that, scaling $\phi$ makes the margin
+            $\gamma$ as large as one likes.
+
+            Eq 196 needs that normalisation.""",
+            argued=rf"""Train on one point with the label 1, the logit $g$ and $k(x, x) = k$. Every $\gamma$ is then a
+            margin.
+
+            {ONE_KERNEL_POINT}""",
             hints={"counterexample": {"k": "1", "gamma": "2", "g": "0"}},
             expect="refuted",
             covers=["eq-196"],
@@ -82,13 +91,20 @@ section = Section(
             where=KERNEL,
             title="The dual smCE of the averaged iterate falls like 1/√T",
             scope="case",
+            cause="eq-209",
+            severity="restate",
             printed=EQ_23,
-            about=r"""The theorem is false even if Assumption 1 is normalised, as it is here. The average of the
-            iterates lags behind them, and the proof moves it inside a function that is not convex (eq-209). The witness
-            starts far on the wrong side, which the theorem allows. Eq 23 also drops the factor $\sqrt2$ of Eq 210, and
-            so fails from the start 0 too: at $T = 1$ and $w = 3$ the error is 1/2, and the bound 0.481. For the last
-            iterate, no failure of the printed bound was found.""",
-            argued=rf"{ONE_KERNEL_POINT} The start has the norm $\Lambda' = |g_0|/\sqrt k$.",
+            about=r"""The bound must be stated for the last iterate, since the average lags behind it. Even from the
+            start 0 it fails, for want of the factor $\sqrt2$ in Eq 210: on one point, at $T = 1$ and $w = 3$, the error
+            is 1/2 and the bound 0.481.
+
+            The theorem is false even if Assumption 1 is normalised, as it is here. The proof moves the average inside a
+            function that is not convex (eq-209). The witness starts far on the wrong side, which the theorem
+            allows.""",
+            argued=rf"""Train on one point with the label 1 and $k(x, x) = k$, from the logit $g_0$ far on the wrong
+            side.
+
+            {ONE_KERNEL_POINT} The start has the norm $\Lambda' = |g_0|/\sqrt k$.""",
             hints={"counterexample": FAR_START},
             expect="refuted",
             covers=["eq-23"],
@@ -101,6 +117,8 @@ section = Section(
                 where=KERNEL,
                 title="With a normalised margin, the last iterate meets the printed bound",
                 scope="case",
+                printed=r"\mathrm{smCE}^\sigma(g^{(T)}, S_{\mathrm{tr}}) \le \frac1\gamma"
+                r" \sqrt{\frac{L_n(g^{(0)})}{wT}}",
                 argued=ONE_KERNEL_POINT,
             ),
         ),
@@ -125,6 +143,8 @@ section = Section(
             where=KERNEL | {"C": "1000"},
             title="Theorem 4 for the population: Eq 23's bound, plus terms that vanish as n grows",
             scope="case",
+            cause="eq-209",
+            severity="restate",
             printed=r"\mathrm{smCE}(\bar g^{(T)}, \mathcal D) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}"
             r" + \frac{C_7}{\sqrt n} + C_8 \big(\Lambda' + \sqrt{2wTL(g^{(0)})}\big) \sqrt{\frac\Lambda n} (\log n)^2"
             r" + \sqrt{\frac{2\log\frac3\delta}{n}}",
@@ -147,7 +167,7 @@ section = Section(
         Text(
             """With a normalised margin for the whole distribution and the start 0, Corollary 4 may well hold: its
             exponents are right. But its constants are not given, and its proof rests on Theorem 4 and Eq 220.""",
-            title="Corollary 4",
+            title="Kernel boosting reaches an smCE and an error rate of ε",
             kind="not checkable",
             covers=["corollary-4", "eq-25"],
             uses=["theorem-4", "eq-220"],

@@ -12,8 +12,10 @@ section = Section(
     "Section 4.3: the two-layer network",
     [
         Text(
-            r"""Eq 26 is Theorem 6 in brief. It has $\beta \in (0, 1]$ where the theorem has $[0, 1)$, and its $K_1$ and
-            $K_2$ are not those of Appendix F. Here the network is verify.learners.TwoLayerNetworkClassifier.""",
+            r"""Eq 26 has $\beta \in (0, 1]$ where Theorem 6 has $[0, 1)$.
+
+            It is Theorem 6 in brief, but its $K_1$ and $K_2$ are not those of Appendix F. Here the network is
+            verify.learners.TwoLayerNetworkClassifier.""",
             kind="typo",
             covers=["eq-26"],
             uses=["theorem-6"],
@@ -73,7 +75,7 @@ section = Section(
             r"""Choice (ii) does not follow from the paper's bounds, as the next claim shows. It may follow from a
             sharper theorem, and its constants are not given, so it is not refuted. Both corollaries state the smCE on
             the training set, where the text around them means the distribution.""",
-            title="Choice (ii) of Corollaries 5 and 7",
+            title="Two choices of width, step and iterations give the network an smCE of ε",
             kind="not checkable",
             covers=["corollary-5", "corollary-7"],
             uses=["corollary-6", "theorem-8"],
@@ -87,9 +89,13 @@ section = Section(
             scope="step",
             severity="gap",
             printed=r"\beta = 0,\ T = \Theta(\gamma^{-2}\epsilon^{-1}\log^2(1/\epsilon)),\ w = \Theta(m^{-1})",
-            about="""The paper does not print this inequality; it is needed to get the corollary from Corollary 6 and
-            Theorem 8. This closes that route, and does not refute the corollary.""",
-            argued="The certificate is for the multiple 1000. The true size of the term shows that none is enough.",
+            about="""Choice (ii) of Corollaries 5 and 7 does not follow from Corollary 6 and Theorem 8. That does not
+            refute the corollaries.
+
+            The paper does not print this inequality, but needs it for that route.""",
+            argued=r"""The left side is the training term, and the right is $1000\epsilon$.
+
+            The true size of the term shows that no multiple is enough.""",
             hints={"counterexample": {"gamma": "1", "eps": "10**-10", "m": "10**17"}},
             expect="refuted",
             repair=Claim(

@@ -75,3 +75,16 @@ def test_the_default(options, scope):
 def test_a_bad_value_is_named(options, cause):
     with pytest.raises(verify.InputError, match=cause):
         verify.Claim("a", "1 > 0", **options)
+
+
+def test_a_claim_is_its_own_cause_unless_it_names_another():
+    assert [verify.Claim("a", "1 > 0", **options).cause for options in ({}, {"cause": "b"})] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("causes", "message"),
+    [({"eq-1": "eq-22", "eq-2": None}, "no claim of this source.*'eq-2'"), ({"a": "b", "b": "a"}, "circle: a, b, a")],
+)
+def test_a_cause_must_lead_to_a_claim(causes, message):
+    with pytest.raises(verify.InputError, match=message):
+        verify.Source("Mine", [verify.Claim(id, "1 < 0", cause=cause) for id, cause in causes.items()])

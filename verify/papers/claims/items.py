@@ -32,7 +32,8 @@ class Claim:
 
     `scope` says how much of the printed statement, or of its repair, this is: the "whole", a "step" or a "case". It
     is "whole" unless there is `argued`, and then "step". `severity` says what a false claim costs its source; a
-    "gap" is a step that the source needs and does not print.
+    "gap" is a step that the source needs and does not print. `cause` is the id of the false claim from which this
+    one's failure comes, and by default its own.
     """
 
     id: str
@@ -52,6 +53,7 @@ class Claim:
     covers: Sequence[str] = ()
     uses: Sequence[str] = ()
     scope: str | None = None
+    cause: str | None = None
     severity: str | None = None
     steps: Sequence[Any] = ()
 
@@ -62,6 +64,8 @@ class Claim:
         for name, choices in (("expect", list(Verdict)), ("scope", SCOPES), ("severity", SEVERITIES)):
             _check_choice(self, name, choices)
         object.__setattr__(self, "scope", self.scope or default_scope(self.argued))
+        object.__setattr__(self, "cause", self.id if self.cause is None else self.cause)
+        check_id(self.cause)
 
     def at(self, /, **values: object) -> dict[str, Any]:
         """This claim as one of another's steps, with the given expressions in place of its variables."""

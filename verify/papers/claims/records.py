@@ -31,6 +31,7 @@ class Record:
     printed: str = ""
     argued: str = ""
     scope: str | None = None  # of a claim
+    cause: str | None = None  # of a claim
     severity: str | None = None
     repairs: str | None = None
     statement: dict[str, Any] | None = None

@@ -1,10 +1,10 @@
 """A source is a list of items, which sections divide into pages."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from ...language.errors import InputError
+from ...language.errors import InputError, suggestion
 from .items import Claim, Experiment, Item, Text, check_id, check_texts, keep_ids, repair_of
 
 LOOSE_SECTION = "claims"
@@ -48,6 +48,7 @@ class Source:
         items = [item for section in sections for item, _ in with_repairs(section.claims)]
         require_distinct("section id", (section.id for section in sections))
         require_distinct("id", (item.id for item in items if not isinstance(item, Text)))
+        _check_causes({item.id: item.cause or item.id for item in items if isinstance(item, Claim)})
 
 
 def sections_of(source: Source) -> list[Section]:
@@ -68,6 +69,18 @@ def with_repairs(items: Iterable[Item], repaired: str | None = None) -> Iterator
 def require_distinct(what: str, ids: Iterable[str]) -> None:
     if repeated := [id for id, count in Counter(ids).items() if count > 1]:
         raise InputError(f"duplicate {what} {repeated[0]!r}")
+
+
+def _check_causes(causes: Mapping[str, str]) -> None:
+    for id, cause in causes.items():
+        if cause not in causes:
+            raise InputError(f"{id}: its cause {cause!r} is no claim of this source" + suggestion(cause, causes))
+    for id in causes:
+        path = [id]
+        while (cause := causes[path[-1]]) != path[-1]:
+            if cause in path:
+                raise InputError(f"the causes run in a circle: {', '.join([*path, cause])}")
+            path.append(cause)
 
 
 def _keep_items(owner: Section | Source, kinds: tuple[type, ...]) -> None:

@@ -47,9 +47,11 @@ def _page(stored: dict[str, Any]) -> Page:
 
 
 def _record(stored: dict[str, Any]) -> Record:
-    """The first release stored no scope."""
+    """The first release stored no scope and no cause."""
     record = Record(**stored)
-    return replace(record, scope=record.scope or default_scope(record.argued)) if record.kind == "claim" else record
+    if record.kind != "claim":
+        return record
+    return replace(record, scope=record.scope or default_scope(record.argued), cause=record.cause or record.id)
 
 
 def merged(

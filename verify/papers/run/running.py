@@ -91,7 +91,8 @@ def described(record: Record, job: Job, settings: Settings) -> Record:
     """With all that is known before the job runs."""
     item = job.item
     if isinstance(item, Claim):
-        record = replace(record, printed=item.printed, argued=item.argued, scope=item.scope, severity=item.severity)
+        record = replace(record, printed=item.printed, argued=item.argued, scope=item.scope)
+        record = replace(record, cause=item.cause, severity=item.severity)
     expected = str(item.expect or (BY_DEFAULT if isinstance(item, Claim) else Verdict.SUPPORTED))
     record = replace(record, id=item.id, title=item.title, about=item.about, expected=expected, repairs=job.repairs)
     return replace(record, effort=settings.effort, seed=settings.seed)
