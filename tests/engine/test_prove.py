@@ -85,7 +85,7 @@ def test_a_sympy_relation_keeps_what_its_symbols_assume():
     [
         (sp.Symbol("x", positive=True) > 0, "already turned"),
         (True, "already turned"),
-        (sp.gamma(sp.Symbol("x")) > 0, "no form"),
+        (sp.zeta(sp.Symbol("x")) > 0, "no form"),
         (sp.Symbol("k", even=True) > 1, "assumes"),
         (sp.Symbol("pi") > 1, "another name"),
         (3, "must be text"),
@@ -174,7 +174,7 @@ def test_a_vector_at_the_limit(claim):
     assert verify.prove(claim, {"z": "vector(5000)"}, timeout=120)
 
 
-@pytest.mark.parametrize(("name", "offers"), [("erf", False), ("acos", False), ("floor", False), ("sigmod", True)])
+@pytest.mark.parametrize(("name", "offers"), [("erfi", False), ("cot", False), ("log10", False), ("sigmod", True)])
 def test_another_function_is_not_offered_as_a_spelling(name, offers):
     with pytest.raises(verify.InputError, match="unknown function") as refusal:
         verify.prove(f"{name}(x) <= 1")

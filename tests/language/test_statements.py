@@ -61,7 +61,7 @@ def test_a_syntax_error_has_a_caret_under_the_place():
     ("arguments", "cause"),
     [
         ({"claim": "lg(x) <= x"}, "did you mean 'log'"),
-        ({"claim": "ln(x) <= x"}, "did you mean 'log'"),
+        ({"claim": "arctan(x) <= x"}, "did you mean 'atan'"),
         ({"claim": "2x <= 1"}, r"write \* for a product"),
         ({"claim": "x = 1"}, "write == for equality"),
         ({"claim": "x + 1"}, "expected a relation"),

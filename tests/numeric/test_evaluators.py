@@ -76,7 +76,8 @@ def test_a_function_on_a_column_of_points(name):
     found = list(map(float, Probes({"x": list(map(to_ball, VALUES))}).values(tree)))
     assert found == pytest.approx([by_the_checker(tree, {"x": x}) for x in VALUES], nan_ok=True)
     if operation(name):
-        assert found[-1] == pytest.approx(float(getattr(mpmath, name.replace("abs", "fabs"))(3)))
+        at = VALUES.index(1 if name == "asin" else 3)
+        assert found[at] == pytest.approx(float(getattr(mpmath, name.replace("abs", "fabs"))(int(VALUES[at]))))
 
 
 @pytest.mark.parametrize(
@@ -88,11 +89,13 @@ def test_a_rounded_value_has_no_trailing_zeros(formula, text):
 
 
 def test_a_new_function_needs_one_declaration(monkeypatch):
-    slope = "2*exp(-x**2)/sqrt(pi)"
-    declared = Function(r"\mathrm{erf}(#1)", domain="x > -1", derivative=slope, shape="increasing", ends=("-1", "1"))
-    monkeypatch.setitem(FUNCTIONS, "erf", declared)
-    test_the_value_and_the_domain_are_the_checkers("erf(x)")
-    test_a_function_on_a_column_of_points("erf")
-    assert by_the_checker(tree_of("sum(erf(k) for k in range(3))"), {}) == pytest.approx(math.erf(1) + math.erf(2))
-    assert np.isnan(by_the_checker(tree_of("sum(erf(-k) for k in range(3))"), {}))
-    assert by_the_checker(tree_of("diff(erf(x), x)"), {"x": 0}) == pytest.approx(2 / math.sqrt(math.pi))
+    slope = "2*exp(x**2)/sqrt(pi)"
+    declared = Function(r"\mathrm{erfi}(#1)", domain="x > -1", derivative=slope, shape="increasing", ends=("-oo", "oo"))
+    monkeypatch.setitem(FUNCTIONS, "erfi", declared)
+    test_the_value_and_the_domain_are_the_checkers("erfi(x)")
+    test_a_function_on_a_column_of_points("erfi")
+    assert by_the_checker(tree_of("sum(erfi(k) for k in range(3))"), {}) == pytest.approx(
+        float(mpmath.erfi(1) + mpmath.erfi(2))
+    )
+    assert np.isnan(by_the_checker(tree_of("sum(erfi(-k) for k in range(3))"), {}))
+    assert by_the_checker(tree_of("diff(erfi(x), x)"), {"x": 0}) == pytest.approx(2 / math.sqrt(math.pi))

@@ -2,7 +2,7 @@
 
 A resolved tree has only numbers, variables, + - * / **, and the primitive functions. If `resolve` returns,
 every subexpression that counts is defined on the whole region, and the result is continuous there
-(but for the jump of 0**x at 0, near which it has no derivative).
+(but for the jumps of floor, and that of 0**x at 0, near which they have no derivative).
 """
 
 from collections.abc import Iterator
@@ -62,7 +62,7 @@ def necessary_conditions(tree: Node) -> Iterator[Node]:
             own = necessary_conditions(instantiate(function.definition, [Symbol("x"), Symbol("y")]))
             yield from (substitute(condition, dict(zip("xy", part.args, strict=False))) for condition in own)
         elif function and function.domain:
-            yield instantiate(function.domain, part.args)
+            yield from relations(instantiate(function.domain, part.args))
         elif part.head == "/":
             yield Call("!=", (part.args[1], ZERO))
         elif part.head in POWERS and (exponent := rational_value(part.args[1])) is not None:
@@ -133,7 +133,9 @@ class _Resolver:
             self._require(instantiate(function.domain, args), node)
         if function.shape == "whole" and not self._is_integer(args[0]):
             raise Undefined(node)
-        return Call(node.head, args)
+        if node.head == "floor" and (value := self._region.enclose(Call("floor", args)).exact) is not None:
+            return Number(value)
+        return args[0] if node.head == "floor" and is_whole(args[0], self._region.integers) else Call(node.head, args)
 
     def _power(self, node: Call, base: Node, exponent: Node) -> Node:
         power = Call(node.head, (base, exponent))

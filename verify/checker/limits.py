@@ -127,7 +127,7 @@ class _Approach:
                     return self._product([(base, count)]) if count else ONE
                 if self.signs(base) == {1}:
                     return self.of(call("exp", call("*", exponent, call("log", base))))
-            case head, [only] if head in FUNCTIONS and FUNCTIONS[head].derivative:
+            case head, [only] if head in FUNCTIONS and head not in ("floor", "factorial"):
                 return self._applied(head, self.of(only))
         raise Undecided("there is no rule for this limit")
 

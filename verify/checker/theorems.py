@@ -155,6 +155,10 @@ def _rule(name: str) -> Rule:
             from .rules.vectors.lengths import each_length
 
             return each_length
+        case "property" | "replace":
+            from .rules.properties import by_property, by_replacing
+
+            return by_property if name == "property" else by_replacing
     if name in REAL_RULES:
         return lambda checker, step, goal: Reduction(REAL_RULES[name](checker, step, goal))
     if name not in _GENERAL:

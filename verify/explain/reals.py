@@ -32,6 +32,17 @@ _BY_FUNCTION = {
     "log": ", since the gap between the logarithms of its sides is ",
     "square": ", since its larger side is not negative, and the gap between the squares is ",
 }
+_BY_PROPERTY = {
+    "integers": "since a positive integer is at least 1",
+    "floor": "by the definition of floor",
+    "factorial": "by the definition of the factorial",
+    "gamma": "since gamma extends the factorial",
+    "digamma": "by the standard bounds on digamma",
+    "digamma increases": "since digamma increases",
+    "asin": "by the definition of asin",
+    "turns": "since each half turn changes the sign",
+    "even": "since an even power of -1 is 1",
+}
 
 
 class RealNarrator:
@@ -74,6 +85,12 @@ class RealNarrator:
             yield from self._lemma(inference, fact, depth)
         elif step["rule"] == "induction":
             yield from self._induction(inference, ("The gap",) if is_named else (fact, ", since the gap"), depth)
+        elif step["rule"] == "property":
+            yield Line((fact, f", {_BY_PROPERTY[step['name']]}."), depth)
+        elif step["rule"] == "replace":
+            equal, proof = Equal((parse(step["term"]), parse(step["by"]))), inference.premises["proof"]
+            yield Line(("Since ", equal, ", it is enough to show ", proof.goal.claim, ":"), depth)
+            yield from self.proof(proof, depth + 1, proof.goal.claim)
         elif step["rule"] == "boxes":
             yield Line((*(() if is_named else (fact, ". ")), *_covering(inference)), depth)
         else:

@@ -13,7 +13,7 @@ from itertools import chain, cycle
 from .binding import bind, fresh, substitute
 from .dependence import HeldFixed, Names
 from .errors import InputError, TooLarge, suggestion
-from .functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, VECTOR_FUNCTIONS
+from .functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, UNRESERVED, VECTOR_FUNCTIONS
 from .heads import APPLY, ENTRY, GENERATORS, LOCAL_OPERATORS, RELATIONS, SAMPLE_OF
 from .parser import parse
 from .printing import to_text
@@ -43,13 +43,13 @@ CONSTANTS = {"pi": PI, "E": Call("exp", (ONE,))}
 NOT_VARIABLES = frozenset({*CONSTANTS, "oo", "inf"})
 BUILT_IN = frozenset(
     {*FUNCTIONS, *SAMPLE_FUNCTIONS, *VECTOR_FUNCTIONS, *COLLECTIONS, *LOCAL_OPERATORS, "sample", "iterate"}
-)
+).difference(UNRESERVED)
 
 _OF_COLLECTIONS = frozenset({*COLLECTIONS, *GENERATORS, *VECTOR_FUNCTIONS, "sample", "iterate"})
 _OPERATORS = ("+", "-", "*", "/", "**")
 ALIASES = {"ln": "log", "arctan": "atan", "arctanh": "atanh", "expit": "sigmoid", "sgn": "sign"}
 # These are no misspellings, though a built-in name is near each.
-_OTHER_FUNCTIONS = re.compile(r"(a|arc|ar)(sin|cos|tan)h?2?|(cot|sec|csc)h?|sinc|erfc?|log(10|1p|gamma)|exp(2|m1)|cbrt")
+_OTHER_FUNCTIONS = re.compile(r"(a|arc)tan2|(cot|sec|csc)h?|sinc|erfc?(i|inv|x)|log(10|1p)|exp(2|m1)|cbrt")
 _LIKENESS = 0.6  # below this, a suggested function is more often another one than the one that was meant
 
 Bindings = Mapping[str, Node]
@@ -209,7 +209,9 @@ class Scope:
             from .collections import FORMS  # only now, so that a claim about reals does not trust it
 
             return FORMS[head](self, node, bound)
-        sorts = _argument_sorts(node, chain(BUILT_IN, self.definitions))
+        if head in UNRESERVED and head in bound:
+            raise InputError(f"{head} is a variable here, and no function: write {head}*(...) for a product")
+        sorts = _argument_sorts(node, chain(BUILT_IN, UNRESERVED, self.definitions))
         args = tuple(self.expand(a, sort, bound) for a, sort in zip(args, sorts, strict=True))
         if head in ("min", "max"):
             return reduce(lambda left, right: Call(head, (left, right)), args)

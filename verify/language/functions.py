@@ -24,9 +24,10 @@ class Function:
     definition: str | None = None
     domain: str | None = None  # relations of x to numbers, with x on the left
     derivative: str | None = None  # defined only where the function is differentiable
-    shape: Literal["increasing", "sinusoid", "magnitude", "whole"] | None = None  # how it is enclosed
+    shape: Literal["increasing", "sinusoid", "magnitude", "whole", "special"] | None = None  # how it is enclosed
     ends: tuple[str | None, str | None] = (None, None)  # limits at the two ends of its domain
     peak: str | None = None  # a sinusoid is 1 at peak*pi, and has period 2*pi
+    in_arb: str | None = None  # if Arb has another name for it
 
 
 def _named(name: str) -> str:
@@ -56,6 +57,27 @@ FUNCTIONS = {
     "max": Function(r"\max\left(#1, #2\right)", 2, definition="x if x >= y else y"),
     "xlogy": Function(r"\mathrm{xlogy}\left(#1, #2\right)", 2, definition="0*y if x == 0 else x*log(y)"),
 }  # fmt: skip
+
+# A user's own definition or variable of one of these names wins over it.
+UNRESERVED = {
+    "ln": Function(_named(r"\ln"), definition="log(x)"),
+    "floor": Function(r"\left\lfloor #1\right\rfloor", shape="special"),
+    "ceil": Function(r"\left\lceil #1\right\rceil", definition="-floor(-x)"),
+    "binomial": Function(r"\binom{#1}{#2}", 2, definition=(  # a power of -1 is defined for integers alone
+        "factorial(x)/(factorial(y)*factorial(x - y)) if 0 <= y <= x else 0*(-1)**x*(-1)**y")),
+    "asin": Function(_named(r"\arcsin"), domain="x >= -1 and x <= 1", derivative="1/sqrt(1 - x**2)", shape="special"),
+    "acos": Function(_named(r"\arccos"), definition="pi/2 - asin(x)"),
+    "asinh": Function(_named(r"\mathrm{asinh}"), derivative="1/sqrt(1 + x**2)", shape="increasing", ends=("-oo", "oo")),
+    "acosh": Function(_named(r"\mathrm{acosh}"), definition="log(x + sqrt(x - 1)*sqrt(x + 1))"),
+    "erf": Function(_named(r"\mathrm{erf}"), derivative="2*exp(-x**2)/sqrt(pi)", shape="increasing", ends=("-1", "1")),
+    "erfc": Function(_named(r"\mathrm{erfc}"), definition="1 - erf(x)"),
+    "normal_cdf": Function(_named(r"\Phi_{\mathcal{N}}"), definition="(1 + erf(x/sqrt(2)))/2"),
+    "gamma": Function(_named(r"\mathrm{gamma}"), definition="exp(loggamma(x))"),
+    "loggamma": Function(_named(r"\mathrm{loggamma}"), domain="x > 0", derivative="digamma(x)", shape="special",
+                         ends=(None, "oo"), in_arb="lgamma"),
+    "digamma": Function(_named(r"\mathrm{digamma}"), domain="x > 0", shape="special", ends=(None, "oo")),
+}  # fmt: skip
+FUNCTIONS |= UNRESERVED
 
 # Functions of a sample, with the sorts of their arguments. The checker holds their definitions.
 SAMPLE_FUNCTIONS = {

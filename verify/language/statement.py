@@ -9,7 +9,7 @@ from typing import Any
 from .domains import Domain, Range, Samples, Vectors, parse_domain
 from .errors import InputError, TooLarge
 from .expansion import BUILT_IN, NOT_VARIABLES, Definition, Scope
-from .functions import SAMPLE_FUNCTIONS, is_over_functions
+from .functions import SAMPLE_FUNCTIONS, UNRESERVED, is_over_functions
 from .parser import is_name, parse
 from .printing import to_text
 from .tree import Call, Node, Symbol, is_whole, variables, walk
@@ -114,6 +114,9 @@ def read_statement(
     domains |= dict.fromkeys(sorted(used - domains.keys()), Range())
     if len(domains) > MAX_VARIABLES:
         raise TooLarge(f"there are more than {MAX_VARIABLES} variables")
+    for head in (p.head for tree in formulas for p in walk(tree) if isinstance(p, Call) and p.head in UNRESERVED):
+        if head in domains:
+            raise InputError(f"{head} is a variable here, and no function: write {head}*(...) for a product")
     order = _in_order(domains)
     ends = (end for d in declared.values() if isinstance(d, Range) for end in (d.low, d.high) if end)
     sizes = (d.length for d in declared.values() if isinstance(d, Vectors))

@@ -199,5 +199,7 @@ def is_whole(node: Node, integers: frozenset[str]) -> bool:
             return name in integers
         case Call("+" | "-" | "*" | "factorial", args) if all(is_whole(a, integers) for a in args):
             return True
+        case Call("floor" | "ceil" | "binomial"):
+            return True
     value = rational_value(node)
     return value is not None and value.denominator == 1

@@ -16,7 +16,7 @@ from ..language.tree import ZERO, Call, Node, Number, Symbol, call, number
 
 Expr = Any  # sympy.Basic
 
-_RENAMED = {"Abs": "abs", "Min": "min", "Max": "max", "And": "and", "Or": "or"}
+_RENAMED = {"Abs": "abs", "Min": "min", "Max": "max", "And": "and", "Or": "or", "ceiling": "ceil"}
 _SIGN_ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
@@ -75,6 +75,8 @@ def from_sympy(expr: Expr) -> Node:
     if isinstance(expr, sp.Derivative):
         return reduce(lambda body, x: Call("diff", (body, from_sympy(x))), expr.variables, from_sympy(expr.expr))
     head = _RENAMED.get(type(expr).__name__, type(expr).__name__)
+    if head == "polygamma" and expr.args[0] == 0:
+        return Call("digamma", (from_sympy(expr.args[1]),))
     if (head not in FUNCTIONS and head not in ("and", "or")) or isinstance(expr, sp.core.function.AppliedUndef):
         raise InputError(f"the statement language has no form for SymPy's {str(expr)[:60]}")
     return Call(head, tuple(map(from_sympy, expr.args)))

@@ -83,6 +83,10 @@ def _function(name: str, args: list[Value]) -> Value:
         return ArrayEvaluator().value(_in_parameters(formula), dict(zip("xy", args, strict=False)))
 
     function = FUNCTIONS[name]
+    if name == "binomial":  # its factorials overflow long before it does
+        from scipy.special import comb
+
+        return np.where((args[0] % 1 == 0) & (args[1] % 1 == 0), np.round(comb(*args)), np.nan)
     if function.definition:
         return of(function.definition)
     x = args[0] if function.domain is None else np.where(of(function.domain) == 1, args[0], np.nan)

@@ -52,7 +52,7 @@ def operation(head: str) -> Callable[..., Ball] | None:
     function = FUNCTIONS.get(head)
     if function is None or function.definition:
         return _OPERATORS.get(head)
-    value_at = _OPERATORS.get(head) or getattr(arb, head)
+    value_at = _OPERATORS.get(head) or getattr(arb, function.in_arb or head)
     if function.domain is None:
         return value_at
 
@@ -220,6 +220,13 @@ def _power(base: Ball, exponent: Ball) -> Ball:
     return arb(0, base.abs_upper() ** exponent)
 
 
+def _floor(value: Ball) -> Ball:
+    """A narrow ball about an integer is taken to be that integer."""
+    return (
+        (value + 2 * _NEGLIGIBLE).floor() if value.rad() < _NEGLIGIBLE and value.contains_integer() else value.floor()
+    )
+
+
 _OPERATORS: dict[str, Callable[..., Ball]] = {
     "+": operator.add,
     "-": operator.neg,
@@ -229,5 +236,6 @@ _OPERATORS: dict[str, Callable[..., Ball]] = {
     "real **": lambda base, exponent: NAN if base < 0 else _power(base, exponent),
     "pi": arb.pi,
     "abs": operator.abs,
+    "floor": _floor,
     "factorial": lambda count: (count + 1).gamma(),
 }

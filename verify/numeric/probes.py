@@ -18,7 +18,7 @@ from .simplify import bounds_on
 BITS = 256
 DRAWS = 64
 SIMPLE_SHARE = 0.2  # of coordinates: ends and simple numbers, where claims are tight
-TRANSCENDENTAL = ("exp", "log", "atan", "sin", "cos", "real **")
+TRANSCENDENTAL = ("exp", "log", "atan", "sin", "cos", "real **", "asin", "asinh", "erf", "loggamma", "digamma")
 
 
 def sign_of(value: Ball) -> int | None:

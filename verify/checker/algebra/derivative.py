@@ -28,14 +28,15 @@ from ..outcomes import Undecided
 
 
 @lru_cache(maxsize=4096)
-def derivative(node: Node, name: str) -> Node:
+def derivative(node: Node, name: str, at_a_point: bool = False) -> Node:
+    """Only `at_a_point` has floor one: a rule that moves along a segment counts on continuity at its ends."""
     if name not in variables(node):
         return ZERO
     if not isinstance(node, Call):
         return ONE
 
     def slope(part: Node) -> Node:
-        return derivative(part, name)
+        return derivative(part, name, at_a_point)
 
     def total(*terms: tuple[Node, Node]) -> Node:
         """The sum of factor*slope(part), over the parts that vary."""
@@ -56,6 +57,8 @@ def derivative(node: Node, name: str) -> Node:
             gaps = [gap for gap in (difference(*r.args) for r in relations(condition)) if name in variables(gap)]
             seams = (call("/", call("*", ZERO, slope(gap)), gap) for gap in gaps)
             return call("+", Call("if", (condition, slope(taken), slope(other))), *seams)
+        case "floor", [only] if at_a_point:
+            return call("/", call("*", ZERO, slope(only)), difference(only, node))
         case "diff", _:
             body, value = unfold_derivative(node)
             # The body and the point must be differentiable too, even where the value does not show it.
@@ -72,7 +75,7 @@ def unfold_derivative(node: Call) -> tuple[Node, Node]:
     """The body of a `diff` at its point, and the body's derivative there."""
     match node.args:
         case body, Symbol(name), point:
-            return substitute(body, {name: point}), substitute(derivative(body, name), {name: point})
+            return substitute(body, {name: point}), substitute(derivative(body, name, True), {name: point})
     raise Undecided("this is not a derivative")
 
 

@@ -23,6 +23,7 @@ from functools import cached_property, reduce
 
 from flint import fmpz
 
+from ...language.functions import UNRESERVED
 from ...language.heads import POWERS
 from ...language.tree import PI, Call, Node, Number, Symbol, call, number
 from ..arithmetic.intervals import MAX_FACTORIAL, to_fraction
@@ -184,6 +185,10 @@ class Form:
                 return self.atom(PI) * self._ring.number(slope / 4)
             case "factorial", [only] if (count := only.rational) is not None and 0 <= count <= MAX_FACTORIAL:
                 return self._ring.number(math.factorial(int(count)))
+            case head, [only] if head in UNRESERVED:
+                from .special import special_value  # only now, so that other claims do not trust it
+
+                return special_value(self, head, only, self._signs)
         return self.atom(Call(node.head, tuple(map(self.tree, args))))
 
     def tree(self, value: Quotient) -> Node:

@@ -113,13 +113,15 @@ def operation(node: Call, args: Sequence[Real]) -> Real:
             return abs(only)
         case "min" | "max", [left, right]:
             return extreme(1 if node.head == "max" else -1, left, right)
+        case "floor", [only]:
+            return fmpq(only.floor()) if isinstance(only, fmpq) else only.floor()
         case "factorial", [only]:
             return factorial(whole(only, node, least=0))
         case head, [base, exponent] if head in POWERS:
             return _power(node, base, exponent)
     for relation, bound in _domain(node.head):
         require(holds(relation, args[0] - bound), node)
-    return getattr(arb(args[0]), node.head)()
+    return getattr(arb(args[0]), FUNCTIONS[node.head].in_arb or node.head)()
 
 
 @cache

@@ -297,6 +297,10 @@ def _primitive(name: str, argument: Interval, bits: int) -> Interval:
         raise Undecided(f"{name} has no enclosure until it is resolved")
     if function.shape == "magnitude":
         return abs(argument)
+    if function.shape == "special":
+        from .special import ENCLOSURES  # only now, so that other claims do not trust it
+
+        return ENCLOSURES[name](argument, bits)
     if function.shape == "whole":
         count = argument.exact
         known = count is not None and count.denominator == 1 and 0 <= count <= MAX_FACTORIAL

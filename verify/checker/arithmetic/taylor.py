@@ -103,8 +103,14 @@ class _Expansion:
                 return only if only[0] > 0 else -only
             case "log", [only] if only[0] > 0:
                 return only.log()
-            case "exp" | "sin" | "cos" | "atan" as name, [only]:
+            case "exp" | "sin" | "cos" | "atan" | "erf" as name, [only]:
                 return getattr(only, name)()
+            case "asin", [only] if abs(only[0]) < 1:
+                return only.asin()
+            case "asinh", [only] if (square := only * only + 1)[0] > 0 and (inner := only + square.sqrt())[0] > 0:
+                return inner.log()
+            case "loggamma", [only] if only[0] > 0:
+                return only.lgamma()
             case head, [base, exponent] if head in POWERS:
                 count = rational_value(tree.args[1])
                 if count is not None and count.denominator == 1 and 0 < count < 2**16:

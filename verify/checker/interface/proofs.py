@@ -10,6 +10,7 @@ from ..rules.boxes import SETTLED, Boxes
 from ..rules.calculus import ENDLESS, Chord, Induction, Period, Segment
 from ..rules.hypotheses import assumption_read, defined_terms, generalized, is_known, using
 from ..rules.lemmas import instance, read_stated
+from ..rules.properties import stated_by
 from ..rules.reals import INCREASING, change_premises, larger_first, positive, signs_term_by_term
 from ..rules.restatement import new_name, real_statement, restated
 from ..theorems import FORWARD_RULES, Inference, ProofChecker, Theorem

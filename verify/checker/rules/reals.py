@@ -47,7 +47,7 @@ def _rewrite(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
     if not goal.region.is_zero(difference(difference(*fact.args), form)):
         raise CertificateError(f"{to_text(form)} is not the difference of the sides of {to_text(fact)}")
     if not signs_term_by_term(form, goal.region) <= RELATIONS[fact.head]:
-        _require(Call(fact.head, (form, ZERO)), goal.region)
+        require(Call(fact.head, (form, ZERO)), goal.region)
     return {}
 
 
@@ -57,8 +57,8 @@ def _increasing(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
     if name not in INCREASING:
         raise CertificateError(f"the function must be one of {', '.join(INCREASING)}")
     if name == "square":
-        _require(positive(larger, strict=False), goal.region)
-    _require(Call(fact.head, tuple(map(INCREASING[name], fact.args))), goal.region)
+        require(positive(larger, strict=False), goal.region)
+    require(Call(fact.head, tuple(map(INCREASING[name], fact.args))), goal.region)
     return {}
 
 
@@ -79,7 +79,7 @@ def _anchor(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
             raise CertificateError(f"{to_text(bound)} does not bound {name} on the side away from the anchor")
     _require_free_of(name, segment.anchor, *(bound.args[1] for bound in segment.far))
     for condition in (*segment.side(segment.strict_slope), *segment.far):
-        _require(condition, region)
+        require(condition, region)
     return segment.premises(region)
 
 
@@ -89,14 +89,14 @@ def _concave(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
     chord = Chord(*_gap(goal), checker.variable(step, region), *ends)
     _require_free_of(chord.name, *ends)
     for condition in chord.between(strict=False):
-        _require(condition, region)
+        require(condition, region)
     return chord.premises(region)
 
 
 def _periodic(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
     period = Period(*_gap(goal), checker.variable(step, goal.region), checker.number(step, "period", goal.region))
     _require_free_of(period.name, period.length)
-    _require(positive(period.length, strict=True), goal.region)
+    require(positive(period.length, strict=True), goal.region)
     return period.premises(goal.region)
 
 
@@ -105,7 +105,7 @@ def _induction(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
     induction = Induction(*_gap(goal), checker.variable(step, region), checker.number(step, "at", region))
     if induction.name not in region.integers or not is_whole(induction.first, frozenset()):
         raise CertificateError("an induction is over an integer variable, from a constant integer")
-    _require(Call(">=", (Symbol(induction.name), induction.first)), region)
+    require(Call(">=", (Symbol(induction.name), induction.first)), region)
     return induction.premises(region)
 
 
@@ -124,7 +124,7 @@ def _cases(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
 def _substitute(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
     name, value = checker.variable(step, goal.region), checker.number(step, "value", goal.region)
     _require_free_of(name, value)
-    _require(Call("==", (Symbol(name), value)), goal.region)
+    require(Call("==", (Symbol(name), value)), goal.region)
     return {"proof": replace(goal, region=goal.region.setting(name, value))}
 
 
@@ -190,6 +190,6 @@ def as_relation(formula: Node) -> Call:
     return formula
 
 
-def _require(relation: Call, region: Region) -> None:
+def require(relation: Call, region: Region) -> None:
     if not decide(relation, region):
         raise CertificateError(f"{to_text(relation)} is false where the proof needs it")

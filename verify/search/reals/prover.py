@@ -17,6 +17,7 @@ from ..provers import Problem
 from ..trace import current_trace
 from .drafts import Draft, Stuck, Tactic, attempt
 from .obstacles import Obstacles
+from .properties import by_rounding
 from .simplifying import simplified
 from .tactics.algebraic import (
     by_both_sides,
@@ -63,6 +64,7 @@ TACTICS: tuple[Tactic, ...] = (
     by_angle,
     by_line,
     by_combination,
+    by_rounding,
     by_fewer_variables,
     by_concavity,
     by_coefficients,

@@ -13,6 +13,7 @@ from ...language.printing import to_text
 from ...language.tree import ZERO, Call, Node, Symbol, difference, negation, number, rational_value, variables, walk
 from ...numeric.simplify import bounds_on, length, roots
 from .drafts import Draft, attempt
+from .properties import with_properties
 from .tactics.algebraic import split_on_sign
 
 RELATION_FOR = {signs: head for head, signs in RELATIONS.items()}
@@ -28,6 +29,8 @@ def simplified(draft: Draft, claim: Call | None) -> Proof | None:
         if isinstance(domain, Range) and name not in region.values and (value := _only_value(draft, name)):
             rest = draft.prover.close(replace(draft.goal, region=region.setting(name, value)), draft.depth)
             return [{"rule": "substitute", "variable": name, "value": to_text(value), "proof": rest}]
+    if (proof := with_properties(draft, claim)) is not None:
+        return proof
     for name in sorted(region.integers & claim.free) if claim else ():
         values = region.enclose(Symbol(name))
         if isinstance(values.low, Fraction) and values.high < values.low + FEW_VALUES:

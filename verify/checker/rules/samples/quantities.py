@@ -23,7 +23,7 @@ MAX_QUANTITIES = 32
 _ON_A_PARTITION = Metric(CORRELATION, Functions("bounded"))
 _WITHOUT_PAYOFF = ("size", "mean_distance", "dce", "lower_dce")
 _BIAS = difference(Y, V)
-_CONTINUOUS = {"+", "-", "*", "/", "**", *FUNCTIONS} - {"sign", "xlogy", "factorial"}
+_CONTINUOUS = {"+", "-", "*", "/", "**", *FUNCTIONS} - {"sign", "xlogy", "factorial", "floor", "ceil", "binomial"}
 
 OTHER_V = Symbol("v#other")  # the prediction of a second row
 
