@@ -8,7 +8,7 @@ BENCHMARKS ?= start_up metrics real_statements sample_statements own_objects los
 install: $(READY)
 
 reports: $(READY)
-	$(BIN)/verify run --errata
+	$(BIN)/verify run --errata --no-cache
 	$(BIN)/python -m verify.derivations.lessons
 
 test: $(READY)

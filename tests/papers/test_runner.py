@@ -1,6 +1,7 @@
 """Efforts, seeds, workers, the cache and the cluster."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -73,6 +74,7 @@ def test_a_damaged_or_forged_entry_is_recomputed(cli, claims_file, tmp_path):
             entry.write_bytes(cache.digest(key, body).encode() + b"\n" + body)
         else:
             entry.write_bytes(content.replace(b"supported", b"unknown") if b"counted" in body else content[:200])
+    shutil.rmtree(tmp_path / "reports")  # or its certificates would be replayed
     assert cli("run", file).returncode == 0
     assert report(tmp_path / "reports") == first
     assert {entry: entry.read_bytes() for entry in entries(tmp_path)} == kept

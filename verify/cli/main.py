@@ -62,7 +62,9 @@ def run(
     seed: Annotated[int, typer.Option(metavar="N", help="Of the random points and the experiments.")] = 0,
     jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="Worker processes; one a core, up to 8.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of Dask, for the experiments.")] = None,
-    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write .verify_cache.")] = False,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Search afresh: no stored proofs, and no cache.")
+    ] = False,
     errata: Annotated[bool, typer.Option("--errata", help="Also write errata.md, a page for the authors.")] = False,
     as_json: AsJson = False,
 ) -> None:

@@ -24,16 +24,19 @@ class Plan(NamedTuple):
 def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errata: bool) -> Answer:
     from ...papers.claims.loading import load
     from ...papers.report.folder import Folder
-    from ...papers.report.layout import ERRATA, INDEX
+    from ...papers.report.layout import ERRATA, INDEX, RESULTS
+    from ...papers.report.results import read_results
     from ...papers.run.cache import FOLDER, Cache
     from ...papers.run.cached_jobs import explanation_of
     from ...papers.run.pool import default_workers, results
+    from ...papers.run.replay import Stored
     from ...papers.run.running import Settings, select
     from ..console import run_text, with_progress
 
     settings, folder, loaded = Settings(plan.effort, plan.seed), Folder(out, explanation_of, errata), load(files)
     jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
-    finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler)
+    stored = Stored(out, read_results(out / RESULTS)) if plan.use_cache else None
+    finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler, stored)
     with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as ends:
         by_name = {job.name: found for job, found in ends}
     finished = {job.name: by_name[job.name] for job in jobs}

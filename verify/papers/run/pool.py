@@ -17,6 +17,7 @@ from ..claims.records import JobResult
 from .cache import Cache
 from .cached_jobs import Computed, computed, key_of, recalled
 from .cluster import computed_on, connected
+from .replay import Stored
 from .running import Job, Settings, request_of
 
 MAX_DEFAULT_WORKERS = 8  # each takes some hundreds of megabytes
@@ -28,7 +29,12 @@ def default_workers() -> int:
 
 
 def results(
-    jobs: Sequence[Job], settings: Settings, workers: int, cache: Cache | None = None, scheduler: str | None = None
+    jobs: Sequence[Job],
+    settings: Settings,
+    workers: int,
+    cache: Cache | None = None,
+    scheduler: str | None = None,
+    stored: Stored | None = None,
 ) -> Generator[tuple[Job, JobResult], None, None]:
     """In the order in which they finish."""
     experiments = [job for job in jobs if isinstance(job.item, Experiment)]
@@ -37,7 +43,7 @@ def results(
         client = None if scheduler is None else stack.enter_context(connected(scheduler))
         threads = stack.enter_context(ThreadPoolExecutor(workers))
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
-        pool = _Pool([stack.enter_context(closing(Worker())) for _ in jobs[:workers]], settings, cache)
+        pool = _Pool([stack.enter_context(closing(Worker())) for _ in jobs[:workers]], settings, cache, stored)
         # The experiments are the longest, so they go first.
         running = {threads.submit(pool.finish, job): job for job in ([] if client else experiments)}
         # A claim waits for those that it cites. They were started before it, so they are not waiting for a thread.
@@ -68,7 +74,10 @@ def in_order_of_citation(jobs: Sequence[Job], settings: Settings) -> list[tuple[
 
 
 class _Pool:
-    def __init__(self, workers: Sequence[Worker], settings: Settings, cache: Cache | None) -> None:
+    def __init__(
+        self, workers: Sequence[Worker], settings: Settings, cache: Cache | None, stored: Stored | None
+    ) -> None:
+        self._stored = stored
         self._settings, self._cache, self.library = settings, cache, Library()
         self._idle: queue.LifoQueue[tuple[Worker, type | None]] = queue.LifoQueue()
         for worker in workers:
@@ -87,6 +96,8 @@ class _Pool:
         try:
             if last_kind is not type(job.item):
                 worker.stop()  # a user's experiment must not disturb a process that decides claims
+            if self._stored and (replayed := self._stored.replayed(job, self._settings, worker)):
+                return replayed
             key = self._key(job)
             return self._recalled(job, key, worker) or self._kept(
                 key, computed(job, self._settings, worker, self.library)

@@ -103,7 +103,7 @@ def request_of(claim: Claim, settings: Settings) -> Request:
 
 
 def _claim(request: Request, record: Record, worker: Worker | None, library: Library | None) -> JobResult:
-    finding, figure = _randomly_tested(request, find(request, worker, library), worker)
+    finding, figure = randomly_tested(request, find(request, worker, library), worker)
     result = finding.result
     cited = ({"cites": step.id, "at": step.at} if isinstance(step, Citation) else {} for step in request.steps)
     found = replace(
@@ -121,7 +121,7 @@ def _claim(request: Request, record: Record, worker: Worker | None, library: Lib
     return JobResult(found, result.certificate, figure, is_final=finding.is_final)
 
 
-def _randomly_tested(request: Request, finding: Finding, worker: Worker | None) -> tuple[Finding, bytes | None]:
+def randomly_tested(request: Request, finding: Finding, worker: Worker | None) -> tuple[Finding, bytes | None]:
     """A claim with metrics meets all the random samples even if it is decided, and gets a table and a figure."""
     statement, result = request.read(), finding.result
     # Without a variable sample, random points add nothing to a known counterexample.
