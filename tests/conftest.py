@@ -1,4 +1,6 @@
 import json
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -48,3 +50,32 @@ def certificate():
         return {"format": "calverify-certificate", "version": 1, "statement": statement, "verdict": verdict, **body}
 
     return build
+
+
+@pytest.fixture
+def github_faults():
+    """What GitHub would not set on a page of Markdown."""
+
+    def faults(page):
+        formulas = [a or b for a, b in re.findall(r"(?s)\$`(.*?)`\$|```math\n(.*?)\n```", page)]
+        cost = sum(1 + formula.count("{") for formula in formulas)
+        refused = [formula for formula in formulas if re.search(r"\\operatorname|<", formula)]
+        joined = re.findall(r"[^\s(]\$`", re.sub(r"(?<=\$`).*?`\$", "", page))
+        return [f"a cost of {cost}"] * (cost > 2_000) + refused + joined
+
+    return faults
+
+
+@pytest.fixture
+def pdflatex():
+    """Compiles a file in its own folder, and gives the log."""
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+
+    def compile(file):
+        command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", file.name]
+        done = subprocess.run(command, cwd=file.parent, capture_output=True, text=True, errors="replace", check=False)
+        assert done.returncode == 0, done.stdout[-1_500:]
+        return done.stdout
+
+    return compile

@@ -90,6 +90,9 @@ section = Section(
                 where=MEAN_GAP,
                 title="The gap exceeds its mean by at most 2√(log(1/δ)/n)",
                 scope="case",
+                printed=r"\sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert \le \mathbb E"
+                r" \sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert +"
+                r" 2\sqrt{\frac{\log(1/\delta)}n}",
                 about="""This search covers small n only, where the printed lemma is not known to fail either. The
                 experiment lemma-1-tails goes further.""",
                 argued="""This claim covers one predictor and two atoms. For every class and distribution, the bound
@@ -120,8 +123,8 @@ section = Section(
             printed=r"\mathbb E \sup_{f \in \mathcal F} \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}})",
             about=r"""The proof bounds Eq 66 in place of the mean in Eq 63, which has an absolute value. So Theorem 1
             lacks a term of order $1/\sqrt n$.""",
-            argued="""With one predictor, Eq 66 is 0, on the right below, while the mean of Eq 63, on the left, is not.
-            A point is $(0, 1)$ with probability $p$, and otherwise $(v, 0)$.""",
+            argued="""There is one predictor. A point is $(0, 1)$ with probability $p$, and otherwise $(v, 0)$. The left
+            side is the mean in Eq 63, and the right is Eq 66.""",
             expect="refuted",
             repair=Claim(
                 "eq-66-repair",

@@ -278,9 +278,10 @@ the_rest = Section(
                 "(1 - w)*bound(t, H) + w**2*B**2/2 == bound(t + 1, H + w)",
                 vars={"B": "(0, oo)"} | STEP,
                 where={"w": "1/(t + 2)", "bound(s, harmonic)": "(log(2) + B**2/2*(harmonic - 1))/(s + 1)"},
-                title="The induction step for (log 2 + (H − 1)B²/2)/(t + 1), with H = 1 + 1/2 + … + 1/(t + 1)",
+                title="The printed step gives a rate that is slower by a logarithm",
                 scope="step",
-                about="This holds for every $B$, and is slower by a logarithm.",
+                printed=r"L_n(g^{(t)}) - \min L_n \le \frac{\log 2 + \frac{B^2}2 \sum_{s=2}^{t+1} \frac1s}{t + 1}",
+                about=r"This is the induction step, with $H = 1 + 1/2 + \dots + 1/(t + 1)$. It holds for every $B$.",
             ),
         ),
         Claim(

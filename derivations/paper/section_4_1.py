@@ -123,7 +123,7 @@ section = Section(
         Experiment(
             "theorem-3-runs",
             tree_runs.THEOREM_3,
-            title="Theorem 3, with the constant 6, on the paper's own data",
+            title="The bound with the constant 6, on the paper's own data",
             about=r"""The failure does not need a degenerate training set. The function $g/\max(B, 4)$ is admissible in
             the dual smCE, so the error cannot tend to 0 while some tree correlates with the residuals. A greedy run
             counts only if each tree fits the sign of every residual, which makes it exact. A bound of 1/2 or more
@@ -192,7 +192,7 @@ section = Section(
                 vars=TREE_RUN | {"eps": "(0, 1)", "lag": "[0, 2*B/(T + 1)]", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
                 assume=["exp(B) >= 2/eps", "T >= B/eps"],
                 steps=[theorem_3_repair, "sigmoid(-B) + B/(2*(T + 1)) <= eps"],
-                title="One step: B ≥ log(2/ε) and T ≥ B/ε bring the repaired training bound down to ε",
+                title="B ≥ log(2/ε) and T ≥ B/ε bring the repaired training bound down to ε",
                 scope="step",
                 argued="""The left side is one input's residual, as in theorem-3-repair, which needs trees that can give
                 every sign pattern. Nothing is shown about generalisation.""",

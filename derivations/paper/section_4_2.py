@@ -65,6 +65,8 @@ section = Section(
                 steps=[eq_199, "inner(u, phi) <= sqrt(inner(u, u))"],
                 title="With a φ of norm at most 1, it holds",
                 scope="step",
+                printed=r"\lVert \phi \rVert_{\mathcal H} \le 1 \implies \lVert \nabla_g \ell \rVert_{L_1(S_n)} \le"
+                r" \frac1\gamma \lVert \mathcal T_k \nabla_g L_n(g) \rVert_{\mathcal H}",
                 argued=r"""Here $u$ is $-\mathcal T_k \nabla_g L_n$, and it and $\phi$ are written in an orthonormal
                 basis of their span. By the reproducing property, the last assumption holds with equality.""",
             ),

@@ -23,6 +23,7 @@ COMMITTED = {(source.id, record.id): record for source in SOURCES for _, record 
 JOBS = select(load([]))
 # make reports searches for all of them. Choosing by id keeps the choice as it is when a claim is added.
 SEARCHED_AGAIN = [job for job in JOBS if isinstance(job.item, verify.Claim) and crc32(job.item.id.encode()) % 16 == 0]
+ERRATA = ("errata.md", "errata-paper.md", "errata-note.md")
 STALE = "reports/ is out of date: run make reports"
 
 
@@ -63,7 +64,7 @@ def test_the_committed_ids_are_those_of_the_sources():
 def test_the_committed_files_are_those_of_the_results():
     files = {file.relative_to(REPORTS).as_posix() for file in REPORTS.rglob("*.*") if not file.name.startswith(".")}
     files = {file for file in files if not file.startswith("lessons/")}  # they have tests of their own
-    assert files == {*map(str, files_of(SOURCES)), "errata.md", "index.md", "results.json"}
+    assert files == {*map(str, files_of(SOURCES)), *ERRATA, "index.md", "results.json"}
     assert (REPORTS / "index.md").read_text(encoding="utf-8") == index_page(SOURCES), STALE
 
 
@@ -105,3 +106,23 @@ def test_a_claim_on_finite_samples_is_a_case_of_a_statement_about_distributions(
 @pytest.mark.parametrize("page", ["index.md", "errata.md"])
 def test_the_first_lines_say_which_version_is_judged(page):
     assert "first version of arXiv:2505.19396" in (REPORTS / page).read_text(encoding="utf-8")[:500]
+
+
+def test_the_errata_are_short_and_name_nothing_that_they_lack():
+    page = (REPORTS / "errata.md").read_text(encoding="utf-8")
+    assert len(page.split()) <= 4_000
+    words = re.sub(r'<a name=".*?">|\(#.*?\)', "", page)
+    assert [id for source, id in COMMITTED if source == "paper" and id in words] == []
+    assert ("next claim" in words, "](" in words) == (False, False)
+    assert all(record.title in words for record in COMMITTED.values() if record.is_not_reproduced)
+
+
+def test_each_false_claim_has_a_severity():
+    false = [job.item for job in JOBS if job.item.expect == "refuted"]
+    assert len(false) > 40
+    assert [claim.id for claim in false if not claim.severity] == []
+
+
+@pytest.mark.parametrize("page", sorted(REPORTS.rglob("*.md")), ids=lambda page: page.name)
+def test_github_sets_every_formula(page, github_faults):
+    assert github_faults(page.read_text(encoding="utf-8")) == [], STALE

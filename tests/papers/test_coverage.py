@@ -1,5 +1,7 @@
 """The report's account of a source's numbered items, and of what each error costs."""
 
+import re
+
 import pytest
 
 import verify
@@ -24,17 +26,17 @@ source = Source("Mine", numbered=["eq-1..5", "theorem-1..4", "figure-1"], claims
 
 def rows(page):
     cells = ([cell.strip() for cell in line.strip("|").split("|")] for line in page.read_text().splitlines())
-    return {row[0]: row[1:] for row in reversed(list(cells)) if len(row) > 1}
+    return {re.sub(r"\[(.*?)\].*", r"\1", row[0]): row[1:] for row in reversed(list(cells)) if len(row) > 1}
 
 
 def test_the_report(cli, tmp_path):
     (tmp_path / "mine.py").write_text(SOURCE)
     assert cli("run", "mine.py").returncode == 0
     main = rows(tmp_path / "reports/index.md")
-    outcomes = [main[f"theorem-{number}"][0].strip("*") for number in (1, 2, 3, 4)]
+    outcomes = [main[f"Theorem {number}"][1].split("**")[1] for number in (1, 2, 3, 4)]
     assert outcomes == ["stands", "stands with another constant", "falls", "not decided"]
-    assert main["theorem-1"][-1].startswith("[eq-1]")
-    assert main["theorem-4"][-1].startswith("[theorem-2]")
+    assert main["Theorem 1"][-1].startswith("[Eq 1]")
+    assert main["Theorem 4"][-1].startswith("[Theorem 2]")
 
     items = rows(tmp_path / "reports/mine/overview/coverage.md")
     assert items["eq-2"] == items["eq-3"] == ["[eq-2-lower](../../mine/claims.md#eq-2-lower): proved"]
@@ -65,4 +67,4 @@ claim = Claim("theorem-1", bound("x**2/2"), {"x": "[1, 2]"}, expect="refuted", r
 source = Source("Mine", numbered=["theorem-1"], claims=[claim])
 """)
     assert cli("run", "mine.py").returncode == 0
-    assert rows(tmp_path / "reports/index.md")["theorem-1"][0] == "**stands with another constant**"
+    assert rows(tmp_path / "reports/index.md")["Theorem 1"][1].startswith("**stands with another constant**")

@@ -31,33 +31,56 @@ def test_the_page(cli, claims_file, tmp_path):
     file, page = claims_file(*ITEMS, before='UNIT = {"x": "[0, 1]"}'), tmp_path / "reports" / "errata.md"
     done = cli("run", file, "--errata", "--jobs", 1)
     assert (done.returncode, "errata.md" in done.stdout) == (1, True)
-    top, results, steps, mending, misprints = sections(page).values()
-    assert "Statements checked: 4 (1 proved, 2 refuted, 1 undefined)." in top
+    top, result, first, second, misprints = sections(page).values()
+    assert "Of 4 statements checked, 3 are false as printed. That comes to 3 errors" in top
 
-    assert re.findall("### (.*)", results) == ["theorem-2"]
-    assert "† One point is enough." in results
-    assert "**Repair: refuted.**" in results
-    assert results.count("Take $`x = ") == 2
-
-    first, second = steps.split("### ")[1:]
-    for shown in (r"x \le x^2", r"Take $`x = \frac{1}{2}`$", "proof of** lemma-1 (proved)", "**Repair: proved.**"):
+    assert "**Counterexample.** One point is enough. Take $`x = " in result
+    assert "**Tried, and false too.** It fails at x = " in result
+    for shown in (r"x \le x^2", r"Take $`x = \frac{1}{2}`$", "printed proof of Lemma 1.", "**Correction (proved).**"):
         assert shown in first
     assert "has no real value" in second
-    assert "No repair is checked." in second
-    assert "| lemma-1 | proved | [eq-1]" in mending
-    assert "**eq-4.** The sum starts at 0." in misprints
+    assert "**Eq 4.** The sum starts at 0." in misprints
 
     html = MarkdownIt("commonmark").enable("table").render(page.read_text(encoding="utf-8"))
-    assert "<td>&lt;b&gt;*Squares*&lt;/b&gt; | grow</td>" in html
+    assert "&lt;b&gt;*Squares*&lt;/b&gt; | grow" in html
     assert set(re.findall('href="(.*?)"', html)) == {f"#{name}" for name in re.findall('<a name="(.*?)"', html)}
 
     (tmp_path / "reports/mine/certificates/eq-1.cert.json").write_text("{}")
     cli("run", file, "--errata", "--only", "lemma-1")
-    assert "no longer accepted" in sections(page)["False steps and equations"]
+    assert "no longer accepted" in sections(page)[r"2\. Eq 1: a step is false"]
 
     cli("run", claims_file('Claim("lemma-1", "x <= x")', name="other.py", title="Other"), "--errata")
     [only] = sections(page).values()
-    assert ("None was found false." in only, "Mine" in only) == (True, False)
+    assert ("none was found false." in only, "Mine" in only) == (True, False)
+
+
+def errata_of(*records, numbered=()):
+    return Errata(SourceRecord("mine", "", "", None, [Page("page", "", list(records))], list(numbered)))
+
+
+def false(id, **more):
+    return Record(kind="claim", id=id, verdict="refuted", **more)
+
+
+def test_claims_are_gathered_by_cause_and_the_worst_comes_first():
+    errata = errata_of(
+        false("eq-1", severity="harmless"),
+        false("eq-2", severity="gap"),
+        false("eq-3", severity="harmless"),
+        false("lemma-1", cause="eq-3", severity="constant"),
+        false("theorem-1", cause="lemma-1", severity="restate"),
+        false("eq-4", cause="eq-5", severity="constant"),
+        Record(kind="claim", id="eq-5", verdict="unknown"),
+        false("eq-6", severity="harmless"),
+        false("theorem-2", cause="eq-6"),
+    )
+    assert [(error.cause.record.id, error.weight, error.lead.record.id) for error in errata.errors] == [
+        ("eq-3", "restate", "theorem-1"),
+        ("eq-6", "result", "eq-6"),
+        ("eq-4", "constant", "eq-4"),
+        ("eq-2", "gap", "eq-2"),
+        ("eq-1", "harmless", "eq-1"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -69,15 +92,11 @@ def test_the_page(cli, claims_file, tmp_path):
     ],
 )
 def test_a_result_is_told_from_a_step_by_its_id(id, is_result):
-    page = Page("page", "", [Record(kind="claim", id=id, verdict="refuted")])
-    errata = Errata(SourceRecord("mine", "", "", None, [page]))
-    assert (len(errata.results), len(errata.steps)) == (is_result, not is_result)
+    assert errata_of(false(id)).errors[0].weight == ("result" if is_result else "step")
 
 
 def test_a_false_equation_that_is_a_theorems_whole_statement_is_a_result():
-    page = Page("page", "", [Record(kind="claim", id="eq-9", verdict="refuted", covers=["theorem-1"])])
-    errata = Errata(SourceRecord("mine", "", "", None, [page], numbered=["theorem-1"]))
-    assert [erratum.record.id for erratum in errata.results] == ["eq-9"]
+    assert errata_of(false("eq-9", covers=["theorem-1"]), numbered=["theorem-1"]).errors[0].weight == "result"
 
 
 def test_a_users_own_errata_are_not_overwritten(tmp_path):

@@ -7,13 +7,18 @@ import sys
 import pytest
 from markdown_it import MarkdownIt
 
-from verify.documents.markdown import prose, text
+from verify.documents.blocks import Line, Words
+from verify.documents.markdown import Markdown, text
 
 pytestmark = pytest.mark.slow
 
 TRUE = 'Claim("lemma-2", "1 + x <= exp(x)", argued="A link.", hints={"anchor": {"x": "0"}})'
 FALSE = 'Claim("eq-7", "x**2 <= x", vars={"x": "[0, 2]"}, expect="refuted", repair="x**2 <= 2*x", printed="x^2")'
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def prose(words):
+    return Markdown().write([Line((Words(words, "prose"),))])
 
 
 @pytest.fixture
@@ -174,4 +179,4 @@ source = Source(words, [Section(id, words, items)], id=id, about=words, numbered
 
 
 def test_prose_has_math_between_dollar_signs():
-    assert prose("So $a_1 < b$.\n\nNext") == "So $`a_1 < b`$.\n\nNext"
+    assert prose("So $a_1 < b$.\n\nNext") == "So $`a_1 \\lt b`$.\n\nNext"

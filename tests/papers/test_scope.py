@@ -46,20 +46,20 @@ def test_no_page_calls_a_step_or_a_case_proved(cli, tmp_path):
     index, errata = pages["index.md"], pages["errata.md"]
     assert index.index("This judges version 1.") < index.index("| source |")
     assert "| Mine | 0 | 4 | 3 | 1 | 0 | 1 | 0 |" in index
-    assert re.findall(r"\| theorem-\d \| \*\*(.*?)\*\*", index) == [
+    assert re.findall(r"\| \[Theorem \d\].*? \| \*\*(.*?)\*\*", index) == [
         "holds in a special case; not decided in general",
         "not decided: one step is checked",
-        "stands with another constant so far: not proved",
+        "needs another constant",
         "falls",
         "not decided",
     ]
-    assert re.findall(r"(?m)^##+ (.*)", errata) == [
-        *("Results that are false as stated", "theorem-3", "theorem-4"),
-        *("False steps and equations", "theorem-5"),
-        *("Gaps in printed proofs", "eq-1"),
-        "Results whose proofs need mending",
+    assert re.findall(r"(?m)^## \d\\. (.*)", errata) == [
+        "Theorem 3: a result is false as stated",
+        "Theorem 4: a result is false as stated",
+        "Theorem 5: a step is false",
+        "Eq 1: a proof has a gap",
     ]
-    assert "**Repair: one step checked.**" in errata
+    assert "**Correction (one step checked).**" in errata
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar, cast
 
 from ..language.tree import Node
+
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -26,23 +28,56 @@ class Words:
 
 @dataclass(frozen=True)
 class Link:
+    """To a file, to an anchor on this page, or to an anchor in a file."""
+
     name: str
-    path: str
+    path: str = ""
+    anchor: str = ""
 
 
-Part = str | Node | Equal | Words | Link  # a string is a piece of one of our own sentences
+@dataclass(frozen=True)
+class Anchor:
+    name: str
+
+
+@dataclass(frozen=True)
+class Math:
+    """A formula that is already set, and its form for a page that cannot show LaTeX."""
+
+    latex: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Span:
+    """Several parts in the place of one, as in a table's cell."""
+
+    parts: tuple[Part, ...]
+
+
+Part = str | Node | Equal | Words | Link | Anchor | Math | Span  # a string is a piece of one of our own sentences
 
 
 @dataclass(frozen=True)
 class Heading:
     text: str
     level: int = 2
+    anchor: str = ""
 
 
 @dataclass(frozen=True)
 class Line:
     parts: tuple[Part, ...]
     depth: int = 0  # within an outline
+
+
+@dataclass(frozen=True)
+class Chain:
+    """`first`, and then on each line a relation, an expression and the reason for that link."""
+
+    first: Node
+    links: tuple[tuple[str, Node, tuple[Part, ...]], ...]
+    depth: int = 0
 
 
 @dataclass(frozen=True)
@@ -61,6 +96,7 @@ class Outline:
 @dataclass(frozen=True)
 class Display:
     latex: str
+    text: str = ""  # for a page that cannot show LaTeX
 
 
 @dataclass(frozen=True)
@@ -68,6 +104,7 @@ class Picture:
     png: bytes
     description: str
     caption: tuple[Part, ...] = ()
+    path: str = ""  # of a picture that has a file already
 
 
 @dataclass(frozen=True)
@@ -84,7 +121,36 @@ class Folded:
     blocks: tuple[Block, ...]
 
 
-Block = Heading | Line | Table | Outline | Display | Picture | Code | Folded
+@dataclass(frozen=True)
+class PageBreak:
+    pass
+
+
+Block = Heading | Line | Chain | Table | Outline | Display | Picture | Code | Folded | PageBreak
+
+
+def rewritten(value: _Value, change: Callable[[Any], Any]) -> _Value:
+    """With `change` applied to every block and part, the inner ones first. A formula's tree is one part."""
+    found: Any = value
+    if isinstance(value, tuple | list):
+        return cast(_Value, type(value)(rewritten(each, change) for each in value))
+    if isinstance(value, Line | Chain | Table | Outline | Picture | Folded | Span):
+        inner = {name: part for name, part in vars(value).items() if isinstance(part, tuple | Node)}
+        found = replace(value, **{name: rewritten(part, change) for name, part in inner.items()})
+    return cast(_Value, change(found))
+
+
+def indented(blocks: Iterable[Block], by: int) -> list[Block]:
+    return [replace(block, depth=block.depth + by) if isinstance(block, Line | Chain) else block for block in blocks]
+
+
+def bullets(items: Iterable[Iterable[Part]]) -> list[Block]:
+    lines = tuple(Line(tuple(parts)) for parts in items)
+    return [Outline(lines)] if lines else []
+
+
+def strong(text: str) -> Words:
+    return Words(text, "strong")
 
 
 def joined(parts: Iterable[Part], separator: str = ", ") -> list[Part]:

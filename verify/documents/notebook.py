@@ -4,27 +4,29 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable
 
-from .blocks import Block, Code, Heading, Part, Picture
-from .markdown import Markdown
+from . import github
+from .blocks import Block, Code, Heading, Picture
+from .markdown import Formula, Markdown, without_bars
 from .own_files import MARK
-
-_INLINE = re.compile(r"\$`([^`]*)`\$")
+from .prose import one_line
 
 
 class JupyterMarkdown(Markdown):
-    def _display(self, latex: str, is_folded: bool) -> str:
-        return f"$${latex}$$"
+    def _written(self, formulas: list[Formula]) -> list[str]:
+        return list(map(_in_dollars, formulas))
 
-    def _parts(self, parts: Iterable[Part], in_table: bool = False) -> str:
-        return _INLINE.sub(_in_dollars, super()._parts(parts, in_table)).replace("<span>$</span>", r"\\$")
+    def _text(self, words: str) -> str:
+        return super()._text(words).replace("<span>$</span>", r"\\$")
 
 
-def _in_dollars(found: re.Match[str]) -> str:
-    """Jupyter takes math with an open brace for Markdown, so that is shown as code."""
-    depth = 0
-    for mark in re.findall(r"\\.|[{}]", found[1]):
+def _in_dollars(formula: Formula) -> str:
+    """Jupyter takes math with an open brace for Markdown, so that is shown as text."""
+    latex, depth = one_line(github.accepted(formula.math.latex)), 0
+    for mark in re.findall(r"\\.|[{}]", latex):
         depth = max(0, depth + (mark == "{") - (mark == "}"))
-    return f"`{found[1]}`" if depth else f"${found[1]}$"
+    if depth:
+        return f"`{latex}`"
+    return f"$${latex}$$" if formula.is_display else f"${without_bars(latex) if formula.is_in_table else latex}$"
 
 
 def notebook_json(blocks: Iterable[Block]) -> str:

@@ -13,7 +13,8 @@ from pathlib import Path, PurePosixPath
 from ..language.errors import InputError
 from .files import naming
 
-MARK = "<!-- Written by calverify. The next run overwrites this file. -->"
+NOTICE = "Written by calverify. The next run overwrites this file."
+MARK = f"<!-- {NOTICE} -->"
 _STAGING = ".staging-"
 
 
@@ -27,6 +28,8 @@ class OwnFiles:
         self._marks = {
             ".md": [MARK.encode()],
             ".ipynb": [MARK.encode()],
+            ".html": [MARK.encode()],
+            ".tex": [f"% {NOTICE}".encode()],
             ".json": [f'"{name}"'.encode() for name in json_formats],
             ".png": [b"Software\0calverify"],
         }

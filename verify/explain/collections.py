@@ -30,7 +30,7 @@ def _lines(statement: Statement, types: list[list[int]], evaluator: Evaluator) -
     for use in dict.fromkeys(_uses(statement)):
         with suppress(InputError, Undecided, Undefined):
             value = evaluator.value(statement.expand(use, "number"))
-            lines.append(Line(("There, ", Equal((use, *_forms(value, evaluator))), ".")))
+            lines.append(Line(("There, ", use, " is ", Equal(_forms(value, evaluator)), ".")))
     for written in relations(statement.written.claim):
         stated = statement.expand(written, "formula")
         judged = weakened(stated, types)

@@ -11,7 +11,7 @@ from ..language.functions import SAMPLE_FUNCTIONS
 from ..language.heads import BINDERS
 from ..language.samples import Sample, is_sample
 from ..language.statement import Statement
-from ..language.tree import Call, Node, Symbol, call, difference, relations
+from ..language.tree import ONE, Call, Node, Symbol, call, difference, relations
 from ..numeric.simplify import length
 from .collections import worked_sides
 from .metrics import worked_metrics
@@ -25,8 +25,7 @@ def worked_counterexample(accepted: Accepted) -> Iterator[Block]:
     if reals:
         yield Line(("Take ", *joined(reals), "."))
     for name, sample in samples.items():
-        yield Line(("Take the sample ", Symbol(name), f", of size {sample.size}:"))
-        yield Table(("prediction v", "label y", "count"), tuple(row.entries() for row in sample.rows))
+        yield from _sample(Symbol(name), sample)
     yield from worked_metrics(statement, region)
     if certificate["verdict"] == Verdict.REFUTED and enumerates(statement.claim):
         with suppress(Undefined):
@@ -45,6 +44,16 @@ def worked_counterexample(accepted: Accepted) -> Iterator[Block]:
         with suppress(Undecided):
             if not decide(statement.expand(written, "formula"), region):
                 yield from _failure(written, statement, region)
+
+
+def _sample(name: Symbol, sample: Sample) -> Iterator[Block]:
+    rows = [row.entries() for row in sample.rows]
+    if len(rows) <= 3 and all(count == ONE for *_, count in rows):
+        pairs = joined((Call(",", (v, y)) for v, y, _ in rows), " and ")
+        yield Line(("Take the sample ", name, " of (prediction, label) = ", *pairs, "."))
+    else:
+        yield Line(("Take the sample ", name, f", of size {sample.size}:"))
+        yield Table(("prediction v", "label y", "count"), tuple(rows))
 
 
 def _failure(written: Call, statement: Statement, region: Region) -> Iterator[Line]:

@@ -1,6 +1,6 @@
 """The values of the metrics that a statement uses, worked out so that a reader can check them by hand."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -22,9 +22,9 @@ from ..checker.interface.metrics import (
 )
 from ..checker.interface.proofs import Region, resolve
 from ..checker.outcomes import Undecided, Undefined
-from ..documents.blocks import Block, Line, Part, Table
+from ..documents.blocks import Block, Equal, Folded, Line, Part, Table, joined
 from ..language.functions import is_over_functions
-from ..language.heads import MAXIMUM
+from ..language.heads import APPLY, MAXIMUM
 from ..language.parser import parse
 from ..language.printing import to_text
 from ..language.statement import Statement, metric_calls
@@ -56,9 +56,25 @@ def worked_metrics(statement: Statement, region: Region) -> Iterator[Block]:
             if problem is None or len(problem.rows) > MAX_ROWS:
                 yield Line((value, f". {_IN_WORDS.get(use.head, '')}".rstrip()))
             elif isinstance(problem, Distance):
-                yield from list(_distance(problem, value))
+                yield from _folded(value, list(_distance(problem)))
             else:
-                yield from list(_maximum(problem, value))
+                yield from _folded(value, list(_maximum(problem)), _maximiser(problem))
+
+
+def _folded(value: Part, working: list[Block], attained: Sequence[Part] = ()) -> list[Block]:
+    return [Line((value, *attained, ".")), Folded("How to check that value", tuple(working))]
+
+
+def _maximiser(problem: Maximum) -> list[Part]:
+    """Where the sample is small enough for a sentence."""
+    if not problem.metric.functions or problem.functions.kind in ("kernel", "intervals") or len(problem.sites) > 3:
+        return []
+    cell, best = partial(_cell, problem.reals), best_function(problem, measure)[0]
+    places = [place for _, rows in problem.sites if isinstance(place := _predictions(problem, rows), Node)]
+    if len(places) < len(best):
+        return []
+    values = (Equal((Call(APPLY, (_H, place)), cell(h))) for place, h in zip(places, best, strict=True))
+    return [", attained by ", *joined(values, " and ")]
 
 
 def _uses(statement: Statement, values: Mapping[str, Node]) -> Iterator[Call]:
@@ -71,28 +87,28 @@ def _uses(statement: Statement, values: Mapping[str, Node]) -> Iterator[Call]:
             yield use
 
 
-def _maximum(problem: Maximum, value: Part) -> Iterator[Block]:
+def _maximum(problem: Maximum) -> Iterator[Block]:
     payoff, functions, cell = problem.metric.payoff, problem.functions, partial(_cell, problem.reals)
     if not problem.metric.functions:
-        yield Line((value, ". It is the mean of ", payoff, ":"))
+        yield Line(("It is the mean of ", payoff, ":"))
         rows = ((v, y, w, problem.reals.at(payoff, ExactRow(v, y, w))) for v, y, w in problem.rows)
         yield Table(("prediction v", "label y", "share", "value"), tuple(tuple(map(cell, row)) for row in rows))
     elif functions.kind == "kernel":
-        yield Line((value, ". Its square is the sum of ", parse("r(u)*r(v)*exp(-abs(u - v))"), " over all pairs:"))
+        yield Line(("Its square is the sum of ", parse("r(u)*r(v)*exp(-abs(u - v))"), " over all pairs:"))
         sites = ((_predictions(problem, rows), cell(problem.share(payoff, rows, 1))) for _, rows in problem.sites)
         yield Table(("prediction v", "share r(v) of the mean of y - v"), tuple(sites))
     elif functions.kind == "intervals":
-        yield Line((value, ". It is the largest mean of ", payoff, " when ", _H, " is 1 on one run of these rows:"))
+        yield Line(("It is the largest mean of ", payoff, " when ", _H, " is 1 on one run of these rows:"))
         table = [
             (_predictions(problem, rows), *(cell(problem.share(payoff, rows, h)) for h in (0, 1)))
             for _, rows in problem.sites
         ]
         yield Table(("prediction v", "share of the mean if h is 0", "if h is 1"), tuple(table))
     else:
-        yield from _chain(problem, value)
+        yield from _chain(problem)
 
 
-def _chain(problem: Maximum, value: Part) -> Iterator[Block]:
+def _chain(problem: Maximum) -> Iterator[Block]:
     payoff, functions, cell = problem.metric.payoff, problem.functions, partial(_cell, problem.reals)
     rule: tuple[Part, ...] = {
         "lipschitz": (", where ", _H, " moves no faster than ", functions.position),
@@ -102,7 +118,7 @@ def _chain(problem: Maximum, value: Part) -> Iterator[Block]:
     limit = Call("<=", (call("abs", _H), to_tree(problem.bound)))
     yield Line(
         (
-            *(value, ". It is the largest mean of ", payoff, " with ", limit, *rule),
+            *("It is the largest mean of ", payoff, " with ", limit, *rule),
             *(". The shares of this ", _H, " add up to that value:"),
         )
     )
@@ -117,8 +133,8 @@ def _chain(problem: Maximum, value: Part) -> Iterator[Block]:
         table.append((_predictions(problem, rows), cell(at), *map(cell, shares), *linking))
     yield Table((*head, *(("most h may fall to the next", "flow", "rest") if is_linked else ())), tuple(table))
     reason = (
-        "each slope is the net flow out plus a rest. A rest pushes h against its bound, and a flow pulls on a link "
-        "that is already at full stretch."
+        "the flows are Lagrange multipliers. Each slope is the net flow out plus a rest; a rest is 0 unless h is at "
+        "its bound, and a flow is 0 unless h changes as fast as it may."
         if is_linked
         else "each slope is 0, or pushes h against its bound."
     )
@@ -130,10 +146,10 @@ def _room(problem: Maximum, link: int) -> Part:
     return "any" if problem.reals.bounds(fall - 2 * problem.bound).low >= 0 else _cell(problem.reals, fall)
 
 
-def _distance(problem: Distance, value: Part) -> Iterator[Block]:
+def _distance(problem: Distance) -> Iterator[Block]:
     cell, size = partial(_cell, problem.reals), sum(problem.end)
     blocks, prices = problem.solution()
-    yield Line((value, ". It is the least mean move that leaves each prediction at the mean label of its block:"))
+    yield Line(("It is the least mean move that leaves each prediction at the mean label of its block:",))
     moves = (
         (k, v, y, w, mean_label(block), w * abs(v - mean_label(block)) / size)
         for k, block in enumerate(blocks, start=1)

@@ -48,7 +48,7 @@ _OPERATORS = {SUM_OF: r"\sum", MEAN: r"\mathbb{E}", MINIMUM: r"\min", MAXIMUM: r
 def to_latex(node: Node) -> str:
     match node:
         case Number(value, spelling):
-            return _number(node) if spelling or value.denominator > 1 else str(value)
+            return _number(node) if spelling or value.denominator > 1 else _whole(value.numerator)
         case Symbol():
             return _whole_name(shown_name(node))
         case Call("if"):
@@ -118,9 +118,15 @@ def _generator(node: Call) -> str:
             first, last = to_latex(start[0] if start else ZERO), to_latex(_one_less(end))
             body = _with_subscripts(body, names[0]) if first == "0" else body
             source = rf"\lbrace {first}, \dots, {last}\rbrace"
-            below = f"_{{{member} = {first}}}^{{{last}}}" if node.head != MEAN else ""
+            below = f"_{{{member} = {first}}}^{{{last}}}"
+            if node.head == SUM_OF or (node.head == MEAN and first == "0"):
+                share = rf"\frac{{1}}{{{to_latex(end)}}} " if node.head == MEAN else ""
+                return rf"{share}\sum{below} {_at(body, PRODUCT)}"
+            below = "" if node.head == MEAN else below
         case Call(","):  # in round brackets, two members would look like an interval
             source = r"\mathrm{list}" + source
+    if node.head == MEAN and isinstance(body, Call) and body.head == "if" and body.args[1:] == (ONE, ZERO):
+        return rf"\Pr_{{{member} \sim {source}}}\left[{to_latex(body.args[0])}\right]"
     if node.head in _OPERATORS:
         joint = r"\sim" if node.head == MEAN else r"\in"
         return rf"{_OPERATORS[node.head]}{below or f'_{{{member} {joint} {source}}}'}\left[{to_latex(body)}\right]"
@@ -143,6 +149,13 @@ def _with_subscripts(tree: Node, index: Symbol) -> Node:
         return tree
     is_own = tree.head == ENTRY and tree.args[1] == index
     return Call(_SUBSCRIPTED if is_own else tree.head, tuple(_with_subscripts(part, index) for part in tree.args))
+
+
+def with_all_subscripts(tree: Node) -> Node:
+    """For a page that lists the variables, if none of their names could pass for an entry."""
+    if not isinstance(tree, Call):
+        return tree
+    return Call(_SUBSCRIPTED if tree.head == ENTRY else tree.head, tuple(map(with_all_subscripts, tree.args)))
 
 
 def _product(left: Node, right: Node, is_followed: bool = False) -> str:
@@ -191,8 +204,12 @@ def _number(node: Number) -> str:
         return node.spelling.replace("_", "")
     value = node.value
     if value.denominator == 1:
-        return str(value)
-    return ("-" if value < 0 else "") + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+        return _whole(value.numerator)
+    return ("-" if value < 0 else "") + rf"\frac{{{_whole(abs(value.numerator))}}}{{{_whole(value.denominator)}}}"
+
+
+def _whole(value: int) -> str:
+    return re.sub(r"^(-?)1(0{7,})$", lambda found: f"{found[1]}10^{{{len(found[2])}}}", str(value))
 
 
 def _name(name: str) -> str:

@@ -1,1 +1,1 @@
-"""The Markdown report: its pages, its files, and how a run updates them."""
+"""The report: its pages, its files, and how a run updates them."""

@@ -13,11 +13,11 @@ from ...language.statement import read_statement
 from ...language.tree import Call, Node, Number, Symbol, variables
 from ..claims.records import GAPS, PARTIAL, Page, Record, SourceRecord
 
-STANDS, FALLS = "stands", "falls"
-UNREFUTED, UNDECIDED = "stands so far: not refuted, and not proved", "not decided"
+STANDS, FALLS, RESTATED = "stands", "falls", "must be restated"
+UNREFUTED, UNDECIDED = "not proved; no counterexample found", "not decided"
 _PARTLY = {"case": "holds in a special case; not decided in general", "step": "not decided: one step is checked"}
 _RESCALED = {"proved": "stands with another constant"}
-_RESCALED |= dict.fromkeys(("supported", PARTIAL), "stands with another constant so far: not proved")
+_RESCALED |= dict.fromkeys(("supported", PARTIAL), "needs another constant")
 
 _MAIN = re.compile(r"(theorem|lemma|corollary|proposition)-", re.IGNORECASE)
 _WORST_FIRST = ("refuted", "undefined", GAPS, "unknown", "", "supported", PARTIAL, "proved")
@@ -94,7 +94,9 @@ class Coverage:
             outcome = _PARTLY[record.scope or ""]
         elif refutes_its_subject(record):
             is_rescaled = repair and _differ_in_constants_only(record, repair.record)
-            outcome = _RESCALED.get(repair.record.column, FALLS) if repair and is_rescaled else FALLS
+            is_rescaled = record.severity == "constant" if record.severity else is_rescaled
+            outcome = RESTATED if record.severity == "restate" else FALLS
+            outcome = _RESCALED.get(repair.record.column, outcome) if repair and is_rescaled else outcome
         relied_on = (self.decisive(used) for used in self._graph(id, stops_at=self._is_false_result))
         broken = {found.record.id: found for found in relied_on if found and found.record.is_erratum and found != entry}
         return Standing(id, entry, outcome, repair, list(broken.values()))

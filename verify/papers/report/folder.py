@@ -10,75 +10,119 @@ from ...checker.interface.proofs import FORMAT as CERTIFICATE_FORMAT
 from ...checker.outcomes import UnreadableCertificate
 from ...documents.blocks import Block
 from ...documents.files import json_bytes, read_certificate
-from ...documents.markdown import Markdown
+from ...documents.formats import page_files, require_format
 from ...documents.own_files import OwnFiles
 from ..claims.loading import Loaded
 from ..claims.records import JobResult, Record, SourceRecord
 from . import results
+from .errata import Errata
+from .errata_page import errata_blocks
+from .index_page import index_blocks
 from .layout import (
     ERRATA,
     INDEX,
     RESULTS,
     certificate_path,
+    errata_path,
     figure_path,
     files_of,
     overview_path,
     overviews_of,
     page_path,
 )
-from .pages import errata_page, index_page, overview_page, section_page
+from .overview_pages import overview_blocks
+from .pages import whole_report
+from .section_page import section_blocks
+
+FORMATS = ("md", "tex", "html")
+
+Files = dict[PurePosixPath, bytes]
 
 
 class Folder:
-    """`explain` gives a stored certificate in words, or None if it does not establish its record."""
+    """`explain` gives a stored certificate in words, or None if it does not establish its record.
 
-    def __init__(self, root: Path, explain: Callable[[Record, Any], list[Block] | None], errata: bool = False) -> None:
+    The pages are always written in Markdown. Another `format` adds the whole report, and the errata, as one file each.
+    """
+
+    def __init__(
+        self, root: Path, explain: Callable[[Record, Any], list[Block] | None], errata: bool = False, format: str = "md"
+    ) -> None:
+        require_format(format, FORMATS)
         self._root, self._explain, self._wants_errata = root, explain, errata
+        self._suffixes = list(dict.fromkeys([".md", f".{format}"]))
+        self._explained: dict[tuple[str, str], list[Block] | None] = {}
         self._files = OwnFiles(root, json_formats=(CERTIFICATE_FORMAT, results.FORMAT))
-        self._files.require_own([INDEX, *[ERRATA] * errata], files_of(results.read_results(root / RESULTS)))
+        first_pages = [page.with_suffix(suffix) for page in (INDEX, *[ERRATA] * errata) for suffix in self._suffixes]
+        self._files.require_own(first_pages, files_of(results.read_results(root / RESULTS)))
+
+    @property
+    def whereabouts(self) -> str:
+        index, errata = (self._root / page.with_suffix(self._suffixes[-1]) for page in (INDEX, ERRATA))
+        return f"The report is {index}." + f" The errata are {errata}." * self._wants_errata
 
     def update(self, loaded: Sequence[Loaded], finished: Mapping[tuple[str, str], JobResult]) -> None:
+        self._explained = {key: found.explanation for key, found in finished.items()}
         with self._files.locked():
             self._merge(loaded, finished)
 
     def _merge(self, loaded: Sequence[Loaded], finished: Mapping[tuple[str, str], JobResult]) -> None:
         earlier = results.read_results(self._root / RESULTS)
         sources = results.merged(earlier, loaded, {key: found.record for key, found in finished.items()})
-        files: dict[PurePosixPath, bytes] = {}
+        files: Files = {}
+        stale = files_of(earlier) - files_of(sources)
         for key, found in finished.items():
             files |= {certificate_path(*key): json_bytes(found.certificate)} if found.certificate else {}
             files |= {figure_path(*key): found.figure} if found.figure else {}
         for source in sources:
             files |= self._pages(source, earlier, finished)
-            files |= {overview_path(source.id, n): overview_page(source, n).encode() for n in overviews_of(source)}
         if self._wants_errata:
             ran = [source for source in sources if any(source.id == id for id, _ in finished)]
-            files[ERRATA] = errata_page(ran, partial(self._worked, finished)).encode(errors="replace")
-        files[INDEX] = index_page(sources).encode()
+            files |= self._errata(ran)
+            stale |= {errata_path(s.id).with_suffix(suffix) for s in ran for suffix in self._suffixes} - files.keys()
+        files |= _page(list(index_blocks(sources)), INDEX)
+        for suffix in self._suffixes[1:]:
+            files |= _page(whole_report(sources, self._worked, partial(self._read, files)), INDEX.with_suffix(suffix))
         files[RESULTS] = json_bytes(results.to_json(sources))
         self._files.require_own(files, files_of(earlier))
-        self._files.replace(files, stale=files_of(earlier) - files_of(sources))
+        self._files.replace(files, stale)
 
     def _pages(
         self, source: SourceRecord, earlier: Sequence[SourceRecord], finished: Mapping[tuple[str, str], JobResult]
-    ) -> dict[PurePosixPath, bytes]:
-        worked = partial(self._worked, finished, source)
+    ) -> Files:
         unchanged = [page for old in earlier if old.id == source.id for page in old.pages]
-        return {
-            page_path(source.id, page.id): section_page(source, page, worked).encode(errors="replace")
-            for page in source.pages
-            if page not in unchanged
-            or any((source.id, record.id) in finished for record in page.checked)
-            or not (self._root / page_path(source.id, page.id)).exists()
-        }
+        files: Files = {}
+        for page in source.pages:
+            path, has_run = page_path(source.id, page.id), any((source.id, r.id) in finished for r in page.checked)
+            if page not in unchanged or has_run or not (self._root / path).exists():
+                files |= _page(list(section_blocks(source, page, partial(self._worked, source))), path)
+        for name in overviews_of(source):
+            files |= _page(list(overview_blocks(source, name)), overview_path(source.id, name))
+        return files
 
-    def _worked(
-        self, finished: Mapping[tuple[str, str], JobResult], source: SourceRecord, record: Record
-    ) -> str | None:
-        blocks = None
-        if found := finished.get((source.id, record.id)):
-            blocks = found.explanation
-        else:
+    def _errata(self, sources: Sequence[SourceRecord]) -> Files:
+        """If several sources have errors, each also gets a page of its own, for its own authors."""
+        faulty = [source for source in sources if Errata(source)]
+        pages = {ERRATA: sources} | ({errata_path(source.id): [source] for source in faulty} if faulty[1:] else {})
+        files: Files = {}
+        for path, shown in pages.items():
+            for suffix in self._suffixes:
+                files |= _page(errata_blocks(shown, self._worked), path.with_suffix(suffix))
+        return files
+
+    def _worked(self, source: SourceRecord, record: Record) -> list[Block] | None:
+        key = source.id, record.id
+        if key not in self._explained:
+            self._explained[key] = None
             with suppress(UnreadableCertificate):
-                blocks = self._explain(record, read_certificate(self._root / certificate_path(source.id, record.id)))
-        return None if blocks is None else Markdown().write(blocks)
+                self._explained[key] = self._explain(record, read_certificate(self._root / certificate_path(*key)))
+        return self._explained[key]
+
+    def _read(self, fresh: Files, path: str) -> bytes:
+        with suppress(OSError):
+            return fresh.get(PurePosixPath(path)) or (self._root / path).read_bytes()
+        return b""
+
+
+def _page(blocks: Sequence[Block], path: PurePosixPath) -> Files:
+    return {path.parent / name: content for name, content in page_files(blocks, path.name).items()}

@@ -21,6 +21,10 @@ def slug(id: str) -> str:
     return f"{stem}-{hashlib.sha256(id.encode(errors='replace')).hexdigest()[:8]}"
 
 
+def errata_path(source: str) -> PurePosixPath:
+    return PurePosixPath(f"errata-{slug(source)}.md")
+
+
 def page_path(source: str, page: str) -> PurePosixPath:
     return PurePosixPath(slug(source), f"{slug(page)}.md")
 

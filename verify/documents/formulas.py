@@ -1,0 +1,39 @@
+"""The formulas of a page, in LaTeX and as plain text."""
+
+import re
+
+from ..language.printing import to_text
+from ..language.tree import Node
+from ..notation.latex import to_latex
+from .blocks import Equal, Math
+
+RELATIONS = {"<": r"\lt", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": r"\gt"}
+
+
+def as_math(formula: Node | Equal | Math) -> Math:
+    if isinstance(formula, Math):
+        return formula
+    return Math(_latex(formula), as_text(formula))
+
+
+def as_text(formula: Node | Equal | Math) -> str:
+    if isinstance(formula, Equal):
+        forms = (f"~ {form}" if isinstance(form, str) else f"= {to_text(form)}" for form in formula.forms)
+        return " ".join(forms).removeprefix("= ")
+    return formula.text if isinstance(formula, Math) else to_text(formula)
+
+
+def _latex(formula: Node | Equal) -> str:
+    if not isinstance(formula, Equal):
+        return to_latex(formula)
+    sides = (rf"\approx {_scientific(f)}" if isinstance(f, str) else f"= {to_latex(f)}" for f in formula.forms)
+    return " ".join(sides).removeprefix("= ")
+
+
+def _scientific(decimal: str) -> str:
+    return re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", decimal)
+
+
+def width(latex: str) -> int:
+    """Roughly, in symbols."""
+    return len(re.sub(r"\\[a-z]+", "x", re.sub(r"\\(left|right|frac|mathrm|text)\b|\\,|[{}^_ ]", "", latex)))

@@ -1,0 +1,38 @@
+"""A statement on a page: its claim on display, and then what it ranges over."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+from ..language.printing import to_text
+from ..language.statement import read_statement
+from ..language.tree import Call, Node, Symbol
+from ..notation.latex import domain_latex, to_latex, with_all_subscripts
+from .blocks import Block, Display, Line, Math, Part, joined
+
+
+def claim_of(statement: Mapping[str, Any]) -> Node:
+    return read_statement(**statement).written.claim
+
+
+def statement_blocks(statement: Mapping[str, Any]) -> list[Block]:
+    read = read_statement(**statement)
+    written = read.written
+    ranges = []
+    for domain, alike in groupby(written.domains, written.domains.__getitem__):
+        symbols = list(map(Symbol, alike))
+        latex = rf"{', '.join(map(to_latex, symbols))} \in {domain_latex(domain)}"
+        ranges.append(Math(latex, f"{', '.join(map(to_text, symbols))} in {domain.text()}"))
+    names = [*written.domains, *read.scope.definitions]
+    is_clear = not any(other.startswith(f"{name}_") for name in names for other in names)
+
+    def math(tree: Node) -> Math:
+        return Math(to_latex(with_all_subscripts(tree) if is_clear else tree), to_text(tree))
+
+    definitions = [math(Call("==", (d.head(name), d.body))) for name, d in read.scope.definitions.items()]
+    clauses = {"for all ": ranges, "assuming ": list(map(math, written.assumptions)), "where ": definitions}
+    parts: list[Part] = []
+    for lead, entries in clauses.items():
+        parts += ["; " * bool(parts) + lead, *joined(entries)] if entries else []
+    claim = math(written.claim)
+    return [Display(claim.latex, claim.text), *([Line((*parts, "."))] if parts else [])]
