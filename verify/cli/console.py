@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from ..documents.blocks import Code
+from ..documents.formats import page_files
 from ..documents.terminal import aligned, terminal_text
-from ..engine.dispatch import explanation
 from ..engine.result import REASONS, Result
-from ..engine.worker import WorkFailed
+from ..engine.result_page import open_lines, result_blocks, worked
 from ..notation.text import point_text, reading, step_text
 from ..papers.claims.records import COLUMNS, Record
 from .waiting import WAITING
@@ -16,29 +17,31 @@ from .waiting import WAITING
 _Job = TypeVar("_Job")
 
 
-def result_text(result: Result) -> str:
+def result_text(result: Result, details: bool = False) -> str:
     paragraphs = [f"{result.verdict}: {reading(result.statement)}"]
     if result.certificate:
         paragraphs[0] += f"\n{result.reason.removeprefix(REASONS[result.verdict]).strip()}".rstrip()
-        paragraphs.append(_worked(result.certificate))
+        paragraphs.append(terminal_text(worked(result, details)))
     else:
         closest = (result.search or {}).get("closest_call")
         sides = f"\nClosest call: {' against '.join(closest['sides'])}" if closest else ""
         where = f", at {point_text(closest['point'])}" if closest and closest["point"] else ""
         paragraphs.append(result.reason + sides + where)
-    for kind, lines in (("link", () if result else result.links), ("step", result.steps)):
-        rows = [[f"{kind} {n}:", line["verdict"], step_text(line), _at(line)] for n, line in enumerate(lines or (), 1)]
-        paragraphs[1:1] = ["\n".join(aligned(rows))] if rows else []
+    for kind, lines in open_lines(result).items():
+        rows = [[f"{kind} {n}:", line["verdict"], step_text(line), _at(line)] for n, line in enumerate(lines, 1)]
+        paragraphs[1:1] = ["\n".join(aligned(rows))]
     if result.best:
         paragraphs.insert(0, _best_text(result.best))
     return "\n\n".join(paragraphs)
 
 
-def _worked(certificate: dict[str, Any]) -> str:
-    try:
-        return terminal_text(explanation(certificate) or ())
-    except WorkFailed as failure:
-        return f"The certificate could not be put into words. {failure}"
+def result_page(result: Result, details: bool, format: str, listings: Sequence[str]) -> str:
+    """HTML folds the details away, so it always has them."""
+    best = [Code(_best_text(result.best), "text")] if result.best else []
+    blocks = [*result_blocks(result, details or format == "html"), *best, *(Code(text, "text") for text in listings)]
+    [page] = page_files(blocks, f"page.{format}").values()
+    # In ASCII, so that a terminal's encoding cannot damage a page that is redirected to a file.
+    return (page.decode() if format == "md" else page.decode().encode("ascii", "xmlcharrefreplace").decode()).rstrip()
 
 
 def trace_rows(tallies: Iterable[Any]) -> list[dict[str, Any]]:

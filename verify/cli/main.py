@@ -66,13 +66,14 @@ def run(
         bool, typer.Option("--no-cache", help="Search afresh: no stored proofs, and no cache.")
     ] = False,
     errata: Annotated[bool, typer.Option("--errata", help="Also write errata.md, a page for the authors.")] = False,
+    format: Annotated[str, typer.Option(metavar="md|tex|html", help="Also write the report as one such file.")] = "md",
     as_json: AsJson = False,
 ) -> None:
     """Check the bundled sources, or your files, and write a report."""
     from .commands import run as command
 
     plan = command.Plan(effort, seed, jobs, scheduler, use_cache=not no_cache)
-    _finish(command.run(files or [], only or [], out, plan, errata), as_json)
+    _finish(command.run(files or [], only or [], out, plan, errata, format), as_json)
 
 
 @app.command()
@@ -104,6 +105,8 @@ def prove(
         typer.Option(metavar="SECONDS", help="10, or 60 with --best. Up to 60, more buys a longer search."),
     ] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show each tactic's calls, successes and work.")] = False,
+    details: Annotated[bool, typer.Option("--details", help="Also show the proof's side conditions.")] = False,
+    format: Annotated[str, typer.Option(metavar="text|md|tex|html", help="Print a whole page of this kind.")] = "text",
     as_json: AsJson = False,
 ) -> None:
     """Prove or refute one statement."""
@@ -112,7 +115,11 @@ def prove(
     _refuse_extra_words(context, statement)
     hints = command.hints(anchor or [], lemma or [], substitution or [])
     stated = statement, var or [], assume or [], where or []
-    _finish(command.prove(*stated, hints, best, save, timeout, step or [], trace), as_json)
+    if as_json and format != "text":
+        raise InputError("--format does not go with --json")
+    _finish(
+        command.prove(*stated, hints, best, save, timeout, step or [], command.View(trace, details, format)), as_json
+    )
 
 
 @app.command(context_settings=_TAKES_A_STATEMENT)

@@ -136,7 +136,7 @@ def rewritten(value: _Value, change: Callable[[Any], Any]) -> _Value:
         return cast(_Value, type(value)(rewritten(each, change) for each in value))
     if isinstance(value, Line | Chain | Table | Outline | Picture | Folded | Span):
         inner = {name: part for name, part in vars(value).items() if isinstance(part, tuple | Node)}
-        found = replace(value, **{name: rewritten(part, change) for name, part in inner.items()})
+        found = replace(found, **{name: rewritten(part, change) for name, part in inner.items()})
     return cast(_Value, change(found))
 
 

@@ -58,7 +58,11 @@ class Result:
         lines += [rf"\text{{{ABOUT_E}}}"] if ABOUT_E in self.reason else []
         return f"$${statement_latex.stacked(lines)}$$"
 
-    _repr_markdown_ = _repr_latex_
+    def _repr_markdown_(self) -> str:
+        from ..documents.notebook import JupyterMarkdown
+        from .result_page import result_blocks
+
+        return JupyterMarkdown().write(result_blocks(self, details=True, level=4))
 
     def to_json(self) -> dict[str, Any]:
         parts = {part.name: getattr(self, part.name) for part in fields(self)}

@@ -21,10 +21,10 @@ class Plan(NamedTuple):
     use_cache: bool
 
 
-def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errata: bool) -> Answer:
+def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errata: bool, format: str) -> Answer:
     from ...papers.claims.loading import load
     from ...papers.report.folder import Folder
-    from ...papers.report.layout import ERRATA, INDEX, RESULTS
+    from ...papers.report.layout import RESULTS
     from ...papers.report.results import read_results
     from ...papers.run.cache import FOLDER, Cache
     from ...papers.run.cached_jobs import explanation_of
@@ -33,7 +33,8 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
     from ...papers.run.running import Settings, select
     from ..console import run_text, with_progress
 
-    settings, folder, loaded = Settings(plan.effort, plan.seed), Folder(out, explanation_of, errata), load(files)
+    settings, folder = Settings(plan.effort, plan.seed), Folder(out, explanation_of, errata, format)
+    loaded = load(files)
     jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
     stored = Stored(out, read_results(out / RESULTS)) if plan.use_cache else None
     finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler, stored)
@@ -45,5 +46,5 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
     errors = [f"{id}: {record.reason}" for (_, id), record in records.items() if record.is_bad_input]
     claims = [{"source": source} | {name: getattr(r, name) for name in _SHOWN} for (source, _), r in records.items()]
     code = Exit.AS_EXPECTED if all(record.as_expected for record in records.values()) else Exit.FAILED
-    text = f"{run_text(records)}\nThe report is {out / INDEX}." + f" The errata are {out / ERRATA}." * errata
+    text = f"{run_text(records)}\n{folder.whereabouts}"
     return Answer(Exit.BAD_INPUT if errors else code, text, {**header("run"), "claims": claims}, errors)

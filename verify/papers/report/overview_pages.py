@@ -42,4 +42,6 @@ def _coverage(coverage: Coverage) -> Iterator[Block]:
 def _graphs(coverage: Coverage) -> Iterator[Block]:
     yield Line((_ABOUT_GRAPHS,))
     for title, graph in (("Between the main results", coverage.between_results), *coverage.proofs.items()):
-        yield from [Heading(title), Code(mermaid(coverage, graph), "mermaid")] if graph else []
+        if graph:
+            yield Heading(title)
+            yield Code(mermaid(coverage, graph), "mermaid")

@@ -57,7 +57,8 @@ def _item(
         yield Line(("This is the repair of ", Link(record.repairs, anchor=slug(record.repairs)), "."))
     yield from as_printed(record)
     if record.statement:
-        yield from [Line((strong("Read as"),)), *statement_blocks(record.statement)]
+        yield Line((strong("Read as"),))
+        yield from statement_blocks(record.statement)
     yield from _verdict(record)
     yield from _lines(record)
     if record.argued:
@@ -72,10 +73,8 @@ def _item(
 
 def _verdict(record: Record) -> Iterator[Block]:
     if record.is_bad_input:
-        yield from [
-            Line((strong(f"Verdict: {record.verdict}."), " It could not be read:")),
-            Code(record.reason, "text"),
-        ]
+        yield Line((strong(f"Verdict: {record.verdict}."), " It could not be read:"))
+        yield Code(record.reason, "text")
         return
     surprise = "" if record.as_expected else f" (expected {record.expected})"
     whole = "repair" if record.repairs else "of what it stands for"
