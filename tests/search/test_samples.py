@@ -107,7 +107,7 @@ def test_a_large_count_is_shrunk_to_the_least():
             "is an allowed function",
         ),
         ("ece(S) <= max(abs(rate(S, v) - v) for v, y in S)", {}, [], "mean label"),
-        ("brier(S) == mean(v*(1 - v) for v, y in S)", {}, ["ece(S) == 0"], "is at most ece(S)"),
+        ("brier(S) == mean(v*(1 - v) for v, y in S)", {}, ["ece(S) == 0"], "<= ece(S)"),
     ],
 )
 def test_a_bound_is_proved_for_every_sample_and_explained(claim, more, assume, words):

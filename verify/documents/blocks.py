@@ -16,6 +16,7 @@ class Equal:
     """`a = b = c`. An entry that is text is a decimal approximation."""
 
     forms: tuple[Node | str, ...]
+    sign: str = ""  # a relation to 0 that ends it, as in `a = b >= 0`
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class Heading:
 class Line:
     parts: tuple[Part, ...]
     depth: int = 0  # within an outline
+    is_aside: bool = False  # of a proof: it shows a side condition
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class Chain:
     first: Node
     links: tuple[tuple[str, Node, tuple[Part, ...]], ...]
     depth: int = 0
+    is_aside: bool = False
 
 
 @dataclass(frozen=True)
@@ -138,10 +141,6 @@ def rewritten(value: _Value, change: Callable[[Any], Any]) -> _Value:
         inner = {name: part for name, part in vars(value).items() if isinstance(part, tuple | Node)}
         found = replace(found, **{name: rewritten(part, change) for name, part in inner.items()})
     return cast(_Value, change(found))
-
-
-def indented(blocks: Iterable[Block], by: int) -> list[Block]:
-    return [replace(block, depth=block.depth + by) if isinstance(block, Line | Chain) else block for block in blocks]
 
 
 def bullets(items: Iterable[Iterable[Part]]) -> list[Block]:

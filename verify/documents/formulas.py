@@ -19,7 +19,7 @@ def as_math(formula: Node | Equal | Math) -> Math:
 def as_text(formula: Node | Equal | Math) -> str:
     if isinstance(formula, Equal):
         forms = (f"~ {form}" if isinstance(form, str) else f"= {to_text(form)}" for form in formula.forms)
-        return " ".join(forms).removeprefix("= ")
+        return " ".join(forms).removeprefix("= ") + f" {formula.sign} 0" * bool(formula.sign)
     return formula.text if isinstance(formula, Math) else to_text(formula)
 
 
@@ -27,7 +27,7 @@ def _latex(formula: Node | Equal) -> str:
     if not isinstance(formula, Equal):
         return to_latex(formula)
     sides = (rf"\approx {_scientific(f)}" if isinstance(f, str) else f"= {to_latex(f)}" for f in formula.forms)
-    return " ".join(sides).removeprefix("= ")
+    return " ".join(sides).removeprefix("= ") + (f" {RELATIONS[formula.sign]} 0" if formula.sign else "")
 
 
 def _scientific(decimal: str) -> str:

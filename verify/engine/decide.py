@@ -32,6 +32,7 @@ from ..search.counterexamples.random_testing import summary
 from ..search.counterexamples.vectors import VectorFalsifier
 from ..search.hints import read_hints, unused_hints
 from ..search.outline import Progress, ProofOutline
+from ..search.polishing import polished
 from ..search.provers import Problem
 from ..search.reals.drafts import attempt
 from ..search.reals.prover import ProofSearch
@@ -40,7 +41,7 @@ from ..search.trace import Trace, tracing
 from .accepted import result_of
 from .lines import FIRST_STEPS, PROOF_STEPS, constant_evidence, problem_after
 from .progress import begin, report_interim
-from .request import Request
+from .request import POLISHING, Request
 from .result import REASONS, Finding, Result, remarked
 
 REAL_POINTS = 100
@@ -161,7 +162,7 @@ class _Decision:
         for steps, descents in ((FIRST_STEPS, min(FIRST_WORK, work)), (int(PROOF_STEPS * self._proof_scale), work)):
             if self._proof is None:
                 begin(f"searching for a {'short' if steps == FIRST_STEPS else 'longer'} proof")
-                self._proof = self._prover.prove(steps)
+                self._proof = self._polished(self._prover.prove(steps))
             if found := self._checked_proof():
                 return found
             if self._from_holes and not self._follows:
@@ -176,6 +177,12 @@ class _Decision:
         if not (found or self._falsifier.trials) and self._is_provably_empty():
             raise _emptiness(self._request, self._statement, with_metrics(self._evidence))
         return found
+
+    def _polished(self, proof: Proof | None) -> Proof | None:
+        if not proof or POLISHING in self._request.without:
+            return proof
+        is_hinted = bool(self._hints.anchor or self._hints.substitutions)
+        return polished(self._problem.statement, self._problem.goal, proof, keeps_its_way=is_hinted)
 
     @property
     def _proof_scale(self) -> float:

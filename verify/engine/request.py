@@ -26,6 +26,7 @@ class Budget(NamedTuple):
 
 
 BUDGETS = {"quick": Budget(1, 0.25), "standard": Budget(2, 1), "thorough": Budget(MAX_SCALE, MAX_SCALE)}
+POLISHING = "polishing"  # a request whose proof nobody will read can be without it, as without a tactic
 
 
 @dataclass(frozen=True)

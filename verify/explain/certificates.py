@@ -1,8 +1,8 @@
 """A certificate in words: the steps that the checker accepted, or its counterexample worked out."""
 
 from ..checker.interface.proofs import Accepted
-from ..checker.outcomes import Undecided
-from ..documents.blocks import Block, Line, Outline
+from ..checker.outcomes import Undecided, Undefined
+from ..documents.blocks import Block, Chain, Folded, Line, Outline
 from ..language.errors import TooLarge
 from .counterexamples import worked_counterexample
 from .proofs import worked_proof
@@ -11,7 +11,15 @@ from .proofs import worked_proof
 def explain(accepted: Accepted) -> list[Block]:
     try:
         if accepted.theorem:
-            return [Outline(tuple(worked_proof(accepted.theorem)))]
+            return _with_asides_folded(list(worked_proof(accepted.theorem)))
         return list(worked_counterexample(accepted))
-    except (Undecided, TooLarge, RecursionError):
+    except (Undecided, Undefined, TooLarge, RecursionError):
         return [Line(("It is too large to write out here. The certificate holds it in full.",))]
+
+
+def _with_asides_folded(blocks: list[Block]) -> list[Block]:
+    asides = [block for block in blocks if isinstance(block, Line | Chain) and block.is_aside]
+    main = [block for block in blocks if isinstance(block, Line | Chain) and not block.is_aside]
+    tables = [block for block in blocks if not isinstance(block, Line | Chain)]
+    folded = [Folded("Side conditions", (Outline(tuple(asides)),))] if asides else []
+    return [Outline(tuple(main)), *tables, *folded]

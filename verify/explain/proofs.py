@@ -1,16 +1,20 @@
 """A whole proof in words: its hypotheses, citations and unknowns, around the parts about reals, samples and vectors."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from ..checker.interface.proofs import Inference, Region, Theorem
-from ..documents.blocks import Block, Equal, Line, Words, joined
+from ..checker.interface.proofs import Inference, Region, Step, Theorem
+from ..documents.blocks import Block, Equal, Line, Part, Words, joined, rewritten
+from ..language.binding import substitute
 from ..language.parser import parse
-from ..language.tree import Symbol, relations
+from ..language.tree import Node, Symbol
+from ..numeric.simplify import length
 from .metrics import worked_metrics
+from .narration import Told, deeper, introducing
 from .reals import RealNarrator
 from .samples import worked_averages
 from .vectors import worked_lengths, worked_termwise
+
+SHORT_TERM = 30  # characters
 
 _BY_RULE = {"averages": worked_averages, "termwise": worked_termwise, "lengths": worked_lengths}
 
@@ -18,22 +22,21 @@ _BY_RULE = {"averages": worked_averages, "termwise": worked_termwise, "lengths":
 def worked_proof(theorem: Theorem) -> Iterator[Block]:
     statement = theorem.statement
     yield from worked_metrics(statement, Region(metrics=theorem.goal.region.metrics))
-    expanded, as_written = relations(statement.claim), relations(statement.written.claim)
-    # A definition that stands for a whole formula leaves the two out of step.
-    is_in_step = [part.head for part in expanded] == [part.head for part in as_written]
-    yield from Narrator(dict(zip(expanded, as_written, strict=True)) if is_in_step else {}).proof(theorem, 0)
+    yield from Narrator().proof(theorem, 0)
 
 
 class Narrator(RealNarrator):
-    def _step(self, inference: Inference, depth: int, is_named: bool) -> Iterator[Line]:
+    def _step(self, inference: Inference, depth: int, is_named: bool) -> Iterator[Told]:
         step, premises = inference.step, inference.premises
         match step["rule"]:
             case "have":
-                label = f"{step['name'].capitalize()}. " if step["name"].startswith("step") else "First, "
-                yield Line((label, parse(step["fact"]), ":"), depth)
-                yield from self.proof(premises["proof"], depth + 1, premises["proof"].goal.claim)
+                label = _label(step) or "We have "
+                proof = premises["proof"]
+                yield from introducing(
+                    (label, parse(step["fact"])), depth, [*self.proof(proof, depth + 1, proof.goal.claim)]
+                )
             case "assume":
-                yield Line(("Assume ", inference.detail, ". The certificate shows that it has a value."), depth)
+                yield Line(("The assumption ", inference.detail, " has a value."), is_aside=True)
             case "cite":
                 yield from self._citation(inference, depth)
             case "use":
@@ -41,32 +44,45 @@ class Narrator(RealNarrator):
             case "known":
                 yield Line(("This was shown above.",), depth)
             case "generalize":
-                names = joined(Equal((Symbol(name), term)) for name, term in inference.detail.items())
-                claim = premises["proof"].goal.claim
-                yield Line(
-                    ("Write ", *names, ". From what is known of these numbers, it remains to show ", claim, ":"), depth
-                )
-                yield from Narrator().proof(premises["proof"], depth + 1, claim)
+                yield from self._generalized(inference, depth)
             case rule if rule in _BY_RULE:
-                yield from (replace(line, depth=line.depth + depth) for line in _BY_RULE[rule](inference, Narrator))
+                yield from deeper(_BY_RULE[rule](inference, Narrator), depth)
             case _:
                 yield from super()._step(inference, depth, is_named)
 
-    def _citation(self, inference: Inference, depth: int) -> Iterator[Line]:
+    def _generalized(self, inference: Inference, depth: int) -> Iterator[Told]:
+        """Its terms get names only if there is more to do than to add up short ones."""
+        proof, terms = inference.premises["proof"], inference.detail
+        lines = list(Narrator().proof(proof, depth + 1, proof.goal.claim)) if proof.steps else []
+        is_algebra = all(inner.step["rule"] == "rewrite" for inner in proof.steps)
+        shown = {name: self.phrasing.written(term) for name, term in terms.items()}
+        if is_algebra and (not lines or max(map(length, shown.values())) <= SHORT_TERM):
+            words: tuple[Part, ...] = ("Together, these give ", self.phrasing.written(inference.goal.claim))
+            lines = rewritten(lines, lambda part: substitute(part, shown) if isinstance(part, Node) else part)
+        else:
+            names = joined(Equal((Symbol(name), term)) for name, term in shown.items())
+            words = ("Write ", *names, ". From the above, it remains to show ", proof.goal.claim)
+        yield from introducing(words, depth, lines)
+
+    def _citation(self, inference: Inference, depth: int) -> Iterator[Told]:
         step, lemma = inference.step, inference.detail.written
         values = [Equal((Symbol(name), parse(value))) for name, value in step["at"].items() if value != name]
         at = (", at ", *joined(values)) if values else ()
         where = ", where its conditions hold" if step.get("conditional") else ""
         words = (
-            "Use the lemma ",
+            _label(step) + "Use the lemma ",
             Words(step["lemma"]),
             ", ",
             lemma.claim,
             *at,
             where,
-            ". The certificate holds its proof.",
+            ".",
         )
         yield Line(words, depth)
-        if step["applies"]:
-            yield Line(("Its conditions hold:",), depth + 1)
-            yield from self.proof(inference.premises["applies"], depth + 2)
+        yield from self.aside(inference.premises["applies"], whole=True) if step["applies"] else ()
+
+
+def _label(step: Step) -> str:
+    """Of a line that the author gave."""
+    name = str(step.get("name", ""))
+    return f"{name.capitalize()}. " if name.startswith("step") else ""

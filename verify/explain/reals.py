@@ -1,42 +1,42 @@
 """A proof about real numbers in words. It follows the checker's trace, so it shows what was checked."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import count
 
-from ..checker.interface.algebra import derivative
 from ..checker.interface.proofs import (
-    ENDLESS,
     FORWARD_RULES,
     INCREASING,
     SETTLED,
-    Goal,
     Inference,
     Region,
-    Step,
     Theorem,
-    decide,
     is_range,
+    necessary_conditions,
     resolve,
 )
-from ..checker.outcomes import Undecided
-from ..documents.blocks import Equal, Line, Part, joined
-from ..language.errors import TooLarge
-from ..language.formulas import relation_gap
+from ..documents.blocks import Equal, Line, Part, Words, joined
 from ..language.parser import parse
-from ..language.tree import ZERO, Call, Node, Number, Symbol, difference, negation, relations
-from ..numeric.simplify import length
-from .values import evaluated, neatened, showing_sign, simplest
+from ..language.statement import Statement
+from ..language.tree import ONE, ZERO, Call, Node, Symbol, relations, variables
+from . import calculus
+from .cases import by_cases
+from .conclusions import UNDOING, Conclusions, as_claimed, capitalised, multiplying
+from .narration import Narrating, Told, as_aside, gap_of, introducing, is_the_same, last_region, ratio, strongest
+from .phrasing import UNCLEAR, Phrasing
 
-_BY_FUNCTION = {
-    "exp": ", since the gap between the exponentials of its sides is ",
-    "log": ", since the gap between the logarithms of its sides is ",
-    "square": ", since its larger side is not negative, and the gap between the squares is ",
+_CALCULUS: dict[str, Callable[[Narrating, Inference, Node, int], Iterator[Told]]] = {
+    "anchor": calculus.one_sided,
+    "concave": calculus.concave,
+    "induction": calculus.induction,
+    "periodic": calculus.periodic,
 }
 _BY_PROPERTY = {
     "integers": "since a positive integer is at least 1",
     "floor": "by the definition of floor",
     "factorial": "by the definition of the factorial",
     "gamma": "since gamma extends the factorial",
+    **dict.fromkeys(("Stirling", "Stirling for gamma"), "by Stirling's series"),
     "digamma": "by the standard bounds on digamma",
     "digamma increases": "since digamma increases",
     "asin": "by the definition of asin",
@@ -46,229 +46,199 @@ _BY_PROPERTY = {
 
 
 class RealNarrator:
-    """Tells the steps by the rules for reals. `named` is always a fact that the line above has stated already."""
+    """Tells the steps by the rules for reals. `named` is always a fact that the line above has stated already.
 
-    def __init__(self, written: Mapping[Call, Call] | None = None) -> None:
-        self._written = written or {}  # the claim's relations, before their definitions were put in
-        self._told: list[Step] = []
+    A side condition is told in lines that are asides, which a page folds away.
+    """
 
-    def proof(self, proof: Theorem, depth: int, named: Node | None = None) -> Iterator[Line]:
-        yield from self._steps(proof, depth, named)
-        if proof.remainder:
-            yield from self._evident(
-                proof.remainder, depth, [s.goal.claim for s in proof.steps if s.step["rule"] not in FORWARD_RULES]
-            )
+    phrasing: Phrasing
 
-    def _steps(self, proof: Theorem, depth: int, named: Node | None) -> Iterator[Line]:
-        for inference in proof.steps:
-            yield from self._step(inference, depth, is_named=inference.goal.claim == named)
+    def __init__(self) -> None:
+        self._statement: Statement | None = None
+        self._conclusions: Conclusions
+        self._base = Region()
+        self._functions: dict[tuple[Node, str], str] = {}
+        self._asides: list[Node] = []  # the gap of each
+        self._is_aside = False
 
-    def _step(self, inference: Inference, depth: int, is_named: bool) -> Iterator[Line]:
-        step, claim, region = inference.step, inference.goal.claim, inference.goal.region
-        fact = neatened(claim, region)
-        is_repeated = "fact" in step and not is_named and step in self._told
-        self._told.append(step)
-        if is_repeated:
-            yield Line((fact, ", as above."), depth)
-        elif step["rule"] == "rewrite":
-            yield Line((fact, ", since its sides differ by ", parse(step["as"]), "."), depth)
-        elif step["rule"] == "increasing" and isinstance(claim, Call):
-            image = Call(claim.head, tuple(map(INCREASING[step["function"]], claim.args)))
-            yield Line((fact, _BY_FUNCTION[step["function"]], _signed_gap(image, region), "."), depth)
-        elif step["rule"] == "anchor":
-            yield from self._anchor(inference, ("The gap",) if is_named else (fact, ", since the gap"), depth)
-        elif step["rule"] == "concave":
-            yield from self._concave(inference, ("The gap",) if is_named else (fact, ", since the gap"), depth)
-        elif step["rule"] == "periodic":
-            yield from self._periodic(inference, ("The gap",) if is_named else (fact, ", since the gap"), depth)
-        elif step["rule"] == "lemma":
+    def proof(self, proof: Theorem, depth: int, named: Node | None = None) -> Iterator[Told]:
+        self._enter(proof)
+        lines, last = self._steps(proof, depth, named)
+        yield from self._conclusions.ending(proof, lines, last, depth, named is not None) if proof.remainder else lines
+
+    def support(self, proof: Theorem, depth: int) -> list[Told]:
+        """The steps behind a sign that the line above has shown, with no word on what is then evident."""
+        self._enter(proof)
+        return self._steps(proof, depth, proof.goal.claim)[0]
+
+    def aside(self, proof: Theorem, whole: bool = False) -> Iterator[Told]:
+        """Its side conditions; or all its steps, if it is one itself."""
+        self._enter(proof)
+        main = [] if whole else self.main_steps(proof)
+        for inference in (step for step in proof.steps if not any(step is other for other in main)):
+            yield from self._aside(inference)
+
+    def main_steps(self, proof: Theorem) -> list[Inference]:
+        """Those that do more than show that the claim has a value."""
+        needed = [gap_of(condition) for condition in necessary_conditions(proof.goal.claim)]
+        return [inference for inference in proof.steps if not _is_among(inference, needed, proof)]
+
+    def function_name(self, body: Node, variable: str) -> str:
+        """The same function keeps its name. Those of asides leave the usual letters to the proof itself."""
+        statement, letters = self._statement, "w" if self._is_aside else "gfGF"
+        taken = {*self._functions.values(), *((*statement.domains, *statement.scope.definitions) if statement else ())}
+        names = (name for k in count() for name in ([f"{letters[0]}_{k}"] if k else letters))
+        return self._functions.setdefault((body, variable), next(name for name in names if name not in taken))
+
+    def _enter(self, proof: Theorem) -> None:
+        if self._statement is None:
+            self.phrasing, self._base = Phrasing(proof.statement), proof.goal.advanced().region
+            self._conclusions = Conclusions(self.phrasing)
+        if self._statement is None or len(proof.statement.domains) > len(self._statement.domains):
+            self._statement = proof.statement
+
+    def _steps(self, proof: Theorem, depth: int, named: Node | None) -> tuple[list[Told], Node | None]:
+        """The lines, and the last fact that they state."""
+        lines: list[Told] = []
+        main, last = self.main_steps(proof), None
+        for position, inference in enumerate(proof.steps):
+            if not any(inference is step for step in main):
+                lines += self._aside(inference)
+            elif not (last and self._is_passed_over(proof, position, last)):
+                lines += self._told(inference, proof.goal.claim, last, depth, named)
+                last = None if inference.step["rule"] in FORWARD_RULES else self._stated(inference)
+        return lines, last
+
+    def _stated(self, inference: Inference) -> Node:
+        sides = calculus.both_sides(self, inference) if inference.step["rule"] == "cases" else None
+        return (sides[0] if sides else inference).goal.claim
+
+    def _is_passed_over(self, proof: Theorem, position: int, last: Node) -> bool:
+        """A last step that only scales the fact before it, as the conclusion will do anyway."""
+        inference, claim = proof.steps[position], proof.goal.claim
+        is_last = inference.step["rule"] == "rewrite" and position == len(proof.steps) - 1
+        return is_last and len(relations(claim)) == 1 and bool(ratio(gap_of(claim), gap_of(last), last_region(proof)))
+
+    def _told(self, inference: Inference, claim: Node, last: Node | None, depth: int, named: Node | None) -> list[Told]:
+        rule = inference.step["rule"]
+        if rule in _CALCULUS:
+            return list(_CALCULUS[rule](self, inference, claim, depth))
+        if rule == "cases" and (sides := calculus.both_sides(self, inference)):
+            lines = list(calculus.two_sided(self, inference, *sides, claim, depth))
+            if "fact" in inference.step:
+                return lines
+            region = inference.goal.region
+            scale = ratio(gap_of(claim), gap_of(sides[0].goal.claim), region)
+            return as_claimed(lines, self.phrasing.neat(scale or ONE, region), region, depth, named is not None)
+        if rule in ("rewrite", "increasing"):
+            return list(self._algebra(inference, claim, last, depth))
+        is_whole = inference.goal.claim == named or is_the_same(claim, inference.goal.claim, inference.goal.region)
+        return list(self._step(inference, depth, is_whole))
+
+    def _fact(self, inference: Inference) -> Node:
+        claim = inference.goal.claim
+        written = parse(inference.step["fact"]) if "fact" in inference.step else claim
+        return self.phrasing.stated(written, claim, inference.goal.region)
+
+    def _algebra(self, inference: Inference, claim: Node, last: Node | None, depth: int) -> Iterator[Told]:
+        step, own, region = inference.step, relations(inference.goal.claim)[0], inference.goal.region
+        is_claim = len(relations(claim)) == 1 and ratio(gap_of(claim), gap_of(own), region) == ONE
+        fact = self._conclusions.as_stated(claim, region) if is_claim else self._fact(inference)
+        is_rewrite = step["rule"] == "rewrite"
+        image = own if is_rewrite else Call(own.head, tuple(map(INCREASING[step["function"]], own.args)))
+        if last and (scale := ratio(gap_of(image), gap_of(last), region)):
+            ways = [multiplying(self.phrasing.neat(scale, region), region)]
+            if not is_rewrite:
+                is_as_it_was = ratio(image.args[0], relations(last)[0].args[0], region) == ONE
+                is_plain = ways[0] or is_as_it_was or ZERO in relations(last)[0].args
+                ways = [ways[0] if is_plain else ["rearranging"], [UNDOING[step["function"]]]]
+            words = [part for way in ways if way for part in (" and ", *way)][1:] or ["rearranging"]
+            yield Line((*capitalised(words), " gives ", fact, "."), depth)
+        elif is_rewrite:
+            yield self._conclusions.rewritten(fact, own, parse(step["as"]), region, depth)
+        else:
+            yield from self._conclusions.compared(self._fact(inference), image, step["function"], region, depth)
+
+    def _step(self, inference: Inference, depth: int, is_named: bool) -> Iterator[Told]:
+        """A subclass tells further rules here."""
+        step, fact = inference.step, self._fact(inference)
+        if step["rule"] == "lemma":
             yield from self._lemma(inference, fact, depth)
-        elif step["rule"] == "induction":
-            yield from self._induction(inference, ("The gap",) if is_named else (fact, ", since the gap"), depth)
         elif step["rule"] == "property":
-            yield Line((fact, f", {_BY_PROPERTY[step['name']]}."), depth)
+            yield Line((fact, f", {_BY_PROPERTY.get(step['name'], 'by a standard property')}."), depth)
         elif step["rule"] == "replace":
             equal, proof = Equal((parse(step["term"]), parse(step["by"]))), inference.premises["proof"]
             yield Line(("Since ", equal, ", it is enough to show ", proof.goal.claim, ":"), depth)
             yield from self.proof(proof, depth + 1, proof.goal.claim)
+        elif step["rule"] == "differences":
+            cases = f"In all {step['cuts'].count(SETTLED):,} cases no coefficient is negative, so "
+            yield Line((f"Order the variables, and expand in their differences. {cases}", fact, "."), depth)
         elif step["rule"] == "boxes":
-            yield Line((*(() if is_named else (fact, ". ")), *_covering(inference)), depth)
+            yield Line(_covering(inference, fact), depth)
+        elif "fact" in step and not is_named:
+            yield Line(("We show that ", fact, ":"), depth)
+            yield from self._step(inference, depth + 1, is_named=True)
+        elif step["rule"] == "cases":
+            yield from by_cases(self, inference, depth)
+        elif step["rule"] == "change":
+            yield from self._change(inference, depth)
+        elif step["rule"] != "substitute":
+            yield Line((fact, ", by the rule ", Words(step["rule"]), "."), depth)
         else:
-            if "fact" in step and not is_named:
-                yield Line(("To show ", fact, ":"), depth)
-                depth += 1
-            if step["rule"] == "cases":
-                yield from self._cases(inference, depth)
-            elif step["rule"] == "change":
-                yield from self._change(inference, depth)
-            else:
-                yield Line(("Here ", Equal((Symbol(step["variable"]), parse(step["value"]))), "."), depth)
-                yield from self.proof(inference.premises["proof"], depth, claim)
+            value = self.phrasing.neat(parse(step["value"]), inference.goal.region)
+            yield Line(("The conditions give ", Equal((Symbol(step["variable"]), value)), "."), depth)
+            yield from self.proof(inference.premises["proof"], depth, inference.goal.claim if depth else None)
 
-    def _lemma(self, inference: Inference, fact: Node, depth: int) -> Iterator[Line]:
+    def _aside(self, inference: Inference) -> Iterator[Told]:
+        """A fact that is needed many times is told once."""
+        claim, region = inference.goal.claim, inference.goal.region
+        if "fact" in inference.step and any(ratio(gap_of(claim), gap, region) == ONE for gap in self._asides):
+            return
+        self._asides.append(gap_of(claim))
+        given = [self.phrasing.neat(fact, region) for fact in region.facts if fact not in self._base.facts]
+        subject = self._fact(inference) if "fact" in inference.step else "every term has a value"
+        heading = ("Where ", *joined(given, " and "), ", ", subject) if given else ("Throughout, ", subject)
+        was_aside, self._is_aside = self._is_aside, True
+        lines = introducing(heading, 0, self._told(inference, claim, None, 1, claim))
+        self._is_aside = was_aside
+        yield from as_aside(lines)
+
+    def _lemma(self, inference: Inference, fact: Node, depth: int) -> Iterator[Told]:
         lemma = inference.detail.written.claim
-        values = [Equal((Symbol(name), parse(value))) for name, value in inference.step["at"].items()]
-        at = [part for position, value in enumerate(values) for part in (", " if position else " at ", value)]
-        yield Line((fact, ", by the lemma ", lemma, *at, ". The certificate holds its proof."), depth)
-        if inference.step["applies"]:
-            yield Line(("Its conditions hold:",), depth + 1)
-            yield from self.proof(inference.premises["applies"], depth + 2)
+        values = joined(Equal((Symbol(name), parse(value))) for name, value in inference.step["at"].items())
+        yield Line((fact, ", by the lemma ", lemma, *[" at "] * bool(values), *values, "."), depth)
+        yield from self.aside(inference.premises["applies"], whole=True)
 
-    def _cases(self, inference: Inference, depth: int) -> Iterator[Line]:
-        condition = relations(parse(inference.step["on"]))[0]
-        branches = {condition: inference.premises["holds"], negation(condition): inference.premises["fails"]}
-        possible = {case: proof for case, proof in branches.items() if not _is_impossible(proof)}
-        for case, proof in possible.items():
-            words = ("What is known gives ", case, ".") if len(possible) == 1 else ("Case ", case, ":")
-            yield Line(words, depth)
-            yield from self.proof(proof, depth + len(possible) - 1, inference.goal.claim)
-        if not possible:
-            yield Line(("Both ", condition, " and its opposite contradict what is known."), depth)
-
-    def _anchor(self, inference: Inference, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
+    def _change(self, inference: Inference, depth: int) -> Iterator[Told]:
         step, premises = inference.step, inference.premises
-        variable, is_strict = Symbol(step["variable"]), step.get("strict_slope")
-        anchor = ENDLESS.get(step["at"]) or parse(step["at"])
-        change = " grows as " if is_strict else " does not shrink as "
-        motion = " rises from " if step["upward"] else " falls from "
-        yield Line((*subject, change, variable, motion, anchor, ":"), depth)
-        if step.get("limit") or step["at"] in ENDLESS:
-            yield from self._value(
-                premises["start"], ("As ", variable, " tends to ", anchor, " the gap tends to "), depth
-            )
-        else:
-            yield from self._value(premises["start"], ("At ", Equal((variable, anchor)), " the gap is "), depth)
-        yield from self._defined(premises["defined"], depth)
-        slope = showing_sign(derivative(_gap(inference.goal.claim), variable.name), _last_region(premises["slope"]))
-        wanted = Call((">" if step["upward"] else "<") + ("" if is_strict else "="), (slope, ZERO))
-        yield from self._premise(premises["slope"], ("On the way, its derivative is ", wanted), depth)
-
-    def _concave(self, inference: Inference, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
-        step, premises, name = inference.step, inference.premises, inference.step["variable"]
-        bend = showing_sign(
-            derivative(derivative(_gap(inference.goal.claim), name), name), _last_region(premises["bend"])
-        )
-        shape = " is affine in " if bend == ZERO else " is concave in "
-        yield Line((*subject, shape, Symbol(name), ", and so is least at an end:"), depth)
-        for end in ("low", "high"):
-            place = Equal((Symbol(name), parse(step[end])))
-            yield from self._value(premises[f"at_{end}"], ("At ", place, " the gap is "), depth)
-        yield from self._defined(premises["defined"], depth)
-        if bend != ZERO:
-            words = ("Between them, its second derivative is ", Call("<=", (bend, ZERO)))
-            yield from self._premise(premises["bend"], words, depth)
-
-    def _periodic(self, inference: Inference, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
-        variable, period = Symbol(inference.step["variable"]), parse(inference.step["period"])
-        yield from self._premise(inference.premises["repeats"], (*subject, " has period ", period), depth - 1)
-        yield Line(("So take ", variable, " between 0 and ", period, ":"), depth)
-        yield from self.proof(inference.premises["proof"], depth + 1, inference.goal.claim)
-
-    def _induction(self, inference: Inference, subject: tuple[Part, ...], depth: int) -> Iterator[Line]:
-        variable, first = Symbol(inference.step["variable"]), parse(inference.step["at"])
-        yield Line((*subject, " does not shrink as ", variable, " counts up from ", first, ":"), depth)
-        yield from self._value(inference.premises["start"], ("At ", Equal((variable, first)), " the gap is "), depth)
-        yield from self._value(inference.premises["rise"], ("From one integer to the next it gains ",), depth)
-
-    def _change(self, inference: Inference, depth: int) -> Iterator[Line]:
-        step, premises = inference.step, inference.premises
-        new, old = (Equal((Symbol(step[a]), parse(step[b]))) for a, b in (("new", "is"), ("variable", "value")))
-        known = [part for text in step["known"] for part in (" and ", parse(text))]
-        yield from self._premise(premises["inverse"], ("Put ", new, ", so that ", old, *known), depth - 1)
-        yield from self.proof(premises["proof"], depth)
-
-    def _value(self, proof: Theorem, words: tuple[Part, ...], depth: int) -> Iterator[Line]:
-        value = _signed_gap(relations(proof.goal.claim)[0], _last_region(proof))
-        yield from self._premise(proof, (*words, value), depth)
-
-    def _defined(self, proof: Theorem, depth: int) -> Iterator[Line]:
-        if proof.steps:
-            yield from self._premise(proof, ("The gap is defined all the way",), depth)
-
-    def _premise(self, proof: Theorem, words: tuple[Part, ...], depth: int) -> Iterator[Line]:
-        yield Line((*words, ":" if proof.steps else "."), depth + 1)
-        yield from self._steps(proof, depth + 2, proof.goal.claim)
-
-    def _evident(self, goal: Goal, depth: int, shown: list[Node]) -> Iterator[Line]:
-        """Why the goal is now evident, unless the steps have just `shown` it."""
-        region, parts = goal.region, relations(goal.claim)
-        if region.is_empty:
-            yield Line(("This contradicts what is known, so the case is empty.",), depth)
-        elif not all(decide(guard, region) for guard in goal.guards):
-            yield Line(("An assumption fails here, so there is nothing to show.",), depth)
-        else:
-            for part in parts:
-                resolved, written = relations(resolve(part, region))[0], self._written.get(part, part)
-                if not region.truth(resolved):
-                    continue
-                is_shown = any(_is_the_same(resolved, fact, region) for fact in shown)
-                if not part.free:
-                    yield Line(_by_values(written, part, region), depth)
-                elif len(parts) > 1:
-                    why = ("this was shown above.",) if is_shown else _because(resolved, region)
-                    yield Line((written, ": ", *why), depth)
-                elif not is_shown:
-                    first, *rest = _because(resolved, region)
-                    yield Line((str(first).capitalize(), *rest), depth)
+        region = last_region(premises["proof"]) if not premises["proof"].steps else premises["proof"].goal.region
+        new = Equal((Symbol(step["new"]), self.phrasing.neat(parse(step["is"]), inference.goal.region)))
+        old = Equal((Symbol(step["variable"]), self.phrasing.neat(parse(step["value"]), region)))
+        known = [fact for text in step["known"] for fact in relations(parse(text))]
+        known = strongest([fact for fact in known if variables(fact) == {step["new"]}] or known)
+        yield Line(("Put ", new, ", so that ", *joined([old, *known], " and "), "."), depth)
+        yield from self.aside(premises["inverse"], whole=True)
+        yield from self.proof(premises["proof"], depth, inference.goal.claim if depth else None)
 
 
-def _last_region(proof: Theorem) -> Region:
-    """The region with all that the proof has shown."""
-    return (proof.remainder or proof.steps[-1].goal).region
+def _is_among(inference: Inference, gaps: list[Node], proof: Theorem) -> bool:
+    """Whether a step shows one of the conditions under which the claim has a value, and does not end the proof."""
+    if "fact" not in inference.step or inference.step["rule"] in FORWARD_RULES:
+        return False
+    own, region = relations(inference.goal.claim)[0], inference.goal.region
+    with suppress(*UNCLEAR):
+        resolve(proof.goal.claim, region)
+        return False
+    return any(ratio(gap, gap_of(own), region) for gap in gaps) or inference is not proof.steps[-1]
 
 
-def _covering(inference: Inference) -> tuple[Part, ...]:
-    names, count = inference.step["variables"], inference.step["cuts"].split().count(SETTLED)
-    tools = "Taylor's theorem or interval arithmetic shows that the gap"
-    sign = "is positive" if relations(inference.goal.claim)[0].head in ("<", ">") else "is not negative"
-    listed = joined(map(Symbol, names), " and ")
-    whole = "range" if len(names) == 1 else "ranges"
-    if any(fact.free.intersection(names) and not is_range(fact) for fact in inference.goal.region.facts):
-        sign += ", or that the conditions in force fail there"
-    if count == 1:
-        return f"On the whole {whole} of ", *listed, f", {tools} {sign}."
-    pieces = "intervals" if len(names) == 1 else "boxes"
-    return f"Cut the {whole} of ", *listed, f" into {count:,} {pieces}. On each, {tools} {sign}."
-
-
-def _is_impossible(proof: Theorem) -> bool:
-    return not proof.steps and proof.remainder is not None and proof.remainder.region.is_empty
-
-
-def _gap(relation: Node) -> Node:
-    return relation_gap(relations(relation)[0])
-
-
-def _is_the_same(relation: Call, fact: Node, region: Region) -> bool:
-    with suppress(Undecided, TooLarge):
-        is_alike = (relation.head == "==") == (relations(fact)[0].head == "==")
-        return is_alike and region.is_zero(difference(_gap(relation), _gap(fact)))
-    return False
-
-
-def _by_values(written: Call, expanded: Call, region: Region) -> tuple[Part, ...]:
-    """For a relation between constants."""
-    values = [
-        evaluated(region, side, shown, side)
-        for side, shown in zip(expanded.args, written.args, strict=True)
-        if not isinstance(side, Number)
-    ]
-    if written.head == "==" and len(values) == 1:
-        return values[0], "."
-    pieces = joined(values, " and ")
-    return (written, ", since ", *pieces, ".") if pieces else (written, ".")
-
-
-def _because(resolved: Call, region: Region) -> tuple[Part, ...]:
-    with suppress(Undecided, TooLarge):
-        if region.is_zero(_gap(resolved)):
-            return ("both sides simplify to ", min((simplest(side, region) for side in resolved.args), key=length), ".")
-    return "the gap between the sides is ", _signed_gap(resolved, region), "."
-
-
-def _signed_gap(relation: Call, region: Region) -> Node:
-    with suppress(Undecided, TooLarge):
-        if region.is_zero(_gap(relation)):
-            return ZERO
-    gap = showing_sign(_gap(relation), region)
-    return gap if isinstance(gap, Number) else Call(relation.head.replace("<", ">"), (gap, ZERO))
+def _covering(inference: Inference, fact: Node) -> tuple[Part, ...]:
+    names, pieces = inference.step["variables"], inference.step["cuts"].split().count(SETTLED)
+    listed, whole = joined(map(Symbol, names), " and "), "range" if len(names) == 1 else "ranges"
+    shows: tuple[Part, ...] = ("Taylor's theorem or interval arithmetic shows ", fact)
+    if any(other.free.intersection(names) and not is_range(other) for other in inference.goal.region.facts):
+        shows += (", or that the conditions in force fail there",)
+    if pieces == 1:
+        return f"On the whole {whole} of ", *listed, ", ", *shows, "."
+    kind = "intervals" if len(names) == 1 else "boxes"
+    return f"Cut the {whole} of ", *listed, f" into {pieces:,} {kind}. On each, ", *shows, "."

@@ -40,22 +40,22 @@ def neatened(tree: Node, region: Region) -> Node:
 def _signed(term: Node, sign: int, region: Region) -> Node:
     signed = term if sign > 0 else call("-", term)
     with suppress(Undecided, Undefined, TooLarge):
-        return min(_by_factors(signed, region), signed, key=length)
+        return min(by_factors(signed, region), signed, key=length)
     return signed
 
 
 def showing_sign(tree: Node, region: Region) -> Node:
     """The product of its factors, unless the sign is evident only term by term."""
     with suppress(Undecided, Undefined, TooLarge):
-        product = _by_factors(tree, region)
+        product = by_factors(tree, region)
         if region.enclose(product).signs <= region.signs(resolve(tree, region)) and length(product) < 2 * length(tree):
             return product
     return neatened(tree, region)
 
 
-def _by_factors(tree: Node, region: Region) -> Node:
+def by_factors(tree: Node, region: Region, resolved: bool = False) -> Node:
     """A product whose factors are not negative, where that is known."""
-    form = factored(resolve(tree, region), region.signs)
+    form = factored(tree if resolved else resolve(tree, region), region.signs)
     scale, factors = form.scale, []
     for terms, count in form.factors:
         is_negative = len(terms) > 1 and 1 not in region.signs(sum_tree(terms))

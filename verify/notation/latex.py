@@ -213,6 +213,8 @@ def _whole(value: int) -> str:
 
 
 def _name(name: str) -> str:
+    if name.endswith("'"):
+        return _name(name[:-1]) + "'"
     if name in _NAMES:
         return _NAMES[name]
     if len(name) == 1 and name != "_":

@@ -1,7 +1,7 @@
 """Goals, regions, the rules for reals and for hypotheses, and the check of a proof or a certificate."""
 
 from ..certificate import FORMAT, MEASUREMENT_FORMAT, VERSION, WHOLE_PROOF_RULES, Accepted, Certificate, accept, check
-from ..definedness import constant, decide, resolve
+from ..definedness import constant, decide, necessary_conditions, resolve
 from ..fields import Proof, Step
 from ..goals import Goal, goal_of
 from ..points import at_point, is_in_domain, with_metrics

@@ -10,7 +10,7 @@ from ...checker.outcomes import Verdict
 from ...engine.arguments import make_request
 from ...engine.dispatch import Dispatch
 from ...engine.progress import begin
-from ...engine.request import checked_timeout
+from ...engine.request import POLISHING, checked_timeout
 from ...engine.result import Result
 from ...engine.worker import Workers, WorkFailed
 from ...language.errors import InputError
@@ -104,6 +104,7 @@ class Prover:
         if key not in self._decided:
             try:
                 request = make_request(line.claim, vars, line.assume, where, line.hints, self.timeout / SHARES)
+                request = replace(request, without=(POLISHING,))
                 self._decided[key] = self._timed(lambda seconds: Dispatch(seconds).decide(request).result)
             except (WorkFailed, InputError):  # a proposal may be too large, or have an empty range
                 return None

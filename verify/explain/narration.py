@@ -1,0 +1,90 @@
+"""What the parts of a narrator share: the lines that they write, and what they may ask of the narrator."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Protocol
+
+from ..checker.interface.proofs import Inference, Region, Theorem, decide, resolve
+from ..documents.blocks import Chain, Line, Part
+from ..language.formulas import relation_gap
+from ..language.tree import ONE, ZERO, Call, Node, Number, call, difference, relations
+from ..numeric.simplify import length
+from .phrasing import UNCLEAR, Phrasing
+from .values import by_factors
+
+Told = Line | Chain
+
+
+class Narrating(Protocol):
+    """`named` is always a fact that the line above has stated already."""
+
+    phrasing: Phrasing
+
+    def proof(self, proof: Theorem, depth: int, named: Node | None = None) -> Iterator[Told]: ...
+
+    def support(self, proof: Theorem, depth: int) -> list[Told]: ...
+
+    def aside(self, proof: Theorem, whole: bool = False) -> Iterator[Told]: ...
+
+    def main_steps(self, proof: Theorem) -> list[Inference]: ...
+
+    def function_name(self, body: Node, variable: str) -> str: ...
+
+
+def gap_of(relation: Node) -> Node:
+    return relation_gap(relations(relation)[0])
+
+
+def last_region(proof: Theorem) -> Region:
+    """The region with all that the proof has shown."""
+    return (proof.remainder or proof.steps[-1].goal).region
+
+
+def ratio(gap: Node, other: Node, region: Region) -> Node | None:
+    """What the other gap is multiplied by to give this one, if that is evidently not negative, and is short."""
+    with suppress(*UNCLEAR):
+        gap, other = resolve(gap, region), resolve(other, region)
+        if region.is_zero(difference(gap, other)):
+            return ONE
+        factor = by_factors(call("/", gap, other), region, resolved=True)
+        is_short = isinstance(factor, Number) or length(factor) < min(length(gap), 45)
+        if is_short and -1 not in region.signs(resolve(factor, region)):
+            return factor if region.is_zero(difference(gap, call("*", factor, other))) else None
+    return None
+
+
+def against_zero(gap: Node, relation: Node) -> Call:
+    """What the relation says of its gap."""
+    return Call(relations(relation)[0].head.replace("<", ">"), (gap, ZERO))
+
+
+def introducing(words: Iterable[Part], depth: int, rest: list[Told]) -> list[Told]:
+    """A line that ends in a colon if something follows it."""
+    return [Line((*words, ":" if any(not line.is_aside for line in rest) else "."), depth), *rest]
+
+
+def deeper(lines: Iterable[Told], by: int) -> list[Told]:
+    return [line if line.is_aside else replace(line, depth=line.depth + by) for line in lines]
+
+
+def as_aside(lines: Iterable[Told]) -> list[Told]:
+    """The asides that they hold already come last."""
+    return [replace(line, is_aside=True) for line in sorted(lines, key=lambda line: line.is_aside)]
+
+
+def is_the_same(claim: Node, fact: Node, region: Region) -> bool:
+    """Whether they are one relation, rearranged."""
+    heads = [[relation.head for relation in relations(formula)] for formula in (claim, fact)]
+    if [len(own) for own in heads] != [1, 1] or ({"==", "!="} & {*heads[0], *heads[1]} and heads[0] != heads[1]):
+        return False
+    return isinstance(ratio(gap_of(claim), gap_of(fact), region), Number)
+
+
+def strongest(facts: list[Call]) -> list[Call]:
+    """Those that the others do not imply."""
+    for fact in list(facts):
+        others = [other for other in facts if other is not fact]
+        with suppress(*UNCLEAR):
+            facts = others if others and decide(fact, Region(tuple(others))) else facts
+    return facts

@@ -1,0 +1,213 @@
+"""Making a proof easier to read once it is found. Each change is checked, and a proof that resists stays as it is."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ..checker.interface.algebra import derivative
+from ..checker.interface.proofs import (
+    ENDLESS,
+    Exhausted,
+    Goal,
+    Inference,
+    Proof,
+    ProofChecker,
+    Theorem,
+    forget,
+    limited,
+    resolve,
+)
+from ..language.domains import Range
+from ..language.formulas import conjuncts, relation_gap
+from ..language.parser import parse
+from ..language.statement import Statement
+from ..language.tree import Call, difference, relations, variables
+from ..numeric.simplify import length, tidy
+from .derivative_tests import derivative_tests
+from .reals.drafts import Draft, attempt
+from .reals.prover import ProofSearch
+
+WORK = 40_000  # for the whole of one proof
+WORK_OF_A_GOAL = 18_000  # for other proofs of one of its goals
+STEP_COST = 40  # in characters that a reader has to take in
+PLAIN_COST = 120  # no better proof is looked for than one that costs less
+
+_ALGEBRAIC = frozenset({"rewrite", "increasing", "cases", "substitute"})
+_OF_REALS = _ALGEBRAIC | {"anchor", "concave", "change", "boxes", "periodic"}
+_SIDE_CONDITIONS = frozenset({"defined", "inverse"})
+
+
+def polished(statement: Statement, goal: Goal, proof: Proof, keeps_its_way: bool = False) -> Proof:
+    """With `keeps_its_way`, as when it follows a hint, it only loses the steps that it does not need."""
+    forget()
+    with attempt(), suppress(Exhausted), limited(WORK):
+        theorem = ProofChecker(statement).check(goal, proof)
+        if not keeps_its_way:
+            theorem = _checked(theorem, _retold(theorem)) or theorem
+            proof = _steps(theorem)
+        proof = _steps(_checked(theorem, _pruned(theorem)) or theorem)
+    return proof
+
+
+def _steps(theorem: Theorem) -> Proof:
+    return [inference.step for inference in theorem.steps]
+
+
+def _checked(theorem: Theorem, proof: Proof) -> Theorem | None:
+    """The theorem with another proof, if the checker accepts that."""
+    if proof == _steps(theorem):
+        return theorem
+    with attempt():
+        return ProofChecker(theorem.statement).check(theorem.goal, proof)
+    return None
+
+
+def _retold(theorem: Theorem) -> Proof:
+    """With a derivative test wherever that reads better: for the whole, or else for each case and each link."""
+    if _rules(theorem) <= _ALGEBRAIC or _is_one_test(theorem):
+        return _steps(theorem)
+    best = theorem
+    if _rules(theorem) <= _OF_REALS and theorem.steps[0].step["rule"] != "substitute":
+        with suppress(Exhausted), limited(WORK_OF_A_GOAL):
+            for proof in _tests(theorem):
+                best = min(best, _checked(theorem, proof) or best, key=_cost)
+                if best is not theorem and _cost(best) <= PLAIN_COST:
+                    break
+    if best is not theorem:
+        return _steps(best)
+    return [inference.step | _each_premise(inference) for inference in theorem.steps]
+
+
+def _is_one_test(theorem: Theorem) -> bool:
+    """Whether it only differentiates the claim's own gap, in one variable and from one place."""
+    anchors = [inference for inference in _main_steps(theorem) if inference.step["rule"] == "anchor"]
+    places = {(inference.step["variable"], inference.step["at"]) for inference in anchors}
+    if len(places) == 1 and not _rules(theorem) & {"change", "boxes"} and _cost(theorem) < 2 * PLAIN_COST:
+        with attempt():
+            first = anchors[0].goal
+            gaps = (relation_gap(relations(resolve(goal.claim, first.region))[0]) for goal in (theorem.goal, first))
+            splits = {step.step["on"] for step in _main_steps(theorem) if step.step["rule"] == "cases"}
+            return first.region.is_zero(difference(*gaps)) and splits <= {" >= ".join(place) for place in places}
+    return False
+
+
+def _each_premise(inference: Inference) -> dict[str, Any]:
+    """A premise that is a new problem, and not a part of a derivative test."""
+    if inference.step["rule"] == "termwise":
+        moves = zip(inference.step["termwise"], inference.detail[1], strict=True)
+        return {"termwise": [move | {"proof": _retold(premise)} for move, premise in moves]}
+    parts = () if _is_two_sided(inference) else ("holds", "fails", "proof")
+    return {part: _retold(premise) for part, premise in inference.premises.items() if part in parts}
+
+
+def _tests(theorem: Theorem) -> Iterator[Proof]:
+    """The links of a chain are taken one by one."""
+    goal = theorem.goal.advanced()
+    if goal.guards or not all(isinstance(domain, Range) for domain in theorem.statement.domains.values()):
+        return
+    search = ProofSearch(replace(theorem.statement, claim=goal.claim), 0)
+    steps = (inference.step for inference in reversed(list(_main_steps(theorem))))
+    places = {s["variable"]: parse(s["at"]) for s in steps if s["rule"] == "anchor" and s["at"] not in ENDLESS}
+    search.anchors = {name: at for name, at in places.items() if variables(at) <= theorem.statement.domains.keys()}
+    links = conjuncts(goal.claim)
+    if len(links) == 1:
+        yield from derivative_tests(Draft(search, goal, 0))
+        return
+    whole: Proof = []
+    for link in links:
+        part = Goal(goal.region, link)
+        with attempt():
+            if part.is_evident():
+                continue
+        found = (_checked_part(theorem, part, proof) for proof in derivative_tests(Draft(search, part, 0)))
+        if (best := min(filter(None, found), key=_cost, default=None)) is None:
+            return
+        whole += _steps(best)
+    yield whole
+
+
+def _checked_part(theorem: Theorem, part: Goal, proof: Proof) -> Theorem | None:
+    with attempt():
+        return ProofChecker(theorem.statement).check(part, proof)
+    return None
+
+
+def _main_steps(theorem: Theorem) -> Iterator[Inference]:
+    for inference in theorem.steps:
+        yield inference
+        for part, premise in inference.premises.items():
+            yield from () if part in _SIDE_CONDITIONS else _main_steps(premise)
+
+
+def _rules(theorem: Theorem) -> set[str]:
+    return {inference.step["rule"] for inference in _main_steps(theorem)}
+
+
+def _cost(theorem: Theorem) -> float:
+    """Roughly how much there is to read."""
+    return sum(map(_cost_of_step, theorem.steps))
+
+
+def _cost_of_step(inference: Inference) -> float:
+    step, premises = inference.step, inference.premises
+    inner = [_cost(premise) for part, premise in premises.items() if part not in _SIDE_CONDITIONS]
+    if _is_two_sided(inference):
+        return max(inner) + STEP_COST / 4
+    own = STEP_COST * (1 + (step["rule"] in ("change", "boxes"))) + len(step.get("as", "")) + sum(inner)
+    if step["rule"] in ("anchor", "concave"):
+        with attempt():
+            last = premises["slope" if step["rule"] == "anchor" else "bend"]
+            region = (last.remainder or last.steps[-1].goal).region
+            slope = derivative(relation_gap(relations(inference.goal.claim)[0]), step["variable"])
+            shown = slope if step["rule"] == "anchor" else derivative(slope, step["variable"])
+            own += length(tidy(resolve(shown, region), region)) / 2 + len(step.get("at", ""))
+            own += _novelty(inference)
+    return own
+
+
+def _novelty(inference: Inference) -> float:
+    """A function that is divided by something is harder to recognise than the claim's own gap."""
+    gap = relation_gap(relations(inference.goal.claim)[0])
+    return STEP_COST / 2 if isinstance(gap, Call) and gap.head == "/" else 0
+
+
+def _is_two_sided(inference: Inference) -> bool:
+    branches = inference.premises.values()
+    ways = [[(s.step["rule"], s.step.get("fact"), s.step.get("at")) for s in branch.steps] for branch in branches]
+    return inference.step["rule"] == "cases" and ways[0] == ways[1] and [rule for rule, *_ in ways[0]] == ["anchor"]
+
+
+def _pruned(theorem: Theorem) -> Proof:
+    """Without the steps and the cases that it can do without."""
+    for position in reversed(range(len(theorem.steps))):
+        for shorter in _without(_steps(theorem), position):
+            theorem = _checked(theorem, shorter) or theorem
+            if _steps(theorem) == shorter:
+                break
+    inner = ({part: _pruned(premise) for part, premise in step.premises.items()} for step in theorem.steps)
+    return [_with_fewer_lemmas(theorem, k) | parts for k, parts in enumerate(inner)]
+
+
+def _without(proof: Proof, position: int) -> Iterator[Proof]:
+    if position < len(proof):
+        step, before, after = proof[position], proof[:position], proof[position + 1 :]
+        if "fact" in step and step["rule"] in _OF_REALS and len(proof) > 1:
+            yield [*before, *after]
+        if step["rule"] == "cases" and "fact" not in step:
+            yield from ([*before, *step[branch]] for branch in ("holds", "fails") if step[branch])
+
+
+def _with_fewer_lemmas(theorem: Theorem, position: int) -> dict[str, Any]:
+    """A step about vectors or samples, less the facts in it that nothing uses."""
+    proof = _steps(theorem)
+    step = proof[position]
+    if step["rule"] not in ("termwise", "averages"):
+        return step
+    lemmas = step["termwise"] if step["rule"] == "termwise" else step["averages"]["lemmas"]
+    for unused in [lemma for lemma in reversed(lemmas[:-1]) if "fact" in lemma]:
+        fewer = [lemma for lemma in lemmas if lemma is not unused]
+        shorter = step | {step["rule"]: fewer if step["rule"] == "termwise" else step["averages"] | {"lemmas": fewer}}
+        if _checked(theorem, [*proof[:position], shorter, *proof[position + 1 :]]):
+            step, lemmas = shorter, fewer
+    return step
