@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .losses.lessons.lesson import Lesson
     from .losses.margin import margin_loss
     from .losses.scoring import scoring_rule
+    from .measure.report import calibration_report
     from .papers.claims.items import Claim, Experiment, Outcome, Text
     from .papers.claims.sources import Section, Source
 
@@ -33,6 +34,7 @@ __all__ = [
     "Text",
     "Verdict",
     "ask",
+    "calibration_report",
     "check",
     "margin_loss",
     "prove",
@@ -49,6 +51,7 @@ _HOMES = {
     "Reply": ".engine.questions.reply",
     "Result": ".engine.result",
     "ask": ".engine.questions.asking",
+    "calibration_report": ".measure.report",
     "check": ".checker.certificate",
     "margin_loss": ".losses.margin",
     "prove": ".engine.proving",

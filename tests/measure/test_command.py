@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from markdown_it import MarkdownIt
 from typer.testing import CliRunner
@@ -69,7 +70,8 @@ def test_columns_are_compared_side_by_side():
 
 def test_a_metric_past_its_size_is_left_out_with_its_bound(monkeypatch):
     monkeypatch.setitem(MAX_DISTINCT, "dual_pgap", 1)
-    text = run("p,y\n0.2,0\n0.7,1\n")
+    text = run("p,y\n0.2,0\n0.7,1\n", "--bounds")
+    assert "<= pgap" in text
     assert "dual_pgap: it is left out above 1 distinct predictions" in text
     assert "<= dual_pgap" not in text
 
@@ -180,3 +182,46 @@ def test_it_does_not_wait_on_a_terminal(monkeypatch):
     monkeypatch.setattr(sys, "stdin", terminal)
     with pytest.raises(InputError, match="give a file"):
         measure_file(None, Options(), None)
+
+
+FORECASTS = "id,p,y\n" + "".join(f"{at},0.{at % 9 + 1},{at % 3 // 2}\n" for at in range(40))
+
+
+def test_recalibrating_keeps_the_table_and_its_rows(tmp_path):
+    out = tmp_path / "new" / "mended.csv"
+    for _ in range(2):
+        (result,) = run(FORECASTS + '"a,b",NA,1\n', "--recalibrate", out, "--json")
+    table = pl.read_csv(out, null_values="NA")
+    assert (table.columns, table.row(-1)) == (["id", "p", "y", "p_recalibrated"], ("a,b", None, 1, None))
+    (again,) = run(out.read_bytes(), "--prob", "p_recalibrated", "--json")
+    assert {name: again["metrics"][name] for name in ("smce", "brier")} == result["recalibration"]["after"]
+    assert "Brier after" in run(FORECASTS, "--recalibrate", out)
+
+
+def test_a_recalibrated_top_label_can_be_measured_again(tmp_path):
+    content = "a;b;c;y\n" + "0,2;0,7;0,1;b\n0,1;0,3;0,6;a\n0,1;0,1;0,8;c\n" * 3
+    (result,) = run(content, "--recalibrate", tmp_path / "m.csv", "--json")
+    flags = "--prob", "top_label_confidence_recalibrated", "--label", "top_label_correct", "--json"
+    (again,) = run((tmp_path / "m.csv").read_bytes(), *flags)
+    assert again["metrics"]["smce"] == result["recalibration"]["after"]["smce"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("in.csv", "is the input"), ("link.csv", "is the input"), ("mine.csv", "not written by"), ("m.xlsx", "CSV")],
+)
+def test_recalibrating_overwrites_nothing_of_the_users(tmp_path, name, cause):
+    for file in ("in.csv", "mine.csv"):
+        (tmp_path / file).write_text(FORECASTS)
+    (tmp_path / "link.csv").hardlink_to(tmp_path / "in.csv")
+    with pytest.raises(InputError, match=cause):
+        measure_file(tmp_path / "in.csv", Options(recalibrate=True), None, tmp_path / name)
+    assert {file.read_text() for file in tmp_path.iterdir()} == {FORECASTS}
+
+
+def test_a_comparison_is_on_the_rows_that_both_columns_have():
+    content = "a,b,y\n0.2,0.4,0\n0.7,,1\n0.9,0.6,1\n,0.3,0\n0.5,0.5,1\n"
+    done = CliRunner().invoke(app, ["measure", "-", "--json"], input=content)
+    (pair,) = json.loads(done.stdout)["comparisons"]
+    assert (pair["column"], pair["baseline"], pair["n"]) == ("b", "a", 3)
+    assert pair["brier"]["difference"] == pytest.approx((0.32 - 0.05) / 3)

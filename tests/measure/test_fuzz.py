@@ -14,6 +14,7 @@ import xlsxwriter
 
 from verify.language.errors import InputError
 from verify.measure.options import Options
+from verify.measure.reader.isolated import read_in_isolation
 from verify.measure.reader.predictions import read_predictions
 
 pytestmark = pytest.mark.slow
@@ -138,7 +139,8 @@ FILES = {
 def read_or_refuse(kind, seed):
     draw = random.Random(seed)
     try:
-        samples = read_predictions(FILES[kind](draw), Options(**draw.choice(OPTIONS))).samples
+        read = read_in_isolation if kind == "damaged Parquet" else read_predictions
+        samples = read(FILES[kind](draw), Options(**draw.choice(OPTIONS))).samples
     except InputError:
         return
     for sample in samples:
@@ -155,9 +157,9 @@ def test_a_file_is_read_or_refused(kind, capfd):
 
 
 def test_a_parquet_file_that_aborts_its_reader_is_refused(monkeypatch):
-    monkeypatch.setattr("verify.measure.reader.formats._read_parquet_silently", lambda content: os._exit(134))
-    with pytest.raises(InputError, match="damaged"):
-        read_predictions(PARQUET, Options())
+    monkeypatch.setattr("verify.measure.reader.isolated._read", lambda content, options: os._exit(134))
+    with pytest.raises(InputError, match="not enough memory to read it, or it is damaged"):
+        read_in_isolation(PARQUET, Options())
 
 
 def test_a_header_far_past_the_end_is_refused():

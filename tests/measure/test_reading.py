@@ -3,7 +3,9 @@
 import gzip
 import io
 import math
+import zipfile
 
+import numpy as np
 import polars as pl
 import pytest
 import xlsxwriter
@@ -41,6 +43,20 @@ def parquet(**columns):
     return content.getvalue()
 
 
+def arrays(**named):
+    content = io.BytesIO()
+    np.savez(content, **named)
+    return content.getvalue()
+
+
+def archive(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as zipped:
+        for name, text in files.items():
+            zipped.writestr(name, text)
+    return content.getvalue()
+
+
 SAVED = {
     "tabs": "p\ty\n0.2\t0\n0.7\t1\n0.9\t1",
     "tabs and decimal commas": "p\ty\n0,2\t0\n0,7\t1\n0,9\t1\n",
@@ -52,6 +68,19 @@ SAVED = {
     "UTF-16": "p\ty\n0.2\t0\n0.7\t1\n0.9\t1\n".encode("utf-16"),
     "UTF-16 with no mark": "p,y\n0.2,0\n0.7,1\n0.9,1\n".encode("utf-16-be"),
     "Windows-1252": "ville,p,y\nOrléans,0.2,0\nNîmes,0.7,1\nSète,0.9,1\n".encode("cp1252"),
+    "Windows-1252 in a label": "p;y\n0,2;no\n0,7;sí\n0,9;sí\n".encode("cp1252"),
+    "UTF-32": "p,y\n0.2,0\n0.7,1\n0.9,1\n".encode("utf-32"),
+    "another encoding in an unused column": "city,p,y\n東京、大阪,0.2,0\n京都,0.7,1\n奈良,0.9,1\n".encode("shift-jis"),
+    "DOS's end of file": "p,y\r\n0.2,0\r\n0.7,1\r\n0.9,1\r\n\x1a",
+    "JSON Lines": '{"p": 0.2, "y": false, "t": NaN}\r\n\r\n{"y": true, "p": 0.7}\n{"p": "0.9", "y": 1, "t": "\\ud83d"}',
+    "JSON records": '\ufeff[\n {"out": {"p": 0.2}, "y": 0},\n {"out": {"p": 0.7}, "y": 1},{"out": {"p": 0.9}, "y": 1}]',
+    "JSON records under a key": '{"n": 3, "rows": [{"p": 0.2, "y": 0}, {"p": 0.7, "y": 1}, {"p": 0.9, "y": 1}]}',
+    "JSON columns": '{"model": "a", "y_prob": [0.2, 0.7, 0.9], "y_true": [0, 1, 1]}',
+    "pandas' JSON": '{"p": {"0": 0.2, "1": 0.7, "2": 0.9}, "y": {"0": 0, "1": 1, "2": 1}}',
+    "npz": arrays(probs=np.float32(CLEAN[0])[:, None], labels=CLEAN[1], seed=1, losses=[0.5, 0.4]),
+    "zip": archive({"run/": "", "run/m.csv": "p,y\n0.2,0\n0.7,1\n0.9,1\n", "__MACOSX/._m.csv": "", "README.txt": "Hi"}),
+    "a zipped workbook": archive({"m.xlsx": workbook(data=ROWS)}),
+    "lists of one number": "p,y\n[0.2],0\n[0.7],1\n[0.9],1\n",
     "gzip": gzip.compress(b"p,y\n0.2,0\n0.7,1\n0.9,1\n", mtime=0),
     "quotes": '"p","y"\n"0,2","0"\n"0,7","1"\n"0,9","1"\n',
     "spaces before quotes": 'name, p, y\n"a, b", "0.2", 0\n"c", "0.7" , 1\n"d", 0.9\xa0, 1\n',
@@ -188,7 +217,7 @@ def test_the_logits_of_many_classes_go_through_softmax():
         ("p,y\n0.2,0\n0.7,1\n", {"probs": ["q"]}, "no column 'q'. The columns are 'p', 'y'"),
         ("p,y\n0.2,0\n0.7,1\n", {"probs": ["p"], "label": "p"}, "two roles"),
         ("p,a,b\n0.2,0,1\n0.7,1,1\n", {}, "labels could be in 'a', 'b'"),
-        ("p0,p1,y\n0.8,0.2,0\n0.3,0.7,1\n", {}, "predictions could be in 'p0', 'p1'"),
+        ("p1,p2,y\n0.8,0.2,0\n0.3,0.7,1\n", {}, "predictions could be in 'p1', 'p2'"),
         ("p,p,y\n0.5,0.2,0\n0.5,0.7,1\n", {}, "columns 1 and 2 are each called 'p'"),
         ("0,1\n0.2,0\n", {}, "may be a header or data"),
         ("p,y\n0,2,0\n0,7,1\n", {}, "row 2 has more cells"),
@@ -209,7 +238,13 @@ def test_the_logits_of_many_classes_go_through_softmax():
         (parquet(p=[0.2, 7.0], y=[0, 1]), {}, "row 2, column 'p'"),
         (parquet(p=[0.2], y=[0])[:-20], {}, "damaged"),
         ("p\n0.2\n0.3\n", {}, "only one column"),
-        ('[{"p": 0.2, "y": 1}]', {}, "not CSV"),
+        ('{"p": 0.2, "y": 1}\n\n{"p": 0.2, "y": 1\n', {}, "line 4: it is not valid JSON"),
+        ('{"p": 0.2, "y": 1}\n\n{"p": 2, "y": 1}\n', {}, "row 3, column 'p'"),
+        ('{"p": 0.2, "y": 1}\n[1]\n', {}, "row 2: it is not a JSON object"),
+        (arrays(p=[0.2, 0.7], y=[0, 1, 1]), {}, "arrays of one length"),
+        (arrays(p=[0.2, 0.7], y=np.array(["a", "b"], object)), {}, "'y': it holds Python objects"),
+        (archive({"a.csv": "p,y\n0.2,0\n", "b.csv": "p,y\n0.2,0\n"}), {}, "'a.csv', 'b.csv'. Choose with --sheet"),
+        (archive({"a.csv": "p,y\n0.2,0\n"})[:60], {}, "damaged"),
         (bytes(range(256)), {}, "not CSV"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",

@@ -5,7 +5,8 @@ import pytest
 import sklearn
 from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.metrics import brier_score_loss, log_loss
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score, cross_validate
 
 from verify import InputError, metrics
 
@@ -33,7 +34,15 @@ def test_a_score_is_minus_the_metric():
 
 
 @pytest.mark.parametrize(
-    ("classes", "pos_label"), [((-1, 1), None), ((False, True), None), (("no", "yes"), "yes"), (("b", "a"), "a")]
+    ("classes", "pos_label"),
+    [
+        ((-1, 1), None),
+        ((False, True), None),
+        (("no", "yes"), "yes"),
+        (("b", "a"), "a"),
+        ((1, 2), None),
+        (("b", "a"), None),
+    ],
 )
 def test_other_labels(classes, pos_label):
     assert scores(metrics.scorer(pos_label=pos_label), np.array(classes)[Y]) == by_hand(metrics.smce)
@@ -44,13 +53,39 @@ def test_pos_label_says_whose_probability_is_binned():
     assert scores(metrics.scorer("binned_ece", pos_label=0)) == flipped
 
 
-def test_a_fold_may_hold_one_class():
-    y = np.array(["no", "yes"])[Y]
+@pytest.mark.parametrize(("classes", "pos_label"), [(("no", "yes"), "yes"), ((1, 2), None), ((1, 2), 1)])
+def test_a_fold_may_hold_one_class(classes, pos_label):
+    y = np.array(classes)[Y]
     model = LogisticRegression().fit(X, y)
     for label in (0, 1):
         rows = label == Y
         expected = -metrics.smce(Y[rows], model.predict_proba(X[rows])[:, 1])
-        assert metrics.scorer(pos_label="yes")(model, X[rows], y[rows]) == pytest.approx(expected)
+        assert metrics.scorer(pos_label=pos_label)(model, X[rows], y[rows]) == pytest.approx(expected)
+
+
+def test_another_scorer_does_not_choose_the_column():
+    scoring = {"auc": "roc_auc", "loss": "neg_log_loss", "brier": metrics.scorer("brier", pos_label="cancer")}
+    found = cross_validate(LogisticRegression(), X, np.array(["healthy", "cancer"])[Y], cv=FOLDS, scoring=scoring)
+    assert found["test_brier"] == by_hand(metrics.brier)
+
+
+def test_many_classes_are_scored_by_the_top_label_and_by_their_own_losses():
+    y = np.array(["c", "a", "b"])[Y + (X[:, 0] > 0)]
+    model = LogisticRegression().fit(X, y)
+    probs, rows = model.predict_proba(X), y != "a"
+    expected = metrics.smce((model.predict(X) == y)[rows], probs.max(axis=1)[rows])
+    assert metrics.scorer()(model, X[rows], y[rows]) == pytest.approx(-expected)
+    assert metrics.scorer(pos_label="b")(model, X, y) == pytest.approx(-metrics.smce(y == "b", probs[:, 1]))
+    assert metrics.scorer("brier")(model, X, y) == pytest.approx(-brier_score_loss(y, probs))
+    assert metrics.scorer("log_loss")(model, X, y) == pytest.approx(-log_loss(y, probs))
+
+
+def test_a_search_passes_on_its_weights_with_no_routing():
+    weights = np.random.default_rng(0).random(len(Y))
+    scoring = {"ours": metrics.scorer("brier"), "theirs": "neg_brier_score"}
+    search = GridSearchCV(LogisticRegression(), {"C": [1]}, scoring=scoring, refit=False, cv=FOLDS)
+    found = search.fit(X, Y, sample_weight=weights).cv_results_
+    assert found["mean_test_ours"] == pytest.approx(found["mean_test_theirs"])
 
 
 def test_weights_are_routed():
@@ -73,9 +108,7 @@ def test_refusals():
         metrics.scorer("dual_smse")
     with pytest.raises(InputError, match="bins is 0"):
         metrics.scorer("binned_ece", bins=0)
-    with pytest.raises(InputError, match="3 classes"):
-        scores(metrics.scorer(), np.arange(len(Y)) % 3)
-    with pytest.raises(InputError, match="3 classes"):
+    with pytest.raises(InputError, match=r"holds 7, but the estimator's classes are \[0, 1\]"):
         metrics.scorer(pos_label=1)(LogisticRegression().fit(X, Y), X[:3], [0, 1, 7])
-    with pytest.raises(InputError, match=r"labels are 1 and 2.*pos_label"):
-        scores(metrics.scorer(), Y + 1)
+    with pytest.raises(InputError, match="pos_label is 0"):
+        scores(metrics.scorer(pos_label=0), Y + 1)

@@ -191,10 +191,17 @@ def loss(
 
 @app.command()
 def measure(
-    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="CSV, TSV, Parquet or xlsx; - is stdin.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="CSV, xlsx, Parquet, JSON, npz; - is stdin.")
+    ] = None,
     prob: Annotated[list[str] | None, typer.Option(metavar="COL", help="The predictions. Repeat to compare.")] = None,
-    label: Annotated[str | None, typer.Option(metavar="COL", help="The labels.")] = None,
+    label: Annotated[list[str] | None, typer.Option(metavar="COL", help="The labels. Repeat if one-hot.")] = None,
+    predicted: Annotated[
+        list[str] | None, typer.Option(metavar="COL", help="The predicted class; --prob is the confidence in it.")
+    ] = None,
     logits: Annotated[bool, typer.Option("--logits", help="The predictions are logits.")] = False,
+    softmax: Annotated[bool, typer.Option("--softmax", help="The predictions are a logit for each class.")] = False,
+    log_probs: Annotated[bool, typer.Option("--log-probs", help="The predictions are log-probabilities.")] = False,
     percent: Annotated[bool, typer.Option("--percent", help="The predictions run from 0 to 100.")] = False,
     weight: Annotated[str | None, typer.Option(metavar="COL", help="The rows' weights.")] = None,
     counts: Annotated[bool, typer.Option("--counts", help="A weight of 30 stands for 30 rows.")] = False,
@@ -207,19 +214,28 @@ def measure(
     equal_mass: Annotated[bool, typer.Option("--equal-mass", help="Show bins of equal mass, not width.")] = False,
     where: Annotated[list[str] | None, typer.Option(metavar="'m(S)=...'", help="A metric of your own.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="PATH", help="Write a page: NAME.md, or a folder.")] = None,
+    recalibrate: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Write the table as CSV, with recalibrated predictions.")
+    ] = None,
+    bounds: Annotated[bool, typer.Option("--bounds", help="Show the paper's inequalities on this data.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Measure the calibration of a file of predictions."""
+    """Measure the calibration of a file of predictions, and mend it."""
     from ..measure.options import Options
     from .commands import measure as command
     from .commands.common import named_values
 
+    labels = list(dict.fromkeys(label or ()))
     options = Options(
         probs=prob or (),
-        label=label,
+        label=labels[0] if len(labels) == 1 else None,
+        one_hot=labels if len(labels) > 1 else (),
+        predicted=predicted or (),
         weight=weight,
         counts=counts,
         logits=logits,
+        softmax=softmax,
+        log_probs=log_probs,
         percent=percent,
         positive=positive,
         drop_labels=drop_label or (),
@@ -229,8 +245,10 @@ def measure(
         bins=bins,
         equal_mass=equal_mass,
         where=named_values("--where", where or (), "m(S)=mean(abs(y - v) for v, y in S)"),
+        bounds=bounds,
+        recalibrate=recalibrate is not None,
     )
-    _finish(command.measure_file(file, options, out), as_json)
+    _finish(command.measure_file(file, options, out, recalibrate), as_json)
 
 
 def _refuse_extra_words(context: typer.Context, *taken: str) -> None:

@@ -1,7 +1,8 @@
-"""Binary classifiers that descend the cross-entropy in function space, as scikit-learn estimators."""
+"""Binary classifiers that descend the cross-entropy, and a recalibrator, as scikit-learn estimators."""
 
 from ._boosting import L1BoostingClassifier
 from ._kernel_boosting import KernelBoostingClassifier
 from ._network import TwoLayerNetworkClassifier
+from ._recalibrator import SmoothRecalibrator
 
-__all__ = ["KernelBoostingClassifier", "L1BoostingClassifier", "TwoLayerNetworkClassifier"]
+__all__ = ["KernelBoostingClassifier", "L1BoostingClassifier", "SmoothRecalibrator", "TwoLayerNetworkClassifier"]

@@ -1,1 +1,1 @@
-"""The calibration of a user's own predictions: from a file to a table, to a sample, to its measurement."""
+"""The calibration of a user's own predictions: from a file or arrays to samples, to their analysis, to a report."""

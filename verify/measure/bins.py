@@ -7,7 +7,7 @@ import numpy as np
 from ..metrics._binning import bin_indices
 from ..metrics._compiling import Indices, Vector
 from .options import Options
-from .reader.predictions import Predictions
+from .samples import Predictions
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,15 @@ import numpy as np
 
 from .. import metrics
 from ..language.statement import located
+from ..metrics._partitions import lower_dce_and_bounds
+from ..metrics._rows import read_rows
 from .bins import Bin, make_bins
 from .bounds import Bound, Range, bounds_on
+from .direction import Direction, direction
 from .options import Options
 from .own_metrics import OwnMetric
-from .reader.predictions import Predictions
+from .recalibration import FOLDS, Recalibration, recalibrate
+from .samples import Predictions
 from .uncertainty import CONFIDENCE, DRAWS, Uncertainty, uncertainty
 
 _METRICS = ("smce", "dual_smce", "pgap", "dual_pgap", "binned_ece", "ece", "mmce", "int_ce", "lower_dce", "dce")
@@ -31,8 +35,16 @@ class Measurement:
     uncertainty: Uncertainty
     bins: list[Bin]
     bounds: list[Bound]
+    direction: Direction
+    recalibration: Recalibration | None
+
+    @property
+    def own_names(self) -> list[str]:
+        return [name for name in self.metrics if name not in (*_METRICS, *_LOSSES)]
 
     def to_json(self) -> dict[str, Any]:
+        losses = {name: loss if math.isfinite(loss) else None for name, loss in self.sample.model_losses.items()}
+        mended = self.recalibration
         return {
             "column": self.sample.name,
             "n": len(self.sample.y_prob),
@@ -47,26 +59,33 @@ class Measurement:
             "draws": DRAWS,
             "bins": list(map(asdict, self.bins)),
             "bounds": list(map(asdict, self.bounds)),
+            **asdict(self.direction),
+            "model_losses": losses or None,
+            "recalibration": mended and {"folds": FOLDS, "before": mended.before, "after": mended.after},
         }
 
 
 def measure(sample: Predictions, options: Options, own: Mapping[str, OwnMetric]) -> Measurement:
     own_values = {name: _own_value(name, metric, sample) for name, metric in own.items()}
-    dce_bounds = metrics.dce_bounds(*sample.arrays)
+    lower_dce, dce_bounds = lower_dce_and_bounds(read_rows(*sample.arrays))
     omitted = _omitted(sample, dce_bounds)
-    values = {"dce": dce_bounds[0], "binned_ece": metrics.binned_ece(*sample.arrays, bins=options.bins)}
+    values = {"lower_dce": lower_dce, "dce": dce_bounds[0]}
+    values["binned_ece"] = metrics.binned_ece(*sample.arrays, bins=options.bins)
     for name in (*_METRICS, *_LOSSES):
         if name not in values and name not in omitted:
             values[name] = getattr(metrics, name)(*sample.arrays)
     omitted |= {name: _NO_VALUE for name, value in own_values.items() if not math.isfinite(value)}
+    found = uncertainty(values["smce"], *sample.arrays, are_counts=options.counts)
     return Measurement(
         sample,
         {name: None if name in omitted else float((values | own_values)[name]) for name in (*_METRICS, *_LOSSES, *own)},
         omitted,
         dce_bounds,
-        uncertainty(values["smce"], *sample.arrays, are_counts=options.counts),
+        found,
         make_bins(sample, options),
         bounds_on({name: (value, value) for name, value in values.items()} | {"dce": dce_bounds}),
+        direction(sample, options.counts, found.is_evidence),
+        recalibrate(sample, options.counts) if options.recalibrate else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""A column's figure: its reliability diagram, and its witness function."""
+"""A column's figure: its reliability diagram, and the correction that pGap finds."""
 
 import warnings
 
@@ -11,20 +11,23 @@ from .. import metrics
 from ..documents.png import to_png
 from .measurement import Measurement
 from .uncertainty import CONFIDENCE
+from .wording import number
 
 _POINTS = 1001
 _TITLE_LENGTH = 70
+_LEAST_REACH = 0.1  # of the axis, so that a small correction looks small
 
 
 def figure(result: Measurement) -> bytes:
     drawing = Figure(figsize=(9, 5), layout="constrained")
-    axes = drawing.subplot_mosaic([["bins", "witness"], ["shares", "witness"]], height_ratios=[4, 1])
+    axes = drawing.subplot_mosaic([["bins", "correction"], ["shares", "correction"]], height_ratios=[4, 1])
     _draw_bins(axes["bins"], axes["shares"], result)
-    _draw_witness(axes["witness"], result)
+    _draw_correction(axes["correction"], result)
     for each in axes.values():
         each.set_xlim(-0.02, 1.02)
-    for name in ("shares", "witness"):
+    for name in ("shares", "correction"):
         axes[name].set_xlabel("top-label confidence" if result.sample.classes else "prediction")
+    drawing.legend(loc="outside lower center", ncols=5, frameon=False, columnspacing=1.2, handletextpad=0.5)
     title = "".join(c if c.isprintable() else " " for c in result.sample.name)
     title = title if len(title) <= _TITLE_LENGTH else title[:_TITLE_LENGTH] + "..."
     drawing.suptitle(title, parse_math=False, usetex=False)
@@ -41,22 +44,25 @@ def _draw_bins(diagram: Axes, shares: Axes, result: Measurement) -> None:
     fewest, most = binom.interval(CONFIDENCE, trials, predicted.clip(0, 1))
     label = f"{CONFIDENCE:.0%} range if calibrated"
     diagram.vlines(predicted, fewest / trials, most / trials, color="grey", alpha=0.35, linewidth=4, label=label)
-    diagram.plot(predicted, observed, marker="o", markersize=5, label="a bin")
-    diagram.set(title="Reliability diagram", ylabel="mean label", ylim=(-0.02, 1.02))
-    diagram.tick_params(labelbottom=False)
-    diagram.legend(framealpha=0.9, edgecolor="none")
     lows, highs, heights = np.array([(bin.low, bin.high, bin.share) for bin in filled]).T
+    diagram.plot(predicted, observed, linewidth=0.8, alpha=0.5)
+    diagram.scatter(predicted, observed, 10 + 110 * heights / heights.max(), zorder=3, clip_on=False, label="a bin")
+    diagram.set(
+        title="Reliability diagram", ylabel="accuracy" if result.sample.classes else "mean label", ylim=(-0.02, 1.02)
+    )
+    diagram.tick_params(labelbottom=False)
     shares.bar(lows, heights, highs - lows, align="edge", alpha=0.5, edgecolor="black", linewidth=0.5)
     shares.set_ylabel("share")
 
 
-def _draw_witness(axes: Axes, result: Measurement) -> None:
-    h = metrics.witness(*result.sample.arrays)
+def _draw_correction(axes: Axes, result: Measurement) -> None:
+    h = metrics.witness(*result.sample.arrays, metric="pgap")
     v = np.unique(np.linspace(h.predictions[0], h.predictions[-1], _POINTS))
     values = np.asarray(h(v))
     axes.axhline(0, color="grey", linewidth=1)
-    axes.plot(v, values, color="black", marker="o" if len(v) == 1 else "")
-    for side, label in ((np.maximum, "h > 0: pushes predictions up"), (np.minimum, "h < 0: pushes them down")):
+    axes.plot(v, values, color="black", marker="o" if np.ptp(v) < 0.01 else "", markevery=_POINTS)
+    for side, label in ((np.maximum, "too low: raise"), (np.minimum, "too high: lower")):
         axes.fill_between(v, side(values, 0), alpha=0.25, linewidth=0, label=label)
-    axes.set(title=f"Witness function (smCE {h.value:.3g})", ylabel="h", ylim=(-1.05, 1.05))
-    axes.legend(frameon=False)
+    reach = max(1.1 * np.abs(values).max(), _LEAST_REACH)
+    title = f"Best smooth correction (pGap {number(h.value)})"
+    axes.set(title=title, ylabel="amount to add", ylim=(-reach, reach))

@@ -34,10 +34,25 @@ def dce(rows: Rows) -> float:
     )
 
 
-def bounds(rows: Rows) -> tuple[float, float]:
-    """From lower_dce up to the cost of a partition that follows its best transport."""
+def lower_dce_and_bounds(rows: Rows) -> tuple[float, tuple[float, float]]:
+    """lower_dce, and the bounds on dce, from one linear program."""
     groups = group(rows)
-    relaxed, u, shares = _transport.on_grid(groups)
+    try:
+        value = dce(rows)
+    except TooLarge:
+        transport = _transport.on_grid(groups)
+        lower = _transport.few_groups(groups) if len(groups.v) <= _transport.FEW_GROUPS else transport[0]
+        return lower, _bounds(rows, groups, *transport)
+    return _transport.lower_dce(groups), (value, value)
+
+
+def bounds(rows: Rows) -> tuple[float, float]:
+    groups = group(rows)
+    return _bounds(rows, groups, *_transport.on_grid(groups))
+
+
+def _bounds(rows: Rows, groups: Groups, relaxed: float, u: Vector, shares: Vector) -> tuple[float, float]:
+    """From lower_dce up to the cost of a partition that follows its best transport."""
     countable = rows.weights is None or not math.isnan(count_inputs(rows.weights.copy()))
     moves = np.flatnonzero(np.diff(np.floor(np.cumsum(shares) * _CUTS), prepend=0))
     cuts = []

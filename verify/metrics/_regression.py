@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..language.errors import TooLarge
 from ._compiling import Vector, inner_kernel, kernel
 
 PIECE = np.dtype(
@@ -22,17 +23,21 @@ PIECE = np.dtype(
         ("rise", np.float64),
         ("owed_inside", np.float64),  # curvature not yet given to its halves
         ("owed_below", np.float64),  # and not yet passed down its stack
-        ("halves", np.int64, 2),  # of a joint, left and right
-        ("below", np.int64),
+        ("halves", np.int32, 2),  # of a joint, left and right
+        ("below", np.int32),
     ]
 )
-PIECES_A_TERM = 8  # a term makes at most 4, and there are fewer joints than other pieces
+_MOST_NEW_PIECES = 4  # that a term makes, joints aside; it is 3 unless the minimum is at a bound
+PIECES_A_TERM = 6  # there are fewer joints than other pieces; one that finds no room is not made
+_MAX_TERMS = 2**31 // PIECES_A_TERM
 NONE = -1
 Pieces = NDArray[Any]
 
 
 def pieces_for(terms: int) -> Pieces:
     """Room to work in. NumPy asks for large pages and numba does not, which matters at a million terms."""
+    if terms > _MAX_TERMS:
+        raise TooLarge(f"there are {terms:,} distinct predictions, and the limit is {_MAX_TERMS:,}")
     return np.empty(PIECES_A_TERM * terms, PIECE)
 
 
@@ -72,7 +77,7 @@ def lipschitz_regression(curvatures: Vector, pulls: Vector, gaps: Vector, bound:
             _steepen(pieces[ahead], piece.owed_below)
             if crosses:
                 climb, moved = climb - rise, moved + length
-                if unpaired:
+                if unpaired and (spare != NONE or unused + _MOST_NEW_PIECES * (count - i) < len(pieces)):
                     joint, other = spare, pieces[behind]
                     if joint == NONE:
                         joint, unused = unused, unused + 1

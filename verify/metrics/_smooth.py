@@ -35,6 +35,19 @@ def smooth_error(groups: Groups, dual: bool, with_h: bool) -> tuple[float, Vecto
 
 
 @kernel
+def norms(positions: Vector, masses: Vector) -> Vector:
+    """The smCE of each row of `masses`, as the residuals at these positions."""
+    values, opposite = np.empty(len(masses)), np.empty(len(positions))
+    room = np.empty((ROOM_ROWS, len(positions) + 1))
+    for k in range(len(masses)):
+        for i in range(len(positions)):
+            opposite[i] = -masses[k, i]
+        # Ones of weight m and zeros of weight -m have the residual m, wherever they lie.
+        values[k] = least_cost(Groups(positions, masses[k], opposite, 1.0), 0.0, room)
+    return values
+
+
+@kernel
 def least_cost(groups: Groups, logit_scale: float, room: Vector) -> float:
     """Leaves the sums, the gaps and the best x in the first three rows of `room`."""
     count = len(groups.v)

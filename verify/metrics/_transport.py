@@ -8,7 +8,8 @@ from ._groups import Groups
 FEW_GROUPS = 16  # up to here the simplex method is used, and u is not confined to a grid
 GRID_ERROR = 6e-5  # half a step of the rounding, with room for the places and the solver
 _ROUNDING_STEPS = 10_000
-_PLACES = np.arange(1001) / 1000  # between predictions the cost is smooth in u, so these lose at most 5e-7
+_PLACES = np.arange(1001) / 1000
+_WIDEST_GAP = 0.003  # that gets none of those: between predictions the cost is smooth in u, so it loses at most 5e-6
 _LOOSEST_TOLERANCE = 1e-6
 _MAX_PIVOTS = 5_000
 
@@ -28,7 +29,9 @@ def on_grid(groups: Groups) -> tuple[float, Vector, Vector]:
 
     v = groups.v if len(groups.v) <= _ROUNDING_STEPS else np.rint(groups.v * _ROUNDING_STEPS) / _ROUNDING_STEPS
     v = v.round(8)  # closer places would only trouble the solver
-    u = np.union1d(v, _PLACES)
+    given = np.union1d(v, [0.0, 1.0])
+    gaps_at_places = np.diff(given)[np.searchsorted(given, _PLACES[1:]) - 1]
+    u = np.union1d(given, _PLACES[1:][gaps_at_places > _WIDEST_GAP])
     count, nearest = len(u), np.searchsorted(u, v)
     shares = np.concatenate([np.bincount(nearest, part / groups.total, count) for part in (groups.ones, groups.zeros)])
     steps = sparse.block_diag([sparse.eye(count - 1, count, 1) - sparse.eye(count - 1, count)] * 2)
@@ -39,7 +42,11 @@ def on_grid(groups: Groups) -> tuple[float, Vector, Vector]:
     # By default, "almost solved" allows an error that is larger than GRID_ERROR has room for.
     settings.reduced_tol_gap_abs = settings.reduced_tol_gap_rel = settings.reduced_tol_feas = _LOOSEST_TOLERANCE
     no_squares, cones = sparse.csc_matrix((2 * count, 2 * count)), [clarabel.NonnegativeConeT(len(limits))]
-    solution = clarabel.DefaultSolver(no_squares, -shares, constraints, limits, cones, settings).solve()
+    for is_refined in (False, True):  # refining the linear solves doubles the time, and is seldom needed
+        settings.iterative_refinement_enable = is_refined
+        solution = clarabel.DefaultSolver(no_squares, -shares, constraints, limits, cones, settings).solve()
+        if solution.status == clarabel.SolverStatus.Solved:
+            break
     if solution.status not in (clarabel.SolverStatus.Solved, clarabel.SolverStatus.AlmostSolved):
         raise ArithmeticError(f"the linear program for lower_dce ended with the status {solution.status}")
     return max(0.0, -solution.obj_val), u, np.array(solution.z[:count])

@@ -23,7 +23,7 @@ _SOLVERS: dict[str, Callable[[Groups], tuple[float, Vector]]] = {
 
 @dataclass(frozen=True, eq=False)
 class Witness:
-    """A best h. Call it on a prediction, or an array of them: it is positive where predictions should rise."""
+    """A best h. Call it on a prediction, or an array of them: a gap's h is its correction."""
 
     metric: str
     value: float
@@ -56,6 +56,9 @@ def witness(
     """The h that attains smce, dual_smce, pgap or dual_pgap on this sample."""
     if metric not in _SOLVERS:
         raise InputError(f"there is no witness function for {metric!r}; choose from {', '.join(_SOLVERS)}")
-    groups = group(read_rows(y_true, y_prob, sample_weight))
+    return witness_of(group(read_rows(y_true, y_prob, sample_weight)), metric)
+
+
+def witness_of(groups: Groups, metric: str) -> Witness:
     value, h = _SOLVERS[metric](groups)
     return Witness(metric, value, groups.v.copy(), h)

@@ -1,51 +1,82 @@
 """`verify measure`."""
 
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from ...documents.own_files import OwnFiles
-from ...documents.terminal import terminal_text
 from ...engine.progress import begin
 from ...language.errors import InputError
-from ...measure.measurement import measure
+from ...measure.analysis import Analysis, analyse
 from ...measure.options import Options
 from ...measure.own_metrics import own_metrics
-from ...measure.reader.predictions import Reading, read_predictions
-from ...measure.wording import bin_table, bound_table, metric_table, summary
+from ...measure.page import Page, report_text
+from ...measure.reader.isolated import read_in_isolation, table_with
+from ...measure.samples import Vector
 from .common import Answer, Exit, header
 
-_PAGE_IN_A_FOLDER = "calibration.md"
+_RECALIBRATED = "_recalibrated"
+_TABLE_SUFFIXES = ("", ".csv", ".txt")
 
 
-def measure_file(file: Path | None, options: Options, out: Path | None) -> Answer:
-    page = out and (out if out.suffix.lower() == ".md" and not out.is_dir() else out / _PAGE_IN_A_FOLDER)
-    folder = page and OwnFiles(page.parent)
-    own = own_metrics(options.where)
-    begin("reading the predictions")
-    source, reading = _read(file, options)
-    begin("measuring")
-    results = [measure(sample, options, own) for sample in reading.samples]
-    sections = [summary(reading, results, options), metric_table(results, options)]
-    sections += [table for result in results for table in (bin_table(result, options), bound_table(result))]
-    text = "\n\n".join(terminal_text(section, table_indent=2) for section in sections)
-    if page and folder:
-        from ...measure.page import page_files
-
-        contents = page_files(page.name, source, reading, results, options)
-        files = {PurePosixPath(name): content for name, content in contents.items()}
-        folder.require_own(files)
-        folder.replace(files)
-        text += f"\n\nThe report is {page}."
-    data = {"label": reading.label, "weight": reading.weight, "where": dict(options.where), "notes": reading.notes}
-    return Answer(Exit.AS_EXPECTED, text, {**header("measure"), **data, "results": [r.to_json() for r in results]})
-
-
-def _read(file: Path | None, options: Options) -> tuple[str, Reading]:
+def measure_file(file: Path | None, options: Options, out: Path | None, mended: Path | None = None) -> Answer:
     if file is None and sys.stdin.isatty():
         raise InputError("give a file of predictions, or pipe one in")
     path = None if file is None or str(file) == "-" else file
+    page = Page(out) if out else None
+    for target in filter(None, (page.path if page else None, mended)):
+        _refuse_the_input(target, path)
+    folder = _folder_for(mended) if mended else None
+    own = own_metrics(options.where)
+    begin("reading the predictions")
+    content = path.read_bytes() if path else sys.stdin.buffer.read()
     try:
-        reading = read_predictions(path.read_bytes() if path else sys.stdin.buffer.read(), options)
+        reading = read_in_isolation(content, options)
     except InputError as error:
         raise InputError(f"{path or 'standard input'}: {error}") from None
-    return path.name if path else "standard input", reading
+    content = content if mended else b""  # its memory is needed
+    begin("measuring")
+    analysis = analyse(reading, options, own)
+    text = report_text(analysis)
+    if page:
+        page.write(analysis, f"Calibration of {path.name if path else 'standard input'}")
+        text += f"\n\nThe report is {page.path}."
+    if mended and folder:
+        folder.replace({PurePosixPath(mended.name): table_with(content, options, _added_columns(analysis))})
+        text += f"\n\nThe table is in {mended}, with the recalibrated predictions as its last column"
+        text += "s." if len(analysis.results) > 1 else "."
+    return Answer(Exit.AS_EXPECTED, text, {**header("measure"), **analysis.to_json()})
+
+
+def _refuse_the_input(target: Path, path: Path | None) -> None:
+    with suppress(OSError):
+        if os.path.samestat(target.stat(), path.stat() if path else os.fstat(sys.stdin.fileno())):
+            raise InputError(f"{target} is the input, which is never overwritten: choose another name")
+
+
+def _folder_for(table: Path) -> OwnFiles:
+    """A file is replaced only if it is empty, or is such a table already."""
+    if table.suffix.lower() not in _TABLE_SUFFIXES or table.is_dir():
+        raise InputError(f"--recalibrate writes a CSV file, so give it a name such as mended.csv, not {table}")
+    if table.exists() and not (table.is_file() and _is_replaceable(table)):
+        raise InputError(f"{table} was not written by calverify: move it away, or choose another name")
+    return OwnFiles(table.parent)
+
+
+def _is_replaceable(table: Path) -> bool:
+    with table.open("rb") as file:
+        headings = file.readline(10_000_000)
+    return not headings or headings.rstrip(b'_"\r\n').endswith(_RECALIBRATED.encode())
+
+
+def _added_columns(analysis: Analysis) -> dict[str, Vector]:
+    added: dict[str, Vector] = {}
+    for result in analysis.results:
+        sample, name = result.sample, result.sample.name
+        if sample.model_losses:  # the table has no column for what was mended
+            name = "top_label_confidence"
+            added |= {"top_label_correct": sample.in_every_row(sample.y_true), name: sample.in_every_row(sample.y_prob)}
+        if result.recalibration:
+            added[name + _RECALIBRATED] = sample.in_every_row(result.recalibration.y_prob)
+    return added

@@ -1,6 +1,5 @@
 """Delimited text, cut into cells."""
 
-import codecs
 import csv
 import io
 import re
@@ -12,21 +11,17 @@ import polars as pl
 
 from ...language.errors import InputError
 from .cells import is_number
+from .grid import Grid
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier one, since a comma may be a decimal mark
 _SNIFFED_CHARACTERS, _SNIFFED_ROWS = 1_000_000, 200
-_JSON = r'[\s\[]*\{\s*"'
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
-def read_delimited(content: bytes) -> tuple[pl.DataFrame, pl.Series]:
-    """The cells, and the line on which each row starts."""
-    text = _decoded(content).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\n") + "\n"
+def read_delimited(text: str) -> Grid:
+    """A row's number is that of the line on which it starts."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not re.fullmatch("[^\x1a\n]\n", text[-2:]):  # a long text is not copied without need
+        text = text.rstrip("\x1a\n") + "\n"
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):
         text = text[declared.end() :]
     separator = declared[1] if declared and declared[1] in _SEPARATORS else _separator(text)
@@ -46,21 +41,7 @@ def read_delimited(content: bytes) -> tuple[pl.DataFrame, pl.Series]:
     if cells.height < text.count("\n"):
         breaks = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))).to_series()
         lines += breaks.cum_sum() - breaks
-    return cells, lines
-
-
-def _decoded(content: bytes) -> str:
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS.items() if content.startswith(mark)), None)
-    start = content[:200]
-    if not encoding and start.count(0) > len(start) / 4:
-        encoding = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    try:
-        text = content.decode(encoding or "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode(encoding or "cp1252", errors="replace")
-    if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:1000])) > 10 or re.match(_JSON, text):
-        raise InputError("it is not CSV, TSV, Parquet or a spreadsheet")
-    return text
+    return Grid(cells, lines)
 
 
 def _first_rows(text: str, separator: str) -> list[list[str]]:

@@ -2,110 +2,83 @@
 
 import gzip
 import io
-import os
+import re
+import zipfile
 import zlib
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import replace
+from pathlib import PurePosixPath
 
+import chardet
 import polars as pl
 
-from ...engine.worker import Worker, WorkFailed
 from ...language.errors import InputError
 from .cells import folded
 from .delimited import read_delimited
+from .grid import Grid
+from .records import read_arrays, read_json, read_parquet
+from .workbooks import read_workbook
 
-_GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_LEAST_SECONDS, _BYTES_A_SECOND = 60, 100_000  # for Parquet: far slower than any sound file is read
-
-
-@dataclass(frozen=True)
-class Grid:
-    cells: pl.DataFrame
-    rows: pl.Series  # the number that the user's editor shows beside each row
-    sheet: str | None = None
-    names: list[str] | None = None  # if the format keeps them apart from the cells
-
-    @property
-    def is_text(self) -> bool:
-        return self.sheet is None and self.names is None
+_GZIP, _ZIP, _PARQUET, _OLD_WORKBOOK, _ARRAY = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
+_WORKBOOK_PARTS = {"[content_types].xml", "xl/workbook.xml", "content.xml"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xlsx", ".json", ".jsonl", ".npz"}
+_JSON = re.compile(r'[\s\[]*\{\s*"')
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, NotImplementedError, RuntimeError, ValueError)
 
 
-def read_grids(content: bytes, sheet: str | None) -> list[Grid]:
+def read_grids(content: bytes, sheet: str | None, is_in_archive: bool = False) -> list[Grid]:
     if content.startswith(_GZIP):
         try:
             content = gzip.decompress(content)
-        except (OSError, EOFError, zlib.error) as error:
+        except _DAMAGE as error:
             raise InputError(f"it is a damaged gzip file ({error})") from None
-    if content.startswith(_WORKBOOKS):
-        return _sheets(content, sheet)
+    files = _files_in(content) if content.startswith(_ZIP) else []
+    if content.startswith(_OLD_WORKBOOK) or _WORKBOOK_PARTS & {name.lower() for name in files}:
+        return read_workbook(content, sheet)
+    are_arrays = bool(files) and all(name.endswith(".npy") for name in files)
+    if files and not are_arrays and not is_in_archive:
+        return _archived(content, files, sheet)
     if sheet is not None:
-        raise InputError("--sheet is for spreadsheets, and this is none")
+        raise InputError("--sheet is for spreadsheets and archives, and this is neither")
+    if content.startswith(_ARRAY):
+        raise InputError("it is one NumPy array. Save the predictions and the labels together, with numpy.savez")
     try:
-        return [_parquet(content) if content.startswith(_PARQUET) else Grid(*read_delimited(content))]
+        if are_arrays:
+            return read_arrays(content)
+        if content.startswith(_PARQUET):
+            return [read_parquet(content)]
+        text = _decoded(content)
+        return [read_json(text) if _JSON.match(text) else read_delimited(text)]
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError(f"it is damaged or cut short ({str(error).splitlines()[0]})") from None
 
 
-@cache
-def _parquet_reader() -> Worker:
-    """A damaged file can make Polars abort its process, so it gets one of its own."""
-    return Worker()
+def _decoded(content: bytes) -> str:
+    found = chardet.detect(content.removesuffix(b"\x1a"), include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
+    if not found["encoding"]:
+        raise InputError("it is not CSV, TSV, JSON, Parquet, .npz or a spreadsheet")
+    return content.decode(found["encoding"], errors="replace")
 
 
-def _read_parquet_silently(content: bytes) -> pl.DataFrame:
-    with open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)  # a panic prints its backtrace there
-    return pl.read_parquet(io.BytesIO(content))
-
-
-def _parquet(content: bytes) -> Grid:
-    seconds = _LEAST_SECONDS + len(content) // _BYTES_A_SECOND
+def _files_in(content: bytes) -> list[str]:
+    """Without folders, and the hidden files that macOS adds."""
     try:
-        frame = _parquet_reader().run(partial(_read_parquet_silently, content), seconds)
-    except WorkFailed as failure:
-        raise InputError(f"it is damaged or cut short, or too large for the Parquet reader. {failure}") from None
-    columns = [
-        pl.repeat(f"<{column.dtype}>", frame.height, eager=True)
-        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration)
-        else column.cast(pl.String)
-        for column in frame
-    ]
-    return Grid(_frame(columns), pl.int_range(1, frame.height + 1, eager=True), names=frame.columns)
+        names = zipfile.ZipFile(io.BytesIO(content)).namelist()
+    except _DAMAGE as error:
+        raise InputError(f"it is a damaged spreadsheet or archive ({error})") from None
+    return [name for name in names if not name.endswith("/") and not PurePosixPath(name).name.startswith(".")]
 
 
-def _sheets(content: bytes, wanted: str | None) -> list[Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
+def _archived(content: bytes, files: list[str], wanted: str | None) -> list[Grid]:
+    tables = [name for name in files if PurePosixPath(name).suffix.lower() in _TABLE_SUFFIXES] or files
+    chosen = [name for name in files if wanted and folded(wanted) in (folded(name), folded(PurePosixPath(name).name))]
+    name, *others = chosen or tables
+    if others:
+        listed = ", ".join(map(repr, (chosen or tables)[:20]))
+        raise InputError(f"the archive holds the files {listed}. Choose with --sheet")
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = [name for name in book.sheet_names if wanted is None or folded(name) == folded(wanted)]
-        if not names:
-            raise InputError(f"there is no sheet {wanted!r}; the sheets are {', '.join(map(repr, book.sheet_names))}")
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
-    except CalamineError as error:
-        raise InputError(f"it is damaged, locked, or not a spreadsheet ({error})") from None
-    return [
-        Grid(
-            _frame(
-                [
-                    pl.Series([_cell_text(cell) or None for cell in column], dtype=pl.String)
-                    for column in zip(*rows, strict=True)
-                ]
-            ),
-            pl.int_range(1, len(rows) + 1, eager=True),
-            sheet=name,
-        )
-        for name, rows in sheets.items()
-    ]
-
-
-def _cell_text(cell: object) -> str:
-    """The true number 1.234 becomes 1.2340, to tell it from the text 1.234, whose point may be a thousands mark."""
-    if not isinstance(cell, float):
-        return str(cell)
-    text = str(cell).removesuffix(".0")
-    return text + "0" if abs(cell) >= 1 and text[-4:-3] == "." else text
-
-
-def _frame(columns: list[pl.Series]) -> pl.DataFrame:
-    return pl.DataFrame({str(position): column for position, column in enumerate(columns)})
+        inner = zipfile.ZipFile(io.BytesIO(content)).read(name)
+    except _DAMAGE as error:
+        raise InputError(f"file {name!r} in the archive is damaged or locked ({error})") from None
+    grids = read_grids(inner, None if chosen else wanted, is_in_archive=True)
+    return [replace(grid, part=grid.part or name) for grid in grids]

@@ -1,15 +1,18 @@
 """The table within a grid: its header and its rows, without the titles, rules and totals around them."""
 
+import io
 import re
 import statistics
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
 
 from ...language.errors import InputError
+from ..samples import Vector
 from .cells import decimal_marks, folded, is_number, is_word
-from .formats import Grid
+from .column import Column
+from .grid import Grid, frame_of
 
 Row = Sequence[str | None]
 
@@ -21,30 +24,26 @@ _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|avg|
 _REMARK = re.compile(r"(sources?|notes?)\b ?:|\*")
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
-    name: str  # its position, if the header gives it no name
-    position: int
-    is_named: bool
-    cells: pl.Series
-    rows: pl.Series
-
-    def refuse(self, where: pl.Series, cause: str, advice: str = "") -> None:
-        """Raises at the first cell where this holds, if there is one."""
-        found = where.arg_true()
-        if len(found):
-            cell = self.cells[found[0]]
-            shown = repr(cell if len(cell) <= 40 else cell[:40] + "...")
-            others = f" ({len(found):,} such rows)" if len(found) > 1 else ""
-            place = f"row {self.rows[found[0]]}, column {self.name!r}"
-            raise InputError(f"{place}: {shown} {cause}{others}" + (f". {advice}" if advice else ""))
-
-
 @dataclass(frozen=True)
 class Table:
     columns: list[Column]
     decimal_mark: str | None  # None if the table does not settle it
     notes: list[str]
+    shows_percentages: bool
+
+    def as_csv(self, added: Mapping[str, Vector]) -> bytes:
+        """With further columns, under headings that are not yet taken. The numbers have the table's decimal mark."""
+        names = [column.name if column.is_named else "" for column in self.columns]
+        for name in added:
+            names.append(next(n for n in (name + "_" * more for more in range(len(names) + 1)) if n not in names))
+        columns = [
+            *(column.cells for column in self.columns),
+            *(pl.Series(v, nan_to_null=True) for v in added.values()),
+        ]
+        separator, content = ";" if self.decimal_mark == "," else ",", io.BytesIO()
+        frame_of([pl.Series([name]) for name in names]).write_csv(content, include_header=False, separator=separator)
+        frame_of(columns).write_csv(content, include_header=False, separator=separator, decimal_comma=separator == ";")
+        return content.getvalue()
 
 
 def find_table(grid: Grid, header_row: int | None, likely_names: Collection[str]) -> Table:
@@ -71,7 +70,8 @@ def find_table(grid: Grid, header_row: int | None, likely_names: Collection[str]
         for index, name, column in zip(used, header or [None] * cells.width, cells, strict=True)
         if name or column.count()
     ]
-    return Table(columns, _decimal_mark(grid, cells), notes)
+    columns = [part for column in columns for part in column.unpacked()]
+    return Table(columns, _decimal_mark(grid, cells), [*grid.notes, *notes], grid.shows_percentages)
 
 
 def _used_columns(grid: Grid) -> list[int]:
@@ -81,7 +81,7 @@ def _used_columns(grid: Grid) -> list[int]:
 
 
 def _decimal_mark(grid: Grid, cells: pl.DataFrame) -> str | None:
-    if grid.sheet:  # its true numbers say nothing of how those that were typed as text are meant
+    if grid.is_sheet:  # its true numbers say nothing of how those that were typed as text are meant
         return None
     marks = decimal_marks(cell for row in cells.head(_MARGIN).rows() for cell in row)
     marks |= set() if grid.is_text else {"."}
@@ -91,12 +91,18 @@ def _decimal_mark(grid: Grid, cells: pl.DataFrame) -> str | None:
 def _without_blanks(grid: Grid) -> tuple[pl.DataFrame, pl.Series]:
     if grid.cells.is_empty():
         raise InputError("it has no rows of data")
-    stripped = pl.all().str.strip_chars(_PADDING)
-    cells = grid.cells.select(pl.when(stripped != "").then(stripped).name.keep())
+    cells = pl.DataFrame([_stripped(column) for column in grid.cells])
     if grid.names:
         return cells, grid.rows
     is_filled = cells.select(pl.any_horizontal(~pl.all().str.contains(_RULE)).fill_null(False)).to_series()
-    return cells.filter(is_filled), grid.rows.filter(is_filled)
+    return (cells, grid.rows) if is_filled.all() else (cells.filter(is_filled), grid.rows.filter(is_filled))
+
+
+def _stripped(cells: pl.Series) -> pl.Series:
+    if not cells.str.contains(f"^[{_PADDING}]|[{_PADDING}]$|^$").any():  # a long column is not copied without need
+        return cells
+    stripped = cells.str.strip_chars(_PADDING)
+    return stripped.set((stripped == "").fill_null(False), None)
 
 
 def _filled(row: Row) -> list[str]:
@@ -167,7 +173,8 @@ def _without_asides(
     for kind, test in asides.items():
         is_aside = cells.select(test.fill_null(False)).to_series()
         notes += _skipped(kind, rows.filter(is_aside))
-        cells, rows = cells.filter(~is_aside), rows.filter(~is_aside)
+        if is_aside.any():
+            cells, rows = cells.filter(~is_aside), rows.filter(~is_aside)
     end, numeric = cells.height, _numeric_columns(cells.head(_MARGIN).rows())
     width = sum(column.count() > 0 for column in cells)
     while end > max(1, cells.height - _MARGIN) and _is_footer(cells.row(end - 1), numeric, width):

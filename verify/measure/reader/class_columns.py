@@ -1,0 +1,133 @@
+"""Columns that hold one model's score for each class, and which class each is of."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from ...language.errors import InputError
+from ..options import Options
+from ..samples import Vector
+from . import columns as find
+from . import headings
+from .column import Column
+from .labels import BINARY, Labels, classes_by_name, classes_by_order, is_binary
+
+_PROBED_ROWS = 40
+_UNSEEN = 3  # a class that the model expects in more rows than this would hardly be absent from the labels
+
+
+def class_groups(columns: Sequence[Column], labels: Labels, options: Options) -> list[list[Column]]:
+    """Those that are named after the classes, or else runs of neighbours that sum to 1."""
+    plausible = [column for column in columns if find.holds_predictions(column, options)]
+    families = [family for family in _families(columns, plausible, labels) if _is_one_model(family, labels, options)]
+    return families or ([] if options.has_logits else _runs(plausible, options))
+
+
+def _families(columns: Sequence[Column], plausible: Sequence[Column], labels: Labels) -> list[list[Column]]:
+    """Columns whose headings differ only in the class that they name."""
+    commonest = labels.names[0]
+    spellings = [name for name in BINARY if BINARY[name] == BINARY[commonest]] if is_binary(labels.names) else []
+    numeric = [column for column in columns if column.is_named and find.holds_numbers(column)]
+    mentions = (headings.around(column, name) for column in numeric for name in (commonest, *spellings))
+    families = []
+    for before, after in dict.fromkeys(filter(None, mentions)):
+        middles = {column: _between(headings.words(column.name), before, after) for column in numeric}
+        spelled = {headings.words(name) for name in labels.names}
+        exact = [column for column in numeric if middles[column] in spelled]
+        is_numbered = all(name.isdigit() for name in labels.names) and headings.words(commonest) in middles.values()
+        # The labels may lack a class that has a column.
+        wider = [
+            column
+            for column, middle in middles.items()
+            if column in exact
+            or ("".join(middle).isdigit() if is_numbered else middle and (before or after or column in plausible))
+        ]
+        family = exact if len(exact) > 1 and find.sum_to_one(exact, Options()) else wider
+        if len(family) > 1 and set(family) & set(plausible) and classes_by_name(family, labels.names):
+            families.append(family)
+    return families
+
+
+def _between(words: tuple[str, ...], before: tuple[str, ...], after: tuple[str, ...]) -> tuple[str, ...]:
+    end = len(words) - len(after)
+    return words[len(before) : end] if words[: len(before)] == before and words[end:] == after else ()
+
+
+def _is_one_model(family: Sequence[Column], labels: Labels, options: Options) -> bool:
+    """With the labels 0 and 1, the columns pred_0 and pred_1 may as well be those of two models."""
+    if len(labels.names) > 2 or options.softmax or find.sum_to_one(family, options):
+        return True
+    are_numbered = all(name.isdigit() for name in classes_by_name(family, labels.names) or ())
+    says_so = all(headings.says_logits(column) or column.list_name for column in family)
+    return options.has_logits and (says_so or not are_numbered)
+
+
+def _runs(columns: Sequence[Column], options: Options) -> list[list[Column]]:
+    if len(columns) < 2:
+        return []
+    if find.sum_to_one(columns, options):
+        return [list(columns)]
+    probed = np.array([find.sampled_scores(column, options)[:_PROBED_ROWS] for column in columns])
+    runs, start = [], 0
+    while start < len(columns) - 1:
+        sums = np.cumsum(probed[start:], axis=0)
+        ends = np.flatnonzero(2 * (np.abs(sums - 1) < 0.1).sum(axis=1) >= np.isfinite(sums).sum(axis=1).clip(1))
+        fitting = (list(columns[start : start + end + 1]) for end in ends[::-1] if end)
+        run = next((run for run in fitting if find.sum_to_one(run, options)), [])
+        runs += [run] if run else []
+        start += len(run) or 1
+    return runs
+
+
+def class_order(group: Sequence[Column], labels: Labels, options: Options) -> list[str]:
+    by_name, by_order = classes_by_name(group, labels.names), classes_by_order(len(group), labels.names)
+    is_declared = options.top_label or options.softmax
+    if is_binary(labels.names) and not (by_name and _lacks_no_class(group, by_name, labels, options)):
+        names_a_column = any(headings.subject(column) == headings.subject(labels.column) != () for column in group)
+        if names_a_column or not is_declared or (len(group) > 2 and not headings.says_class(labels.column)):
+            raise _which_event(group, labels)
+    if order := by_name or by_order:
+        return order
+    raise InputError(
+        f"the labels in column {labels.column.name!r} ({', '.join(map(repr, labels.names[:20]))}) do not match the "
+        f"columns {find.listed(group)}. Name each column after its class"
+    )
+
+
+def _lacks_no_class(group: Sequence[Column], order: Sequence[str], labels: Labels, options: Options) -> bool:
+    if len(group) == 2:
+        return True
+    absent = [column for column, name in zip(group, order, strict=True) if name not in labels.names]
+    is_unlikely = options.has_logits or np.nansum([find.sampled_scores(c, options) for c in absent]) > _UNSEEN
+    return headings.says_class(labels.column) and not is_unlikely
+
+
+def _which_event(group: Sequence[Column], labels: Labels) -> InputError:
+    label, subject = labels.column, set(headings.subject(labels.column))
+    likely = [column for column in group if subject & set(headings.subject(column))] or group
+    readings = [(f"{label.name!r} is the outcome of {column.name!r}", column.flag("--prob")) for column in likely]
+    if len(group) > 2 and headings.says_class(label):
+        readings.insert(0, ("it numbers the columns from 0", "--top-label"))
+    problem = f"the predictions could be in {find.listed(group)}: each is of one class"
+    return find.ask(f"{problem}, and column {label.name!r} says only yes or no", readings)
+
+
+def doubt_the_order(group: Sequence[Column], order: Sequence[str], true_class: pl.Series, probs: Vector) -> None:
+    """Labels that number the columns may do so in another order, as 1 for home, 0 for a draw and 2 for away."""
+    from scipy.optimize import linear_sum_assignment
+
+    is_known = true_class.is_not_null().to_numpy() & np.isfinite(probs[:, 0] + probs.sum(axis=1))
+    positions, probs = true_class.to_numpy()[is_known].astype(np.intp), probs[is_known]
+    totals = np.zeros((len(group), len(group)))
+    np.add.at(totals, positions, probs)
+    best, rows = linear_sum_assignment(totals, maximize=True)[1], np.arange(len(probs))
+    gains = probs[rows, best[positions]] - probs[rows, positions]
+    if gains.sum() > 3 * np.sqrt((gains**2).sum()):
+        raise find.ask(
+            f"the labels {', '.join(order[:20])} do not seem to number the columns {find.listed(group)} in this order",
+            [
+                ("they go with the order that fits best", find.flags("--prob", [group[at] for at in best])),
+                ("this order is right", find.flags("--prob", group)),
+            ],
+        )

@@ -1,0 +1,190 @@
+"""The columns that the user names, and the one that holds the true labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...language.errors import InputError
+from ..options import Options
+from . import columns as find
+from . import headings
+from .cells import MISSING, numbers
+from .column import Column
+from .labels import Labels, by_frequency, classes_by_name, is_binary, one_hot_classes, read_classes
+from .table import Table
+
+
+@dataclass(frozen=True)
+class Roles:
+    labels: list[Column]  # several if they are one-hot
+    probs: list[Column]  # none if they are still to be found
+    predicted: list[Column]
+    weight: Column | None
+    spare: list[Column]
+
+    def may_have_predictions(self, options: Options) -> bool:
+        return bool(_scores(self, options) or find.called(self.spare, headings.PREDICTIONS))
+
+
+def assign_roles(table: Table, options: Options, notes: list[str]) -> Roles:
+    columns = table.columns
+    if len(columns) < 2:
+        raise InputError("it has only one column, and both the predictions and the labels are needed")
+
+    def given(flag: str, *names: str | None) -> list[Column]:
+        return list(dict.fromkeys(c for name in names if name is not None for c in find.named(columns, name, flag)))
+
+    probs, labels = given("--prob", *options.probs), given("--label", options.label, *options.one_hot)
+    predicted, weights = given("--predicted", *options.predicted), given("--weight", options.weight)
+    taken = [*probs, *labels, *predicted, *weights]
+    if twice := [column for column in taken if taken.count(column) > 1]:
+        raise InputError(f"column {twice[0].name!r} is given for two roles")
+    if len(weights) > 1:
+        raise InputError(f"--weight takes one column, not {find.listed(weights)}")
+    # Beside named columns, a first one with no name is the index that pandas and R write.
+    has_index = not columns[0].is_named and any(column.is_named for column in columns)
+    unused_weights = [] if weights else find.called(set(columns) - set(taken), headings.WEIGHTS)
+    notes += sorted(f"Column {c.name!r} is not used. If it holds weights, give --weight." for c in unused_weights)
+    spare = [column for column in columns[has_index:] if column not in taken and column not in unused_weights]
+    roles = Roles(labels, probs, predicted, weights[0] if weights else None, spare)
+    if not labels:
+        labels = _label_columns(roles, columns, options)
+        if labels[0].is_named:
+            find.named(columns, labels[0].name, "--label")  # refuses a repeated heading
+        roles = replace(roles, labels=labels, spare=[column for column in spare if column not in labels])
+    return _with_partners(roles, options, notes)
+
+
+def _label_columns(roles: Roles, columns: Sequence[Column], options: Options) -> list[Column]:
+    dropped = options.drop_labels
+    free = [c for c in roles.spare if not find.called([c], headings.PREDICTIONS) and not find.holds_fractions(c)]
+    decisions = [column for column in free if headings.says_decision(column)]
+    free = [column for column in free if column not in decisions]
+    binary = [column for column in free if find.holds_labels(column, dropped)]
+    named = find.called(free, headings.LABELS)
+    pairs = _partners(binary, _scores(roles, options))
+    if not named and len(pairs) > 1:
+        return _paired_labels(pairs, roles, options)
+    named += [c for c in free if headings.says_truth(c) and c not in named and not find.holds_predictions(c, Options())]
+    many = [c for c in named or free if _has_known_classes(c, [*decisions, *roles.predicted], roles, options)]
+    found = many or [column for column in named if column in binary] or named or binary
+    found = found or [column for column in free if _may_hold_classes(column, len(columns))]
+    if len(found) == 1:
+        return found
+    if not found and decisions:
+        raise InputError(
+            f"no column holds the true labels: {decisions[0].name!r} is named as the model's own decisions. "
+            f"Add the outcomes to the file, or name their column with --label. The columns are {find.listed(columns)}"
+        )
+    if not found and (graded := [c for c in find.called(roles.spare, headings.LABELS) if find.holds_fractions(c)]):
+        raise InputError(
+            f"column {graded[0].name!r} holds fractions, as probabilities do, and no column holds labels such as "
+            "0 and 1. Add the outcomes to the file"
+        )
+    raise find.undecided("labels", "--label", found, columns)
+
+
+def _scores(roles: Roles, options: Options) -> list[Column]:
+    return [*roles.probs, *(column for column in roles.spare if find.holds_predictions(column, options))]
+
+
+def _may_hold_classes(column: Column, most: int) -> bool:
+    """Many classes need a column each, so dates and names are not taken for them."""
+    is_few = column.sample.cells.n_unique() <= most
+    return is_few and not (find.is_counter(column) or find.holds_predictions(column, Options()))
+
+
+def _has_known_classes(column: Column, decisions: Sequence[Column], roles: Roles, options: Options) -> bool:
+    """Three or more, which the headings or a column of decisions name too. Numbers could agree by chance."""
+    names = set(find.sampled_classes(column, options.drop_labels))
+    if len(names) < 3 or numbers(column.sample.cells).count():
+        return False
+    if any(2 * len(names.intersection(find.sampled_classes(other))) > len(names) for other in decisions):
+        return True
+    scores = _scores(roles, options)
+    return len(names) <= len(scores) and all(any(headings.around(c, name) for c in scores) for name in names)
+
+
+def _partners(labels: Sequence[Column], scores: Sequence[Column]) -> dict[Column, Column]:
+    """For each column of labels, the only column of predictions whose heading has the same subject."""
+    by_subject: dict[tuple[str, ...], list[Column]] = {}
+    for column in scores:
+        if column not in labels:
+            by_subject.setdefault(headings.subject(column), []).append(column)
+    found = {label: by_subject.get(subject, []) for label in labels if (subject := headings.subject(label))}
+    pairs = {label: partners[0] for label, partners in found.items() if len(partners) == 1}
+    return pairs if len(set(pairs.values())) == len(pairs) else {}
+
+
+def _paired_labels(pairs: dict[Column, Column], roles: Roles, options: Options) -> list[Column]:
+    wanted = [label for label, partner in pairs.items() if partner in roles.probs]
+    if len(wanted) == len(roles.probs) == 1:
+        return wanted
+    are_flags = all(map(find.holds_numbers, pairs))
+    if (options.top_label or not are_flags or find.sum_to_one(list(pairs), Options())) and (
+        options.has_logits or find.sum_to_one(list(pairs.values()), options)
+    ):
+        return list(pairs)
+    raise find.ask(
+        f"the labels could be in {find.listed(list(pairs))}, each with predictions of its own",
+        [(f"you want {label.name!r}", f"{p.flag('--prob')} {label.flag('--label')}") for label, p in pairs.items()],
+    )
+
+
+def _with_partners(roles: Roles, options: Options, notes: list[str]) -> Roles:
+    """Where each event has its own labels and its own predictions, the one goes only with the other."""
+    label = roles.labels[0]
+    if not headings.subject(label):
+        return roles
+    others = [column for column in roles.spare if find.holds_labels(column, options.drop_labels)]
+    pairs = _partners([*roles.labels, *others], _scores(roles, options))
+    if len(pairs) < 2 or not pairs.keys() >= set(roles.labels):
+        return roles
+    if len(roles.labels) == 1 and options.top_label:
+        raise InputError(f"column {label.name!r} marks only one class. Give {find.flags('--label', list(pairs))}")
+    probs = roles.probs or [pairs[column] for column in roles.labels]
+    if len(roles.labels) == 1:
+        notes += [
+            f"Column {partner.name!r} seems to belong with the labels in {other.name!r}, not those in {label.name!r}."
+            for other, partner in pairs.items()
+            if other is not label and partner in probs
+        ]
+    return replace(roles, probs=probs, spare=[c for c in roles.spare if c not in probs and c not in pairs.values()])
+
+
+def read_labels(roles: Roles, options: Options, notes: list[str]) -> Labels:
+    column, is_given = roles.labels[0], options.label is not None or bool(options.one_hot)
+    if len(roles.labels) > 1:
+        classes = one_hot_classes(roles.labels, _one_hot_names(roles, options), options.drop_labels)
+        notes.append(f"The labels are one-hot, in {find.listed(roles.labels)}.")
+    else:
+        classes = read_classes(column, options.drop_labels, _named_in_headings(column, _scores(roles, options)))
+    labels = Labels(column, classes, is_given)
+    if not labels.names:
+        raise InputError(f"column {column.name!r}: no rows are left, since each label is missing or dropped")
+    fractions = column.sampled_numbers.is_between(0, 1, closed="none")
+    if fractions.any() and roles.probs and is_binary(find.sampled_classes(roles.probs[0])):
+        cause = f"is no label, while column {roles.probs[0].name!r} holds only labels"
+        is_fraction = numbers(column.cells).is_between(0, 1, closed="none") & classes.is_not_null()
+        column.refuse(is_fraction, cause, "Are --prob and --label swapped?")
+    return labels
+
+
+def _one_hot_names(roles: Roles, options: Options) -> list[str]:
+    """By their headings, or failing that by their order."""
+    names = [" ".join(headings.subject(column)) for column in roles.labels]
+    is_clear = all(names) and len(set(names)) == len(names)
+    if is_clear and classes_by_name(roles.probs or _scores(roles, options), names):
+        return names
+    return [str(position) for position in range(len(names))]
+
+
+def _named_in_headings(labels: Column, scores: Sequence[Column]) -> list[str] | None:
+    """If the classes have columns, those say whether a word such as `none` is a class too."""
+    spellings = {cell.lower() for cell in labels.sample.cells.drop_nulls().unique()} & set(MISSING)
+    if not spellings:
+        return None
+    names = by_frequency(read_classes(labels.sample, known=()))[: len(scores) + 1]
+    frames = {frame for column in scores for name in names if (frame := headings.around(column, name))}
+    known = [word for word in spellings if any(headings.around(column, word) in frames for column in scores)]
+    has_columns = len(names) > 1 and all(any(headings.around(column, name) for column in scores) for name in names)
+    return known if known or (has_columns and find.sum_to_one(scores, Options())) else None
