@@ -107,9 +107,9 @@ def write() -> Lesson:
         r"A second suspect says that $e^x \le 1 + x + x^2$ for all $x$. By how much does it fail at $x = 2$?",
         "exp(2) - (1 + 2 + 2**2) == exp(2) - 7",
     )
-    lesson.exercise(
+    lesson.question(
         r"""A third says that $(s + t)^2 \le s^2 + t^2$, which fails at $s = t = 1$. Its repair doubles the right side.
-        Show that the repair holds, by writing its right side less its left as a square.""",
-        "2*(s**2 + t**2) - (s + t)**2 == (s - t)**2",
+        Why does the repair hold, and why will no smaller factor do?""",
+        "Its right side less its left is the square $(s - t)^2$. That is 0 at $s = t = 1$, so the factor 2 is sharp.",
     )
     return lesson

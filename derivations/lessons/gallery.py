@@ -44,14 +44,16 @@ def margin_losses(lesson: Lesson) -> None:
     lesson.say(r"""Each but the perceptron's is scaled to be 1 at the margin 0, so that they can be compared. The
     class $+1$ has the probability $\eta \gt 1/2$. A wrong score has the regret $2\eta - 1$, and $\psi(\varepsilon)$ is
     the least excess risk at a regret of $\varepsilon$ or more. The last column bounds how much more often a classifier
-    errs than the best one, given its excess risk.""")
-    rows = [["loss", r"$\phi(u)$", "calibrated", "a best score", r"$\psi(\varepsilon)$", "regret at most"]]
+    errs than the best one, given its excess risk: see Zhang (2004), and Bartlett, Jordan and McAuliffe (2006).""")
+    shapes = [["loss", r"$\phi(u)$", "calibrated", "a minimiser"]]
+    bounds = [["loss", r"$\psi(\varepsilon)$", "regret at most"]]
     for name, loss in losses.items():
         found = loss.to_json()
         best = "not attained" if loss.attained is False else cell(found["minimiser"])
-        formulas = [best, cell(found["psi"]), cell(found["bound"])]
-        rows.append([name, cell(loss.loss), verdict(loss.calibrated, loss.witness), *formulas])
-    lesson.table(rows)
+        shapes.append([name, cell(loss.loss), verdict(loss.calibrated, loss.witness), best])
+        bounds.append([name, cell(found["psi"]), cell(found["bound"])])
+    lesson.table(shapes)
+    lesson.table(bounds)
 
     figure, (left, right) = panels(("margin u", "loss φ(u)"), ("regret ε", "calibration function ψ(ε)"))
     margins, regrets = np.linspace(-2, 2.5, 451), np.linspace(0, 0.9999, 300)
@@ -64,7 +66,7 @@ def margin_losses(lesson: Lesson) -> None:
     lesson.figure(
         figure,
         """Different losses can share a calibration function: the hinge, the sigmoid and the ramp do, and so do the
-        squared loss and Savage's. A loss whose best score follows the class probability has one that starts flat.""",
+        squared loss and Savage's. A loss whose minimiser follows the class probability has one that starts flat.""",
     )
 
 
@@ -72,7 +74,7 @@ def scoring_rules(lesson: Lesson) -> None:
     rules = {name: scoring_rule(formula, timeout=600) for name, formula in SCORING_RULES.items()}
     lesson.section("Scoring rules")
     lesson.say(r"""A rule is proper if no prediction $p$ has a smaller expected loss than the true probability $\eta$.
-    A proper one comes from Savage's convex function $\phi$, whose conjugate is $\lambda$-smooth.""")
+    A proper one comes from the convex function $\phi$ of Savage (1971), whose conjugate is $\lambda$-smooth.""")
     rows = [["rule", r"$\ell(p, y)$", "proper", r"$\phi(p)$", "dual score", r"$\lambda$"]]
     for name, rule in rules.items():
         found = rule.to_json() | {"lambda": rule.definitions.get("lambda")}
@@ -85,7 +87,8 @@ def scoring_rules(lesson: Lesson) -> None:
                 *formulas,
             ]
         )
-    lesson.table(rows)
+    lesson.table([row[:3] for row in rows])
+    lesson.table([[row[0], *row[3:]] for row in rows])
 
     figure, (axes,) = panels(("prediction p", "expected loss, less that of the truth"))
     predictions = np.linspace(0.3, 0.99, 300)

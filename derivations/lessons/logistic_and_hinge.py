@@ -119,4 +119,12 @@ def write() -> Lesson:
         why="A confident score pays more whenever the rarer label comes up.",
     )
     lesson.exercise(r"Calculate $\psi_l(0.6)$.", "psi_l(0.6) == (0.4*log(0.4) + 1.6*log(1.6))/2")
+    lesson.question(
+        r"Why can $\eta$ be read off the best logistic score, but not off the best hinge score?",
+        r"The first is the log-odds, which rises strictly with $\eta$. The second is 1 for every $\eta \gt 1/2$.",
+    )
+
+    lesson.section("Further reading")
+    lesson.say("""Both calibration functions are worked out by Zhang (Annals of Statistics 32, 2004). The general theory
+    is that of Bartlett, Jordan and McAuliffe (Journal of the American Statistical Association 101, 2006).""")
     return lesson

@@ -48,7 +48,7 @@ def write() -> Lesson:
         VALUES,
         STEPS,
     )
-    lesson.say("""Any such three values belong to a witness: join them by straight lines, and keep it level outside.
+    lesson.say("""Any such three values belong to a witness: join them by straight lines, and keep it constant outside.
     So smCE is the maximum of a linear function under linear limits, which is a linear program.""")
 
     lesson.section("A good guess")

@@ -11,9 +11,10 @@ from jupyter_core.utils import run_sync
 from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 from nbclient import NotebookClient
-from verify.derivations.lessons import LESSONS
+from verify.derivations.lessons import LESSONS, gallery
 
 import verify
+from verify.losses.answers import Key
 
 pytestmark = pytest.mark.slow
 
@@ -49,7 +50,8 @@ def small():
     lesson.section("A *start*")
     lesson.step("A square is not always larger:", "f(x) >= x", {"x": "[1/2, 1/2]"}, expect="refuted")
     lesson.section("Exercises")
-    lesson.exercise("Find $f(0.3)$.", "f(0.3) == 0.09")
+    lesson.exercise("Find $f(0.3)$.", "f(0.3) == 0.09", slips={"2*0.3": "That is twice x."})
+    lesson.question("Why not negative?", "Signs cancel.")
     return lesson
 
 
@@ -72,26 +74,72 @@ def test_a_notebook_checks_a_students_answer_and_keeps_its_own_folded(execute, s
     assert folded.startswith("<details>")
     [blank] = [cell.source for cell in notebook.cells if cell.source.startswith("answer = ''")]
     notebook.cells += [nbformat.v4.new_code_cell(blank.replace("''", repr(given), 1)) for given in ("9/100", "0.9")]
-    right, wrong = (cell.outputs[0].data["text/latex"] for cell in execute(notebook).cells[-2:])
-    assert "proved" in right
-    assert "refuted" in wrong
+    right, wrong = (cell.outputs[0].data for cell in execute(notebook).cells[-2:])
+    assert set(right.values()) == {"Right."}
+    assert set(wrong.values()) == {"Not right."}
 
 
-def test_a_page_gives_the_command_that_checks_an_answer(small, tmp_path):
+def test_a_page_gives_a_command_that_checks_an_answer_and_does_not_show_it(small, tmp_path, cli):
     small.save(tmp_path / "small.md")
     [command] = re.findall(r"```sh\n(.*)\n```", (tmp_path / "small.md").read_text(encoding="utf-8"))
-    assert shlex.split(command) == [
-        "verify",
-        "prove",
-        "f(0.3) == (YOUR ANSWER)",
-        "--where",
-        "f(x)=x**2",
-        "--where",
-        "e=E",
-    ]
+    assert not any(shown in command for shown in ("0.09", "x**2"))
+    done = cli(*shlex.split(command.replace("YOUR ANSWER", "0.6"))[1:])
+    assert (done.returncode, done.stdout) == (1, "Not right. That is twice x.\n")
     assert [small.check_answer(1, answer).verdict for answer in ("(3/10)**2", 0.9)] == ["proved", "refuted"]
-    with pytest.raises(verify.InputError, match="no exercise 2"):
-        small.check_answer(2, 0)
+    for number, cause in (2, "answered in words"), (3, "no exercise 3"):
+        with pytest.raises(verify.InputError, match=cause):
+            small.check_answer(number, 0)
+
+
+@pytest.mark.parametrize("code", ["", "eJw", "not a code", Key("1").sealed()[:-3]])
+def test_a_damaged_code_is_refused(code):
+    with pytest.raises(verify.InputError, match="copy the whole"):
+        verify.Lesson.check(code, 1)
+
+
+@pytest.mark.parametrize("suffix", ["md", "ipynb", "tex", "html"])
+def test_a_sheet_has_the_questions_and_its_key_the_answers(small, tmp_path, suffix):
+    small.save(tmp_path / f"sheet.{suffix}", sheet=True)
+    sheet, key = ((tmp_path / f"{name}.{suffix}").read_text(encoding="utf-8") for name in ("sheet", "sheet-key"))
+    assert [("Why not negative" in page, "0.09" in page, "Signs cancel" in page) for page in (sheet, key)] == [
+        (True, False, False),
+        (True, True, True),
+    ]
+
+
+def test_a_lesson_compiles(hinge, tmp_path, pdflatex):
+    hinge.lesson().save(tmp_path / "my 100% lesson.tex")
+    (tmp_path / "my 100% lesson.tex").rename(tmp_path / "lesson.tex")
+    assert "Output written" in pdflatex(tmp_path / "lesson.tex")
+
+
+def without_codes(page):
+    """What a code holds, since its compression may differ from one machine to another."""
+    return re.sub(r"(?<=--exercise )\S+", lambda code: repr(Key.unsealed(code[0])), page.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("name", "write"), [*((name, w) for name, (_, w) in LESSONS.items()), ("gallery", gallery.write)]
+)
+def test_a_bundled_lesson_is_up_to_date(name, write, tmp_path):
+    write().save(tmp_path / f"{name}.md")
+    assert without_codes(tmp_path / f"{name}.md") == without_codes(BUNDLED / f"{name}.md"), "run make reports"
+
+
+def test_the_minimiser_is_derived_line_by_line():
+    page = verify.margin_loss("exp(-u)").lesson()._repr_markdown_().replace(r"\,", "").replace(" ", "")
+    lines = (r"\etae^{-u}=\left(1-\eta\right)e^{u}", r"\frac{\eta}{1-\eta}=e^{2u}", "takelogarithms", "Substitute")
+    assert sorted(lines, key=page.index) == list(lines)
+    assert r"R(f)-R^\ast\le\sqrt{2\left(R_\phi(f)-R_\phi^\ast\right)}" in page
+
+
+def test_pitfalls_and_questions_fit_the_loss(hinge):
+    page = hinge.lesson()._repr_markdown_()
+    assert ("Only differentiating" in page, "not be estimated" in page, "Losing the scale" in page) == (
+        True,
+        True,
+        False,
+    )
 
 
 def test_words_stay_text_and_a_false_line_shows_its_counterexample(small):

@@ -23,4 +23,5 @@ def test_an_example_runs(example, tmp_path, monkeypatch):
 
 def test_the_commands_output():
     [(formula, shown)] = re.findall(r"\$ verify loss --margin '(.*?)'\n(.*?)\n```", PAGE, re.DOTALL)
-    assert str(verify.margin_loss(formula)) == shown
+    loss = verify.margin_loss(formula)
+    assert shown.startswith(f"{loss}\n\nThe checker accepted {len(loss.certificates)} statements")

@@ -173,9 +173,11 @@ def loss(
     var: Annotated[list[str] | None, typer.Option(metavar="'a=(0, oo)'", help="A parameter's domain.")] = None,
     scores: Annotated[str | None, typer.Option(metavar="'[-B, B]'", help="The scores that are allowed.")] = None,
     cost: Annotated[str | None, typer.Option(metavar="C", help="The threshold, in place of 1/2.")] = None,
-    lesson: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a lesson, as .md or .ipynb.")] = None,
+    lesson: Annotated[Path | None, typer.Option(metavar="FILE", help="As .md, .ipynb, .tex or .html.")] = None,
+    sheet: Annotated[bool, typer.Option("--sheet", help="Write the lesson's questions and key apart.")] = False,
     seed: Annotated[int, typer.Option(metavar="N", help="Varies the lesson's numbers.")] = 0,
     answer: Annotated[str | None, typer.Option(metavar="'psi(0.6)=2/5'", help="Check an answer.")] = None,
+    exercise: Annotated[str | None, typer.Option(metavar="CODE", help="From a lesson; --answer answers it.")] = None,
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the certificates.")] = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For the whole derivation.")] = 60,
     as_json: AsJson = False,
@@ -185,8 +187,16 @@ def loss(
 
     if answer is not None and (lesson or save):
         raise InputError("--answer only checks an answer, and does not go with --lesson or --save")
+    if sheet and not lesson:
+        raise InputError("--sheet goes with --lesson, as in --lesson questions.tex --sheet")
+    if exercise is not None:
+        if answer is None or margin or score:
+            raise InputError("--exercise goes with --answer alone, as in the command that the lesson gives")
+        _finish(command.check_exercise(exercise, answer), as_json)
     read = command.read(margin, score, var or [], scores, cost, timeout)
-    _finish(command.derive(read, save, lesson, seed) if answer is None else command.check_answer(read, answer), as_json)
+    if answer is not None:
+        _finish(command.check_answer(read, answer), as_json)
+    _finish(command.derive(read, save, lesson, seed, sheet), as_json)
 
 
 @app.command()

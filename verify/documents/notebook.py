@@ -24,9 +24,10 @@ def _in_dollars(formula: Formula) -> str:
     latex, depth = one_line(github.accepted(formula.math.latex)), 0
     for mark in re.findall(r"\\.|[{}]", latex):
         depth = max(0, depth + (mark == "{") - (mark == "}"))
+    latex = without_bars(latex) if formula.is_in_table else latex
     if depth:
         return f"`{latex}`"
-    return f"$${latex}$$" if formula.is_display else f"${without_bars(latex) if formula.is_in_table else latex}$"
+    return f"$${latex}$$" if formula.is_display else f"${latex}$"
 
 
 def notebook_json(blocks: Iterable[Block]) -> str:

@@ -21,6 +21,7 @@ from .family import Family, read_family
 from .formulas import filled, mirrored, read_constant, within
 from .proposals.candidates import unbounded_end
 from .proposals.curves import most_general
+from .slips import MARGIN_SLIPS
 from .theory.cost import Cost, read_cost
 from .theory.enclosures import Enclosure
 from .theory.loss import NO_CLOSED_FORM, Loss, Row, as_sympy, as_text
@@ -58,6 +59,8 @@ class MarginLoss(Loss):
 
     Those in `eta`, the probability of the class +1, are for `eta` from the threshold to 1.
     """
+
+    _slips = MARGIN_SLIPS
 
     def __init__(self, family: Family, cost: Cost, timeout: float) -> None:
         super().__init__(family, Prover(definitions(family), family.parameters, timeout))

@@ -13,6 +13,7 @@ from ..notation.sympy_bridge import Expr
 from ..notation.text import point_text
 from .family import Family, read_family
 from .formulas import estimate, filled, joined
+from .slips import SCORING_SLIPS
 from .theory.loss import NO_CLOSED_FORM, Loss, Row, as_sympy, as_text
 from .theory.propriety import DUAL, LABELS, PAIRS, PREDICTIONS, SAVAGE, Answer, Propriety, definitions
 from .theory.prover import Argument, Prover
@@ -33,6 +34,8 @@ def scoring_rule(loss: str, vars: Mapping[str, str] | None = None, *, timeout: f
 
 class ScoringRule(Loss):
     """Formulas are SymPy expressions, or None if the rule is not proper or no closed form was confirmed."""
+
+    _slips = SCORING_SLIPS
 
     def __init__(self, family: Family, timeout: float) -> None:
         super().__init__(family, Prover(definitions(family), family.parameters, timeout))

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...engine.result import Result
 from ...language.errors import InputError
-from ...losses.lessons.lesson import require_place
+from ...losses.lessons.lesson import Lesson, key_path, require_place
 from ...losses.margin import MarginLoss, margin_loss
 from ...losses.scoring import ScoringRule, scoring_rule
-from ..console import result_text
 from .common import Answer, Exit, named_values
 
 
@@ -25,25 +25,34 @@ def read(
     return scoring_rule(score, domains, timeout=timeout)
 
 
-def derive(loss: MarginLoss | ScoringRule, save: Path | None, lesson: Path | None, seed: int) -> Answer:
+def derive(loss: MarginLoss | ScoringRule, save: Path | None, lesson: Path | None, seed: int, sheet: bool) -> Answer:
     if lesson:
-        require_place(lesson)
-    text = f"{loss}\n\nThe checker accepted {len(loss.certificates)} statements for this; --json lists them."
+        require_place(lesson, sheet)
+    count = len(loss.certificates)
+    text = f"{loss}\n\nThe checker accepted {count} statement{'s' * (count != 1)} for this; --json lists each."
     if save:
         loss.save(save)
         text += f"\nTheir certificates are in {save}."
     if lesson:
-        loss.lesson(seed).save(lesson)
-        text += f"\nThe lesson is {lesson}."
+        loss.lesson(seed).save(lesson, sheet=sheet)
+        text += (
+            f"\nThe questions are {lesson}, and their key is {key_path(lesson)}."
+            if sheet
+            else f"\nThe lesson is {lesson}."
+        )
     verdict = loss.calibrated if isinstance(loss, MarginLoss) else loss.proper
     return Answer(Exit.UNDECIDED if verdict is None else Exit.AS_EXPECTED, text, loss.to_json())
 
 
 def check_answer(loss: MarginLoss | ScoringRule, entry: str) -> Answer:
     [(question, answer)] = named_values("--answer", [entry], "psi(0.6)=2/5").items()
-    result = loss.check_answer(question, answer.removeprefix("="))
-    if result:
-        return Answer(Exit.AS_EXPECTED, "Right: the checker accepted a proof that the two are equal.", result.to_json())
-    if result.certificate:
-        return Answer(Exit.FAILED, f"Not right.\n\n{result_text(result)}", result.to_json())
-    return Answer(Exit.UNDECIDED, f"Not decided. {result.reason}", result.to_json())
+    return _marked(loss.check_answer(question, answer.removeprefix("=")))
+
+
+def check_exercise(code: str, answer: str) -> Answer:
+    return _marked(Lesson.check(code, answer))
+
+
+def _marked(result: Result) -> Answer:
+    code = Exit.AS_EXPECTED if result else Exit.FAILED if result.certificate else Exit.UNDECIDED
+    return Answer(code, result.reason, result.to_json())

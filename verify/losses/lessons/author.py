@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from typing import Any, ClassVar
 
 from ...language.errors import InputError
 from ...notation import statement_latex
 from ..family import Family
 from ..formulas import substituted
+from ..slips import slips_in
 from ..theory.prover import Argument, Line, Prover
 from . import examples
 from .lesson import Lesson
@@ -15,6 +17,8 @@ from .lesson import Lesson
 
 class Author:
     """An example that cannot be worked out and checked is left out of the lesson."""
+
+    _slips: ClassVar[dict[str, dict[str, str]]]
 
     def __init__(self, family: Family, prover: Prover, where: Mapping[str, str], seed: int, title: str) -> None:
         if isinstance(seed, bool) or not isinstance(seed, int):
@@ -47,20 +51,47 @@ class Author:
     def _difference(self, larger: str, smaller: str) -> str | None:
         """By way of the two values."""
         values = [working.rpartition(" == ")[2] for working in map(self._working, (larger, smaller)) if working]
-        is_shown = len(values) == 2 and values[1] != "(0)"
+        is_shown = len(values) == 2 and values[1] != "(0)" and not any("C_" in value for value in values)
         return self._working(f"{larger} - {smaller}", " - ".join(values) if is_shown else "")
 
-    def _show(self, words: str, claim: str | None, vars: Mapping[str, str] | None = None, label: str = "") -> bool:
+    def _show(
+        self,
+        words: str,
+        claim: str | None,
+        vars: Mapping[str, str] | None = None,
+        label: str = "",
+        hints: Mapping[str, Any] | None = None,
+    ) -> bool:
         """Of every member of the family if it has variables, and otherwise of the one in the examples."""
-        step = claim and self._general.afresh().decide(Line(words, claim, self._fixed if vars is None else vars))
+        line = Line(words, claim or "", self._fixed if vars is None else vars, hints=hints)
+        step = claim and self._general.afresh().decide(line)
         if step:
             self.lesson._add(step, label)
         return bool(step)
 
+    def _check(self, claim: str, vars: Mapping[str, str]) -> bool:
+        """For a remark that is made in words only."""
+        step = self._general.afresh().decide(Line("", claim, vars))
+        self._argue(Argument(None, (step,)) if step else None)
+        return bool(step)
+
+    def _references(self, references: Sequence[str]) -> None:
+        self.lesson.section("References")
+        for reference in references:
+            self.lesson.say(reference)
+
     def _argue(self, argument: Argument[object] | None, silently: bool = False) -> None:
         self.lesson._argue(argument, silently)
 
-    def _ask(self, question: str, working: str | None, why: str = "", vars: Mapping[str, str] | None = None) -> None:
+    def _ask(
+        self,
+        question: str,
+        working: str | None,
+        why: str = "",
+        vars: Mapping[str, str] | None = None,
+        slips: Mapping[str, str] | None = None,
+    ) -> None:
         if working:
+            known = slips_in(working.partition(" == ")[0], self._slips) if slips is None else slips
             with suppress(InputError):
-                self.lesson.exercise(question, working, {**self._fixed, **(vars or {})}, why=why)
+                self.lesson.exercise(question, working, {**self._fixed, **(vars or {})}, why=why, slips=known)

@@ -10,12 +10,13 @@ import sympy as sp
 
 from ...language.parser import parse
 from ...language.printing import to_text
-from ...language.tree import Call, rational_value
+from ...language.tree import Call, rational_value, walk
 from ..family import Family
 from ..formulas import Piece, estimate, expanded, mirrored, substituted
 from ..proposals.algebra import Algebra, written
 
 SHORTLIST = 6
+PLAIN = 12  # characters; logarithms that are merged into a longer value are harder to read than they were
 
 
 def decimal(value: object) -> str:
@@ -46,7 +47,14 @@ def working(asked: str, where: Mapping[str, str], first: str = "") -> str:
     """A chain from a constant to its value, by way of `first`."""
     algebra = Algebra("unused", {})
     value = written(algebra.tidy(algebra.branch(expanded(first or asked, where), 0)))
+    if first and "log" in value and len(value) > PLAIN:
+        value = to_text(expanded(first, where)) if _calls_a_definition(first, where) else first
     return " == ".join(f"({form})" for form in dict.fromkeys(filter(None, (asked, first, decimal(value)))))
+
+
+def _calls_a_definition(formula: str, where: Mapping[str, str]) -> bool:
+    names = {head.partition("(")[0] for head in where}
+    return any(isinstance(part, Call) and part.head in names for part in walk(parse(formula)))
 
 
 def worked(name: str, variable: str, at: str, where: Mapping[str, str]) -> str:

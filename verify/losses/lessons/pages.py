@@ -2,33 +2,62 @@
 
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
-from ...documents.blocks import Block, Code, Folded, Heading, Line, Words
+from ...documents.blocks import Block, Code, Folded, Heading, Line, Picture, Words, strong
+from ..answers import Key
 from ..theory.prover import Step
+
+SETTING = "Definitions"  # the section that a sheet of questions keeps
 
 
 @dataclass(frozen=True)
 class Exercise:
     question: str
-    asked: str
     solution: tuple[Block, ...]
-    step: Step
-    checks: Sequence[Step]  # a notebook leaves them out, since they would give the answer away
+    key: Key | None = None  # none if it is answered in words
+    checks: Sequence[Step] = ()  # a notebook leaves them out, since they would give the answer away
 
 
 LessonEntry = Block | Exercise | Step  # a step is not shown: a notebook checks it again
 
 
-def page_blocks(entries: Iterable[LessonEntry], with_commands: bool) -> Iterator[Block]:
-    numbers = count(1)
+def sheet_of(entries: Sequence[LessonEntry]) -> list[LessonEntry]:
+    """The title, the definitions, and each section with exercises, without their answers."""
+    kept = [entries[0]]
+    for section in filter(None, _sections(entries[1:])):
+        if Heading(SETTING) in section or any(isinstance(entry, Exercise) for entry in section):
+            is_own = Heading(SETTING) in section or starts_section(section[0])
+            shown = (e for e in section if isinstance(e, Exercise) or (is_own and not isinstance(e, Step | Picture)))
+            kept += [replace(entry, solution=()) if isinstance(entry, Exercise) else entry for entry in shown]
+    return kept
+
+
+def key_of(entries: Sequence[LessonEntry]) -> list[LessonEntry]:
+    title = entries[0].text if isinstance(entries[0], Heading) else ""
+    exercises = enumerate((entry for entry in entries if isinstance(entry, Exercise)), start=1)
+    answers = (block for number, exercise in exercises for block in (_question(exercise, number), *exercise.solution))
+    return [Heading(f"Answers: {title}", 1), *answers]
+
+
+def page_blocks(entries: Iterable[LessonEntry], with_commands: bool, is_folding: bool = True) -> Iterator[Block]:
+    """Where nothing can be folded, as on paper, the answers come last."""
+    numbers, answers = count(1), list[Block]()
     for entry in entries:
         if isinstance(entry, Exercise):
-            own = [Folded("Check an answer of your own", (Code(_command(entry), "sh"),))] if with_commands else []
-            yield from _exercise(entry, next(numbers), own)
+            yield _question(entry, number := next(numbers))
+            if with_commands and entry.key:
+                yield Folded("Check an answer of your own", (Code(_command(entry.key), "sh"),))
+            if entry.solution and is_folding:
+                yield Folded("Answer", entry.solution)
+            elif entry.solution:
+                answers += [Line((strong(f"Exercise {number}."),)), *entry.solution]
         elif not isinstance(entry, Step):
             yield entry
+    if answers:
+        yield Heading("Answers")
+        yield from answers
 
 
 def notebook_blocks(entries: Iterable[LessonEntry], where: Mapping[str, str]) -> Iterator[Block]:
@@ -37,7 +66,9 @@ def notebook_blocks(entries: Iterable[LessonEntry], where: Mapping[str, str]) ->
     for position, section in enumerate(_sections(entries)):
         for entry in section:
             if isinstance(entry, Exercise):
-                yield from _exercise(entry, next(numbers), [Code(_answer_cell(entry, where))])
+                yield _question(entry, next(numbers))
+                yield from [Code(_answer_cell(entry.key))] if entry.key else []
+                yield from [Folded("Answer", entry.solution)] if entry.solution else []
             elif not isinstance(entry, Step):
                 yield entry
         checks = [_assertion(entry, where) for entry in section if isinstance(entry, Step)]
@@ -57,33 +88,16 @@ def _sections(entries: Iterable[LessonEntry]) -> list[list[LessonEntry]]:
     return sections
 
 
-def _exercise(exercise: Exercise, number: int, own_answer: Iterable[Block]) -> list[Block]:
-    question = Line((Words(f"Exercise {number}.", "strong"), " ", Words(exercise.question, "prose")))
-    return [question, *own_answer, Folded("Answer", exercise.solution)]
+def _question(exercise: Exercise, number: int) -> Line:
+    return Line((strong(f"Exercise {number}."), " ", Words(exercise.question, "prose")))
 
 
-def _command(exercise: Exercise) -> str:
-    stated = exercise.step.result.statement
-    options = [
-        word
-        for flag, key in (("--var", "vars"), ("--where", "where"))
-        for name, value in stated[key].items()
-        for word in (flag, f"{name}={value}")
-    ]
-    options += ["--where", "e=E"] if _leaves_e_free(exercise) else []
-    return shlex.join(["verify", "prove", f"{exercise.asked} == (YOUR ANSWER)", *options])
+def _command(key: Key) -> str:
+    return shlex.join(["verify", "loss", "--answer", "YOUR ANSWER", "--exercise", key.sealed()])
 
 
-def _leaves_e_free(exercise: Exercise) -> bool:
-    """In an answer, e is then Euler's number."""
-    stated = exercise.step.result.statement
-    return "e" not in (*stated["vars"], *stated["where"])
-
-
-def _answer_cell(exercise: Exercise, where: Mapping[str, str]) -> str:
-    claim = f"{exercise.asked + ' == ('!r} + answer + ')'"
-    more = {"e": "E"} if _leaves_e_free(exercise) else {}
-    return f"answer = ''  # in any equivalent form\n{_call(claim, exercise.step, where, more)} if answer else None"
+def _answer_cell(key: Key) -> str:
+    return f"answer = ''  # in any equivalent form\nverify.Lesson.check({key.sealed()!r}, answer) if answer else None"
 
 
 def _assertion(step: Step, where: Mapping[str, str]) -> str:
@@ -91,9 +105,9 @@ def _assertion(step: Step, where: Mapping[str, str]) -> str:
     return f"assert {call}" if step.result else f"assert {call}.verdict == {step.result.verdict.value!r}"
 
 
-def _call(claim: str, step: Step, where: Mapping[str, str], more: Mapping[str, str] | None = None) -> str:
+def _call(claim: str, step: Step, where: Mapping[str, str]) -> str:
     stated = step.result.statement
-    own = {head: body for head, body in stated["where"].items() if where.get(head) != body} | dict(more or {})
+    own = {head: body for head, body in stated["where"].items() if where.get(head) != body}
     options = [f"{name}={stated[name]!r}" for name in ("vars", "assume") if stated[name]]
     if stated["where"] or own:
         options.append("where=" + " | ".join([*(["where"] if where else []), *([repr(own)] if own else [])]))

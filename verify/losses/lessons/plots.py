@@ -45,8 +45,9 @@ def margin_loss(loss: Family) -> Figure:
     scores = _scores(loss)
     values = curve(loss.formula, {"u": scores})
     axes.axvspan(scores[0], 0, color="0.92", label="mistakes")
-    axes.plot(scores, values)
-    _crop(axes, values, values[len(values) // 2])
+    axes.plot(scores, values, label="φ")
+    axes.plot([scores[0], 0, 0, scores[-1]], [1, 1, 0, 0], "--", color="black", linewidth=1, label="0-1 loss")
+    _crop(axes, np.append(values, [0, 1]), max(values[len(values) // 2], 0.5))
     axes.set_xlim(scores[0], scores[-1])
     axes.legend()
     return figure

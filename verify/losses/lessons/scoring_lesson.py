@@ -7,21 +7,33 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ...notation.statement_latex import formula
+from ..slips import SCORING_SLIPS
 from ..theory.propriety import LABELS, PAIRS, PREDICTIONS, Propriety
 from . import plots
 from .author import Author
 from .examples import decimal
 from .lesson import Lesson
+from .working import expected_loss_slope
 
 if TYPE_CHECKING:
     from ..theory.dual_bounds import DualBounds
 
 CHANCES = [Fraction(n, 100) for n in (80, 60, 75, 90, 70, 20, 40, 25, 10, 30)]
+_SLOPE = "diff(L(p, eta), p)"
+REFERENCES = (
+    "L. J. Savage (1971). Elicitation of personal probabilities and expectations. Journal of the American Statistical"
+    " Association 66, 783-801.",
+    "T. Gneiting and A. E. Raftery (2007). Strictly proper scoring rules, prediction, and estimation. Journal of the"
+    " American Statistical Association 102, 359-378.",
+)
 
 
 class ScoringLesson(Author):
+    _slips = SCORING_SLIPS
+
     def __init__(self, theory: Propriety, where: Mapping[str, str], seed: int, title: str) -> None:
-        super().__init__(theory.family, theory.prover, dict(where), seed, title or "The theory of a scoring rule")
+        formula_text = theory.family.formula.replace("**", "^")
+        super().__init__(theory.family, theory.prover, dict(where), seed, title or f"The scoring rule {formula_text}")
         self._theory, self._chances = theory, self._numbers(["phi(p)", "dual(p)"], "p", CHANCES)
 
     def written(self, test: DualBounds | None) -> Lesson:
@@ -33,6 +45,8 @@ class ScoringLesson(Author):
             self._dual_scores(test)
         self._pitfalls()
         self._exercises()
+        self._why_questions()
+        self._references(REFERENCES)
         return self.lesson
 
     def _definitions(self) -> None:
@@ -54,6 +68,7 @@ class ScoringLesson(Author):
     def _propriety(self) -> None:
         lesson, proper, strictly = self.lesson, self._theory.proper, self._theory.strictly_proper
         lesson.section("Is the loss proper?")
+        self._slope()
         self._argue(proper)
         self._argue(strictly)
         eta, p = self._chances[0], "0.5"
@@ -72,6 +87,15 @@ class ScoringLesson(Author):
             self._show(f"while the prediction ${formula(p)}$ costs", self._expected(p, eta))
         figure = plots.expected_losses(self._where, list(dict.fromkeys(["0.5", eta, self._chances[1]])))
         lesson.figure(figure, "The dots mark the truth. For a proper loss, each is a lowest point of its curve.")
+
+    def _slope(self) -> None:
+        family = self._theory.family
+        slope = None if family.has_kinks else self._general.afresh().propose(expected_loss_slope, family)
+        if self._show("Differentiate the expected loss in the prediction:", slope and f"{_SLOPE} == {slope}", PAIRS):
+            if self._check(f"({slope})*(p - eta) >= 0", PAIRS):
+                self.lesson.say(r"That has the sign of $p - \eta$, so the expected loss is least at $p = \eta$.")
+            elif self._theory.proper and self._theory.proper.value:
+                self.lesson.say(r"For a proper loss, it would have the sign of $p - \eta$.")
 
     def _savage(self) -> None:
         lesson, (eta, p) = self.lesson, self._chances[:2]
@@ -126,15 +150,22 @@ class ScoringLesson(Author):
 
     def _pitfalls(self) -> None:
         self.lesson.section("Pitfalls")
-        self.lesson.say(
-            """A loss may be least at the label, for each label, and still not be proper. What counts is the expected
-            loss, at every true probability.""",
-            label="Looking at one label",
-        )
-        self.lesson.say(
-            "One lie that pays shows that a loss is not proper. No number of examples shows that it is.",
-            label="Trusting examples",
-        )
+        if self._theory.proper and self._theory.proper.value:
+            self.lesson.say(
+                """A loss may reward moving towards the label, for each label, and still not be proper. What counts is
+                the expected loss, at every true probability.""",
+                label="Looking at one label",
+            )
+        else:
+            self.lesson.say(
+                "One lie that pays shows that a loss is not proper. No number of examples shows that it is.",
+                label="Trusting examples",
+            )
+        if self._theory.phi:
+            self.lesson.say(
+                r"The least expected loss $L(p, p)$ is concave. Savage's convex $\phi$ is its negative.",
+                label="Losing a sign",
+            )
         self._show(
             "Even the truth has a loss, so compare a forecaster with the truth and not with 0:",
             self._expected(self._chances[0], self._chances[0]),
@@ -148,6 +179,7 @@ class ScoringLesson(Author):
         self._ask(
             f"By how much does that exceed the expected loss of the prediction ${eta}$?",
             self._difference(f"L({p}, {eta})", f"L({eta}, {eta})"),
+            slips={f"L({p}, {eta})": "That is the expected loss. Subtract that of the true prediction."},
         )
         self._ask(rf"Calculate $\phi({other})$.", self._worked("phi", "p", other))
         self._ask(f"What is the dual score of the prediction ${other}$?", self._worked("dual", "p", other))
@@ -157,6 +189,22 @@ class ScoringLesson(Author):
                 self._working("lambda/2"),
                 "The dual map doubles, and so does its least slope.",
             )
+
+    def _why_questions(self) -> None:
+        if self._theory.proper and self._theory.proper.value:
+            self.lesson.question(
+                "Why should the outputs of a model that is trained on this loss not be read as probabilities?",
+                r"At some $\eta$ another prediction has a smaller expected loss, so training moves away from $\eta$.",
+            )
+        elif self._theory.phi:
+            self.lesson.question(
+                r"Why must the least expected loss $L(\eta, \eta)$ of a proper loss be concave in $\eta$?",
+                r"It is the minimum over $p$ of $L(p, \eta)$, and each of those is a straight line in $\eta$.",
+            )
+        self.lesson.question(
+            "Why does adding a function of the label alone not change whether a loss is proper?",
+            "It adds the same amount to the expected loss of every prediction, so the minimisers stay as they were.",
+        )
 
     def _expected(self, p: str, eta: str) -> str | None:
         return self._working(f"L({p}, {eta})", f"({eta})*ell({p}, 1) + (1 - ({eta}))*ell({p}, 0)")

@@ -21,10 +21,16 @@ def convexity(prover: Prover, family: Family) -> Argument[bool] | None:
     if not family.has_kinks:
         inside = f"({family.scores[1:-1]})"
         return prover.argue(
-            True, [Line("The loss bends upwards:", "diff(diff(phi(u), u), u) >= 0", {"u": inside})], argued
+            True,
+            [
+                Line(
+                    "The second derivative of the loss is not negative:", "diff(diff(phi(u), u), u) >= 0", {"u": inside}
+                )
+            ],
+            argued,
         )
     arcs = prover.propose(_arcs, family)
-    joints = "Each formula bends upwards, if at all. Where two meet, there is no jump, and the slope does not fall."
+    joints = "Each formula is convex. Where two meet, there is no jump, and the slope does not fall."
     return prover.argue(True, _lines(arcs, family), f"{joints} {argued}") if arcs else None
 
 
@@ -63,7 +69,7 @@ def _lines(arcs: Sequence[_Arc], family: Family) -> Iterator[Line]:
         claim += within(left.high, f"({left.low}, {right.high})")
         yield Line("", claim)
     for arc in arcs:
-        yield Line("Between its kinks, the loss is", f"phi(u) == {arc.formula}", {"u": arc.inside})
+        yield Line("Range by range, the loss is", f"phi(u) == {arc.formula}", {"u": arc.inside})
         yield Line("", f"diff({arc.formula}, u) == {arc.slope} and diff({arc.slope}, u) >= 0", {"u": arc.inside})
     if family.is_closed:
         ends = ((arcs[0].formula, arcs[0].low), (arcs[-1].formula, arcs[-1].high))

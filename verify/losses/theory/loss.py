@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import sympy as sp
 
@@ -21,8 +21,10 @@ from ...language.tree import variables
 from ...notation.latex import to_latex
 from ...notation.sympy_bridge import Expr, to_sympy
 from ...notation.text import point_text
+from ..answers import Key
 from ..family import Family
 from ..formulas import Piece, expanded, joined, read_constant, read_formula
+from ..slips import slips_in
 from .prover import Argument, Line, Prover
 
 FORMAT = "calverify-loss"
@@ -73,15 +75,10 @@ def as_sympy(formula: str | None) -> Expr | None:
     return to_sympy(tree, {name: sp.Symbol(name) for name in variables(tree)})
 
 
-def compare(asked: str, answer: str, vars: Mapping[str, str], where: Mapping[str, str]) -> Result:
-    with located("the answer"):  # read without the definitions, so that a question is not its own answer
-        if strays := variables(expanded(answer)) - vars.keys():
-            raise InputError(f"{min(strays)} is not a variable of the question")
-    return prove(f"({asked}) == ({answer})", vars, where=where)
-
-
 class Loss(ABC):
     """Each finding is derived and checked when it is first asked for."""
+
+    _slips: ClassVar[dict[str, dict[str, str]]]
 
     def __init__(self, family: Family, prover: Prover) -> None:
         self._family, self._prover = family, prover
@@ -145,7 +142,8 @@ class Loss(ABC):
         return self._with(self._family.at(constants))
 
     def check_answer(self, question: str, answer: object) -> Result:
-        """Whether `answer` equals `question`, which may use the `definitions`. Any equivalent form is proved."""
+        """Whether `answer` equals `question`, which may use the `definitions`. Any equivalent form is proved,
+        and so is a rounded decimal. The `reason` speaks to a student, and does not give the right value."""
         known, where = {**self.parameters, **self._domains()}, self._definitions(may_extend=False)
         asked, given = read_formula("the question", question, known), read_formula("the answer", answer, known)
         with located("the question"):
@@ -153,11 +151,12 @@ class Loss(ABC):
         if strays := used - known.keys():
             raise InputError(f"the question has the stray variable {min(strays)}")
         vars = {name: known[name] for name in known if name in used}
-        result = compare(asked, given, vars, where)
+        key = Key(asked, vars, where, slips_in(asked, self._slips))
+        result = key.compared(given)
         result = result if result else self._reconsidered(result, asked, given, vars, where)
         if result.subexpression and prove(f"0*({asked}) == 0", vars, where=where).subexpression:
             raise InputError(f"{asked} is outside the range on which a formula is certified, or has no value")
-        return result
+        return key.marked(result, given)
 
     def _reconsidered(
         self, result: Result, asked: str, answer: str, vars: Mapping[str, str], where: Mapping[str, str]

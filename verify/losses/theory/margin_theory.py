@@ -174,12 +174,15 @@ class Theory:
         level, scores = "diff(C(eta, u), u) == 0", self.family.wrong_scores if wrong else self.family.scores
         lines = [
             Line(
-                r"The risk is level at this score, which we call $u_\ast$:", level, chances, (f"u == {minimum.score}",)
+                r"The risk is stationary at this score, which we call $u_\ast$:",
+                level,
+                chances,
+                (f"u == {minimum.score}",),
             ),
             Line("Its value there is", f"C(eta, u_star(eta)) == {minimum.formula}", chances, where=where),
             *_allowed(minimum, scores),
         ]
-        found = self.prover.argue(None, lines, "Where a convex function is level, it is least.")
+        found = self.prover.argue(None, lines, "A stationary point of a convex function is a global minimum.")
         return found and together(None, self.convex, found)
 
     def _bounds(self, minimum: Minimum, wrong: bool) -> Iterator[Line]:
