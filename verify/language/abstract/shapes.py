@@ -1,0 +1,204 @@
+"""The shape of a term: a domain that says what kind of thing it is, and on which domain a function is defined.
+
+A shape never says where a number lies. That is a matter for hypotheses.
+"""
+
+from collections.abc import MutableMapping
+
+from ..binding import body_at, fresh, shown_name
+from ..errors import InputError
+from ..functions import FUNCTION_CLASSES, FUNCTIONS as REAL_FUNCTIONS
+from ..heads import APPLY, ENTRY, FILTER, ITERATE, LAMBDA, MEAN, ORIGIN, REDUCTIONS, SAMPLE_OF, SUM_OF, VECTOR_OF
+from ..printing import to_text
+from ..sorts import SORT_NAMES, Local
+from ..tree import Call, Node, Number, Symbol, difference, number, rational_value, variables
+from .domains import (
+    DISTRIBUTIONS,
+    FUNCTIONS,
+    INTEGERS,
+    PAIRS,
+    REALS,
+    ROWS,
+    SETS,
+    SIGNS,
+    SIMPLICES,
+    SPACE,
+    SUBSETS,
+    domain,
+    is_integral,
+    is_numeric,
+    parts_of,
+    sort_name,
+    vector_length,
+    vectors,
+)
+
+SAMPLES = domain(DISTRIBUTIONS, ROWS)
+_KEEP_INTEGERS = ("+", "-", "*", "abs", "min", "max", "factorial")
+_INTEGER_VALUED = ("floor", "ceil", "binomial", "sign")
+
+
+class Shapes:
+    """`known` is shared with its owner, and grows by the variables of the loops that are opened."""
+
+    def __init__(self, known: MutableMapping[str, Local]) -> None:
+        self.known = known
+        self._done: dict[Node, Node] = {}
+
+    def of(self, tree: Node) -> Node:
+        if isinstance(tree, Number):
+            return INTEGERS if tree.value.denominator == 1 else REALS
+        if isinstance(tree, Symbol):
+            return _of_local(self.known.get(tree.name, Local("number")))
+        if tree not in self._done:
+            self._done[tree] = self._of_call(tree)
+        return self._done[tree]
+
+    def is_number(self, tree: Node) -> bool:
+        return is_numeric(self.of(tree))
+
+    def is_whole(self, tree: Node) -> bool:
+        return is_integral(self.of(tree))
+
+    def described(self, tree: Node) -> str:
+        """For an error: the term, and what it is."""
+        return f"{to_text(tree)[:80]} is {SORT_NAMES[sort_name(self.of(tree))]}"
+
+    def member(self, collection: Node) -> Node:
+        """The shape of a collection's members."""
+        kind, args = parts_of(collection)
+        if kind:
+            return vectors(args[0], REALS) if kind == SIMPLICES else collection
+        match collection:
+            case Call("range"):
+                return INTEGERS
+            case Call(head, (_, source, _)) if head == FILTER:
+                return self.member(source)
+            case Call(head) if head in FUNCTION_CLASSES:
+                return domain(FUNCTIONS, REALS, REALS)
+        if self.of(collection) == SETS:
+            return collection
+        kind, args = parts_of(self.of(collection))
+        if kind not in (SUBSETS, DISTRIBUTIONS):
+            raise InputError(f"{self.described(collection)}, and not a collection such as range(n) or a set")
+        return self.member(args[0])
+
+    def carrier(self, collection: Node) -> Node:
+        """The whole domain of a distribution. Any other collection is its own."""
+        kind, args = parts_of(self.of(collection))
+        return args[0] if kind == DISTRIBUTIONS else collection
+
+    def new(self, label: str, shape: Node) -> Symbol:
+        variable = fresh(label)
+        self.known[variable.name] = local(shape)
+        return variable
+
+    def opened(self, loop: Call, variable: Symbol | None = None) -> tuple[Symbol, Node]:
+        """A variable for a member of the loop's collection, and the body at it. Two names take a pair apart."""
+        label = "z" if loop.args[3:] else shown_name(loop.args[2])
+        variable = variable or self.new(label, self.member(loop.args[1]))
+        return variable, at_member(loop, variable)
+
+    def _of_call(self, node: Call) -> Node:
+        head, args = node.head, node.args
+        if head in (ENTRY, APPLY):
+            return self._of_value(node)
+        if head in ("+", "-", "*", "/", "if") or head in _KEEP_INTEGERS:
+            parts = [self.of(part) for part in args[head == "if" :]]
+            if not all(map(is_numeric, parts)):
+                return self._common(parts) if head == "if" else SPACE
+            return INTEGERS if head != "/" and all(map(is_integral, parts)) else REALS
+        if head == "**":
+            exponent = rational_value(args[1])
+            is_whole = exponent is not None and exponent >= 0 and exponent.denominator == 1 and self.is_whole(args[0])
+            return INTEGERS if is_whole else REALS
+        if head in (*REDUCTIONS, LAMBDA, VECTOR_OF):
+            return self._of_loop(node)
+        match head, args:
+            case ",", _:
+                parts = [self.of(part) for part in args]
+                if len(parts) == 2 and len({sort_name(part) for part in parts}) == 2:
+                    return domain(PAIRS, *parts)
+                return vectors(number(len(parts)), self._common(parts))
+            case "signs", (length,):
+                return domain(DISTRIBUTIONS, vectors(length, SIGNS))
+            case "iid", (source, count) if not is_sample(source, self):
+                return domain(DISTRIBUTIONS, vectors(count, self.carrier(source)))
+            case "independent", (each,):
+                places, distributions = parts_of(self.of(each))[1]
+                return domain(DISTRIBUTIONS, domain(FUNCTIONS, places, *parts_of(distributions)[1]))
+            case "iid", _:
+                return domain(DISTRIBUTIONS, SAMPLES)
+            case "grad", (function, _):
+                return SPACE if parts_of(self.of(function))[1][0] == SPACE else REALS
+            case _, (_, Call("steps", (start, _)), *_) if head == ITERATE:
+                return REALS if self.is_number(start) else vectors(vector_length(self.of(start)) or start, REALS)
+        if head in _INTEGER_VALUED and head in REAL_FUNCTIONS:
+            return INTEGERS
+        return SPACE if node == ORIGIN else SAMPLES if head in ("sample", SAMPLE_OF) else REALS
+
+    def _of_value(self, node: Call) -> Node:
+        kind, args = parts_of(self.of(node.args[0]))
+        if kind == FUNCTIONS:
+            return self.member(args[1])
+        if kind != PAIRS or (place := rational_value(node.args[1])) not in (0, 1):
+            raise InputError(f"{to_text(node)[:80]} has no meaning, since {self.described(node.args[0])}")
+        return self.member(args[int(place or 0)])
+
+    def _of_loop(self, node: Call) -> Node:
+        source = node.args[1]
+        variable, body = self.opened(node)
+        shape = self.of(body)
+        if is_numeric(shape):
+            is_counted = node.head != SUM_OF or (isinstance(source, Call) and source.head == "range")
+            shape = INTEGERS if is_integral(shape) and node.head != MEAN and is_counted else REALS
+        if variable.name in variables(shape):
+            raise InputError(f"the values of {to_text(node)[:80]} must all be of one kind and length")
+        if node.head == VECTOR_OF and isinstance(source, Call):
+            return vectors(difference(source.args[1], source.args[0]), shape)
+        return domain(FUNCTIONS, source, shape) if node.head == LAMBDA else shape
+
+    def _common(self, shapes: list[Node]) -> Node:
+        if all(map(is_numeric, shapes)):
+            return INTEGERS if all(map(is_integral, shapes)) else REALS
+        (kind, args), others = parts_of(shapes[0]), [parts_of(shape) for shape in shapes]
+        if len(set(shapes)) == 1:
+            return shapes[0]
+        if kind == FUNCTIONS and all(other == kind and own[0] == args[0] for other, own in others):
+            return domain(kind, args[0], self._common([self.member(own[1]) for _, own in others]))
+        raise InputError("the entries of a list, and the branches of a conditional, must be of one kind and length")
+
+
+def at_member(loop: Call, member: Node) -> Node:
+    if not loop.args[3:]:
+        return body_at(loop, member)
+    return body_at(loop, *(Call(ENTRY, (member, number(place))) for place in range(2)))
+
+
+def is_sample(tree: Node, shapes: Shapes) -> bool:
+    """A finite sample, as opposed to a distribution or the image of one."""
+    match tree:
+        case Symbol(name):
+            return name in shapes.known and shapes.known[name].sort == "sample"
+        case Call("if", (_, *branches)):
+            return all(is_sample(branch, shapes) for branch in branches)
+        case Call(head, (_, Call("range" | "signs"), *_)) if head == SAMPLE_OF:
+            return True
+        case Call(head, (_, source, *_)) if head == SAMPLE_OF:
+            return is_sample(source, shapes)
+    return isinstance(tree, Call) and tree.head == "sample"
+
+
+def local(shape: Node) -> Local:
+    if is_numeric(shape):
+        return Local("number", whole=is_integral(shape))
+    return Local(sort_name(shape), length=vector_length(shape), shape=shape)
+
+
+def _of_local(known: Local) -> Node:
+    if known.shape:
+        return known.shape
+    if known.length:
+        return vectors(known.length, REALS)
+    plain = INTEGERS if known.whole else REALS
+    return {"sample": SAMPLES, "function": domain(FUNCTIONS, REALS, REALS)}.get(known.sort, plain)
