@@ -8,6 +8,7 @@ from typing import Any
 from ..language.errors import InputError
 from ..language.printing import to_text
 from ..language.statement import Statement
+from ..language.tree import Node
 from .arithmetic.precision import DEFAULT_BITS, working_at
 from .definedness import decide
 from .fields import Proof, field, short_field
@@ -88,26 +89,38 @@ def _accepted(certificate: Certificate) -> Accepted:
 
         claim = weakened(claim, types)
     # A proof names a point too, so that an empty domain proves nothing.
-    point = at_point(statement, field(certificate, "example" if claimed == Verdict.PROVED else "witness", dict), base)
-    try:
-        if not is_in_domain(statement, point):
-            raise CertificateError("the point is outside the domain, or breaks an assumption")
-        if claimed == Verdict.REFUTED and not decide(claim, point):
-            return Accepted(certificate, Verdict.REFUTED, statement, point)
-        if claimed == Verdict.UNDEFINED:
-            decide(statement.claim, point)
-    except Undefined as error:
-        if claimed != Verdict.UNDEFINED or to_text(error.subexpression) != field(certificate, "subexpression", str):
-            raise
-        return Accepted(certificate, Verdict.UNDEFINED, statement, point)
+    named = field(certificate, "example" if claimed == Verdict.PROVED else "witness", dict)
+    if statement.is_abstract:
+        from .finite.instances import check_instance
+
+        point = check_instance(statement, named, certificate, base)
+    else:
+        point = at_point(statement, named, base)
+        _check_point(statement, claim, point, certificate)
     if claimed != Verdict.PROVED:
-        raise CertificateError(f"the witness does not show that the statement is {claimed[:40]}")
+        return Accepted(certificate, Verdict(claimed), statement, point)
     checker = ProofChecker(statement)
     for lemma in short_field(certificate, "lemmas", list, MAX_LEMMAS, []):
         evidence = with_metrics(field(lemma, "metrics", list, []))
         checker.add_lemma(field(lemma, "name", str), read_stated(lemma), evidence, proof_of(lemma))
     theorem = checker.check(goal_of(statement, base), proof_of(certificate))
     return Accepted(certificate, Verdict.PROVED, statement, point, theorem)
+
+
+def _check_point(statement: Statement, claim: Node, point: Region, certificate: Certificate) -> None:
+    claimed = certificate["verdict"]
+    try:
+        if not is_in_domain(statement, point):
+            raise CertificateError("the point is outside the domain, or breaks an assumption")
+        if claimed == Verdict.PROVED or (claimed == Verdict.REFUTED and not decide(claim, point)):
+            return
+        if claimed == Verdict.UNDEFINED:
+            decide(statement.claim, point)
+    except Undefined as error:
+        if claimed != Verdict.UNDEFINED or to_text(error.subexpression) != field(certificate, "subexpression", str):
+            raise
+        return
+    raise CertificateError(f"the witness does not show that the statement is {claimed[:40]}")
 
 
 def proof_of(record: Certificate) -> Proof:

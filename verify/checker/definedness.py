@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from ..language.binding import substitute
 from ..language.formulas import enumerates
 from ..language.functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
-from ..language.heads import BINDERS, ENTRY, GENERATORS, LOCAL_OPERATORS, POWERS, RELATIONS
+from ..language.heads import ABSTRACT, APPLY, BINDERS, ENTRY, GENERATORS, LOCAL_OPERATORS, POWERS, RELATIONS
 from ..language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, is_whole, rational_value, relations
 from .algebra.derivative import unfold_derivative
 from .algebra.normal_form import expanded
@@ -47,7 +47,7 @@ def constant(node: Node) -> Node:
 def evaluated_parts(tree: Node) -> Iterator[Call]:
     """Calls that are defined wherever the tree is, each after its arguments. It does not look inside a binder."""
     if isinstance(tree, Call):
-        is_strict = tree.head not in _OF_COLLECTIONS and tree.head not in BINDERS
+        is_strict = not any(tree.head in heads for heads in (_OF_COLLECTIONS, BINDERS, ABSTRACT, (APPLY,)))
         for argument in tree.args[:1] if tree.head == "if" else tree.args if is_strict else ():
             yield from evaluated_parts(argument)
         yield tree
@@ -100,6 +100,8 @@ class _Resolver:
 
     def _call(self, node: Call) -> Node:
         head = node.head
+        if node.is_abstract or head == APPLY:
+            raise Undecided("only the rules for whole theorems read this")
         if head == "if":
             condition, taken, other = node.args
             return self.resolved(taken if _truth(self.resolved(condition), self._region) else other)

@@ -24,6 +24,7 @@ MAX_STEPS = 2_000
 
 # With no `fact`, these prove the goal itself.
 _CLOSING = ("cases", "substitute", "change", "known", "generalize", "averages", "termwise", "lengths")
+_CLOSING += ("total", "fix", "suppose", "parts", "choose", "either", "witness", "recall", "combine", "unknowns")
 _SEAL = object()
 
 Rule = Callable[["ProofChecker", Step, Goal], Reduction]
@@ -62,11 +63,12 @@ class ProofChecker:
         self.declared = statement.domains.keys()
         self._lemmas: dict[str, Theorem] = {}
         self._steps = 0
+        self.memory: dict[type, Any] = {}  # for what a rule would otherwise work out again at each step
 
     def about(self, statement: Statement) -> ProofChecker:
         """A checker for another statement, with the same table of lemmas."""
         checker = ProofChecker(statement)
-        checker._lemmas = self._lemmas
+        checker._lemmas, checker.memory = self._lemmas, self.memory
         return checker
 
     def add_lemma(self, name: str, statement: Statement, base: Region, steps: Proof) -> Theorem:
@@ -83,7 +85,7 @@ class ProofChecker:
 
     def check(self, goal: Goal, steps: Proof) -> Theorem:
         """Raises CertificateError, Undecided or Undefined unless the steps prove the goal."""
-        statement, given, inferences = self.statement, goal, list[Inference]()
+        checker, statement, given, inferences = self, self.statement, goal, list[Inference]()
         for position, step in enumerate(steps, start=1):
             goal = goal.advanced()
             if goal.region.is_empty:
@@ -92,8 +94,8 @@ class ProofChecker:
             is_closing = name in _CLOSING and "fact" not in step
             if is_closing and position < len(steps):
                 raise CertificateError("a step follows the one that ends the proof")
-            fact = None if is_closing or name in FORWARD_RULES else self.relation(field(step, "fact", str), goal.region)
-            inference, rest = self._apply(step, Goal(goal.region, fact) if fact else goal)
+            fact = None if is_closing or name in FORWARD else checker.relation(field(step, "fact", str), goal.region)
+            inference, rest, checker = checker._apply(step, Goal(goal.region, fact) if fact else goal)
             inferences.append(inference)
             if is_closing:
                 return Theorem(statement, given, inferences, None, _SEAL)
@@ -103,14 +105,15 @@ class ProofChecker:
             raise CertificateError(f"{to_text(goal.claim)} is false where the proof needs it")
         return Theorem(statement, given, inferences, goal, _SEAL)
 
-    def _apply(self, step: Step, goal: Goal) -> tuple[Inference, Goal]:
+    def _apply(self, step: Step, goal: Goal) -> tuple[Inference, Goal, ProofChecker]:
         self._steps += 1
         if self._steps > MAX_STEPS:
             raise CertificateError(f"a proof has at most {MAX_STEPS:,} steps")
         reduction = _rule(step["rule"])(self, step, goal)
         checker = self.about(reduction.statement) if reduction.statement else self
         premises = {part: checker.check(left, field(step, part, list)) for part, left in reduction.subgoals.items()}
-        return Inference(step, goal, premises, reduction.detail), reduction.rest or goal
+        after = self.about(reduction.widened) if reduction.widened else self
+        return Inference(step, goal, premises, reduction.detail), reduction.rest or goal, after
 
     def declare(self, name: str) -> None:
         self.statement = replace(self.statement, domains={**self.statement.domains, name: Range()})
@@ -137,11 +140,12 @@ class ProofChecker:
 
 # These add a hypothesis or a guard, and the proof goes on.
 FORWARD_RULES: dict[str, Rule] = {"have": have, "assume": assume, "use": use, "cite": cite}
+FORWARD = (*FORWARD_RULES, "state", "instantiate", "detach", "law", "obtain", "apply")
 _GENERAL: dict[str, Rule] = {**FORWARD_RULES, "known": known, "generalize": generalize, "lemma": inline_lemma}
 
 
 def _rule(name: str) -> Rule:
-    """The rules for samples and vectors are loaded on first use, so that a claim about reals does not trust them."""
+    """The rules for samples, vectors and whole theorems are loaded on first use, so that a claim about reals does not trust them."""
     match name:
         case "averages":
             from .rules.samples.averages import averages
@@ -161,6 +165,10 @@ def _rule(name: str) -> Rule:
             return by_property if name == "property" else by_replacing
     if name in REAL_RULES:
         return lambda checker, step, goal: Reduction(REAL_RULES[name](checker, step, goal))
-    if name not in _GENERAL:
+    if name in _GENERAL:
+        return _GENERAL[name]
+    from .rules.abstract.table import RULES
+
+    if name not in RULES:
         raise CertificateError(f"there is no rule {name[:40]!r}")
-    return _GENERAL[name]
+    return RULES[name]

@@ -2,17 +2,22 @@
 
 import re
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Union
 
 from .errors import InputError, suggestion
 from .parser import is_name, parse
 from .printing import to_text
 from .tree import ONE, ZERO, Call, Node, Symbol, call, variables
 
+if TYPE_CHECKING:
+    from .abstract.domains import Structures
+
 MAX_ENTRIES = 5_000  # of a vector
 
 _INTERVAL = re.compile(r"(integers\s*)?([\[(])(.*)([\])])", re.DOTALL)
 _RELATED = re.compile(r"(replace_one|same_labels)\s*\(\s*(\w+)\s*\)")
 _VECTORS = re.compile(r"(vector|simplex)\s*(\(.*\))", re.DOTALL)
+_STRUCTURED = re.compile(r"(?a:\w+)|(vector|sequence|function|subset|distribution|matrix)\s*\(.*", re.DOTALL)
 _WHOLE_LINE = {"reals": "(-oo, oo)", "integers": "integers (-oo, oo)"}
 _SAMPLES = ("sample", "interior_sample")
 
@@ -80,7 +85,12 @@ class Vectors:
         return f"{self.kind}({to_text(self.length)})"
 
 
-Domain = Range | Samples | Vectors
+Domain = Union[Range, Samples, Vectors, "Structures"]
+
+
+def no_domain(text: str) -> InputError:
+    examples = "(0, 1], integers [1, oo), simplex(K) or sample"
+    return InputError(f"{text[:60]!r} is not a domain such as {examples}" + suggestion(text, (*_SAMPLES, "space")))
 
 
 def parse_domain(text: str) -> Domain:
@@ -89,15 +99,16 @@ def parse_domain(text: str) -> Domain:
         return Samples(text)
     if (related := _RELATED.fullmatch(text)) and is_name(related[2]):
         return Samples(related[1], related[2])
+    if _STRUCTURED.fullmatch(text) and (not text.startswith("vector") or "," in text):
+        from .abstract.domains import parse_structures
+
+        return parse_structures(text)
     if vectors := _VECTORS.fullmatch(text):
         return Vectors(vectors[1], parse(vectors[2]))
     interval = _INTERVAL.fullmatch(text)
     ends = parse(f"({interval[3]})") if interval else None
     if not (interval and isinstance(ends, Call) and ends.head == "," and len(ends.args) == 2):
-        raise InputError(
-            f"{text[:60]!r} is not a domain such as (0, 1], integers [1, oo), simplex(K) or sample"
-            + suggestion(text, _SAMPLES)
-        )
+        raise no_domain(text)
     infinite = [Symbol("oo"), Symbol("inf")]
     minus_infinite = [call("-", end) for end in infinite]
     low, high = ends.args

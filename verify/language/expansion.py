@@ -7,14 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import chain, cycle
+from typing import TYPE_CHECKING
 
 from .binding import bind, fresh, substitute
 from .dependence import HeldFixed, Names
 from .errors import InputError, TooLarge, suggestion
 from .functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, UNRESERVED, VECTOR_FUNCTIONS
-from .heads import APPLY, ENTRY, GENERATORS, LOCAL_OPERATORS, RELATIONS, SAMPLE_OF
+from .heads import ABSTRACT, APPLY, ENTRY, GENERATORS, LOCAL_OPERATORS, RELATIONS, SAMPLE_OF
 from .parser import parse
 from .printing import to_text
 from .sorts import SORT_NAMES, Local, check_count, length_of, sort_of
@@ -37,6 +38,9 @@ from .tree import (
     variables,
     walk,
 )
+
+if TYPE_CHECKING:
+    from .abstract.shapes import Shapes
 
 MAX_EXPONENT = 10_000
 CONSTANTS = {"pi": PI, "E": Call("exp", (ONE,))}
@@ -73,13 +77,17 @@ class Scope:
     samples: frozenset[str] = frozenset()
     vectors: Mapping[str, Node] = field(default_factory=dict)  # with their lengths
     declared: frozenset[str] = frozenset()
+    structures: Mapping[str, Local] = field(default_factory=dict)  # the variables that only whole theorems have
+    is_in_proof: bool = False  # a proof's terms may also say that a mean is finite, and take a number for a vector
 
     def __post_init__(self) -> None:
         self._known = {
             **dict.fromkeys(self.integers, Local("number", whole=True)),
             **dict.fromkeys(self.samples, Local("sample")),
             **{name: Local("vector", length=length) for name, length in self.vectors.items()},
+            **self.structures,
         }
+        self._is_abstract = bool(self.structures) or self.is_in_proof
         self._open: list[str] = []  # the definitions that are being put in
         # The variables of the loops around this place, as written: each with its sources, and the depth of `_open`.
         self._binding: list[tuple[str, Names, int]] = []
@@ -89,9 +97,11 @@ class Scope:
     def expand(self, node: Node, sort: str, bound: Bindings | None = None) -> Node:
         tree = self.any_sort(node, bound or {})
         if self.sort(tree) != sort:
-            found = SORT_NAMES[self.sort(tree)]
-            raise InputError(f"expected {SORT_NAMES[sort]}, but {to_text(node)[:80]} is {found}")
+            raise InputError(f"expected {SORT_NAMES[sort]}, but {self.described(tree, node)}")
         return tree
+
+    def described(self, tree: Node, written: Node | None = None) -> str:
+        return f"{to_text(written or tree)[:80]} is {SORT_NAMES[self.sort(tree)]}"
 
     def any_sort(self, node: Node, bound: Bindings) -> Node:
         self._visits += 1
@@ -106,10 +116,19 @@ class Scope:
             self._depth -= 1
 
     def sort(self, tree: Node) -> str:
-        return sort_of(tree, self._known)
+        return self.shapes.sort(tree) if self._is_abstract else sort_of(tree, self._known)
 
     def length(self, vector: Node) -> Node:
-        return length_of(vector, self._known)
+        return self.shapes.length(vector) if self._is_abstract else length_of(vector, self._known)
+
+    def read_abstractly(self) -> None:
+        self._is_abstract = True
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        from .abstract.shapes import Shapes
+
+        return Shapes(self._known)
 
     def fresh(self, labels: Sequence[str], kinds: Sequence[Local]) -> list[Symbol]:
         """A new variable of each kind."""
@@ -151,6 +170,8 @@ class Scope:
         """The same value, but undefined wherever an argument that the tree may skip is."""
         for argument in arguments:
             if not isinstance(argument, Call) or _always_evaluates(tree, argument):
+                continue
+            if self._is_abstract and not {self.sort(tree), self.sort(argument)} <= {"number", "formula"}:
                 continue
             if argument.head == "," or self.sort(argument) == "collection":
                 tree = self.needing(tree, argument.args)
@@ -195,6 +216,13 @@ class Scope:
 
     def _call(self, node: Call, bound: Bindings) -> Node:
         head, args = node.head, node.args
+        is_filtered = head in GENERATORS and getattr(args[1], "head", "") in ABSTRACT
+        self._is_abstract |= (head in ABSTRACT and head not in self.definitions) or head == APPLY or is_filtered
+        if self._is_abstract or self.vectors:
+            from .abstract.terms import expanded
+
+            if (tree := expanded(self, node, bound)) is not None:
+                return tree
         if head in bound and self.sort(bound[head]) == "function":
             if head in BUILT_IN:
                 raise InputError(f"{head} cannot name a function that is passed in: it already has a meaning")
@@ -238,10 +266,10 @@ class Scope:
     def _conditional(self, node: Call, bound: Bindings) -> Node:
         condition, first, second = node.args
         advice = InputError("a conditional chooses between values; bracket it, as in (a if c else b) <= d")
-        if "formula" in (self.sort(first), self.sort(second)):
+        if "formula" in (sort_of(first, {}), sort_of(second, {})):
             raise advice
         taken = self.any_sort(first, bound)
-        if self.sort(taken) not in ("number", "sample", "vector"):
+        if self.sort(taken) in ("formula", "collection", "set") or (self.sort(taken) == "function" and not self._is_abstract):
             raise advice
         other = self.expand(second, self.sort(taken), bound)
         return Call("if", (self.expand(condition, "formula", bound), taken, other))
@@ -251,6 +279,7 @@ class Scope:
         if value is not None and abs(value) > MAX_EXPONENT:
             raise TooLarge(f"an exponent is larger than {MAX_EXPONENT:,}")
         whole = not variables(exponent) or is_whole(exponent, self._integers_in(exponent))
+        whole = whole or (self._is_abstract and self.shapes.is_whole(exponent))
         power = Call("**" if whole else "real **", (base, exponent))
         rational_value(power)  # refuses a constant that is too large
         return power

@@ -25,6 +25,16 @@ GENERATORS = frozenset({*REDUCTIONS, SAMPLE_OF, VECTOR_OF, ITERATE})
 ENTRY = "[]"  # (vector, index)
 APPLY = "()"  # (function, argument)
 
+# The heads of whole theorems, which language/abstract expands. No rule for reals reads what stands under one.
+ALL, ANY, SUPREMUM, INFIMUM, PRODUCT_OF, LAMBDA, CHANCE, FILTER, INTEGRAL = LOOPS = tuple(
+    f"{name} for" for name in ("all", "any", "sup", "inf", "prod", "function", "chance", "those", "integral")
+)
+# SAME compares what is not a number. A TOTAL formula is read as if each undefined term in it had some value.
+SAME, IN_SUBSET, FINITE, TOTAL, DOMAIN, ZERO_VECTOR = "same as", "in subset", "is_finite", "in total", '""', "0 vector"
+CLASSES = ("is_convex", "is_smooth", "is_lipschitz", "is_increasing", "is_differentiable")
+PREDICATES = (ALL, ANY, "not", "implies", "in", SAME, IN_SUBSET, FINITE, TOTAL, *CLASSES)
+ABSTRACT = frozenset({*LOOPS, *PREDICATES, DOMAIN, ZERO_VECTOR, "inner", "norm", "grad", "independent", "integral"})
+
 
 class Binder(NamedTuple):
     """Where a term's bound variables stand among its arguments, and where those that lie outside their scope.
@@ -38,5 +48,5 @@ class Binder(NamedTuple):
 
 BINDERS = {
     **dict.fromkeys(LOCAL_OPERATORS, Binder(bound=slice(1, 2), outer=slice(2, None))),
-    **dict.fromkeys(GENERATORS, Binder(bound=slice(2, None), outer=slice(1, 2))),
+    **dict.fromkeys((*GENERATORS, *LOOPS), Binder(bound=slice(2, None), outer=slice(1, 2))),
 }

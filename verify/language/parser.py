@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .errors import InputError, TooLarge
-from .heads import ENTRY, GENERATORS, MEAN, REDUCTIONS, RELATIONS, SUM_OF, VECTOR_OF
-from .tree import ONE, ZERO, Call, Node, Number, Symbol, call, variables
+from .heads import APPLY, BINDERS, ENTRY, FILTER, INTEGRAL, RELATIONS, VECTOR_OF
+from .tree import Call, Node, Number, Symbol, call
 
 MAX_LENGTH = 20_000
 MAX_NESTING = 40
@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     r"|(?P<mark>\*\*|<=|>=|==|!=|\S)"
 )
 _ADVICE = {"=": "write == for equality", "|": "write abs(x)", "!": "write factorial(n)"}
+_QUOTES = ('"', "'", "\u201c", "\u201d", "\u2018", "\u2019")
 
 
 class _Token(NamedTuple):
@@ -32,14 +33,14 @@ def parse(text: str) -> Node:
     """The tree of an expression or formula, exactly as written."""
     if len(text) > MAX_LENGTH:
         raise TooLarge(f"the text has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
-    return _Parser(text).whole()
+    return Parser(text).whole()
 
 
 def is_name(text: str) -> bool:
     return text.isidentifier() and text not in KEYWORDS
 
 
-class _Parser:
+class Parser:
     """Recursive descent, one method for each of Python's precedence levels."""
 
     def __init__(self, text: str) -> None:
@@ -50,9 +51,9 @@ class _Parser:
         self._nesting = 0
 
     def whole(self) -> Node:
-        tree = self._conditional()
-        if self._next.kind != "end":
-            raise self._unexpected("an operator")
+        tree = self.expression()
+        if self.next.kind != "end":
+            raise self.unexpected("an operator")
         return tree
 
     def _token(self, match: re.Match[str]) -> _Token:
@@ -63,24 +64,28 @@ class _Parser:
             return _Token("number", text, start)
         if match["name"] and not text.isidentifier():
             odd = next(i for i in range(len(text)) if not text[: i + 1].isidentifier())
-            raise self._error(f"unexpected {text[odd]!r}", start + odd)
+            raise self.error(f"unexpected {text[odd]!r}", start + odd)
         return _Token("name" if is_name(text) else "mark", text, start)
 
     @property
-    def _next(self) -> _Token:
+    def next(self) -> _Token:
         return self._tokens[self._position]
 
-    def _take(self, *marks: str) -> str | None:
-        if self._next.text not in marks:
+    @property
+    def following(self) -> _Token:
+        return self._tokens[min(self._position + 1, len(self._tokens) - 1)]
+
+    def take(self, *marks: str) -> str | None:
+        if self.next.text not in marks:
             return None
         self._position += 1
         return self._tokens[self._position - 1].text
 
-    def _expect(self, mark: str) -> None:
-        if not self._take(mark):
-            raise self._unexpected(f"'{mark}'")
+    def expect(self, mark: str) -> None:
+        if not self.take(mark):
+            raise self.unexpected(f"'{mark}'")
 
-    def _nested(self, rule: Callable[[], Node]) -> Node:
+    def nested(self, rule: Callable[[], Node]) -> Node:
         self._nesting += 1
         if self._nesting > MAX_NESTING:
             raise TooLarge(f"the text is nested more than {MAX_NESTING} deep")
@@ -88,27 +93,33 @@ class _Parser:
         self._nesting -= 1
         return tree
 
-    def _conditional(self) -> Node:
-        taken = self._disjunction()
-        if not self._take("if"):
+    def expression(self) -> Node:
+        taken = self.disjunction()
+        if not self.take("if"):
             return taken
-        condition = self._disjunction()
-        self._expect("else")
-        return Call("if", (condition, taken, self._nested(self._conditional)))
+        condition = self.disjunction()
+        self.expect("else")
+        return Call("if", (condition, taken, self.nested(self.expression)))
 
-    def _disjunction(self) -> Node:
+    def disjunction(self) -> Node:
         return self._joined("or", lambda: self._joined("and", self._comparison))
 
     def _joined(self, word: str, operand: Callable[[], Node]) -> Node:
         parts = [operand()]
-        while self._take(word):
+        while self.take(word):
             parts.append(operand())
         return parts[0] if len(parts) == 1 else Call(word, tuple(parts))
 
     def _comparison(self) -> Node:
+        if self.take("not"):
+            return Call("not", (self.nested(self._comparison),))
         left = self._sum()
+        is_negated = self.following.text == "in" and self.take("not")
+        if self.take("in"):
+            membership = Call("in", (left, self._sum()))
+            return Call("not", (membership,)) if is_negated else membership
         links: list[Node] = []
-        while relation := self._take(*RELATIONS):
+        while relation := self.take(*RELATIONS):
             right = self._sum()
             links.append(Call(relation, (left, right)))
             left = right
@@ -117,109 +128,78 @@ class _Parser:
         return links[0] if len(links) == 1 else Call("and", tuple(links))
 
     def _sum(self) -> Node:
-        sign = self._take("+", "-")
+        sign = self.take("+", "-")
         terms = []
         while True:
             term = self._product()
             terms.append(call("-", term) if sign == "-" else term)
-            if not (sign := self._take("+", "-")):
+            if not (sign := self.take("+", "-")):
                 return call("+", *terms)
 
     def _product(self) -> Node:
         tree = self._signed()
-        while operator := self._take("*", "/"):
+        while operator := self.take("*", "/"):
             tree = call(operator, tree, self._signed())
         return tree
 
     def _signed(self) -> Node:
-        if sign := self._take("+", "-"):
-            operand = self._nested(self._signed)
+        if sign := self.take("+", "-"):
+            operand = self.nested(self._signed)
             return call("-", operand) if sign == "-" else operand
-        base = self._atom()
-        while self._take("["):
-            base = Call(ENTRY, (base, self._nested(self._conditional)))
-            self._expect("]")
-        return Call("**", (base, self._nested(self._signed))) if self._take("**", "^") else base
+        is_named, base = self.next.kind == "name", self.operand()
+        while opening := self.take("[", *"(" * is_named):
+            base = Call(ENTRY if opening == "[" else APPLY, (base, self.nested(self.expression)))
+            self.expect("]" if opening == "[" else ")")
+        return Call("**", (base, self.nested(self._signed))) if self.take("**", "^") else base
 
-    def _atom(self) -> Node:
-        token = self._next
-        if self._take("("):
+    def operand(self) -> Node:
+        token = self.next
+        if self.take("("):
             items = self._items(")")
             return items[0] if len(items) == 1 else Call(",", items)
-        if self._take("["):
-            first = self._nested(self._conditional)
+        if self.take("["):
+            first = self.nested(self.expression)
             return (
                 self._generator(VECTOR_OF, first, "]")
-                if self._next.text == "for"
+                if self.next.text == "for"
                 else Call(",", self._items("]", first))
             )
+        if self.take(*_QUOTES):
+            from .abstract.domains import read_quoted
+
+            return read_quoted(self, _QUOTES)
         if token.kind not in ("number", "name"):
-            raise self._unexpected("a number, a name or '('")
+            raise self.unexpected("a number, a name or '('")
         self._position += 1
         if token.kind == "number":
             value = Fraction(token.text.replace("_", ""))
             return Number(value, None if token.text.isdigit() else token.text)
-        return self._call(token.text) if self._take("(") else Symbol(token.text)
+        return self._call(token.text) if self.take("(") else Symbol(token.text)
 
     def _call(self, name: str) -> Node:
-        if name == "intervals" and self._take(")"):
+        if name == "intervals" and self.take(")"):
             return Call(name)
-        first = self._nested(self._conditional)
-        if self._next.text != "for":
+        first = self.nested(self.expression)
+        if self.next.text != "for":
             return Call(name, self._items(")", first))
-        if f"{name} for" in GENERATORS:
+        if f"{name} for" in BINDERS.keys() - {FILTER, INTEGRAL}:
             return self._generator(f"{name} for", first, ")")
         return Call(name, (self._generator(VECTOR_OF, first, ")"),))
 
     def _items(self, closing: str, first: Node | None = None) -> tuple[Node, ...]:
-        items = [first or self._nested(self._conditional)]
-        while self._take(",") and self._next.text != closing:
-            items.append(self._nested(self._conditional))
-        self._expect(closing)
+        items = [first or self.nested(self.expression)]
+        while self.take(",") and self.next.text != closing:
+            items.append(self.nested(self.expression))
+        self.expect(closing)
         return tuple(items)
 
     def _generator(self, head: str, body: Node, closing: str) -> Node:
-        """Several `for` clauses nest, and a last `if` becomes a conditional."""
-        clauses: list[tuple[Node, ...]] = []
-        while (start := self._next.start) and self._take("for"):
-            names = self._names()
-            collection = self._nested(self._disjunction)
-            earlier = {name for _, *bound in clauses for variable in bound for name in variables(variable)}
-            # Inner collections that vary would weigh unequally in a mean, and an empty one has no extreme.
-            if clauses and (head not in REDUCTIONS or (head != SUM_OF and earlier & variables(collection))):
-                raise self._error("this cannot take a second 'for'; nest one generator in another", start)
-            clauses.append((collection, *names))
+        from .loop_parser import read_loop
 
-        def over(term: Node) -> Node:
-            for clause in reversed(clauses):
-                term = Call(head, (term, *clause))
-            return term
+        return read_loop(self, head, body, closing)
 
-        tree = over(body)
-        if self._take("if"):
-            if head not in (SUM_OF, MEAN):
-                raise self._error("only sum and mean take a filter; write a conditional before 'for'", start)
-            condition = self._nested(self._disjunction)
-            tree, share = (over(Call("if", (condition, term, ZERO))) for term in (body, ONE))
-            tree = tree if head == SUM_OF else call("/", tree, share)
-        self._expect(closing)
-        return tree
-
-    def _names(self) -> list[Symbol]:
-        """What stands between `for` and `in`."""
-        bracketed = self._take("(")
-        names: list[Symbol] = []
-        while not names or self._take(","):
-            if self._next.kind != "name" or Symbol(self._next.text) in names:
-                raise self._unexpected("a new name")
-            names.append(Symbol(self._next.text))
-            self._position += 1
-        for mark in (")", "in") if bracketed else ("in",):
-            self._expect(mark)
-        return names
-
-    def _unexpected(self, wanted: str) -> InputError:
-        token = self._next
+    def unexpected(self, wanted: str) -> InputError:
+        token = self.next
         found = "the end" if token.kind == "end" else repr(token.text[:20])
         advice = _ADVICE.get(token.text)
         if token.text == "for":
@@ -227,9 +207,9 @@ class _Parser:
         elif wanted == "an operator" and (token.kind != "mark" or token.text == "("):
             advice = "write * for a product"
         problem = f"expected {wanted}, found {found}" + (f" ({advice})" if advice else "")
-        return self._error(problem, token.start)
+        return self.error(problem, token.start)
 
-    def _error(self, problem: str, column: int) -> InputError:
+    def error(self, problem: str, column: int) -> InputError:
         first = max(0, column - 50)
         excerpt = "".join(c if c.isprintable() else " " for c in self._text[first : column + 30])
         caret = " " * (column - first) + "^"

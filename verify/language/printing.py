@@ -3,13 +3,13 @@
 from itertools import count, pairwise
 
 from .binding import body_at, generator_parts, shown_name
-from .heads import APPLY, ENTRY, GENERATORS, POWERS, RELATIONS, SAMPLE_OF, VECTOR_OF
+from .heads import ABSTRACT, APPLY, ENTRY, GENERATORS, IN_SUBSET, POWERS, RELATIONS, SAME, SAMPLE_OF, VECTOR_OF
 from .tree import HALF, ONE, ZERO, Call, Node, Number, Symbol, variables, walk
 
 CONDITIONAL, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(8)
 
 _LEVELS = {"if": CONDITIONAL, "or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT}
-_LEVELS |= dict.fromkeys(RELATIONS, RELATION) | dict.fromkeys(POWERS, POWER)
+_LEVELS |= dict.fromkeys((*RELATIONS, "in", IN_SUBSET, SAME), RELATION) | dict.fromkeys(POWERS, POWER) | {"not": AND}
 
 
 def level(node: Node) -> int:
@@ -75,24 +75,24 @@ def to_text(node: Node) -> str:
         case Symbol():
             return shown_name(node)
         case Call("if", (condition, taken, other)):
-            return f"{_at(taken, OR)} if {_at(condition, OR)} else {to_text(other)}"
+            return f"{bracketed(taken, OR)} if {bracketed(condition, OR)} else {to_text(other)}"
         case Call() if links := chain(node):
-            rest = "".join(f" {link.head} {_at(link.args[1], SUM)}" for link in links)
-            return _at(links[0].args[0], SUM) + rest
+            rest = "".join(f" {link.head} {bracketed(link.args[1], SUM)}" for link in links)
+            return bracketed(links[0].args[0], SUM) + rest
         case Call("and" | "or" as word, parts):
-            return f" {word} ".join(_at(part, _LEVELS[word] + 1) for part in parts)
+            return f" {word} ".join(bracketed(part, _LEVELS[word] + 1) for part in parts)
         case Call(head, (left, right)) if head in RELATIONS:
-            return f"{_at(left, SUM)} {head} {_at(right, SUM)}"
+            return f"{bracketed(left, SUM)} {head} {bracketed(right, SUM)}"
         case Call("+", terms):
             return _sum(terms)
         case Call("-", (operand,)):
-            return "-" + _at(operand, PRODUCT)
+            return "-" + bracketed(operand, PRODUCT)
         case Call("*" | "/" as operator, (left, right)):
-            return _at(left, PRODUCT) + operator + _at(right, POWER)
+            return bracketed(left, PRODUCT) + operator + bracketed(right, POWER)
         case Call("**", (base, exponent)) if exponent == HALF:
             return f"sqrt({to_text(base)})"
         case Call(head, (base, exponent)) if head in POWERS:
-            return f"{_at(base, ATOM)}**{_at(exponent, POWER)}"
+            return f"{bracketed(base, ATOM)}**{bracketed(exponent, POWER)}"
         case Call("diff", (body, bound, point)):
             written, at = f"diff({to_text(body)}, {to_text(bound)})", to_text(point)
             return written if at == to_text(bound) else f"({written} at {at})"
@@ -100,20 +100,25 @@ def to_text(node: Node) -> str:
 
 
 def _call(node: Call) -> str:
+    is_special = node.head in ABSTRACT and (not node.head.isidentifier() or node.head in _LEVELS)
+    if is_special or (node.head in GENERATORS and node.is_abstract and node.head != VECTOR_OF):
+        from .abstract.domains import abstract_text
+
+        return abstract_text(node)
     if node.head in GENERATORS:
         body, collection, names = shown_generator(node)
-        inside = f"{to_text(body)} for {', '.join(map(to_text, names))} in {_at(collection, OR)}"
+        inside = f"{to_text(body)} for {', '.join(map(to_text, names))} in {bracketed(collection, OR)}"
         return f"[{inside}]" if node.head == VECTOR_OF else f"{node.head.removesuffix(' for')}({inside})"
     if node.head in (ENTRY, APPLY):
         opening, closing = node.head[0], node.head[1]
-        return _at(node.args[0], ATOM) + opening + to_text(node.args[1]) + closing
+        return bracketed(node.args[0], ATOM) + opening + to_text(node.args[1]) + closing
     inside = ", ".join(map(to_text, shown_arguments(node)))
     if node.head == ",":
         return f"({inside})" if node.args[1:] else f"[{inside}]"
     return f"{node.head}({inside})" if node.args or node.head == "intervals" else node.head
 
 
-def _at(node: Node, least: int) -> str:
+def bracketed(node: Node, least: int) -> str:
     return to_text(node) if level(node) >= least else f"({to_text(node)})"
 
 
@@ -122,7 +127,7 @@ def _sum(terms: tuple[Node, ...]) -> str:
     for term in terms:
         subtracted = without_minus(term)
         if subtracted is None:
-            text += (" + " if text else "") + _at(term, PRODUCT)
+            text += (" + " if text else "") + bracketed(term, PRODUCT)
         else:
-            text += (" - " if text else "-") + _at(subtracted, PRODUCT)
+            text += (" - " if text else "-") + bracketed(subtracted, PRODUCT)
     return text

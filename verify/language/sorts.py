@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .errors import InputError
 from .functions import COLLECTIONS
-from .heads import ITERATE, RELATIONS, SAMPLE_OF, VECTOR_OF
+from .heads import DOMAIN, FILTER, ITERATE, PREDICATES, RELATIONS, SAMPLE_OF, VECTOR_OF
 from .tree import Call, Node, Symbol, difference, number
 
 SORT_NAMES = {
@@ -13,14 +13,15 @@ SORT_NAMES = {
     "formula": "a relation such as a <= b",
     "sample": "a sample",
     "vector": "a list of values",
-    "function": "a function",
-    "collection": "a collection",
+    "space": "a vector of the space",
+    "member": "a member of a set",
+    **{sort: f"a {sort}" for sort in ("function", "collection", "sequence", "set", "subset", "distribution")},
 }
 _BY_HEAD = {
-    **dict.fromkeys((*RELATIONS, "and", "or"), "formula"),
+    **dict.fromkeys((*RELATIONS, *PREDICATES, "and", "or"), "formula"),
     **dict.fromkeys(("sample", SAMPLE_OF), "sample"),
     **dict.fromkeys((",", VECTOR_OF), "vector"),
-    **dict.fromkeys(COLLECTIONS, "collection"),
+    **dict.fromkeys((*COLLECTIONS, DOMAIN, FILTER, "independent"), "collection"),
 }
 
 
@@ -32,6 +33,7 @@ class Local:
     whole: bool = False
     length: Node | None = None
     unordered: bool = False  # a sample of which only the counts are known
+    shape: Node | None = None  # its domain, if it is of a sort that only whole theorems have
 
 
 def sort_of(tree: Node, known: Mapping[str, Local]) -> str:

@@ -12,7 +12,7 @@ from .expansion import BUILT_IN, NOT_VARIABLES, Definition, Scope
 from .functions import SAMPLE_FUNCTIONS, UNRESERVED, is_over_functions
 from .parser import is_name, parse
 from .printing import to_text
-from .tree import Call, Node, Symbol, is_whole, variables, walk
+from .tree import Call, Node, Symbol, is_abstract, is_whole, variables, walk
 
 MAX_VARIABLES = 16
 MAX_ASSUMPTIONS = 64
@@ -41,12 +41,17 @@ class Statement:
     assumptions: tuple[Node, ...]
     scope: Scope
     written: Written
+    finite_means: tuple[Node, ...] = ()  # the claim is read only for the distributions under which these hold
+
+    @property
+    def is_abstract(self) -> bool:
+        return bool(self.scope.structures) or any(map(is_abstract, (self.claim, *self.guards)))
 
     @property
     def guards(self) -> tuple[Node, ...]:
         """What restricts the real variables, in the order in which it is read."""
         ranges = ((name, d) for name, d in self.domains.items() if not isinstance(d, Samples))
-        return (*(c for name, d in ranges for c in d.constraints(name)), *self.assumptions)
+        return (*(c for name, d in ranges for c in d.constraints(name)), *self.finite_means, *self.assumptions)
 
     @property
     def simplices(self) -> list[str]:
@@ -105,6 +110,10 @@ def read_statement(
         samples=frozenset(name for name, d in declared.items() if isinstance(d, Samples)),
         declared=frozenset(declared),
     )
+    if structured := {name: d for name, d in declared.items() if not isinstance(d, Range | Samples | Vectors)}:
+        from .abstract.declarations import with_structures
+
+        scope = with_structures(scope, structured)
     lengths = {name: _length(name, d, scope) for name, d in declared.items() if isinstance(d, Vectors)}
     scope = replace(scope, vectors=lengths)
     written = [parse(text) for text in (claim, *assume)]
@@ -120,12 +129,18 @@ def read_statement(
     order = _in_order(domains)
     ends = (end for d in declared.values() if isinstance(d, Range) for end in (d.low, d.high) if end)
     sizes = (d.length for d in declared.values() if isinstance(d, Vectors))
-    needed = _definitions_used([*written, *ends, *sizes], definitions)
+    needed = _definitions_used([*written, *ends, *sizes, *(d.tree for d in structured.values())], definitions)
+    finite: tuple[Node, ...] = ()
+    if structured or any(map(is_abstract, formulas)):
+        from .abstract.declarations import assumed_finite
+
+        finite = assumed_finite(scope, formulas)
     return Statement(
         claim=formulas[0],
         domains={name: domains[name] for name in order},
         assumptions=tuple(formulas[1:]),
         scope=scope,
+        finite_means=finite,
         written=Written(
             claim=written[0],
             domains={name: declared.get(name, Range()) for name in order},
@@ -201,6 +216,10 @@ def _expanded(name: str, domain: Domain, scope: Scope) -> Domain:
             return replace(domain, low=low, high=high)
         if isinstance(domain, Vectors):
             return replace(domain, length=scope.vectors[name])
+        if not isinstance(domain, Samples):
+            from .abstract.declarations import expanded_domain
+
+            return expanded_domain(name, domain, scope)
         if domain.parent and domain.parent not in scope.samples:
             raise InputError(f"{domain.parent} is not declared as a sample")
         return domain
@@ -223,7 +242,7 @@ def _definitions_used(trees: Iterable[Node], definitions: Mapping[str, Definitio
     pending: list[tuple[Node, tuple[str, ...]]] = [(tree, ()) for tree in trees]
     while pending:
         tree, parameters = pending.pop()
-        names = {n.head for n in walk(tree) if isinstance(n, Call)} | (variables(tree) - set(parameters))
+        names = {n.head.removesuffix(" for") for n in walk(tree) if isinstance(n, Call)} | (variables(tree) - set(parameters))
         for name in (names & definitions.keys()) - used:
             used.add(name)
             pending.append((definitions[name].body, definitions[name].parameters))

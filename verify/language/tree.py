@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from .errors import TooLarge
-from .heads import BINDERS, NEGATION, RELATIONS
+from .heads import ABSTRACT, BINDERS, NEGATION, RELATIONS
 
 MAX_NODES = 50_000
 MAX_DEPTH = 100
@@ -53,6 +53,7 @@ class Call:
     size: int = field(init=False, repr=False)
     depth: int = field(init=False, repr=False)
     free: frozenset[str] = field(init=False, repr=False)
+    is_abstract: bool = field(init=False, repr=False)
     _hash: int = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -70,6 +71,7 @@ class Call:
         object.__setattr__(self, "size", size)
         object.__setattr__(self, "depth", depth)
         object.__setattr__(self, "free", free)
+        object.__setattr__(self, "is_abstract", self.head in ABSTRACT or any(map(is_abstract, self.args)))
         object.__setattr__(self, "_hash", hash((self.head, self.args)))
 
     def __hash__(self) -> int:
@@ -88,6 +90,10 @@ class Call:
 
 
 Node = Number | Symbol | Call
+
+
+def is_abstract(node: Node) -> bool:
+    return isinstance(node, Call) and node.is_abstract
 
 
 def is_binder(node: Call) -> bool:
@@ -154,7 +160,7 @@ def walk(node: Node) -> Iterator[Node]:
 
 def relations(formula: Node) -> list[Call]:
     """The relations that a formula joins with `and` and `or`."""
-    if not isinstance(formula, Call):
+    if not isinstance(formula, Call) or formula.head in ABSTRACT:
         return []
     if formula.head in RELATIONS:
         return [formula]

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from ...language.binding import map_arguments
 from ...language.domains import Range, Vectors
-from ...language.formulas import conjuncts, has_value
+from ...language.formulas import TRUE, conjuncts, has_value
 from ...language.printing import to_text
 from ...language.statement import Statement
-from ...language.tree import Call, Node, Symbol, is_whole, relations
+from ...language.tree import Call, Node, Symbol, is_abstract, is_whole, relations
 from ..definedness import decide, evaluated_parts, necessary_conditions
 from ..fields import Step, field, short_field
 from ..goals import Goal, Reduction, require_new
@@ -44,7 +44,8 @@ def assumption_read(goal: Goal, name: str) -> tuple[Goal, Goal]:
     """That the first guard is defined; and the goal with it for a hypothesis."""
     guard, *others = goal.guards
     sides = (side for relation in relations(guard) for side in relation.args if isinstance(side, Call))
-    return Goal(goal.region, has_value(*sides)), replace(goal, guards=tuple(others)).knowing(name, guard)
+    defined = Call("implies", (guard, TRUE)) if is_abstract(guard) else has_value(*sides)
+    return Goal(goal.region, defined), replace(goal, guards=tuple(others)).knowing(name, guard)
 
 
 def use(_checker: ProofChecker, step: Step, goal: Goal) -> Reduction:

@@ -124,6 +124,8 @@ def _own_condition(node: Call, shapes: Shapes) -> Node:
         return TRUE if kind == PAIRS else member(args[1], parts[0], shapes)
     if head in POWERS:
         return _of_power(node, shapes)
+    if head == "binomial":
+        return _whole(args, shapes)
     if head in FUNCTIONS and head not in _TOTAL_FUNCTIONS:
         return _of_function(node, shapes)
     if head in (*LOCAL_OPERATORS, ITERATE, *(SAMPLE_FUNCTIONS.keys() - _TOTAL_METRICS)):

@@ -6,17 +6,14 @@ A vector is a function on range(K), and a sequence is one on the natural numbers
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ..binding import body_at
-from ..errors import InputError
-from ..heads import DOMAIN, FILTER
-from ..printing import shown_generator, to_text
+from ..domains import Range, Vectors
+from ..errors import InputError, TooLarge
+from ..heads import DOMAIN, FILTER, IN_SUBSET, INTEGRAL, SAME, TOTAL, ZERO_VECTOR
+from ..parser import MAX_LENGTH, Parser
+from ..printing import OR, RELATION, SUM, bracketed, shown_generator, to_text
 from ..tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, call, variables
-
-if TYPE_CHECKING:
-    from ..domains import Range
-    from ..parser import Parser
 
 # A domain is Call(DOMAIN, (Call(kind, arguments),)). The kind of an interval holds its brackets, as in "reals [)".
 FUNCTIONS, SUBSETS, DISTRIBUTIONS, PAIRS, SIMPLICES = "function", "subset", "distribution", "pair", "simplex"
@@ -56,6 +53,7 @@ def vectors(length: Node, entries: Node) -> Call:
 REALS, INTEGERS = interval(MINUS_INFINITY, INFINITY), interval(MINUS_INFINITY, INFINITY, whole=True)
 NATURALS = interval(ZERO, INFINITY, whole=True)
 SPACE, SETS, SIGNS = domain("space"), domain("set"), domain("sign")
+ORIGIN = Call(ZERO_VECTOR)
 ROWS = domain(PAIRS, interval(ZERO, ONE), interval(ZERO, ONE, whole=True))
 _NAMED = {"reals": REALS, "integers": INTEGERS, "space": SPACE, "set": SETS, "sign": SIGNS}
 
@@ -103,6 +101,24 @@ class Structures:
 
     def text(self) -> str:
         return domain_text(self.tree)
+
+
+def parse_structures(text: str) -> Structures | Vectors:
+    if len(text) > MAX_LENGTH:
+        raise TooLarge(f"the text has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+    parser = Parser(text)
+    tree = read_domain(parser)
+    if parser.next.kind != "end":
+        raise parser.unexpected("the end of the domain")
+    length = vector_length(tree)
+    return Vectors("vector", length) if length and parts_of(tree)[1][1] == REALS else Structures(tree)
+
+
+def read_quoted(parser: Parser, quotes: tuple[str, ...]) -> Node:
+    tree = parser.nested(lambda: read_domain(parser))
+    if not parser.take(*quotes):
+        raise parser.unexpected("the quote that ends the domain")
+    return tree
 
 
 def read_domain(parser: Parser) -> Node:
@@ -173,6 +189,24 @@ def domain_text(tree: Node) -> str:
     elif kind == DISTRIBUTIONS and parts_of(args[0])[0] == PAIRS:
         args = parts_of(args[0])[1]
     return f"{kind}({', '.join(map(domain_text, args))})"
+
+
+def abstract_text(node: Call) -> str:
+    """Of a term whose head is one of whole theorems, and which is not printed as a plain call."""
+    head, args = node.head, node.args
+    if head == TOTAL:
+        return to_text(args[0])
+    if head == DOMAIN:
+        return f'"{domain_text(node)}"'
+    if head in ("in", IN_SUBSET, SAME):
+        return f"{bracketed(args[0], SUM)} {'==' if head == SAME else 'in'} {bracketed(args[1], SUM)}"
+    if head in ("not", ZERO_VECTOR):
+        return f"not {bracketed(args[0], RELATION)}" if args else "0"
+    body, names, collection, test = shown_loop(node)
+    if head == INTEGRAL:
+        return f"integral({', '.join(map(to_text, (body, *names, *parts_of(collection)[1])))})"
+    clause = f"for {', '.join(map(to_text, names))} in {bracketed(collection, OR)}"
+    return f"{head.removesuffix(' for')}({to_text(body)} {clause}{f' if {bracketed(test, OR)}' if test else ''})"
 
 
 def shown_loop(node: Call) -> tuple[Node, list[Symbol], Node, Node | None]:

@@ -1,7 +1,5 @@
 """Building formulas with connectives and quantifiers, without the parts that are plainly true or false."""
 
-from collections.abc import Iterable
-
 from ..binding import generator
 from ..formulas import TRUE, conjunction, conjuncts
 from ..heads import ALL, ANY
@@ -42,7 +40,3 @@ def for_all(variable: Symbol, collection: Node, body: Node) -> Node:
 
 def for_some(variable: Symbol, collection: Node, body: Node) -> Node:
     return FALSE if body == FALSE else generator(ANY, body, collection, [variable])
-
-
-def each_for_all(variable: Symbol, collection: Node, bodies: Iterable[Node]) -> list[Node]:
-    return [for_all(variable, collection, body) for body in bodies if body != TRUE]

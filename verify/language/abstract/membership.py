@@ -2,7 +2,7 @@
 
 from ..binding import body_at, generator
 from ..errors import InputError
-from ..formulas import TRUE, conjuncts
+from ..formulas import TRUE
 from ..heads import APPLY, ENTRY, FILTER, IN_SUBSET, LAMBDA, SAME, SUM_OF, VECTOR_OF
 from ..printing import to_text
 from ..sorts import SORT_NAMES
@@ -26,7 +26,7 @@ from .domains import (
     vector_length,
     vectors,
 )
-from .formulas import both, each_for_all, either, for_all, for_some
+from .formulas import both, either, for_all, for_some
 from .shapes import Shapes
 
 
@@ -86,11 +86,9 @@ def _of_structure(term: Node, collection: Node, shapes: Shapes) -> Node:
         entries = (member(applied(term, number(k), shapes), args[1], shapes) for k in range(2))
         return both(same_collection(indices(number(2)), args[0], shapes), *entries)
     if kind == FUNCTIONS:
-        length, argument = vector_length(collection), shapes.new("t", shapes.member(args[0]))
-        values = conjuncts(member(applied(term, argument, shapes), args[1], shapes))
-        is_long_enough = Call(">=", (length, ZERO)) if length else TRUE
-        values = each_for_all(argument, args[0], [both(*values)])
-        return both(is_long_enough, same_collection(own[0], args[0], shapes), *values)
+        argument = shapes.new("i" if vector_length(collection) else "t", shapes.member(args[0]))
+        values = member(applied(term, argument, shapes), args[1], shapes)
+        return both(same_collection(own[0], args[0], shapes), for_all(argument, args[0], values))
     if kind == SUBSETS:
         each = shapes.new("x", shapes.member(term))
         return both(for_all(each, term, member(each, args[0], shapes)), is_inhabited(term, shapes))

@@ -8,9 +8,9 @@ from collections.abc import MutableMapping
 from ..binding import body_at, fresh, shown_name
 from ..errors import InputError
 from ..functions import FUNCTION_CLASSES, FUNCTIONS as REAL_FUNCTIONS
-from ..heads import APPLY, ENTRY, FILTER, ITERATE, LAMBDA, MEAN, ORIGIN, REDUCTIONS, SAMPLE_OF, SUM_OF, VECTOR_OF
+from ..heads import APPLY, ENTRY, FILTER, ITERATE, LAMBDA, MEAN, REDUCTIONS, SAMPLE_OF, SUM_OF, VECTOR_OF
 from ..printing import to_text
-from ..sorts import SORT_NAMES, Local
+from ..sorts import SORT_NAMES, Local, sort_of
 from ..tree import Call, Node, Number, Symbol, difference, number, rational_value, variables
 from .domains import (
     DISTRIBUTIONS,
@@ -19,6 +19,7 @@ from .domains import (
     PAIRS,
     REALS,
     ROWS,
+    ORIGIN,
     SETS,
     SIGNS,
     SIMPLICES,
@@ -33,7 +34,7 @@ from .domains import (
     vectors,
 )
 
-SAMPLES = domain(DISTRIBUTIONS, ROWS)
+SAMPLES, TRUTHS = domain(DISTRIBUTIONS, ROWS), domain("formula")
 _KEEP_INTEGERS = ("+", "-", "*", "abs", "min", "max", "factorial")
 _INTEGER_VALUED = ("floor", "ceil", "binomial", "sign")
 
@@ -54,15 +55,28 @@ class Shapes:
             self._done[tree] = self._of_call(tree)
         return self._done[tree]
 
+    def sort(self, tree: Node) -> str:
+        released = sort_of(tree, self.known)
+        if released == "sample":
+            return released if is_sample(tree, self) else "distribution"
+        return released if released in ("formula", "collection", "vector") else sort_name(self.of(tree))
+
+    def length(self, vector: Node) -> Node:
+        """Of a vector of numbers."""
+        length = vector_length(shape := self.of(vector))
+        if length is None or not is_numeric(self.member(parts_of(shape)[1][1])):
+            raise InputError("the entries of a vector are numbers")
+        return length
+
     def is_number(self, tree: Node) -> bool:
-        return is_numeric(self.of(tree))
+        return self.sort(tree) == "number"
 
     def is_whole(self, tree: Node) -> bool:
         return is_integral(self.of(tree))
 
     def described(self, tree: Node) -> str:
         """For an error: the term, and what it is."""
-        return f"{to_text(tree)[:80]} is {SORT_NAMES[sort_name(self.of(tree))]}"
+        return f"{to_text(tree)[:80]} is {SORT_NAMES[self.sort(tree)]}"
 
     def member(self, collection: Node) -> Node:
         """The shape of a collection's members."""
@@ -93,16 +107,17 @@ class Shapes:
         self.known[variable.name] = local(shape)
         return variable
 
-    def opened(self, loop: Call, variable: Symbol | None = None) -> tuple[Symbol, Node]:
+    def opened(self, loop: Call) -> tuple[Symbol, Node]:
         """A variable for a member of the loop's collection, and the body at it. Two names take a pair apart."""
-        label = "z" if loop.args[3:] else shown_name(loop.args[2])
-        variable = variable or self.new(label, self.member(loop.args[1]))
+        variable = self.new(label_of(loop), self.member(loop.args[1]))
         return variable, at_member(loop, variable)
 
     def _of_call(self, node: Call) -> Node:
         head, args = node.head, node.args
         if head in (ENTRY, APPLY):
             return self._of_value(node)
+        if sort_of(node, {}) == "formula":
+            return TRUTHS
         if head in ("+", "-", "*", "/", "if") or head in _KEEP_INTEGERS:
             parts = [self.of(part) for part in args[head == "if" :]]
             if not all(map(is_numeric, parts)):
@@ -167,6 +182,10 @@ class Shapes:
         if kind == FUNCTIONS and all(other == kind and own[0] == args[0] for other, own in others):
             return domain(kind, args[0], self._common([self.member(own[1]) for _, own in others]))
         raise InputError("the entries of a list, and the branches of a conditional, must be of one kind and length")
+
+
+def label_of(loop: Call) -> str:
+    return "z" if loop.args[3:] else shown_name(loop.args[2])
 
 
 def at_member(loop: Call, member: Node) -> Node:

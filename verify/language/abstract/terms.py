@@ -16,13 +16,13 @@ from ..heads import (
     INFIMUM,
     INTEGRAL,
     MEAN,
-    ORIGIN,
     RELATIONS,
     SAMPLE_OF,
     SUM_OF,
     SUPREMUM,
     VECTOR_OF,
 )
+from ..parser import parse
 from ..printing import to_text
 from ..sorts import check_count
 from ..tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, call, number
@@ -31,6 +31,7 @@ from .domains import (
     FUNCTIONS,
     PAIRS,
     REALS,
+    ORIGIN,
     SETS,
     SIMPLICES,
     SPACE,
@@ -53,7 +54,7 @@ if TYPE_CHECKING:
 Form = Callable[["Scope", Call, "Bindings"], Node | None]
 
 OF_DISTRIBUTIONS = ("smce", "pgap", "dual_smce", "dual_pgap")
-CLASSES = {"is_convex": 2, "is_smooth": 2, "is_lipschitz": 2, "is_increasing": 1, "is_differentiable": 2, "grad": 2}
+_ARITY = {"is_convex": 2, "is_smooth": 2, "is_lipschitz": 2, "is_increasing": 1, "is_differentiable": 2, "grad": 2}
 
 
 def expanded(scope: Scope, node: Call, bound: Bindings) -> Node | None:
@@ -129,16 +130,16 @@ def combination(head: str, args: Sequence[Node], scope: Scope) -> Node:
         return call(head, *args)
     shape, first = shapes.of(others[0]), others[0]
     if scope.sort(first) not in ("space", "vector") or parts_of(shape)[0] == PAIRS:
-        raise InputError(f"expected a number, but {_described(first, scope)}")
+        raise InputError(f"expected a number, but {scope.described(first)}")
     if head == "+":
         args = [_zero_like(shape, shapes) if part == ZERO else part for part in args]
         for part in args:
             if scope.sort(part) != scope.sort(first) or vector_length(shapes.of(part)) != vector_length(shape):
-                difference = "their lengths differ" if scope.sort(part) == scope.sort(first) else _described(part, scope)
-                raise InputError(f"{_described(first, scope)} and {difference}, so they cannot be added")
+                difference = "their lengths differ" if scope.sort(part) == scope.sort(first) else scope.described(part)
+                raise InputError(f"{scope.described(first)} and {difference}, so they cannot be added")
     elif others[1:] or (head == "/" and first is not args[0]):
         advice = "write inner(u, v) for their inner product" if head == "*" else "nothing can be divided by one"
-        raise InputError(f"{' and '.join(_described(part, scope) for part in others)}: {advice}")
+        raise InputError(f"{' and '.join(scope.described(part) for part in others)}: {advice}")
     if length := vector_length(shape):
 
         def entry(index: Node) -> Node:
@@ -147,11 +148,6 @@ def combination(head: str, args: Sequence[Node], scope: Scope) -> Node:
 
         return _listing(length, entry, shapes)
     return Call(head, tuple(args)) if args[1:] or head == "-" else first
-
-
-def _described(tree: Node, scope: Scope) -> str:
-    is_plain = scope.sort(tree) in ("formula", "collection", "sample")
-    return scope.described(tree) if is_plain else scope.shapes.described(tree)
 
 
 def _alike(scope: Scope, node: Call, bound: Bindings) -> tuple[Node, Node]:
@@ -213,9 +209,9 @@ def _of_function(scope: Scope, node: Call, bound: Bindings) -> Node:
     function = scope.any_sort(node.args[0], bound)
     kind, args = parts_of(shapes.of(function))
     if head == "is_convex" and kind == SUBSETS and len(node.args) == 1:
-        return scope.expand(_template(_CONVEX_SET), "formula", {"C": function})
+        return scope.expand(parse(_CONVEX_SET), "formula", {"C": function})
     written = (*node.args[1:], ZERO) if head == "is_convex" and len(node.args) == 1 else node.args[1:]
-    check_count(head, CLASSES[head], 1 + len(written))
+    check_count(head, _ARITY[head], 1 + len(written))
     is_interval = kind == FUNCTIONS and is_numeric(args[0]) and not is_integral(args[0])
     is_on_space = kind == FUNCTIONS and args[0] == SPACE and head != "is_increasing"
     if not ((is_interval or is_on_space) and is_numeric(shapes.member(args[1]))):
@@ -227,12 +223,6 @@ def _of_function(scope: Scope, node: Call, bound: Bindings) -> Node:
 
 
 _CONVEX_SET = 'all(s*x + (1 - s)*y in C for x in C for y in C for s in "[0, 1]")'
-
-
-def _template(text: str) -> Node:
-    from ..parser import parse
-
-    return parse(text)
 
 
 def _connective(scope: Scope, node: Call, bound: Bindings) -> Node:
@@ -271,7 +261,7 @@ def _draws(scope: Scope, node: Call, bound: Bindings) -> Node:
     each = shape if node.head == "iid" else parts_of(shape)[1][1] if vector_length(shape) else REALS
     if parts_of(each)[0] != DISTRIBUTIONS:
         wanted = "a sample or a distribution" if node.head == "iid" else "a vector of distributions"
-        raise InputError(f"expected {wanted}, but {_described(source, scope)}")
+        raise InputError(f"expected {wanted}, but {scope.described(source)}")
     return Call(node.head, (source, *(scope.expand(count, "number", bound) for count in node.args[1:])))
 
 
@@ -284,7 +274,7 @@ def _metric(scope: Scope, node: Call, bound: Bindings) -> Node:
     kind, args = parts_of(shapes.of(source))
     length = vector_length(shapes.of(source))
     if not (length or kind == DISTRIBUTIONS) or parts_of(shapes.member(args[-1]))[0] != PAIRS:
-        raise InputError(f"expected a sample, or a distribution of pairs, but {_described(source, scope)}")
+        raise InputError(f"expected a sample, or a distribution of pairs, but {scope.described(source)}")
     collection = indices(length) if length else source
     each = shapes.new("z", shapes.member(collection))
     pair = applied(source, each, shapes) if length else each
@@ -310,7 +300,7 @@ _FORMS: dict[str, Form] = {
     **dict.fromkeys((ENTRY, APPLY), _application),
     **dict.fromkeys("+-*/", _arithmetic),
     **dict.fromkeys(RELATIONS, _relation),
-    **dict.fromkeys(CLASSES, _of_function),
+    **dict.fromkeys(_ARITY, _of_function),
     **dict.fromkeys(("not", "implies"), _connective),
     **dict.fromkeys(("iid", "independent"), _draws),
     **dict.fromkeys(SAMPLE_FUNCTIONS.keys() & OF_DISTRIBUTIONS, _metric),

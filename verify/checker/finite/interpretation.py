@@ -1,0 +1,318 @@
+"""What a formula in normal form says of particular values: a formula about real numbers.
+
+A loop over a finite collection is written out, and one over vectors becomes loops over their coordinates. The formula's
+conditions must be interpreted with it, since a term that has no value is given any.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from itertools import product
+
+from ...language.abstract.domains import FUNCTIONS, PAIRS, REALS, SIGNS, SIMPLICES, SPACE
+from ...language.abstract.domains import domain, interval, is_integral, is_numeric, parts_of
+from ...language.abstract.formulas import FALSE, both, either, for_all, for_some, implies, negated
+from ...language.binding import combined, fresh, generator, generator_parts, shown_name, substitute
+from ...language.formulas import TRUE
+from ...language.heads import (
+    ABSTRACT,
+    ALL,
+    ANY,
+    APPLY,
+    BINDERS,
+    CLASSES,
+    ENTRY,
+    FILTER,
+    FINITE,
+    IN_SUBSET,
+    INTEGRAL,
+    LAMBDA,
+    MAXIMUM,
+    MEAN,
+    PRODUCT_OF,
+    RELATIONS,
+    SAME,
+    SAMPLE_OF,
+    SUM_OF,
+    SUPREMUM,
+    ZERO_VECTOR,
+)
+from ...language.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Number, Symbol, number, variables
+from ..definedness import decide, resolve
+from ..outcomes import Undecided, Undefined
+from ..region import Region
+from ..work import spend
+from .classes import in_class
+from .structures import Collection, Filtered, Function, Listed, Product, Value, arithmetic, chosen, dot, size
+
+MAX_MEMBERS = 5_000
+MAX_LISTED_INTEGERS = 64
+
+Values = Mapping[str, Value]
+Body = Callable[[Value], Value]
+
+
+class Interpretation:
+    def __init__(self, dimension: int, base: Region) -> None:
+        self.dimension, self._base = dimension, base
+
+    def formula(self, tree: Node, values: Values, sign: int = 1) -> Node:
+        """With the sign 1 it implies the tree, with -1 it follows from it, and with 0 the two are equivalent."""
+        assert isinstance(tree, Call)
+        head, args = tree.head, tree.args
+        if head in ("and", "or"):
+            found, decisive = [], FALSE if head == "and" else TRUE
+            for part in args:
+                found.append(self.formula(part, values, sign))
+                if found[-1] == decisive:
+                    break
+            return (both if head == "and" else either)(*found)
+        if head in ("not", "implies"):
+            premise = self.formula(args[0], values, -sign)
+            is_needed = head == "implies" and premise != FALSE
+            return implies(premise, self.formula(args[1], values, sign)) if is_needed else negated(premise)
+        if head in (ALL, ANY):
+            source = self.collection(args[1], values)
+            return self.quantified(head, source, lambda x: self.formula(args[0], _with(values, tree, x), sign))
+        if head == FINITE:
+            return self._is_finite(args[0], values)
+        parts = [self.value(part, values) for part in args]
+        if head in CLASSES:
+            return in_class(head, parts, sign, self)
+        if head == IN_SUBSET:
+            return self.quantified(ANY, parts[1], lambda member: self.equal(parts[0], member))
+        return self.equal(*parts) if head == SAME else self.relation(head, *parts)
+
+    def relation(self, head: str, left: Node, right: Node) -> Node:
+        relation = Call(head, (left, right))
+        if isinstance(left, Number) and isinstance(right, Number):
+            return TRUE if (left.value > right.value) - (left.value < right.value) in RELATIONS[head] else FALSE
+        if not (relation.free or relation.is_abstract):
+            with suppress(Undecided, Undefined):
+                return TRUE if decide(relation, self._base) else FALSE
+        return relation
+
+    def equal(self, left: Value, right: Value) -> Node:
+        if isinstance(left, Node) and isinstance(right, Node):
+            return self.relation("==", left, right)
+        own = next((side.domain for side in (left, right) if isinstance(side, Function)), None)
+        if own is None and not (isinstance(left, tuple) and isinstance(right, tuple)):
+            raise Undecided("these values cannot be compared")
+        places = own or Listed([number(k) for k in range(len(left))])
+        return self.quantified(ALL, places, lambda x: self.equal(self.applied(left, x), self.applied(right, x)))
+
+    def quantified(self, head: str, source: Collection, body: Body) -> Node:
+        if isinstance(source, Listed):
+            found, decisive = [], FALSE if head == ALL else TRUE
+            for member in source.members:
+                spend(1)
+                found.append(body(member))
+                if found[-1] == decisive:
+                    break
+            return (both if head == ALL else either)(*found)
+        if isinstance(source, Filtered):
+            join = implies if head == ALL else both
+            return self.quantified(head, source.source, lambda x: join(source.test(x), body(x)))
+        if isinstance(source, Product):
+            return _nested(source, body, lambda part, inner: self.quantified(head, part, inner))  # type: ignore[no-any-return]
+        variable = fresh("u")
+        return (for_all if head == ALL else for_some)(variable, source, body(variable))
+
+    def value(self, tree: Node, values: Values) -> Value:
+        if not isinstance(tree, Call):
+            return values.get(tree.name, tree) if isinstance(tree, Symbol) else tree
+        head, args = tree.head, tree.args
+        if head == "if":
+            test = self.formula(args[0], values, 0)
+            return chosen(test, lambda: self.value(args[1], values), lambda: self.value(args[2], values))
+        if head in BINDERS:
+            return self._loop(tree, values)
+        parts = [self.value(part, values) for part in args]
+        match head:
+            case "inner":
+                return dot(*parts)
+            case "norm":
+                return size(*parts)
+            case "grad" if isinstance(parts[0], Function) and parts[0].gradient:
+                return parts[0].gradient(parts[1])
+            case ",":
+                return tuple(parts)
+            case "iid" | "independent" | "signs":
+                return self._draws(head, parts)
+        if head in (ENTRY, APPLY):
+            return self.applied(*parts)
+        if head == ZERO_VECTOR:
+            return (ZERO,) * self.dimension
+        if head in ("+", "-", "*", "/", "**"):
+            return arithmetic(head, *parts)
+        if head in ABSTRACT:
+            raise Undecided("the witness gives no gradient for a function")
+        return Call(head, tuple(map(_as_tree, parts)))
+
+    def applied(self, function: Value, argument: Value) -> Value:
+        if isinstance(function, Function):
+            return function.at(argument)
+        if not (isinstance(function, tuple) and function):
+            raise Undecided("an empty vector has no entry")
+        if isinstance(argument, Number) and argument.value in range(len(function)):
+            return function[int(argument.value)]
+        return self.looked_up([number(k) for k in range(len(function))], function, argument)
+
+    def looked_up(self, keys: Sequence[Value], entries: Sequence[Value], argument: Value) -> Value:
+        """The last entry stands for every other key."""
+        found = entries[-1]
+        for key, entry in reversed(list(zip(keys, entries[:-1], strict=False))):
+            found = chosen(self.equal(argument, key), lambda entry=entry: entry, lambda found=found: found)  # type: ignore[misc]
+        return found
+
+    def collection(self, tree: Node, values: Values) -> Collection:
+        kind, args = parts_of(tree)
+        if isinstance(tree, Call) and tree.head == FILTER:
+            return Filtered(self.collection(tree.args[1], values), lambda x: self.formula(tree.args[0], _with(values, tree, x), 0))
+        if isinstance(tree, Call) and tree.head == "range":
+            first, end = (self.value(part, values) for part in tree.args)
+            listed = self._integers(first, end, "[)", MAX_MEMBERS)
+            return Call("range", (first, end)) if listed is None else listed
+        if not kind:
+            return _as_listed(self.value(tree, values))
+        if tree in (SPACE, SIGNS):
+            return Product([REALS] * self.dimension) if tree == SPACE else Listed([ONE, number(-1)])
+        if is_numeric(tree):
+            ends = [end if end in (INFINITY, MINUS_INFINITY) else self.value(end, values) for end in args]
+            listed = self._integers(ends[0], ends[1], kind[-2:], MAX_LISTED_INTEGERS) if is_integral(tree) else None
+            return domain(kind, *ends) if listed is None else listed
+        if kind == SIMPLICES:
+            entries = Product([interval(ZERO, ONE, "(]")] * self.whole(self.value(args[0], values)))
+            return Filtered(entries, lambda p: self.relation("==", arithmetic("+", *p), ONE))
+        parts = [self.collection(part, values) for part in args]
+        if kind == PAIRS:
+            return Product(parts)
+        if kind == FUNCTIONS and isinstance(places := listing(parts[0]), Listed):
+            keys = places.members
+            return Product([parts[1]] * len(keys), lambda each: Function(places, lambda x: self.looked_up(keys, each, x)))
+        raise Undecided("a loop over all functions, subsets or distributions cannot be written out")
+
+    def whole(self, tree: Node) -> int:
+        value = self._base.enclose(resolve(tree, self._base)).exact if not variables(tree) else None
+        if value is None or value.denominator != 1 or abs(value) > MAX_MEMBERS:
+            raise Undecided(f"a length must be a particular whole number, of at most {MAX_MEMBERS:,}")
+        return int(value)
+
+    def _integers(self, low: Node, high: Node, brackets: str, most: int) -> Listed | None:
+        with suppress(Undecided):
+            first, last = (self.whole(end) if end not in (INFINITY, MINUS_INFINITY) else math.nan for end in (low, high))
+            if last - first <= most:
+                return Listed([number(k) for k in range(int(first) + (brackets[0] == "("), int(last) + (brackets[1] == "]"))])
+        return None
+
+    def _draws(self, head: str, parts: Sequence[Value]) -> Listed:
+        if head == "independent":
+            is_listed = isinstance(parts[0], tuple)
+            sources = parts[0] if is_listed else [parts[0].at(k) for k in listing(parts[0].domain).members]
+        else:
+            each = Listed([ONE, number(-1)], [ONE, ONE]) if head == "signs" else parts[0]
+            sources = [_as_listed(each)] * self.whole(parts[-1])
+        if not all(isinstance(source, Listed) and source.weights for source in sources):
+            raise Undecided("these draws cannot be written out")
+        members = listing(Product(sources)).members
+        return Listed(members, [_product(weights) for weights in product(*(source.weights for source in sources))])
+
+    def _loop(self, node: Call, values: Values) -> Value:
+        head = node.head
+        if head not in (LAMBDA, SAMPLE_OF, SUM_OF, MEAN, PRODUCT_OF, SUPREMUM, INTEGRAL) or node.args[3:]:
+            if node.is_abstract:
+                raise Undecided("this loop cannot be written out")
+            return substitute(node, {name: _as_tree(values[name]) for name in node.free if name in values})
+        source = self.collection(node.args[1], values)
+
+        def body(member: Value) -> Value:
+            return self.value(node.args[0], _with(values, node, member))
+
+        if head == LAMBDA:
+            return Function(source, body)
+        source = listing(source) if head == SUPREMUM else source
+        if not isinstance(source, Listed):
+            return self._over_reals(head, source, body, shown_name(node.args[2]))
+        spend(len(source.members))
+        terms, weights = list(map(body, source.members)), source.weights or [ONE] * len(source.members)
+        if head == SAMPLE_OF:
+            rows = ((v, y, arithmetic("*", own, weight)) for (v, y, own), weight in zip(terms, weights, strict=True))
+            return Call("sample", tuple(Call(",", row) for row in rows))
+        if head in (PRODUCT_OF, SUPREMUM):
+            return _product(terms) if head == PRODUCT_OF else combined(MAXIMUM, terms)
+        total = arithmetic("+", *(arithmetic("*", *pair) for pair in zip(weights, terms, strict=True)))
+        return total if head == SUM_OF else arithmetic("/", total, arithmetic("+", *weights))
+
+    def _over_reals(self, head: str, source: Collection, body: Body, label: str) -> Node:
+        if isinstance(source, Product) and head == SUPREMUM:
+            return _nested(source, body, lambda part, inner: self._over_reals(head, part, inner, label))  # type: ignore[no-any-return]
+        variable = fresh(label)
+        if isinstance(source, Filtered) and isinstance(source.source, Node):
+            source = generator(FILTER, source.test(variable), source.source, [variable])
+        if not (isinstance(source, Node) and isinstance(term := body(variable), Node)):
+            raise Undecided("this loop cannot be written out")
+        return generator(head, term, source, [variable])
+
+    def _is_finite(self, loop: Node, values: Values) -> Node:
+        assert isinstance(loop, Call)
+        source = listing(self.collection(loop.args[1], values))
+        if isinstance(source, Listed):
+            return TRUE if source.members else FALSE
+        if loop.head == MEAN:
+            raise Undecided("this mean cannot be written out")
+        if loop.head == INTEGRAL:
+            return Call(FINITE, (self.value(loop, values),))
+        bound = fresh("b")
+
+        def is_below(member: Value) -> Node:
+            return self.relation("<=", self.value(loop.args[0], _with(values, loop, member)), bound)
+
+        is_bounded = for_some(bound, REALS, self.quantified(ALL, source, is_below))
+        return both(self.quantified(ANY, source, lambda _: TRUE), is_bounded)
+
+
+def listing(source: Collection) -> Collection:
+    """Its members, if they are finitely many and it is evident which they are. Otherwise the collection itself."""
+    if isinstance(source, Filtered) and isinstance(base := listing(source.source), Listed):
+        tests = list(map(source.test, base.members))
+        kept = [member for member, test in zip(base.members, tests, strict=True) if test == TRUE]
+        return Listed(kept) if set(tests) <= {TRUE, FALSE} else source
+    if not (isinstance(source, Product) and all(isinstance(part, Listed) for part in (parts := list(map(listing, source.parts))))):
+        return source
+    if math.prod(len(part.members) for part in parts) > MAX_MEMBERS:
+        raise Undecided(f"a collection has more than {MAX_MEMBERS:,} members")
+    return Listed([source.build(each) for each in product(*(part.members for part in parts))])
+
+
+def _nested(source: Product, body: Body, loop: Callable[[Collection, Body], Value], taken: tuple[Value, ...] = ()) -> Value:
+    if len(taken) == len(source.parts):
+        return body(source.build(taken))
+    return loop(source.parts[len(taken)], lambda member: _nested(source, body, loop, (*taken, member)))
+
+
+def _with(values: Values, loop: Call, member: Value) -> Values:
+    return {**values, generator_parts(loop)[2][0]: member}
+
+
+def _product(factors: Sequence[Node]) -> Node:
+    total: Node = ONE
+    for factor in factors:
+        total = arithmetic("*", total, factor)
+    return total
+
+
+def _as_listed(value: Value) -> Listed:
+    if isinstance(value, Call) and value.head == "sample":
+        rows = [row.args for row in value.args if isinstance(row, Call)]
+        return Listed([row[:2] for row in rows], [row[2] for row in rows])
+    if not isinstance(value, Listed):
+        raise Undecided("this collection cannot be written out")
+    return value
+
+
+def _as_tree(value: Value) -> Node:
+    if isinstance(value, tuple):
+        return Call(",", tuple(map(_as_tree, value)))
+    if not isinstance(value, Node):
+        raise Undecided("this value has no formula")
+    return value

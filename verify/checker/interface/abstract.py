@@ -1,0 +1,13 @@
+"""The normal form, the laws and the instances in which a proof of a whole theorem is written."""
+
+from ..finite.instances import Instance, required
+from ..finite.structures import Function, Listed
+from ..rules.abstract import polynomials
+from ..rules.abstract.arithmetic import Unknowns, is_about_numbers
+from ..rules.abstract.citing import cited_fact, collection_of
+from ..rules.abstract.context import declaring, instance_conditions, locals_of, total, with_hypothesis
+from ..rules.abstract.deduction import alternatives, parts_of_claim, premise_and_conclusion
+from ..rules.abstract.formulas import Normaliser
+from ..rules.abstract.laws import LAWS, law_at
+from ..rules.abstract.metrics import metric_law
+from ..rules.abstract.normal_form import LINEAR
