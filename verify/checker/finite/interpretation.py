@@ -277,7 +277,8 @@ def listing(source: Collection) -> Collection:
         tests = list(map(source.test, base.members))
         kept = [member for member, test in zip(base.members, tests, strict=True) if test == TRUE]
         return Listed(kept) if set(tests) <= {TRUE, FALSE} else source
-    if not (isinstance(source, Product) and all(isinstance(part, Listed) for part in (parts := list(map(listing, source.parts))))):
+    parts = list(map(listing, source.parts)) if isinstance(source, Product) else [None]
+    if not all(isinstance(part, Listed) for part in parts):
         return source
     if math.prod(len(part.members) for part in parts) > MAX_MEMBERS:
         raise Undecided(f"a collection has more than {MAX_MEMBERS:,} members")

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import TYPE_CHECKING
 
 from ....language.abstract.formulas import FALSE
@@ -59,19 +58,22 @@ def over_reals(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     context = Context(checker, step, goal)
     sources = map(context.source, short_field(step, "from", list, MAX_SOURCES))
     claim, *guards = context.equated([context.claim, *sources])
-    unknowns = Unknowns(context.shapes)
+    opaque = map(context.read, short_field(step, "opaque", list, MAX_SOURCES, []))
+    unknowns = Unknowns(context.shapes, map(context.normal.term, opaque))
     statement, general = unknowns.goal(checker.statement, claim, guards, goal.region)
     return Reduction({"proof": general}, statement=statement, detail=unknowns.terms)
 
 
 class Unknowns:
-    """Names the numbers that the rules for reals cannot read, and every variable, in the order in which they are met."""
+    """Names the numbers that the rules for reals cannot read, and every variable, in the order in which they are met.
 
-    def __init__(self, shapes: Shapes) -> None:
-        self._shapes = shapes
+    The `opaque` terms are named too, though those rules could read them.
+    """
+
+    def __init__(self, shapes: Shapes, opaque: Iterable[Node] = ()) -> None:
+        self._shapes, self._opaque = shapes, frozenset(opaque)
         self.terms: dict[Node, Symbol] = {}
         self._done: dict[Node, Node] = {}
-        self._names = (f"u_{serial}" for serial in count(1))
 
     def goal(self, statement: Statement, claim: Node, guards: Sequence[Node], region: Region) -> tuple[Statement, Goal]:
         *general, conclusion = (self.formula(formula) for formula in (*guards, claim))
@@ -93,6 +95,8 @@ class Unknowns:
         return self._done[tree]
 
     def _number(self, tree: Node) -> Node:
+        if tree in self._opaque:
+            return self._named(tree)
         if isinstance(tree, Call) and tree.head in _ARITHMETIC:
             return call(tree.head, *map(self.number, tree.args))
         if isinstance(tree, Call) and tree.head == "if" and is_about_numbers(tree.args[0]):
@@ -101,7 +105,11 @@ class Unknowns:
             return substitute(tree, {name: self.number(Symbol(name)) for name in sorted(tree.free)})
         if not variables(tree) and _is_released(tree):
             return tree
-        return self.terms.setdefault(tree, Symbol(next(self._names)))
+        return self._named(tree)
+
+    def _named(self, term: Node) -> Symbol:
+        self.terms[term] = Symbol(f"u_{len(self.terms) + 1}")
+        return self.terms[term]
 
 
 def is_about_numbers(formula: Node) -> bool:

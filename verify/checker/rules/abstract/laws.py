@@ -61,6 +61,8 @@ LAWS = {
     "sum of zeros": Law("e", "all(e(z) == 0 for z in C)", f"{_SUM} == 0"),
     "term": Law("e x", "x in C and all(e(z) >= 0 for z in C)", f"{_SUM} >= e(x)"),
     "empty product": Law("e", "b <= a", f"{_PRODUCT} == 1"),
+    "product": Law("e", "all(e(z) >= 0 for z in C)", f"{_PRODUCT} >= 0"),
+    "positive product": Law("e", "all(e(z) > 0 for z in C)", f"{_PRODUCT} > 0"),
     "split product": Law(
         "e m", "a <= m <= b", f"{_PRODUCT} == prod(e(z) for z in range(a, m))*prod(e(z) for z in range(m, b))"
     ),
@@ -90,6 +92,30 @@ LAWS = {
         for outer in ("sum", "mean")
         for inner in ("sum", "mean")
     },
+    **{
+        f"finite {inner}": Law(
+            "e",
+            "all(is_finite(mean(e(x)(y) for y in B)) for x in C) and a <= b",
+            f"is_finite(mean({inner}(e(x)(y) for x in C) for y in B))",
+        )
+        for inner in ("sum", "mean")
+    },
+    "fubini": Law(
+        "e",
+        "has_weights and has_inner_weights and all(is_finite(mean(e(x)(y) for y in B)) for x in C)"
+        " and is_finite(mean(mean(norm(e(x)(y)) for y in B) for x in C))"
+        " and all(is_finite(mean(e(x)(y) for x in C)) for y in B)",
+        "mean(mean(e(x)(y) for y in B) for x in C) == mean(mean(e(x)(y) for x in C) for y in B)"
+        " and is_finite(mean(mean(e(x)(y) for x in C) for y in B))",
+    ),
+    "cauchy-schwarz for sums": Law(
+        "e g", "", "sum(e(z)*g(z) for z in C)**2 <= sum(e(z)**2 for z in C)*sum(g(z)**2 for z in C)"
+    ),
+    "cauchy-schwarz for means": Law(
+        "e g",
+        "has_weights and is_finite(mean(e(z)**2 for z in C)) and is_finite(mean(g(z)**2 for z in C))",
+        "mean(e(z)*g(z) for z in C)**2 <= mean(e(z)**2 for z in C)*mean(g(z)**2 for z in C)",
+    ),
     # Suprema
     "upper bound": Law("e x", f"is_finite({_SUP}) and x in C", f"e(x) <= {_SUP}"),
     "least bound": Law("e r", "has_members and all(e(z) <= r for z in C)", f"is_finite({_SUP}) and {_SUP} <= r"),
@@ -175,6 +201,9 @@ def _derived(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node:
             return is_inhabited(source, shapes)
         case "has_weights":
             return is_inhabited(source, shapes) if is_range else has_value(source, shapes)
+        case "has_inner_weights":
+            inner = _derived("B", values, shapes)
+            return is_inhabited(inner, shapes) if getattr(inner, "head", "") == "range" else has_value(inner, shapes)
         case "has_finitely_many" if not all(is_distribution(each, shapes) for each in (source, _derived("B", values, shapes))):
             return TRUE
         case "is_plain" if all(shapes.sort(values[each]) in ("number", "space", "member") for each in "xy"):

@@ -1,0 +1,142 @@
+"""Terms in normal form, as the search handles them: their atoms, their parts, and the facts that laws give."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from itertools import count
+from typing import Any
+
+from ...checker.interface.abstract import LINEAR, Normaliser, locals_of, polynomials
+from ...language.abstract.shapes import Shapes, at_member, label_of, local
+from ...language.binding import generator
+from ...language.functions import FUNCTIONS
+from ...language.heads import BINDERS, DOMAIN, LAMBDA, MEAN, POWERS, RELATIONS, SUM_OF
+from ...language.statement import Statement
+from ...language.tree import ZERO, Call, Node, Symbol, variables
+
+Polynomial, Monomial = polynomials.Polynomial, polynomials.Monomial
+
+ARITHMETIC = ("+", "-", "*")
+REAL_HEADS = frozenset({"/", "if", "pi", *POWERS, *FUNCTIONS})
+
+
+class Algebra(Normaliser):
+    def __init__(self, statement: Statement) -> None:
+        super().__init__(Shapes(locals_of(statement)))
+        self.statement = statement
+        self.laws: dict[object, tuple[Node, Node]] = {}  # the premises and conclusions that have been worked out
+        self.evident: dict[Node, Any] = {}  # the facts that need no hypothesis
+        self._serials = count(1)
+
+    def name(self) -> str:
+        """For a hypothesis."""
+        return f"h{next(self._serials)}"
+
+    def variable(self, label: str, shape: Node) -> Symbol:
+        """One that a proof may bring in."""
+        stem = label.rstrip("0123456789_") or "x"
+        names = (f"{stem}_{serial}" for serial in count(1))
+        name = next(name for name in names if name not in self.shapes.known and name not in self.statement.scope.definitions)
+        self.shapes.known[name] = local(shape)
+        return Symbol(name)
+
+    def normal(self, formula: Node) -> Call:
+        found = self.formula(formula)
+        assert isinstance(found, Call)
+        return found
+
+    def compared(self, head: str, gap: Polynomial) -> Call:
+        return self.normal(self.relation(head, gap))
+
+    def at(self, loop: Call, member: Node) -> Node:
+        return self.term(at_member(loop, member))
+
+    def function(self, source: Node, body: Node, variable: Symbol) -> Call:
+        return generator(LAMBDA, body, source, [variable])
+
+    def terms_of(self, loop: Call) -> Call:
+        """The function that gives a loop's terms."""
+        variable, body = self.shapes.opened(loop)
+        return self.function(loop.args[1], body, variable)
+
+    def member_of(self, loop: Call) -> Symbol:
+        return self.variable(label_of(loop), self.shapes.member(loop.args[1]))
+
+    def atoms(self, relation: Call) -> list[Node]:
+        """Those of its polynomial."""
+        return list(dict.fromkeys(base for monomial in self.gap(relation) for base, _ in monomial))
+
+    def is_scalar(self, tree: Node) -> bool:
+        """Whether it is made of real variables and the real functions alone."""
+        return all(isinstance(leaf, Symbol) and self.shapes.is_number(leaf) for leaf in leaves(tree))
+
+
+def head_of(tree: Node) -> str:
+    return tree.head if isinstance(tree, Call) else ""
+
+
+def is_closed(tree: Node) -> bool:
+    """Whether it holds no variable of a loop around it."""
+    return not any(name[0] == "#" for name in variables(tree))
+
+
+def is_comparison(formula: Node) -> bool:
+    return head_of(formula) in RELATIONS
+
+
+def is_aggregate(tree: Node) -> bool:
+    return head_of(tree) in LINEAR
+
+
+def range_length(loop: Call) -> Node | None:
+    source = loop.args[1]
+    return source.args[1] if isinstance(source, Call) and source.head == "range" and loop.head in (SUM_OF, MEAN) else None
+
+
+@lru_cache(maxsize=16384)
+def leaves(tree: Node) -> frozenset[Node]:
+    """What the rules for reals would take for variables."""
+    if not isinstance(tree, Call):
+        return frozenset({tree} if isinstance(tree, Symbol) else ())
+    is_real = tree.head in REAL_HEADS or tree.head in (*ARITHMETIC, *RELATIONS, "and", "or", "implies")
+    if tree.head == "if" and not _is_numeric_test(tree.args[0]):
+        is_real = False
+    return frozenset().union(*map(leaves, tree.args)) if is_real else frozenset({tree})
+
+
+def _is_numeric_test(formula: Node) -> bool:
+    is_joined = isinstance(formula, Call) and formula.head in ("and", "or", "implies")
+    return all(map(_is_numeric_test, formula.args)) if isinstance(formula, Call) and is_joined else is_comparison(formula)
+
+
+@lru_cache(maxsize=16384)
+def subterms(tree: Node) -> tuple[Call, ...]:
+    """Its distinct calls that are not sums or products, with those under a loop, children first."""
+    if not isinstance(tree, Call) or tree.head == DOMAIN:
+        return ()
+    inner = (part for argument in (tree.args[:2] if tree.head in BINDERS else tree.args) for part in subterms(argument))
+    return tuple(dict.fromkeys((*inner, *([] if tree.head in (*ARITHMETIC, *RELATIONS) else [tree]))))
+
+
+def closed_terms(trees: Iterable[Node]) -> Iterator[Call]:
+    yield from dict.fromkeys(term for tree in trees for term in subterms(tree) if is_closed(term))
+
+
+def linear_part(polynomial: Polynomial, base: Node) -> tuple[Polynomial, Polynomial] | None:
+    """(a, b) with polynomial = a*base + b, where the base stands in neither as a factor."""
+    slope: Polynomial = {}
+    rest: Polynomial = {}
+    for monomial, coefficient in polynomial.items():
+        power = dict(monomial).get(base, 0)
+        if power > 1:
+            return None
+        (slope if power else rest)[tuple(each for each in monomial if each[0] != base)] = coefficient
+    return slope, rest
+
+
+def tree_of(polynomial: Polynomial) -> Node:
+    return polynomials.to_tree(polynomial)
+
+
+def of_monomial(monomial: Monomial, coefficient: Fraction | int = 1) -> Node:
+    return tree_of({monomial: Fraction(coefficient)}) if coefficient else ZERO

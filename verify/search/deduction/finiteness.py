@@ -1,0 +1,121 @@
+"""That a mean is finite, or a supremum has a bound."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ...checker.interface.abstract import polynomials
+from ...language.binding import generator
+from ...language.formulas import TRUE
+from ...language.heads import FINITE, MEAN, SUM_OF, SUPREMUM
+from ...language.tree import ONE, Call, Node, call, number, variables
+from .algebra import Polynomial, head_of, subterms, tree_of
+from .facts import Fact
+from .place import Effort, Place
+from .sums import nested_terms
+
+BOUNDS = (1, 4, 64)
+
+
+def finite(place: Place, claim: Call, known: list[Fact], effort: int) -> Fact | None:
+    """`known` are the facts of this kind at hand."""
+    loop = claim.args[0]
+    assert isinstance(loop, Call)
+    if loop.head == MEAN:
+        return _Means(place, loop, known, effort).finite(None)
+    if loop.head != SUPREMUM:
+        return None
+    terms = place.algebra.terms_of(loop)
+    bounds = (place.law("least bound", min(effort, Effort.MOVES), e=terms, r=number(bound)) for bound in BOUNDS)
+    return next(filter(None, bounds), None) if effort >= Effort.FULL else None
+
+
+class _Means:
+    def __init__(self, place: Place, loop: Call, known: list[Fact], effort: int) -> None:
+        self._place, self._algebra, self._effort, self._source = place, place.algebra, effort, loop.args[1]
+        self._variable, body = self._algebra.shapes.opened(loop)
+        self._terms = self._algebra.polynomial(body)
+        alike = ((fact, fact.formula.args[0]) for fact in known)
+        self._known = {
+            fact: self._algebra.polynomial(self._algebra.at(mean, self._variable))
+            for fact, mean in alike
+            if isinstance(mean, Call) and mean.head == MEAN and mean.args[1] == self._source
+        }
+
+    def _function(self, terms: Polynomial) -> Node:
+        return self._algebra.function(self._source, tree_of(terms), self._variable)
+
+    def _claim(self, terms: Polynomial) -> Call:
+        return self._algebra.normal(Call(FINITE, (generator(MEAN, tree_of(terms), self._source, [self._variable]),)))
+
+    def finite(self, terms: Polynomial | None, unused: frozenset[Fact] = frozenset()) -> Fact | None:
+        terms = self._terms if terms is None else terms
+        claim = self._claim(terms)
+        if claim == TRUE:
+            return Fact(claim, "")
+        if fact := next((fact for fact in self._known if fact.formula == claim), None):
+            return fact
+        groups = self._grouped(terms)
+        inside = max(groups, key=lambda monomial: getattr(tree_of({monomial: Fraction(1)}), "size", 1))
+        own, scale = {inside: Fraction(1)}, groups[inside]
+        if len(groups) > 1 or polynomials.constant_value(scale) is None:
+            return self._combined(terms, own, scale, unused) or self._dominated(terms)
+        for fact, other in self._known.items():
+            share = polynomials.constant_value(self._grouped(other).get(inside, {}))
+            if share and fact not in unused:
+                multiple = polynomials.scaled(scale, 1 / share)
+                if found := self._combined(terms, other, multiple, unused | {fact}):
+                    return found
+        return self._nested(own) or self._dominated(own)
+
+    def _grouped(self, terms: Polynomial) -> dict[polynomials.Monomial, Polynomial]:
+        groups: dict[polynomials.Monomial, Polynomial] = {}
+        for monomial, c in terms.items():
+            inside = tuple(power for power in monomial if self._variable.name in variables(power[0]))
+            if inside:
+                groups.setdefault(inside, {})[tuple(power for power in monomial if power not in inside)] = c
+        return groups
+
+    def _combined(self, terms: Polynomial, part: Polynomial, scale: Polynomial, unused: frozenset[Fact]) -> Fact | None:
+        rest = polynomials.subtracted(terms, polynomials.multiplied(scale, part))
+        first = self.finite(part, unused)
+        second = first and self.finite(rest, unused)
+        if not (first and second):
+            return None
+        values = {"e": self._function(rest), "g": self._function(part), "r": tree_of(scale)}
+        return self._place.having([first, second]).law("finite combination", Effort.PLAIN, None, **values)
+
+    def _nested(self, terms: Polynomial) -> Fact | None:
+        """A finite sum of terms whose means are finite."""
+        loop = generator(MEAN, tree_of(terms), self._source, [self._variable])
+        if not (nested := nested_terms(self._algebra, loop)) or head_of(nested[0].args[1]) != "range":
+            return None
+        algebra, (x, inner) = self._algebra, self._algebra.shapes.opened(nested[1])
+        assert isinstance(inner, Call)
+        y, both = algebra.shapes.opened(inner)
+        e = algebra.function(inner.args[1], algebra.function(self._source, both, x), y)
+        return self._place.law(f"finite {nested[0].head.removesuffix(' for')}", max(self._effort, Effort.LIGHT), e=e)
+
+    def _dominated(self, terms: Polynomial) -> Fact | None:
+        has_loops = any(head_of(leaf) in (MEAN, SUM_OF, SUPREMUM) for leaf in subterms(tree_of(terms)))
+        effort = max(self._effort, Effort.LIGHT) if not has_loops else max(self._effort, Effort.MOVES)
+        for known, bound in self._bounds(terms):
+            g = self._algebra.function(self._source, bound, self._variable)
+            if fact := self._place.having(known).law("domination", min(effort, Effort.MOVES), e=self._function(terms), g=g):
+                return fact
+        return None
+
+    def _bounds(self, terms: Polynomial) -> Iterator[tuple[list[Fact], Node]]:
+        yield from (([], number(bound)) for bound in BOUNDS)
+        if self._effort < Effort.FULL:
+            return
+        exponents = [part.args[0] for part in subterms(tree_of(terms)) if part.head == "exp"]
+        for exponent in exponents[:1]:
+            groups = self._grouped(self._algebra.polynomial(exponent))
+            inside = polynomials.added(polynomials.multiplied({m: Fraction(1)}, c) for m, c in groups.items())
+            rest = tree_of(polynomials.subtracted(self._algebra.polynomial(exponent), inside))
+            yield [], Call("exp", (call("+", rest, *(Call("abs", (tree_of(c),)) for c in groups.values())),))
+        for fact, other in self._known.items():
+            size = self._place.having([fact]).law("finite size", Effort.PLAIN, e=self._function(other))
+            is_vector = not self._algebra.shapes.is_number(tree_of(other))
+            if size:
+                yield [size], call("+", ONE, Call("norm" if is_vector else "abs", (tree_of(other),)))

@@ -1,0 +1,196 @@
+"""Proofs of a relation from facts without quantifiers: by rational weights, or by the rules for reals."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ...checker.interface.abstract import Unknowns, is_about_numbers, polynomials
+from ...checker.interface.proofs import Goal, Proof, Region, resolve, spend
+from ...checker.outcomes import Undecided, Undefined
+from ...language.abstract.formulas import FALSE
+from ...language.formulas import TRUE
+from ...language.statement import Statement
+from ...language.tree import Call, Node
+from ..reals.drafts import attempt
+from ..reals.prover import ProofSearch
+from ..reals.tactics.positivstellensatz.products import Product
+from ..reals.tactics.positivstellensatz.programs import vanishing_sum
+from .algebra import Algebra, Monomial, Polynomial, leaves
+from .equations import Equations
+from .facts import Fact, Steps
+
+MAX_REAL_FACTS = 24
+ORDERED = (">=", ">", "==")
+
+Row = tuple[Fact, Call]  # a fact, and its formula once the equations are applied
+
+
+@dataclass
+class Ground:
+    """A claim and some facts, all with the same equations applied."""
+
+    algebra: Algebra
+    written: Call
+    claim: Call
+    rows: list[Row]
+    equations: Equations
+    base: Region
+
+    def step(self, rule: str, used: Iterable[Fact], **fields: object) -> Steps:
+        return [{"rule": rule, **fields, **self.equations.fields([self.written, *(fact.formula for fact in used)])}]
+
+    def settled(self) -> Steps | None:
+        """If the claim has become true, or is one of the facts, or a fact has become false."""
+        if self.claim == TRUE:
+            return self.step("recall", [])
+        fact = next((fact for fact, formula in self.rows if formula in (self.claim, FALSE)), None)
+        return None if fact is None else self.step("recall", [fact], of=fact)
+
+    def comparisons(self) -> list[Row]:
+        return [row for row in self.rows if row[1].head in ORDERED]
+
+    def over_reals(self, rows: Sequence[Row], opaque: Sequence[Node] = ()) -> tuple[Unknowns, Statement, Goal]:
+        unknowns = Unknowns(self.algebra.shapes, opaque)
+        return unknowns, *unknowns.goal(self.algebra.statement, self.claim, [formula for _, formula in rows], self.base)
+
+    def closed_by(self, rows: Sequence[Row], proof: Proof, opaque: Sequence[Node] = ()) -> Steps:
+        used = [fact for fact, _ in rows]
+        return self.step("unknowns", used, **{"from": used}, **({"opaque": list(opaque)} if opaque else {}), proof=proof)
+
+
+def grounded(algebra: Algebra, claim: Call, facts: Iterable[Fact], equations: Equations, base: Region) -> Ground:
+    rows: dict[Call, Fact] = {}
+    for fact in facts:
+        with attempt():
+            rows.setdefault(equations.applied(fact.formula), fact)
+    listed = [(fact, formula) for formula, fact in rows.items() if formula != TRUE]
+    return Ground(algebra, claim, equations.applied(claim), listed, equations, base)
+
+
+def by_weights(ground: Ground) -> Steps | None:
+    """By Farkas's lemma, with each monomial for an unknown."""
+    claim, algebra = ground.claim, ground.algebra
+    if claim.head not in (">", ">=", "==") and claim != FALSE:
+        return None
+    goal, rows = algebra.gap(claim), ground.comparisons()
+    rows = [row for row in rows if row[1].head == "=="] if claim.head == "==" else rows
+    gaps = {fact: algebra.gap(formula) for fact, formula in rows}
+    spend(len(rows) / 5)
+    for fact, formula in rows:
+        rest = polynomials.constant_value(polynomials.subtracted(goal, gaps[fact]))
+        if rest is not None and claim.head in (">", ">=") and (rest > 0 or (rest == 0 and claim.head in (">=", formula.head))):
+            return ground.step("combine", [fact], **{"from": [{"of": fact}]})
+    rows = useful(rows, gaps, goal)
+    if not rows or not goal.keys() <= {(), *(monomial for fact, _ in rows for monomial in gaps[fact])}:
+        return None
+    places: dict[Monomial, int] = {}
+
+    def column(gap: Polynomial, strict: bool) -> Product:
+        return Product({places.setdefault(monomial, len(places)): c for monomial, c in gap.items()}, 1, (), strict)
+
+    opposite = column(polynomials.scaled(goal, -1), claim.head in (">=", "==")) if claim != FALSE else column({}, False)
+    columns = {fact: column(gaps[fact], formula.head == ">") for fact, formula in rows}
+    signed = [columns[fact] for fact, formula in rows if formula.head != "=="]
+    signed += [opposite, *([] if claim.head == "==" else [column(polynomials.constant(1), True)])]
+    with attempt():
+        found = vanishing_sum(signed, [columns[fact] for fact, formula in rows if formula.head == "=="])
+        weights = {id(product): weight for weight, product in found}
+        own = weights.get(id(opposite), Fraction(0))
+        used = {fact: weights[id(each)] / (own or 1) for fact, each in columns.items() if id(each) in weights}
+        sources = {"from": [{"of": fact, "weight": str(weight)} for fact, weight in used.items()]}
+        if own or claim == FALSE:
+            return ground.step("combine", used, **sources)
+        if claim.head != "==":
+            absurd = replace(ground, written=FALSE).step("combine", used, **sources)
+            return from_absurdity(algebra, absurd)
+    return None
+
+
+def from_absurdity(algebra: Algebra, proof: Steps) -> Steps:
+    name = algebra.name()
+    return [{"rule": "state", "name": name, "fact": FALSE, "proof": proof}, {"rule": "recall", "of": name}]
+
+
+def useful(rows: Sequence[Row], gaps: dict[Fact, dict[Monomial, Fraction]], goal: Polynomial) -> list[Row]:
+    """Without the rows that hold a monomial which nothing can cancel."""
+    kept = list(rows)
+    while True:
+        signs: dict[Monomial, dict[bool, int]] = {monomial: {c < 0: 2} for monomial, c in goal.items()}
+        for fact, formula in kept:
+            for monomial, c in gaps[fact].items():
+                for side in (True, False) if formula.head == "==" else (c > 0,):
+                    signs.setdefault(monomial, {})[side] = signs.get(monomial, {}).get(side, 0) + 1
+
+        def cancels(fact: Fact, is_equation: bool, signs: dict[Monomial, dict[bool, int]] = signs) -> bool:
+            return all(
+                not m or (max(signs[m].values()) > 1 if is_equation else (c < 0) in signs[m]) for m, c in gaps[fact].items()
+            )
+
+        shorter = [row for row in kept if cancels(row[0], row[1].head == "==")]
+        if len(shorter) == len(kept):
+            return kept
+        kept = shorter
+
+
+def linked(ground: Ground, rounds: int) -> list[Row]:
+    """The facts about the claim's unknowns; then, round by round, those that tie these to others."""
+    algebra, rows = ground.algebra, [row for row in ground.rows if is_about_numbers(row[1])]
+    reached = set(leaves(ground.claim))
+    for _ in range(rounds):
+        terms = {leaf for leaf in reached if not algebra.is_scalar(leaf)} or reached
+        reached.update(*(leaves(formula) for _, formula in rows if leaves(formula) & terms))
+    for _ in range(2):
+        reached.update(*(leaves(f) for _, f in rows if algebra.is_scalar(f) and leaves(f) & reached))
+    return sorted((row for row in rows if leaves(row[1]) <= reached), key=lambda row: (len(leaves(row[1])), row[1].size))
+
+
+def defined_rows(ground: Ground, rows: Sequence[Row], is_strict: bool = False) -> list[Row]:
+    """In an order in which each is evidently defined. If `is_strict`, they are relations that need no cases either."""
+    unknowns, kept, pending = Unknowns(ground.algebra.shapes), list[Row](), list(rows)
+    general = {fact: unknowns.formula(formula) for fact, formula in rows}
+    integers = frozenset(name.name for term, name in unknowns.terms.items() if ground.algebra.shapes.is_whole(term))
+    region, later = replace(ground.base, integers=integers), list[Row]()
+    for _ in range(2):
+        waiting, pending = pending, []
+        for row in waiting:
+            try:
+                fact = resolve(general[row[0]], region)
+            except Undecided as obstacle:
+                (pending if obstacle.required or not obstacle.question else later).append(row)
+            except Undefined:
+                continue
+            else:
+                is_relation = isinstance(fact, Call) and fact.head in (*ORDERED, "!=")
+                (kept if is_relation else later).append(row)
+                region = region.assuming(fact) if isinstance(fact, Call) and is_relation else region
+    return kept if is_strict else [*kept, *later]
+
+
+def by_real_rules(ground: Ground, rounds: int, steps: int) -> Steps | None:
+    rows = linked(ground, rounds)
+    if not is_about_numbers(ground.claim) or len(rows) > MAX_REAL_FACTS or (rounds and rows == linked(ground, rounds - 1)):
+        return None
+    with attempt():
+        rows = defined_rows(ground, rows)
+        _, statement, goal = ground.over_reals(rows)
+        if (proof := real_proof(statement, goal, steps)) is not None:
+            return ground.closed_by(rows, proof)
+    return None
+
+
+def real_proof(statement: Statement, goal: Goal, steps: int) -> Proof | None:
+    with attempt():
+        if goal.advanced().is_evident():
+            return []
+    key = (goal.claim, goal.guards, goal.region.facts, goal.region.integers, tuple(statement.domains))
+    if steps and (key not in _SEARCHED or (_SEARCHED[key][0] is None and _SEARCHED[key][1] < steps)):
+        _SEARCHED[key] = ProofSearch(replace(statement, claim=goal.claim), steps).prove(goal), steps
+    return _SEARCHED.get(key, (None,))[0]
+
+
+_SEARCHED: dict[object, tuple[Proof | None, int]] = {}  # with the length of the search
+
+
+def forget_searches() -> None:
+    """So that a verdict does not depend on what ran before."""
+    _SEARCHED.clear()

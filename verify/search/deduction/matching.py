@@ -1,0 +1,150 @@
+"""Values at which to take a universal fact: those that make its terms meet the terms at hand.
+
+A term is indexed by its places. The place of t in x[t + 1] is "the first argument of x", and x[T] has T there.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from ...checker.interface.abstract import polynomials
+from ...language.abstract.domains import is_integral, is_numeric, parts_of
+from ...language.abstract.membership import fits
+from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS
+from ...language.tree import Call, Node, Number, Symbol, variables
+from ..reals.drafts import attempt
+from .algebra import Algebra, closed_terms, head_of, is_closed, leaves, subterms, tree_of
+
+MAX_CANDIDATES = 8
+
+Place = tuple[object, int]
+
+
+def root_of(term: Node) -> tuple[Node, int]:
+    """The function at the bottom of nested applications, and how many there are."""
+    depth = 0
+    while isinstance(term, Call) and term.head in (ENTRY, APPLY):
+        term, depth = term.args[0], depth + 1
+    return term, depth
+
+
+@lru_cache(maxsize=8192)
+def places(tree: Node) -> tuple[tuple[Place, Node], ...]:
+    return tuple(dict.fromkeys(pair for term in subterms(tree) for pair in _own_places(term)))
+
+
+def _own_places(term: Call) -> Iterator[tuple[Place, Node]]:
+    head, args = term.head, term.args
+    if head in (ENTRY, APPLY, "grad", "is_differentiable"):
+        yield root_of(args[0]), args[1]
+    elif head in ("inner", "norm"):
+        yield from ((("vector", 0), argument) for argument in args)
+    elif head in BINDERS:
+        if isinstance(source := args[1], Call) and source.head == "range":
+            yield ("length", 0), source.args[1]
+    elif head == "if":
+        yield from ((("test", 0), part.args[0]) for part in args[:1] if isinstance(part, Call) and part.head[0] == ">")
+    elif head not in ("and", "or", "implies", "not", "range", ","):
+        yield from ((("**" if head in POWERS else head, place), argument) for place, argument in enumerate(args))
+
+
+class Pool:
+    """The terms at hand."""
+
+    def __init__(self, algebra: Algebra, trees: Iterable[Node] = ()) -> None:
+        self._algebra = algebra
+        self.trees: dict[Node, None] = {}
+        self.terms: dict[Call, None] = {}
+        self.symbols: dict[Node, None] = {}
+        self._at: dict[Place, dict[Node, None]] = {}
+        self.add(trees)
+
+    def add(self, trees: Iterable[Node]) -> None:
+        for tree in trees:
+            if tree not in self.trees:
+                self.trees[tree] = None
+                self.terms.update(dict.fromkeys(closed_terms([tree])))
+                self.symbols.update(dict.fromkeys(map(Symbol, sorted(variables(tree)))))
+                for place, value in places(tree):
+                    if is_closed(value):
+                        self._at.setdefault(place, {})[value] = None
+
+    def headed(self, *heads: str) -> list[Call]:
+        return [term for term in self.terms if term.head in heads]
+
+    def arguments(self, function: Node) -> list[Node]:
+        """Those to which it is applied, or at which its gradient is taken."""
+        return list(dict.fromkeys(term.args[1] for term in self.headed(ENTRY, APPLY, "grad") if term.args[0] == function))
+
+    def novelty(self, formula: Node) -> int:
+        """How many of its terms are not at hand."""
+        own = (term for term in closed_terms([formula]) if term.head not in ("and", "or", "implies", "inner"))
+        return sum(term not in self.terms and not self._algebra.is_scalar(term) for term in own)
+
+    def candidates(self, loop: Call) -> list[Node]:
+        """For the variable of a loop in normal form."""
+        shapes, source = self._algebra.shapes, loop.args[1]
+        shape, (variable, body) = shapes.member(source), shapes.opened(loop)
+        if head_of(source) == FILTER and isinstance(source, Call):
+            source = source.args[1]
+        own = [(place, value) for place, value in places(body) if variable.name in variables(value)]
+        found: dict[Node, int] = {}
+        for place, pattern in own:
+            for value in self._at.get(place, ()):
+                for solution in self._solutions(pattern, value, variable):
+                    found[solution] = found.get(solution, 0) + 1
+        is_anchored = any(isinstance(place[0], Symbol) and is_closed(place[0]) for place, _ in own)
+        if not (found and is_numeric(shape)) and not (is_anchored and (found or is_numeric(shape))):
+            found |= {term: 0 for term in self._of_shape(shape, source) if term not in found}
+        fitting = (term for term in sorted(found, key=lambda term: -found[term]) if self._fits(term, shape))
+        return list(fitting)[: MAX_CANDIDATES * (1 + is_anchored)]
+
+    def _solutions(self, pattern: Node, value: Node, variable: Symbol) -> Iterator[Node]:
+        algebra = self._algebra
+        if pattern == variable:
+            yield value
+        if pattern == variable or any(name[0] == "#" for name in variables(pattern) - {variable.name}):
+            return
+        if variable not in leaves(pattern) or algebra.shapes.sort(value) != algebra.shapes.sort(pattern):
+            return
+        gap = polynomials.subtracted(algebra.polynomial(pattern), algebra.polynomial(value))
+        if any(base != variable and variable.name in variables(base) for monomial in gap for base, _ in monomial):
+            return
+        by_power: dict[int, polynomials.Polynomial] = {}
+        for monomial, c in gap.items():
+            power = dict(monomial).get(variable, 0)
+            by_power.setdefault(power, {})[tuple(each for each in monomial if each[0] != variable)] = c
+        degree = max(by_power, default=0)
+        if degree in (1, 2):  # of a quadratic, the stationary point
+            slope = algebra.inverse(polynomials.scaled(by_power[degree], -degree))
+            yield self._cancelled(polynomials.multiplied(by_power.get(degree - 1, {}), slope))
+
+    def _cancelled(self, polynomial: polynomials.Polynomial) -> Node:
+        """With each x/x left out. It is only a guess at a value, so that needs no proof."""
+        terms = []
+        for monomial, c in polynomial.items():
+            powers = dict(monomial)
+            for base, power in monomial:
+                if isinstance(base, Call) and base.head == "/" and (shared := min(power, powers.get(base.args[1], 0))):
+                    powers[base] -= shared
+                    powers[base.args[1]] -= shared
+            terms.append({tuple((base, power) for base, power in powers.items() if power): c})
+        return tree_of(polynomials.added(terms))
+
+    def _of_shape(self, shape: Node, source: Node) -> list[Node]:
+        if not is_numeric(shape):
+            return [*self.symbols, *self.terms]
+        ends = parts_of(source)[1] or (source.args[:1] if isinstance(source, Call) and source.head == "range" else ())
+        plain = [term for term in (*self.headed(ENTRY, APPLY), *self.symbols) if self._algebra.shapes.is_number(term)]
+        return [*plain, *(end for end in ends if isinstance(end, Number) or variables(end))]
+
+    def _fits(self, term: Node, shape: Node) -> bool:
+        shapes = self._algebra.shapes
+        with attempt():
+            if shapes.sort(term) in ("formula", "collection"):
+                return False
+            own = shapes.of(term)
+            if is_numeric(shape):
+                return is_numeric(own) and (is_integral(own) or not is_integral(shape))
+            fits(term, shape, shapes)
+            return True
+        return False

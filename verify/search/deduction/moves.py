@@ -1,0 +1,190 @@
+"""Ways to reduce a comparison to others: term by term, by a bound on a supremum, by cases, and by induction."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ...checker.interface.abstract import alternatives, is_about_numbers, polynomials
+from ...language.abstract.domains import INTEGERS
+from ...language.abstract.formulas import both, for_all, implies
+from ...language.binding import generator, substitute
+from ...language.heads import MEAN, SUM_OF, SUPREMUM
+from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, variables
+from ..reals.drafts import attempt
+from . import sums
+from .algebra import Polynomial, closed_terms, head_of, is_comparison, linear_part, range_length, tree_of
+from .facts import Fact, Steps
+from .gathering import Gathering
+from .matching import places
+from .place import Effort, Place, found
+
+MAX_CASES = 2
+
+
+def bounding_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact]]:
+    """Each list may be what the claim needs: it bounds a supremum, a norm, an absolute value or a maximum."""
+    algebra = place.algebra
+    for base in algebra.atoms(claim) if claim.head in (">=", ">") else ():
+        parts = linear_part(algebra.gap(claim), base)
+        if not (parts and isinstance(base, Call) and base.head in (SUPREMUM, "norm", "abs", "max", "min", "sqrt")):
+            continue
+        slope, rest = parts
+        value = polynomials.constant_value(slope)
+        if (value > 0 if value else place.prove(Call("<", (tree_of(slope), ZERO)), Effort.PLAIN) is None) != (base.head == "min"):
+            continue
+        bound = tree_of(polynomials.multiplied(rest, algebra.inverse(polynomials.scaled(slope, -1))))
+        match base.head:
+            case "abs" | "max" | "min":
+                sides = (base.args[0], call("-", base.args[0])) if base.head == "abs" else base.args
+                head = claim.head if base.head == "min" else claim.head.replace(">", "<")
+                facts = [place.stated(both(*(Call(head, (side, bound)) for side in sides)), effort + 1)]
+            case "norm":
+                facts = [place.law("square bound", effort, u=base.args[0], r=bound)]
+            case "sqrt":
+                facts = [place.stated(both(Call(">=", (bound, ZERO)), Call("<=", (base.args[0], Call("*", (bound, bound))))), effort)]
+            case _:
+                facts = [place.law("least bound", effort + 1, e=algebra.terms_of(base), r=bound)]
+        if facts[0]:
+            yield list(found(*facts))
+
+
+def termwise_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact]]:
+    """Each list holds the claim's sums or means over one collection, compared term by term."""
+    algebra, gap = place.algebra, place.algebra.gap(claim)
+    loops = [base for base in algebra.atoms(claim) if isinstance(base, Call) and base.head in (SUM_OF, MEAN)]
+    swaps = {loop: fact for loop in loops if (fact := sums.exchanged(place, loop))}
+    others = {loop: _other_side(place, loop, fact) for loop, fact in swaps.items()}
+    sources = [*(loop.args[1] for loop in loops), *(each.args[1] for each in others.values() if each)]
+    for source in list(dict.fromkeys(sources))[:3]:
+        own = [loop for loop in loops if loop.args[1] == source]
+        turned = {loop: other for loop, other in others.items() if other and other.args[1] == source}
+        needed = {loop: other for loop, other in turned.items() if loop not in own}
+        for chosen in ({**{loop: loop for loop in own}, **needed}, *([{**{loop: loop for loop in own}, **turned}] if turned != needed else [])):
+            head = MEAN if all(loop.head == MEAN for loop in chosen.values()) else SUM_OF
+            variable = algebra.shapes.new("i", algebra.shapes.member(source))
+            for body in _bodies(place, gap, chosen, head, variable):
+                terms = algebra.function(source, tree_of(body), variable)
+                for relation in dict.fromkeys((claim.head, ">=" if claim.head == ">" else claim.head)):
+                    if fact := sums.termwise(place, head, terms, effort, relation):
+                        yield [fact, *swaps.values()]
+        yield from _two_copies(place, claim, own, effort)
+
+
+def _other_side(place: Place, loop: Call, exchange: Fact) -> Call | None:
+    equation = exchange.parts[0].formula if exchange.parts else None
+    others = [base for base in place.algebra.atoms(equation) if base != loop] if equation and equation.head == "==" else []
+    return others[0] if len(others) == 1 and isinstance(others[0], Call) else None
+
+
+def _bodies(place: Place, gap: Polynomial, loops: dict[Call, Call], head: str, variable: Symbol) -> Iterator[Polynomial]:
+    """Terms whose sum or mean is the gap, or is most of it."""
+    algebra, inside, rest = place.algebra, list[Polynomial](), Polynomial()
+    length = range_length(next(iter(loops.values())))
+    count = algebra.polynomial(length or ONE)
+    for monomial, c in gap.items():
+        if not (own := [base for base, _ in monomial if base in loops]):
+            rest[monomial] = c
+            continue
+        base = max(own, key=lambda each: getattr(each, "size", 1))
+        assert isinstance(base, Call)
+        others = {tuple((b, n - (b == base)) for b, n in monomial if n > (b == base)): c}
+        share = algebra.inverse(count) if loops[base].head != head else polynomials.constant(1)
+        inside.append(polynomials.multiplied(others, share, algebra.polynomial(algebra.at(loops[base], variable))))
+    body = polynomials.added(inside)
+    if head == MEAN or not rest:
+        yield polynomials.added([body, rest])
+        return
+    parts = linear_part(rest, length) if length else None
+    yield polynomials.added([body, parts[0]]) if parts else body
+    if not parts or parts[1]:
+        yield polynomials.added([body, polynomials.multiplied(rest, algebra.inverse(count))])
+
+
+def _two_copies(place: Place, claim: Call, loops: list[Call], effort: int) -> Iterator[list[Fact]]:
+    """A product of two means is a mean over pairs, whose terms can be made symmetric."""
+    algebra, gap = place.algebra, place.algebra.gap(claim)
+    degrees = {monomial: sum(n for base, n in monomial if base in loops) for monomial in gap}
+    if claim.head != ">=" or max(degrees.values()) != 2 or len({loop.head for loop in loops}) > 1:
+        return
+    head, source, length = loops[0].head, loops[0].args[1], range_length(loops[0])
+    x, y = (algebra.shapes.new(label, algebra.shapes.member(source)) for label in "ij")
+    share = algebra.inverse(algebra.polynomial(length)) if head == SUM_OF and length else polynomials.constant(1)
+    terms = []
+    for monomial, c in gap.items():
+        outside = {tuple(power for power in monomial if power[0] not in loops): c}
+        own = [base for base, n in monomial if isinstance(base, Call) and base in loops for _ in range(n)]
+        for pair in ((x, y), (y, x)):
+            factors = (algebra.polynomial(algebra.at(loop, each)) for loop, each in zip(own, pair, strict=False))
+            terms.append(polynomials.multiplied(outside, *factors, *[share] * (2 - len(own))))
+    body = tree_of(polynomials.added(terms))
+    if not place.stated(for_all(x, source, for_all(y, source, Call(">=", (body, ZERO)))), effort):
+        return
+    inner = algebra.normal(for_all(x, source, Call(">=", (generator(head, body, source, [y]), ZERO))))
+    if inner.head == "all for":
+        step, own_variable, inside = place.fixing(inner)
+        terms_at = algebra.function(source, substitute(body, {x.name: own_variable}), y)
+        if each := sums.termwise(inside, head, terms_at, effort):
+            proof = [step | {"proof": [{"rule": "recall", "of": each}]}]
+            known = place.having([place.made({"rule": "state", "fact": inner, "proof": proof}, inner)])
+            outer = algebra.function(source, generator(head, body, source, [y]), x)
+            yield list(found(sums.termwise(known, head, outer, Effort.FULL)))
+
+
+def by_cases(gathering: Gathering, effort: int) -> Steps | None:
+    place, algebra, claim = gathering.place, gathering.algebra, gathering.claim
+    for test, facts in list(_tests(gathering))[:MAX_CASES]:
+        name, proofs = algebra.name(), dict[str, Steps | None]()
+        for part, case in (("holds", test), ("fails", algebra.opposite(test))):
+            inside = place.having([Fact(algebra.normal(case), name), *facts])
+            proofs[part] = inside.prove(claim, effort)
+            if proofs[part] is None:
+                break
+        else:
+            return [{"rule": "either", "on": test, "name": name, **proofs}]
+    return None
+
+
+def _tests(gathering: Gathering) -> Iterator[tuple[Node, list[Fact]]]:
+    """Conditions that are not decided, each with the facts that wait for it."""
+    algebra, known = gathering.algebra, gathering.facts
+    ground = gathering.ground()
+
+    def is_open(test: Node) -> bool:
+        return not any(gathering.place.prove(case, Effort.PLAIN) is not None for case in (test, algebra.opposite(test)))
+
+    tests: dict[Node, list[Fact]] = {term.args[0]: [] for term in closed_terms([ground.claim]) if term.head == "if"}
+    for fact in gathering.headed("or", "implies"):
+        if gathering.pool.novelty(fact.formula) == 0 and not any(part in known for part in fact.formula.args[fact.formula.head != "or" :]):
+            tests.setdefault(fact.formula.args[0], []).append(fact)
+    tests |= {test: [] for test in gathering.boundaries if test not in tests}
+    yield from ((test, facts) for test, facts in tests.items() if is_open(test))
+
+
+def by_induction(place: Place, claim: Call, effort: int, only: Symbol | None = None) -> Steps | None:
+    """On an integer that is an index, a length or an exponent. The other facts about it stay as they are."""
+    algebra = place.algebra
+    counting = [value for (name, _), value in places(claim) if not isinstance(name, str) or name in ("length", "**", "factorial")]
+    names = sorted({name for value in counting if algebra.is_scalar(value) for name in variables(value) if name[0] != "#"})
+    candidates = [Symbol(name) for name in names if algebra.shapes.is_whole(Symbol(name)) and only in (None, Symbol(name))]
+    for variable in sorted(candidates, key=lambda each: -_recurrences(place, each))[:2]:
+        k = algebra.shapes.new("k", INTEGERS)
+        statement = algebra.function(INTEGERS, substitute(claim, {variable.name: k}), k)
+        for start in _starts(place, variable):
+            with attempt():
+                if fact := place.law("induction", effort, P=statement, m=start, n=variable):
+                    return [{"rule": "recall", "of": fact}]
+    return None
+
+
+def _recurrences(place: Place, variable: Symbol) -> int:
+    """How many universal facts run up to it."""
+    return sum(variable.name in variables(fact.formula.args[1]) and "+" in map(head_of, (v for _, v in places(fact.formula))) for fact in place.facts("all for"))
+
+
+def _starts(place: Place, variable: Symbol) -> list[Node]:
+    algebra, starts = place.algebra, list[Node]()
+    for fact in place.facts(">="):
+        parts = linear_part(algebra.gap(fact.formula), variable)
+        if parts and parts[0] == polynomials.constant(1):
+            starts.append(tree_of(polynomials.scaled(parts[1], -1)))
+    whole = [start for start in starts if algebra.shapes.is_whole(start) and variable.name not in variables(start)]
+    return sorted(whole, key=lambda start: -start.value if isinstance(start, Number) else Fraction(1))[:2]

@@ -1,0 +1,253 @@
+"""Weights that depend on parameters, such as a step size.
+
+A linear program at one value of the parameters says which facts to add up. Their weights are then solved for as rational
+functions, and the rules for reals show that those, and what remains, are not negative.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from ...checker.interface.abstract import Unknowns
+from ...checker.interface.proofs import Proof, ProofChecker, spend
+from ...language.formulas import times
+from ...language.printing import to_text
+from ...language.tree import ZERO, Call, Node, call, rational_value
+from ...numeric.probes import Probes, probes_of
+from ..reals.drafts import Stuck, attempt
+from .algebra import REAL_HEADS, Monomial, Polynomial, head_of, leaves
+from .facts import Steps
+from .ground import Ground, Row, defined_rows, real_proof
+from .rational_functions import Field, Quotient, solve
+
+MAX_ROWS = 160
+SAMPLES = 3
+TOLERANCE = 1e-9
+
+Form = dict[Monomial, Polynomial]  # for each monomial in the unknowns, its coefficient
+
+
+def parameter_choices(ground: Ground) -> Iterator[frozenset[Node]]:
+    """The real variables; then also enough terms to make each product linear; then all that stands in a function."""
+    algebra, formulas = ground.algebra, [ground.claim, *(formula for _, formula in _near(ground))]
+    monomials = list(dict.fromkeys(monomial for formula in formulas for monomial in algebra.gap(formula)))
+    chosen = {leaf for formula in formulas for leaf in leaves(formula) if algebra.is_scalar(leaf)}
+    bounded = {leaf for formula in formulas[1:] if len(own := leaves(formula) - chosen) == 1 for leaf in own}
+    choices = [frozenset(chosen)]
+
+    def unknown(monomial: Monomial) -> list[Node]:
+        return [base for base, power in monomial for _ in range(power) if not leaves(base) <= chosen]
+
+    while products := [factors for monomial in monomials if len(factors := unknown(monomial)) > 1]:
+        every = [factor for factors in products for factor in factors]
+        best = max(every, key=lambda base: (leaves(base) - chosen <= bounded, every.count(base), -getattr(base, "size", 1)))
+        chosen |= leaves(best)
+    choices.append(frozenset(chosen))
+    for each in (algebra.gap(ground.claim), monomials):
+        chosen.update(*(leaves(base) for monomial in each for base, _ in monomial if head_of(base) in REAL_HEADS))
+        choices.append(frozenset(chosen))
+    chosen.update(*(leaves(base) for monomial in monomials if monomial[1:] for base, _ in monomial))
+    yield from dict.fromkeys([*choices, frozenset(chosen)])
+
+
+def _near(ground: Ground) -> list[Row]:
+    """The comparisons that a chain of shared terms ties to the claim, but for those with a term that is theirs alone."""
+    algebra, rows = ground.algebra, ground.comparisons()
+    terms = {fact: {leaf for leaf in leaves(formula) if not algebra.is_scalar(leaf)} for fact, formula in rows}
+    own = {leaf for leaf in leaves(ground.claim) if not algebra.is_scalar(leaf)}
+    while True:
+        counts: dict[Node, int] = dict.fromkeys(own, 2)
+        for fact, _ in rows:
+            counts.update({leaf: counts.get(leaf, 0) + 1 for leaf in terms[fact]})
+        shorter = [row for row in rows if all(counts[leaf] > 1 for leaf in terms[row[0]])]
+        if len(shorter) == len(rows):
+            break
+        rows = shorter
+    reached, size = set(own), -1
+    while size < len(reached) and own:
+        size = len(reached)
+        reached.update(*(terms[fact] for fact, _ in rows if terms[fact] & reached))
+    return [row for row in rows if terms[row[0]] <= reached or not own]
+
+
+class Parametric:
+    """The claim and the facts as linear forms, whose coefficients depend on the parameters."""
+
+    def __init__(self, ground: Ground, parameters: frozenset[Node]) -> None:
+        self.ground, self.algebra, self._parameters = ground, ground.algebra, parameters
+        self.rows = [row for row in _near(ground) if not leaves(row[1]) <= parameters][:MAX_ROWS]
+        self.goal, self.forms = self.form(ground.claim), [self.form(formula) for _, formula in self.rows]
+        self.field = Field(self.algebra)
+
+    def form(self, relation: Call) -> Form:
+        form: Form = {}
+        for monomial, c in self.algebra.gap(relation).items():
+            known = tuple(power for power in monomial if leaves(power[0]) <= self._parameters)
+            form.setdefault(tuple(power for power in monomial if power not in known), {})[known] = c
+        return form
+
+    @cached_property
+    def conditions(self) -> list[Row]:
+        """What is known of the parameters alone."""
+        used = {leaf for form in (self.goal, *self.forms) for c in form.values() for m in c for b, _ in m for leaf in leaves(b)}
+        rows = [row for row in self.ground.rows if row[1].head in (">=", ">", "!=") and leaves(row[1]) <= self._parameters]
+        for _ in range(2):
+            used.update(*(leaves(formula) for _, formula in rows if leaves(formula) & used))
+        rows = sorted((row for row in rows if leaves(row[1]) <= used), key=lambda row: (len(leaves(row[1])), row[1].size))
+        return defined_rows(self.ground, rows, is_strict=True)
+
+    @cached_property
+    def _probing(self) -> tuple[Unknowns, Probes]:
+        unknowns, statement, goal = replace(self.ground, claim=Call(">=", (ZERO, ZERO))).over_reals(self.conditions)
+        return unknowns, probes_of(goal.advanced().region, list(statement.domains))
+
+    def values(self, tree: Node) -> list[float]:
+        unknowns, probes = self._probing
+        return [float(value.mid()) if value.is_finite() else math.nan for value in probes.values(unknowns.number(tree))]
+
+    @cached_property
+    def _base_values(self) -> dict[Node, list[float]]:
+        bases = (base for form in (self.goal, *self.forms) for c in form.values() for monomial in c for base, _ in monomial)
+        return {base: self.values(base) for base in dict.fromkeys(bases)}
+
+    @property
+    def bases(self) -> list[Node]:
+        return list(self._base_values)
+
+    @cached_property
+    def samples(self) -> list[int]:
+        """Points of the probes at which no parameter is special, nor very large or small."""
+        columns = [*self._base_values.values(), *(self.values(formula.args[0]) for _, formula in self.conditions)]
+
+        def oddness(place: int) -> float:
+            sizes = [abs(column[place]) for column in columns]
+            is_plain = all(0 < size < math.inf for size in sizes)
+            return sum(abs(math.log(size)) + 2 * (size in (0.5, 1, 2)) for size in sizes) if is_plain else 1e3 + sizes.count(0)
+
+        usable = (k for k in range(self._probing[1].size) if all(math.isfinite(column[k]) for column in columns))
+        return sorted(usable, key=oddness)
+
+    def at(self, form: Form, sample: int) -> dict[Monomial, float]:
+        def value(coefficient: Polynomial) -> float:
+            terms = [float(c) * math.prod(self._base_values[b][sample] ** n for b, n in m) for m, c in coefficient.items()]
+            return total if abs(total := sum(terms)) > 1e-12 * max(map(abs, terms)) else 0
+
+        return {monomial: number for monomial, c in form.items() if (number := value(c))}
+
+    def proof(self, steps: int) -> Steps | None:
+        claim, tried = self.ground.claim, []
+        if claim.head not in (">", ">=", "==") or not self.goal.keys() - {()}:
+            return None
+        if not all(m in self._monomials or c.keys() != {()} for m, c in self.goal.items() if m):
+            return None
+        for sample in self.samples[:SAMPLES]:
+            support = self._support(sample)
+            if support is None:
+                return None
+            if support not in tried:
+                tried.append(support)
+                with attempt():
+                    return self._written(support, self.weights(support, sample), steps)
+        return None
+
+    @cached_property
+    def _monomials(self) -> set[Monomial]:
+        return {monomial for form in self.forms for monomial in form}
+
+    def _support(self, sample: int) -> list[int] | None:
+        """The facts that give the best bound at one point. None if that bound is not good enough."""
+        is_equation = self.ground.claim.head == "=="
+        places = [k for k, (_, formula) in enumerate(self.rows) if formula.head == "==" or not is_equation]
+        columns, goal = [self.at(self.forms[k], sample) for k in places], self.at(self.goal, sample)
+        weights = _best_weights(goal, columns, [self.rows[k][1].head == "==" for k in places])
+        if weights is None:
+            return None
+        parts = [goal.get((), 0), *(-weight * column.get((), 0) for weight, column in zip(weights, columns, strict=True))]
+        if sum(parts) < -1e-7 * max(map(abs, parts)):
+            return None
+        return [k for k, weight in zip(places, weights, strict=True) if weight]
+
+    def weights(self, support: Sequence[int], sample: int) -> list[Quotient]:
+        monomials = list(dict.fromkeys(m for k in support for m in self.forms[k] if m))
+        forms = [*(self.forms[k] for k in support), self.goal]
+        numbers = [self.at(form, sample) for form in forms]
+        matrix = [[self.field.of(form.get(m, {})) for form in forms] for m in monomials]
+        return solve(matrix, [[each.get(m, 0) for each in numbers] for m in monomials], len(support))
+
+    def _written(self, support: Sequence[int], weights: Sequence[Quotient], steps: int) -> Steps:
+        ground, field, head = self.ground, self.field, self.ground.claim.head
+        rest = field.of(self.goal.get((), {}))
+        for k, weight in zip(support, weights, strict=True):
+            rest = rest - weight * field.of(self.forms[k].get((), {}))
+        signed = [field.tree(w) for k, w in zip(support, weights, strict=True) if self.rows[k][1].head != "=="]
+        if any(value < -TOLERANCE for tree in (*signed, field.tree(rest)) for value in self.values(tree)):
+            raise Stuck
+        rows = [*self.conditions, *(self.rows[k] for k in support)]
+        bases = (base for form in (self.goal, *(self.forms[k] for k in support)) for m in form for base, _ in m)
+        opaque = [base for base in dict.fromkeys(bases) if head_of(base) in REAL_HEADS]
+        unknowns, statement, goal = ground.over_reals(rows, opaque)
+        about_parameters = replace(goal, guards=goal.guards[: len(self.conditions)]).advanced()
+        proof: Proof = []
+
+        def show(relation: str, tree: Node, is_needed: bool = True) -> None:
+            fact = Call(relation, (unknowns.number(tree), ZERO))
+            if rational_value(tree) is None:
+                own = real_proof(statement, replace(about_parameters, claim=fact), steps)
+                if own is None and is_needed:
+                    raise Stuck
+                proof.extend([{"rule": "have", "name": f"sign {len(proof)}", "fact": to_text(fact), "proof": own}] * (own is not None))
+
+        terms = []
+        for k, weight in zip(support, weights, strict=True):
+            tree, relation = field.tree(weight), self.rows[k][1]
+            is_strict = head == ">" and relation.head == ">" and min(self.values(tree)) > TOLERANCE
+            if relation.head == "==":
+                show("==", times(ZERO, tree) if field.has_denominator(weight) else ZERO)
+            else:
+                show(">" if is_strict else ">=", tree)
+            terms.append(Call("*", (unknowns.number(tree), unknowns.number(relation.args[0]))))
+        remainder = field.tree(rest)
+        show("==" if head == "==" else ">" if head == ">" and min(self.values(remainder)) > TOLERANCE else ">=", remainder)
+        total = call("+", *terms, unknowns.number(remainder))
+        proof.append({"rule": "rewrite", "fact": to_text(goal.claim), "as": to_text(total)})
+        ProofChecker(statement).check(goal, proof)
+        return ground.closed_by(rows, proof, opaque)
+
+
+def _best_weights(
+    goal: dict[Monomial, float], columns: Sequence[dict[Monomial, float]], are_free: Sequence[bool]
+) -> list[float] | None:
+    """They match the goal in every unknown, and leave the largest constant. Of those, they are few."""
+    import highspy
+
+    rows = {monomial: place for place, monomial in enumerate(dict.fromkeys(m for each in (goal, *columns) for m in each if m))}
+    scales = [max(map(abs, column.values()), default=1) for column in columns]
+    signed = [(k, sign) for k in range(len(columns)) for sign in ((1, -1) if are_free[k] else (1,))]
+    places, entries, starts = [], [], [0]
+    for k, sign in signed:
+        places += [rows[m] for m in columns[k] if m]
+        entries += [sign * c / scales[k] for m, c in columns[k].items() if m]
+        starts.append(len(places))
+    if not signed:
+        return None if goal.keys() - {()} else []
+    spend(60 + len(entries) / 4)
+    size = max(map(abs, goal.values()), default=1)
+    program = highspy.HighsLp()
+    program.num_col_, program.num_row_ = len(signed), len(rows)
+    program.col_cost_ = [sign * columns[k].get((), 0) / scales[k] + 1e-6 for k, sign in signed]
+    program.col_lower_, program.col_upper_ = [0.0] * len(signed), [math.inf] * len(signed)
+    program.row_lower_ = program.row_upper_ = [goal.get(monomial, 0) / size for monomial in rows]
+    program.a_matrix_.start_, program.a_matrix_.index_, program.a_matrix_.value_ = starts, places, entries
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
+    options = {"output_flag": False, "solver": "simplex", "presolve": "off", "dual_feasibility_tolerance": 1e-10}
+    for option, value in options.items():
+        solver.setOptionValue(option, value)
+    solver.passModel(program)
+    solver.run()
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        return None
+    weights = [0.0] * len(columns)
+    for (k, sign), weight in zip(signed, solver.getSolution().col_value, strict=True):
+        weights[k] += sign * weight * size / scales[k] if weight > 1e-11 else 0
+    return weights

@@ -1,0 +1,158 @@
+"""One place of a proof, and the facts that can be derived there: from a law, an instance, or a proof of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Protocol
+
+from ...checker.interface.abstract import instance_conditions, law_at, metric_law, premise_and_conclusion
+from ...checker.interface.proofs import Region, spend
+from ...language.abstract.membership import member
+from ...language.abstract.shapes import at_member
+from ...language.formulas import TRUE
+from ...language.tree import Call, Node, Symbol
+from ..reals.drafts import Stuck, attempt
+from .algebra import Algebra
+from .equations import Equations
+from .facts import Fact, Knowledge, Step, Steps
+from .ground import by_real_rules, grounded
+
+
+class Effort(IntEnum):
+    PLAIN = 0  # from the facts as they stand
+    LIGHT = 1  # with the instances at the claim's own terms
+    FULL = 2  # with laws, and with weights that depend on parameters
+    MOVES = 3  # term by term, or by cases
+    DEEP = 4  # by two such moves, or by induction
+    DEEPEST = 5
+
+
+class Prover(Protocol):
+    algebra: Algebra
+    base: Region
+    real_steps: int  # the length of a search by the rules for reals
+
+    def prove(self, place: Place, claim: Call, effort: int) -> Steps | None: ...
+
+
+@dataclass(frozen=True)
+class Place:
+    prover: Prover
+    known: Knowledge
+
+    @property
+    def algebra(self) -> Algebra:
+        return self.prover.algebra
+
+    def facts(self, *heads: str) -> list[Fact]:
+        return [fact for fact in self.known.facts.values() if fact.formula.head in heads]
+
+    def having(self, facts: Iterable[Fact]) -> Place:
+        return Place(self.prover, self.known.having(facts))
+
+    def supposing(self, formula: Node) -> tuple[str, Place]:
+        """The name that a step is to give the hypothesis, and the place where it holds."""
+        name = self.algebra.name()
+        return name, self.having([Fact(self.algebra.normal(formula), name)])
+
+    def fixing(self, loop: Call) -> tuple[Step, Symbol, Place]:
+        """For a universal claim: the step without its proof, the new variable, and the place where that is a member."""
+        key = ("fix", loop.args[1], loop.args[2:])
+        if key not in self.known.memory:  # shared by the claims here, so that what is proved of it is too
+            variable = self.algebra.member_of(loop)
+            name, inside = self.supposing(member(variable, loop.args[1], self.algebra.shapes))
+            self.known.memory[key] = {"rule": "fix", "variable": variable.name, "name": name}, variable, inside
+        return self.known.memory[key]  # type: ignore[no-any-return]
+
+    def prove(self, claim: Node, effort: int) -> Steps | None:
+        with attempt():
+            return self.prover.prove(self, self.algebra.normal(claim), effort)
+        return None
+
+    def stated(self, claim: Node, effort: int) -> Fact | None:
+        formula = self.algebra.normal(claim)
+        if formula in self.known.facts:
+            return self.known.facts[formula]
+        proof = self.prove(formula, effort)
+        return None if proof is None else self.made({"rule": "state", "fact": formula, "proof": proof}, formula)
+
+    def evident(self, claim: Node) -> Fact:
+        """A fact that is proved only if a proof turns out to need it."""
+        formula, name = self.algebra.normal(claim), self.algebra.name()
+
+        def step() -> Step:
+            if (proof := Place(self.prover, Knowledge([])).by_real_rules(formula)) is None:
+                raise Stuck
+            return {"rule": "state", "name": name, "fact": formula, "proof": proof}
+
+        return Fact(formula, name, step)
+
+    def by_real_rules(self, claim: Call) -> Steps | None:
+        ground = grounded(self.algebra, claim, [], Equations(self.algebra, []), self.prover.base)
+        return ground.settled() or self._by_cases(claim) or by_real_rules(ground, 0, 20)
+
+    def _by_cases(self, claim: Call) -> Steps | None:
+        """On the condition of a conditional, if each case leaves nothing to prove."""
+        for base in self.algebra.atoms(claim):
+            if isinstance(base, Call) and base.head == "if" and ((base, 1),) in self.algebra.gap(claim):
+                name = self.algebra.name()
+                case = [{"rule": "recall", "equations": [{"by": name}]}]
+                return [{"rule": "either", "on": base.args[0], "name": name, "holds": case, "fails": case}]
+        return None
+
+    def made(self, step: Step, formula: Node) -> Fact:
+        name = self.algebra.name()
+        return Fact(self.algebra.normal(formula), name, {**step, "name": name})
+
+    def _once(self, key: tuple[object, ...], effort: int, derive: Callable[[], Fact | None]) -> Fact | None:
+        if (found := self.known.recalled(key)) is None and self.known.memory.get(("tried", key), -1) < effort:
+            self.known.memory["tried", key] = effort
+            spend(3)
+            with attempt():
+                found = self.known.memory[key] = derive()
+        return found  # type: ignore[no-any-return]
+
+    def _given(self, step: Step, premise: Node, conclusion: Node, effort: int, given: Steps | None = None) -> Fact | None:
+        given = self.prove(premise, effort) if given is None else given
+        return None if given is None else self.made({**step, "given": given}, conclusion)
+
+    def law(self, name: str, effort: int = Effort.LIGHT, given: Steps | None = None, **values: Node) -> Fact | None:
+        def derive() -> Fact | None:
+            premise, conclusion = self.parts_of_law(name, **values)
+            return self._given({"rule": "law", "law": name, "at": values}, premise, conclusion, effort, given)
+
+        return self._once(("law", name, *values.items()), effort + (given is not None) * len(Effort), derive)
+
+    def parts_of_law(self, name: str, **values: Node) -> tuple[Node, Node]:
+        key = (name, *values.items())
+        if key not in self.algebra.laws:
+            spend(10)
+            self.algebra.laws[key] = (metric_law if name == "metric" else law_at)(name, values, self.algebra.shapes)
+        return self.algebra.laws[key]
+
+    def instance(self, universal: Fact, value: Node, effort: int = Effort.PLAIN) -> Fact | None:
+        def derive() -> Fact | None:
+            conditions = instance_conditions(value, universal.formula.args[1], self.algebra.shapes)
+            step = {"rule": "instantiate", "of": universal, "value": value}
+            return self._given(step, conditions, at_member(universal.formula, value), effort)
+
+        return self._once(("instance", universal, value), effort, derive)
+
+    def detached(self, fact: Fact, effort: int, part: int = 0) -> Fact | None:
+        def derive() -> Fact | None:
+            step = {"rule": "detach", "of": fact, **({"part": part} if part else {})}
+            return self._given(step, *premise_and_conclusion(fact.formula, part, self.algebra), effort)
+
+        return self._once(("detach", fact, part), effort, derive)
+
+    def obtaining(self, fact: Fact) -> tuple[Step, Place]:
+        variable, source = self.algebra.member_of(fact.formula), fact.formula.args[1]
+        own = Call("and", (member(variable, source, self.algebra.shapes), at_member(fact.formula, variable), TRUE))
+        name, after = self.supposing(own)
+        return {"rule": "obtain", "of": fact, "variable": variable.name, "name": name}, after
+
+
+def found(*facts: Fact | None) -> Iterator[Fact]:
+    return (fact for fact in facts if fact is not None)

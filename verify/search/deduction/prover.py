@@ -1,0 +1,211 @@
+"""The search for a proof of a whole theorem: it takes the claim's logic apart, down to single relations."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...checker.interface.abstract import alternatives, instance_conditions, is_about_numbers, parts_of_claim
+from ...checker.interface.proofs import Exhausted, Goal, Proof, Region, assumption_read, limited, spend
+from ...language.abstract.definedness import has_value
+from ...language.abstract.domains import ORIGIN, is_numeric, parts_of
+from ...language.abstract.formulas import FALSE, both, either
+from ...language.abstract.shapes import at_member
+from ...language.domains import Vectors
+from ...language.formulas import TRUE
+from ...language.heads import ALL, ANY, CLASSES, FINITE, SAME, TOTAL
+from ...language.statement import Statement
+from ...language.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, call, number
+from ..provers import Problem
+from ..reals.drafts import attempt
+from ..reals.prover import WORK_PER_STEP
+from . import moves, relations
+from .algebra import Algebra, head_of, is_comparison
+from .classes import class_claim
+from .facts import Fact, Knowledge, Steps, written
+from .finiteness import finite
+from .gathering import Gathering
+from .ground import by_real_rules, forget_searches, from_absurdity
+from .hypotheses import facts_of, squares_as_written
+from .matching import Pool
+from .place import Effort, Place
+from .witnesses import witnesses
+
+WORK_SHARE = 6  # of a search by the rules for reals that is as long
+
+
+class Deduction:
+    def __init__(self, statement: Statement, base: Region) -> None:
+        self.algebra, self.base, self.real_steps = Algebra(statement), Region(metrics=base.metrics), 0
+        self._open: set[Node] = set()
+
+    def prove(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        if claim == TRUE:
+            return []
+        if fact := place.known.facts.get(claim) or place.known.facts.get(FALSE):
+            return [{"rule": "recall", "of": fact}]
+        if (proof := place.known.recalled(claim)) is not None:
+            return proof  # type: ignore[no-any-return]
+        memory, key = place.known.memory, ("effort", claim)
+        for level in range(effort + 1):
+            steps = self.real_steps if level >= Effort.FULL else 0
+            if memory.get((key, level), -1) < steps and (claim, level, place.known) not in self._open and (level > Effort.LIGHT or (claim, level) not in self._open):
+                spend(2)
+                marks = {(claim, level, place.known), (claim, level)} - self._open
+                self._open |= marks
+                try:
+                    with attempt():
+                        memory[claim] = self._taken_apart(place, claim, level)
+                finally:
+                    self._open -= marks
+                if memory.get(claim) is not None:
+                    return memory[claim]  # type: ignore[no-any-return]
+                memory[key, level] = steps
+        return None
+
+    def _taken_apart(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        algebra, head = self.algebra, claim.head
+        if head == "and":
+            return self._parts(place, claim, effort)
+        if head == "implies":
+            name, inside = place.known.memory.setdefault(("suppose", claim.args[0]), place.supposing(claim.args[0]))
+            steps, inside = self._with_members(inside)
+            proof = inside.prove(claim.args[1], effort)
+            return None if proof is None else [{"rule": "suppose", "name": name, "proof": [*steps, *proof]}]
+        if head == ALL:
+            step, variable, inside = place.fixing(claim)
+            body = algebra.normal(at_member(claim, variable))
+            proof = inside.prove(body, effort)
+            if proof is None and effort >= Effort.MOVES and algebra.shapes.is_whole(variable):
+                proof = moves.by_induction(inside, body, effort - 1, variable)
+            return None if proof is None else [step | {"proof": proof}]
+        if is_comparison(claim) or head == SAME:
+            return self._relation(place, claim, effort)
+        if head == "or":
+            return self._alternative(place, claim, effort)
+        return self._predicate(place, claim, effort) or (self._witness(place, claim, effort) if head == ANY else None)
+
+    def _with_members(self, place: Place) -> tuple[Steps, Place]:
+        """With a name for each member that the place's own facts say there is."""
+        if "members" not in place.known.memory:
+            steps, pending, after = Steps(), [fact for fact in place.known.own if fact.formula.head == ANY], place
+            while pending:
+                step, after = after.obtaining(fact := pending.pop(0))
+                after.known.memory["obtained", fact.formula] = True
+                steps.append(step)
+                pending += [fact for fact in after.known.own if fact.formula.head == ANY]
+            place.known.memory["members"] = steps, after
+        return place.known.memory["members"]  # type: ignore[no-any-return]
+
+    def _parts(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        proofs: dict[str, Steps] = {}
+        for position, part in enumerate(parts_of_claim(claim, self.algebra)):
+            if (proof := place.prove(part, effort)) is None:
+                return None
+            proofs[str(position)] = proof
+            if head_of(part) == FINITE:  # a later part may need it
+                place = place.known.memory.setdefault(("with", part), place.having(filter(None, [place.stated(part, effort)])))
+        return [{"rule": "parts", **proofs}]
+
+    def _relation(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        if effort > Effort.FULL:
+            proof = relations.by_moves(place, claim, effort)
+        else:
+            proof = (relations.plainly, relations.lightly, relations.fully)[effort](place, claim)
+        if proof is None and claim.head == "==":
+            return self._parts(place, claim, effort)
+        if proof is None and claim.head == "!=" and claim != FALSE:
+            return self._alternative(place, claim, effort)
+        if proof is None and claim.head == SAME and claim.args[1] == ORIGIN and effort >= Effort.FULL:
+            return _recalling(place.law("definiteness", effort, u=claim.args[0]))
+        return proof
+
+    def _alternative(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        algebra, listed = self.algebra, alternatives(claim, self.algebra)
+        for is_supposing in (False, True) if effort and claim.head == "or" else (False,):
+            for part, chosen in enumerate(listed):
+                others = algebra.opposite(either(*listed[:part], *listed[part + 1 :]))
+                name, inside = place.known.memory.setdefault(("suppose", others), place.supposing(others))
+                steps, inside = self._with_members(inside) if is_supposing else ([], place)
+                if (proof := inside.prove(chosen, effort)) is not None:
+                    return [{"rule": "choose", "part": part, "name": name, "proof": [*steps, *proof]}]
+        if effort and is_about_numbers(claim) and claim.head == "or":
+            gathering = Gathering(place, claim)
+            gathering.instantiate(Effort.LIGHT)
+            return by_real_rules(gathering.ground(), 0, max(self.real_steps * (effort > Effort.LIGHT), 5))
+        return None
+
+    def _predicate(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        gathering = Gathering(place, claim)
+        if effort:
+            gathering.instantiate(min(effort, Effort.FULL))
+            if fact := gathering.facts.get(claim):
+                return _recalling(fact)
+        if claim.head in CLASSES:
+            return _recalling(class_claim(gathering.here, claim, effort), claim)
+        if claim.head == FINITE and effort:
+            return _recalling(finite(place, claim, gathering.headed(FINITE), effort), claim)
+        if claim.head == ANY and claim.args[0] == TRUE:
+            loops = (fact.formula.args[0] for fact in gathering.headed(FINITE))
+            known = (loop for loop in loops if isinstance(loop, Call) and loop.args[1] == claim.args[1] and loop.head == "sup for")
+            return next((_recalling(place.law("members", e=self.algebra.terms_of(loop)), claim) for loop in known), None)
+        return gathering.ground().settled() if effort >= Effort.FULL else None
+
+    def _witness(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        for value in dict.fromkeys(witnesses(place, claim)) if effort else ():
+            with attempt():
+                needed = both(instance_conditions(value, claim.args[1], self.algebra.shapes), at_member(claim, value))
+                if (proof := place.prove(needed, effort)) is not None:
+                    return [{"rule": "witness", "value": value, "proof": proof}]
+        if effort >= Effort.FULL:
+            opposite = self.algebra.opposite(claim)
+            name, inside = place.known.memory.setdefault(("suppose", opposite), place.supposing(opposite))
+            if (proof := relations.by_contradiction(inside, opposite, effort)) is not None:
+                fails = from_absurdity(self.algebra, proof)
+                return [{"rule": "either", "on": claim, "name": name, "holds": [{"rule": "recall", "of": name}], "fails": fails}]
+        return None
+
+
+def _recalling(fact: Fact | None, claim: Node | None = None) -> Steps | None:
+    parts = [part for part in fact.parts if claim in (None, part.formula)] if fact else []
+    return [{"rule": "recall", "of": parts[0] if claim else fact}] if parts else None
+
+
+class DeductionProver:
+    """Of a goal whose assumptions have all been read."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._statement, self._goal = problem.statement, problem.goal
+        self._search = Deduction(problem.statement, problem.goal.region)
+        self._start: tuple[Steps, Place] | None = None
+        self._inside: tuple[str, Place] | None = None
+        self.is_defined = False
+
+    def prove(self, steps: int) -> Proof | None:
+        self._search.real_steps = max(steps // 4, 1)
+        with suppress(Exhausted), attempt(), limited(steps * WORK_PER_STEP * WORK_SHARE):
+            found = self._steps()
+            return None if found is None else written(found)
+        return None
+
+    def _steps(self) -> Steps | None:
+        search, claim = self._search, self._goal.claim
+        algebra = search.algebra
+        if self._start is None:
+            forget_searches()
+            known = Place(search, Knowledge([])).having(facts_of(algebra, self._statement, self._goal.region))
+            self._start = search._with_members(known.having([*known.known.own, *squares_as_written(known, self._goal)]))
+        steps, place = self._start
+        conditions = algebra.normal(has_value(claim, algebra.shapes))
+        if (defined := place.prove(conditions, Effort.DEEP)) is None:
+            return None
+        self.is_defined = True
+        self._inside = self._inside or place.supposing(conditions)
+        (name, inside), formula = self._inside, algebra.normal(claim)
+        for effort in range(Effort.FULL, Effort.DEEPEST + 1):
+            proof = inside.prove(formula, effort)
+            proof = moves.by_induction(inside, formula, effort) if proof is None and effort < Effort.DEEPEST else proof
+            if proof is not None:
+                return [*steps, {"rule": "total", "name": name, "defined": defined, "proof": proof}]
+        return None
+
+    def advice(self, steps: int) -> str:
+        return "" if self.is_defined else "It was not shown that each of its terms has a value."

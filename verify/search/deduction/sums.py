@@ -1,0 +1,192 @@
+"""What the laws of sums, means and products say of those at hand."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from ...language.abstract.domains import indices, is_integral
+from ...language.binding import generator
+from ...language.formulas import conjuncts
+from ...language.heads import MEAN, PRODUCT_OF, SAME, SUM_OF
+from ...language.tree import ONE, ZERO, Call, Node, call, difference, variables
+from ..reals.drafts import attempt
+from .algebra import Algebra, head_of, is_aggregate, subterms, tree_of
+from .facts import Fact
+from .matching import Pool, places
+from .place import Effort, Place, found
+
+MAX_LOOPS = 24
+
+
+def range_facts(place: Place, pool: Pool) -> Iterator[Fact]:
+    """Counts, and how the sums and products of one term over two ranges differ."""
+    algebra = place.algebra
+    loops = [loop for loop in pool.headed(SUM_OF, MEAN, PRODUCT_OF) if head_of(loop.args[1]) == "range"][:MAX_LOOPS]
+    lengths = {loop.args[1] for loop in loops}
+    for loop in loops:
+        if loop.head == MEAN:
+            if len(lengths) > 1 or any(other.head == SUM_OF for other in loops):
+                yield from found(place.law("average", Effort.PLAIN, e=algebra.terms_of(loop)))
+        elif loop.args[0] == ONE and loop.head == SUM_OF:
+            yield from found(place.law("count", Effort.PLAIN, e=algebra.terms_of(loop)))
+        else:
+            name = "empty" if loop.head == SUM_OF else "empty product"
+            yield from found(place.law(name, Effort.PLAIN, e=algebra.terms_of(loop)))
+            yield from _shifted(place, loop)
+    for first, second in combinations((loop for loop in loops if loop.head != MEAN and loop.args[0] != ONE), 2):
+        if (first.head, first.args[0]) == (second.head, second.args[0]):
+            for longer, shorter in ((first, second), (second, first)):
+                yield from found(_split(place, longer, algebra.terms_of(longer), _length(shorter)))
+
+
+def _length(loop: Call) -> Node:
+    assert isinstance(loop.args[1], Call)
+    return loop.args[1].args[1]
+
+
+def _split(place: Place, loop: Call, terms: Node, at: Node) -> Fact | None:
+    return place.law("split" if loop.head == SUM_OF else "split product", Effort.PLAIN, e=terms, m=at)
+
+
+def _shifted(place: Place, loop: Call) -> Iterator[Fact]:
+    """A sum of e(t + 1) is one of e(t), but for two terms."""
+    algebra = place.algebra
+    variable, body = algebra.shapes.opened(loop)
+    arguments = [value for (name, _), value in places(body) if variable.name in variables(value) and not isinstance(name, str)]
+    arguments += [value for (name, _), value in places(body) if name == "length" and variable.name in variables(value)]
+    if arguments and all(algebra.shapes.is_whole(each) or not algebra.is_scalar(each) for each in arguments):
+        offsets = [algebra.polynomial(each).get((), 0) for each in arguments if algebra.is_scalar(each)]
+        if offsets and min(offsets) > 0:
+            length, earlier = _length(loop), algebra.at(loop, difference(variable, ONE))
+            terms = algebra.function(indices(algebra.term(call("+", length, ONE))), earlier, variable)
+            yield from found(_split(place, loop, terms, ONE), _split(place, loop, terms, length))
+
+
+def exchanges(place: Place, pool: Pool) -> Iterator[Fact]:
+    for loop in pool.headed(SUM_OF, MEAN)[:MAX_LOOPS]:
+        yield from found(exchanged(place, loop))
+
+
+def nested_terms(algebra: Algebra, loop: Call) -> tuple[Call, Call] | None:
+    """If its term has another loop for a factor: that loop, and the function of both variables."""
+    variable, body = algebra.shapes.opened(loop)
+    monomials = list(algebra.polynomial(body).items())
+    for k, (inner, power) in enumerate(monomials[0][0] if len(monomials) == 1 else ()):
+        if isinstance(inner, Call) and inner.head in (SUM_OF, MEAN) and power == 1 and variable.name not in variables(inner.args[1]):
+            (monomial, c), (own, term) = monomials[0], algebra.shapes.opened(inner)
+            both = Call("*", (tree_of({(*monomial[:k], *monomial[k + 1 :]): c}), term))
+            return inner, algebra.function(loop.args[1], algebra.function(inner.args[1], both, own), variable)
+    return None
+
+
+def exchanged(place: Place, loop: Call) -> Fact | None:
+    if not (nested := nested_terms(place.algebra, loop)):
+        return None
+    outer, inner = (each.head.removesuffix(" for") for each in (loop, nested[0]))
+    return place.law(f"{outer} of {inner}s", Effort.PLAIN, e=nested[1]) or place.law("fubini", Effort.FULL, e=nested[1])
+
+
+def termwise(place: Place, head: str, terms: Node, effort: int, relation: str = ">=") -> Fact | None:
+    """That a sum or a mean is >=, > or == 0, since each of its terms is."""
+    if relation == ">" and head == SUM_OF:
+        assert isinstance(terms, Call) and isinstance(terms.args[1], Call)
+        mean = place.law("positive mean", effort, e=terms)
+        count = mean and place.law("average", Effort.PLAIN, e=terms)
+        total = Call(">", (Call(SUM_OF, terms.args), ZERO))
+        return place.having([mean, count]).stated(total, Effort.FULL) if mean and count else None
+    name = head.removesuffix(" for")
+    return place.law({">=": name, ">": f"positive {name}", "==": f"{name} of zeros"}[relation], effort, e=terms)
+
+
+def signs(place: Place, pool: Pool) -> Iterator[Fact]:
+    """Of each sum and mean, from the signs of its terms. A mean is compared with 1 too."""
+    algebra = place.algebra
+    for loop in pool.headed(SUM_OF, MEAN, PRODUCT_OF)[:MAX_LOOPS]:
+        variable, body = algebra.shapes.opened(loop)
+        if loop.args[0] == ONE or not algebra.shapes.is_number(body):
+            continue
+
+        def compared(gap: Node, relation: str = ">=", loop: Call = loop, variable: Node = variable) -> Fact | None:
+            terms = algebra.function(loop.args[1], gap, variable)  # type: ignore[arg-type]
+            if loop.head == PRODUCT_OF:
+                return place.law("positive product" if relation == ">" else "product", e=terms)
+            return termwise(place, loop.head, terms, Effort.LIGHT, relation)
+
+        if fact := compared(body):
+            yield from found(fact, compared(body, ">"))
+        if loop.head == MEAN and (fact or head_of(body) in ("[]", "()")):
+            yield from found(compared(difference(ONE, body)), None if fact else compared(call("+", ONE, body)))
+
+
+def sources_of(pool: Pool) -> list[tuple[str, Node]]:
+    return list(dict.fromkeys((loop.head, loop.args[1]) for loop in pool.headed(SUM_OF, MEAN)))
+
+
+def summed(place: Place, pool: Pool, universals: Sequence[Fact]) -> Iterator[Fact]:
+    """Universal facts, added up over the collections at hand."""
+    algebra, shapes = place.algebra, place.algebra.shapes
+    for universal in universals:
+        own = universal.formula.args[1]
+        for head, source in sources_of(pool):
+            is_range = head_of(source) == "range"
+            if is_range and head_of(own) == "range" and _is_as_long(algebra, own, source):
+                source = own
+            elif algebra.term(shapes.carrier(source)) != own and not (is_range and is_integral(shapes.member(own))):
+                continue
+            with attempt():
+                variable, body = shapes.opened(universal.formula)
+                for relation in _relations(body):
+                    terms = algebra.function(source, relation.args[0], variable)
+                    if _meets(algebra, generator(head, relation.args[0], source, [variable]), pool):
+                        kind = "==" if relation.head in ("==", SAME) else ">="
+                        yield from found(termwise(place.having([universal]), head, terms, Effort.LIGHT, kind))
+
+
+def _is_as_long(algebra: Algebra, first: Node, second: Node) -> bool:
+    assert isinstance(first, Call) and isinstance(second, Call)
+    return algebra.term(difference(first.args[1], first.args[0])) == second.args[1]
+
+
+def _relations(body: Node) -> list[Call]:
+    parts = (part.args[1] if isinstance(part, Call) and part.head == "implies" else part for part in conjuncts(body))
+    listed = (each for part in parts for each in conjuncts(part) if isinstance(each, Call))
+    return [each for each in listed if each.head in (">=", ">", "==") or (each.head == SAME and head_of(each.args[1]) == "0 vector")]
+
+
+def _meets(algebra: Algebra, total: Node, pool: Pool) -> bool:
+    """Whether it holds a sum at hand, in either order of its loops; or a mean of that sum's terms."""
+    def signature(loop: Call) -> object:
+        return frozenset(term.head for term in subterms(loop) if not is_aggregate(term)), variables(loop.args[0]) - {name for name in variables(loop.args[0]) if name[0] == "#"}
+
+    at_hand = {signature(loop) for loop in pool.headed(SUM_OF, MEAN) if loop.args[0] != ONE}
+    own = (base for monomial in algebra.polynomial(total) for base, _ in monomial)
+    return any(isinstance(base, Call) and is_aggregate(base) and signature(base) in at_hand for base in own)
+
+
+def single_terms(place: Place, pool: Pool) -> Iterator[Fact]:
+    """A term at hand is at most a sum that holds it."""
+    algebra = place.algebra
+    for loop in pool.headed(SUM_OF)[:MAX_LOOPS]:
+        if loop.args[0] != ONE and algebra.shapes.is_number(loop):
+            for value in pool.candidates(loop)[:3]:
+                yield from found(place.law("term", e=algebra.terms_of(loop), x=value))
+
+
+def cauchy_schwarz(place: Place, pool: Pool) -> Iterator[Fact]:
+    """For two terms whose squares, and whose product, are summed."""
+    algebra = place.algebra
+    for head, source in sources_of(pool):
+        loops = [loop for loop in pool.headed(head) if loop.args[1] == source and algebra.shapes.is_number(loop)]
+        variable = algebra.shapes.new("i", algebra.shapes.member(source))
+        roots: list[Node] = [ONE]
+        for loop in loops:
+            [monomial, *_] = algebra.polynomial(algebra.at(loop, variable))
+            if monomial and all(power % 2 == 0 or _is_indicator(base) for base, power in monomial):
+                roots.append(tree_of({tuple((base, (power + 1) // 2) for base, power in monomial): Fraction(1)}))
+        for first, second in combinations(list(dict.fromkeys(roots))[:4], 2):
+            e, g = (algebra.function(source, root, variable) for root in (first, second))
+            yield from found(place.law(f"cauchy-schwarz for {head.removesuffix(' for')}s", Effort.FULL, e=e, g=g))
+
+
+def _is_indicator(tree: Node) -> bool:
+    return isinstance(tree, Call) and tree.head == "if" and tree.args[1:] == (ONE, ZERO)
