@@ -11,6 +11,7 @@ from ..language.parser import parse
 from ..language.printing import to_text
 from ..language.statement import Statement, located, read_statement
 from ..notation.reader.translation import plain_statement
+from .members import with_members
 from .request import DEFAULT_TIMEOUT, Citation, Request, checked_timeout, stated_with
 
 MAX_STEPS = 200
@@ -45,7 +46,7 @@ def citation_json(citation: Citation, written: dict[str, dict[str, Any]] | None 
             "hints": request.hints,
             **({"steps": steps} if steps else {}),
         }
-    return {"id": citation.id, **written[request.key], "at": dict(citation.at)}
+    return {"id": citation.id, **written[request.key], "at": dict(citation.at) | ({"each": list(citation.each)} if citation.each else {})}
 
 
 def json_hints(hints: Mapping[str, Any] | None) -> dict[str, Any]:
@@ -89,11 +90,11 @@ class _Reader:
         read = sorted(lemmas, key=lambda lemma: isinstance(lemma, str))
         for entry in entries:
             with located(f"step {len(read) + 1}"):
-                read.append(self._step(entry, statement, stated[3]))
+                read.append(self._step(entry, statement, stated[3], read))
         if hints := json_hints(hints):
-            from ..search.hints import read_hints
+            from ..search.hints import check_hints
 
-            read_hints(hints, statement)
+            check_hints(hints, statement)
         return Request(stated_with(statement, read), hints, checked_timeout(timeout), steps=tuple(read))
 
     def cited(self, claim: Any) -> Request:
@@ -116,9 +117,10 @@ class _Reader:
             del self._open[key]
         return self._read[key]
 
-    def _step(self, entry: Any, statement: Statement, where: Any) -> str | Citation:
+    def _step(self, entry: Any, statement: Statement, where: Any, earlier: Sequence[str | Citation] = ()) -> str | Citation:
         if _is_sympy(entry):
             [entry, *_], _ = _as_text([entry], None)
+        statement = with_members(statement, earlier)
         if isinstance(entry, str):
             return _line(entry, statement, where)
         shapes = {"id": str, "statement": dict, "hints": dict, "at": dict}
@@ -128,7 +130,14 @@ class _Reader:
         name, at = (entry["id"], entry["at"]) if is_citation else (entry.id, {})
         with located(name):
             request = self.cited(entry)
-            return Citation(name, request, _values(request.read(), at, statement))
+            lemma = request.read()
+            each = at.get("each", ()) if "each" not in lemma.domains else ()
+            at = {key: value for key, value in at.items() if key != "each" or key in lemma.domains}
+            if each or lemma.is_abstract or statement.is_abstract:
+                from .citations import whole_citation
+
+                return whole_citation(name, request, at, [each] if isinstance(each, str) else each, statement)
+            return Citation(name, request, _values(lemma, at, statement))
 
 
 def _is_claim(entry: object) -> bool:

@@ -25,6 +25,10 @@ def prepare(compiled: Collection[str]) -> None:
 
 
 def decide_claim(request: Request, progress: Progress, is_line: bool) -> Finding:
+    if request.read().is_abstract:
+        from .whole_theorems import decide_theorem
+
+        return decide_theorem(request, progress, is_line)
     from .decide import decide
 
     return decide(request, progress, is_line)

@@ -12,7 +12,7 @@ from ..numeric.balls import NoEstimate
 from ..search.abstract.citations import citing_steps, goal_after
 from ..search.abstract.prover import Context
 from ..search.certifier import Certifier
-from ..search.hints import read_hints
+from ..search.hints import Hints, read_hints
 from ..search.outline import ProofOutline
 from ..search.provers import Problem
 from .progress import begin
@@ -24,8 +24,11 @@ FIRST_STEPS = 50
 
 def problem_after(request: Request, statement: Statement, outline: ProofOutline, evidence: Sequence[Any]) -> Problem:
     base = with_metrics([*outline.metrics, *evidence])
-    goal = goal_after(outline, statement, goal_of(statement, base))
-    return Problem(statement, goal, read_hints(request.hints, statement), int(PROOF_STEPS * request.budget.proof))
+    hints = Hints() if statement.is_abstract else read_hints(request.hints, statement)
+    whole = request.whole.read() if request.whole else statement  # whose assumptions the outline reads
+    widened, goal = goal_after(outline, whole, goal_of(whole, base))
+    claim = widened.read(request.line, "formula") if request.line else statement.claim
+    return Problem(replace(widened, claim=claim), replace(goal, claim=claim), hints, int(PROOF_STEPS * request.budget.proof))
 
 
 def constant_evidence(statement: Statement) -> list[Any]:
@@ -49,6 +52,12 @@ def cited(request: Request, outline: ProofOutline, name: str, position: int) -> 
     begin("applying a citation")
     statement, lemma, citation = request.read(), dict(outline.lemmas[name]), request.steps[position]
     assert isinstance(citation, Citation)
+    if citation.each or statement.is_abstract or read_stated(lemma).is_abstract or request.has_abstract_steps:
+        from ..search.deduction.lines import applying_steps
+
+        problem, own = problem_after(request, statement, outline, []), f"step {position + 1}"
+        steps, fault = applying_steps(problem, own, name, read_stated(lemma), citation.at, citation.each)
+        return ProofOutline().then(steps), fault
     later = [statement.read(step, "formula") for step in request.steps[position:] if isinstance(step, str)]
     problem = problem_after(request, statement, outline, [])
     targets = [*later, statement.claim, *statement.assumptions]

@@ -59,7 +59,7 @@ class Lines:
 
     def _decide(self, number: int, claim: str) -> None:
         hints = {kind: hint for kind, hint in self._request.hints.items() if kind != "substitution"}
-        line = replace(self._request.claiming(claim), hints=hints)
+        line = replace(self._request.claiming(self._request.closed_lines[number - 1]), hints=hints, line=claim)
         with located(f"step {number}"):
             finding = self._dispatch.decide(line, self.progress, is_line=True, share=SHARE)
         self._entries.append(line_entry(claim, finding.result))
@@ -68,8 +68,10 @@ class Lines:
             return
         own = finding.proof or ProofOutline()
         step = {"rule": "have", "name": f"step {number}", "fact": claim, "proof": list(own.steps)}
+        named = self._request.members.get(number - 1)
+        obtain = [{"rule": "obtain", "of": step["name"], "variable": named, "name": f"step {number}'"}] * bool(named)
         proved, granted = (
-            outline.then([step], own.metrics) for outline in (self.progress.proved, self.progress.granted)
+            outline.then([step, *obtain], own.metrics) for outline in (self.progress.proved, self.progress.granted)
         )
         self.progress = Progress(proved if finding.proof else self.progress.proved, granted)
         self._holes += [] if finding.proof or finding.follows else [number]
@@ -92,7 +94,7 @@ class Lines:
         self._remarks += [f"{opening}, and {fault}."] if fault and result else []
         if own.steps:
             granted, other = granted.with_lemma(citation.id, stated, None)
-            granted = granted.then([step | {"lemma": other} for step in own.steps], own.metrics)
+            granted = granted.then([step | {"lemma": other} if "lemma" in step else step for step in own.steps], own.metrics)
             self.progress = Progress(outline.then(own.steps, own.metrics) if result else proved, granted)
 
 

@@ -36,9 +36,15 @@ def point_text(point: Mapping[str, Any]) -> str:
 
 def _value(value: Any) -> str:
     if isinstance(value, list):
-        return f"[{', '.join(value)}]"
+        return f"[{', '.join(map(_value, value))}]"
     if not isinstance(value, Mapping):
         return str(value)
+    if "tail" in value:
+        return f"({', '.join(map(_value, (*value.get('list', ()), value['tail'], value['tail'])))}, ...)"
+    if "constant" in value:
+        return f"({_value(value['constant'])} everywhere)"
+    if "of" in value:
+        return f"({value['of']} -> {_value(value.get('is'))})"
     counts = value.get("count") or [1] * len(value["y_prob"])
     rows = zip(value["y_prob"], value["y_true"], counts, strict=True)
     return f"sample({', '.join(f'({v}, {y})' if count == 1 else f'({v}, {y}, {count})' for v, y, count in rows)})"

@@ -33,6 +33,18 @@ class Hints:
     substitutions: tuple[Substitution, ...] = ()
 
 
+def check_hints(given: Mapping[str, Any], statement: Statement) -> None:
+    """Raises InputError if one is malformed. A whole theorem takes a counterexample, in the form of its witnesses."""
+    if not statement.is_abstract:
+        read_hints(given, statement)
+        return
+    for kind in given.keys() - {"counterexample"}:
+        raise InputError(f"a whole theorem takes the hint 'counterexample', and not {kind!r:.40}")
+    point = given["counterexample"]
+    if not isinstance(point, Mapping) or point.keys() != statement.domains.keys():
+        raise InputError(f"the hint 'counterexample': give a value for each of {', '.join(statement.domains)}")
+
+
 def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:
     """All but `lemmas`, which a request has turned into steps."""
     for kind in given:

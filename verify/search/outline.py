@@ -57,6 +57,10 @@ class Progress:
 _LEMMA_FIELDS = ("statement", "proof", "averages", "termwise", "lengths", "metrics")
 
 
+def is_citation(step: Mapping[str, Any]) -> bool:
+    return step.get("rule") in ("cite", "apply") and "lemma" in step
+
+
 def _renamed(part: Any, names: Mapping[str, str]) -> Any:
     """With each citation in it under its name in the new table."""
     if isinstance(part, list):
@@ -64,4 +68,4 @@ def _renamed(part: Any, names: Mapping[str, str]) -> Any:
     if not isinstance(part, dict):
         return part
     renamed = {key: _renamed(value, names) for key, value in part.items()}
-    return renamed | {"lemma": names[part["lemma"]]} if part.get("rule") == "cite" and "applies" in part else renamed
+    return renamed | {"lemma": names[part["lemma"]]} if is_citation(part) else renamed

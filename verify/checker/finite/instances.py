@@ -19,7 +19,7 @@ from ...language.parser import is_name, parse
 from ...language.printing import to_text
 from ...language.sorts import Local
 from ...language.statement import Statement, located, read_statement
-from ...language.tree import ZERO, Call, Node, Number, number, rational_value, variables
+from ...language.tree import ZERO, Call, Node, Number, number, rational_value, variables, walk
 from ..fields import field
 from ..goals import Goal
 from ..outcomes import CertificateError, Verdict
@@ -48,7 +48,8 @@ def check_instance(statement: Statement, point: Mapping[str, Any], certificate: 
 
 def required(statement: Statement, verdict: str, undefined_part: object, shapes: Shapes) -> Node:
     """What a certificate's point must make true."""
-    guards = both(*(both(has_value(guard, shapes), guard) for guard in statement.guards))
+    listed = (guard for guard in statement.guards if guard not in statement.finite_means or _has_any_distribution(guard))
+    guards = both(*(both(has_value(guard, shapes), guard) for guard in listed))
     if verdict in (Verdict.PROVED, Verdict.REFUTED):
         fails = both(has_value(statement.claim, shapes), negated(statement.claim)) if verdict == Verdict.REFUTED else TRUE
         return both(guards, fails)
@@ -60,6 +61,11 @@ def required(statement: Statement, verdict: str, undefined_part: object, shapes:
             return both(earlier, negated(both(*own)))
         earlier = both(earlier, formula)
     raise CertificateError(f"the witness does not show that the statement is {verdict[:40]}")
+
+
+def _has_any_distribution(formula: Node) -> bool:
+    """Whether it ranges over distributions. Those of a witness have finitely many atoms, so their means are finite."""
+    return any(parts_of(part)[0] == DISTRIBUTIONS for part in walk(formula))
 
 
 class Instance:

@@ -23,11 +23,15 @@ MAX_MATCHES = 200
 Values = dict[str, Node]
 
 
-def goal_after(outline: ProofOutline, statement: Statement, goal: Goal) -> Goal:
-    """What is left once the outline's steps are taken. Their own proofs are not looked at."""
+def goal_after(outline: ProofOutline, statement: Statement, goal: Goal) -> tuple[Statement, Goal]:
+    """What is left once the outline's steps are taken, and in which variables. Their own proofs are not looked at."""
     for step in outline.steps:
         goal = goal.advanced()
-        if step["rule"] == "assume":
+        if step["rule"] in ("obtain", "apply", "detach"):
+            from ..deduction.lines import taken
+
+            statement, goal = taken(step, outline, statement, goal)
+        elif step["rule"] == "assume":
             goal = assumption_read(goal, step["name"])[1] if goal.guards else goal
         elif step["rule"] == "have":
             goal = goal.knowing(step["name"], statement.read(step["fact"], "formula"))
@@ -36,7 +40,7 @@ def goal_after(outline: ProofOutline, statement: Statement, goal: Goal) -> Goal:
             values = _read(statement, lemma, step["at"])
             fact = instance(statement, goal.region, lemma, values, step.get("conditional", False))[1]
             goal = goal.knowing(step["name"], fact)
-    return goal.advanced()
+    return statement, goal.advanced()
 
 
 def citing_steps(

@@ -22,9 +22,10 @@ from ...checker.interface.proofs import (
     resolve,
     using,
 )
-from ...language.formulas import conjuncts, has_value
+from ...language.domains import Range
+from ...language.formulas import conjuncts, enumerates, has_value
 from ...language.printing import to_text
-from ...language.tree import Call, Node
+from ...language.tree import Call, Node, is_abstract, variables, walk
 from ..hints import Hints
 from ..provers import Problem, Prover
 from ..reals.drafts import attempt
@@ -53,13 +54,64 @@ def own_provers(problem: Problem) -> list[Prover]:
 
 def prover_for(problem: Problem) -> Prover:
     goal = problem.goal.advanced()
+    trees = (goal.claim, *goal.guards, *goal.region.hypotheses.values())
+    if is_whole_theorem(problem):
+        return _WholeProver(problem)
     is_mixed = len(theories(problem.statement, goal.claim, *goal.guards)) > 1
-    return AbstractProver(problem) if is_mixed or goal.region.hypotheses else _TheoryProver(problem)
+    released = AbstractProver(problem) if is_mixed or goal.region.hypotheses else _TheoryProver(own_provers(problem))
+    has_ranges = any(isinstance(part, Call) and part.head == "range" and part.free for tree in trees for part in walk(tree))
+    return _InTurn([released, _WholeProver(problem)]) if has_ranges else released
+
+
+def is_whole_theorem(problem: Problem) -> bool:
+    goal = problem.goal
+    trees = (goal.claim, *goal.guards, *goal.region.hypotheses.values())
+    return bool(problem.statement.scope.structures) or any(map(is_abstract, trees))
+
+
+class _WholeProver:
+    """It reads the assumptions, and hands the rest to natural deduction. A claim about reals may need neither."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._context = Context(problem)
+        self._provers: list[Prover] = []
+
+    def prove(self, steps: int) -> Proof | None:
+        from ..deduction.prover import DeductionProver
+
+        context = self._context = self._context.with_assumptions(steps)
+        with attempt():
+            if context.goal.region.is_empty or context.goal.is_evident():
+                return list(context.steps)
+        if context.goal.guards:
+            return None
+        if not self._provers:
+            problem, domains = context.problem, context.problem.statement.domains
+            is_real = not is_abstract(problem.goal.claim) and all(isinstance(domains.get(name), Range) for name in variables(problem.goal.claim))
+            self._provers = [*[RealProver(problem)] * (is_real and not enumerates(problem.goal.claim)), DeductionProver(problem)]
+        proof = _InTurn(self._provers).prove(steps)
+        return None if proof is None else [*context.steps, *proof]
+
+    def advice(self, steps: int) -> str:
+        if self._context.goal.guards:
+            return f"It was not shown that the assumption {to_text(self._context.goal.guards[0])[:200]} has a value."
+        return self._provers[-1].advice(steps) if self._provers else ""
+
+
+class _InTurn:
+    def __init__(self, provers: Sequence[Prover]) -> None:
+        self._provers = provers
+
+    def prove(self, steps: int) -> Proof | None:
+        return next((proof for each in self._provers if (proof := each.prove(steps)) is not None), None)
+
+    def advice(self, steps: int) -> str:
+        return self._provers[0].advice(steps)
 
 
 class _TheoryProver:
-    def __init__(self, problem: Problem) -> None:
-        self._provers = own_provers(problem)
+    def __init__(self, provers: Sequence[Prover]) -> None:
+        self._provers = provers
 
     def prove(self, steps: int) -> Proof | None:
         proofs = (current_trace().run(type(each).__name__, partial(each.prove, steps)) for each in self._provers)
@@ -98,7 +150,7 @@ class Context:
         hints, goal = Hints(), Goal(self.goal.region, fact)
         problem = replace(self.problem, goal=goal, hints=hints, most_steps=steps)
         with attempt():
-            return AbstractProver(problem, guessing).prove(steps)
+            return (_WholeProver(problem) if is_whole_theorem(problem) else AbstractProver(problem, guessing)).prove(steps)
         return None
 
     def having(self, fact: Node, steps: int, guessing: bool = False) -> Context | None:
@@ -217,7 +269,7 @@ class AbstractProver:
                 statement, goal = generalized(statement, goal.advanced(), unknowns)
             key = (goal.claim, goal.guards, goal.region.facts, tuple(statement.domains))
             if key not in self._provers:
-                self._provers[key] = _TheoryProver(replace(context.problem, statement=statement, goal=goal))
+                self._provers[key] = _TheoryProver(own_provers(replace(context.problem, statement=statement, goal=goal)))
             elif self._tried.get(key) == steps:
                 return None
             self._tried[key] = steps

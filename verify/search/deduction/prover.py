@@ -29,7 +29,8 @@ from .matching import Pool
 from .place import Effort, Place
 from .witnesses import witnesses
 
-WORK_SHARE = 6  # of a search by the rules for reals that is as long
+LEAST_REAL_STEPS = 12
+WORK_SHARE = 4  # of a search by the rules for reals that is as long
 
 
 class Deduction:
@@ -180,7 +181,7 @@ class DeductionProver:
         self.is_defined = False
 
     def prove(self, steps: int) -> Proof | None:
-        self._search.real_steps = max(steps // 4, 1)
+        self._search.real_steps = max(steps // 4, LEAST_REAL_STEPS)
         with suppress(Exhausted), attempt(), limited(steps * WORK_PER_STEP * WORK_SHARE):
             found = self._steps()
             return None if found is None else written(found)
@@ -194,17 +195,24 @@ class DeductionProver:
             known = Place(search, Knowledge([])).having(facts_of(algebra, self._statement, self._goal.region))
             self._start = search._with_members(known.having([*known.known.own, *squares_as_written(known, self._goal)]))
         steps, place = self._start
+        if head_of(claim) == TOTAL:
+            self.is_defined, proof = True, self._deepening(place, algebra.normal(claim))
+            return None if proof is None else [*steps, *proof]
         conditions = algebra.normal(has_value(claim, algebra.shapes))
         if (defined := place.prove(conditions, Effort.DEEP)) is None:
             return None
         self.is_defined = True
         self._inside = self._inside or place.supposing(conditions)
-        (name, inside), formula = self._inside, algebra.normal(claim)
+        name, inside = self._inside
+        proof = self._deepening(inside, algebra.normal(claim))
+        return None if proof is None else [*steps, {"rule": "total", "name": name, "defined": defined, "proof": proof}]
+
+    def _deepening(self, place: Place, claim: Call) -> Steps | None:
         for effort in range(Effort.FULL, Effort.DEEPEST + 1):
-            proof = inside.prove(formula, effort)
-            proof = moves.by_induction(inside, formula, effort) if proof is None and effort < Effort.DEEPEST else proof
+            proof = place.prove(claim, effort)
+            proof = moves.by_induction(place, claim, effort) if proof is None and effort < Effort.DEEPEST else proof
             if proof is not None:
-                return [*steps, {"rule": "total", "name": name, "defined": defined, "proof": proof}]
+                return proof
         return None
 
     def advice(self, steps: int) -> str:

@@ -114,6 +114,8 @@ class Gram:
         table = np.array([[column.get(m, 0) for column in columns] or [0] for m in rows])
         scales = np.maximum(abs(table).max(axis=0), 1e-300)
         wanted = np.array([goal.get(m, 0) for m in rows])
+        if not wanted.any():
+            return None
         weights, gram = cvxpy.Variable(table.shape[1]), cvxpy.Variable((size, size), PSD=True)
         rest = wanted / abs(wanted).max() - (table / scales) @ weights
         first = len(rows) - len(self._cells)

@@ -14,6 +14,7 @@ from ....language.abstract.shapes import Shapes, is_sample, local
 from ....language.binding import substitute
 from ....language.domains import Domain, Range, Samples, Vectors
 from ....language.errors import InputError
+from ....language.formulas import conjuncts
 from ....language.heads import SAMPLE_OF
 from ....language.parser import parse
 from ....language.printing import to_text
@@ -78,10 +79,11 @@ def cited_fact(statement: Statement, lemma: Statement, at: Mapping[str, str], ea
     lengths = (vector_length(collection_of(declared) or ZERO) for declared in lemma.domains.values())
     guards = (*(Call(">=", (length, ZERO)) for length in lengths if length), *lemma.finite_means, *lemma.assumptions)
     assumed = (substitute(guard, values) for guard in guards)
-    fact = implies(both(*conditions, *assumed), substitute(lemma.claim, values))
+    needed, names = conjuncts(both(*conditions, *assumed)), {variable.name for variable, _ in loops}
+    fact = implies(both(*(each for each in needed if names & variables(each))), substitute(lemma.claim, values))
     for variable, collection in reversed(loops):
         fact = for_all(variable, collection, fact)
-    return fact
+    return implies(both(*(each for each in needed if not names & variables(each))), fact)
 
 
 def _written_value(text: str, declared: Domain) -> Node:

@@ -1,0 +1,116 @@
+"""From a whole theorem to its verdict: proofs and counterexamples are searched for in turn, for ever longer."""
+
+import json
+from dataclasses import replace
+from functools import lru_cache
+
+from ..checker.interface.proofs import FORMAT, VERSION, Accepted, Proof, ProofChecker, accept
+from ..checker.outcomes import Verdict
+from ..language.errors import InputError
+from ..language.statement import read_statement
+from ..search.abstract.prover import prover_for
+from ..search.instances.finder import Fields, Finder
+from ..search.outline import Progress, ProofOutline
+from ..search.provers import Problem
+from ..search.reals.drafts import attempt
+from ..search.trace import Trace, tracing
+from .accepted import result_of
+from .lines import FIRST_STEPS, PROOF_STEPS, problem_after
+from .progress import begin, report_interim
+from .request import Request
+from .result import REASONS, Finding, Result, remarked
+
+GLANCE_STEPS = 4
+GLANCE_WORK, FIRST_WORK, FULL_WORK = 6_000, 25_000, 50_000  # of the search for a counterexample
+EXAMPLE_WORK = 150_000
+
+
+def decide_theorem(request: Request, progress: Progress, is_line: bool) -> Finding:
+    begin("setting up the statement")
+    trace = Trace(request.without, report_interim if request.is_traced else None)
+    with tracing(trace):
+        finding = _Decision(request, progress, is_line).finding()
+    return replace(finding, trace=list(trace.tallies.values()))
+
+
+@lru_cache(maxsize=8)
+def _example(stated: str) -> Fields | None:
+    """It is the same for each line of a proof."""
+    return Finder(read_statement(**json.loads(stated)), seed=0, is_example=True).search(EXAMPLE_WORK)
+
+
+def certificate_with(request: Request, fields: Fields) -> Accepted | None:
+    with attempt():
+        return accept({"format": FORMAT, "version": VERSION, "statement": request.statement, **fields})
+    return None
+
+
+class _Decision:
+    def __init__(self, request: Request, progress: Progress, is_line: bool) -> None:
+        self._request, self._statement, self._outline, self._is_line = request, request.read(), progress.proved, is_line
+        self._problem = self._after(progress.proved)
+        if self._problem.goal.region.is_empty:
+            raise InputError("the domain is empty: the assumptions contradict each other or the variables' ranges")
+        self._prover = prover_for(self._problem)
+        self._from_holes = prover_for(self._after(progress.granted)) if progress.has_holes else None
+        self._finder = Finder(self._statement, request.seed)
+        self._follows = self._lacks_example = False
+
+    def _after(self, outline: ProofOutline) -> Problem:
+        problem = problem_after(self._request, self._statement, outline, [])
+        return replace(problem, goal=replace(problem.goal, guards=())) if self._is_line else problem
+
+    def finding(self) -> Finding:
+        hinted, budget, remarks = self._request.hints.get("counterexample"), self._request.budget, []
+        if hinted is not None:
+            if found := self._accepted(self._finder.hinted(hinted)):
+                return found
+            remarks.append("The hinted counterexample was not accepted.")
+        rounds = ((GLANCE_STEPS, GLANCE_WORK), (FIRST_STEPS, FIRST_WORK), (int(PROOF_STEPS * budget.proof), FULL_WORK))
+        for steps, work in rounds:
+            begin("searching for a proof")
+            if (proof := self._prover.prove(steps)) is not None:
+                return self._proved(proof) or Finding(remarked(self._undecided(), *remarks))
+            self._follows = self._follows or bool(self._from_holes and self._from_holes.prove(steps) is not None)
+            begin("searching for a counterexample")
+            if found := self._accepted(self._finder.search(work * (budget.counterexample if work == FULL_WORK else 1))):
+                return replace(found, result=remarked(found.result, *remarks))
+            if self._is_line and self._follows:
+                break  # a line that follows from holes is false only if one of them is
+        return Finding(remarked(self._undecided(), *remarks), follows=self._follows)
+
+    def _accepted(self, fields: Fields | None) -> Finding | None:
+        accepted = fields and certificate_with(self._request, fields)
+        return Finding(result_of(accepted)) if accepted else None
+
+    def _proved(self, proof: Proof) -> Finding | None:
+        begin("searching for an example")
+        whole = (self._request.whole or self._request).statement
+        if (example := _example(json.dumps(whole | {"claim": "0 == 0"}))) is None:
+            self._lacks_example = True
+            return None
+        begin("checking the certificate")
+        if not self._is_line:
+            table = {"lemmas": self._outline.table()} if self._outline.lemmas else {}
+            evidence = [*example.get("metrics", ()), *map(dict, self._outline.metrics)]
+            fields = example | table | {"proof": [*self._outline.steps, *proof]} | ({"metrics": evidence} if evidence else {})
+            return self._accepted(fields)
+        with attempt():
+            ProofChecker(self._problem.statement).check(self._problem.goal, proof)
+            result = Result(verdict=Verdict.PROVED, statement=self._request.statement, reason=REASONS[Verdict.PROVED])
+            return Finding(result, proof=ProofOutline().then(proof))
+        return None
+
+    def _undecided(self) -> Result:
+        finder, verdict = self._finder, Verdict.UNKNOWN
+        if self._lacks_example:
+            reason = "A proof was found, but no instance that meets the assumptions. They may contradict each other."
+        elif finder.has_doubts:
+            reason = "The claim seems to fail at some instances, but the checker could not confirm any of them."
+        elif not finder.tried:
+            reason = "No proof was found, and the claim could not be evaluated at any instance that meets the assumptions."
+        else:
+            verdict = Verdict.SUPPORTED
+            reason = f"No proof was found, and no counterexample among {finder.tried:,} small instances."
+        result = Result(verdict=verdict, statement=self._request.statement, reason=reason)
+        return result if self._follows or self._lacks_example else remarked(result, self._prover.advice(FIRST_STEPS))

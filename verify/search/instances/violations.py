@@ -1,0 +1,175 @@
+"""How far a formula about reals is from true, in floats, at many points at once.
+
+A quantifier over an interval is tried on a few of its points, so only the checker can say that one holds.
+"""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from ...checker.interface.proofs import spend
+from ...language.abstract.domains import is_integral, parts_of
+from ...language.binding import generator_parts
+from ...language.heads import ALL, ANY, FILTER, FINITE, INTEGRAL, MEAN, NEGATION, PRODUCT_OF, RELATIONS, SUM_OF, SUPREMUM
+from ...language.tree import INFINITY, MINUS_INFINITY, Call, Node
+from ...numeric.arrays import ArrayEvaluator, Arrays, Value
+from ...numeric.balls import NoEstimate
+
+CLOSE, APART = 1e-11, 1e-8  # shares of the size of the two sides
+FAILING = 0.02  # the least that a false formula scores, so that fewer false parts is better
+DRAWS = 40  # of the variables of a run of like quantifiers
+_OFFSETS = np.array([0, 1, 0.5, 2, 0.25, 3, 1.5, 0.1, 4, 0.75, 10, 0.01, 1.25, 6, 100, 0.4, 2.5, 1e4, 0.001, 1.01])
+_COUNTS = np.array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 20, 40, 0, 1, 2])
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(DRAWS)
+
+
+class Violations(ArrayEvaluator):
+    """The points run along the last axis. Each run of quantifiers adds an axis before it."""
+
+    def __init__(self, arrays: Arrays, depth: int = 1, outer: "Violations | None" = None, own: frozenset[str] = frozenset()) -> None:
+        self.arrays, self._depth, self._outer, self._own = arrays, depth, outer, own
+        self._done: dict[Node, Value] = {}
+
+    def of(self, term: Node) -> Value:
+        return self.value(term, self.arrays)
+
+    def value(self, node: Node, arrays: Arrays) -> Value:
+        if not isinstance(node, Call) or arrays is not self.arrays:
+            return super().value(node, arrays)
+        if self._outer and node.free.isdisjoint(self._own):
+            return self._outer.of(node)
+        if (found := self._done.get(node)) is None:
+            spend(0.1 * 4 ** (self._depth - 1))
+            if node.head == "if":
+                test = self.score(node.args[0])
+                found = np.where(test == 0, self.of(node.args[1]), self.of(node.args[2]))
+            else:
+                found = super().value(node, arrays)
+            self._done[node] = found
+        return found
+
+    def score(self, formula: Node, wanted: bool = True) -> Value:
+        """0 where it has the wanted truth value."""
+        assert isinstance(formula, Call)
+        head, args = formula.head, formula.args
+        if head in RELATIONS:
+            return self._relation(head if wanted else NEGATION[head], *args)
+        if head == "not":
+            return self.score(args[0], not wanted)
+        if head == FINITE:
+            return np.float64(0 if wanted else 1)
+        if head in (ALL, ANY):
+            inner, body, is_inside = self._under(formula)
+            is_all = (head == ALL) == wanted
+            scores = np.where(is_inside, inner.score(body, wanted), 0 if is_all else 1)
+            return (np.max if is_all else np.min)(inner._spread(scores), axis=0)
+        parts = [self.score(part, wanted != (head == "implies" and not place)) for place, part in enumerate(args)]
+        return reduce(np.add if (head == "and") == wanted else np.minimum, parts)
+
+    def _relation(self, head: str, left: Node, right: Node) -> Value:
+        terms = [self.of(term) for side in (left, right) for term in _terms(side)]
+        gap = (self.of(left) - self.of(right)) / (sum(map(np.abs, terms)) + 1e-14)
+        gap = -gap if head[0] == "<" else gap
+        match head:
+            case "==":
+                miss = np.abs(gap) - CLOSE
+            case "!=":
+                miss = APART - np.abs(gap)
+            case _:
+                miss = -gap + (-CLOSE if "=" in head else APART)
+        return np.where(miss <= 0, 0, np.where(np.isnan(miss), 2, FAILING + miss))
+
+    def _spread(self, values: Value) -> Value:
+        return np.broadcast_to(values, np.broadcast_shapes(np.shape(values), (DRAWS,) + (1,) * (self._depth - 1)))
+
+    def _under(self, loop: Call) -> tuple["Violations", Node, Value]:
+        """The evaluator for the body of a run of like loops, that body, and where the draws are in their collections."""
+        if self._depth > 2:
+            raise NoEstimate
+        arrays, head, is_inside, names, body = dict(self.arrays), loop.head, np.True_, list[str](), loop
+        tree: Node = loop
+        while isinstance(tree, Call) and tree.head == head and (not names or head in (ALL, ANY, SUPREMUM)):
+            body, source, (name,) = generator_parts(tree)  # type: ignore[assignment]
+            test = source if isinstance(source, Call) and source.head == FILTER else None
+            inner = Violations(dict(arrays), self._depth + 1, self, frozenset(names))
+            arrays[name], own = inner._draws(test.args[1] if test else source, len(names), head)
+            names.append(name)
+            if test:
+                tested = {**arrays, generator_parts(test)[2][0]: arrays[name]}
+                own = own & (Violations(tested, self._depth + 1).score(test.args[0]) == 0)
+            is_inside, tree = is_inside & own, body
+        return Violations(arrays, self._depth + 1, self, frozenset(names)), tree, is_inside
+
+    def _draws(self, source: Node, place: int, head: str) -> tuple[Value, Value]:
+        is_range = isinstance(source, Call) and source.head == "range"
+        kind, ends = ("integers [)", source.args) if isinstance(source, Call) and is_range else parts_of(source)
+        low, high = (None if end in (INFINITY, MINUS_INFINITY) else self.of(end) for end in ends)
+        shape, is_whole = (DRAWS,) + (1,) * (self._depth - 1), is_range or is_integral(source)
+        order = np.random.default_rng(place).permutation(DRAWS) if place else np.arange(DRAWS)
+        offsets, signs = np.tile(_COUNTS if is_whole else _OFFSETS, 2)[order].reshape(shape), np.repeat([1, -1], DRAWS // 2)[order].reshape(shape)
+        if head in (SUM_OF, MEAN, PRODUCT_OF):
+            draws = low + np.arange(DRAWS).reshape(shape)
+        elif head == INTEGRAL:
+            draws = _quadrature(low, high, shape)[0]
+        elif low is None or high is None:
+            draws = low + offsets if low is not None else high - offsets if high is not None else signs * offsets
+        else:
+            inward = offsets if is_whole else (high - low) * offsets / (1 + offsets)
+            draws = np.where(signs > 0, low + inward, high - inward)
+        above = True if low is None else draws >= low if kind[-2] == "[" else draws > low
+        below = True if high is None else draws <= high if kind[-1] == "]" else draws < high
+        return draws, above & below
+
+    def _unresolved(self, node: Call, arrays: Arrays) -> Value:
+        if node.head in METRICS:
+            return metric_values(node, self)
+        if node.head not in (SUM_OF, MEAN, PRODUCT_OF, SUPREMUM, INTEGRAL):
+            raise NoEstimate
+        inner, body, is_inside = self._under(node)
+        terms = inner._spread(inner.of(body))
+        if node.head == INTEGRAL:
+            low, high = (None if end in (INFINITY, MINUS_INFINITY) else self.of(end) for end in parts_of(node.args[1])[1])
+            return np.sum(terms * _quadrature(low, high, (DRAWS,) + (1,) * self._depth)[1], axis=0)
+        if node.head in (SUPREMUM, PRODUCT_OF):
+            return np.max(np.where(is_inside, terms, -np.inf), axis=0) if node.head == SUPREMUM else np.prod(np.where(is_inside, terms, 1), axis=0)
+        total = np.sum(np.where(is_inside, terms, 0), axis=0)
+        return total if node.head == SUM_OF else total / np.sum(inner._spread(is_inside), axis=0)
+
+
+def _quadrature(low: Any, high: Any, shape: tuple[int, ...]) -> tuple[Value, Value]:
+    """Gauss and Legendre's points and weights, stretched over an infinite interval."""
+    x, weights = _NODES.reshape(shape), _WEIGHTS.reshape(shape)
+    if low is not None and high is not None:
+        return (low + high) / 2 + (high - low) / 2 * x, (high - low) / 2 * weights
+    if low is None and high is None:
+        return x / (1 - x**2), weights * (1 + x**2) / (1 - x**2) ** 2
+    away = (1 + x) / (1 - x)
+    return (low + away if low is not None else high - away), 2 * weights / (1 - x) ** 2
+
+
+def _terms(tree: Node) -> Iterator[Node]:
+    if isinstance(tree, Call) and tree.head in ("+", "-"):
+        for part in tree.args:
+            yield from _terms(part)
+    else:
+        yield tree
+
+
+METRICS = ("smce", "pgap", "dual_smce", "dual_pgap")
+
+
+def metric_values(use: Call, evaluator: Violations) -> Value:
+    """Of a sample whose rows vary from point to point."""
+    from ... import metrics
+
+    assert isinstance(use.args[0], Call)
+    rows = [[evaluator.of(entry) for entry in row.args] for row in use.args[0].args if isinstance(row, Call)]
+    table = np.array(np.broadcast_arrays(*(entry for row in rows for entry in row)))
+    flat, values = table.reshape(len(rows), 3, -1), []
+    spend(flat.shape[2])
+    for v, y, weight in flat.transpose(2, 1, 0):
+        is_sample = np.all((v >= 0) & (v <= 1) & (weight >= 0) & ((y == 0) | (y == 1))) and weight.sum() > 0
+        values.append(getattr(metrics, use.head)(y, v, sample_weight=weight) if is_sample else np.nan)
+    return np.reshape(values, table.shape[1:])
