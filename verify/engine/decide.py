@@ -203,7 +203,7 @@ class _Decision:
 
     def _theorem(self, goal: Goal, proof: Proof) -> Theorem | None:
         with attempt():
-            return ProofChecker(self._statement).check(goal, proof)
+            return ProofChecker(self._problem.statement).check(goal, proof)
         return None
 
     def _points(self) -> int:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from ..language.errors import InputError
 from ..language.parser import parse
 from ..language.statement import Statement, read_statement
+from ..language.tree import Node, is_abstract
 
 DEFAULT_TIMEOUT = 10
 MAX_SCALE = 6
@@ -36,6 +37,7 @@ class Citation:
     id: str
     request: Request
     at: Mapping[str, str]
+    each: tuple[str, ...] = ()  # clauses such as "W in iid(D, k)", whose variables the values may use
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Request:
     effort: str | None = None  # of a run; without one, a longer timeout buys a longer search
     seed: int = 0
     steps: tuple[str | Citation, ...] = ()
+    whole: Request | None = None  # if this is one line of a proof: the claim that it is a line of
+    line: str = ""  # and the line as it was written, which may use members that earlier lines name
     is_traced: bool = False
     without: tuple[str, ...] = ()  # tactics that are switched off
 
@@ -61,8 +65,12 @@ class Request:
     @cached_property
     def key(self) -> str:
         """A digest of what is claimed, and of how it is to be proved."""
-        steps = [step if isinstance(step, str) else [step.id, step.request.key, step.at] for step in self.steps]
+        steps = [step if isinstance(step, str) else [step.id, step.request.key, step.at, *step.each] for step in self.steps]
         return hashlib.sha256(json.dumps([self.statement, self.hints, steps]).encode()).hexdigest()
+
+    @property
+    def has_abstract_steps(self) -> bool:
+        return any(is_abstract(parse(step)) for step in self.steps if isinstance(step, str))
 
     def read(self) -> Statement:
         return _read(json.dumps(self.statement))
@@ -85,8 +93,16 @@ def _read(stated: str) -> Statement:
 
 def stated_with(statement: Statement, steps: Iterable[str | Citation]) -> dict[str, Any]:
     """The statement as JSON, with the definitions that its steps use too."""
-    texts = (text for step in steps for text in ([step] if isinstance(step, str) else step.at.values()))
-    return statement.to_json(also=map(parse, texts))
+    texts = (text for step in steps for text in ([step] if isinstance(step, str) else (*step.at.values(), *step.each)))
+    return statement.to_json(also=map(_parsed, texts))
+
+
+def _parsed(text: str) -> Node:
+    """A set's value may be a domain without its quotes."""
+    try:
+        return parse(text)
+    except InputError:
+        return parse(f'"{text}"')
 
 
 def checked_timeout(timeout: object) -> float:

@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from ..checker.outcomes import Verdict
+from ..language.printing import to_text
 from ..language.statement import located
 from ..search.outline import Progress, ProofOutline
 from . import jobs
 from .dispatch import Dispatch
 from .library import Library
+from .members import closed, named_members
 from .request import Citation, Request
 from .result import Finding, Result, line_entry, remarked
 from .worker import WorkFailed
@@ -31,6 +33,7 @@ class Lines:
         self._remarks: list[str] = []
         self._holes: list[int] = []  # the lines that are not decided, and follow from no such line
         self._false: list[int] = []
+        self._members = {place: step for place, step, _ in named_members(request.read(), request.steps)}
         if request.steps:
             with suppress(WorkFailed):
                 outline = dispatch.call(SHARE, jobs.read_assumptions, request)
@@ -59,7 +62,9 @@ class Lines:
 
     def _decide(self, number: int, claim: str) -> None:
         hints = {kind: hint for kind, hint in self._request.hints.items() if kind != "substitution"}
-        line = replace(self._request.claiming(self._request.closed_lines[number - 1]), hints=hints, line=claim)
+        earlier = [step for place, step in self._members.items() if place < number - 1]
+        line = self._request.claiming(closed(claim, earlier))
+        line = replace(line, hints=hints, line=claim, whole=replace(self._request, steps=()))
         with located(f"step {number}"):
             finding = self._dispatch.decide(line, self.progress, is_line=True, share=SHARE)
         self._entries.append(line_entry(claim, finding.result))
@@ -68,7 +73,7 @@ class Lines:
             return
         own = finding.proof or ProofOutline()
         step = {"rule": "have", "name": f"step {number}", "fact": claim, "proof": list(own.steps)}
-        named = self._request.members.get(number - 1)
+        named = to_text(self._members[number - 1].args[-1]) if number - 1 in self._members else ""
         obtain = [{"rule": "obtain", "of": step["name"], "variable": named, "name": f"step {number}'"}] * bool(named)
         proved, granted = (
             outline.then([step, *obtain], own.metrics) for outline in (self.progress.proved, self.progress.granted)

@@ -1,6 +1,6 @@
 """Reading the clauses of a loop, from its first `for` to its closing bracket."""
 
-from .heads import ALL, ANY, CHANCE, FILTER, LAMBDA, MEAN, PRODUCT_OF, SAMPLE_OF, SUM_OF, VECTOR_OF, ITERATE
+from .heads import ALL, ANY, CHANCE, FILTER, ITERATE, LAMBDA, MEAN, PRODUCT_OF, SAMPLE_OF, SUM_OF, VECTOR_OF
 from .parser import Parser
 from .tree import ONE, ZERO, Call, Node, Symbol, call, variables
 

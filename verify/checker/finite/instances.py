@@ -5,12 +5,26 @@ from dataclasses import replace
 from typing import Any
 
 from ...language.abstract.definedness import conditions, has_value
-from ...language.abstract.domains import DISTRIBUTIONS, FUNCTIONS, NATURALS, PAIRS, REALS, SETS, SPACE, SUBSETS
-from ...language.abstract.domains import domain, is_integral, is_numeric, parts_of, vector_length, vectors
+from ...language.abstract.domains import (
+    DISTRIBUTIONS,
+    FUNCTIONS,
+    NATURALS,
+    PAIRS,
+    REALS,
+    SETS,
+    SPACE,
+    SUBSETS,
+    domain,
+    is_integral,
+    is_numeric,
+    parts_of,
+    vector_length,
+    vectors,
+)
 from ...language.abstract.formulas import FALSE, both, negated
 from ...language.abstract.membership import member
 from ...language.abstract.shapes import Shapes, local
-from ...language.domains import Samples
+from ...language.domains import MAX_ENTRIES, Samples
 from ...language.errors import InputError
 from ...language.expansion import Scope
 from ...language.formulas import TRUE
@@ -203,3 +217,11 @@ class Instance:
         normal = Normaliser(scope.shapes)
         is_defined = self.interpretation.formula(normal.formula(has_value(tree, scope.shapes)), values)
         return self.interpretation.value(normal.term(tree), values), is_defined
+
+
+def _listed(given: Any, may_be_empty: bool = False) -> list[Any]:
+    if not (isinstance(given, list) and (given or may_be_empty)):
+        raise InputError("a list is needed here" if may_be_empty else "a list that is not empty is needed here")
+    if len(given) > MAX_ENTRIES:
+        raise InputError(f"a list has {len(given):,} entries; the limit is {MAX_ENTRIES:,}")
+    return given

@@ -9,8 +9,19 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 
-from ...language.abstract.domains import FUNCTIONS, PAIRS, REALS, SIGNS, SIMPLICES, SPACE
-from ...language.abstract.domains import domain, interval, is_integral, is_numeric, parts_of
+from ...language.abstract.domains import (
+    FUNCTIONS,
+    PAIRS,
+    REALS,
+    SIGNS,
+    SIMPLICES,
+    SPACE,
+    domain,
+    interval,
+    is_integral,
+    is_numeric,
+    parts_of,
+)
 from ...language.abstract.formulas import FALSE, both, either, for_all, for_some, implies, negated
 from ...language.binding import combined, fresh, generator, generator_parts, shown_name, substitute
 from ...language.formulas import TRUE

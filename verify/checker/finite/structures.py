@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from ...language.formulas import TRUE
 from ...language.abstract.formulas import FALSE
+from ...language.formulas import TRUE
 from ...language.tree import ONE, ZERO, Call, Node, Number, call, number, rational_value
 from ..outcomes import Undecided
 from ..work import spend

@@ -7,7 +7,8 @@ from collections.abc import MutableMapping
 
 from ..binding import body_at, fresh, shown_name
 from ..errors import InputError
-from ..functions import FUNCTION_CLASSES, FUNCTIONS as REAL_FUNCTIONS
+from ..functions import FUNCTION_CLASSES
+from ..functions import FUNCTIONS as REAL_FUNCTIONS
 from ..heads import APPLY, ENTRY, FILTER, ITERATE, LAMBDA, MEAN, REDUCTIONS, SAMPLE_OF, SUM_OF, VECTOR_OF
 from ..printing import to_text
 from ..sorts import SORT_NAMES, Local, sort_of
@@ -16,10 +17,10 @@ from .domains import (
     DISTRIBUTIONS,
     FUNCTIONS,
     INTEGERS,
+    ORIGIN,
     PAIRS,
     REALS,
     ROWS,
-    ORIGIN,
     SETS,
     SIGNS,
     SIMPLICES,

@@ -29,9 +29,9 @@ from ..tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, call
 from .domains import (
     DISTRIBUTIONS,
     FUNCTIONS,
+    ORIGIN,
     PAIRS,
     REALS,
-    ORIGIN,
     SETS,
     SIMPLICES,
     SPACE,

@@ -72,8 +72,11 @@ class Claim:
         from ...engine.arguments import citation_json, request_of_claim
         from ...engine.request import Citation
 
+        request = request_of_claim(self)
+        each = values.pop("each", ()) if "each" not in request.statement["vars"] else ()
+        clauses = tuple(map(str, each)) if isinstance(each, list | tuple) else (str(each),)
         at = {name: _value_text(value) for name, value in values.items()}
-        return citation_json(Citation(self.id, request_of_claim(self), at))
+        return citation_json(Citation(self.id, request, at, clauses))
 
 
 @dataclass(frozen=True)

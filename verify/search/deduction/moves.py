@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ...checker.interface.abstract import alternatives, is_about_numbers, polynomials
+from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import INTEGERS
-from ...language.abstract.formulas import both, for_all, implies
+from ...language.abstract.formulas import both, for_all
 from ...language.binding import generator, substitute
 from ...language.heads import MEAN, SUM_OF, SUPREMUM
-from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, variables
+from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, variables
 from ..reals.drafts import attempt
 from . import sums
-from .algebra import Polynomial, closed_terms, head_of, is_comparison, linear_part, range_length, tree_of
+from .algebra import Polynomial, closed_terms, head_of, linear_part, range_length, tree_of
 from .facts import Fact, Steps
 from .gathering import Gathering
 from .matching import places

@@ -1,19 +1,17 @@
 """The search for a proof of a whole theorem: it takes the claim's logic apart, down to single relations."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from ...checker.interface.abstract import alternatives, instance_conditions, is_about_numbers, parts_of_claim
-from ...checker.interface.proofs import Exhausted, Goal, Proof, Region, assumption_read, limited, spend
+from ...checker.interface.proofs import Exhausted, Proof, Region, limited, spend
 from ...language.abstract.definedness import has_value
-from ...language.abstract.domains import ORIGIN, is_numeric, parts_of
+from ...language.abstract.domains import ORIGIN
 from ...language.abstract.formulas import FALSE, both, either
 from ...language.abstract.shapes import at_member
-from ...language.domains import Vectors
 from ...language.formulas import TRUE
 from ...language.heads import ALL, ANY, CLASSES, FINITE, SAME, TOTAL
 from ...language.statement import Statement
-from ...language.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, call, number
+from ...language.tree import Call, Node
 from ..provers import Problem
 from ..reals.drafts import attempt
 from ..reals.prover import WORK_PER_STEP
@@ -25,7 +23,6 @@ from .finiteness import finite
 from .gathering import Gathering
 from .ground import by_real_rules, forget_searches, from_absurdity
 from .hypotheses import facts_of, squares_as_written
-from .matching import Pool
 from .place import Effort, Place
 from .witnesses import witnesses
 

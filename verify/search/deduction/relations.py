@@ -5,8 +5,8 @@ from itertools import chain, combinations
 
 from ...checker.interface.abstract import is_about_numbers
 from ...language.abstract.formulas import FALSE
-from ...language.heads import ANY, APPLY, ENTRY, SAME, SUPREMUM
-from ...language.tree import ZERO, Call, Node, difference
+from ...language.heads import ANY, APPLY, ENTRY, SUPREMUM
+from ...language.tree import Call, Node, difference
 from ..reals.drafts import attempt
 from . import moves, sums
 from .algebra import head_of, is_comparison

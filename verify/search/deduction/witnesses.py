@@ -5,9 +5,19 @@ from collections.abc import Iterator
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import FUNCTIONS, ORIGIN, SPACE, is_numeric, parts_of
 from ...language.formulas import conjuncts
-from ...language.heads import FILTER
-from ...language.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
-from .algebra import is_closed, is_comparison, linear_part, tree_of
+from ...language.tree import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    Call,
+    Node,
+    call,
+    difference,
+    number,
+    variables,
+)
+from .algebra import is_comparison, linear_part, tree_of
 from .matching import Pool
 from .place import Place
 

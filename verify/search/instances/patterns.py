@@ -8,8 +8,18 @@ from typing import Any
 
 from ...checker.interface.abstract import collection_of, locals_of
 from ...checker.interface.proofs import Region, resolve
-from ...language.abstract.domains import DISTRIBUTIONS, FUNCTIONS, NATURALS, PAIRS, SETS, SPACE, SUBSETS
-from ...language.abstract.domains import is_integral, is_numeric, parts_of
+from ...language.abstract.domains import (
+    DISTRIBUTIONS,
+    FUNCTIONS,
+    NATURALS,
+    PAIRS,
+    SETS,
+    SPACE,
+    SUBSETS,
+    is_integral,
+    is_numeric,
+    parts_of,
+)
 from ...language.abstract.shapes import Shapes
 from ...language.binding import substitute
 from ...language.domains import Range, Samples

@@ -12,7 +12,19 @@ import numpy as np
 from ...checker.interface.proofs import spend
 from ...language.abstract.domains import is_integral, parts_of
 from ...language.binding import generator_parts
-from ...language.heads import ALL, ANY, FILTER, FINITE, INTEGRAL, MEAN, NEGATION, PRODUCT_OF, RELATIONS, SUM_OF, SUPREMUM
+from ...language.heads import (
+    ALL,
+    ANY,
+    FILTER,
+    FINITE,
+    INTEGRAL,
+    MEAN,
+    NEGATION,
+    PRODUCT_OF,
+    RELATIONS,
+    SUM_OF,
+    SUPREMUM,
+)
 from ...language.tree import INFINITY, MINUS_INFINITY, Call, Node
 from ...numeric.arrays import ArrayEvaluator, Arrays, Value
 from ...numeric.balls import NoEstimate

@@ -7,7 +7,18 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ....language.abstract.definedness import has_value
-from ....language.abstract.domains import ORIGIN, REALS, SETS, SIMPLICES, SPACE, Structures, domain, of_range, vector_length, vectors
+from ....language.abstract.domains import (
+    ORIGIN,
+    REALS,
+    SETS,
+    SIMPLICES,
+    SPACE,
+    Structures,
+    domain,
+    of_range,
+    vector_length,
+    vectors,
+)
 from ....language.abstract.formulas import both, for_all, implies
 from ....language.abstract.membership import is_inhabited
 from ....language.abstract.shapes import Shapes, is_sample, local
