@@ -88,8 +88,8 @@ class Reduction:
     subgoals: Subgoals
     rest: Goal | None = None
     statement: Statement | None = None  # in which the subgoals' proofs are read, if it is another
-    widened: Statement | None = None  # in which the rest of the proof is read, if the rule brings in a variable
     detail: Any = None  # what else an explanation needs, such as the theorems of premises that the rule has checked
+    widened: Statement | None = None  # in which the rest of the proof is read, if the rule brings in a variable
 
 
 def require_new(name: str, declared: Collection[str], goal: Goal) -> None:

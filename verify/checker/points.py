@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..language.domains import Range, Samples
+from ..language.domains import Range, Samples, Vectors
 from ..language.printing import to_text
 from ..language.statement import Statement
 from ..language.tree import Node, number, rational_value, variables
@@ -37,6 +37,7 @@ def at_point(statement: Statement, point: Mapping[str, Any], base: Region) -> Re
         if isinstance(domain, Samples):
             values[name] = sample_at(name, domain, point).to_tree()
         else:
+            assert isinstance(domain, Vectors)
             entries = field(dict(point), name, list)
             values[name] = vector_value(statement, name, domain, entries, replace(base, values=values))
     return replace(base, values=values)

@@ -23,7 +23,7 @@ from .work import spend
 MAX_STEPS = 2_000
 
 # With no `fact`, these prove the goal itself.
-_CLOSING = ("cases", "substitute", "change", "known", "generalize", "averages", "termwise", "lengths")
+_CLOSING: tuple[str, ...] = ("cases", "substitute", "change", "known", "generalize", "averages", "termwise", "lengths")
 _CLOSING += ("total", "fix", "suppose", "parts", "choose", "either", "witness", "recall", "combine", "unknowns")
 _SEAL = object()
 
@@ -145,7 +145,7 @@ _GENERAL: dict[str, Rule] = {**FORWARD_RULES, "known": known, "generalize": gene
 
 
 def _rule(name: str) -> Rule:
-    """The rules for samples, vectors and whole theorems are loaded on first use, so that a claim about reals does not trust them."""
+    """Most rules are loaded on first use, so that a claim about reals does not trust them."""
     match name:
         case "averages":
             from .rules.samples.averages import averages

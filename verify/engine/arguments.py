@@ -46,7 +46,11 @@ def citation_json(citation: Citation, written: dict[str, dict[str, Any]] | None 
             "hints": request.hints,
             **({"steps": steps} if steps else {}),
         }
-    return {"id": citation.id, **written[request.key], "at": dict(citation.at) | ({"each": list(citation.each)} if citation.each else {})}
+    return {
+        "id": citation.id,
+        **written[request.key],
+        "at": dict(citation.at) | ({"each": list(citation.each)} if citation.each else {}),
+    }
 
 
 def json_hints(hints: Mapping[str, Any] | None) -> dict[str, Any]:
@@ -117,7 +121,9 @@ class _Reader:
             del self._open[key]
         return self._read[key]
 
-    def _step(self, entry: Any, statement: Statement, where: Any, earlier: Sequence[str | Citation] = ()) -> str | Citation:
+    def _step(
+        self, entry: Any, statement: Statement, where: Any, earlier: Sequence[str | Citation] = ()
+    ) -> str | Citation:
         if _is_sympy(entry):
             [entry, *_], _ = _as_text([entry], None)
         statement = with_members(statement, earlier)

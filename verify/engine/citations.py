@@ -11,7 +11,9 @@ from ..language.tree import Node, Symbol
 from .request import Citation, Request
 
 
-def whole_citation(id: str, request: Request, at: Mapping[str, object], each: Sequence[str], statement: Statement) -> Citation:
+def whole_citation(
+    id: str, request: Request, at: Mapping[str, object], each: Sequence[str], statement: Statement
+) -> Citation:
     """A variable that `at` leaves out stands for the claim's of the same name and sort, or a set for its only set."""
     lemma = request.read()
     for name in at.keys() - lemma.domains.keys():

@@ -28,7 +28,9 @@ def problem_after(request: Request, statement: Statement, outline: ProofOutline,
     whole = request.whole.read() if request.whole else statement  # whose assumptions the outline reads
     widened, goal = goal_after(outline, whole, goal_of(whole, base))
     claim = widened.read(request.line, "formula") if request.line else statement.claim
-    return Problem(replace(widened, claim=claim), replace(goal, claim=claim), hints, int(PROOF_STEPS * request.budget.proof))
+    return Problem(
+        replace(widened, claim=claim), replace(goal, claim=claim), hints, int(PROOF_STEPS * request.budget.proof)
+    )
 
 
 def constant_evidence(statement: Statement) -> list[Any]:

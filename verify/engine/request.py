@@ -65,7 +65,9 @@ class Request:
     @cached_property
     def key(self) -> str:
         """A digest of what is claimed, and of how it is to be proved."""
-        steps = [step if isinstance(step, str) else [step.id, step.request.key, step.at, *step.each] for step in self.steps]
+        steps = [
+            step if isinstance(step, str) else [step.id, step.request.key, step.at, *step.each] for step in self.steps
+        ]
         return hashlib.sha256(json.dumps([self.statement, self.hints, steps]).encode()).hexdigest()
 
     @property

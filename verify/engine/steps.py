@@ -99,7 +99,9 @@ class Lines:
         self._remarks += [f"{opening}, and {fault}."] if fault and result else []
         if own.steps:
             granted, other = granted.with_lemma(citation.id, stated, None)
-            granted = granted.then([step | {"lemma": other} if "lemma" in step else step for step in own.steps], own.metrics)
+            granted = granted.then(
+                [step | {"lemma": other} if "lemma" in step else step for step in own.steps], own.metrics
+            )
             self.progress = Progress(outline.then(own.steps, own.metrics) if result else proved, granted)
 
 

@@ -93,7 +93,12 @@ class _Decision:
         if not self._is_line:
             table = {"lemmas": self._outline.table()} if self._outline.lemmas else {}
             evidence = [*example.get("metrics", ()), *map(dict, self._outline.metrics)]
-            fields = example | table | {"proof": [*self._outline.steps, *proof]} | ({"metrics": evidence} if evidence else {})
+            fields = (
+                example
+                | table
+                | {"proof": [*self._outline.steps, *proof]}
+                | ({"metrics": evidence} if evidence else {})
+            )
             return self._accepted(fields)
         with attempt():
             ProofChecker(self._problem.statement).check(self._problem.goal, proof)
@@ -108,7 +113,9 @@ class _Decision:
         elif finder.has_doubts:
             reason = "The claim seems to fail at some instances, but the checker could not confirm any of them."
         elif not finder.tried:
-            reason = "No proof was found, and the claim could not be evaluated at any instance that meets the assumptions."
+            reason = (
+                "No proof was found, and the claim could not be evaluated at any instance that meets the assumptions."
+            )
         else:
             verdict = Verdict.SUPPORTED
             reason = f"No proof was found, and no counterexample among {finder.tried:,} small instances."

@@ -12,6 +12,10 @@ def explain(accepted: Accepted) -> list[Block]:
     try:
         if accepted.theorem:
             return _with_asides_folded(list(worked_proof(accepted.theorem)))
+        if accepted.statement.is_abstract:
+            from .abstract_counterexamples import worked_instance
+
+            return list(worked_instance(accepted))
         return list(worked_counterexample(accepted))
     except (Undecided, Undefined, TooLarge, RecursionError):
         return [Line(("It is too large to write out here. The certificate holds it in full.",))]

@@ -8,6 +8,7 @@ from ..language.binding import substitute
 from ..language.parser import parse
 from ..language.tree import Node, Symbol
 from ..numeric.simplify import length
+from . import abstract
 from .metrics import worked_metrics
 from .narration import Told, deeper, introducing
 from .reals import RealNarrator
@@ -45,6 +46,9 @@ class Narrator(RealNarrator):
                 yield Line(("This was shown above.",), depth)
             case "generalize":
                 yield from self._generalized(inference, depth)
+            case rule if rule in abstract.RULES:
+                assert self._statement
+                yield from abstract.worked_rule(inference, _label(step), self._statement, depth)
             case rule if rule in _BY_RULE:
                 yield from deeper(_BY_RULE[rule](inference, Narrator), depth)
             case _:

@@ -269,7 +269,9 @@ class Scope:
         if "formula" in (sort_of(first, {}), sort_of(second, {})):
             raise advice
         taken = self.any_sort(first, bound)
-        if self.sort(taken) in ("formula", "collection", "set") or (self.sort(taken) == "function" and not self._is_abstract):
+        if self.sort(taken) in ("formula", "collection", "set") or (
+            self.sort(taken) == "function" and not self._is_abstract
+        ):
             raise advice
         other = self.expand(second, self.sort(taken), bound)
         return Call("if", (self.expand(condition, "formula", bound), taken, other))

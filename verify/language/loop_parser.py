@@ -16,7 +16,9 @@ def read_loop(parser: Parser, head: str, body: Node, closing: str) -> Node:
         collection = parser.nested(parser.disjunction)
         earlier = {name for _, *bound in clauses for variable in bound for name in variables(variable)}
         # Inner collections that vary would weigh unequally in a mean, and an empty one has no extreme.
-        if clauses and (head in (*_LISTINGS, LAMBDA) or (head not in _MAY_BE_EMPTY and earlier & variables(collection))):
+        if clauses and (
+            head in (*_LISTINGS, LAMBDA) or (head not in _MAY_BE_EMPTY and earlier & variables(collection))
+        ):
             raise parser.error("this cannot take a second 'for'; nest one generator in another", start)
         clauses.append((collection, *names))
     test = parser.nested(parser.disjunction) if parser.take("if") else None

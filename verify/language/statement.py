@@ -242,7 +242,9 @@ def _definitions_used(trees: Iterable[Node], definitions: Mapping[str, Definitio
     pending: list[tuple[Node, tuple[str, ...]]] = [(tree, ()) for tree in trees]
     while pending:
         tree, parameters = pending.pop()
-        names = {n.head.removesuffix(" for") for n in walk(tree) if isinstance(n, Call)} | (variables(tree) - set(parameters))
+        names = {n.head.removesuffix(" for") for n in walk(tree) if isinstance(n, Call)} | (
+            variables(tree) - set(parameters)
+        )
         for name in (names & definitions.keys()) - used:
             used.add(name)
             pending.append((definitions[name].body, definitions[name].parameters))

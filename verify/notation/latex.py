@@ -4,19 +4,24 @@ import re
 from itertools import count
 
 from ..language.binding import shown_name, substitute
-from ..language.domains import Domain, Samples, Vectors
+from ..language.domains import Domain, Range, Samples, Vectors
 from ..language.functions import FUNCTIONS
 from ..language.heads import (
+    ABSTRACT,
     APPLY,
     ENTRY,
+    FILTER,
     GENERATORS,
+    INFIMUM,
     LOCAL_OPERATORS,
     MAXIMUM,
     MEAN,
     MINIMUM,
     POWERS,
+    PRODUCT_OF,
     RELATIONS,
     SUM_OF,
+    SUPREMUM,
     VECTOR_OF,
 )
 from ..language.printing import (
@@ -57,17 +62,17 @@ def to_latex(node: Node) -> str:
             rest = "".join(f" {_RELATIONS[link.head]} {_side(link.args[1])}" for link in links)
             return _side(links[0].args[0]) + rest
         case Call("and" | "or" as word, parts):
-            return rf" \quad\text{{{word}}}\quad ".join(_at(part, level(node) + 1) for part in parts)
+            return rf" \quad\text{{{word}}}\quad ".join(at_level(part, level(node) + 1) for part in parts)
         case Call(head, (left, right)) if head in RELATIONS:
             return f"{_side(left)} {_RELATIONS[head]} {_side(right)}"
         case Call("+", terms):
             signed = (
-                f" + {_at(t, PRODUCT)}" if (s := without_minus(t)) is None else f" - {_at(s, PRODUCT)}"
+                f" + {at_level(t, PRODUCT)}" if (s := without_minus(t)) is None else f" - {at_level(s, PRODUCT)}"
                 for t in _flat(terms)
             )
             return "".join(signed).removeprefix(" +").strip()
         case Call("-", (operand,)):
-            return "-" + _at(operand, PRODUCT)
+            return "-" + at_level(operand, PRODUCT)
         case Call("*", (left, right)):
             return _product(left, right)
         case Call("/", (top, bottom)):
@@ -75,7 +80,7 @@ def to_latex(node: Node) -> str:
         case Call("**", (base, exponent)) if exponent == HALF:
             return to_latex(Call("sqrt", (base,)))
         case Call(head, (base, exponent)) if head in POWERS:
-            return f"{_base(base)}^{{{to_latex(exponent)}}}"
+            return f"{set_as_base(base)}^{{{to_latex(exponent)}}}"
         case Call("diff", (body, bound, *point)):
             written = rf"\frac{{\partial}}{{\partial {to_latex(bound)}}}\left[{to_latex(body)}\right]"
             elsewhere = [at for at in map(to_latex, point) if at != to_latex(bound)]
@@ -84,14 +89,19 @@ def to_latex(node: Node) -> str:
             return rf"\lim_{{{to_latex(bound)} \to {to_latex(point)}}}\left[{to_latex(body)}\right]"
         case Call(head, args) if head in FUNCTIONS and len(args) == FUNCTIONS[head].arity:
             return re.sub("#([12])", lambda m: to_latex(args[int(m[1]) - 1]), FUNCTIONS[head].latex)
+    if node.head in ABSTRACT or (node.head in GENERATORS and getattr(node.args[1], "head", "") == FILTER):
+        from .abstract_latex import abstract_latex
+
+        if latex := abstract_latex(node):
+            return latex
     return _generator(node) if node.head in GENERATORS else _call(node)
 
 
 def _call(node: Call) -> str:
     if node.head == ENTRY:
-        return rf"{_base(node.args[0])}[{to_latex(node.args[1])}]"
+        return rf"{set_as_base(node.args[0])}[{to_latex(node.args[1])}]"
     if node.head == _SUBSCRIPTED:
-        vector = _base(node.args[0])
+        vector = set_as_base(node.args[0])
         return (rf"\left({vector}\right)" if "_" in vector else vector) + f"_{{{to_latex(node.args[1])}}}"
     if node.head == APPLY:
         return rf"{to_latex(node.args[0])}\left({to_latex(node.args[1])}\right)"
@@ -115,13 +125,13 @@ def _generator(node: Call) -> str:
     member, source, below = to_latex(Call(",", tuple(names)) if names[1:] else names[0]), to_latex(collection), ""
     match collection:
         case Call("range", (*start, end)) if len(start) < 2:
-            first, last = to_latex(start[0] if start else ZERO), to_latex(_one_less(end))
+            first, last = index_range(collection)
             body = _with_subscripts(body, names[0]) if first == "0" else body
             source = rf"\lbrace {first}, \dots, {last}\rbrace"
             below = f"_{{{member} = {first}}}^{{{last}}}"
             if node.head == SUM_OF or (node.head == MEAN and first == "0"):
                 share = rf"\frac{{1}}{{{to_latex(end)}}} " if node.head == MEAN else ""
-                return rf"{share}\sum{below} {_at(body, PRODUCT)}"
+                return rf"{share}\sum{below} {at_level(body, PRODUCT)}"
             below = "" if node.head == MEAN else below
         case Call(","):  # in round brackets, two members would look like an interval
             source = r"\mathrm{list}" + source
@@ -132,6 +142,12 @@ def _generator(node: Call) -> str:
         return rf"{_OPERATORS[node.head]}{below or f'_{{{member} {joint} {source}}}'}\left[{to_latex(body)}\right]"
     head = "" if node.head == VECTOR_OF else _name(node.head.removesuffix(" for"))
     return rf"{head}\left({to_latex(body)} : {member} \in {source}\right)"
+
+
+def index_range(indices: Call) -> tuple[str, str]:
+    """The first member of a range, and the last."""
+    *start, end = indices.args
+    return to_latex(start[0] if start else ZERO), to_latex(_one_less(end))
 
 
 def _one_less(end: Node) -> Node:
@@ -164,25 +180,25 @@ def _product(left: Node, right: Node, is_followed: bool = False) -> str:
         case Call("*", (earlier, last)):
             first = _product(earlier, last, is_followed=True)
         case _:
-            first = rf"\left({to_latex(left)}\right)" if _is_operator(left) else _at(left, PRODUCT)
+            first = rf"\left({to_latex(left)}\right)" if _is_operator(left) else at_level(left, PRODUCT)
     if isinstance(right, Call) and right.head == "*":
         second = _product(right.args[0], right.args[1], is_followed)
     else:
-        second = rf"\left({to_latex(right)}\right)" if is_followed and _is_operator(right) else _at(right, PRODUCT)
+        second = rf"\left({to_latex(right)}\right)" if is_followed and _is_operator(right) else at_level(right, PRODUCT)
     looks_applied = second.startswith(r"\left(") and re.search(r"\\mathrm\{[^{}]*\}$", first)
     return first + (r" \cdot " if looks_applied or re.match(r"[0-9.]|\\frac|\\lim", second) else r" \, ") + second
 
 
 def _is_operator(node: Node) -> bool:
-    return isinstance(node, Call) and node.head in (*LOCAL_OPERATORS, *_OPERATORS)
+    return isinstance(node, Call) and node.head in (*LOCAL_OPERATORS, *_OPERATORS, SUPREMUM, INFIMUM, PRODUCT_OF)
 
 
 def _side(node: Node) -> str:
     """Of a relation. A definition is shown as one, and its body may be a formula."""
-    return to_latex(node) if level(node) == CONDITIONAL else _at(node, SUM)
+    return to_latex(node) if level(node) == CONDITIONAL else at_level(node, SUM)
 
 
-def _at(node: Node, least: int) -> str:
+def at_level(node: Node, least: int) -> str:
     return to_latex(node) if level(node) >= least else rf"\left({to_latex(node)}\right)"
 
 
@@ -192,7 +208,7 @@ def _flat(terms: tuple[Node, ...]) -> tuple[Node, ...]:
     return (*_flat(first.args), *terms[1:]) if isinstance(first, Call) and first.head == "+" else terms
 
 
-def _base(node: Node) -> str:
+def set_as_base(node: Node) -> str:
     latex = to_latex(node)
     is_open = _is_operator(node) or re.match(r"\\(log|ln|sin|cos|tan|arc|frac|mathrm\{atanh)", latex)
     has_own_script = "^" in latex or latex.endswith("!")
@@ -229,7 +245,7 @@ def _branches(node: Node) -> str:
     match node:
         case Call("if", (condition, taken, other)):
             rest = "" if other == _NO_VALUE else rf" \\ {_branches(other)}"
-            return rf"{_at(taken, SUM)} & \text{{if }} {to_latex(condition)}{rest}"
+            return rf"{at_level(taken, SUM)} & \text{{if }} {to_latex(condition)}{rest}"
     return rf"{to_latex(node)} & \text{{otherwise}}"
 
 
@@ -238,6 +254,10 @@ def domain_latex(domain: Domain) -> str:
         return to_latex(Call(domain.kind, (domain.length,)))
     if isinstance(domain, Samples):
         return to_latex(Call(domain.kind, (Symbol(domain.parent),) if domain.parent else ()))
+    if not isinstance(domain, Range):
+        from .abstract_latex import structure_latex
+
+        return structure_latex(domain.tree)
     if not (domain.low or domain.high):
         return r"\mathbb{Z}" if domain.whole else r"\mathbb{R}"
     low = to_latex(domain.low) if domain.low else r"-\infty"

@@ -31,20 +31,20 @@ def reading(statement: Mapping[str, Any]) -> str:
 
 
 def point_text(point: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name} = {_value(value)}" for name, value in point.items())
+    return ", ".join(f"{name} = {value_text(value)}" for name, value in point.items())
 
 
-def _value(value: Any) -> str:
+def value_text(value: Any) -> str:
     if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
+        return f"[{', '.join(map(value_text, value))}]"
     if not isinstance(value, Mapping):
         return str(value)
     if "tail" in value:
-        return f"({', '.join(map(_value, (*value.get('list', ()), value['tail'], value['tail'])))}, ...)"
+        return f"({', '.join(map(value_text, (*value.get('list', ()), value['tail'], value['tail'])))}, ...)"
     if "constant" in value:
-        return f"({_value(value['constant'])} everywhere)"
+        return f"({value_text(value['constant'])} everywhere)"
     if "of" in value:
-        return f"({value['of']} -> {_value(value.get('is'))})"
+        return f"({value['of']} -> {value_text(value.get('is'))})"
     counts = value.get("count") or [1] * len(value["y_prob"])
     rows = zip(value["y_prob"], value["y_true"], counts, strict=True)
     return f"sample({', '.join(f'({v}, {y})' if count == 1 else f'({v}, {y}, {count})' for v, y, count in rows)})"

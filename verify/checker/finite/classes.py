@@ -33,7 +33,7 @@ def in_class(head: str, args: Sequence[Value], sign: int, interpretation: Interp
         every = interpretation.quantified
         return every(ALL, function.domain, lambda x: every(ALL, function.domain, lambda y: test(x, y)))
 
-    def curved(x: Value, y: Value, share: Node = HALF) -> Node:
+    def curved(x: Value, y: Value, share: Node = HALF) -> Value:
         return _times(share, constant, dot(less(y, x), less(y, x)))
 
     def within(term: Node, bound: Node) -> Node:

@@ -49,23 +49,31 @@ from .witnesses import sample_at
 MAX_DIMENSION = 16
 
 
-def check_instance(statement: Statement, point: Mapping[str, Any], certificate: Mapping[str, Any], base: Region) -> Region:
-    """That the point is in the domain, and that the claim has the certificate's verdict there, unless that is `proved`."""
+def check_instance(
+    statement: Statement, point: Mapping[str, Any], certificate: Mapping[str, Any], base: Region
+) -> Region:
+    """That the point is in the domain, and that a claim which is not `proved` has its verdict there."""
     instance = Instance(statement, point, field(certificate, "dimension", int, 1), base)
     verdict, part = certificate["verdict"], certificate.get("subexpression")
     needed = instance.says(required(statement, verdict, part, instance.normal.shapes))
     if needed == FALSE:
-        raise CertificateError(f"the point is outside the domain, or does not show that the statement is {verdict[:40]}")
+        raise CertificateError(
+            f"the point is outside the domain, or does not show that the statement is {verdict[:40]}"
+        )
     ProofChecker(read_statement("0 == 0")).check(Goal(base, needed), field(certificate, "holds", list, []))
     return replace(base, values={name: value for name, value in instance.values.items() if isinstance(value, Node)})
 
 
 def required(statement: Statement, verdict: str, undefined_part: object, shapes: Shapes) -> Node:
     """What a certificate's point must make true."""
-    listed = (guard for guard in statement.guards if guard not in statement.finite_means or _has_any_distribution(guard))
+    listed = (
+        guard for guard in statement.guards if guard not in statement.finite_means or _has_any_distribution(guard)
+    )
     guards = both(*(both(has_value(guard, shapes), guard) for guard in listed))
     if verdict in (Verdict.PROVED, Verdict.REFUTED):
-        fails = both(has_value(statement.claim, shapes), negated(statement.claim)) if verdict == Verdict.REFUTED else TRUE
+        fails = (
+            both(has_value(statement.claim, shapes), negated(statement.claim)) if verdict == Verdict.REFUTED else TRUE
+        )
         return both(guards, fails)
     earlier = guards
     for term, formula in conditions(statement.claim, shapes) if verdict == Verdict.UNDEFINED else ():
@@ -113,7 +121,9 @@ class Instance:
     def says(self, formula: Node) -> Node:
         """A formula about reals which implies that each value is in its domain, and that this formula is true."""
         own = both(*self._conditions)
-        return own if own == FALSE else both(own, self.interpretation.formula(self.normal.formula(formula), self.values))
+        return (
+            own if own == FALSE else both(own, self.interpretation.formula(self.normal.formula(formula), self.values))
+        )
 
     def value_of(self, term: Node) -> Value:
         return self.interpretation.value(self.normal.term(term), self.values)
@@ -136,7 +146,9 @@ class Instance:
         if is_numeric(shape) or not kind:
             value, is_defined = self._number(given, shape, names, values)
             members = Listed([value]) if kind else self._collection(shape)
-            return value, both(is_defined, TRUE if kind else meaning.quantified(ANY, members, lambda x: meaning.equal(value, x)))
+            return value, both(
+                is_defined, TRUE if kind else meaning.quantified(ANY, members, lambda x: meaning.equal(value, x))
+            )
         if kind == FUNCTIONS and isinstance(given, Mapping):
             return self._function(given, args[0], member_of(args[1]), names, values)
         entries = _listed(given, may_be_empty=kind == FUNCTIONS)
@@ -155,7 +167,9 @@ class Instance:
             return Function(places, lambda x: meaning.looked_up(places.members, found, x)), are_shaped
         return Listed(found) if kind == SUBSETS else found, are_shaped
 
-    def _distribution(self, atoms: list[Any], carrier: Node, names: Mapping[str, Local], values: Values) -> tuple[Value, Node]:
+    def _distribution(
+        self, atoms: list[Any], carrier: Node, names: Mapping[str, Local], values: Values
+    ) -> tuple[Value, Node]:
         is_pairs = parts_of(carrier)[0] == PAIRS
         if not all(isinstance(each, list) and len(each) in (2, 2 + is_pairs) for each in atoms):
             raise InputError("a distribution is a list of [value, weight]")
@@ -170,12 +184,16 @@ class Instance:
     ) -> tuple[Value, Node]:
         meaning, source = self.interpretation, self._collection(places)
         if given.keys() == {"list", "tail"} and places == NATURALS:
-            read = [self._shaped(entry, shape, names, values) for entry in (*_listed(given["list"], True), given["tail"])]
+            read = [
+                self._shaped(entry, shape, names, values) for entry in (*_listed(given["list"], True), given["tail"])
+            ]
             entries = tuple(value for value, _ in read)
             return Function(source, lambda t: meaning.applied(entries, t)), both(*(condition for _, condition in read))
         if given.keys() == {"constant"}:
             value, is_shaped = self._shaped(given["constant"], shape, names, values)
-            return Function(source, lambda _: value, lambda x: (ZERO,) * len(x) if isinstance(x, tuple) else ZERO), is_shaped
+            return Function(
+                source, lambda _: value, lambda x: (ZERO,) * len(x) if isinstance(x, tuple) else ZERO
+            ), is_shaped
         name = given.get("of")
         if not (given.keys() - {"grad"} == {"of", "is"} and isinstance(name, str) and is_name(name)):
             raise InputError('a function is a table, {"constant": v} or {"of": "u", "is": formula}')
@@ -186,8 +204,12 @@ class Instance:
             own = shape if part == "is" else SPACE if argument == SPACE else REALS
             return self._shaped(given[part], own, inner, {**values, name: x})
 
-        is_defined = meaning.quantified(ALL, source, lambda x: both(*(at(part, x)[1] for part in given if part != "of")))
-        return Function(source, lambda x: at("is", x)[0], (lambda x: at("grad", x)[0]) if "grad" in given else None), is_defined
+        is_defined = meaning.quantified(
+            ALL, source, lambda x: both(*(at(part, x)[1] for part in given if part != "of"))
+        )
+        return Function(
+            source, lambda x: at("is", x)[0], (lambda x: at("grad", x)[0]) if "grad" in given else None
+        ), is_defined
 
     def _collection(self, tree: Node) -> Any:
         return self.interpretation.collection(self.normal.term(tree), self.values)

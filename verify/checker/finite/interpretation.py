@@ -179,7 +179,9 @@ class Interpretation:
     def collection(self, tree: Node, values: Values) -> Collection:
         kind, args = parts_of(tree)
         if isinstance(tree, Call) and tree.head == FILTER:
-            return Filtered(self.collection(tree.args[1], values), lambda x: self.formula(tree.args[0], _with(values, tree, x), 0))
+            return Filtered(
+                self.collection(tree.args[1], values), lambda x: self.formula(tree.args[0], _with(values, tree, x), 0)
+            )
         if isinstance(tree, Call) and tree.head == "range":
             first, end = (self.value(part, values) for part in tree.args)
             listed = self._integers(first, end, "[)", MAX_MEMBERS)
@@ -200,7 +202,9 @@ class Interpretation:
             return Product(parts)
         if kind == FUNCTIONS and isinstance(places := listing(parts[0]), Listed):
             keys = places.members
-            return Product([parts[1]] * len(keys), lambda each: Function(places, lambda x: self.looked_up(keys, each, x)))
+            return Product(
+                [parts[1]] * len(keys), lambda each: Function(places, lambda x: self.looked_up(keys, each, x))
+            )
         raise Undecided("a loop over all functions, subsets or distributions cannot be written out")
 
     def whole(self, tree: Node) -> int:
@@ -211,9 +215,13 @@ class Interpretation:
 
     def _integers(self, low: Node, high: Node, brackets: str, most: int) -> Listed | None:
         with suppress(Undecided):
-            first, last = (self.whole(end) if end not in (INFINITY, MINUS_INFINITY) else math.nan for end in (low, high))
+            first, last = (
+                self.whole(end) if end not in (INFINITY, MINUS_INFINITY) else math.nan for end in (low, high)
+            )
             if last - first <= most:
-                return Listed([number(k) for k in range(int(first) + (brackets[0] == "("), int(last) + (brackets[1] == "]"))])
+                return Listed(
+                    [number(k) for k in range(int(first) + (brackets[0] == "("), int(last) + (brackets[1] == "]"))]
+                )
         return None
 
     def _draws(self, head: str, parts: Sequence[Value]) -> Listed:
@@ -288,7 +296,7 @@ def listing(source: Collection) -> Collection:
         tests = list(map(source.test, base.members))
         kept = [member for member, test in zip(base.members, tests, strict=True) if test == TRUE]
         return Listed(kept) if set(tests) <= {TRUE, FALSE} else source
-    parts = list(map(listing, source.parts)) if isinstance(source, Product) else [None]
+    parts: list[Collection] = list(map(listing, source.parts)) if isinstance(source, Product) else [None]
     if not all(isinstance(part, Listed) for part in parts):
         return source
     if math.prod(len(part.members) for part in parts) > MAX_MEMBERS:
@@ -296,7 +304,9 @@ def listing(source: Collection) -> Collection:
     return Listed([source.build(each) for each in product(*(part.members for part in parts))])
 
 
-def _nested(source: Product, body: Body, loop: Callable[[Collection, Body], Value], taken: tuple[Value, ...] = ()) -> Value:
+def _nested(
+    source: Product, body: Body, loop: Callable[[Collection, Body], Value], taken: tuple[Value, ...] = ()
+) -> Value:
     if len(taken) == len(source.parts):
         return body(source.build(taken))
     return loop(source.parts[len(taken)], lambda member: _nested(source, body, loop, (*taken, member)))

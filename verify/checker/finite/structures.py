@@ -54,7 +54,9 @@ def arithmetic(head: str, *args: Value) -> Value:
         return ZERO if ZERO in args else args[args[0] == ONE]
     if head == "+":
         constant = sum((part.value for part in args if isinstance(part, Number)), Fraction(0))
-        args = (*(part for part in args if not isinstance(part, Number)), *[number(constant)] * bool(constant)) or (ZERO,)
+        args = (*(part for part in args if not isinstance(part, Number)), *[number(constant)] * bool(constant)) or (
+            ZERO,
+        )
     tree = call(head, *args)
     value = rational_value(tree) if all(isinstance(part, Number) for part in args) else None
     return tree if value is None else number(value)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...language.binding import body_at, map_arguments, substitute
-from ...language.domains import Range
+from ...language.domains import Range, Samples, Vectors
 from ...language.errors import InputError
 from ...language.formulas import TRUE, conjunction, has_value
 from ...language.heads import ENTRY, VECTOR_OF
@@ -65,6 +65,8 @@ def instance(
 
     If it is `conditional`, the lemma's own guards are left as the antecedent of what it says.
     """
+    if lemma.scope.structures:
+        raise InputError("a whole theorem is cited by the rule 'apply'")
     spend(sum(tree.size for tree in (lemma.claim, *lemma.guards) if isinstance(tree, Call)))
     require_vectors(statement, frozenset[str]().union(*map(variables, values.values())), region)
     values, conditions = {name: _reduced(value) for name, value in values.items()}, list[Node]()
@@ -74,7 +76,7 @@ def instance(
             if domain.whole and not is_integer_valued(value, region):
                 raise InputError(f"the lemma's {name} must be an integer")
             conditions += [has_value(value)] if isinstance(value, Call) else []
-        else:
+        elif isinstance(domain, Samples | Vectors):
             from .memberships import membership
 
             conditions += membership(statement, region, name, domain, values)

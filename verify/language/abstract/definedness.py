@@ -1,6 +1,6 @@
 """The conditions under which a term or a formula has a value, as formulas.
 
-Give each undefined term any value at all. A formula is then defined and true just if its conditions and itself are true.
+Give each undefined term any value. A formula is then defined and true just if its conditions and itself are true.
 """
 
 from collections.abc import Callable
@@ -185,7 +185,9 @@ def _is_filtered_range(source: Node) -> bool:
 def _of_power(node: Call, shapes: Shapes) -> Node:
     base, exponent = node.args
     value, is_nonzero = rational_value(exponent), Call("!=", (base, ZERO))
-    is_not_pole = either(is_nonzero, Call(">=", (exponent, ZERO))) if value is None else is_nonzero if value < 0 else TRUE
+    is_not_pole = (
+        either(is_nonzero, Call(">=", (exponent, ZERO))) if value is None else is_nonzero if value < 0 else TRUE
+    )
     is_whole = node.head == "**" and (shapes.is_whole(exponent) or (value is not None and value.denominator == 1))
     return both(TRUE if is_whole else Call(">=", (base, ZERO)), is_not_pole)
 

@@ -59,8 +59,10 @@ def collection_of(scope: Scope, written: Node, bound: Bindings, name: str) -> No
                 f'[{low}, {high}] is ambiguous in {name}: write the interval in quotes, as "[{low}, {high}]", '
                 "or name the two cases"
             )
-    if isinstance(written, Symbol) and written.name in ("reals", "integers", "space") and written.name not in (
-        {*bound, *scope.declared, *scope.definitions}
+    if (
+        isinstance(written, Symbol)
+        and written.name in ("reals", "integers", "space")
+        and written.name not in ({*bound, *scope.declared, *scope.definitions})
     ):
         raise InputError(f'write a domain in quotes here, as "{written.name}"')
     if (collection := scope.any_sort(written, bound)) == SETS:
@@ -133,7 +135,10 @@ def _taken_apart(member: Node, count: int, source: Node, shapes: Shapes) -> Sequ
 def _require_collection(head: str, collection: Node, shapes: Shapes) -> None:
     shapes.member(collection)
     name, text = head.removesuffix(" for"), to_text(collection)[:60]
-    is_range, is_weighed = isinstance(collection, Call) and collection.head == "range", shapes.carrier(collection) != collection
+    is_range, is_weighed = (
+        isinstance(collection, Call) and collection.head == "range",
+        shapes.carrier(collection) != collection,
+    )
     if isinstance(collection, Call) and collection.head == "iid" and is_sample(collection.args[0], shapes):
         raise InputError(f"the draws of {text} have no order, so they cannot stand in a whole theorem")
     if head in _FINITE_ONLY and not is_range:
@@ -195,7 +200,9 @@ def _over_rows(
         holds = holds if condition == TRUE else Call("if", (condition, holds, ONE if head == ALL else ZERO))
         return Call("==", (generator(MINIMUM if head == ALL else MAXIMUM, holds, sample, [v, y]), ONE))
     if head in (PRODUCT_OF, LAMBDA, VECTOR_OF) or condition != TRUE:
-        raise InputError(f"there is no {head.removesuffix(' for')}{' with a filter' * (condition != TRUE)} over a sample")
+        raise InputError(
+            f"there is no {head.removesuffix(' for')}{' with a filter' * (condition != TRUE)} over a sample"
+        )
     head, term = (MEAN, Call("if", (term, ONE, ZERO))) if head == CHANCE else (_ATTAINED.get(head, head), term)
     return generator(head, term, sample, [v, y])
 

@@ -143,7 +143,7 @@ def equal(left: Node, right: Node, shapes: Shapes) -> Node:
     if is_pair:
         if any(vector_length(each) not in (None, number(2)) for each in (shape, other)):
             raise InputError(f"{to_text(left)[:60]} and {to_text(right)[:60]} are not both pairs")
-        return both(*(equal(*(applied(side, number(k), shapes) for side in (left, right)), shapes) for k in range(2)))
+        return both(*(equal(applied(left, k, shapes), applied(right, k, shapes), shapes) for k in (ZERO, ONE)))
     if kind == FUNCTIONS:
         if args[0] != parts_of(other)[1][0]:
             raise InputError(f"{to_text(left)[:60]} and {to_text(right)[:60]} have different lengths or domains")

@@ -233,7 +233,9 @@ def _connective(scope: Scope, node: Call, bound: Bindings) -> Node:
 def _membership(scope: Scope, node: Call, bound: Bindings) -> Node:
     shapes, collection = scope.shapes, collection_of(scope, node.args[1], bound, "in")
     if scope.sort(collection) in ("vector", "sample", "distribution"):
-        raise InputError(f"'in' takes a range, a set, a subset or a domain in quotes, but {scope.described(collection)}")
+        raise InputError(
+            f"'in' takes a range, a set, a subset or a domain in quotes, but {scope.described(collection)}"
+        )
     term = _as_member(scope.any_sort(node.args[0], bound), collection, shapes)
     return Call("in", (term, collection))
 
@@ -246,7 +248,9 @@ def _domain(scope: Scope, node: Call, bound: Bindings) -> Node:
         parts = [scope.any_sort(part, bound) for part in args]
         for part in parts:
             if scope.sort(part) not in ("collection", "set", "subset") or part == SETS:
-                raise InputError(f"{scope.described(part)}, and no domain; declare a set as {to_text(part)[:40]} in set")
+                raise InputError(
+                    f"{scope.described(part)}, and no domain; declare a set as {to_text(part)[:40]} in set"
+                )
     tree = domain(kind, *parts)
     if (length := parts[0] if kind == SIMPLICES else vector_length(tree)) and not scope.shapes.is_whole(length):
         raise InputError(f"{to_text(length)} must be a whole number, or be declared as integers [1, oo)")
@@ -280,7 +284,9 @@ def _metric(scope: Scope, node: Call, bound: Bindings) -> Node:
     pair = applied(source, each, shapes) if length else each
     row = [applied(pair, number(place), shapes) for place in range(2)]
     if not all(map(shapes.is_number, row)):
-        raise InputError(f"{node.head} needs pairs of a prediction and a label, which {to_text(source)[:60]} does not hold")
+        raise InputError(
+            f"{node.head} needs pairs of a prediction and a label, which {to_text(source)[:60]} does not hold"
+        )
     return Call(node.head, (generator(SAMPLE_OF, Call(",", (*row, ONE)), collection, [each]),))
 
 

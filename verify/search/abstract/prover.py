@@ -59,7 +59,9 @@ def prover_for(problem: Problem) -> Prover:
         return _WholeProver(problem)
     is_mixed = len(theories(problem.statement, goal.claim, *goal.guards)) > 1
     released = AbstractProver(problem) if is_mixed or goal.region.hypotheses else _TheoryProver(own_provers(problem))
-    has_ranges = any(isinstance(part, Call) and part.head == "range" and part.free for tree in trees for part in walk(tree))
+    has_ranges = any(
+        isinstance(part, Call) and part.head == "range" and part.free for tree in trees for part in walk(tree)
+    )
     return _InTurn([released, _WholeProver(problem)]) if has_ranges else released
 
 
@@ -87,8 +89,13 @@ class _WholeProver:
             return None
         if not self._provers:
             problem, domains = context.problem, context.problem.statement.domains
-            is_real = not is_abstract(problem.goal.claim) and all(isinstance(domains.get(name), Range) for name in variables(problem.goal.claim))
-            self._provers = [*[RealProver(problem)] * (is_real and not enumerates(problem.goal.claim)), DeductionProver(problem)]
+            is_real = not is_abstract(problem.goal.claim) and all(
+                isinstance(domains.get(name), Range) for name in variables(problem.goal.claim)
+            )
+            self._provers = [
+                *[RealProver(problem)] * (is_real and not enumerates(problem.goal.claim)),
+                DeductionProver(problem),
+            ]
         proof = _InTurn(self._provers).prove(steps)
         return None if proof is None else [*context.steps, *proof]
 
@@ -150,7 +157,9 @@ class Context:
         hints, goal = Hints(), Goal(self.goal.region, fact)
         problem = replace(self.problem, goal=goal, hints=hints, most_steps=steps)
         with attempt():
-            return (_WholeProver(problem) if is_whole_theorem(problem) else AbstractProver(problem, guessing)).prove(steps)
+            return (_WholeProver(problem) if is_whole_theorem(problem) else AbstractProver(problem, guessing)).prove(
+                steps
+            )
         return None
 
     def having(self, fact: Node, steps: int, guessing: bool = False) -> Context | None:
@@ -269,7 +278,9 @@ class AbstractProver:
                 statement, goal = generalized(statement, goal.advanced(), unknowns)
             key = (goal.claim, goal.guards, goal.region.facts, tuple(statement.domains))
             if key not in self._provers:
-                self._provers[key] = _TheoryProver(own_provers(replace(context.problem, statement=statement, goal=goal)))
+                self._provers[key] = _TheoryProver(
+                    own_provers(replace(context.problem, statement=statement, goal=goal))
+                )
             elif self._tried.get(key) == steps:
                 return None
             self._tried[key] = steps

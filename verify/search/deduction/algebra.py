@@ -14,7 +14,8 @@ from ...language.heads import BINDERS, DOMAIN, LAMBDA, MEAN, POWERS, RELATIONS, 
 from ...language.statement import Statement
 from ...language.tree import ZERO, Call, Node, Symbol, variables
 
-Polynomial, Monomial = polynomials.Polynomial, polynomials.Monomial
+Polynomial = polynomials.Polynomial
+Monomial = polynomials.Monomial
 
 ARITHMETIC = ("+", "-", "*")
 REAL_HEADS = frozenset({"/", "if", "pi", *POWERS, *FUNCTIONS})
@@ -36,7 +37,9 @@ class Algebra(Normaliser):
         """One that a proof may bring in."""
         stem = label.rstrip("0123456789_") or "x"
         names = (f"{stem}_{serial}" for serial in count(1))
-        name = next(name for name in names if name not in self.shapes.known and name not in self.statement.scope.definitions)
+        name = next(
+            name for name in names if name not in self.shapes.known and name not in self.statement.scope.definitions
+        )
         self.shapes.known[name] = local(shape)
         return Symbol(name)
 
@@ -90,7 +93,9 @@ def is_aggregate(tree: Node) -> bool:
 
 def range_length(loop: Call) -> Node | None:
     source = loop.args[1]
-    return source.args[1] if isinstance(source, Call) and source.head == "range" and loop.head in (SUM_OF, MEAN) else None
+    return (
+        source.args[1] if isinstance(source, Call) and source.head == "range" and loop.head in (SUM_OF, MEAN) else None
+    )
 
 
 @lru_cache(maxsize=16384)
@@ -106,7 +111,9 @@ def leaves(tree: Node) -> frozenset[Node]:
 
 def _is_numeric_test(formula: Node) -> bool:
     is_joined = isinstance(formula, Call) and formula.head in ("and", "or", "implies")
-    return all(map(_is_numeric_test, formula.args)) if isinstance(formula, Call) and is_joined else is_comparison(formula)
+    return (
+        all(map(_is_numeric_test, formula.args)) if isinstance(formula, Call) and is_joined else is_comparison(formula)
+    )
 
 
 @lru_cache(maxsize=16384)

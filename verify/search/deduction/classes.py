@@ -30,7 +30,9 @@ def class_facts(place: Place, pool: Pool, predicates: list[Call]) -> Iterator[Fa
             case "is_convex":
                 yield from _convex(place, function, constant, points, sloped, is_bounded)
             case "is_smooth":
-                strengths = [other.args[1] for other in predicates if other.head == "is_convex" and other.args[0] == function]
+                strengths = [
+                    other.args[1] for other in predicates if other.head == "is_convex" and other.args[0] == function
+                ]
                 yield from _smooth(place, function, constant, points, sloped, strengths, is_bounded)
             case "is_lipschitz":
                 yield from found(place.law("slopes", f=function, L=constant))
@@ -49,7 +51,9 @@ def _bounds_values(universal: Call, function: Node) -> bool:
     return any(isinstance(term.args[1], Symbol) and not is_closed(term.args[1]) for term in applied)
 
 
-def _convex(place: Place, f: Node, mu: Node, points: list[Node], sloped: list[Node], is_bounded: bool) -> Iterator[Fact]:
+def _convex(
+    place: Place, f: Node, mu: Node, points: list[Node], sloped: list[Node], is_bounded: bool
+) -> Iterator[Fact]:
     for x, y in product(sloped if sloped or len(points) > 4 else points, points):
         yield from found(place.law("tangent", f=f, mu=mu, x=x, y=y) if x != y else None)
     for x, y in permutations(points if is_bounded else (), 2):
@@ -83,7 +87,9 @@ def _jensen(place: Place, f: Node, point: Node) -> Iterator[Fact]:
             variable = algebra.shapes.new("i", algebra.shapes.member(loop.args[1]))
             if loop.head == MEAN:
                 body = _opened(place, polynomial, loop, variable)
-                yield from found(place.law("jensen", Effort.FULL, f=f, e=algebra.function(loop.args[1], tree_of(body), variable)))
+                yield from found(
+                    place.law("jensen", Effort.FULL, f=f, e=algebra.function(loop.args[1], tree_of(body), variable))
+                )
                 continue
             (monomial, c), *others = _opened(place, polynomial, loop, variable).items()
             if others:
@@ -101,7 +107,11 @@ def _opened(place: Place, polynomial: polynomials.Polynomial, like: Call, variab
     algebra, terms = place.algebra, []
     for monomial, c in polynomial.items():
         factors = [
-            algebra.polynomial(algebra.at(base, variable) if isinstance(base, Call) and (base.head, base.args[1:2]) == (like.head, like.args[1:2]) else base)
+            algebra.polynomial(
+                algebra.at(base, variable)
+                if isinstance(base, Call) and (base.head, base.args[1:2]) == (like.head, like.args[1:2])
+                else base
+            )
             for base, power in monomial
             for _ in range(power)
         ]
@@ -131,9 +141,10 @@ def class_claim(place: Place, claim: Call, effort: int) -> Fact | None:
     for other in known:
         if (claim.head, other.head) == ("is_differentiable", "is_smooth"):
             return place.law("differentiable", min(effort, Effort.LIGHT), f=f, L=other.args[1], x=constant)
-        if claim.head == other.head == "is_convex":
-            if fact := place.law("weaker convexity", Effort.PLAIN, f=f, mu=other.args[1], r=constant):
-                return fact
+        if claim.head == other.head == "is_convex" and (
+            fact := place.law("weaker convexity", Effort.PLAIN, f=f, mu=other.args[1], r=constant)
+        ):
+            return fact
     if effort < Effort.FULL:
         return None
     match claim.head:
@@ -161,7 +172,9 @@ def gradient_of(place: Place, polynomial: polynomials.Polynomial, x: Symbol) -> 
     for monomial, c in polynomial.items():
         for k, (base, power) in enumerate(monomial):
             if x.name in variables(base):
-                others = tree_of({tuple(p for p in (*monomial[:k], (base, power - 1), *monomial[k + 1 :]) if p[1]): c * power})
+                others = tree_of(
+                    {tuple(p for p in (*monomial[:k], (base, power - 1), *monomial[k + 1 :]) if p[1]): c * power}
+                )
                 terms.append(Call("*", (others, _slope(place, base, x))))
     return algebra.term(call("+", *terms)) if terms else ZERO
 
@@ -175,7 +188,9 @@ def _slope(place: Place, base: Node, x: Symbol) -> Node:
             return call("+", *(other for own, other in ((u, v), (v, u)) if own == x))
         case Call(head, (function, argument)) if head == APPLY and algebra.shapes.is_number(argument):
             return Call("*", (Call("grad", (function, argument)), gradient_of(place, algebra.polynomial(argument), x)))
-        case Call(head, (function, argument)) if head == APPLY and (parts := linear_part(algebra.polynomial(argument), x)):
+        case Call(head, (function, argument)) if head == APPLY and (
+            parts := linear_part(algebra.polynomial(argument), x)
+        ):
             return Call("*", (tree_of(parts[0]), Call("grad", (function, argument))))
         case Call(head, (_, source, _)) if head in (SUM_OF, MEAN):
             variable, body = algebra.shapes.opened(base)

@@ -42,7 +42,7 @@ class Equations:
 
     def fields(self, formulas: Sequence[Node]) -> Step:
         """For a step, with just the equations that have an effect on these formulas."""
-        needed, trees = [], list(formulas)
+        needed, trees = list[Replacement](), list(formulas)
         stages = [trees]
         for each in self.replacements:
             stages.append([self.applied(tree, [each]) for tree in stages[-1]])
@@ -64,7 +64,11 @@ class Equations:
         for term in sorted(alone, key=_priority, reverse=True):
             value = self._algebra.solved(equation, term)
             is_plain = head_of(term) not in REAL_HEADS and getattr(value, "size", 1) < MAX_GROWTH
-            if is_plain and not _holds(value, term) and (is_whole(value) or not (isinstance(term, Symbol) and is_whole(term))):
+            if (
+                is_plain
+                and not _holds(value, term)
+                and (is_whole(value) or not (isinstance(term, Symbol) and is_whole(term)))
+            ):
                 return term
         return None
 

@@ -80,7 +80,13 @@ def written(steps: Steps, made: frozenset[Fact] = frozenset()) -> Proof:
             return part.reference
         if isinstance(part, dict):
             return {key: plain(value) for key, value in part.items()}
-        return [plain(value) for value in part] if isinstance(part, list) else to_text(part) if isinstance(part, Node) else part
+        return (
+            [plain(value) for value in part]
+            if isinstance(part, list)
+            else to_text(part)
+            if isinstance(part, Node)
+            else part
+        )
 
     def add(step: Step) -> None:
         nested = [key for key in step if (key in _SUBPROOFS or key.isdigit()) and step["rule"] != "unknowns"]

@@ -100,7 +100,9 @@ class _Means:
         effort = max(self._effort, Effort.LIGHT) if not has_loops else max(self._effort, Effort.MOVES)
         for known, bound in self._bounds(terms):
             g = self._algebra.function(self._source, bound, self._variable)
-            if fact := self._place.having(known).law("domination", min(effort, Effort.MOVES), e=self._function(terms), g=g):
+            if fact := self._place.having(known).law(
+                "domination", min(effort, Effort.MOVES), e=self._function(terms), g=g
+            ):
                 return fact
         return None
 

@@ -45,9 +45,11 @@ class Gathering:
     @property
     def here(self) -> Place:
         """The place at which the predicates that were gathered are known too."""
-        own = [fact for fact in self.headed(*CLASSES, "is_finite", IN_SUBSET) if fact.formula not in self.place.known.facts]
+        own = [
+            fact for fact in self.headed(*CLASSES, "is_finite", IN_SUBSET) if fact.formula not in self.place.known.facts
+        ]
         key = ("with", *own)
-        return self.place.known.memory.setdefault(key, self.place.having(own)) if own else self.place  # type: ignore[no-any-return]
+        return self.place.known.memory.setdefault(key, self.place.having(own)) if own else self.place
 
     def instantiate(self, effort: int) -> None:
         """One round of instances, at the terms that were at hand before it."""
@@ -106,7 +108,11 @@ class Gathering:
     def apply_laws(self, is_thorough: bool) -> None:
         place, pool = self.here, self.pool
         predicates = [fact.formula for fact in self.headed(*CLASSES)]
-        self.add(found(*(place.law("metric", Effort.FULL, metric=term) for term in pool.headed(*OF_DISTRIBUTIONS) if term.free)))
+        self.add(
+            found(
+                *(place.law("metric", Effort.FULL, metric=term) for term in pool.headed(*OF_DISTRIBUTIONS) if term.free)
+            )
+        )
         self.add(class_facts(place, pool, predicates))
         self.add(sums.range_facts(place, pool))
         self.add(found(*(self._upper_bound(term) for term in pool.headed(SUPREMUM))))
@@ -130,7 +136,9 @@ class Gathering:
             return None
         step, own, inside = place.having([is_finite]).fixing(claim)
         rest, proof = algebra.at(claim, own), list[dict[str, object]]()
-        name, inside = inside.supposing(rest.args[0]) if isinstance(rest, Call) and rest.head == "implies" else ("", inside)
+        name, inside = (
+            inside.supposing(rest.args[0]) if isinstance(rest, Call) and rest.head == "implies" else ("", inside)
+        )
         if not (bound := inside.law("upper bound", Effort.PLAIN, e=algebra.terms_of(term), x=own)):
             return None
         proof = [{"rule": "recall", "of": bound}]
@@ -145,7 +153,9 @@ class Gathering:
         if with_equations:
             tests = self._decided_tests([self.claim, *(fact.formula for fact in facts)])
             equations = Equations(self.algebra, [fact for fact in facts if fact.formula.head in ("==", SAME)], tests)
-        others = (fact for fact in self.facts.values() if fact.formula.head in (self.claim.head, "not") and fact not in facts)
+        others = (
+            fact for fact in self.facts.values() if fact.formula.head in (self.claim.head, "not") and fact not in facts
+        )
         own = [] if is_about_numbers(self.claim) else list(others)
         ground = grounded(self.algebra, self.claim, [*facts, *own], equations, self.place.prover.base)
         if with_bounds:
@@ -159,7 +169,9 @@ class Gathering:
         for test in list(tests)[:8]:
             for case in (test, self.algebra.opposite(test)):
                 with attempt():
-                    if (fact := self.place.stated(case, Effort.PLAIN if is_about_numbers(case) else Effort.LIGHT)) and fact.formula == case:
+                    if (
+                        fact := self.place.stated(case, Effort.PLAIN if is_about_numbers(case) else Effort.LIGHT)
+                    ) and fact.formula == case:
                         decided.append(fact)
                         break
         return decided
@@ -168,7 +180,11 @@ class Gathering:
         """Of the real functions, such as exp, and of even powers."""
         algebra = self.algebra
         monomials = dict.fromkeys(m for formula in formulas if is_comparison(formula) for m in algebra.gap(formula))
-        claims: list[Node] = [Call(">=", (of_monomial(m), ZERO)) for m in monomials if m and all(n % 2 == 0 and head_of(b) != "/" for b, n in m)]
+        claims: list[Node] = [
+            Call(">=", (of_monomial(m), ZERO))
+            for m in monomials
+            if m and all(n % 2 == 0 and head_of(b) != "/" for b, n in m)
+        ]
         for base in dict.fromkeys(base for monomial in monomials for base, _ in monomial):
             if isinstance(base, Call) and base.head in REAL_HEADS and not algebra.is_scalar(base):
                 claims += _bounds(base)

@@ -55,7 +55,9 @@ class Ground:
 
     def closed_by(self, rows: Sequence[Row], proof: Proof, opaque: Sequence[Node] = ()) -> Steps:
         used = [fact for fact, _ in rows]
-        return self.step("unknowns", used, **{"from": used}, **({"opaque": list(opaque)} if opaque else {}), proof=proof)
+        return self.step(
+            "unknowns", used, **{"from": used}, **({"opaque": list(opaque)} if opaque else {}), proof=proof
+        )
 
 
 def grounded(algebra: Algebra, claim: Call, facts: Iterable[Fact], equations: Equations, base: Region) -> Ground:
@@ -78,7 +80,11 @@ def by_weights(ground: Ground) -> Steps | None:
     spend(len(rows) / 5)
     for fact, formula in rows:
         rest = polynomials.constant_value(polynomials.subtracted(goal, gaps[fact]))
-        if rest is not None and claim.head in (">", ">=") and (rest > 0 or (rest == 0 and claim.head in (">=", formula.head))):
+        if (
+            rest is not None
+            and claim.head in (">", ">=")
+            and (rest > 0 or (rest == 0 and claim.head in (">=", formula.head)))
+        ):
             return ground.step("combine", [fact], **{"from": [{"of": fact}]})
     rows = useful(rows, gaps, goal)
     if not rows or not goal.keys() <= {(), *(monomial for fact, _ in rows for monomial in gaps[fact])}:
@@ -123,7 +129,8 @@ def useful(rows: Sequence[Row], gaps: dict[Fact, dict[Monomial, Fraction]], goal
 
         def cancels(fact: Fact, is_equation: bool, signs: dict[Monomial, dict[bool, int]] = signs) -> bool:
             return all(
-                not m or (max(signs[m].values()) > 1 if is_equation else (c < 0) in signs[m]) for m, c in gaps[fact].items()
+                not m or (max(signs[m].values()) > 1 if is_equation else (c < 0) in signs[m])
+                for m, c in gaps[fact].items()
             )
 
         shorter = [row for row in kept if cancels(row[0], row[1].head == "==")]
@@ -141,7 +148,9 @@ def linked(ground: Ground, rounds: int) -> list[Row]:
         reached.update(*(leaves(formula) for _, formula in rows if leaves(formula) & terms))
     for _ in range(2):
         reached.update(*(leaves(f) for _, f in rows if algebra.is_scalar(f) and leaves(f) & reached))
-    return sorted((row for row in rows if leaves(row[1]) <= reached), key=lambda row: (len(leaves(row[1])), row[1].size))
+    return sorted(
+        (row for row in rows if leaves(row[1]) <= reached), key=lambda row: (len(leaves(row[1])), row[1].size)
+    )
 
 
 def defined_rows(ground: Ground, rows: Sequence[Row], is_strict: bool = False) -> list[Row]:
@@ -168,7 +177,11 @@ def defined_rows(ground: Ground, rows: Sequence[Row], is_strict: bool = False) -
 
 def by_real_rules(ground: Ground, rounds: int, steps: int) -> Steps | None:
     rows = linked(ground, rounds)
-    if not is_about_numbers(ground.claim) or len(rows) > MAX_REAL_FACTS or (rounds and rows == linked(ground, rounds - 1)):
+    if (
+        not is_about_numbers(ground.claim)
+        or len(rows) > MAX_REAL_FACTS
+        or (rounds and rows == linked(ground, rounds - 1))
+    ):
         return None
     with attempt():
         rows = defined_rows(ground, rows)

@@ -27,7 +27,9 @@ def facts_of(algebra: Algebra, statement: Statement, region: Region) -> Iterator
     for name in statement.simplices:
         own = statement.domains[name]
         assert isinstance(own, Vectors)
-        yield Fact(algebra.normal(member(Symbol(name), domain(SIMPLICES, own.length), algebra.shapes)), [name, "domain"])
+        yield Fact(
+            algebra.normal(member(Symbol(name), domain(SIMPLICES, own.length), algebra.shapes)), [name, "domain"]
+        )
     for name, formula in region.hypotheses.items():
         with attempt():
             yield Fact(algebra.normal(formula), name)
@@ -40,7 +42,9 @@ def _is_telling(algebra: Algebra, condition: Node) -> bool:
     """One about indices alone says nothing new."""
     while isinstance(condition, Call) and condition.head in (ALL, "implies"):
         condition = condition.args[0] if condition.head == ALL else condition.args[1]
-    return head_of(condition) != "or" and not (is_comparison(condition) and algebra.is_scalar(condition) and head_of(condition) == ">=")
+    return head_of(condition) != "or" and not (
+        is_comparison(condition) and algebra.is_scalar(condition) and head_of(condition) == ">="
+    )
 
 
 def squares_as_written(place: Place, goal: Goal) -> Iterator[Fact]:
@@ -101,6 +105,12 @@ def _not_negative(place: Place, claim: Node) -> Steps | None:
         each = algebra.normal(for_all(variable, total.args[1], Call(">=", (body, ZERO))))
         step, own, inside = place.fixing(each)
         square = inside.law("square", u=algebra.term(substitute(body.args[0].args[0], {variable.name: own})))
-        known = [place.made({"rule": "state", "fact": each, "proof": [step | {"proof": [{"rule": "recall", "of": square}]}]}, each)]
-    fact = sums.termwise(place.having(known), total.head, algebra.function(total.args[1], algebra.term(body), variable), Effort.LIGHT)
+        known = [
+            place.made(
+                {"rule": "state", "fact": each, "proof": [step | {"proof": [{"rule": "recall", "of": square}]}]}, each
+            )
+        ]
+    fact = sums.termwise(
+        place.having(known), total.head, algebra.function(total.args[1], algebra.term(body), variable), Effort.LIGHT
+    )
     return None if fact is None else [{"rule": "recall", "of": fact}]

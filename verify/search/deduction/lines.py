@@ -22,7 +22,9 @@ def taken(step: Step, outline: ProofOutline, statement: Statement, goal: Goal) -
     """What the checker will make of the goal."""
     if step["rule"] == "apply":
         lemma = read_stated(dict(outline.lemmas[step["lemma"]]))
-        return statement, with_hypothesis(goal, step["name"], cited_fact(statement, lemma, step["at"], step.get("each", ())))
+        return statement, with_hypothesis(
+            goal, step["name"], cited_fact(statement, lemma, step["at"], step.get("each", ()))
+        )
     known, algebra = goal.region.hypotheses[step["of"]], Algebra(statement)
     assert isinstance(known, Call)
     if step["rule"] == "detach":
@@ -42,7 +44,9 @@ def applying_steps(
         fact = Algebra(problem.statement).normal(cited_fact(problem.statement, lemma, at, each))
     except InputError as error:
         return [], f"it is not used, since {error}"
-    steps: Proof = [{"rule": "apply", "name": name, "lemma": cited, "at": dict(at), **({"each": list(each)} if each else {})}]
+    steps: Proof = [
+        {"rule": "apply", "name": name, "lemma": cited, "at": dict(at), **({"each": list(each)} if each else {})}
+    ]
     if fact.head != "implies":
         return steps, ""
     prover = DeductionProver(replace(problem, goal=Goal(problem.goal.region, total(fact.args[0]))))

@@ -73,7 +73,9 @@ class Pool:
 
     def arguments(self, function: Node) -> list[Node]:
         """Those to which it is applied, or at which its gradient is taken."""
-        return list(dict.fromkeys(term.args[1] for term in self.headed(ENTRY, APPLY, "grad") if term.args[0] == function))
+        return list(
+            dict.fromkeys(term.args[1] for term in self.headed(ENTRY, APPLY, "grad") if term.args[0] == function)
+        )
 
     def novelty(self, formula: Node) -> int:
         """How many of its terms are not at hand."""

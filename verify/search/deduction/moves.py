@@ -29,7 +29,9 @@ def bounding_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact
             continue
         slope, rest = parts
         value = polynomials.constant_value(slope)
-        if (value > 0 if value else place.prove(Call("<", (tree_of(slope), ZERO)), Effort.PLAIN) is None) != (base.head == "min"):
+        if (value > 0 if value else place.prove(Call("<", (tree_of(slope), ZERO)), Effort.PLAIN) is None) != (
+            base.head == "min"
+        ):
             continue
         bound = tree_of(polynomials.multiplied(rest, algebra.inverse(polynomials.scaled(slope, -1))))
         match base.head:
@@ -40,7 +42,11 @@ def bounding_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact
             case "norm":
                 facts = [place.law("square bound", effort, u=base.args[0], r=bound)]
             case "sqrt":
-                facts = [place.stated(both(Call(">=", (bound, ZERO)), Call("<=", (base.args[0], Call("*", (bound, bound))))), effort)]
+                facts = [
+                    place.stated(
+                        both(Call(">=", (bound, ZERO)), Call("<=", (base.args[0], Call("*", (bound, bound))))), effort
+                    )
+                ]
             case _:
                 facts = [place.law("least bound", effort + 1, e=algebra.terms_of(base), r=bound)]
         if facts[0]:
@@ -58,7 +64,10 @@ def termwise_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact
         own = [loop for loop in loops if loop.args[1] == source]
         turned = {loop: other for loop, other in others.items() if other and other.args[1] == source}
         needed = {loop: other for loop, other in turned.items() if loop not in own}
-        for chosen in ({**{loop: loop for loop in own}, **needed}, *([{**{loop: loop for loop in own}, **turned}] if turned != needed else [])):
+        for chosen in (
+            {**{loop: loop for loop in own}, **needed},
+            *([{**{loop: loop for loop in own}, **turned}] if turned != needed else []),
+        ):
             head = MEAN if all(loop.head == MEAN for loop in chosen.values()) else SUM_OF
             variable = algebra.shapes.new("i", algebra.shapes.member(source))
             for body in _bodies(place, gap, chosen, head, variable):
@@ -71,11 +80,15 @@ def termwise_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact
 
 def _other_side(place: Place, loop: Call, exchange: Fact) -> Call | None:
     equation = exchange.parts[0].formula if exchange.parts else None
-    others = [base for base in place.algebra.atoms(equation) if base != loop] if equation and equation.head == "==" else []
+    others = (
+        [base for base in place.algebra.atoms(equation) if base != loop] if equation and equation.head == "==" else []
+    )
     return others[0] if len(others) == 1 and isinstance(others[0], Call) else None
 
 
-def _bodies(place: Place, gap: Polynomial, loops: dict[Call, Call], head: str, variable: Symbol) -> Iterator[Polynomial]:
+def _bodies(
+    place: Place, gap: Polynomial, loops: dict[Call, Call], head: str, variable: Symbol
+) -> Iterator[Polynomial]:
     """Terms whose sum or mean is the gap, or is most of it."""
     algebra, inside, rest = place.algebra, list[Polynomial](), Polynomial()
     length = range_length(next(iter(loops.values())))
@@ -153,7 +166,9 @@ def _tests(gathering: Gathering) -> Iterator[tuple[Node, list[Fact]]]:
 
     tests: dict[Node, list[Fact]] = {term.args[0]: [] for term in closed_terms([ground.claim]) if term.head == "if"}
     for fact in gathering.headed("or", "implies"):
-        if gathering.pool.novelty(fact.formula) == 0 and not any(part in known for part in fact.formula.args[fact.formula.head != "or" :]):
+        if gathering.pool.novelty(fact.formula) == 0 and not any(
+            part in known for part in fact.formula.args[fact.formula.head != "or" :]
+        ):
             tests.setdefault(fact.formula.args[0], []).append(fact)
     tests |= {test: [] for test in gathering.boundaries if test not in tests}
     yield from ((test, facts) for test, facts in tests.items() if is_open(test))
@@ -162,9 +177,17 @@ def _tests(gathering: Gathering) -> Iterator[tuple[Node, list[Fact]]]:
 def by_induction(place: Place, claim: Call, effort: int, only: Symbol | None = None) -> Steps | None:
     """On an integer that is an index, a length or an exponent. The other facts about it stay as they are."""
     algebra = place.algebra
-    counting = [value for (name, _), value in places(claim) if not isinstance(name, str) or name in ("length", "**", "factorial")]
-    names = sorted({name for value in counting if algebra.is_scalar(value) for name in variables(value) if name[0] != "#"})
-    candidates = [Symbol(name) for name in names if algebra.shapes.is_whole(Symbol(name)) and only in (None, Symbol(name))]
+    counting = [
+        value
+        for (name, _), value in places(claim)
+        if not isinstance(name, str) or name in ("length", "**", "factorial")
+    ]
+    names = sorted(
+        {name for value in counting if algebra.is_scalar(value) for name in variables(value) if name[0] != "#"}
+    )
+    candidates = [
+        Symbol(name) for name in names if algebra.shapes.is_whole(Symbol(name)) and only in (None, Symbol(name))
+    ]
     for variable in sorted(candidates, key=lambda each: -_recurrences(place, each))[:2]:
         k = algebra.shapes.new("k", INTEGERS)
         statement = algebra.function(INTEGERS, substitute(claim, {variable.name: k}), k)
@@ -177,7 +200,10 @@ def by_induction(place: Place, claim: Call, effort: int, only: Symbol | None = N
 
 def _recurrences(place: Place, variable: Symbol) -> int:
     """How many universal facts run up to it."""
-    return sum(variable.name in variables(fact.formula.args[1]) and "+" in map(head_of, (v for _, v in places(fact.formula))) for fact in place.facts("all for"))
+    return sum(
+        variable.name in variables(fact.formula.args[1]) and "+" in map(head_of, (v for _, v in places(fact.formula)))
+        for fact in place.facts("all for")
+    )
 
 
 def _starts(place: Place, variable: Symbol) -> list[Node]:

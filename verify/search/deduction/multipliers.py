@@ -1,13 +1,14 @@
 """Weights that depend on parameters, such as a step size.
 
-A linear program at one value of the parameters says which facts to add up. Their weights are then solved for as rational
-functions, and the rules for reals show that those, and what remains, are not negative.
+A linear program at one value of the parameters says which facts to add up. Their weights are then solved for as
+rational functions, and the rules for reals show that those, and what remains, are not negative.
 """
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from ...checker.interface.abstract import Unknowns
 from ...checker.interface.proofs import Proof, ProofChecker, spend
@@ -41,7 +42,9 @@ def parameter_choices(ground: Ground) -> Iterator[frozenset[Node]]:
 
     while products := [factors for monomial in monomials if len(factors := unknown(monomial)) > 1]:
         every = [factor for factors in products for factor in factors]
-        best = max(every, key=lambda base: (leaves(base) - chosen <= bounded, every.count(base), -getattr(base, "size", 1)))
+        best = max(
+            every, key=lambda base: (leaves(base) - chosen <= bounded, every.count(base), -getattr(base, "size", 1))
+        )
         chosen |= leaves(best)
     choices.append(frozenset(chosen))
     for each in (algebra.gap(ground.claim), monomials):
@@ -52,7 +55,7 @@ def parameter_choices(ground: Ground) -> Iterator[frozenset[Node]]:
 
 
 def _near(ground: Ground) -> list[Row]:
-    """The comparisons that a chain of shared terms ties to the claim, but for those with a term that is theirs alone."""
+    """The comparisons that shared terms tie to the claim, but for those with a term that is theirs alone."""
     algebra, rows = ground.algebra, ground.comparisons()
     terms = {fact: {leaf for leaf in leaves(formula) if not algebra.is_scalar(leaf)} for fact, formula in rows}
     own = {leaf for leaf in leaves(ground.claim) if not algebra.is_scalar(leaf)}
@@ -90,11 +93,22 @@ class Parametric:
     @cached_property
     def conditions(self) -> list[Row]:
         """What is known of the parameters alone."""
-        used = {leaf for form in (self.goal, *self.forms) for c in form.values() for m in c for b, _ in m for leaf in leaves(b)}
-        rows = [row for row in self.ground.rows if row[1].head in (">=", ">", "!=") and leaves(row[1]) <= self._parameters]
+        used = {
+            leaf
+            for form in (self.goal, *self.forms)
+            for c in form.values()
+            for m in c
+            for b, _ in m
+            for leaf in leaves(b)
+        }
+        rows = [
+            row for row in self.ground.rows if row[1].head in (">=", ">", "!=") and leaves(row[1]) <= self._parameters
+        ]
         for _ in range(2):
             used.update(*(leaves(formula) for _, formula in rows if leaves(formula) & used))
-        rows = sorted((row for row in rows if leaves(row[1]) <= used), key=lambda row: (len(leaves(row[1])), row[1].size))
+        rows = sorted(
+            (row for row in rows if leaves(row[1]) <= used), key=lambda row: (len(leaves(row[1])), row[1].size)
+        )
         return defined_rows(self.ground, rows, is_strict=True)
 
     @cached_property
@@ -108,7 +122,9 @@ class Parametric:
 
     @cached_property
     def _base_values(self) -> dict[Node, list[float]]:
-        bases = (base for form in (self.goal, *self.forms) for c in form.values() for monomial in c for base, _ in monomial)
+        bases = (
+            base for form in (self.goal, *self.forms) for c in form.values() for monomial in c for base, _ in monomial
+        )
         return {base: self.values(base) for base in dict.fromkeys(bases)}
 
     @property
@@ -123,14 +139,20 @@ class Parametric:
         def oddness(place: int) -> float:
             sizes = [abs(column[place]) for column in columns]
             is_plain = all(0 < size < math.inf for size in sizes)
-            return sum(abs(math.log(size)) + 2 * (size in (0.5, 1, 2)) for size in sizes) if is_plain else 1e3 + sizes.count(0)
+            return (
+                sum(abs(math.log(size)) + 2 * (size in (0.5, 1, 2)) for size in sizes)
+                if is_plain
+                else 1e3 + sizes.count(0)
+            )
 
         usable = (k for k in range(self._probing[1].size) if all(math.isfinite(column[k]) for column in columns))
         return sorted(usable, key=oddness)
 
     def at(self, form: Form, sample: int) -> dict[Monomial, float]:
         def value(coefficient: Polynomial) -> float:
-            terms = [float(c) * math.prod(self._base_values[b][sample] ** n for b, n in m) for m, c in coefficient.items()]
+            terms = [
+                float(c) * math.prod(self._base_values[b][sample] ** n for b, n in m) for m, c in coefficient.items()
+            ]
             return total if abs(total := sum(terms)) > 1e-12 * max(map(abs, terms)) else 0
 
         return {monomial: number for monomial, c in form.items() if (number := value(c))}
@@ -163,7 +185,10 @@ class Parametric:
         weights = _best_weights(goal, columns, [self.rows[k][1].head == "==" for k in places])
         if weights is None:
             return None
-        parts = [goal.get((), 0), *(-weight * column.get((), 0) for weight, column in zip(weights, columns, strict=True))]
+        parts = [
+            goal.get((), 0),
+            *(-weight * column.get((), 0) for weight, column in zip(weights, columns, strict=True)),
+        ]
         if sum(parts) < -1e-7 * max(map(abs, parts)):
             return None
         return [k for k, weight in zip(places, weights, strict=True) if weight]
@@ -196,7 +221,10 @@ class Parametric:
                 own = real_proof(statement, replace(about_parameters, claim=fact), steps)
                 if own is None and is_needed:
                     raise Stuck
-                proof.extend([{"rule": "have", "name": f"sign {len(proof)}", "fact": to_text(fact), "proof": own}] * (own is not None))
+                proof.extend(
+                    [{"rule": "have", "name": f"sign {len(proof)}", "fact": to_text(fact), "proof": own}]
+                    * (own is not None)
+                )
 
         terms = []
         for k, weight in zip(support, weights, strict=True):
@@ -208,7 +236,10 @@ class Parametric:
                 show(">" if is_strict else ">=", tree)
             terms.append(Call("*", (unknowns.number(tree), unknowns.number(relation.args[0]))))
         remainder = field.tree(rest)
-        show("==" if head == "==" else ">" if head == ">" and min(self.values(remainder)) > TOLERANCE else ">=", remainder)
+        show(
+            "==" if head == "==" else ">" if head == ">" and min(self.values(remainder)) > TOLERANCE else ">=",
+            remainder,
+        )
         total = call("+", *terms, unknowns.number(remainder))
         proof.append({"rule": "rewrite", "fact": to_text(goal.claim), "as": to_text(total)})
         ProofChecker(statement).check(goal, proof)
@@ -221,7 +252,10 @@ def _best_weights(
     """They match the goal in every unknown, and leave the largest constant. Of those, they are few."""
     import highspy
 
-    rows = {monomial: place for place, monomial in enumerate(dict.fromkeys(m for each in (goal, *columns) for m in each if m))}
+    rows = {
+        monomial: place
+        for place, monomial in enumerate(dict.fromkeys(m for each in (goal, *columns) for m in each if m))
+    }
     scales = [max(map(abs, column.values()), default=1) for column in columns]
     signed = [(k, sign) for k in range(len(columns)) for sign in ((1, -1) if are_free[k] else (1,))]
     places, entries, starts = [], [], [0]
@@ -240,7 +274,12 @@ def _best_weights(
     program.row_lower_ = program.row_upper_ = [goal.get(monomial, 0) / size for monomial in rows]
     program.a_matrix_.start_, program.a_matrix_.index_, program.a_matrix_.value_ = starts, places, entries
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
-    options = {"output_flag": False, "solver": "simplex", "presolve": "off", "dual_feasibility_tolerance": 1e-10}
+    options: dict[str, Any] = {
+        "output_flag": False,
+        "solver": "simplex",
+        "presolve": "off",
+        "dual_feasibility_tolerance": 1e-10,
+    }
     for option, value in options.items():
         solver.setOptionValue(option, value)
     solver.passModel(program)

@@ -114,7 +114,9 @@ class Place:
                 found = self.known.memory[key] = derive()
         return found  # type: ignore[no-any-return]
 
-    def _given(self, step: Step, premise: Node, conclusion: Node, effort: int, given: Steps | None = None) -> Fact | None:
+    def _given(
+        self, step: Step, premise: Node, conclusion: Node, effort: int, given: Steps | None = None
+    ) -> Fact | None:
         given = self.prove(premise, effort) if given is None else given
         return None if given is None else self.made({**step, "given": given}, conclusion)
 

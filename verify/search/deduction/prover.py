@@ -33,7 +33,7 @@ WORK_SHARE = 4  # of a search by the rules for reals that is as long
 class Deduction:
     def __init__(self, statement: Statement, base: Region) -> None:
         self.algebra, self.base, self.real_steps = Algebra(statement), Region(metrics=base.metrics), 0
-        self._open: set[Node] = set()
+        self._open: set[object] = set()
 
     def prove(self, place: Place, claim: Call, effort: int) -> Steps | None:
         if claim == TRUE:
@@ -45,7 +45,11 @@ class Deduction:
         memory, key = place.known.memory, ("effort", claim)
         for level in range(effort + 1):
             steps = self.real_steps if level >= Effort.FULL else 0
-            if memory.get((key, level), -1) < steps and (claim, level, place.known) not in self._open and (level > Effort.LIGHT or (claim, level) not in self._open):
+            if (
+                memory.get((key, level), -1) < steps
+                and (claim, level, place.known) not in self._open
+                and (level > Effort.LIGHT or (claim, level) not in self._open)
+            ):
                 spend(2)
                 marks = {(claim, level, place.known), (claim, level)} - self._open
                 self._open |= marks
@@ -100,7 +104,9 @@ class Deduction:
                 return None
             proofs[str(position)] = proof
             if head_of(part) == FINITE:  # a later part may need it
-                place = place.known.memory.setdefault(("with", part), place.having(filter(None, [place.stated(part, effort)])))
+                place = place.known.memory.setdefault(
+                    ("with", part), place.having(filter(None, [place.stated(part, effort)]))
+                )
         return [{"rule": "parts", **proofs}]
 
     def _relation(self, place: Place, claim: Call, effort: int) -> Steps | None:
@@ -143,8 +149,14 @@ class Deduction:
             return _recalling(finite(place, claim, gathering.headed(FINITE), effort), claim)
         if claim.head == ANY and claim.args[0] == TRUE:
             loops = (fact.formula.args[0] for fact in gathering.headed(FINITE))
-            known = (loop for loop in loops if isinstance(loop, Call) and loop.args[1] == claim.args[1] and loop.head == "sup for")
-            return next((_recalling(place.law("members", e=self.algebra.terms_of(loop)), claim) for loop in known), None)
+            known = (
+                loop
+                for loop in loops
+                if isinstance(loop, Call) and loop.args[1] == claim.args[1] and loop.head == "sup for"
+            )
+            return next(
+                (_recalling(place.law("members", e=self.algebra.terms_of(loop)), claim) for loop in known), None
+            )
         return gathering.ground().settled() if effort >= Effort.FULL else None
 
     def _witness(self, place: Place, claim: Call, effort: int) -> Steps | None:
@@ -158,7 +170,15 @@ class Deduction:
             name, inside = place.known.memory.setdefault(("suppose", opposite), place.supposing(opposite))
             if (proof := relations.by_contradiction(inside, opposite, effort)) is not None:
                 fails = from_absurdity(self.algebra, proof)
-                return [{"rule": "either", "on": claim, "name": name, "holds": [{"rule": "recall", "of": name}], "fails": fails}]
+                return [
+                    {
+                        "rule": "either",
+                        "on": claim,
+                        "name": name,
+                        "holds": [{"rule": "recall", "of": name}],
+                        "fails": fails,
+                    }
+                ]
         return None
 
 

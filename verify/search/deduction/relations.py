@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, combinations
 
 from ...checker.interface.abstract import is_about_numbers
+from ...language.abstract.domains import parts_of
 from ...language.abstract.formulas import FALSE
 from ...language.heads import ANY, APPLY, ENTRY, SUPREMUM
 from ...language.tree import Call, Node, difference
@@ -27,8 +28,12 @@ def plainly(place: Place, claim: Call) -> Steps | None:
     if proof := ground.settled() or by_weights(ground):
         return proof
     is_scalar = place.algebra.is_scalar(claim) and is_about_numbers(claim)
-    is_linear = is_comparison(claim) and all(len(m) < 2 and all(n == 1 and not isinstance(b, Call) for b, n in m) for m in place.algebra.gap(claim))
-    return by_real_rules(ground, 0, 0 if is_linear or not is_scalar else LIGHT_STEPS) if is_about_numbers(claim) else None
+    is_linear = is_comparison(claim) and all(
+        len(m) < 2 and all(n == 1 and not isinstance(b, Call) for b, n in m) for m in place.algebra.gap(claim)
+    )
+    return (
+        by_real_rules(ground, 0, 0 if is_linear or not is_scalar else LIGHT_STEPS) if is_about_numbers(claim) else None
+    )
 
 
 def lightly(place: Place, claim: Call) -> Steps | None:
@@ -36,7 +41,16 @@ def lightly(place: Place, claim: Call) -> Steps | None:
         return by_real_rules(Gathering(place, claim).ground(), 0, LIGHT_STEPS)
     gathering = Gathering(place, claim)
     gathering.instantiate(Effort.LIGHT)
-    gathering.add(found(*(place.law(name, u=term.args[0]) for term in gathering.pool.headed("norm", "inner") for name in ["norm" if term.head == "norm" else "square"] if term.args[0] == term.args[-1])))
+    gathering.add(
+        found(
+            *(
+                place.law(name, u=term.args[0])
+                for term in gathering.pool.headed("norm", "inner")
+                for name in ["norm" if term.head == "norm" else "square"]
+                if term.args[0] == term.args[-1]
+            )
+        )
+    )
     ground = gathering.ground(with_bounds=True)
     return ground.settled() or by_weights(ground) or by_real_rules(ground, 0, LIGHT_STEPS)
 
@@ -78,13 +92,17 @@ def _by_multipliers(place: Place, ground: Ground, steps: int, may_solve: bool = 
     if ground.claim.head not in (">=", ">", "=="):
         return None
     vectors = vectors_in(place.algebra, [ground.claim, *(formula for _, formula in ground.rows)])
-    vectors = list(dict.fromkeys([*vectors, *vectors_in(place.algebra, [each.equation for each in ground.equations.replacements])]))
+    vectors = list(
+        dict.fromkeys([*vectors, *vectors_in(place.algebra, [each.equation for each in ground.equations.replacements])])
+    )
     for choice, parameters in enumerate(parameter_choices(ground)):
         with attempt():
             problem = Parametric(ground, parameters)
             if not may_solve and (proof := problem.proof(steps)):
                 return proof
-            for squares in Gram(problem, vectors).squares(may_solve) if choice < 2 and ground.claim.head != "==" else ():
+            for squares in (
+                Gram(problem, vectors).squares(may_solve) if choice < 2 and ground.claim.head != "==" else ()
+            ):
                 facts = found(*(place.law("square", u=vector) for vector in squares))
                 own = grounded(place.algebra, ground.written, facts, ground.equations, ground.base)
                 own.rows = [*ground.rows, *own.rows]
@@ -97,14 +115,17 @@ def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
     """The claim was tried at the effort before."""
     gathering: Gathering = place.known.memory["gathering", claim]
     steps, ground = place.prover.real_steps, gathering.ground(with_bounds=True)
-    if effort == Effort.MOVES:
-        if proof := _by_multipliers(place, ground, steps, may_solve=True) or by_real_rules(gathering.ground(), 1, steps):
-            return proof
+    if effort == Effort.MOVES and (
+        proof := _by_multipliers(place, ground, steps, may_solve=True) or by_real_rules(gathering.ground(), 1, steps)
+    ):
+        return proof
     inside = gathering.here
     lists: Iterable[list[Fact]] = ()
     for form in dict.fromkeys((claim, ground.claim)) if is_comparison(claim) and claim.head != "!=" else ():
         if form.head in (">=", ">", "=="):
-            lists = chain(lists, moves.bounding_facts(inside, form, effort - 1), moves.termwise_facts(inside, form, effort - 1))
+            lists = chain(
+                lists, moves.bounding_facts(inside, form, effort - 1), moves.termwise_facts(inside, form, effort - 1)
+            )
     for facts in chain(lists, _further_facts(gathering) if effort == Effort.MOVES else ()):
         if facts and (proof := inside.having(facts).prove(claim, Effort.FULL)) is not None:
             return proof
@@ -128,8 +149,12 @@ def _further_facts(gathering: Gathering) -> Iterator[list[Fact]]:
     alike = [(a, b) for a, b in combinations(applications, 2) if a.args[0] == b.args[0]]
     for first, second in alike[:6]:
         x, y = first.args[1], second.args[1]
-        if algebra.shapes.sort(x) in ("number", "space") and not algebra.shapes.is_whole(difference(x, y)) or algebra.is_scalar(x):
-            variable = algebra.shapes.new("x", shape := algebra.shapes.member(algebra.shapes.of(first.args[0]).args[0].args[0]))
+        if (
+            algebra.shapes.sort(x) in ("number", "space") and not algebra.shapes.is_whole(difference(x, y))
+        ) or algebra.is_scalar(x):
+            variable = algebra.shapes.new(
+                "x", shape := algebra.shapes.member(parts_of(algebra.shapes.of(first.args[0]))[1][0])
+            )
             e = algebra.function(shape, Call(first.head, (first.args[0], variable)), variable)
             facts += found(place.law("congruence", Effort.LIGHT, e=e, x=x, y=y))
     yield facts
@@ -140,7 +165,9 @@ def _by_members(gathering: Gathering, effort: int) -> Steps | None:
     place, algebra = gathering.here, gathering.algebra
     attained = (term for term in gathering.pool.headed(SUPREMUM) if head_of(term.args[1]) == "range")
     facts = [*gathering.headed(ANY), *found(*(place.law("maximum", e=algebra.terms_of(term)) for term in attained))]
-    for fact in [fact for fact in facts if fact.formula.head == ANY and not place.known.recalled(("obtained", fact.formula))][:2]:
+    for fact in [
+        fact for fact in facts if fact.formula.head == ANY and not place.known.recalled(("obtained", fact.formula))
+    ][:2]:
         step, after = place.obtaining(fact)
         after.known.memory["obtained", fact.formula] = True
         if (proof := after.prove(gathering.claim, effort - 1)) is not None:

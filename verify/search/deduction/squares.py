@@ -47,7 +47,9 @@ class Gram:
         sample = problem.samples[0]
         if not may_solve:
             places = [k for k, form in enumerate(problem.forms) if len(form) > 1]
-            few = (list(each) for size in range(3) for each in combinations(places, size) if size < 2 or len(places) < 16)
+            few = (
+                list(each) for size in range(3) for each in combinations(places, size) if size < 2 or len(places) < 16
+            )
             for support in few:
                 if self._may_cancel(support):
                     with attempt():
@@ -64,7 +66,9 @@ class Gram:
         outside = self._outside(support)
         return len(outside) >= len(support) and all(sum(m in form for form in forms) > 1 for m in outside)
 
-    def _determined(self, support: Sequence[int], fixed: dict[int, Quotient], sample: int, rows: Sequence[Monomial] = ()) -> list[Quotient]:
+    def _determined(
+        self, support: Sequence[int], fixed: dict[int, Quotient], sample: int, rows: Sequence[Monomial] = ()
+    ) -> list[Quotient]:
         """The weights under which the terms outside the Gram matrix cancel."""
         problem, rows = self._problem, rows or self._outside(support)
         forms = [*(problem.forms[k] for k in support), problem.goal]
@@ -81,7 +85,10 @@ class Gram:
 
     def _completed(self, support: Sequence[int], weights: Sequence[Quotient], sample: int) -> list[Node]:
         problem, field, size = self._problem, self._problem.field, len(self.vectors)
-        if any(self._value(w, sample) < 0 and problem.rows[k][1].head != "==" for k, w in zip(support, weights, strict=True)):
+        if any(
+            self._value(w, sample) < 0 and problem.rows[k][1].head != "=="
+            for k, w in zip(support, weights, strict=True)
+        ):
             raise Stuck
         matrix = [[Quotient.of(0)] * size for _ in range(size)]
         for monomial, (i, j) in self._cells.items():
@@ -98,8 +105,14 @@ class Gram:
             row = [entry / matrix[pivot][pivot] for entry in matrix[pivot]]
             matrix = [[matrix[i][j] - matrix[i][pivot] * row[j] for j in range(size)] for i in range(size)]
             for entry in list(row):
-                row = [each * Quotient(entry.bottom, Quotient.of(1).top) for each in row] if any(field.has_denominator(e) for e in row) else row
-            found.append(call("+", *(Call("*", (field.tree(c), v)) for c, v in zip(row, self.vectors, strict=True) if c)))
+                row = (
+                    [each * Quotient(entry.bottom, Quotient.of(1).top) for each in row]
+                    if any(field.has_denominator(e) for e in row)
+                    else row
+                )
+            found.append(
+                call("+", *(Call("*", (field.tree(c), v)) for c, v in zip(row, self.vectors, strict=True) if c))
+            )
         return found
 
     def _solved(self, sample: int, places: Sequence[int]) -> dict[int, float] | None:
@@ -149,18 +162,28 @@ class Gram:
         """A simple rational times a product of few powers of the parameters, which has this value at the sample."""
         problem, guesses = self._problem, []
         bases = [base for base in problem.bases if head_of(base) != "/"][:6]
-        bases += [base.args[1] for base in problem.bases if isinstance(base, Call) and base.head == "/" and base.args[1] not in bases][:3]
+        bases += [
+            base.args[1]
+            for base in problem.bases
+            if isinstance(base, Call) and base.head == "/" and base.args[1] not in bases
+        ][:3]
         values = [problem.values(base)[sample] for base in bases]
         for count in range(4):
             for chosen in combinations(range(len(bases)), count):
                 for powers in product((1, -1, 2, -2), repeat=count):
                     scale = math.prod(values[k] ** n for k, n in zip(chosen, powers, strict=True) if values[k]) or 1
                     simple = Fraction(weight / scale).limit_denominator(_DENOMINATOR if not count else 8)
-                    if simple and abs(simple) <= 64 and math.isclose(simple, weight / scale, rel_tol=2e-3 if count else 0.02):
+                    if (
+                        simple
+                        and abs(simple) <= 64
+                        and math.isclose(simple, weight / scale, rel_tol=2e-3 if count else 0.02)
+                    ):
                         guess = Quotient.of(simple)
                         for k, n in zip(chosen, powers, strict=True):
                             own = problem.field.of(problem.algebra.polynomial(bases[k]))
                             for _ in range(abs(n)):
                                 guess = guess * own if n > 0 else guess / own
-                        guesses.append((abs(float(simple) * scale / weight - 1) * 10**count * simple.denominator, guess))
+                        guesses.append(
+                            (abs(float(simple) * scale / weight - 1) * 10**count * simple.denominator, guess)
+                        )
         return [guess for _, guess in sorted(guesses, key=lambda pair: pair[0])[:3]]

@@ -52,7 +52,9 @@ def _shifted(place: Place, loop: Call) -> Iterator[Fact]:
     """A sum of e(t + 1) is one of e(t), but for two terms."""
     algebra = place.algebra
     variable, body = algebra.shapes.opened(loop)
-    arguments = [value for (name, _), value in places(body) if variable.name in variables(value) and not isinstance(name, str)]
+    arguments = [
+        value for (name, _), value in places(body) if variable.name in variables(value) and not isinstance(name, str)
+    ]
     arguments += [value for (name, _), value in places(body) if name == "length" and variable.name in variables(value)]
     if arguments and all(algebra.shapes.is_whole(each) or not algebra.is_scalar(each) for each in arguments):
         offsets = [algebra.polynomial(each).get((), 0) for each in arguments if algebra.is_scalar(each)]
@@ -72,7 +74,12 @@ def nested_terms(algebra: Algebra, loop: Call) -> tuple[Call, Call] | None:
     variable, body = algebra.shapes.opened(loop)
     monomials = list(algebra.polynomial(body).items())
     for k, (inner, power) in enumerate(monomials[0][0] if len(monomials) == 1 else ()):
-        if isinstance(inner, Call) and inner.head in (SUM_OF, MEAN) and power == 1 and variable.name not in variables(inner.args[1]):
+        if (
+            isinstance(inner, Call)
+            and inner.head in (SUM_OF, MEAN)
+            and power == 1
+            and variable.name not in variables(inner.args[1])
+        ):
             (monomial, c), (own, term) = monomials[0], algebra.shapes.opened(inner)
             both = Call("*", (tree_of({(*monomial[:k], *monomial[k + 1 :]): c}), term))
             return inner, algebra.function(loop.args[1], algebra.function(inner.args[1], both, own), variable)
@@ -89,7 +96,8 @@ def exchanged(place: Place, loop: Call) -> Fact | None:
 def termwise(place: Place, head: str, terms: Node, effort: int, relation: str = ">=") -> Fact | None:
     """That a sum or a mean is >=, > or == 0, since each of its terms is."""
     if relation == ">" and head == SUM_OF:
-        assert isinstance(terms, Call) and isinstance(terms.args[1], Call)
+        assert isinstance(terms, Call)
+        assert isinstance(terms.args[1], Call)
         mean = place.law("positive mean", effort, e=terms)
         count = mean and place.law("average", Effort.PLAIN, e=terms)
         total = Call(">", (Call(SUM_OF, terms.args), ZERO))
@@ -143,20 +151,28 @@ def summed(place: Place, pool: Pool, universals: Sequence[Fact]) -> Iterator[Fac
 
 
 def _is_as_long(algebra: Algebra, first: Node, second: Node) -> bool:
-    assert isinstance(first, Call) and isinstance(second, Call)
+    assert isinstance(first, Call)
+    assert isinstance(second, Call)
     return algebra.term(difference(first.args[1], first.args[0])) == second.args[1]
 
 
 def _relations(body: Node) -> list[Call]:
     parts = (part.args[1] if isinstance(part, Call) and part.head == "implies" else part for part in conjuncts(body))
     listed = (each for part in parts for each in conjuncts(part) if isinstance(each, Call))
-    return [each for each in listed if each.head in (">=", ">", "==") or (each.head == SAME and head_of(each.args[1]) == "0 vector")]
+    return [
+        each
+        for each in listed
+        if each.head in (">=", ">", "==") or (each.head == SAME and head_of(each.args[1]) == "0 vector")
+    ]
 
 
 def _meets(algebra: Algebra, total: Node, pool: Pool) -> bool:
     """Whether it holds a sum at hand, in either order of its loops; or a mean of that sum's terms."""
+
     def signature(loop: Call) -> object:
-        return frozenset(term.head for term in subterms(loop) if not is_aggregate(term)), variables(loop.args[0]) - {name for name in variables(loop.args[0]) if name[0] == "#"}
+        return frozenset(term.head for term in subterms(loop) if not is_aggregate(term)), variables(loop.args[0]) - {
+            name for name in variables(loop.args[0]) if name[0] == "#"
+        }
 
     at_hand = {signature(loop) for loop in pool.headed(SUM_OF, MEAN) if loop.args[0] != ONE}
     own = (base for monomial in algebra.polynomial(total) for base, _ in monomial)

@@ -36,12 +36,18 @@ def witnesses(place: Place, claim: Call) -> Iterator[Node]:
             if parts and parts[0]:
                 tight = tree_of(polynomials.multiplied(parts[1], algebra.inverse(polynomials.scaled(parts[0], -1))))
                 if variable.name not in variables(tight):
-                    tight = tight if algebra.shapes.is_whole(tight) or not algebra.shapes.is_whole(variable) else Call("floor", (tight,))
+                    tight = (
+                        tight
+                        if algebra.shapes.is_whole(tight) or not algebra.shapes.is_whole(variable)
+                        else Call("floor", (tight,))
+                    )
                     yield from (tight, call("+", tight, ONE), difference(tight, ONE))
         ends = parts_of(source)[1] or (source.args if isinstance(source, Call) and source.head == "range" else ())
         finite = [end for end in ends if end not in (INFINITY, MINUS_INFINITY)]
         yield from finite
-        yield from [Call("/", (call("+", *finite), number(2)))] if finite[1:] else (call("+", end, ONE) for end in finite)
+        yield from (
+            [Call("/", (call("+", *finite), number(2)))] if finite[1:] else (call("+", end, ONE) for end in finite)
+        )
         yield from map(number, NUMBERS)
     elif (zero := constant_of(place, shape, ZERO)) is not None:
         yield zero

@@ -93,7 +93,9 @@ class Finder:
         instance = self.instance(pattern)
         assumed = instance.says(required(self.statement, Verdict.PROVED, None, shapes))
         fails = TRUE if self._is_example else Call("or", (negated(has_value(claim, shapes)), negated(claim)))
-        wanted = FALSE if assumed == FALSE else instance.interpretation.formula(self.normal.formula(fails), instance.values)
+        wanted = (
+            FALSE if assumed == FALSE else instance.interpretation.formula(self.normal.formula(fails), instance.values)
+        )
         if FALSE in (assumed, wanted):
             self.tried += assumed != FALSE
             raise Stuck
@@ -121,7 +123,9 @@ class Finder:
             for column in sorted(np.flatnonzero(scores == 0), key=plainness.__getitem__)[:1]:
                 point = population.taking([column])
                 for each in (solver.simplified(point, both(trial.assumed, trial.wanted)), point):
-                    if (found := self.certified(filled(trial.pattern, solver.exactly(each)), trial.pattern.outline.dimension)):
+                    if found := self.certified(
+                        filled(trial.pattern, solver.exactly(each)), trial.pattern.outline.dimension
+                    ):
                         return found
                 self.has_doubts, trial.parents, rejected = True, None, rejected + 1
             if rejected > 1:
@@ -147,11 +151,20 @@ class Finder:
         for verdict, part in [(Verdict.PROVED, None)] if self._is_example else verdicts:
             with attempt(), limited(1e9):
                 base = recording()
-                needed = Instance(statement, point, dimension, base, normal=self.normal).says(required(statement, verdict, part, shapes))
+                needed = Instance(statement, point, dimension, base, normal=self.normal).says(
+                    required(statement, verdict, part, shapes)
+                )
                 problem = Problem(read_statement("0 == 0"), Goal(base, needed), Hints(), PROOF_STEPS)
-                proof = [] if needed == TRUE else None if needed == FALSE else DeductionProver(problem).prove(PROOF_STEPS)
+                proof = (
+                    [] if needed == TRUE else None if needed == FALSE else DeductionProver(problem).prove(PROOF_STEPS)
+                )
                 if proof is not None:
-                    optional = {"dimension": dimension > 1 and dimension, "holds": proof, "subexpression": part, "metrics": recorded(base)}
+                    optional = {
+                        "dimension": dimension > 1 and dimension,
+                        "holds": proof,
+                        "subexpression": part,
+                        "metrics": recorded(base),
+                    }
                     named = {"verdict": verdict.value, "example" if self._is_example else "witness": dict(point)}
                     return named | {key: value for key, value in optional.items() if value}
         return None
@@ -173,6 +186,12 @@ def filled(pattern: Pattern, values: Mapping[str, Node]) -> dict[str, Any]:
     def text(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: text(part) for key, part in value.items()}
-        return [text(entry) for entry in value] if isinstance(value, list) else substitute(value, every) if isinstance(value, Node) else value
+        return (
+            [text(entry) for entry in value]
+            if isinstance(value, list)
+            else substitute(value, every)
+            if isinstance(value, Node)
+            else value
+        )
 
     return {name: tidied(text(value), name in pattern.with_gradients) for name, value in pattern.point.items()}

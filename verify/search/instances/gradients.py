@@ -65,8 +65,12 @@ def with_gradients(value: Any, dimension: int, is_on_space: bool) -> Any:
         return {key: with_gradients(part, dimension, is_on_space) for key, part in value.items()}
     u = Symbol(value["of"])
     with attempt():
-        scope = Scope(structures={u.name: local(vectors(number(dimension), REALS) if is_on_space else REALS)}, is_in_proof=True)
+        scope = Scope(
+            structures={u.name: local(vectors(number(dimension), REALS) if is_on_space else REALS)}, is_in_proof=True
+        )
         formula = Normaliser(scope.shapes).term(scope.expand(parse(value["is"]), "number"))
-        slopes = [to_text(gradient(formula, Call(ENTRY, (u, number(k))) if is_on_space else u)) for k in range(dimension)]
+        slopes = [
+            to_text(gradient(formula, Call(ENTRY, (u, number(k))) if is_on_space else u)) for k in range(dimension)
+        ]
         return {**value, "grad": slopes if is_on_space else slopes[0]}
     return value

@@ -40,7 +40,10 @@ FAMILIES = {
     "kink": ("a*abs(u - b) + c*u + d", "(a if u > b else -a if u < b else s) + c"),
     "affine": ("a*u + b", None),
     "step": ("a if u < b else c", "0"),
-    "huber": ("a*u**2/2 + c if abs(u) <= b else a*b*abs(u) - a*b**2/2 + c", "a*u if abs(u) <= b else a*b if u > 0 else -a*b"),
+    "huber": (
+        "a*u**2/2 + c if abs(u) <= b else a*b*abs(u) - a*b**2/2 + c",
+        "a*u if abs(u) <= b else a*b if u > 0 else -a*b",
+    ),
     "cubic": ("a*u**3 + b*u + c", None),
 }
 _NEED_GRADIENTS = ("grad", "is_convex", "is_smooth", "is_differentiable")
@@ -73,7 +76,11 @@ def size_names(statement: Statement) -> list[str]:
     names = frozenset[str]().union(*map(variables, ends))
     indices = (part.args[1] for tree in trees for part in walk(tree) if isinstance(part, Call) and part.head == ENTRY)
     names |= {name for index in indices for name in variables(index) if _is_endless(statement.domains.get(name))}
-    return [name for name, domain in statement.domains.items() if name in names and isinstance(domain, Range) and domain.whole]
+    return [
+        name
+        for name, domain in statement.domains.items()
+        if name in names and isinstance(domain, Range) and domain.whole
+    ]
 
 
 def _is_endless(domain: object) -> bool:
@@ -81,12 +88,17 @@ def _is_endless(domain: object) -> bool:
 
 
 def outlines(statement: Statement, seed: int, simplest_first: bool) -> Iterator[Outline]:
-    """Ever larger ones, with no repeats. An example starts with constant functions, whose classes are quick to check."""
+    """Ever larger ones. An example starts with constant functions, whose classes are quick to check."""
     rng, seen, names = random.Random(seed), set[Outline](), size_names(statement)
     trees = [*filter(None, map(collection_of, statement.domains.values())), statement.claim, *statement.assumptions]
     parts = {part for tree in trees for part in walk(tree) if isinstance(part, Call)}
     kinds = {parts_of(part)[0] for part in parts}
-    is_endless = any(part.head == ALL and part.args[1] == NATURALS for tree in statement.assumptions for part in walk(tree) if isinstance(part, Call))
+    is_endless = any(
+        part.head == ALL and part.args[1] == NATURALS
+        for tree in statement.assumptions
+        for part in walk(tree)
+        if isinstance(part, Call)
+    )
     has_formulas = any(parts_of(part)[0] == FUNCTIONS and _is_continuum(parts_of(part)[1][0]) for part in parts)
     for serial in range(4_000):
         reach = 1 + serial / 2.5
@@ -94,13 +106,25 @@ def outlines(statement: Statement, seed: int, simplest_first: bool) -> Iterator[
         with attempt():
             for name in names:
                 extra = (serial == 1) + int(rng.random() ** 1.3 * min(reach, 10)) * (serial > 1)
-                sizes[name] = _least(statement.domains[name], sizes) + (extra if rng.random() < 0.6 or not names[1:] else min(extra, 1))
-            first = "constant" if simplest_first and serial < 3 else _USUAL[serial // 2 % 2] if serial < 6 else rng.choice(_USUAL)
-            families = tuple(first if rng.random() < 0.6 or serial < 3 else rng.choice(_USUAL) for _ in statement.domains)
+                sizes[name] = _least(statement.domains[name], sizes) + (
+                    extra if rng.random() < 0.6 or not names[1:] else min(extra, 1)
+                )
+            first = (
+                "constant"
+                if simplest_first and serial < 3
+                else _USUAL[serial // 2 % 2]
+                if serial < 6
+                else rng.choice(_USUAL)
+            )
+            families = tuple(
+                first if rng.random() < 0.6 or serial < 3 else rng.choice(_USUAL) for _ in statement.domains
+            )
             outline = Outline(
                 tuple(sizes.items()),
                 1 + ("space" in kinds and serial > 2 and rng.random() < 0.35),
-                1 + ("set" in kinds or SUBSETS in kinds) * ((serial > 0 or not simplest_first) + (serial > 5 and rng.random() < 0.3)),
+                1
+                + ("set" in kinds or SUBSETS in kinds)
+                * ((serial > 0 or not simplest_first) + (serial > 5 and rng.random() < 0.3)),
                 1 + (DISTRIBUTIONS in kinds) * ((serial > 0) + (serial > 3 and rng.random() < 0.4)),
                 families if has_formulas else (),
                 is_endless and serial % 3 == 2,
@@ -118,7 +142,11 @@ def _is_continuum(source: Node) -> bool:
 
 def _least(domain: object, sizes: Mapping[str, int]) -> int:
     assert isinstance(domain, Range)
-    low = domain.low and rational_value(substitute(domain.low, {name: number(size) for name, size in sizes.items()}))
+    low = (
+        rational_value(substitute(domain.low, {name: number(size) for name, size in sizes.items()}))
+        if domain.low
+        else None
+    )
     return 0 if low is None else int(low // 1) + (domain.low_open or low % 1 > 0)
 
 
@@ -173,7 +201,15 @@ class Pattern:
         name = "uvwxyz"[depth]
         if source == NATURALS and self.outline.is_geometric:
             ratio = Call("**", (self._unknown(time), Symbol(name)))
-            return {"of": name, "is": self._formulas(target, lambda: call("+", self._unknown(time + 1), Call("*", (self._unknown(time), ratio))), time, depth)}
+            return {
+                "of": name,
+                "is": self._formulas(
+                    target,
+                    lambda: call("+", self._unknown(time + 1), Call("*", (self._unknown(time), ratio))),
+                    time,
+                    depth,
+                ),
+            }
         if source == NATURALS:
             *listed, tail = (self._value(target, time + t + 1, depth) for t in range(self._length + 1))
             return {"list": listed, "tail": tail}
@@ -187,7 +223,10 @@ class Pattern:
         u = Symbol(name)
         coordinates = [Call(ENTRY, (u, number(k))) for k in range(self.outline.dimension)] if source == SPACE else [u]
         if shape == SPACE:
-            return {"of": name, "is": [self._formula(coordinates, time, False)[0] for _ in range(self.outline.dimension)]}
+            return {
+                "of": name,
+                "is": [self._formula(coordinates, time, False)[0] for _ in range(self.outline.dimension)],
+            }
         formula, slopes = self._formula(coordinates, time, is_integral(shape))
         return {"of": name, "is": formula, "grad": slopes if source == SPACE else slopes[0]}
 
@@ -213,9 +252,15 @@ class Pattern:
     def _count(self, source: Node) -> int | None:
         if not parts_of(source)[0] and not isinstance(source, Call):
             return self.outline.members
-        kind, ends = ("integers [)", source.args) if isinstance(source, Call) and source.head == "range" else parts_of(source)
+        kind, ends = (
+            ("integers [)", source.args) if isinstance(source, Call) and source.head == "range" else parts_of(source)
+        )
         with attempt():
-            values = [rational_value(resolve(substitute(end, self._sizes), Region())) for end in ends if kind.startswith("integers")]
+            values = [
+                rational_value(resolve(substitute(end, self._sizes), Region()))
+                for end in ends
+                if kind.startswith("integers")
+            ]
             if values and values[0] is not None and values[1] is not None:
                 size = int(values[1] - values[0]) + 1 - kind.count("(") - kind.count(")")
                 return max(size, 0) if size <= 4 * MAX_ENTRIES else None

@@ -23,7 +23,34 @@ from ..reals.drafts import attempt
 from .patterns import MAX_ENTRIES, Unknown
 from .violations import Violations
 
-SIMPLE = np.array([0, 1, -1, 2, 1 / 2, -2, -1 / 2, 3, 1 / 4, 4, 3 / 4, -3, 1 / 3, 1 / 10, 10, 3 / 2, 2 / 3, 3 / 5, 4 / 5, 9 / 10, -1 / 10, 5, 1 / 100, 100])
+SIMPLE = np.array(
+    [
+        0,
+        1,
+        -1,
+        2,
+        1 / 2,
+        -2,
+        -1 / 2,
+        3,
+        1 / 4,
+        4,
+        3 / 4,
+        -3,
+        1 / 3,
+        1 / 10,
+        10,
+        3 / 2,
+        2 / 3,
+        3 / 5,
+        4 / 5,
+        9 / 10,
+        -1 / 10,
+        5,
+        1 / 100,
+        100,
+    ]
+)
 _ODDS = 1 / (np.arange(len(SIMPLE)) + 1.5)
 
 
@@ -42,7 +69,7 @@ class Population:
     """For each unknown and point: its own number, and whether it is put at a bound even if that number meets it."""
 
     numbers: Floats
-    are_tight: Floats
+    are_tight: Value
 
     def taking(self, columns: Value) -> "Population":
         return Population(self.numbers[:, columns], self.are_tight[:, columns])
@@ -86,7 +113,7 @@ class Solver:
 
     def _draws(self, place: int, size: int) -> Floats:
         choices, odds = self._choices(place)
-        return self._rng.choice(choices, size, p=odds / odds.sum())  # type: ignore[no-any-return]
+        return self._rng.choice(choices, size, p=odds / odds.sum())
 
     @cache  # noqa: B019
     def _choices(self, place: int) -> tuple[Floats, Floats]:
@@ -106,12 +133,21 @@ class Solver:
         fresh, shape = self.drawn(size), children.numbers.shape
         rate = rng.choice([1, 2, 4], size) / max(len(self.names), 4)
         scale = 10.0 ** rng.integers(-2, 1, shape)
-        moved = np.where(rng.random(shape) < 0.7, children.numbers * np.exp(scale * rng.normal(size=shape)), children.numbers + scale * rng.normal(size=shape))
+        moved = np.where(
+            rng.random(shape) < 0.7,
+            children.numbers * np.exp(scale * rng.normal(size=shape)),
+            children.numbers + scale * rng.normal(size=shape),
+        )
         digits = 10.0 ** np.clip(np.floor(np.log10(np.abs(moved) + 1e-9)) - rng.integers(0, 3, shape), -6, 6)
-        moved = np.where(self._are_whole, np.round(children.numbers + rng.normal(size=shape)), np.round(moved / digits) * digits)
+        moved = np.where(
+            self._are_whole, np.round(children.numbers + rng.normal(size=shape)), np.round(moved / digits) * digits
+        )
         numbers = np.where(rng.random(shape) < 0.5, fresh.numbers, moved)
         is_changed = rng.random(shape) < rate
-        return Population(np.where(is_changed, numbers, children.numbers), np.where(rng.random(shape) < rate, fresh.are_tight, children.are_tight))
+        return Population(
+            np.where(is_changed, numbers, children.numbers),
+            np.where(rng.random(shape) < rate, fresh.are_tight, children.are_tight),
+        )
 
     def completed(self, population: Population) -> tuple[Violations, list[Value]]:
         """An evaluator at the points, and for each solved relation, where it set its unknown."""
@@ -139,7 +175,8 @@ class Solver:
 
     def exactly(self, point: Population) -> dict[str, Node]:
         values: dict[str, Node] = {
-            name: number(Fraction(float(own)).limit_denominator(10**6)) for name, own in zip(self.names, point.numbers[:, 0], strict=True)
+            name: number(Fraction(float(own)).limit_denominator(10**6))
+            for name, own in zip(self.names, point.numbers[:, 0], strict=True)
         }
         for each, was_set in zip(self._solved, self.completed(point)[1], strict=True):
             if was_set[0]:
@@ -173,9 +210,10 @@ def _decided(tree: Node) -> Node:
     """With each conditional on rational numbers replaced by its branch."""
     if not isinstance(tree, Call) or tree.head == ALL:
         return tree
-    if tree.head == "if" and isinstance(test := tree.args[0], Call) and test.head in RELATIONS:
-        if (gap := rational_value(difference(*test.args))) is not None:
-            return _decided(tree.args[1 if (gap > 0) - (gap < 0) in RELATIONS[test.head] else 2])
+    match tree:
+        case Call("if", (Call(head, (left, right)), taken, other)) if head in RELATIONS:
+            if (gap := rational_value(difference(left, right))) is not None:
+                return _decided(taken if (gap > 0) - (gap < 0) in RELATIONS[head] else other)
     return Call(tree.head, tuple(map(_decided, tree.args)))
 
 

@@ -40,7 +40,9 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(DRAWS)
 class Violations(ArrayEvaluator):
     """The points run along the last axis. Each run of quantifiers adds an axis before it."""
 
-    def __init__(self, arrays: Arrays, depth: int = 1, outer: "Violations | None" = None, own: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self, arrays: Arrays, depth: int = 1, outer: "Violations | None" = None, own: frozenset[str] = frozenset()
+    ) -> None:
         self.arrays, self._depth, self._outer, self._own = arrays, depth, outer, own
         self._done: dict[Node, Value] = {}
 
@@ -97,7 +99,7 @@ class Violations(ArrayEvaluator):
         return np.broadcast_to(values, np.broadcast_shapes(np.shape(values), (DRAWS,) + (1,) * (self._depth - 1)))
 
     def _under(self, loop: Call) -> tuple["Violations", Node, Value]:
-        """The evaluator for the body of a run of like loops, that body, and where the draws are in their collections."""
+        """For a run of like loops: an evaluator for its body, that body, and which draws are members."""
         if self._depth > 2:
             raise NoEstimate
         arrays, head, is_inside, names, body = dict(self.arrays), loop.head, np.True_, list[str](), loop
@@ -114,13 +116,19 @@ class Violations(ArrayEvaluator):
             is_inside, tree = is_inside & own, body
         return Violations(arrays, self._depth + 1, self, frozenset(names)), tree, is_inside
 
+    def _ends(self, ends: tuple[Node, ...]) -> list[Value]:
+        return [None if end in (INFINITY, MINUS_INFINITY) else self.of(end) for end in ends]
+
     def _draws(self, source: Node, place: int, head: str) -> tuple[Value, Value]:
         is_range = isinstance(source, Call) and source.head == "range"
         kind, ends = ("integers [)", source.args) if isinstance(source, Call) and is_range else parts_of(source)
-        low, high = (None if end in (INFINITY, MINUS_INFINITY) else self.of(end) for end in ends)
+        low, high = self._ends(ends)
         shape, is_whole = (DRAWS,) + (1,) * (self._depth - 1), is_range or is_integral(source)
         order = np.random.default_rng(place).permutation(DRAWS) if place else np.arange(DRAWS)
-        offsets, signs = np.tile(_COUNTS if is_whole else _OFFSETS, 2)[order].reshape(shape), np.repeat([1, -1], DRAWS // 2)[order].reshape(shape)
+        offsets, signs = (
+            np.tile(_COUNTS if is_whole else _OFFSETS, 2)[order].reshape(shape),
+            np.repeat([1, -1], DRAWS // 2)[order].reshape(shape),
+        )
         if head in (SUM_OF, MEAN, PRODUCT_OF):
             draws = low + np.arange(DRAWS).reshape(shape)
         elif head == INTEGRAL:
@@ -142,10 +150,14 @@ class Violations(ArrayEvaluator):
         inner, body, is_inside = self._under(node)
         terms = inner._spread(inner.of(body))
         if node.head == INTEGRAL:
-            low, high = (None if end in (INFINITY, MINUS_INFINITY) else self.of(end) for end in parts_of(node.args[1])[1])
+            low, high = self._ends(parts_of(node.args[1])[1])
             return np.sum(terms * _quadrature(low, high, (DRAWS,) + (1,) * self._depth)[1], axis=0)
         if node.head in (SUPREMUM, PRODUCT_OF):
-            return np.max(np.where(is_inside, terms, -np.inf), axis=0) if node.head == SUPREMUM else np.prod(np.where(is_inside, terms, 1), axis=0)
+            return (
+                np.max(np.where(is_inside, terms, -np.inf), axis=0)
+                if node.head == SUPREMUM
+                else np.prod(np.where(is_inside, terms, 1), axis=0)
+            )
         total = np.sum(np.where(is_inside, terms, 0), axis=0)
         return total if node.head == SUM_OF else total / np.sum(inner._spread(is_inside), axis=0)
 

@@ -79,7 +79,9 @@ class Unknowns:
         *general, conclusion = (self.formula(formula) for formula in (*guards, claim))
         domains = {unknown.name: Range(whole=self._shapes.is_whole(term)) for term, unknown in self.terms.items()}
         statement = replace(real_statement(statement, domains, conclusion, general), finite_means=())
-        return statement, Goal(Region(integers=statement.scope.integers, metrics=region.metrics), conclusion, tuple(general))
+        return statement, Goal(
+            Region(integers=statement.scope.integers, metrics=region.metrics), conclusion, tuple(general)
+        )
 
     def formula(self, tree: Node) -> Node:
         if not (isinstance(tree, Call) and is_about_numbers(tree)):

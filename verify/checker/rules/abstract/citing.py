@@ -72,7 +72,9 @@ def cited_fact(statement: Statement, lemma: Statement, at: Mapping[str, str], ea
                 [bound[name]] = own = scope.fresh([name], [local(shapes.member(collection))])
                 loops.append((own[0], collection))
             case _:
-                raise InputError(f"write each as a name and its collection, such as 'W in iid(D, k)', not {clause[:40]!r}")
+                raise InputError(
+                    f"write each as a name and its collection, such as 'W in iid(D, k)', not {clause[:40]!r}"
+                )
     for name in at.keys() - lemma.domains.keys():
         raise InputError(f"it has no variable {name}")
     values, conditions = dict[str, Node](), list[Node]()
@@ -106,7 +108,9 @@ def _written_value(text: str, declared: Domain) -> Node:
 def collection_of(declared: Domain) -> Node | None:
     if isinstance(declared, Vectors):
         return domain(SIMPLICES, declared.length) if declared.kind == "simplex" else vectors(declared.length, REALS)
-    return of_range(declared) if isinstance(declared, Range) else None if isinstance(declared, Samples) else declared.tree
+    return (
+        of_range(declared) if isinstance(declared, Range) else None if isinstance(declared, Samples) else declared.tree
+    )
 
 
 def _quantifiable(declared: Domain, values: Mapping[str, Node]) -> Node:
@@ -129,6 +133,8 @@ def _is_in(value: Node, declared: Domain, values: Mapping[str, Node], statement:
     match value:
         case Call(head, (Call(",", (_, _, weight)), Call("range"), _)) if (head, weight) == (SAMPLE_OF, ONE):
             own = Samples("sample")
-    if not (isinstance(own, Samples) and is_sample(value, shapes) and declared in (Samples("sample"), Samples(own.kind))):
+    if not (
+        isinstance(own, Samples) and is_sample(value, shapes) and declared in (Samples("sample"), Samples(own.kind))
+    ):
         raise InputError(f"{to_text(value)[:80]} is not known to be in {declared.text()}")
     return has_value(value, shapes)

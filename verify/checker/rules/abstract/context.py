@@ -52,7 +52,9 @@ def declaring(statement: Statement, name: str, shape: Node) -> Statement:
 
 
 def with_hypothesis(goal: Goal, name: str, formula: Node) -> Goal:
-    return replace(goal, region=replace(goal.region, hypotheses={**goal.region.hypotheses, name: Call(TOTAL, (formula,))}))
+    return replace(
+        goal, region=replace(goal.region, hypotheses={**goal.region.hypotheses, name: Call(TOTAL, (formula,))})
+    )
 
 
 def instance_conditions(term: Node, collection: Node, shapes: Shapes) -> Node:
@@ -111,7 +113,11 @@ class Context:
             self.normal = Normaliser(Shapes({**locals_of(statement), name: local(shape)}))
             self.shapes = self.normal.shapes
         integers = goal.region.integers.union([name] if is_integral(shape) else [])
-        return Symbol(name), declaring(statement, name, shape), replace(goal, region=replace(goal.region, integers=integers))
+        return (
+            Symbol(name),
+            declaring(statement, name, shape),
+            replace(goal, region=replace(goal.region, integers=integers)),
+        )
 
     def source(self, reference: object) -> Call:
         """A hypothesis by its name, or a fact by its place; then perhaps "defined", and the place of a conjunct."""

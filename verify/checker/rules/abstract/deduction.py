@@ -47,7 +47,9 @@ def fix(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     claim = _headed(context.claim, ALL)
     variable, statement, wider = context.new_variable(context.shapes.member(claim.args[1]))
     body = replace(wider, claim=total(context.normal.formula(at_member(claim, variable))))
-    return Reduction({"proof": context.knowing(member(variable, claim.args[1], context.shapes), body)}, statement=statement)
+    return Reduction(
+        {"proof": context.knowing(member(variable, claim.args[1], context.shapes), body)}, statement=statement
+    )
 
 
 def suppose(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:

@@ -153,7 +153,7 @@ class Normaliser(TermNormaliser):
         return Call(FINITE, (generator(loop.head, to_tree(terms), source, [variable]),))
 
     def equated(self, formula: Node, known: Node, term: Node | None) -> Node:
-        """With a term replaced by what a known equation says that it is. With no term, the known formula becomes true."""
+        """With a term replaced by what a known equation makes it. With no term, the known formula becomes true."""
         if term is None:
             return self.formula(replaced(replaced(formula, known, TRUE), self.opposite(known), FALSE))
         changed = replaced(formula, term, self.solved(known, term))

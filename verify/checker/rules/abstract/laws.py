@@ -125,7 +125,9 @@ LAWS = {
     "chords": Law("f mu", "is_convex(f, mu)", _CHORDS),
     "convex by chords": Law("f mu", _CHORDS, "is_convex(f, mu)"),
     "weaker convexity": Law("f mu r", "is_convex(f, mu) and r <= mu", "is_convex(f, r)"),
-    "tangent": Law("f mu x y", f"is_convex(f, mu) and has_gradient and {_BOTH}", f"{_REMAINDER} >= mu*norm(y - x)**2/2"),
+    "tangent": Law(
+        "f mu x y", f"is_convex(f, mu) and has_gradient and {_BOTH}", f"{_REMAINDER} >= mu*norm(y - x)**2/2"
+    ),
     "growth": Law("f mu x y", f"is_convex(f, mu) and {_LEAST} and y in C", "f(y) >= f(x) + mu*norm(y - x)**2/2"),
     "stationary": Law(
         "f x y", f"is_differentiable(f, x) and {_LEAST} and y in C", "inner(grad(f, x), y - x) >= 0"
@@ -149,7 +151,9 @@ LAWS = {
     ),
     "slopes": Law("f L", "is_lipschitz(f, L)", _SLOPES),
     "lipschitz by slopes": Law("f L", _SLOPES, "is_lipschitz(f, L)"),
-    "gradient bound": Law("f L x", "is_lipschitz(f, L) and L >= 0 and has_gradient and is_inner", "norm(grad(f, x)) <= L"),
+    "gradient bound": Law(
+        "f L x", "is_lipschitz(f, L) and L >= 0 and has_gradient and is_inner", "norm(grad(f, x)) <= L"
+    ),
     "rises": Law("f", "is_increasing(f)", _RISES),
     "increasing by rises": Law("f", _RISES, "is_increasing(f)"),
     "jensen": Law(
@@ -204,7 +208,9 @@ def _derived(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node:
         case "has_inner_weights":
             inner = _derived("B", values, shapes)
             return is_inhabited(inner, shapes) if getattr(inner, "head", "") == "range" else has_value(inner, shapes)
-        case "has_finitely_many" if not all(is_distribution(each, shapes) for each in (source, _derived("B", values, shapes))):
+        case "has_finitely_many" if not all(
+            is_distribution(each, shapes) for each in (source, _derived("B", values, shapes))
+        ):
             return TRUE
         case "is_plain" if all(shapes.sort(values[each]) in ("number", "space", "member") for each in "xy"):
             return TRUE

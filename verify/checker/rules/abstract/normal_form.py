@@ -64,7 +64,7 @@ from .polynomials import (
 
 MAX_WRITTEN_OUT = 12  # terms of a range, and factors of a power of a sum
 LINEAR = (SUM_OF, MEAN, INTEGRAL)
-_SPECIAL_VALUES = {Call("exp", (ZERO,)): 1, Call("log", (ONE,)): 0}
+_SPECIAL_VALUES: dict[Node, int] = {Call("exp", (ZERO,)): 1, Call("log", (ONE,)): 0}
 
 
 class TermNormaliser:
@@ -147,7 +147,13 @@ class TermNormaliser:
         reduced = self._reduced(node)
         if reduced != node:
             return self.polynomial(reduced)
-        return constant(_SPECIAL_VALUES[reduced]) if reduced in _SPECIAL_VALUES else {} if node == ORIGIN else atom(reduced)
+        return (
+            constant(_SPECIAL_VALUES[reduced])
+            if reduced in _SPECIAL_VALUES
+            else {}
+            if node == ORIGIN
+            else atom(reduced)
+        )
 
     def _reduced(self, node: Call) -> Node:
         """With its arguments in normal form, and its head applied if it can be."""
@@ -178,7 +184,9 @@ class TermNormaliser:
 
         def of_atom(base: Node) -> Polynomial:
             is_inverse = isinstance(base, Call) and base.head == "/"
-            return self.polynomial(base.args[1]) if isinstance(base, Call) and is_inverse else atom(Call("/", (ONE, base)))
+            return (
+                self.polynomial(base.args[1]) if isinstance(base, Call) and is_inverse else atom(Call("/", (ONE, base)))
+            )
 
         return multiplied(constant(1 / c), *(of_atom(base) for base, count in monomial for _ in range(count)))
 
@@ -256,8 +264,13 @@ class TermNormaliser:
     def _separated(self, term: tuple[Monomial, Fraction], variable: Symbol) -> tuple[Polynomial, Polynomial]:
         """The factors that do not hold the variable, and those that do. An exponential is taken apart too."""
         monomial, coefficient = term
-        is_inside = lambda tree: variable.name in variables(tree)  # noqa: E731
-        exponents = [(base.args[0], n) for base, n in monomial if _is_exp(base) and isinstance(base, Call) and is_inside(base)]
+
+        def is_inside(tree: Node) -> bool:
+            return variable.name in variables(tree)
+
+        exponents = [
+            (base.args[0], n) for base, n in monomial if _is_exp(base) and isinstance(base, Call) and is_inside(base)
+        ]
         exponent = added(scaled(self.polynomial(argument), count) for argument, count in exponents)
         sides = []
         for side in (False, True):

@@ -1,0 +1,101 @@
+"""The rules of whole theorems in words. A line's proof is told by its method and by what it draws on."""
+
+from collections.abc import Iterator
+
+from ..checker.interface.proofs import Inference, Theorem
+from ..documents.blocks import Line, Part, Span, Words, joined
+from ..language.parser import parse
+from ..language.statement import Statement
+from ..language.tree import Node, Symbol
+
+RULES = ("total", "apply", "detach", "obtain")
+
+_REASONS = {
+    "the Cauchy-Schwarz inequality": ("cauchy-schwarz", "cauchy-schwarz for sums", "cauchy-schwarz for means"),
+    "the triangle inequality": ("triangle",),
+    "the fact that a square is not negative": ("square",),
+    "convexity": ("tangent", "chords", "growth"),
+    "the definition of convexity": ("convex by chords",),
+    "Jensen's inequality": ("jensen", "weighted jensen"),
+    "smoothness": ("descent", "gradients", "smooth by remainders"),
+    "the inequality of smooth convex functions": ("interpolation",),
+    "the first-order condition at a minimum": ("stationary",),
+    "the Lipschitz bound": ("slopes", "lipschitz by slopes", "gradient bound"),
+    "monotonicity": ("rises", "increasing by rises"),
+    "the definition of the metric": ("metric",),
+    "the definition of a supremum": ("upper bound", "least bound", "maximum"),
+    "the axiom of choice": ("choice",),
+}
+_METHODS = {
+    "comparing term by term": ("sum", "mean", "positive mean", "sum of zeros", "mean of zeros", "term", "integral"),
+    "splitting a range": ("split", "split product"),
+    "changing the order of summation": ("sum of sums", "sum of means", "mean of sums", "mean of means", "fubini"),
+}
+
+
+def worked_rule(inference: Inference, label: str, statement: Statement, depth: int) -> Iterator[Line]:
+    step = inference.step
+    match step["rule"]:
+        case "apply":
+            values = [Span((Words(f"{name} = {value}"),)) for name, value in step["at"].items() if value != name]
+            at = (", at ", *joined(values)) if values else ()
+            each = [part for clause in step.get("each", ()) for part in (", for each ", parse(clause))]
+            lemma = (Words(step["lemma"]), ", ", inference.detail.written.claim)
+            yield Line((f"{label}Use the lemma ", *lemma, *at, *each, "."), depth)
+        case "obtain" if label:
+            yield Line(("Fix such a ", Symbol(step["variable"]), "."), depth + 1)
+        case "total":
+            yield Line(_summary(inference.premises["proof"], statement), depth)
+
+
+def _summary(proof: Theorem, statement: Statement) -> tuple[Part, ...]:
+    inferences = list(_inferences(proof))
+    laws = [each.step["law"] for each in inferences if each.step["rule"] == "law"]
+    named = dict.fromkeys(name for each in inferences for name in _names(each.step))
+    written = dict(zip(statement.assumptions, statement.written.assumptions, strict=False))
+    hypotheses = proof.goal.region.hypotheses
+    steps = {name.rstrip("'") for name in named if name.startswith("step")}
+    sources: list[Part] = [*sorted(steps, key=lambda name: (len(name), name))]
+    assumed = (hypotheses.get(name) for name in named if name.startswith("assumption"))
+    sources += [Span(("the assumption ", written[formula])) for formula in assumed if formula in written]
+    sources += [reason for reason, own in _REASONS.items() if set(own) & set(laws)]
+    inductions = (each.detail["n"] for each in inferences if each.step.get("law") == "induction")
+    methods: list[Part] = [
+        Span(("induction on ", _plain(variable, statement))) for variable in dict.fromkeys(inductions)
+    ]
+    methods += [method for method, own in _METHODS.items() if set(own) & set(laws)]
+    methods += ["cases"] * any(each.step["rule"] == "either" for each in inferences)
+    if not (sources or methods):
+        return ("This is algebra, given the ranges of the variables.",)
+    return (
+        "This follows",
+        *((" from ", *joined(sources)) if sources else ()),
+        *((", by " if sources else " by ", *joined(methods)) if methods else ()),
+        ".",
+    )
+
+
+def _plain(variable: Node, statement: Statement) -> Node:
+    """A variable that the proof fixed, under the name that its quantifier has."""
+    is_own = isinstance(variable, Symbol) and variable.name not in statement.domains
+    return Symbol(variable.name.rpartition("_")[0]) if isinstance(variable, Symbol) and is_own else variable
+
+
+def _inferences(proof: Theorem) -> Iterator[Inference]:
+    """But for those that only show a side condition."""
+    for inference in proof.steps:
+        yield inference
+        is_routine = inference.step.get("law", "").startswith(("finite", "domination"))
+        for premise in inference.premises.values():
+            if inference.step["rule"] != "unknowns" and not is_routine:
+                yield from _inferences(premise)
+
+
+def _names(step: dict[str, object]) -> Iterator[str]:
+    """Of the hypotheses that a step reads."""
+    listed = [entry for key in ("from", "equations") if isinstance(own := step.get(key), list) for entry in own]
+    for entry in (step.get("of"), *listed):
+        reference = entry.get("of", entry.get("by")) if isinstance(entry, dict) else entry
+        start = reference[0] if isinstance(reference, list) and "defined" not in reference else reference
+        if isinstance(start, str):
+            yield start

@@ -1,0 +1,58 @@
+"""A counterexample to a whole theorem, worked out."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..checker.interface.abstract import Instance
+from ..checker.interface.proofs import Accepted, Region
+from ..checker.outcomes import Undecided, Undefined, Verdict
+from ..documents.blocks import Block, Line, Words
+from ..language.abstract.domains import DISTRIBUTIONS, SPACE, parts_of
+from ..language.abstract.formulas import FALSE
+from ..language.formulas import conjuncts
+from ..language.heads import RELATIONS
+from ..language.tree import Call, Node, Symbol, is_abstract, walk
+from ..notation.text import value_text
+from .values import evaluated
+
+
+def worked_instance(accepted: Accepted) -> Iterator[Block]:
+    certificate, statement = accepted.certificate, accepted.statement
+    witness, dimension = certificate["witness"], certificate.get("dimension", 1)
+    base = Region(metrics=accepted.point.metrics)
+    instance = Instance(statement, witness, dimension, base)
+    shapes = {name: instance.normal.shapes.of(Symbol(name)) for name in witness}
+    has_space = any(SPACE in walk(shape) for shape in shapes.values())
+    if witness:
+        yield Line(
+            (f"In {'one dimension' if dimension == 1 else f'{dimension} dimensions'}, take:" if has_space else "Take:",)
+        )
+    for name, value in witness.items():
+        is_weighed = parts_of(shapes[name])[0] == DISTRIBUTIONS
+        yield Line(
+            (Symbol(name), *((" with ", Words(_atoms(value))) if is_weighed else (" = ", Words(value_text(value))))), 1
+        )
+    if statement.assumptions:
+        yield Line(("The checker has shown that these meet the assumptions.",))
+    if certificate["verdict"] == Verdict.UNDEFINED:
+        yield Line(("There, ", Words(certificate["subexpression"]), " has no real value."))
+        return
+    for written in conjuncts(statement.written.claim):
+        with suppress(Undecided, Undefined):
+            formula = statement.expand(written, "formula")
+            if instance.says(formula) == FALSE or written == statement.written.claim:
+                yield from _sides(formula, instance, base)
+                yield Line(("So ", written, " is false."))
+
+
+def _atoms(listed: list[list[object]]) -> str:
+    return " and ".join(f"the weight {atom[-1]} at {value_text(atom[:-1] if atom[2:] else atom[0])}" for atom in listed)
+
+
+def _sides(formula: Node, instance: Instance, base: Region) -> Iterator[Line]:
+    sides = (
+        list(map(instance.value_of, formula.args)) if isinstance(formula, Call) and formula.head in RELATIONS else []
+    )
+    if not any(map(is_abstract, sides)):
+        for name, side in zip(("left", "right"), sides, strict=False):
+            yield Line((f"The {name} side is ", evaluated(base, side), "."))
