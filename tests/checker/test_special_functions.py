@@ -43,7 +43,7 @@ def test_values_and_domains(name):
                 value_of(f"{name}({x})")
 
 
-@pytest.mark.parametrize("name", REFERENCES.keys() - {"digamma"})
+@pytest.mark.parametrize("name", sorted(REFERENCES.keys() - {"digamma"}))
 def test_slopes(name):
     x = 1.25 if name == "acosh" else 0.25
     assert value_of(f"limit(diff({name}(t), t), t, {x})") == pytest.approx(float(mpmath.diff(REFERENCES[name], x)))

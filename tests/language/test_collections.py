@@ -73,7 +73,7 @@ def test_nothing_is_captured():
         ("sum(smce(T) for T in iid(S, 2))", "no sum over iid"),
         ("mean(mean_distance(T, S) for T in iid(S, 2))", "order"),
         ("mean(j for k in range(3) for j in range(k))", "second 'for'"),
-        ("max(j for j in range(3) if j > 1)", "filter"),
+        ("[j for j in range(3) if j > 1][0]", "filter"),
         ("iterate(step, (0, 0), 3)[0]", "same length"),
         ("iterate(total, 0, 3)", "two parameters"),
         ("iterate(exp, 0, 3)", "name of a step"),

@@ -69,7 +69,7 @@ def test_a_syntax_error_has_a_caret_under_the_place():
         ({"claim": "exp(x, y) > 0"}, "takes 1 argument"),
         ({"claim": "smce(x) > 0"}, "expected a sample"),
         ({"claim": "S > 0", "vars": {"S": "sample"}}, "expected a number"),
-        ({"claim": "__import__('os') > 0"}, "syntax error"),
+        ({"claim": "__import__('os') > 0"}, "unknown function"),
         ({"claim": "x > 0", "vars": {"x": "0..1"}}, "not a domain"),
         ({"claim": "x > 0", "vars": {"x": "[0, y]", "y": "[0, x]"}}, "depends on itself"),
         ({"claim": "pi > 0", "vars": {"pi": "[0, 1]"}}, "already has a meaning"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from .binding import body_at, combined, fresh, generator, generator_parts
@@ -11,8 +11,8 @@ from .errors import InputError
 from .functions import COLLECTIONS, FUNCTION_CLASSES, VECTOR_FUNCTIONS
 from .heads import ENTRY, GENERATORS, ITERATE, MEAN, SAMPLE_OF, SUM_OF, VECTOR_OF
 from .printing import to_text
-from .sorts import Local, check_count
-from .tree import ONE, ZERO, Call, Node, Symbol, call, is_whole, rational_value, variables
+from .sorts import Local, check_count, sort_of
+from .tree import ONE, ZERO, Call, Node, Symbol, call, difference, is_whole, number, rational_value, variables
 
 if TYPE_CHECKING:
     from .expansion import Bindings, Scope
@@ -86,6 +86,24 @@ def expand_of_vector(scope: Scope, node: Call, bound: Bindings) -> Node:
     return (
         call("log", total) if node.head == "logsumexp" else over(VECTOR_OF, lambda x: call("/", call("exp", x), total))
     )
+
+
+def length_of(vector: Node, known: Mapping[str, Local]) -> Node:
+    """Of a vector of numbers. It is known as a formula, before any variable has a value."""
+    match vector:
+        case Symbol(name) if length := known[name].length:
+            return length
+        case Call(",", entries) if all(sort_of(entry, known) == "number" for entry in entries):
+            return number(len(entries))
+        case Call("if", (_, taken, other)):
+            if (length := length_of(taken, known)) != length_of(other, known):
+                raise InputError("the two vectors of a conditional must have the same length")
+            return length
+        case Call(_, (_, Call("range", (first, end)), *_)) if vector.head == VECTOR_OF:
+            return difference(end, first)
+        case Call(_, (_, Call("steps", (start, _)), *_)):
+            return length_of(start, known)
+    raise InputError("the entries of a vector are numbers")
 
 
 def sum_of_entries(scope: Scope, vector: Node) -> Node:

@@ -18,7 +18,7 @@ from .functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, UNRESERVED, VEC
 from .heads import ABSTRACT, APPLY, ENTRY, GENERATORS, LOCAL_OPERATORS, RELATIONS, SAMPLE_OF
 from .parser import parse
 from .printing import to_text
-from .sorts import SORT_NAMES, Local, check_count, length_of, sort_of
+from .sorts import SORT_NAMES, Local, check_count, sort_of
 from .tree import (
     INFINITY,
     MAX_DEPTH,
@@ -119,6 +119,8 @@ class Scope:
         return self.shapes.sort(tree) if self._is_abstract else sort_of(tree, self._known)
 
     def length(self, vector: Node) -> Node:
+        from .collections import length_of
+
         return self.shapes.length(vector) if self._is_abstract else length_of(vector, self._known)
 
     def read_abstractly(self) -> None:

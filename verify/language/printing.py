@@ -1,10 +1,10 @@
 """Tree to statement text. Reading the text gives a tree with the same meaning."""
 
-from itertools import count, pairwise
+from itertools import pairwise
 
-from .binding import body_at, generator_parts, shown_name
-from .heads import ABSTRACT, APPLY, ENTRY, GENERATORS, IN_SUBSET, POWERS, RELATIONS, SAME, SAMPLE_OF, VECTOR_OF
-from .tree import HALF, ONE, ZERO, Call, Node, Number, Symbol, variables, walk
+from .binding import shown_name
+from .heads import ABSTRACT, APPLY, ENTRY, GENERATORS, IN_SUBSET, POWERS, RELATIONS, SAME
+from .tree import HALF, ONE, ZERO, Call, Node, Number, Symbol
 
 CONDITIONAL, OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(8)
 
@@ -46,26 +46,11 @@ def shown_arguments(node: Call) -> tuple[Node, ...]:
     """A row of a sample need not show the weight 1, nor a range the start 0."""
     if node.head == "range" and len(node.args) == 2 and node.args[0] == ZERO:
         return node.args[1:]
-    return tuple(map(_shown_row, node.args)) if node.head == "sample" else node.args
+    return tuple(map(shown_row, node.args)) if node.head == "sample" else node.args
 
 
-def _shown_row(row: Node) -> Node:
+def shown_row(row: Node) -> Node:
     return Call(",", row.args[:2]) if isinstance(row, Call) and row.head == "," and row.args[2:] == (ONE,) else row
-
-
-def shown_generator(node: Call) -> tuple[Node, Node, list[Symbol]]:
-    """The body, the collection and the variables, under names that hide no other variable of the body."""
-    body, collection, names = generator_parts(node)
-    others = variables(body).difference(names)
-    taken = {shown_name(part) for part in walk(body) if isinstance(part, Symbol) and part.name in others}
-    shown = []
-    for label in map(shown_name, node.args[2:]):
-        numbered = (f"{label}_{k}" for k in count(1))
-        shown.append(Symbol(label if label not in taken else next(name for name in numbered if name not in taken)))
-        taken.add(shown[-1].name)
-    if tuple(variable.name for variable in shown) != names:
-        body = body_at(node, *shown)
-    return _shown_row(body) if node.head == SAMPLE_OF else body, collection, shown
 
 
 def to_text(node: Node) -> str:
@@ -100,15 +85,10 @@ def to_text(node: Node) -> str:
 
 
 def _call(node: Call) -> str:
-    is_special = node.head in ABSTRACT and (not node.head.isidentifier() or node.head in _LEVELS)
-    if is_special or (node.head in GENERATORS and node.is_abstract and node.head != VECTOR_OF):
-        from .abstract.domains import abstract_text
+    if node.head in GENERATORS or (node.head in ABSTRACT and (not node.head.isidentifier() or node.head in _LEVELS)):
+        from .loop_printing import loop_text
 
-        return abstract_text(node)
-    if node.head in GENERATORS:
-        body, collection, names = shown_generator(node)
-        inside = f"{to_text(body)} for {', '.join(map(to_text, names))} in {bracketed(collection, OR)}"
-        return f"[{inside}]" if node.head == VECTOR_OF else f"{node.head.removesuffix(' for')}({inside})"
+        return loop_text(node)
     if node.head in (ENTRY, APPLY):
         opening, closing = node.head[0], node.head[1]
         return bracketed(node.args[0], ATOM) + opening + to_text(node.args[1]) + closing

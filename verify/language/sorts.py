@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .errors import InputError
 from .functions import COLLECTIONS
 from .heads import DOMAIN, FILTER, ITERATE, PREDICATES, RELATIONS, SAMPLE_OF, VECTOR_OF
-from .tree import Call, Node, Symbol, difference, number
+from .tree import Call, Node, Symbol
 
 SORT_NAMES = {
     "number": "a number",
@@ -45,24 +45,6 @@ def sort_of(tree: Node, known: Mapping[str, Local]) -> str:
         case Call(head, (_, Call("steps", (like, _)), *_)) if head == ITERATE:
             return sort_of(like, known)
     return _BY_HEAD.get(tree.head, "number") if isinstance(tree, Call) else "number"
-
-
-def length_of(vector: Node, known: Mapping[str, Local]) -> Node:
-    """Of a vector of numbers. It is known as a formula, before any variable has a value."""
-    match vector:
-        case Symbol(name) if length := known[name].length:
-            return length
-        case Call(",", entries) if all(sort_of(entry, known) == "number" for entry in entries):
-            return number(len(entries))
-        case Call("if", (_, taken, other)):
-            if (length := length_of(taken, known)) != length_of(other, known):
-                raise InputError("the two vectors of a conditional must have the same length")
-            return length
-        case Call(_, (_, Call("range", (first, end)), *_)) if vector.head == VECTOR_OF:
-            return difference(end, first)
-        case Call(_, (_, Call("steps", (start, _)), *_)):
-            return length_of(start, known)
-    raise InputError("the entries of a vector are numbers")
 
 
 def check_count(name: str, wanted: int, given: int) -> None:

@@ -24,6 +24,7 @@ from ..language.heads import (
     SUPREMUM,
     VECTOR_OF,
 )
+from ..language.loop_printing import shown_generator
 from ..language.printing import (
     ATOM,
     CONDITIONAL,
@@ -32,7 +33,6 @@ from ..language.printing import (
     chain,
     level,
     shown_arguments,
-    shown_generator,
     without_minus,
 )
 from ..language.tree import HALF, ONE, ZERO, Call, Node, Number, Symbol, call, walk

@@ -11,8 +11,9 @@ from ..binding import body_at
 from ..domains import Range, Vectors
 from ..errors import InputError, TooLarge
 from ..heads import DOMAIN, FILTER, IN_SUBSET, INTEGRAL, SAME, TOTAL, ZERO_VECTOR
+from ..loop_printing import shown_generator
 from ..parser import MAX_LENGTH, Parser
-from ..printing import OR, RELATION, SUM, bracketed, shown_generator, to_text
+from ..printing import OR, RELATION, SUM, bracketed, to_text
 from ..tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, call, variables
 
 # A domain is Call(DOMAIN, (Call(kind, arguments),)). The kind of an interval holds its brackets, as in "reals [)".
