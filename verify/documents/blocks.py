@@ -91,9 +91,10 @@ class Table:
 
 @dataclass(frozen=True)
 class Outline:
-    """Its lines are the items of a nested list."""
+    """Its lines are the items of a nested list. A proof's have no bullets, where the format allows that."""
 
     blocks: tuple[Block, ...]
+    is_proof: bool = False
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ from .blocks import Equal, Math
 
 RELATIONS = {"<": r"\lt", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": r"\gt"}
 
+_LOW_BRACKETS = re.compile(r"\\left\(((?:(?!\\(?:left|right|middle|d?frac|sum|prod|int|begin|binom)).)*)\\right\)")
+
 
 def as_math(formula: Node | Equal | Math) -> Math:
     if isinstance(formula, Math):
@@ -37,3 +39,10 @@ def _scientific(decimal: str) -> str:
 def width(latex: str) -> int:
     """Roughly, in symbols."""
     return len(re.sub(r"\\[a-z]+", "x", re.sub(r"\\(left|right|frac|mathrm|text)\b|\\,|[{}^_ ]", "", latex)))
+
+
+def snug(latex: str) -> str:
+    """With plain brackets around what is not tall. They take less room, and let a line break between them."""
+    while (shorter := _LOW_BRACKETS.sub(r"(\1)", latex)) != latex:
+        latex = shorter
+    return latex

@@ -25,7 +25,7 @@ from .blocks import (
     Words,
 )
 from .chains import chain_latex
-from .formulas import as_math
+from .formulas import as_math, snug
 from .markdown import text_in_math
 from .mathml import to_mathml
 from .own_files import MARK
@@ -46,7 +46,10 @@ li > .wide math { width: max-content; }
 .long { display: inline-block; max-width: 100%; overflow-x: auto; overflow-y: hidden; vertical-align: middle; }
 table { border-collapse: collapse; font-size: .92em; }
 th, td { border-bottom: 1px solid #ccc; padding: .3em .6em; text-align: left; vertical-align: top; }
-li { margin: .25em 0; } li:has(> .wide:first-child) { list-style: none; }
+td > a { white-space: nowrap; }
+li { margin: .25em 0; }
+.proof ul { list-style: none; padding-left: 1.5em; } .proof > ul { padding-left: 0; }
+.proof li { margin: .45em 0; } .proof math { math-style: normal; } .proof .wide { padding-left: 1.5em; }
 pre { background: #f5f5f5; padding: .6em; white-space: pre-wrap; overflow-wrap: anywhere; }
 details { margin: .6em 0; } summary { color: #555; cursor: pointer; font-size: .9em; }
 img { max-width: 100%; } figure { margin: 1em 0; } a { color: #0b5394; }
@@ -66,7 +69,7 @@ def _text(words: str) -> str:
 
 
 def _math(math: Math, is_display: bool = False) -> str:
-    written = to_mathml(math.latex, is_display) or f"<code>{_text(math.text)}</code>"
+    written = to_mathml(snug(math.latex), is_display) or f"<code>{_text(math.text)}</code>"
     if is_display:
         return f'<div class="wide">{written}</div>'
     return f'<span class="long">{written}</span>' if len(math.latex) > _LONG else written
@@ -114,8 +117,8 @@ def _block(block: Block) -> str:
         case Table(head, rows):
             body = "\n".join(_row("td", row) for row in rows)
             return f'<div class="wide"><table>\n{_row("th", head)}\n{body}\n</table></div>'
-        case Outline(items):
-            return _outline(items)
+        case Outline(items, is_proof):
+            return f'<div class="proof">{_outline(items)}</div>' if is_proof else _outline(items)
         case Display(latex, plain):
             return _math(Math(latex, plain or latex), is_display=True)
         case Picture(png, description, caption):

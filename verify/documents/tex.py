@@ -23,7 +23,7 @@ from .blocks import (
     Words,
 )
 from .chains import chain_latex
-from .formulas import as_math, width
+from .formulas import as_math, snug, width
 from .markdown import text_in_math
 from .own_files import NOTICE
 from .prose import one_line, paragraphs, pieces
@@ -52,7 +52,7 @@ def _shrunk(content: str) -> str:
 
 
 def _math(math: Math, is_display: bool = False, wide: int = _WIDE) -> str:
-    latex = tex_math(math.latex)
+    latex = tex_math(snug(math.latex))
     if not latex:
         return rf"\texttt{{{tex_text(one_line(math.text))}}}"
     is_wide = max(map(width, latex.split(r"\\"))) > wide
@@ -103,8 +103,10 @@ class _Writer:
                 return _math(_chain(block), is_display=True)
             case Table(head, rows):
                 return _table(head, rows)
+            case Outline(items, False):
+                return self._outline(items, "--")
             case Outline(items):
-                return self._outline(items)
+                return f"{{\\everymath{{\\displaystyle}}\n{self._outline(items, '')}}}"
             case Display(latex, text):
                 return _math(Math(latex, text or latex), is_display=True)
             case Picture(_, _, caption):
@@ -117,7 +119,7 @@ class _Writer:
             case PageBreak():
                 return r"\clearpage"
 
-    def _outline(self, items: Iterable[Block]) -> str:
+    def _outline(self, items: Iterable[Block], bullet: str) -> str:
         lines, open_lists = [], 0
         for item in items:
             wanted = min(item.depth, open_lists, _DEEPEST_LIST - 1) + 1 if isinstance(item, Line | Chain) else 0
@@ -126,7 +128,7 @@ class _Writer:
             if isinstance(item, Chain):
                 lines.append(rf"\item[] {_math(_chain(item), wide=_WIDE // 2)}")
             else:
-                lines.append(r"\item[--] " * bool(wanted) + self._block(item))
+                lines.append(rf"\item[{bullet}] " * bool(wanted) + self._block(item))
         return "\n".join(lines + [r"\end{itemize}"] * open_lists)
 
 

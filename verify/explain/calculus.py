@@ -15,6 +15,7 @@ from ..numeric.simplify import length
 from .narration import Narrating, Told, against_zero, gap_of, introducing, last_region, ratio, strongest
 from .phrasing import UNCLEAR
 
+SLACK = 6  # characters by which a function may be longer as its step wrote it
 LONG = 14  # characters, past which an anchor gets a name
 
 _TIMES = {2: "twice", 3: "three times", 4: "four times"}
@@ -40,7 +41,7 @@ class Function:
 def named(narrator: Narrating, inference: Inference, claim: Node) -> Function:
     """It is shown as the claim writes it, if it is the claim's own gap."""
     gap, region, phrasing = gap_of(inference.goal.claim), inference.goal.region, narrator.phrasing
-    body, name = phrasing.stated(gap_of(parse(inference.step["fact"])), gap, region), inference.step["variable"]
+    body, name = phrasing.stated(gap_of(parse(inference.step["fact"])), gap, region, SLACK), inference.step["variable"]
     moves_others = any(name in variables(value) for value in region.values.values())
     if (
         len(relations(claim)) == 1
@@ -55,8 +56,8 @@ def _has_branches(tree: Node) -> bool:
     return isinstance(tree, Call) and (tree.head in _BRANCHES or any(map(_has_branches, tree.args)))
 
 
-def _definition(function: Function, region: Region, depth: int) -> Line:
-    others = sorted(variables(function.body) - {function.variable.name} - region.values.keys())
+def _definition(function: Function, depth: int) -> Line:
+    others = sorted((variables(function.body) & variables(function.resolved)) - {function.variable.name})
     fixing = ("Fix ", *_listed(list(map(Symbol, others))), ", and let ") if 0 < len(others) < 4 else ("Let ",)
     return Line((*fixing, Equal((function.at(), function.body)), "."), depth)
 
@@ -79,7 +80,7 @@ def one_sided(narrator: Narrating, inference: Inference, claim: Node, depth: int
     function, ladder = named(narrator, inference, claim), rungs(narrator, inference)
     order, step, top = len(ladder), inference.step, ladder[-1]
     anchor, naming = _anchor(narrator, inference, depth)
-    yield from [_definition(function, inference.goal.region, depth), *naming]
+    yield from [_definition(function, depth), *naming]
     yield from _lower_derivatives(narrator, function, ladder, depth)
     shown = _top_derivative(narrator, function, order, last_region(top.premises["slope"]))
     sign = Equal((function.at(order=order), shown), _sign(top, order))
@@ -122,7 +123,7 @@ def two_sided(
     order, x, g = len(ladders[0]), function.variable, Symbol(function.name)
     anchor, naming = _anchor(narrator, up, depth)
     slopes = [ladder[-1].premises["slope"] for ladder in ladders]
-    yield from [_definition(function, cases.goal.region, depth), *naming]
+    yield from [_definition(function, depth), *naming]
     yield from _lower_derivatives(narrator, function, ladders[0], depth)
     top = function.at(order=order)
     shown = _top_derivative(narrator, function, order, last_region(slopes[0]), cases.goal.region)
@@ -254,7 +255,7 @@ def _side_conditions(narrator: Narrating, ladder: Sequence[Inference]) -> Iterat
 def concave(narrator: Narrating, inference: Inference, claim: Node, depth: int) -> Iterator[Told]:
     function, premises = named(narrator, inference, claim), inference.premises
     g, ends = Symbol(function.name), [parse(inference.step[end]) for end in ("low", "high")]
-    yield _definition(function, inference.goal.region, depth)
+    yield _definition(function, depth)
     bend, least = _top_derivative(narrator, function, 2, last_region(premises["bend"])), ("least at ", ends[0])
     if bend == ZERO:
         yield Line(("It is affine in ", function.variable, ", and so is ", *least, " or at ", ends[1], "."), depth)
@@ -280,7 +281,7 @@ def _end_value(narrator: Narrating, place: Node, proof: Theorem) -> Equal:
 def induction(narrator: Narrating, inference: Inference, claim: Node, depth: int) -> Iterator[Told]:
     function, premises = named(narrator, inference, claim), inference.premises
     n, first = function.variable, parse(inference.step["at"])
-    yield _definition(function, inference.goal.region, depth)
+    yield _definition(function, depth)
     start = _end_value(narrator, function.at(first), premises["start"])
     yield from introducing(("First, ", start), depth, narrator.support(premises["start"], depth + 1))
     is_upward = inference.step.get("upward", True)

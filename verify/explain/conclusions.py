@@ -139,6 +139,8 @@ class Conclusions:
         gap = self._signed(part, region)
         if gap == ZERO:
             return ("the sides are equal" if part.head != "==" else "by algebra",)
+        if part.head == "==" and shown:
+            return ("by the above",)
         if not part.free:
             return "the difference is ", evaluated(region, gap_of(part))
         return "the difference is ", gap if isinstance(gap, Number) else against_zero(gap, part)

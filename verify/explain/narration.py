@@ -49,7 +49,7 @@ def ratio(gap: Node, other: Node, region: Region) -> Node | None:
             return ONE
         factor = by_factors(call("/", gap, other), region, resolved=True)
         is_short = isinstance(factor, Number) or length(factor) < min(length(gap), 45)
-        if is_short and -1 not in region.signs(resolve(factor, region)):
+        if is_short and factor != ZERO and -1 not in region.signs(resolve(factor, region)):
             return factor if region.is_zero(difference(gap, call("*", factor, other))) else None
     return None
 

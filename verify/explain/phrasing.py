@@ -15,13 +15,25 @@ from ..language.heads import BINDERS, POWERS, RELATIONS
 from ..language.parser import parse
 from ..language.printing import without_minus
 from ..language.statement import Statement
-from ..language.tree import ONE, ZERO, Call, Node, Number, call, difference, number, rational_value, variables, walk
+from ..language.tree import (
+    ONE,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    call,
+    difference,
+    number,
+    rational_value,
+    variables,
+    walk,
+)
 from ..numeric.simplify import length, tidy
 from .values import by_factors, neatened, showing_sign, simplest
 
 UNCLEAR = (Undecided, Undefined, TooLarge)
 MAX_TERMS = 12  # of the claim that are looked for
-SLACK = 6  # characters by which a formula may be longer as its step wrote it
 MAX_SIZE = 250  # of an expression that is worth rephrasing
 
 _HYPERBOLIC = ("tanh(x)", "tanh(x)**2", "1/cosh(x)**2", "cosh(x)", "sinh(x)", "log(cosh(x))")
@@ -57,12 +69,12 @@ class Phrasing:
             return Call(tree.head, tuple(self.neat(side, region) for side in tree.args))
         return self._rephrased(neatened(tree, region), region)
 
-    def stated(self, written: Node, resolved: Node, region: Region) -> Node:
+    def stated(self, written: Node, resolved: Node, region: Region, slack: int = 0) -> Node:
         """As a step wrote it, unless that is long, or raw from the rules of differentiation, or in a variable that has
         been replaced."""
         stated, neat = self.written(written), self.neat(resolved, region)
         is_raw = any(_is_raw(part) for part in walk(stated)) or not variables(stated).isdisjoint(region.values)
-        return neat if is_raw or length(stated) > length(neat) + SLACK else stated
+        return neat if is_raw or length(stated) > length(neat) + slack else stated
 
     def signed(self, tree: Node, region: Region) -> Node:
         """In a form that shows its sign."""
@@ -107,7 +119,8 @@ class Phrasing:
 
 def _calls_of_definitions(statement: Statement) -> Iterator[tuple[Node, Node]]:
     for part in walk(statement.written.claim):
-        if (isinstance(part, Call) and part.head in statement.scope.definitions) or part == parse("E"):
+        name = part.head if isinstance(part, Call) else part.name if isinstance(part, Symbol) else ""
+        if name in statement.scope.definitions or name == "E":
             with suppress(InputError):
                 meaning = statement.expand(part, "number")
                 yield from [(meaning, part)] if isinstance(meaning, Call) else []

@@ -74,7 +74,12 @@ def worked_lengths(inference: Inference, reals: type[RealNarrator]) -> Iterator[
 
 
 def _meaning(quantity: Aggregate, columns: Columns) -> Node:
-    return Call(quantity.kind, (quantity.term, Call("range", (ZERO, columns.length)), columns.index))
+    entries: dict[str, Node] = {
+        e.name: Call(ENTRY, (Symbol(name), columns.index)) for name, e in columns.entries.items()
+    }
+    return Call(
+        quantity.kind, (substitute(quantity.term, entries), Call("range", (ZERO, columns.length)), columns.index)
+    )
 
 
 def _lemma(step: Step, proof: Theorem, working: list[Told], columns: Columns) -> list[Told]:

@@ -75,6 +75,8 @@ def _without_kinks(draft: Draft, side: Node) -> Node:
         signs = draft.region.signs(resolve(side.args[0], draft.region))
         if not {-1, 1} <= signs:
             return _without_kinks(draft, call("-", side.args[0]) if -1 in signs else side.args[0])
+    if isinstance(side, Call) and side.head in ("+", "-"):
+        return Call(side.head, tuple(_without_kinks(draft, term) for term in side.args))
     has_kink = any(isinstance(part, Call) and part.head in _KINKS for part in walk(side))
     smooth = tidy(resolve(side, draft.region), draft.region) if has_kink else side
     if any(isinstance(part, Call) and part.head == "abs" for part in walk(smooth)):

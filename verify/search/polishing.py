@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from ..checker.interface.algebra import derivative
@@ -65,7 +66,7 @@ def _checked(theorem: Theorem, proof: Proof) -> Theorem | None:
 
 def _retold(theorem: Theorem) -> Proof:
     """With a derivative test wherever that reads better: for the whole, or else for each case and each link."""
-    if _rules(theorem) <= _ALGEBRAIC or _is_one_test(theorem):
+    if (_rules(theorem) <= _ALGEBRAIC and _longest_sum(theorem) <= PLAIN_COST) or _is_one_test(theorem):
         return _steps(theorem)
     best = theorem
     if _rules(theorem) <= _OF_REALS and theorem.steps[0].step["rule"] != "substitute":
@@ -77,6 +78,10 @@ def _retold(theorem: Theorem) -> Proof:
     if best is not theorem:
         return _steps(best)
     return [inference.step | _each_premise(inference) for inference in theorem.steps]
+
+
+def _longest_sum(theorem: Theorem) -> int:
+    return max((len(inference.step.get("as", "")) for inference in _main_steps(theorem)), default=0)
 
 
 def _is_one_test(theorem: Theorem) -> bool:
@@ -113,6 +118,11 @@ def _tests(theorem: Theorem) -> Iterator[Proof]:
     links = conjuncts(goal.claim)
     if len(links) == 1:
         yield from derivative_tests(Draft(search, goal, 0))
+        # The first steps may have shown which branch of an absolute value applies.
+        first = list(takewhile(lambda inference: inference.step["rule"] == "increasing", theorem.steps))
+        if first and theorem.steps[len(first) :]:
+            later = replace(goal, region=theorem.steps[len(first)].goal.region)
+            yield from derivative_tests(Draft(search, later, 0, tuple(inference.step for inference in first)))
         return
     whole: Proof = []
     for link in links:

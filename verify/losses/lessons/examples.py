@@ -10,7 +10,7 @@ import sympy as sp
 
 from ...language.parser import parse
 from ...language.printing import to_text
-from ...language.tree import Call, rational_value, walk
+from ...language.tree import Call, Node, rational_value
 from ..family import Family
 from ..formulas import Piece, estimate, expanded, mirrored, substituted
 from ..proposals.algebra import Algebra, written
@@ -48,13 +48,18 @@ def working(asked: str, where: Mapping[str, str], first: str = "") -> str:
     algebra = Algebra("unused", {})
     value = written(algebra.tidy(algebra.branch(expanded(first or asked, where), 0)))
     if first and "log" in value and len(value) > PLAIN:
-        value = to_text(expanded(first, where)) if _calls_a_definition(first, where) else first
-    return " == ".join(f"({form})" for form in dict.fromkeys(filter(None, (asked, first, decimal(value)))))
+        value = to_text(_with_values(parse(first), where, algebra))
+    forms = (to_text(parse(form)) for form in (asked, first, decimal(value)) if form)
+    return " == ".join(f"({form})" for form in dict.fromkeys(forms))
 
 
-def _calls_a_definition(formula: str, where: Mapping[str, str]) -> bool:
-    names = {head.partition("(")[0] for head in where}
-    return any(isinstance(part, Call) and part.head in names for part in walk(parse(formula)))
+def _with_values(tree: Node, where: Mapping[str, str], algebra: Algebra) -> Node:
+    """With each use of a definition worked out by itself."""
+    if not isinstance(tree, Call):
+        return tree
+    if any(head.startswith(f"{tree.head}(") for head in where):
+        return parse(decimal(written(algebra.tidy(algebra.branch(expanded(to_text(tree), where), 0)))))
+    return Call(tree.head, tuple(_with_values(part, where, algebra) for part in tree.args))
 
 
 def worked(name: str, variable: str, at: str, where: Mapping[str, str]) -> str:

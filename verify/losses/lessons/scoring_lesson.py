@@ -91,11 +91,9 @@ class ScoringLesson(Author):
     def _slope(self) -> None:
         family = self._theory.family
         slope = None if family.has_kinks else self._general.afresh().propose(expected_loss_slope, family)
-        if self._show("Differentiate the expected loss in the prediction:", slope and f"{_SLOPE} == {slope}", PAIRS):
-            if self._check(f"({slope})*(p - eta) >= 0", PAIRS):
-                self.lesson.say(r"That has the sign of $p - \eta$, so the expected loss is least at $p = \eta$.")
-            elif self._theory.proper and self._theory.proper.value:
-                self.lesson.say(r"For a proper loss, it would have the sign of $p - \eta$.")
+        words = "Differentiate the expected loss in the prediction:"
+        if self._show(words, slope and f"{_SLOPE} == {slope}", PAIRS):
+            self.lesson.say(r"For a proper loss, that never has the opposite sign to $p - \eta$.")
 
     def _savage(self) -> None:
         lesson, (eta, p) = self.lesson, self._chances[:2]

@@ -104,7 +104,7 @@ class _Part:
             yield Line(("These were found by reading, and carry no certificate.",))
             yield from bullets(map(_misprint, typos))
         if records := self._errata.not_reproduced:
-            yield Heading("Figures and experiments that were not reproduced")
+            yield Heading("Figures and experiments that were not reproduced", anchor=self._anchor("not-reproduced"))
             yield Line(("Fresh runs did not show these trends. That refutes nothing: the settings may differ.",))
             yield from bullets((Words(name_of(r.id)), *((": ", Words(r.title)) if r.title else ())) for r in records)
 
@@ -133,6 +133,9 @@ class _Part:
             items.append((place, ": ", strong(f"{cost_of(error)}."), " ", in_a_sentence(error), *reach))
         if items and self._harmless:
             items.append((Link(counted(len(self._harmless), "harmless slip"), anchor=self._anchor("harmless-slips")),))
+        if items and errata.not_reproduced:
+            listing = Link(counted(len(errata.not_reproduced), "experiment"), anchor=self._anchor("not-reproduced"))
+            items.append((listing, " that did not reproduce a figure or a trend"))
         yield from bullets(items)
         yield from [Line((_HOW_TO_READ,))] if self._serious else []
 
