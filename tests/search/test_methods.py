@@ -16,6 +16,16 @@ STATEMENTS = [
     ("gamma(x + 1) == x*gamma(x)", {"x": POSITIVE}, []),
     ("cos(acos(x)) == x", {"x": "[-1, 1]"}, []),
     ("sin(x + 2*pi*n) == sin(x)", {"n": "integers"}, []),
+    ("factorial(5000) < factorial(5001)", {}, []),
+    ("erfc(x) <= exp(-x**2)", {"x": "[0, oo)"}, []),
+    ("asinh(x) == log(x + sqrt(x**2 + 1))", {}, []),
+    ("binomial(n, k)*factorial(k) <= n**k", {"n": COUNT, "k": COUNT}, []),
+    ("x == y", {}, ["x**2 + y**2 == 2*x*y"]),
+    ("3*x/(1 + 2*s) < atan(x)", {"x": POSITIVE, "s": "[0, oo)"}, ["s**2 == 1 + x**2"]),
+    ("sin(x + y) <= sin(x) + sin(y)", dict.fromkeys("xy", "[0, pi]"), []),
+    ("sin(x) < sin(y)", dict.fromkeys("xy", "[-pi/2, pi/2]"), ["x < y"]),
+    ("a/b + b/c + c/a >= a + b + c", dict.fromkeys("abc", POSITIVE), ["a*b*c == 1"]),
+    ("(a + b)**p <= 2**(p - 1)*(a**p + b**p)", {"a": POSITIVE, "b": POSITIVE, "p": "[1, oo)"}, []),
 ]
 
 

@@ -110,7 +110,14 @@ class _Approach:
         if not isinstance(tree, Call):
             return ZERO
         if tree not in self._limits:
-            self._limits[tree] = self._of_call(tree)
+            try:
+                self._limits[tree] = self._of_call(tree)
+            except Undecided as obstacle:
+                if obstacle.question or tree.head not in ("*", "/", "+"):
+                    raise
+                from .squeezing import squeezed  # only now, so that other limits do not trust it
+
+                self._limits[tree] = self.of(squeezed(tree, self.of, self.signs))
         return self._limits[tree]
 
     def _of_call(self, tree: Call) -> Node:

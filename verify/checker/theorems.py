@@ -159,6 +159,10 @@ def _rule(name: str) -> Rule:
             from .rules.vectors.lengths import each_length
 
             return each_length
+        case "differences":
+            from .rules.differences import by_differences
+
+            return by_differences
         case "property" | "replace":
             from .rules.properties import by_property, by_replacing
 

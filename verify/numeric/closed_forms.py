@@ -84,11 +84,15 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
         return Fraction(0)
     if high < 0:
         return -simplest_between(-high, -low)
-    wholes = []
-    while math.ceil(low) > high:
-        wholes.append(math.floor(low))
-        low, high = 1 / (high - wholes[-1]), 1 / (low - wholes[-1])
-    value = Fraction(math.ceil(low))
-    for whole in reversed(wholes):
-        value = whole + 1 / value
-    return value
+    (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()  # many times quicker than Fractions
+    top, bottom, earlier_top, earlier_bottom = 1, 0, 0, 1
+    while (ceiling := -(-a // b)) * d > c:
+        whole = ceiling - 1
+        a, b, c, d = d, c - whole * d, b, a - whole * b
+        top, bottom, earlier_top, earlier_bottom = (
+            whole * top + earlier_top,
+            whole * bottom + earlier_bottom,
+            top,
+            bottom,
+        )
+    return Fraction(ceiling * top + earlier_top, ceiling * bottom + earlier_bottom)

@@ -13,7 +13,7 @@ from ..language.functions import FUNCTIONS, instantiate
 from ..language.heads import RELATIONS
 from ..language.tree import Call, Enclosed, Node, Number, Symbol, difference, variables
 from .balls import NAN, Ball, operation
-from .simplify import bounds_on
+from .simplify import bounds_on, roots
 
 BITS = 256
 DRAWS = 64
@@ -110,10 +110,22 @@ def probes_of(region: Region, order: Sequence[str]) -> Probes:
             column = [_drawn(low, high, rng) for low, high in zip(lows, highs, strict=True)]
             for index, earlier in enumerate(columns.values()):  # claims are often tight where two are equal
                 column[index] = earlier[index]
+            column = _solved(name, region, columns) or column
             columns[name] = [(v + 0.5).mid().floor() for v in column] if name in region.integers else column
     spend(DRAWS * len(columns) / 2)
     kept = Probes(columns, DRAWS).meeting(region.facts)
     return Probes({name: [column[index] for index in kept] for name, column in columns.items()}, len(kept))
+
+
+def _solved(name: str, region: Region, columns: Mapping[str, Sequence[Ball]]) -> list[Ball] | None:
+    """At each point, a root of an assumed equation that only this variable is left to meet."""
+    known = {*columns, name}
+    facts = [fact for fact in region.facts if name in fact.free and fact.free <= known]
+    found = [root for fact in facts if fact.head == "==" for root in roots(difference(*fact.args), name, region)]
+    options = [Probes(columns, DRAWS).values(root) for root in found]
+    fits = [set(Probes({**columns, name: option}).meeting(facts)) for option in options]
+    fitting = ([option[i] for option, own in zip(options, fits, strict=True) if i in own] for i in range(DRAWS))
+    return [values[i % len(values)] if values else NAN for i, values in enumerate(fitting)] if found else None
 
 
 def _ends(name: str, region: Region, columns: Mapping[str, Sequence[Ball]]) -> tuple[list[Ball], list[Ball]]:

@@ -34,7 +34,7 @@ def constant_poly(value: int | Fraction) -> Poly:
     return _CONTEXT.constant(fmpq(value.numerator, value.denominator))
 
 
-def _checked(poly: Poly) -> Poly:
+def checked(poly: Poly) -> Poly:
     spend(0.5 + len(poly) / 15)
     small = len(poly) <= MAX_TERMS and poly.total_degree() <= MAX_DEGREE
     if not small or any(c.height_bits() > MAX_COEFFICIENT_BITS for c in poly.coeffs()):
@@ -46,7 +46,7 @@ def _product(left: Poly, right: Poly) -> Poly:
     if len(left) * len(right) > MAX_PRODUCT_TERMS:
         raise Undecided("a polynomial is too large")
     spend(len(left) * len(right) / 200)
-    return _checked(left * right)
+    return checked(left * right)
 
 
 def _gcd(left: Poly, right: Poly) -> Poly:
@@ -94,7 +94,7 @@ class Ring:
         if bottom.is_zero():
             raise Undecided("a denominator is zero")
         common = _gcd(top, bottom) * bottom.leading_coefficient()
-        return Quotient(self, _checked(top / common), _checked(bottom / common))
+        return Quotient(self, checked(top / common), checked(bottom / common))
 
     def _reduced(self, poly: Poly) -> Poly:
         for index, order, value in self._relations:
@@ -102,7 +102,7 @@ class Ring:
             if times > 0:
                 if len(poly) * math.comb(len(value) + times - 1, times) > MAX_PRODUCT_TERMS:
                     raise Undecided("a polynomial is too large")
-                poly = _checked(poly % (_GENERATORS[index] ** order - value))
+                poly = checked(poly % (_GENERATORS[index] ** order - value))
         return poly
 
 
@@ -129,12 +129,12 @@ class Quotient:
         if len(self.top) * len(self.bottom) ** int(self.top.total_degree()) > MAX_PRODUCT_TERMS:
             raise Undecided("a polynomial is too large")
         whole, rest = divmod(self.top, self.bottom)
-        return self.ring.of(_checked(whole)), self.ring.quotient(_checked(rest), self.bottom)
+        return self.ring.of(checked(whole)), self.ring.quotient(checked(rest), self.bottom)
 
     def __add__(self, other: Quotient) -> Quotient:
         common = _gcd(self.bottom, other.bottom)
         mine, theirs = self.bottom / common, other.bottom / common
-        top = _checked(_product(self.top, theirs) + _product(other.top, mine))
+        top = checked(_product(self.top, theirs) + _product(other.top, mine))
         return self.ring.quotient(top, _product(self.bottom, theirs))
 
     def __neg__(self) -> Quotient:

@@ -303,7 +303,7 @@ def _primitive(name: str, argument: Interval, bits: int) -> Interval:
         return ENCLOSURES[name](argument, bits)
     if function.shape == "whole":
         count = argument.exact
-        known = count is not None and count.denominator == 1 and 0 <= count <= MAX_FACTORIAL
+        known = count is not None and count.denominator == 1 and 0 <= count <= 3 * MAX_FACTORIAL  # below _HUGE
         return Interval.point(math.factorial(int(argument.low))) if known else Interval(Fraction(1))
     if function.peak:
         return sinusoid(name, Fraction(function.peak), argument, bits)

@@ -8,6 +8,7 @@ from ..points import at_point, is_in_domain, with_metrics
 from ..region import Region, is_range
 from ..rules.boxes import SETTLED, Boxes
 from ..rules.calculus import ENDLESS, Chord, Induction, Period, Segment
+from ..rules.differences import Cone
 from ..rules.hypotheses import assumption_read, defined_terms, generalized, is_known, using
 from ..rules.lemmas import instance, read_stated
 from ..rules.properties import stated_by

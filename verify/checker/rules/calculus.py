@@ -107,10 +107,13 @@ class Induction:
     strict: bool
     name: str
     first: Node
+    upward: bool = True
+    far: tuple[Call, ...] = ()  # bounds on the variable, on the side away from the first
 
     def premises(self, region: Region) -> Subgoals:
         free = replace(region.forgetting(self.name), integers=region.integers)
-        onward = free.assuming(Call(">=", (Symbol(self.name), self.first)))
+        onward = free.assuming(Call(">=" if self.upward else "<=", (Symbol(self.name), self.first)))
+        onward = onward.assuming(*(Call(b.head, (self._next(b.args[0], free), b.args[1])) for b in self.far))
         return {
             "start": _positive(region, substitute(self.gap, {self.name: self.first}), self.strict),
             "rise": _positive(onward, difference(self._next(self.gap, onward), self.gap), strict=False),
@@ -119,7 +122,7 @@ class Induction:
     def _next(self, tree: Node, region: Region) -> Node:
         """At the next integer, with (u + k)! written as u!*(u + 1)*...*(u + k)."""
         if not isinstance(tree, Call) or self.name not in tree.free:
-            return substitute(tree, {self.name: call("+", Symbol(self.name), ONE)})
+            return substitute(tree, {self.name: call("+", Symbol(self.name), number(1 if self.upward else -1))})
         args = [self._next(argument, region) for argument in tree.args]
         for count in range(1, MAX_STRIDE + 1) if tree.head == "factorial" else ():
             if region.is_zero(difference(args[0], call("+", tree.args[0], number(count)))):

@@ -28,11 +28,14 @@ class Property:
     whole: str = ""  # which of x and y must be integers
 
 
+_STIRLING = "1/(12*x) - 1/(360*x**3) < {} - ({})*log(x) + x - log(2*pi)/2 < 1/(12*x)"
 PROPERTIES = {
     "integers": Property("x >= 1", "x > 0", whole="x"),
     "floor": Property("x - 1 < floor(x) <= x"),
     "factorial": Property("factorial(x + 1) == (x + 1)*factorial(x)"),
     "gamma": Property("factorial(x) == gamma(x + 1)"),
+    "Stirling": Property(_STIRLING.format("log(factorial(x))", "x + 1/2")),
+    "Stirling for gamma": Property(_STIRLING.format("loggamma(x)", "x - 1/2")),
     "digamma": Property("log(x) - 1/x < digamma(x) < log(x) - 1/(2*x)"),
     "digamma increases": Property("digamma(x) <= digamma(y)", "x <= y"),
     "asin": Property("-pi/2 <= asin(x) <= pi/2 and sin(asin(x)) == x and cos(asin(x)) == sqrt(1 - x**2)"),

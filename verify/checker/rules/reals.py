@@ -66,27 +66,34 @@ def _anchor(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
     region, upward = goal.region, field(step, "upward", bool)
     name, is_endless = checker.variable(step, region), field(step, "at", str) == ("-oo" if upward else "oo")
     segment = Segment(
-        *_gap(goal),
+        *gap_of(goal),
         name=name,
         anchor=ENDLESS[step["at"]] if is_endless else checker.number(step, "at", region),
         upward=upward,
-        far=tuple(checker.relation(text, region) for text in short_field(step, "far", list, MAX_FACTS, [])),
+        far=_far(checker, step, region, name, upward),
         strict_slope=field(step, "strict_slope", bool, False),
         as_limit=is_endless or field(step, "limit", bool, False),
     )
-    for bound in segment.far:
-        if bound.args[0] != Symbol(name) or bound.head[0] != ("<" if segment.upward else ">"):
-            raise CertificateError(f"{to_text(bound)} does not bound {name} on the side away from the anchor")
-    _require_free_of(name, segment.anchor, *(bound.args[1] for bound in segment.far))
-    for condition in (*segment.side(segment.strict_slope), *segment.far):
+    _require_free_of(name, segment.anchor)
+    for condition in segment.side(segment.strict_slope):
         require(condition, region)
     return segment.premises(region)
+
+
+def _far(checker: ProofChecker, step: Step, region: Region, name: str, upward: bool) -> tuple[Call, ...]:
+    far = tuple(checker.relation(text, region) for text in short_field(step, "far", list, MAX_FACTS, []))
+    for bound in far:
+        if bound.args[0] != Symbol(name) or bound.head[0] != ("<" if upward else ">"):
+            raise CertificateError(f"{to_text(bound)} does not bound {name} on the side away from the anchor")
+        _require_free_of(name, bound.args[1])
+        require(bound, region)
+    return far
 
 
 def _concave(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
     region = goal.region
     ends = [checker.number(step, end, region) for end in ("low", "high")]
-    chord = Chord(*_gap(goal), checker.variable(step, region), *ends)
+    chord = Chord(*gap_of(goal), checker.variable(step, region), *ends)
     _require_free_of(chord.name, *ends)
     for condition in chord.between(strict=False):
         require(condition, region)
@@ -94,25 +101,26 @@ def _concave(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
 
 
 def _periodic(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
-    period = Period(*_gap(goal), checker.variable(step, goal.region), checker.number(step, "period", goal.region))
+    period = Period(*gap_of(goal), checker.variable(step, goal.region), checker.number(step, "period", goal.region))
     _require_free_of(period.name, period.length)
     require(positive(period.length, strict=True), goal.region)
     return period.premises(goal.region)
 
 
 def _induction(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
-    region = goal.region
-    induction = Induction(*_gap(goal), checker.variable(step, region), checker.number(step, "at", region))
-    if induction.name not in region.integers or not is_whole(induction.first, frozenset()):
-        raise CertificateError("an induction is over an integer variable, from a constant integer")
-    require(Call(">=", (Symbol(induction.name), induction.first)), region)
-    return induction.premises(region)
+    region, upward = goal.region, field(step, "upward", bool, True)
+    name, first = checker.variable(step, region), checker.number(step, "at", region)
+    if name not in region.integers or not is_whole(first, region.integers):
+        raise CertificateError("an induction is over an integer variable, from an integer")
+    _require_free_of(name, first)
+    require(Call(">=" if upward else "<=", (Symbol(name), first)), region)
+    return Induction(*gap_of(goal), name, first, upward, _far(checker, step, region, name, upward)).premises(region)
 
 
 def _boxes(checker: ProofChecker, step: Step, goal: Goal) -> Subgoals:
     listed = short_field(step, "variables", list, max(ORDERS))
     names = [checker.variable({"variable": name}, goal.region) for name in listed]
-    Boxes(*_gap(goal), names, goal.region).check(field(step, "cuts", str))
+    Boxes(*gap_of(goal), names, goal.region).check(field(step, "cuts", str))
     return {}
 
 
@@ -164,7 +172,7 @@ def change_premises(goal: Goal, name: str, value: Node, new: str, meaning: Node,
     return {"inverse": Goal(goal.region, substitute(fits, {new: meaning})), "proof": replace(goal, region=changed)}
 
 
-def _gap(goal: Goal) -> tuple[Node, bool]:
+def gap_of(goal: Goal) -> tuple[Node, bool]:
     """The larger side of an inequality less the smaller, and whether it must be positive."""
     fact = as_relation(goal.claim)
     return difference(*larger_first(fact)), 0 not in RELATIONS[fact.head]

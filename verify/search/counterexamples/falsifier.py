@@ -24,6 +24,7 @@ SIMPLEST, GRID, DESCENT = "simplest", "small grids", "climbing"  # as results st
 SIMPLE_POINTS = 40
 GRID_WORK = 3_000
 GLANCES = 6
+INSIDE_POINTS, INSIDE_WORK = 150, 2_000
 RIVALS, RIVALS_WORK = 3, 2_500
 SHORT_ENOUGH = 7  # bits, for all the numbers of one sample
 MAX_STEPS = 400_000  # on collections, after which no more random points are tried
@@ -104,10 +105,23 @@ class Falsifier:
             is_suspect = not (trial.holds and trial.slack) if trial else len(self.not_evaluated) > unevaluated
             if is_suspect and (found := self._confirmed(point)):
                 return found
+        if not self.trials and not self._samples and self._has_room and (found := self._first_inside()):
+            return found
         suspects = chain(
             self._local_search.on_grid(GRID_WORK), self._local_search.at_random(GLANCES if self._has_room else 0)
         )
         return self._first(suspects)
+
+    def _first_inside(self) -> Accepted | None:
+        """Look further for one point of the domain, since a proof has to name one."""
+        rng = Random(0)
+        drawn = (self._space.random_point(rng, reach=index % 3) for index in range(INSIDE_POINTS))
+        for point in chain(filter(None, drawn), self._local_search.inside(INSIDE_WORK)):
+            if self.not_evaluated:
+                break  # the domain is not what is in the way
+            if trial := self._tried(SIMPLEST, point, self._measure):
+                return self._confirmed(point) if self._is_violation(trial) else None
+        return None
 
     def descending(self, work: float) -> Accepted | None:
         """Each call goes on from where the last one stopped."""

@@ -71,6 +71,9 @@ class CompiledStatement:
         """Whether an exact point seems to be in the domain, and the claim false or undefined there."""
         return self.is_member(point) and self._at(point, self.fails_at)
 
+    def is_inside(self, point: Point) -> bool:
+        return self.is_member(point) and self._at(point, lambda values: all(holds(values) for holds, _ in self._guards))
+
     def fails_within(self, work: float) -> Fails:
         """Once that much work is done, no point fails."""
         end = self.evaluator.work + work
@@ -138,6 +141,12 @@ class LocalSearch:
                 yield from self._suspected(minimum)
             elif height in self._on_claim and TIE < minimum.height < OUTSIDE:
                 self._minima = sorted([*self._minima, minimum], key=lambda kept: kept.height)[:KEPT_MINIMA]
+
+    def inside(self, work: float) -> Iterator[Point]:
+        """Points of the domain, reached by descents on how far the assumptions are from holding."""
+        for _, minimum in self.compiled.descent.minima([self.compiled.within(lambda _: FAILS)], work, 1e-3):
+            if minimum.height == FAILS and (point := exact_point(minimum, self.compiled.is_inside)):
+                yield point
 
     def closest_calls(self) -> Iterator[Point]:
         for minimum, digits in product(self._minima, (2, 5)):

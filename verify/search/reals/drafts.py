@@ -40,6 +40,8 @@ class SubgoalProver(Protocol):
 
     def read(self, text: str, sort: str) -> Node: ...
 
+    def about(self, lemma: Statement) -> SubgoalProver: ...
+
 
 @dataclass(frozen=True)
 class Draft:

@@ -1,5 +1,6 @@
 """Bringing in what the checker knows of integers, floor, factorial and the other special functions."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -91,15 +92,20 @@ def _from_above(draft: Draft, above: Node, failing: Call) -> Proof:
     return telling(draft.having(weaker), ("integers", [above]), Call(">=", failing.args)).finished()
 
 
-def _equations(draft: Draft, claim: Call) -> Iterator[tuple[Use, Node, Node]]:
-    """Each is a property, and a term of the claim with the simpler value that the property gives it."""
-    factorials = [part for part in calls(claim, "factorial") if part.free]
+def shifted_factorials(draft: Draft, tree: Node) -> Iterator[tuple[Use, Node, Node]]:
+    """Each factorial that is a few integers above another, with its value by the one before it."""
+    factorials = [part for part in calls(tree, "factorial") if part.free or draft.region.enclose(part).high == math.inf]
     for larger, smaller in permutations(factorials, 2):
         shift = rational_value(tidy(difference(*larger.args, *smaller.args), draft.region))
         if shift is not None and 0 < shift <= MAX_SHIFT:
             below = tidy(difference(larger.args[0], ONE), draft.region)
             yield ("factorial", [below]), larger, call("*", larger.args[0], call("factorial", below))
-    for part in factorials if calls(claim, "loggamma") else ():
+
+
+def _equations(draft: Draft, claim: Call) -> Iterator[tuple[Use, Node, Node]]:
+    """Each is a property, and a term of the claim with the simpler value that the property gives it."""
+    yield from shifted_factorials(draft, claim)
+    for part in calls(claim, "factorial") if calls(claim, "loggamma") else ():
         yield ("gamma", [part.args[0]]), part, call("exp", call("loggamma", call("+", part.args[0], ONE)))
     for part in calls(claim, "sin", "cos"):
         yield from _sinusoid(draft, part)

@@ -29,14 +29,18 @@ from .tactics.algebraic import (
     by_squaring,
     by_squaring_first,
 )
-from .tactics.as_written import by_written_exponential
+from .tactics.as_written import by_written_exponential, by_written_roots
 from .tactics.bernstein import by_coefficients
-from .tactics.boxes import by_boxes
+from .tactics.boxes import by_boxes, by_early_boxes
+from .tactics.constraints import by_homogenising, by_solving
+from .tactics.differences import by_differences
 from .tactics.induction import by_induction
 from .tactics.monotonicity import by_anchor, by_concavity, by_minimum, by_splitting
+from .tactics.naming import by_naming, by_naming_floors
 from .tactics.one_variable import by_line
-from .tactics.positivstellensatz.combinations import by_combination, by_squares
+from .tactics.positivstellensatz.combinations import by_assumed_atoms, by_combination, by_squares
 from .tactics.sign_charts import by_sweep
+from .tactics.stirling import by_stirling
 from .tactics.substitutions import (
     by_angle,
     by_fewer_variables,
@@ -46,17 +50,27 @@ from .tactics.substitutions import (
     by_substitution,
     is_in_use,
 )
+from .tactics.tangents import by_cauchy_schwarz, by_jensen
 
 MAX_DEPTH = 7
 MAX_NESTING = 48
+MAX_GENERATIONS = 2
 WORK_PER_STEP = 700
 
 TACTICS: tuple[Tactic, ...] = (
+    by_naming,
     by_induction,
+    by_stirling,
+    by_written_roots,
+    by_early_boxes,
+    by_cauchy_schwarz,
     by_written_exponential,
     by_minimum,
     by_factors,
     by_both_sides,
+    by_assumed_atoms,
+    by_jensen,
+    by_homogenising,
     by_exponentiating,
     by_squaring_first,
     by_logarithms,
@@ -64,7 +78,9 @@ TACTICS: tuple[Tactic, ...] = (
     by_angle,
     by_line,
     by_combination,
+    by_differences,
     by_rounding,
+    by_naming_floors,
     by_fewer_variables,
     by_concavity,
     by_coefficients,
@@ -75,6 +91,7 @@ TACTICS: tuple[Tactic, ...] = (
     by_boxes,
     by_ordering,
     by_squares,
+    by_solving,
     by_known_fact,
     by_contraposition,
     by_splitting,
@@ -97,6 +114,8 @@ class ProofSearch:
         self._proved: dict[object, Proof] = {}
         self._failed_at: dict[object, int] = {}
         self._probes: dict[object, Probes] = {}
+        self._lemmas: dict[object, ProofSearch] = {}
+        self._generation = 0  # 1 for a lemma of the claim, 2 for a lemma of that
 
     def allow(self, budget: int) -> None:
         """For another search, which starts from what the last one proved and ruled out."""
@@ -148,6 +167,16 @@ class ProofSearch:
         if key not in self._probes:
             self._probes[key] = probes_of(region, list(self.statement.domains))
         return self._probes[key]
+
+    def about(self, lemma: Statement) -> "ProofSearch":
+        """Its work counts as this search's."""
+        key = lemma.claim, lemma.guards, lemma.scope.integers
+        if self._generation == MAX_GENERATIONS:
+            raise Stuck
+        if key not in self._lemmas:
+            self._lemmas[key] = ProofSearch(lemma, 0)
+            self._lemmas[key]._generation = self._generation + 1
+        return self._lemmas[key]
 
     def _seems_true(self, goal: Goal) -> bool:
         probes = self._probes.get((goal.region.facts, goal.region.integers))

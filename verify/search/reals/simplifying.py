@@ -1,7 +1,6 @@
 """Moves that lose nothing, so that the search never needs to take them back."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
@@ -10,11 +9,25 @@ from ...checker.interface.proofs import Proof, is_range
 from ...language.domains import Range
 from ...language.heads import POWERS, RELATIONS
 from ...language.printing import to_text
-from ...language.tree import ZERO, Call, Node, Symbol, difference, negation, number, rational_value, variables, walk
+from ...language.tree import (
+    ZERO,
+    Call,
+    Node,
+    Symbol,
+    call,
+    difference,
+    negation,
+    number,
+    rational_value,
+    variables,
+    walk,
+)
+from ...numeric.probes import TRANSCENDENTAL
 from ...numeric.simplify import bounds_on, length, roots
 from .drafts import Draft, attempt
-from .properties import with_properties
+from .properties import calls, with_properties
 from .tactics.algebraic import split_on_sign
+from .tactics.constraints import is_normalisation, square_root_for, substituted
 
 RELATION_FOR = {signs: head for head, signs in RELATIONS.items()}
 MAX_FACTORS = 6
@@ -27,8 +40,14 @@ def simplified(draft: Draft, claim: Call | None) -> Proof | None:
     region = draft.region
     for name, domain in reversed(list(draft.prover.statement.domains.items())):
         if isinstance(domain, Range) and name not in region.values and (value := _only_value(draft, name)):
-            rest = draft.prover.close(replace(draft.goal, region=region.setting(name, value)), draft.depth)
-            return [{"rule": "substitute", "variable": name, "value": to_text(value), "proof": rest}]
+            return substituted(draft, name, value)
+    for fact in (fact for fact in region.facts if fact.head == "==" and not is_normalisation(draft, fact)):
+        names = (name for name in sorted(fact.free) if name in draft.prover.statement.domains)
+        options = [(name, *solved) for name in names if (solved := square_root_for(draft, fact, name))]
+        if options:  # a root is best kept out of functions; and with the fewest steps, it is evidently defined
+            inside = variables(Call(",", tuple(calls(draft.goal.claim, *TRANSCENDENTAL))))
+            name, shown, value = min(options, key=lambda o: (o[0] in inside, len(o[1].steps), length(o[2])))
+            return substituted(shown, name, value)
     if (proof := with_properties(draft, claim)) is not None:
         return proof
     for name in sorted(region.integers & claim.free) if claim else ():
@@ -46,6 +65,23 @@ def simplified(draft: Draft, claim: Call | None) -> Proof | None:
     for fact in region.facts:
         if bound := _implied_bound(draft, fact):
             return draft.by_cases(bound)
+    has_sinusoid = claim and any(isinstance(part, Call) and part.head in ("sin", "cos", "asin") for part in walk(claim))
+    for name in sorted(claim.free) if claim and has_sinusoid else ():
+        if chained := _chained_bound(draft, name):
+            return chained.continued()
+    return None
+
+
+def _chained_bound(draft: Draft, name: str) -> Draft | None:
+    """Such as x < pi, from x < y and y <= pi. An enclosure passes on only a rational that is a little larger."""
+    for near in (bound for bound in bounds_on(name, draft.region) if isinstance(bound.args[1], Symbol)):
+        for far in bounds_on(min(variables(near.args[1])), draft.region):
+            end = far.args[1]
+            if far.head[0] == near.head[0] != "=" and not variables(end) and rational_value(end) is None:
+                bound = Call(min(near.head, far.head, key=len), (Symbol(name), end))
+                if not draft.region.truth(bound):
+                    form = call("+", difference(*near.args), difference(*far.args))
+                    return draft.adding("rewrite", bound, **{"as": to_text(form)})
     return None
 
 
@@ -71,8 +107,9 @@ def _only_value(draft: Draft, name: str) -> Node | None:
     exact = draft.region.enclose(Symbol(name)).exact
     if exact is not None:
         return number(exact)
+    is_spared = any(name in fact.free and is_normalisation(draft, fact) for fact in draft.region.facts)
     for bound in bounds_on(name, draft.region):
-        if bound.head == "==":
+        if bound.head == "==" and not (is_spared and len(bound.free) > 2):
             with attempt():
                 return draft.as_read(bound.args[1])
     return None
@@ -110,6 +147,10 @@ def _unpacked(draft: Draft, fact: Call) -> Proof | None:
         return (total if form.scale > 0 else -total) in wanted
 
     allowed = list(filter(allows, product(*options)))
+    if not allowed and fact.head == "==":  # no factor is 0, but the fact itself hides that from the checker
+        gap, absurd = difference(*fact.args), Call(">", (ZERO, ZERO))
+        form_text = to_text(difference(call("**", form.tree(), number(2)), call("*", gap, gap)))
+        return draft.adding("rewrite", absurd, **{"as": form_text}).finished()
     if len(allowed) == math.prod(map(len, options)):
         return None
     for position, factor in enumerate(factors):

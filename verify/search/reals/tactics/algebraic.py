@@ -18,6 +18,7 @@ from ....numeric.simplify import bounds_on, by_powers, length, roots, tidy
 from ..drafts import Draft, Stuck, attempt
 
 SHORT_ROOT = 12  # characters
+INTEGRALS = ("log", "atan", "asin", "asinh", "erf")  # each is gone from its own derivative
 
 
 def gap_of(claim: Call) -> Node:
@@ -121,7 +122,7 @@ def _is_root(base: Node, exponent: Fraction) -> bool:
 def by_squaring_first(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Squaring makes things worse only if it squares a function that a derivative would remove."""
     atoms = _varying_atoms(irreducible_terms(draft, claim))
-    if not any(atom.head in ("log", "atan", "sin", "cos") for atom in atoms):
+    if not any(atom.head in (*INTEGRALS, "sin", "cos") for atom in atoms):
         yield from _squarings(draft, claim)
 
 
@@ -129,14 +130,14 @@ def _varying_atoms(terms: Iterable[Monomial]) -> list[Call]:
     return [base for powers in terms for base, _ in powers if isinstance(base, Call) and base.free]
 
 
-def with_single_angles(draft: Draft, claim: Call) -> Iterator[Proof]:
-    """Take apart the angles of sines and cosines."""
-    gap = gap_of(claim)
+def with_single_angles(draft: Draft, claim: Call, gap: Node) -> Iterator[Proof]:
+    """Take apart the angles of sines and cosines. `gap` is the claim's, with no abs left in it."""
     if sum(isinstance(part, Call) and part.head in ("sin", "cos") for part in walk(gap)) > 1:
         form = expanded(gap, draft.region.signs, thorough=True)
         if form != expanded(gap, draft.region.signs):
             fact = positive(quotient_tree(*form), is_strict(claim))
-            yield rewritten(draft.having(fact), claim, fact.args[0])
+            plain = claim if gap == gap_of(claim) else positive(gap, is_strict(claim))
+            yield rewritten(draft.having(fact), plain, fact.args[0])
 
 
 def by_exponentiating(draft: Draft, claim: Call) -> Iterator[Proof]:
@@ -146,6 +147,7 @@ def by_exponentiating(draft: Draft, claim: Call) -> Iterator[Proof]:
     logs = [atom for atom in _varying_atoms(terms) if atom.head == "log"]
     exponents = [part.args[0] for log in logs for part in walk(log) if isinstance(part, Call) and part.head == "exp"]
     removable = {((base, Fraction(1)),) for base in logs + exponents}
+    removable.update(powers for exponent in exponents for powers in expanded(exponent, draft.region.signs)[0])
     if logs and removable.issuperset(varying):
         larger, smaller = (sum_tree({p: abs(c) for p, c in terms.items() if c * sign > 0}) for sign in (1, -1))
         yield increasing(draft, claim, (larger, smaller), "exp")
@@ -154,6 +156,8 @@ def by_exponentiating(draft: Draft, claim: Call) -> Iterator[Proof]:
 def by_logarithms(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Compare two terms, of which one holds an exponential."""
     terms = irreducible_terms(draft, claim)
+    if any(atom.head in ("sin", "cos", "erf") for atom in _varying_atoms(terms)) and len(claim.free) == 1:
+        return  # its derivatives would only grow longer
     groups = _by_exponentials(terms, _is_compound)
     for name in sorted(claim.free) if len(groups) == 1 else ():
         is_alone = all(is_exponential(base) for powers in by_powers(terms, name) for base, _ in powers)

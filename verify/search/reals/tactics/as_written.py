@@ -1,11 +1,11 @@
-"""Undoing an exponential where the claim has it, before the normal form breaks it into pieces."""
+"""Undoing an exponential or a square root where the claim has it, before the normal form breaks it into pieces."""
 
 from collections.abc import Iterator
 
 from ....checker.interface.algebra import expanded
 from ....checker.interface.proofs import Proof, positive
 from ....language.formulas import signed_terms
-from ....language.tree import Call, Node, call
+from ....language.tree import HALF, Call, Node, call, variables
 from ..drafts import Draft
 from .algebraic import gap_of, increasing
 
@@ -13,7 +13,7 @@ from .algebraic import gap_of, increasing
 def by_written_exponential(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Put it alone on one side, and take logarithms."""
     terms = signed_terms(gap_of(claim))
-    brittle = [(term, sign) for term, sign in terms if any(_is_brittle(draft, f) for f in _written_factors(term))]
+    brittle = [(term, sign) for term, sign in terms if any(_is_brittle(draft, f) for f in written_factors(term))]
     if len(brittle) == 1 and len(terms) > 1 and len(claim.free) > 1:
         [(term, sign)] = brittle
         rest = call("+", *(t if s != sign else call("-", t) for t, s in terms if (t, s) != (term, sign)))
@@ -26,6 +26,23 @@ def by_written_exponential(draft: Draft, claim: Call) -> Iterator[Proof]:
             yield from draft.guessing(compared, scale=6)
 
 
+def by_written_roots(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Between two square roots, compare the squares."""
+    terms = sorted(signed_terms(gap_of(claim)), key=lambda term: -term[1])
+    if [sign for _, sign in terms] == [1, -1] and draft.depth == 0 and all(_is_root(term) for term, _ in terms):
+        sides = terms[0][0], terms[1][0]
+
+        def compared() -> Proof:
+            return increasing(draft.having(positive(sides[0], strict=False)), claim, sides, "square")
+
+        yield from draft.guessing(compared, scale=4)
+
+
+def _is_root(term: Node) -> bool:
+    varying = [factor for factor in written_factors(term) if variables(factor)]
+    return any(isinstance(f, Call) and f.head == "**" and f.args[1] == HALF for f in varying) or not varying
+
+
 def _is_brittle(draft: Draft, factor: Node) -> bool:
     """Whether it is the exponential of a sum of several products."""
     if not (isinstance(factor, Call) and factor.head == "exp"):
@@ -34,7 +51,7 @@ def _is_brittle(draft: Draft, factor: Node) -> bool:
     return sum(sum(exponent for _, exponent in powers) > 1 for powers in terms) > 1
 
 
-def _written_factors(tree: Node) -> list[Node]:
-    if isinstance(tree, Call) and tree.head in ("*", "/"):
-        return [factor for argument in tree.args for factor in _written_factors(argument)]
+def written_factors(tree: Node) -> list[Node]:
+    if isinstance(tree, Call) and tree.head in ("*", "/", "-"):
+        return [factor for argument in tree.args for factor in written_factors(argument)]
     return [tree]

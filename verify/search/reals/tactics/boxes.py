@@ -13,16 +13,18 @@ from ....language.formulas import is_strict
 from ....language.tree import Call, Symbol, variables
 from ....numeric.balls import Ball
 from ....numeric.closed_forms import simplest_between
-from ....numeric.probes import BITS, Probes
+from ....numeric.probes import BITS, TRANSCENDENTAL, Probes
 from ....numeric.simplify import bounds_on
 from ..drafts import Draft, Stuck
+from ..properties import calls
 from .algebraic import gap_of
 from .monotonicity import smooth
 
 MAX_HALVINGS = 44  # of each variable's range
 MAX_BOXES = 20_000
 FARTHEST = 2**300  # from 0, for a cut
-LEAST_ROOM = 1e-12
+LEAST_ROOM, AMPLE_ROOM = 1e-12, 1e-5
+LONG_CLAIM = 24  # parts
 FIRST_BOXES = 60  # for several variables; each further guess allows four times as many
 
 
@@ -32,6 +34,16 @@ def by_boxes(draft: Draft, claim: Call) -> Iterator[Proof]:
     has_room = len(claim.free) > 1 and all(value > LEAST_ROOM for value in values)
     if has_room and (is_bounded or draft.depth) and not _is_tight_on_an_edge(draft, claim):
         yield covered(draft, claim, FIRST_BOXES * 4 ** (draft.depth - (not is_bounded)))
+
+
+def by_early_boxes(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """A long claim with room to spare is easier as it is written than once its denominators are cleared."""
+    is_whole = draft.goal.claim == draft.prover.statement.claim and draft.depth == 0
+    if is_whole and claim.size > LONG_CLAIM and any(part.free for part in calls(claim, *TRANSCENDENTAL)):
+        gap = gap_of(claim)
+        has_room = draft.probes.size and all(value > AMPLE_ROOM for value in draft.probes.values(gap))
+        if has_room and not draft.region.integers & claim.free and calls(claim, "/"):
+            yield from draft.guessing(covered, draft, claim, MAX_BOXES, scale=12 if len(variables(gap)) == 1 else 5)
 
 
 def _is_tight_on_an_edge(draft: Draft, claim: Call) -> bool:

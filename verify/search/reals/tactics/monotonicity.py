@@ -6,7 +6,16 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from ....checker.interface.algebra import derivative, expanded, factored, scaled, sum_tree
+from ....checker.interface.algebra import (
+    Monomial,
+    Terms,
+    derivative,
+    expanded,
+    factored,
+    quotient_tree,
+    scaled,
+    sum_tree,
+)
 from ....checker.interface.proofs import ENDLESS, Chord, Proof, Segment, positive, resolve
 from ....checker.outcomes import Undecided
 from ....language.binding import substitute
@@ -16,7 +25,7 @@ from ....language.tree import HALF, ONE, ZERO, Call, Node, Symbol, call, differe
 from ....numeric.closed_forms import simplest_between
 from ....numeric.simplify import bounds_on, length, roots, tidy
 from ..drafts import Draft, Stuck, attempt
-from .algebraic import gap_of, irreducible_terms, is_exponential, rewritten
+from .algebraic import INTEGRALS, gap_of, irreducible_terms, is_exponential, rewritten
 
 MAX_ANCHORS = 3  # tried for one variable
 
@@ -76,7 +85,7 @@ def _difficulty(draft: Draft, gap: Node, name: str, anchor: Node) -> float:
 
 
 def _has_mixed_atoms(tree: Node, name: str) -> bool:
-    return any(isinstance(p, Call) and p.head in ("log", "atan") and name in p.free for p in walk(tree))
+    return any(isinstance(p, Call) and p.head in INTEGRALS and name in p.free for p in walk(tree))
 
 
 def variables_to_move(draft: Draft, gap: Node) -> list[str]:
@@ -93,7 +102,7 @@ def isolating_divisor(draft: Draft, claim: Call, name: str) -> Node | None:
         power
         for powers in terms
         for power in powers
-        if isinstance(power[0], Call) and power[0].head in ("log", "atan") and name in power[0].free
+        if isinstance(power[0], Call) and power[0].head in INTEGRALS and name in power[0].free
     ]
     own = [power for powers in terms for power in powers if name in variables(power[0])]
     if not inverses and len(variables(sum_tree(terms))) > 1 and any(is_exponential(base) for base, _ in own):
@@ -117,6 +126,12 @@ def smooth(draft: Draft, gap: Node) -> Node:
 def divided(draft: Draft, gap: Node, divisor: Node) -> Node:
     if not draft.is_plausible(positive(divisor, strict=True)):
         raise Stuck
+    if divisor != ONE and any(isinstance(part, Call) and part.head == "erf" for part in walk(gap)):
+        terms, bottom = expanded(call("/", gap, divisor), draft.region.signs)  # term by term, its tail has a limit
+        parts: dict[Monomial, Terms] = {}
+        for powers, c in terms.items():
+            parts.setdefault(tuple(p for p in powers if isinstance(p[0], Call) and p[0].free), {})[powers] = c
+        return call("+", *(tidy(quotient_tree(part, bottom), draft.region) for part in parts.values()))
     return smooth(draft, gap) if divisor == ONE else call("/", smooth(draft, gap), divisor)
 
 

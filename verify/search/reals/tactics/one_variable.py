@@ -16,15 +16,16 @@ from ....checker.interface.algebra import Interval, derivative, monomial, scaled
 from ....checker.interface.proofs import ENDLESS, Boxes, Proof, positive
 from ....language.binding import substitute
 from ....language.formulas import is_strict
-from ....language.tree import ONE, Call, Node, Symbol, call, number, variables, walk
+from ....language.tree import ONE, Call, Node, Symbol, call, is_whole, number, variables, walk
 from ....numeric.balls import Ball, middle
 from ....numeric.closed_forms import closed_forms, simplest_between
-from ....numeric.probes import BITS, Probes, sign_of
+from ....numeric.probes import BITS, TRANSCENDENTAL, Probes, sign_of
 from ....numeric.simplify import bounds_on, roots
 from ..drafts import Draft, Stuck, attempt
 from .algebraic import gap_of, irreducible_terms, rewritten
 from .boxes import MAX_BOXES, covered
 from .monotonicity import anchored, concave, divided, isolating_divisor, smooth
+from .substitutions import changed
 
 MAX_MINIMA = 8
 SECANT_STEPS = 9
@@ -62,6 +63,9 @@ class _Line:
     def proofs(self) -> Iterator[Proof]:
         if -1 in self._table.signs(self._gap):  # only some other fact can keep the claim true
             yield covered(self._draft, self._claim, 200)
+        if set(self._table.signs(self._gap)) == {0}:  # an identity, whose slope may cancel
+            inside = number(simplest_between(middle(self._points[0]), middle(self._points[-1])))
+            yield anchored(self._draft, self._claim, ONE, self._name, inside)
         if (place := self._tight_place()) is not None:
             yield self._cut(place)
         if not self._hard_ends:
@@ -71,6 +75,8 @@ class _Line:
         for end in (end for end in self._hard_ends if not end.bounds):
             with attempt():
                 yield self._dominated(end)
+            if _has_roots_alone(self._gap):
+                yield from self._draft.guessing(self._inverted, end, scale=8)
         for divisor in self._divisors():
             with attempt():
                 yield from self._near_hard_ends(divisor)
@@ -94,6 +100,16 @@ class _Line:
 
                 return each(draft) if draft.region.truth(tail) else draft.by_cases(tail, each)
         raise Stuck
+
+    def _inverted(self, end: _End) -> Proof:
+        """No derivative removes a root, but in 1/x the far end is an ordinary point."""
+        variable = Symbol(self._name)
+        tail = Call(">=" if end.side > 0 else "<=", (variable, number(end.side)))
+
+        def each(case: Draft) -> Proof:
+            return changed(case, self._name, call("/", ONE, variable)) if case.region.truth(tail) else case.continued()
+
+        return each(self._draft) if self._draft.region.truth(tail) else self._draft.by_cases(tail, each)
 
     def _near_hard_ends(self, divisor: Node) -> Iterator[Proof]:
         form = self._gap if divisor == ONE else call("/", self._gap, divisor)
@@ -208,6 +224,12 @@ class _Line:
 def _has_sinusoid(tree: Node) -> bool:
     """Then no derivative is simpler."""
     return any(isinstance(part, Call) and part.head in ("sin", "cos") for part in walk(tree))
+
+
+def _has_roots_alone(tree: Node) -> bool:
+    varying = [part for part in walk(tree) if isinstance(part, Call) and part.free]
+    roots = (part for part in varying if part.head == "**" and not is_whole(part.args[1], frozenset()))
+    return any(isinstance(root.args[0], Call) for root in roots) and all(p.head not in TRANSCENDENTAL for p in varying)
 
 
 def _sign_of_constant(tree: Node) -> int | None:

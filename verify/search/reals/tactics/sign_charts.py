@@ -9,10 +9,11 @@ from dataclasses import replace
 from ....checker.interface.algebra import derivative, expanded, factored
 from ....checker.interface.proofs import Goal, Proof, Region, resolve
 from ....language.binding import substitute
+from ....language.statement import Statement
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
 from ....numeric.probes import Probes
 from ....numeric.simplify import bounds_on, by_powers, roots, tidy
-from ..drafts import Draft, Stuck, attempt
+from ..drafts import Draft, Stuck, SubgoalProver, attempt
 from .algebraic import gap_of
 from .monotonicity import anchored, concave, landmarks, smooth, tightest, variables_to_move
 
@@ -73,6 +74,9 @@ class _Sweep:
 
     def read(self, text: str, sort: str) -> Node:
         return self._outer.prover.read(text, sort)
+
+    def about(self, lemma: Statement) -> SubgoalProver:
+        return self._outer.prover.about(lemma)
 
     def close(self, goal: Goal, depth: int) -> Proof:
         outer, claim = Draft(self._outer.prover, goal, 0), goal.claim

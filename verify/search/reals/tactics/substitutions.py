@@ -151,12 +151,19 @@ def by_period(draft: Draft, claim: Call) -> Iterator[Proof]:
         moves = ((period, substitute(gap, {name: call("+", Symbol(name), period)})) for period in _PERIODS)
         if period := next((period for period, moved in moves if _is_same(draft, moved, gap)), None):
             with attempt():
-                yield from with_single_angles(draft, claim)
+                expansions = with_single_angles(draft, claim, gap)
+                yield from draft.guessing(_first, expansions, scale=3) if len(claim.free) > 1 else expansions
             if is_long and name not in draft.region.integers:
                 fact = positive(draft.as_read(gap), is_strict(claim))
                 turn = Period(fact.args[0], is_strict(claim), name, period)
                 premises = draft.closing(turn.premises(draft.region))
                 yield draft.adding("periodic", fact, variable=name, period=to_text(period), **premises).finished()
+
+
+def _first(proofs: Iterator[Proof]) -> Proof:
+    for proof in proofs:
+        return proof
+    raise Stuck
 
 
 def by_ordering(draft: Draft, claim: Call) -> Iterator[Proof]:

@@ -31,7 +31,7 @@ ABSURD = Call(">", (ZERO, ZERO))
 def by_combination(draft: Draft, claim: Call) -> Iterator[Proof]:
     """Products of the gap's own degree, and then products with the claim's opposite."""
     depths = (-1, 0, 1) if len(_transcendental_atoms(draft, claim)) <= MANY_FUNCTIONS else (2,)
-    if draft.depth in depths and _may_follow_by_algebra(draft, claim):
+    if draft.depth in depths and may_follow_by_algebra(draft, claim):
         known = _Known(draft, claim)
         degrees = [known.opposite.degree, known.degree, *([known.degree + 1] if known.has_assumptions else [])]
         factors = known.signed + known.simple_squares() + [known.opposite] * known.has_assumptions
@@ -39,16 +39,25 @@ def by_combination(draft: Draft, claim: Call) -> Iterator[Proof]:
             yield from draft.guessing(known.combined, factors, degree, scale=3)
 
 
+def by_assumed_atoms(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """Where the facts speak of the claim's own logarithms or exponentials, calculus would only lose them."""
+    own = _transcendental_atoms(draft, claim) if draft.depth == 0 and len(claim.free) > 1 else set()
+    if any(own & _transcendental_atoms(draft, fact) for fact in draft.region.facts if own):
+        known = _Known(draft, claim)
+        if may_follow_by_algebra(draft, claim):
+            yield from draft.guessing(known.combined, known.signed, known.opposite.degree)
+
+
 def by_squares(draft: Draft, claim: Call) -> Iterator[Proof]:
     """A semidefinite program proposes the squares."""
     is_algebraic = len(_transcendental_atoms(draft, claim)) <= MANY_FUNCTIONS
-    if draft.depth == 1 and is_algebraic and _may_follow_by_algebra(draft, claim):
+    if draft.depth == 1 and is_algebraic and may_follow_by_algebra(draft, claim):
         known = _Known(draft, claim)
         for degree in dict.fromkeys((known.opposite.degree, known.degree, known.degree + 1)):
             yield from draft.guessing(known.with_squares, degree, scale=4)
 
 
-def _may_follow_by_algebra(draft: Draft, claim: Call) -> bool:
+def may_follow_by_algebra(draft: Draft, claim: Call) -> bool:
     probes, own = Mismatched(draft.probes), _transcendental_atoms(draft, claim)
     signs = probes.signs(tidy(gap_of(claim), draft.region))
     atoms = {fact: _transcendental_atoms(draft, fact) if own else own for fact in draft.region.facts}
@@ -61,7 +70,7 @@ def _transcendental_atoms(draft: Draft, relation: Call) -> set[Node]:
     return {base for base in bases if isinstance(base, Call) and base.head in TRANSCENDENTAL and base.free}
 
 
-def _numerator(draft: Draft, gap: Node) -> Terms:
+def numerator(draft: Draft, gap: Node) -> Terms:
     """A sum with the sign of the gap."""
     top, bottom = expanded(gap, draft.region.signs)
     below = draft.region.signs(sum_tree(bottom))
@@ -73,7 +82,7 @@ def _numerator(draft: Draft, gap: Node) -> Terms:
 class _Known:
     def __init__(self, draft: Draft, claim: Call) -> None:
         self._draft, self._claim = draft, claim
-        self.gap = _numerator(draft, gap_of(claim))
+        self.gap = numerator(draft, gap_of(claim))
         facts = self._relevant_facts()
         self.atoms = Atoms([self.gap, *(terms for terms, _ in facts)], draft.region)
         self.opposite = self.atoms.of(scaled(self.gap, -1), strict=not is_strict(claim))
@@ -91,7 +100,7 @@ class _Known:
         found = []
         for fact in (fact for fact in facts if fact.free & names):
             with attempt():
-                terms = _numerator(self._draft, difference(*fact.args) if fact.head == "==" else gap_of(fact))
+                terms = numerator(self._draft, difference(*fact.args) if fact.head == "==" else gap_of(fact))
                 scale, _ = primitive(terms)
                 match [powers for powers in terms if powers]:
                     case [] | [((Symbol(), 1),)]:
@@ -109,6 +118,9 @@ class _Known:
             for end, sign in ((values.low, 1), (values.high, -1)):
                 if isinstance(end, Fraction):
                     guesses.append(call("*", number(sign), difference(atom, number(_outward(end, sign)))))
+            if {-1, 1} <= values.signs and isinstance(atom, Call) and atom.head in ("sin", "cos"):
+                seen = self._draft.seen_signs(atom) - {0}  # an end such as pi is rounded outward
+                guesses += [call("*", number(sign), atom) for sign in seen if len(seen) == 1]
             if isinstance(atom, Call) and atom.head == "abs":
                 guesses += [difference(atom, atom.args[0]), call("+", atom, atom.args[0])]
         for first, second in combinations((a for a in atoms if isinstance(a, Call) and a.free), 2):
@@ -117,7 +129,7 @@ class _Known:
                 guesses += [call("*", number(sign), difference(first, second)) for sign in seen if len(seen) == 1]
         for guess in guesses:
             with attempt():
-                terms = _numerator(self._draft, guess)
+                terms = numerator(self._draft, guess)
                 yield self.atoms.of(scaled(terms, 1 / abs(primitive(terms)[0])), 0 not in region.signs(guess))
 
     def simple_squares(self) -> list[Product]:
