@@ -146,7 +146,7 @@ def by_exponentiating(draft: Draft, claim: Call) -> Iterator[Proof]:
     varying = [powers for powers in terms if any(variables(base) for base, _ in powers)]
     logs = [atom for atom in _varying_atoms(terms) if atom.head == "log"]
     exponents = [part.args[0] for log in logs for part in walk(log) if isinstance(part, Call) and part.head == "exp"]
-    removable = {((base, Fraction(1)),) for base in logs + exponents}
+    removable: set[Monomial] = {((base, Fraction(1)),) for base in logs + exponents}
     removable.update(powers for exponent in exponents for powers in expanded(exponent, draft.region.signs)[0])
     if logs and removable.issuperset(varying):
         larger, smaller = (sum_tree({p: abs(c) for p, c in terms.items() if c * sign > 0}) for sign in (1, -1))
