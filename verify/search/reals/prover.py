@@ -10,7 +10,7 @@ from ...checker.outcomes import Undecided, Undefined
 from ...language.domains import Range
 from ...language.heads import RELATIONS
 from ...language.statement import Statement
-from ...language.tree import Call, negation, relations
+from ...language.tree import Call, Node, negation, relations, variables
 from ...numeric.probes import Probes, probes_of
 from ..hints import Hints
 from ..provers import Problem
@@ -114,6 +114,7 @@ class ProofSearch:
         self._proved: dict[object, Proof] = {}
         self._failed_at: dict[object, int] = {}
         self._probes: dict[object, Probes] = {}
+        self._unreadable: set[Node] = set()  # such as a limit that the rules do not settle, which is slow to find out
         self._lemmas: dict[object, ProofSearch] = {}
         self._generation = 0  # 1 for a lemma of the claim, 2 for a lemma of that
 
@@ -188,6 +189,8 @@ class ProofSearch:
         if goal.claim == self.statement.claim and not goal.guards and (hint := next(pending, None)):
             for proof in by_substitution(draft, hint):
                 return proof
+        if goal.claim in self._unreadable and not goal.guards and not goal.region.is_empty:
+            raise Stuck
         try:
             if goal.is_evident():
                 return []
@@ -195,7 +198,9 @@ class ProofSearch:
             pass
         except Undecided as obstacle:
             claim = None
-            if not goal.guards:
+            if not (goal.guards or obstacle.question or variables(goal.claim)):
+                self._unreadable.add(goal.claim)
+            elif not goal.guards:
                 with suppress(Undecided):
                     claim = resolve(goal.claim, goal.region)
             return self._formula(draft, claim) if isinstance(claim, Call) else self._settled(draft, obstacle)

@@ -7,6 +7,8 @@ from ....checker.interface.proofs import Proof, positive
 from ....language.formulas import signed_terms
 from ....language.tree import HALF, Call, Node, call, variables
 from ..drafts import Draft
+from ....numeric.probes import TRANSCENDENTAL
+from ..properties import calls
 from .algebraic import gap_of, increasing
 
 
@@ -27,20 +29,21 @@ def by_written_exponential(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 
 def by_written_roots(draft: Draft, claim: Call) -> Iterator[Proof]:
-    """Between two square roots, compare the squares."""
+    """Compare the squares, if a square root holds functions, and none is left outside one."""
     terms = sorted(signed_terms(gap_of(claim)), key=lambda term: -term[1])
-    if [sign for _, sign in terms] == [1, -1] and draft.depth == 0 and all(_is_root(term) for term, _ in terms):
+    if [sign for _, sign in terms] == [1, -1] and draft.depth == 0:
         sides = terms[0][0], terms[1][0]
+        holding = [factor for side in sides for factor in written_factors(side) if _has_function(factor)]
 
         def compared() -> Proof:
             return increasing(draft.having(positive(sides[0], strict=False)), claim, sides, "square")
 
-        yield from draft.guessing(compared, scale=4)
+        if holding and all(isinstance(f, Call) and f.head == "**" and f.args[1] == HALF for f in holding):
+            yield from draft.guessing(compared, scale=15)
 
 
-def _is_root(term: Node) -> bool:
-    varying = [factor for factor in written_factors(term) if variables(factor)]
-    return any(isinstance(f, Call) and f.head == "**" and f.args[1] == HALF for f in varying) or not varying
+def _has_function(tree: Node) -> bool:
+    return any(part.free for part in calls(tree, *TRANSCENDENTAL))
 
 
 def _is_brittle(draft: Draft, factor: Node) -> bool:
