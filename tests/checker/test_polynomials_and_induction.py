@@ -71,7 +71,9 @@ def test_a_squeezed_limit(certificate, claim):
     assert check(certificate("proved", claim, example={}, proof=[])) == "proved"
 
 
-@pytest.mark.parametrize("body", ["(1 + t)*sin(1/t)", "t/(2 + sin(1/t)) + cos(1/t)", "t*exp(sin(1/t)/t)", "floor(1/t)*t**2/abs(t)"])
+@pytest.mark.parametrize(
+    "body", ["(1 + t)*sin(1/t)", "t/(2 + sin(1/t)) + cos(1/t)", "t*exp(sin(1/t)/t)", "floor(1/t)*t**2/abs(t)"]
+)
 def test_what_is_not_squeezed_has_no_limit(certificate, body):
     with pytest.raises(CertificateError):
         check(certificate("proved", f"0*limit({body}, t, 0) == 0", example={}, proof=[]))

@@ -57,3 +57,14 @@ def test_a_decimal_is_recognised(value, form):
 
 def test_a_decimal_with_no_short_form_is_not():
     assert closed_forms(1.7932821329007610, 1e-11) == []
+
+
+def test_a_bound_that_fails_only_on_long_samples():
+    result = verify.prove("smce(S) <= 1.4*mmce(S)", {"S": "sample"}, timeout=120)
+    assert result.verdict == "refuted"
+    assert len(result.witness["S"]["y_prob"]) > 8
+
+
+def test_a_point_is_found_where_the_assumptions_leave_no_simple_one():
+    assume = ["b != 0", "log(b**2) > 4", "log(c) > 1"]
+    assert verify.prove("log(b**2*c**3) > 7", {"c": "(0, oo)"}, assume, timeout=120)

@@ -24,6 +24,7 @@ SIMPLEST, GRID, DESCENT = "simplest", "small grids", "climbing"  # as results st
 SIMPLE_POINTS = 40
 GRID_WORK = 3_000
 GLANCES = 6
+LONG_WORK = 600
 INSIDE_POINTS, INSIDE_WORK = 150, 2_000
 RIVALS, RIVALS_WORK = 3, 2_500
 SHORT_ENOUGH = 7  # bits, for all the numbers of one sample
@@ -63,6 +64,9 @@ class Falsifier:
         self._domains = tuple(self._samples.items())
         has_dce = any(isinstance(part, Call) and part.head == "dce" for part in statement.parts)
         self._most = MOST_WITH_DCE if has_dce else math.inf
+        heads = {part.head for part in statement.parts if isinstance(part, Call)}
+        is_quick = measure is not None and heads.isdisjoint(("dce", "lower_dce", "int_ce"))
+        self._may_be_long = is_quick and [domain.parent for domain in self._samples.values()] == [None]
         reals = [name for name, domain in statement.domains.items() if isinstance(domain, Range)]
         self._space = Space(region, reals, critical_trees(statement))
         self._local_search = LocalSearch(statement, self._space, measure, seed)
@@ -125,7 +129,10 @@ class Falsifier:
 
     def descending(self, work: float) -> Accepted | None:
         """Each call goes on from where the last one stopped."""
-        return self._first(self._local_search.descending(work)) if self._has_room else None
+        is_long = self._may_be_long and work >= 2 * LONG_WORK
+        self._may_be_long &= not is_long
+        long = self._local_search.on_long_samples(LONG_WORK if is_long else 0)
+        return self._first(chain(self._local_search.descending(work), long)) if self._has_room else None
 
     def near(self, minimum: Minimum) -> Accepted | None:
         """From a point that a descent on a statement with the same variables has reached."""

@@ -24,7 +24,7 @@ from ...numeric.estimates import Measure, Point
 from .descent import BOTTOM, NOTHING, OUTSIDE, Descent, Height, Minimum
 from .descent_evaluator import DescentEvaluator
 from .families import grid_of
-from .parametrisations import Parametrisations
+from .parametrisations import Combs, Parametrisations
 from .points import Space
 from .shrinking import Fails, exact_point
 
@@ -32,6 +32,8 @@ FAILS, TIE = 2 * BOTTOM, BOTTOM
 ALMOST_A_TIE = -25  # the logarithm of a slack
 MAX_SUSPECTS = 40
 KEPT_MINIMA = 3
+SHORT_ROWS = 12
+LONG_SIZE = 200  # what a long sample adds to the cost of a formula, in parts
 
 
 class CompiledStatement:
@@ -51,6 +53,7 @@ class CompiledStatement:
         self.descent = Descent(
             Parametrisations(evaluator, space, self.samples, _edges(statement)), evaluator, size, seed
         )
+        self.long_descent = Descent(Combs(evaluator, space, self.samples, ()), evaluator, size + LONG_SIZE, seed)
         fixed = [guard for guard in statement.guards if variables(guard).isdisjoint(varying)]
         self._guards = [(evaluator.formula(guard), evaluator.slack(guard)) for guard in fixed]
         self._claim, self._slack = evaluator.formula(statement.claim), evaluator.slack(statement.claim)
@@ -89,7 +92,8 @@ class CompiledStatement:
 
     def _at(self, point: Point, test: Callable[[Values], bool]) -> bool:
         longest = max((bit_length(v.value) for v in point.values() if isinstance(v, Number)), default=0)
-        self.evaluator.work += 1 + longest / 200
+        rows = sum(len(value.args) for name, value in point.items() if name in self.samples and isinstance(value, Call))
+        self.evaluator.work += 1 + longest / 200 + max(rows - SHORT_ROWS, 0) / 2
         with ctx.workprec(256 + 6 * longest), suppress(NoEstimate):
             return test(self.evaluator.values_at(point))
         return False
@@ -141,6 +145,11 @@ class LocalSearch:
                 yield from self._suspected(minimum)
             elif height in self._on_claim and TIE < minimum.height < OUTSIDE:
                 self._minima = sorted([*self._minima, minimum], key=lambda kept: kept.height)[:KEPT_MINIMA]
+
+    def on_long_samples(self, work: float) -> Iterator[Point]:
+        for _, minimum in self.compiled.long_descent.minima(list(self._on_claim), work, 1e-2):
+            if minimum.height == FAILS:
+                yield from self._suspected(minimum)
 
     def inside(self, work: float) -> Iterator[Point]:
         """Points of the domain, reached by descents on how far the assumptions are from holding."""

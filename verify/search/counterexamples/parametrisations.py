@@ -6,7 +6,7 @@ number, so a valley such as p = q, or two predictions that merge, is an axis alo
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fractions import Fraction
 from random import Random
@@ -27,6 +27,7 @@ from .points import Space
 
 MAX_SAMPLE_DIGITS = 12
 MAX_COUNT_DIGITS = 9
+TEETH = (9, 17, 25, 25, 41)
 _DIGIT = math.log(10)
 
 Real = Any  # a float while descending, and a Fraction once the point is wanted exactly
@@ -153,6 +154,10 @@ class _Sample:
     rows: tuple[_Row, ...]
     is_interior: bool
 
+    @property
+    def dimension(self) -> int:
+        return sum(row.dimension for row in self.rows)
+
     def place(self, placing: _Placing) -> None:
         if self.parent:
             rows = list(placing.values[self.parent])
@@ -169,19 +174,42 @@ class _Sample:
 
 
 @dataclass(frozen=True)
+class _Comb:
+    """A long sample in a few coordinates: evenly spaced predictions, whose residuals alternate and nearly cancel."""
+
+    name: str
+    teeth: int
+    first_label: int
+    dimension = 4
+
+    def place(self, placing: _Placing) -> None:
+        margin = placing.number(0, 1 / (2 + 8 * self.teeth * math.exp(placing.next(2))))
+        tilt, first, last = (math.exp(placing.next(1) * share) for share in (2 / self.teeth, 1 / 4, 1 / 4))
+        rows = []
+        for index in range(self.teeth):
+            v, label = margin + (1 - 2 * margin) * index / (self.teeth - 1), (self.first_label + index) % 2
+            residual = first if index == 0 else last if index == self.teeth - 1 else tilt if index % 2 else 1
+            count = self.teeth * residual / abs(label - float(v))
+            rows.append(Row(v, label, placing.number(math.ceil(count * placing.scale) if placing.scale else count)))
+        placing.values[self.name] = tuple(rows)
+        if placing.tolerance is not None:
+            placing.exact[self.name] = Sample(tuple(rows)).to_tree()
+
+
+@dataclass(frozen=True)
 class Parametrisation:
     """Offsets of the real variables range over 10**-digits to 10**digits."""
 
     evaluator: DescentEvaluator
     reals: tuple[_Real, ...]
-    samples: tuple[_Sample, ...]
+    samples: tuple[_Sample | _Comb, ...]
     digits: int
     rounds_counts: bool
 
     @property
     def dimension(self) -> int:
         free = sum(real.base_point is None or bool(real.side) for real in self.reals)
-        return free + sum(row.dimension for sample in self.samples for row in sample.rows)
+        return free + sum(sample.dimension for sample in self.samples)
 
     def bits(self, coordinates: Sequence[float]) -> int:
         """At an offset of 1e-100, a gap of the fourth order shows only with 400 digits."""
@@ -271,3 +299,11 @@ class Parametrisations:
             )
             rows[index] = _Row(row.label, *base_point)
         return tuple(rows)
+
+
+class Combs(Parametrisations):
+    """Draws long samples, for the bounds that hold on every short one."""
+
+    def draw(self, rng: Random, rows: int, digits: int) -> Parametrisation:
+        combs = tuple(_Comb(name, rng.choice(TEETH), rng.randrange(2)) for name in self._samples)
+        return replace(super().draw(rng, rows, digits), samples=combs, rounds_counts=False)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from ....checker.interface.algebra import expanded
 from ....checker.interface.proofs import Proof, positive
 from ....language.formulas import signed_terms
-from ....language.tree import HALF, Call, Node, call, variables
-from ..drafts import Draft
+from ....language.tree import HALF, Call, Node, call
 from ....numeric.probes import TRANSCENDENTAL
+from ..drafts import Draft
 from ..properties import calls
 from .algebraic import gap_of, increasing
 

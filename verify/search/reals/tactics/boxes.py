@@ -42,7 +42,12 @@ def by_early_boxes(draft: Draft, claim: Call) -> Iterator[Proof]:
     if is_whole and claim.size > LONG_CLAIM and any(part.free for part in calls(claim, *TRANSCENDENTAL)):
         gap = gap_of(claim)
         has_room = draft.probes.size and all(value > AMPLE_ROOM for value in draft.probes.values(gap))
-        if has_room and not draft.region.integers & claim.free and calls(claim, "/") and not _is_tight_on_an_edge(draft, claim):
+        if (
+            has_room
+            and not draft.region.integers & claim.free
+            and calls(claim, "/")
+            and not _is_tight_on_an_edge(draft, claim)
+        ):
             yield from draft.guessing(covered, draft, claim, MAX_BOXES, scale=12 if len(variables(gap)) == 1 else 5)
 
 
