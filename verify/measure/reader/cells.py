@@ -12,6 +12,8 @@ MISSING = (
 )
 _MINUS = "^[\N{MINUS SIGN}\N{EN DASH}]|\N{MINUS SIGN}"
 _NUMBER = re.compile(r"[-+\u2212\u2013]?(\d[\d.,' ]*|[.,]\d+)(e[-+\u2212]?\d+)? ?%?|[-+]?inf(inity)?")
+_ENTRY = r"[-+]?(?:[\d.]+(?:e[-+]?\d+)?|inf(?:inity)?|nan|null)"
+LIST = rf"(?i)^[\[(]\s*{_ENTRY}(?:[,\s]+{_ENTRY})*\s*[\])]$"  # as Python or NumPy prints one
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"  # 1,234 is 1234 to some, and 1.234 to others
 
 
@@ -22,6 +24,10 @@ def folded(text: str) -> str:
 
 def is_number(cell: str | None) -> bool:
     return bool(cell and _NUMBER.fullmatch(folded(cell)))
+
+
+def is_list(cell: str) -> bool:
+    return bool(re.match(LIST, cell))
 
 
 def is_word(cell: str | None) -> bool:

@@ -11,7 +11,7 @@ from ..samples import Vector
 from . import columns as find
 from . import headings
 from .column import Column
-from .labels import BINARY, Labels, classes_by_name, classes_by_order, is_binary
+from .labels import BINARY, Labels, as_binary, classes_by_name, classes_by_order, is_binary, read_classes
 
 _PROBED_ROWS = 40
 _UNSEEN = 3  # a class that the model expects in more rows than this would hardly be absent from the labels
@@ -85,8 +85,11 @@ def class_order(group: Sequence[Column], labels: Labels, options: Options) -> li
     is_declared = options.top_label or options.softmax
     if is_binary(labels.names) and not (by_name and _lacks_no_class(group, by_name, labels, options)):
         names_a_column = any(headings.subject(column) == headings.subject(labels.column) != () for column in group)
-        if names_a_column or not is_declared or (len(group) > 2 and not headings.says_class(labels.column)):
-            raise _which_event(group, labels)
+        may_number = bool(by_name) or _lacks_no_class(group, by_order or [""] * len(group), labels, options)
+        if names_a_column or not (
+            is_declared and may_number and (len(group) == 2 or headings.says_class(labels.column))
+        ):
+            raise which_event(group, labels, options, may_number)
     if order := by_name or by_order:
         return order
     raise InputError(
@@ -99,18 +102,39 @@ def _lacks_no_class(group: Sequence[Column], order: Sequence[str], labels: Label
     if len(group) == 2:
         return True
     absent = [column for column, name in zip(group, order, strict=True) if name not in labels.names]
-    is_unlikely = options.has_logits or np.nansum([find.sampled_scores(c, options) for c in absent]) > _UNSEEN
-    return headings.says_class(labels.column) and not is_unlikely
+    each = [
+        np.full(len(c.sample.cells), 1 / len(group)) if options.has_logits else find.sampled_scores(c, options)
+        for c in absent
+    ]
+    return headings.says_class(labels.column) and bool(np.nansum(each) <= _UNSEEN)
 
 
-def _which_event(group: Sequence[Column], labels: Labels) -> InputError:
+def which_event(group: Sequence[Column], labels: Labels, options: Options, may_number: bool = False) -> InputError:
+    """The column that follows the labels best is offered first."""
     label, subject = labels.column, set(headings.subject(labels.column))
     likely = [column for column in group if subject & set(headings.subject(column))] or group
+    outcomes = as_binary(read_classes(label.sample)).to_numpy()
+    likely = sorted(likely, key=lambda column: -_covariance(outcomes, find.sampled_scores(column, options)))
     readings = [(f"{label.name!r} is the outcome of {column.name!r}", column.flag("--prob")) for column in likely]
-    if len(group) > 2 and headings.says_class(label):
-        readings.insert(0, ("it numbers the columns from 0", "--top-label"))
+    if may_number and len(group) > 2 and headings.says_class(label):
+        readings.append(("it is the class, and the other classes never occur", "--top-label"))
     problem = f"the predictions could be in {find.listed(group)}: each is of one class"
     return find.ask(f"{problem}, and column {label.name!r} says only yes or no", readings)
+
+
+def _covariance(first: Vector, second: Vector) -> float:
+    is_known = np.isfinite(first + second)
+    return float(np.cov(first[is_known], second[is_known])[0, 1]) if is_known.sum() > 1 else 0.0
+
+
+def are_rivals(columns: Sequence[Column], labels: Labels, options: Options) -> bool:
+    """The label is named after one, and another moves against it, as bookmakers' chances do without summing to 1."""
+    subject = headings.subject(labels.column)
+    own = [find.sampled_scores(column, options) for column in columns if headings.subject(column) == subject != ()]
+    return len(own) == 1 and any(
+        _covariance(own[0], find.sampled_scores(column, options)) < -_covariance(own[0], own[0]) / 4
+        for column in columns
+    )
 
 
 def doubt_the_order(group: Sequence[Column], order: Sequence[str], true_class: pl.Series, probs: Vector) -> None:

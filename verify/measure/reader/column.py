@@ -9,11 +9,9 @@ from functools import cached_property
 import polars as pl
 
 from ...language.errors import InputError
-from .cells import is_missing, numbers
+from .cells import LIST, is_missing, numbers
 
 _SAMPLED = 20_000  # rows, on which the roles of a long table's columns are judged
-_NUMBER = r"[-+]?(?:[\d.]+(?:e[-+]?\d+)?|inf(?:inity)?|nan|null)"
-_LIST = rf"(?i)^[\[(]\s*{_NUMBER}(?:[,\s]+{_NUMBER})*\s*[\])]$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +46,9 @@ class Column:
 
     def unpacked(self) -> list[Column]:
         """Lists of numbers, such as [0.2, 0.8], become the columns NAME_0, NAME_1 and so on."""
-        if not self.cells.head(100).str.contains(_LIST).any():
+        if not self.cells.head(100).str.contains(LIST).any():
             return [self]
-        is_list = self.cells.str.contains(_LIST).fill_null(False)
+        is_list = self.cells.str.contains(LIST).fill_null(False)
         entries = self.cells.set(~is_list, None).str.extract_all(r"[^\[\](),\s]+")
         lengths = entries.list.len().drop_nulls().unique()
         if len(lengths) > 1 or not (is_list | is_missing(self.cells)).all():

@@ -10,7 +10,7 @@ from itertools import islice
 import polars as pl
 
 from ...language.errors import InputError
-from .cells import is_number
+from .cells import is_list, is_number
 from .grid import Grid
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier one, since a comma may be a decimal mark
@@ -63,7 +63,7 @@ def _separator(text: str) -> str:
 
     def merit(separator: str) -> tuple[bool, int]:
         rows = [row for row in _first_rows(text, separator) if any(row)]
-        counts = [sum(map(is_number, row)) if len(row) > 1 else 0 for row in rows]
+        counts = [sum(is_number(cell) or is_list(cell) for cell in row) if len(row) > 1 else 0 for row in rows]
         if not any(counts):
             return False, 0
         first = counts.index(max(statistics.multimode(filter(None, counts))))

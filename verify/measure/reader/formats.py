@@ -21,7 +21,7 @@ from .workbooks import read_workbook
 _GZIP, _ZIP, _PARQUET, _OLD_WORKBOOK, _ARRAY = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
 _WORKBOOK_PARTS = {"[content_types].xml", "xl/workbook.xml", "content.xml"}
 _TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xlsx", ".json", ".jsonl", ".npz"}
-_JSON = re.compile(r'[\s\[]*\{\s*"')
+_JSON = re.compile(r'[\s\[]*\{\s*"|\s*\[\s*\[')
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, NotImplementedError, RuntimeError, ValueError)
 

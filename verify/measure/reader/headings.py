@@ -84,8 +84,9 @@ def subject(column: Column) -> tuple[str, ...]:
     return tuple(word for word in words(column.name) if word not in roles) if column.is_named else ()
 
 
-def differ_in_number(column: Column, other: Column) -> bool:
-    return re.sub(r"\d+", "0", column.name) == re.sub(r"\d+", "0", other.name)
+def differ_in_one_word(column: Column, other: Column) -> bool:
+    ours, theirs = words(column.name), words(other.name)
+    return len(ours) == len(theirs) > 1 and sum(a != b for a, b in zip(ours, theirs, strict=True)) == 1
 
 
 def around(column: Column, name: str) -> tuple[tuple[str, ...], tuple[str, ...]] | None:

@@ -81,10 +81,13 @@ def _past_space(text: str, start: int) -> int:
 def _as_records(value: list[Any] | dict[str, Any]) -> list[Any]:
     if isinstance(value, list):
         return value
+    names, rows = value.get("columns"), value.get("data")
+    if isinstance(names, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
+        return [dict(zip(map(str, names), row, strict=False)) for row in rows]
     lists = {name: part for name, part in value.items() if isinstance(part, list) and part}
     length = max(map(len, lists.values()), default=0)
     columns = {name: part for name, part in lists.items() if len(part) == length}
-    if len(columns) > 1 and "columns" not in lists:
+    if len(columns) > 1:
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     if len(inner := [part for part in columns.values() if isinstance(part[0], dict)]) == 1:
         return inner[0]

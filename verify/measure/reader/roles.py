@@ -64,7 +64,9 @@ def _label_columns(roles: Roles, columns: Sequence[Column], options: Options) ->
     pairs = _partners(binary, _scores(roles, options))
     if not named and len(pairs) > 1:
         return _paired_labels(pairs, roles, options)
-    named += [c for c in free if headings.says_truth(c) and c not in named and not find.holds_predictions(c, Options())]
+    if not any(map(headings.says_truth, named)):  # beside `gold`, a column `label` may be the model's
+        subjects = {(), *map(headings.subject, decisions)}
+        named += [c for c in filter(headings.says_truth, free) if c in binary or headings.subject(c) in subjects]
     many = [c for c in named or free if _has_known_classes(c, [*decisions, *roles.predicted], roles, options)]
     found = many or [column for column in named if column in binary] or named or binary
     found = found or [column for column in free if _may_hold_classes(column, len(columns))]
@@ -161,6 +163,10 @@ def read_labels(roles: Roles, options: Options, notes: list[str]) -> Labels:
     labels = Labels(column, classes, is_given)
     if not labels.names:
         raise InputError(f"column {column.name!r}: no rows are left, since each label is missing or dropped")
+    if len(roles.labels) == 1 and not is_binary(labels.names) and not column.sampled_numbers.count():
+        left_out = set(column.cells.filter(classes.is_null()).drop_nulls().unique())
+        if words := sorted(word for word in left_out if word.lower() in MISSING):
+            notes.append(f"As a label, {' or '.join(map(repr, words))} is taken for a missing value, not for a class.")
     fractions = column.sampled_numbers.is_between(0, 1, closed="none")
     if fractions.any() and roles.probs and is_binary(find.sampled_classes(roles.probs[0])):
         cause = f"is no label, while column {roles.probs[0].name!r} holds only labels"

@@ -47,6 +47,8 @@ def scale_advice(column: Column, values: pl.Series) -> str:
     as_logits, as_percentages = "If the column holds logits, give --logits", "If it holds percentages, give --percent"
     if headings.says_logits(column):
         return as_logits
+    if "odds" in headings.words(column.name):
+        return "Convert odds to probabilities first"
     if (values <= SLACK).all():
         as_logs = "No value is above 0: if they are log-probabilities, give --log-probs"
         return as_logs if headings.says_log_probabilities(column) else f"{as_logs}; if logits, --logits"
