@@ -2,12 +2,14 @@
 
 import gzip
 import io
+import json
 import os
 import random
 import zipfile
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
+import numpy as np
 import polars as pl
 import pytest
 import xlsxwriter
@@ -68,6 +70,7 @@ ODD_COLUMNS = [
 OPTIONS = [
     *({}, {}, {"probs": ["p"], "label": "y"}, {"probs": ["1"], "label": "2"}, {"weight": "w", "counts": True}),
     *({"weight": "3"}, {"logits": True}, {"percent": True}, {"top_label": True, "logits": True}, {"positive": "1"}),
+    *({"softmax": True}, {"log_probs": True}, {"predicted": ["2"]}, {"one_hot": ["1", "2"]}, {"top_label": True}),
     *({"header": 0}, {"header": 1}, {"header": 2}, {"header": 10**30}, {"drop_labels": ["0"]}),
 ]
 
@@ -121,9 +124,42 @@ def with_a_damaged_part(content, draw):
     return rewritten.getvalue()
 
 
+HEADINGS = (
+    "p y label pred confidence correct gold p_0 p_1 p_2 y_0 y_1 p_none p_a logit_0 logit_1 home home_won probs id"
+)
+CELLS = [
+    *([0, 1], [0, 1], [0, 1, 2], [0.2, 0.7, 0.5], [0.5], [0.6, 0.9], [0.25], [0], [1], [-1.5, 2.5], ["a", "none"]),
+    *(["yes", "no", ""], ["", 0.5], [""], ["[0.5 0.5]", "[1 0]"], ["-inf", "inf", -0.5], [-1, 0, 1], ["a", "b", "c"]),
+]
+
+
+def odd_layout(draw):
+    rows = draw.choice([1, 3, 12])
+    return {
+        name: draw.choices(draw.choice(CELLS), k=rows) for name in draw.sample(HEADINGS.split(), draw.randint(2, 6))
+    }
+
+
+def as_rows(columns):
+    return [list(columns), *zip(*columns.values(), strict=True)]
+
+
+def arrays(columns):
+    content = io.BytesIO()
+    np.savez(content, **columns)
+    return content.getvalue()
+
+
+ARRAYS = arrays({"p": [[0.8, 0.2], [0.3, 0.7]], "y": [0, 1]})
+JSON_LINES = "\n".join(json.dumps({"p": [1 - p, p], "y": y, "m": {"w": w}}) for p, y, w in ROWS[1:]).encode()
 WORKBOOK, PARQUET = workbook(ROWS), parquet({name: cells for name, *cells in zip(*ROWS, strict=True)})
 FILES = {
     "odd text": lambda draw: text(odd_rows(draw), draw.choice(",\t;| ")).encode(),
+    "odd layout": lambda draw: text(as_rows(odd_layout(draw))).encode(),
+    "odd JSON": lambda draw: json.dumps(odd_layout(draw)).encode(),
+    "damaged JSON": lambda draw: damaged(JSON_LINES, draw),
+    "odd arrays": lambda draw: arrays(odd_layout(draw)),
+    "damaged arrays": lambda draw: damaged(ARRAYS, draw),
     "damaged text": lambda draw: damaged(text(ROWS, draw.choice(",\t")).encode(draw.choice(["utf-8", "utf-16"])), draw),
     "damaged gzip": lambda draw: damaged(gzip.compress(text(ROWS).encode(), mtime=0), draw),
     "odd workbook": lambda draw: workbook(odd_rows(draw)),

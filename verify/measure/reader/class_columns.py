@@ -92,6 +92,10 @@ def class_order(group: Sequence[Column], labels: Labels, options: Options) -> li
             raise which_event(group, labels, options, may_number)
     if order := by_name or by_order:
         return order
+    with_column = [name for name in labels.names if any(headings.around(column, name) for column in group)]
+    if 2 * labels.classes.is_in(with_column).sum() > labels.classes.count():
+        advice = "Name each column after its class, or leave such rows out with --drop-label VALUE"
+        labels.column.refuse(~labels.classes.is_in(with_column), "is a class that no column is named after", advice)
     raise InputError(
         f"the labels in column {labels.column.name!r} ({', '.join(map(repr, labels.names[:20]))}) do not match the "
         f"columns {find.listed(group)}. Name each column after its class"

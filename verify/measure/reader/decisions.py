@@ -48,7 +48,8 @@ def decisions_for(column: Column, probs: Vector, labels: Labels, roles: Roles, n
     spare = [other for other in roles.spare if other.sampled_count and not find.holds_fractions(other)]
     graded = [] if labels.is_given else [c for c in spare if headings.says_correctness(c) and find.holds_labels(c)]
     named = [other for other in spare if headings.says_decision(other) and _holds_classes(other, labels)]
-    named = [other for other in named if headings.subject(other) == headings.subject(column)] or named
+    own = [other for other in named if headings.subject(other) == headings.subject(column)]
+    named = own or [other for other in named if _is_about(other, labels)]
     if not named:
         _doubt_a_lone_column(column, probs, labels, spare, graded, notes)
         return None
@@ -60,6 +61,13 @@ def decisions_for(column: Column, probs: Vector, labels: Labels, roles: Roles, n
     if verdicts == [True]:
         return named[0]
     raise _unclear(column, labels, [], named)
+
+
+def _is_about(decisions: Column, labels: Labels) -> bool:
+    """pred_sex is of another task than `died`, though both hold 0 and 1."""
+    if headings.subject(decisions) in ((), headings.subject(labels.column)):
+        return True
+    return not is_binary(labels.names) and _may_be_decisions(decisions, labels)
 
 
 def _marks_agreement(flags: Column, first: Column, second: Column) -> bool:
@@ -152,11 +160,13 @@ def _doubt_a_lone_column(
 
 
 def _may_be_decisions(column: Column, labels: Labels) -> bool:
-    """It equals the label more often than an unrelated column would, or has the labels' classes under such a name."""
+    """It has the labels' classes, and either such a name or more agreement with them than chance gives."""
     theirs, ours = _spelled_as(labels, column.sample), _spelled_as(labels, labels.column.sample)
     counts, agreeing = Counter(theirs), (theirs == ours).drop_nulls()
     by_chance = sum(counts[name] * count for name, count in Counter(ours).items() if name) / len(ours) ** 2
-    if (headings.says_class(column) or not column.is_named) and by_chance:
+    if theirs.is_in(labels.names).sum() <= _MOSTLY * theirs.count():
+        return False
+    if headings.says_class(column) or headings.says_decision(column) or not column.is_named:
         return True
     margin = min(1 / np.sqrt(max(len(agreeing), 1)), 0.15)
     return bool(agreeing.sum() > (by_chance + margin) * len(agreeing))

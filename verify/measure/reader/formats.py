@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 import zipfile
 import zlib
 from dataclasses import replace
@@ -15,13 +14,12 @@ from ...language.errors import InputError
 from .cells import folded
 from .delimited import read_delimited
 from .grid import Grid
-from .records import read_arrays, read_json, read_parquet
+from .records import is_json, read_arrays, read_json, read_parquet
 from .workbooks import read_workbook
 
 _GZIP, _ZIP, _PARQUET, _OLD_WORKBOOK, _ARRAY = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
 _WORKBOOK_PARTS = {"[content_types].xml", "xl/workbook.xml", "content.xml"}
 _TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xlsx", ".json", ".jsonl", ".npz"}
-_JSON = re.compile(r'[\s\[]*\{\s*"|\s*\[\s*\[')
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, NotImplementedError, RuntimeError, ValueError)
 
@@ -48,7 +46,7 @@ def read_grids(content: bytes, sheet: str | None, is_in_archive: bool = False) -
         if content.startswith(_PARQUET):
             return [read_parquet(content)]
         text = _decoded(content)
-        return [read_json(text) if _JSON.match(text) else read_delimited(text)]
+        return [read_json(text) if is_json(text) else read_delimited(text)]
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError(f"it is damaged or cut short ({str(error).splitlines()[0]})") from None
 

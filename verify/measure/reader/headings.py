@@ -22,7 +22,7 @@ _LOG_PROBABILITY = {"logprob", "logprobs", "logp", "logproba", "loglikelihood"}
 _PROBABILITY = {"p", "pr", "prob", "probs", "proba", "probas", "probability", "probabilities", "softmax", "posterior"}
 _SCORE = _PROBABILITY | _LOGIT | _LOG_PROBABILITY | _DECISION | {"score", "scores", "chance", "confidence", "conf"}
 _CLASS = {"y", "label", "labels", "class", "target", "targets", "answer", "category"}
-_FILLERS = {"is", "of", "for", "log", "outcome", "won", "win", "obs", "observed", "result", "recalibrated"}
+_FILLERS = {"model", "is", "of", "for", "log", "outcome", "won", "win", "obs", "observed", "result", "recalibrated"}
 _WORD = re.compile(r"(?<![^\W_])-\d+|\d+(?:\.\d+)?|[^\W\d_]+")
 
 
@@ -105,4 +105,4 @@ def is_score_of(column: Column, name: str) -> bool:
     rest = {*found[0], *found[1]}
     if not rest:
         return name.isalpha() and len(name) > 1
-    return rest <= _SCORE | _CLASS | _FILLERS and bool(rest & (_SCORE | {"class"}))
+    return rest <= _SCORE | _CLASS | (_FILLERS - {"model"}) and bool(rest & (_SCORE | {"class"}))

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from ...language.errors import InputError
 from .grid import Grid, frame_of, row_numbers
 
-_BETWEEN_VALUES = re.compile(r"\s*")
+_BETWEEN_VALUES = re.compile(r"(?:\s+|(?://|#|```).*)*")  # space, comments, and the fence of a pasted block
+_OPENING = re.compile(r'[\s\[]*\{\s*"|\[\s*\[')
 _CLASS_LISTS = ("classes", "classes_", "class_names")
 _MAX_FIELDS = 20_000
 
@@ -34,6 +35,10 @@ def _as_text(column: pl.Series) -> pl.Series:
 
 def read_parquet(content: bytes) -> Grid:
     return _grid(pl.read_parquet(io.BytesIO(content)).to_dict())
+
+
+def is_json(text: str) -> bool:
+    return bool(_OPENING.match(text, _past_space(text, 0)))
 
 
 def read_json(text: str) -> Grid:
