@@ -283,10 +283,19 @@ def _say(text: str, err: bool = False) -> None:
     typer.echo(printable.encode(encoding, "backslashreplace").decode(encoding), err=err)
 
 
+def _start_the_worker(words: list[str]) -> None:
+    """It loads the search on one core, while the arguments are read on another."""
+    if words[1:] and words[0] in ("prove", "ask", "loss") and "--help" not in words:
+        from ..engine.worker import SHARED
+
+        SHARED.preload("verify.engine.decide", "verify.explain.certificates")
+
+
 def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the worker is stopped too
     WAITING.start()
     try:
+        _start_the_worker(sys.argv[1:])
         # On Windows, the * of a product would otherwise be expanded as a pattern of file names.
         sys.exit(app(prog_name="verify", standalone_mode=False, windows_expand_args=False))
     except (KeyboardInterrupt, typer.Abort):

@@ -15,11 +15,10 @@ from ..search.outline import Progress
 from . import jobs
 from .request import Request
 from .result import Finding, Result, remarked
-from .worker import Worker, Workers, WorkFailed
+from .worker import SHARED, Worker, WorkFailed
 
 EXPLAINING_SECONDS = 300
 
-_WORKERS = Workers()
 _COMPILED = SAMPLE_FUNCTIONS.keys() | FUNCTION_CLASSES.keys()
 
 _Given = ParamSpec("_Given")
@@ -31,7 +30,7 @@ class Dispatch:
         self.has_failed = False  # whether some job timed out or crashed
         self.trace: list[Any] = []  # the tallies of each job, if its request is traced
         self._timeout = self._left = timeout
-        self._worker = worker or _WORKERS
+        self._worker = worker or SHARED
 
     def allow_at_least(self, seconds: float) -> None:
         self._left = max(self._left, seconds)
@@ -74,7 +73,7 @@ class Dispatch:
 
 def explanation(certificate: dict[str, Any], worker: Worker | None = None) -> list[Block] | None:
     """A certificate in words, or None if the checker rejects it. Raises WorkFailed."""
-    return (worker or _WORKERS).run(partial(jobs.explain_certificate, certificate), EXPLAINING_SECONDS)
+    return (worker or SHARED).run(partial(jobs.explain_certificate, certificate), EXPLAINING_SECONDS)
 
 
 def _timed(job: Callable[[], _Found]) -> tuple[_Found, float]:

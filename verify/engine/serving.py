@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import IO, Any
 
 from ..language.errors import InputError
@@ -39,6 +40,16 @@ class _Forwarding(logging.Handler):
         self._reply("progress", (record.levelno, record.getMessage(), getattr(record, "interim", None)))
 
 
+def _preload(modules: tuple[str, ...]) -> None:
+    """Nobody waits for a reply. If an import fails, the job that needs it will say so."""
+    gc.disable()  # modules are never garbage
+    with suppress(Exception):
+        for name in modules:
+            import_module(name)
+    gc.freeze()
+    gc.enable()
+
+
 def serve() -> None:
     inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Whatever a job or a solver prints goes to standard error, and it has nothing to read.
@@ -66,6 +77,9 @@ def serve() -> None:
     threading.Thread(target=relay, args=(inbox, accept), daemon=True).start()
     while True:
         sys.path[:], folder, packed = jobs.get()
+        if isinstance(packed, tuple):
+            _preload(packed)
+            continue
         try:
             os.chdir(folder)
             prepare, job = pickle.loads(packed)

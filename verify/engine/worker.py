@@ -16,8 +16,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-import cloudpickle
-
 from ..language.errors import InputError
 from .progress import LOGGER, STAGE
 from .serving import describe, relay, serve
@@ -61,6 +59,8 @@ class Worker:
 
     def run(self, job: Callable[[], _Value], timeout: float, prepare: _Step | None = None) -> _Value:
         """The clock starts once the job is unpacked and `prepare` has run."""
+        import cloudpickle  # not before a process has been started
+
         try:
             message = pickle.dumps((sys.path, os.getcwd(), cloudpickle.dumps((prepare, job))))
         except Exception as error:
@@ -77,6 +77,11 @@ class Worker:
         if kind == "done":
             return value  # type: ignore[no-any-return]
         raise InputError(value) if kind == "bad input" else WorkFailed(f"It crashed: {value}")
+
+    def preload(self, *modules: str) -> None:
+        """Start the process, and have it import these while the caller goes on."""
+        with self._lock:
+            self._send(pickle.dumps((sys.path, os.getcwd(), modules)))
 
     def stop(self) -> None:
         """With every process that a job has started."""
@@ -156,6 +161,11 @@ class Workers:
     def __init__(self) -> None:
         self._idle: list[Worker] = []
 
+    def preload(self, *modules: str) -> None:
+        worker = Worker()
+        worker.preload(*modules)
+        self._idle.append(worker)
+
     def run(self, job: Callable[[], _Value], timeout: float, prepare: _Step | None = None) -> _Value:
         try:
             worker = self._idle.pop()
@@ -165,6 +175,9 @@ class Workers:
             return worker.run(job, timeout, prepare)
         finally:
             self._idle.append(worker) if len(self._idle) < (os.cpu_count() or 1) else worker.close()
+
+
+SHARED = Workers()  # for every job that is given no worker of its own
 
 
 def _account(stages: list[str]) -> str:
