@@ -5,16 +5,18 @@ BENCHMARKS ?= start_up metrics real_statements sample_statements own_objects los
 
 .PHONY: install reports test test-quick lint benchmarks
 
+# An editable install has no bytecode, and where Python may not write any, each command would compile the package anew.
 install: $(READY)
+	$(BIN)/python -m compileall -q verify derivations
 
-reports: $(READY)
+reports: install
 	$(BIN)/verify run --errata --no-cache
 	$(BIN)/python -m verify.derivations.lessons
 
-test: $(READY)
+test: install
 	$(BIN)/python -m pytest -n auto --dist worksteal
 
-test-quick: $(READY)
+test-quick: install
 	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow"
 
 lint: $(READY)
@@ -24,7 +26,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 # A missed target fails the whole, but only after the others have run.
-benchmarks: $(READY)
+benchmarks: install
 	@status=0; for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 
 $(READY): requirements.txt pyproject.toml

@@ -1,16 +1,27 @@
-"""`verify --help` against a bare `import numpy`, in turns within one run. Exits 1 if the target is missed."""
+"""Cold commands against bare imports, in turns within one run. Exits 1 if a target is missed."""
 
+import compileall
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-ROUNDS = 21
-TARGET_RATIO = 3
+import verify
+
+ROUNDS = 11
+VERIFY = str(Path(sys.executable).with_name("verify"))
 COMMANDS = {
-    "verify --help": [str(Path(sys.executable).with_name("verify")), "--help"],
     "import numpy": [sys.executable, "-c", "import numpy"],
+    "import sympy": [sys.executable, "-c", "import sympy"],
+    "verify --help": [VERIFY, "--help"],
+    "a proof about reals": [VERIFY, "prove", "log(1 + x) <= x", "--var", "x=[0, oo)"],
+    "a proof about samples": [VERIFY, "prove", "smce(S) <= ece(S)", "--var", "S=sample"],
+}
+TARGETS = {
+    "verify --help": ("import numpy", 3),
+    "a proof about reals": ("import sympy", 1.2),
+    "a proof about samples": ("import sympy", 2.5),
 }
 
 
@@ -20,10 +31,11 @@ def seconds(command: list[str]) -> float:
     return time.perf_counter() - start
 
 
+compileall.compile_dir(Path(verify.__file__).parent, quiet=1)  # as pip has done for the others
 rounds = [[seconds(command) for command in COMMANDS.values()] for _ in range(ROUNDS)]
-medians = [statistics.median(column) for column in zip(*rounds, strict=True)]
-for name, median in zip(COMMANDS, medians, strict=True):
-    print(f"{name}: {1000 * median:.0f} ms")
-ratio = medians[0] / medians[1]
-print(f"ratio: {ratio:.2f} (target: at most {TARGET_RATIO})")
-sys.exit(ratio > TARGET_RATIO)
+medians = dict(zip(COMMANDS, map(statistics.median, zip(*rounds, strict=True)), strict=True))
+for name, (unit, target) in TARGETS.items():
+    print(
+        f"{name}: {1000 * medians[name]:.0f} ms, or {medians[name] / medians[unit]:.2f} times {unit} (at most {target})"
+    )
+sys.exit(any(medians[name] > target * medians[unit] for name, (unit, target) in TARGETS.items()))
