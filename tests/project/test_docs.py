@@ -28,6 +28,13 @@ def test_the_readmes_commands(cli, example):
     assert cli(*shlex.split(command)).stdout.strip() == shown.strip()
 
 
+def test_the_tutorial(cli, tmp_path):
+    (tmp_path / "my_paper.py").write_text(blocks("docs/tutorial.md", "python")[0], encoding="utf-8")
+    for example in "".join(blocks("docs/tutorial.md", "console")).split("$ verify ")[1:]:
+        command, _, shown = example.partition("\n")
+        assert cli(*shlex.split(command)).stdout.strip().startswith(shown.strip().removesuffix("...")), command
+
+
 def test_the_readmes_python(capsys):
     exec(blocks("README.md", "python")[0], {})
     assert "y_prob" in capsys.readouterr().out
@@ -51,7 +58,7 @@ def test_a_pages_python(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
-        target = (page.parent / file if file else page).read_text(encoding="utf-8")
+        target = (page.parent / file if file else page).read_text(encoding="utf-8", errors="replace")
         headings = [re.sub(r"[^\w -]", "", line).strip().lower() for line in target.splitlines() if line[:1] == "#"]
         assert not anchor or anchor in [heading.replace(" ", "-") for heading in headings], f"{file}#{anchor}"
 

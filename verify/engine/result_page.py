@@ -13,12 +13,12 @@ from .worker import WorkFailed
 
 
 def worked(result: Result, details: bool) -> list[Block]:
-    """Its certificate in words. Without `details`, a proof leaves out what it folds away."""
+    """Its certificate in words. Without `details`, it leaves out what a page would fold away."""
     try:
         blocks = explanation(result.certificate or {}) or []
     except WorkFailed as failure:
         return [Line((Words(f"The certificate could not be put into words. {failure}"),))]
-    return [block for block in blocks if details or not (result and isinstance(block, Folded))]
+    return [block for block in blocks if details or not isinstance(block, Folded)]
 
 
 def result_blocks(result: Result, details: bool, level: int = 1) -> Iterator[Block]:

@@ -13,7 +13,7 @@ from ..language.parser import parse
 from ..language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, number, relations, variables
 from ..numeric.simplify import length
 from .narration import Narrating, Told, against_zero, gap_of, introducing, last_region, ratio, strongest
-from .phrasing import UNCLEAR
+from .phrasing import UNCLEAR, is_raw
 
 SLACK = 6  # characters by which a function may be longer as its step wrote it
 LONG = 14  # characters, past which an anchor gets a name
@@ -168,9 +168,13 @@ def _lower_derivatives(
         region = ladder[order].goal.region
         termwise = narrator.phrasing.neat(resolve(function.derivative(order), region), region)
         with suppress(*UNCLEAR):
-            termwise = min(narrator.phrasing.slope(shown, rung.step["variable"], region), termwise, key=length)
+            termwise = min(narrator.phrasing.slope(shown, rung.step["variable"], region), termwise, key=_ugliness)
         shown = termwise
         yield Line(("Then " if order == 1 else "and ", Equal((function.at(order=order), shown))), depth)
+
+
+def _ugliness(form: Node) -> tuple[bool, int]:
+    return is_raw(form), length(form)
 
 
 def _top_derivative(

@@ -12,7 +12,7 @@ from ..language.parser import parse
 from ..language.tree import Call, Node, Number, Symbol, call, difference, negation, relations, variables
 from ..numeric.simplify import bounds_on, length
 from .calculus import both_sides
-from .narration import Narrating, Told, deeper, gap_of
+from .narration import Narrating, Told, deeper, gap_of, pinned
 from .phrasing import UNCLEAR
 
 _SYMBOLS_FIRST = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
@@ -34,17 +34,19 @@ def by_cases(narrator: Narrating, inference: Inference, depth: int) -> Iterator[
             lines = tuple(narrator.proof(proof, 0, claim))
             alike.setdefault(lines, []).append(_essential(conditions, inference.goal.region))
         for lines, cases in alike.items():
-            yield from _case(cases, lines, depth)
+            yield from _case(cases, lines, depth, is_every=len(alike) == 1)
 
 
-def _case(cases: Sequence[Sequence[Call]], lines: Sequence[Told], depth: int) -> list[Told]:
+def _case(cases: Sequence[Sequence[Call]], lines: Sequence[Told], depth: int, is_every: bool) -> list[Told]:
     """On one line, if its proof is one sentence."""
-    stated = [part for conditions in cases for part in (", or if ", *joined(conditions, " and "))][1:]
+    lead, joint = ("For ", " and for ") if is_every else ("If ", ", or if ")
+    stated = [lead, *[part for conditions in cases for part in (joint, *joined(conditions, " and "))][1:]]
+    stated += [" in turn"] * is_every
     match [line for line in lines if not line.is_aside]:
         case [Line((str(first), *rest))] if first[:1].isupper():
-            sentence = Line(("If ", *stated, ", ", first[0].lower() + first[1:], *rest), depth)
+            sentence = Line((*stated, ", ", first[0].lower() + first[1:], *rest), depth)
             return [sentence, *(line for line in lines if line.is_aside)]
-    return [Line(("If ", *stated, ":"), depth), *deeper(lines, depth + 1)]
+    return [Line((*stated, ":"), depth), *deeper(lines, depth + 1)]
 
 
 def _branches(narrator: Narrating, inference: Inference) -> list[tuple[Call, Theorem]]:
@@ -71,6 +73,8 @@ def _plain(narrator: Narrating, condition: Call, region: Region) -> Call:
     """As a bound on a variable, if it is one."""
     with suppress(*UNCLEAR):
         resolved = relations(resolve(condition, region))[0]
+        if len(resolved.free) == 1 and (value := pinned(resolved, region.assuming(resolved))):
+            return Call("==", (Symbol(min(value)), value[min(value)]))
         for name in sorted(resolved.free):
             if resolved.free == {name} and name in region.integers and (whole := _whole_bound(name, resolved)):
                 return whole

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from ..checker.interface.proofs import FORWARD_RULES, Goal, Region, Theorem, decide, larger_first, resolve
 from ..documents.blocks import Chain, Equal, Line, Part, joined
+from ..language.binding import substitute
 from ..language.formulas import is_strict, times
 from ..language.printing import chain, to_text
 from ..language.tree import ZERO, Call, Node, Number, call, difference, number, relations, walk
 from ..numeric.simplify import length
-from .narration import Told, against_zero, gap_of, ratio
-from .phrasing import UNCLEAR, Phrasing, cleaned, summands, with_squares_gathered
+from .narration import Told, against_zero, gap_of, pinned, ratio
+from .phrasing import UNCLEAR, Phrasing, cleaned, is_raw, summands, with_squares_gathered
 from .values import evaluated, simplest
 
 UNDOING = {"exp": "taking logarithms", "log": "exponentiating", "square": "taking square roots"}
@@ -60,7 +61,7 @@ class Conclusions:
     def as_stated(self, claim: Node, region: Region) -> Node:
         """In the user's terms, with the branch that applies."""
         relation = relations(claim)[0]
-        if any(isinstance(part, Call) and part.head in _BRANCHES for part in walk(relation)):
+        if is_raw(relation) or any(isinstance(part, Call) and part.head in _BRANCHES for part in walk(relation)):
             with suppress(*UNCLEAR):
                 return self._phrasing.neat(resolve(relation, region), region)
         return Call(relation.head, tuple(map(self._phrasing.written, relation.args)))
@@ -146,10 +147,13 @@ class Conclusions:
         return "the difference is ", gap if isinstance(gap, Number) else against_zero(gap, part)
 
     def _signed(self, relation: Call, region: Region) -> Node:
+        gap = resolve(gap_of(relation), region)
         with suppress(*UNCLEAR):
-            if region.is_zero(resolve(gap_of(relation), region)):
+            gap = resolve(substitute(gap, pinned(gap, region)), region)
+        with suppress(*UNCLEAR):
+            if region.is_zero(gap):
                 return ZERO
-        return self._phrasing.signed(resolve(gap_of(relation), region), region)
+        return self._phrasing.signed(gap, region)
 
     def _common(self, relation: Call, region: Region) -> Node:
         return self._phrasing.neat(min((simplest(side, region) for side in relation.args), key=length), region)

@@ -8,7 +8,7 @@ from typing import Protocol
 from ..checker.interface.proofs import Inference, Region, Theorem, decide, resolve
 from ..documents.blocks import Chain, Line, Part
 from ..language.formulas import relation_gap
-from ..language.tree import ONE, ZERO, Call, Node, Number, call, difference, relations
+from ..language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, relations, variables
 from ..numeric.simplify import length
 from .phrasing import UNCLEAR, Phrasing
 from .values import by_factors
@@ -88,3 +88,9 @@ def strongest(facts: list[Call]) -> list[Call]:
         with suppress(*UNCLEAR):
             facts = others if others and decide(fact, Region(tuple(others))) else facts
     return facts
+
+
+def pinned(tree: Node, region: Region) -> dict[str, Node]:
+    """Its variables that have only one value here."""
+    values = {name: region.enclose(Symbol(name)).exact for name in sorted(variables(tree))}
+    return {name: Number(value) for name, value in values.items() if value is not None}

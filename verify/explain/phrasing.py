@@ -67,14 +67,17 @@ class Phrasing:
         """A resolved tree or relation, each term by itself."""
         if isinstance(tree, Call) and tree.head in RELATIONS:
             return Call(tree.head, tuple(self.neat(side, region) for side in tree.args))
-        return self._rephrased(neatened(tree, region), region)
+        shown = neatened(tree, region)
+        with suppress(*UNCLEAR):
+            shown = tidy(resolve(shown, region), region) if is_raw(shown) else shown
+        return self._rephrased(shown, region)
 
     def stated(self, written: Node, resolved: Node, region: Region, slack: int = 0) -> Node:
         """As a step wrote it, unless that is long, or raw from the rules of differentiation, or in a variable that has
         been replaced."""
         stated, neat = self.written(written), self.neat(resolved, region)
-        is_raw = any(_is_raw(part) for part in walk(stated)) or not variables(stated).isdisjoint(region.values)
-        return neat if is_raw or length(stated) > length(neat) + slack else stated
+        is_unfit = is_raw(stated) or not variables(stated).isdisjoint(region.values)
+        return neat if is_unfit or length(stated) > length(neat) + slack else stated
 
     def signed(self, tree: Node, region: Region) -> Node:
         """In a form that shows its sign."""
@@ -83,13 +86,17 @@ class Phrasing:
     def slope(self, tree: Node, name: str, region: Region) -> Node:
         """The derivative, term by term unless the whole is shorter."""
         terms = []
-        for term, sign in signed_terms(tree):
+        for term, sign in _distributed(tree):
             rate = resolve(derivative(resolve(self.expanded(term), region), name), region)
-            shown = self._term(simplest(rate if sign > 0 else call("-", rate), region), region)
+            plain = simplest(_with_sign(rate, sign), region)
+            if is_raw(plain):
+                plain = _sum([tidy(_with_sign(part, way), region) for part, way in _distributed(plain)])
+            shown = self._term(plain, region)
             terms += [part if way > 0 else call("-", part) for part, way in signed_terms(shown) if part != ZERO]
         constant = sum(filter(None, map(rational_value, terms)), Fraction(0))
         termwise = _sum([*(t for t in terms if rational_value(t) is None), *[Number(constant)] * bool(constant)])
-        return min(self._rephrased(simplest(termwise, region), region), termwise, key=length)
+        whole = self._rephrased(simplest(termwise, region), region)
+        return min(whole, termwise, key=lambda form: (is_raw(form), length(form)))
 
     def expanded(self, tree: Node) -> Node:
         meanings = {use: meaning for meaning, use in self._defined.items()}
@@ -117,6 +124,16 @@ class Phrasing:
         return min(forms, key=length)
 
 
+def _distributed(tree: Node) -> list[tuple[Node, int]]:
+    """The terms of a sum, or of a constant multiple of one."""
+    match tree:
+        case Call("-", (positive,)):
+            return [(term, -sign) for term, sign in _distributed(positive)]
+        case Call("*", (Number() as factor, Call("+") as total)):
+            return [(call("*", factor, term), sign) for term, sign in signed_terms(total)]
+    return signed_terms(tree)
+
+
 def _calls_of_definitions(statement: Statement) -> Iterator[tuple[Node, Node]]:
     for part in walk(statement.written.claim):
         name = part.head if isinstance(part, Call) else part.name if isinstance(part, Symbol) else ""
@@ -126,10 +143,12 @@ def _calls_of_definitions(statement: Statement) -> Iterator[tuple[Node, Node]]:
                 yield from [(meaning, part)] if isinstance(meaning, Call) else []
 
 
-def _is_raw(part: Node) -> bool:
-    if not (isinstance(part, Call) and part.head == "*"):
-        return False
-    return any(isinstance(base, Number) and power == ONE for base, power in list(_factors(part, 1))[1:])
+def is_raw(tree: Node) -> bool:
+    """Whether it still has the look of the rules of differentiation, as x*2 and x**1 do."""
+    parts = [part for part in walk(tree) if isinstance(part, Call)]
+    later = (factor for part in parts if part.head == "*" for factor in list(_factors(part, 1))[1:])
+    has_unit = any(part.head == "**" and part.args[1] == ONE for part in parts)
+    return has_unit or any(isinstance(base, Number) and power == ONE for base, power in later)
 
 
 def _is_function(part: Node) -> bool:

@@ -149,10 +149,11 @@ class RealNarrator:
         if last and (scale := ratio(gap_of(image), gap_of(last), region)):
             ways = [multiplying(self.phrasing.neat(scale, region), region)]
             if not is_rewrite:
-                is_as_it_was = ratio(image.args[0], relations(last)[0].args[0], region) == ONE
-                is_plain = ways[0] or is_as_it_was or ZERO in relations(last)[0].args
-                ways = [ways[0] if is_plain else ["rearranging"], [UNDOING[step["function"]]]]
-            words = [part for way in ways if way for part in (" and ", *way)][1:] or ["rearranging"]
+                sides = (ratio(new, old, region) for new in image.args for old in relations(last)[0].args)
+                is_plain = scale in sides or ZERO in relations(last)[0].args
+                ways += [[] if is_plain else ["rearranging"], [UNDOING[step["function"]]]]
+            *first, final = [way for way in ways if way] or [["rearranging"]]
+            words = [*[part for way in first for part in (", ", *way)][1:], *[" and "] * bool(first), *final]
             yield Line((*capitalised(words), " gives ", fact, "."), depth)
         elif is_rewrite:
             yield self._conclusions.rewritten(fact, own, parse(step["as"]), region, depth)
@@ -226,10 +227,11 @@ def _is_among(inference: Inference, gaps: list[Node], proof: Theorem) -> bool:
     if "fact" not in inference.step or inference.step["rule"] in FORWARD_RULES:
         return False
     own, region = relations(inference.goal.claim)[0], inference.goal.region
+    is_condition, is_last = any(ratio(gap, gap_of(own), region) for gap in gaps), inference is proof.steps[-1]
     with suppress(*UNCLEAR):
         resolve(proof.goal.claim, region)
-        return False
-    return any(ratio(gap, gap_of(own), region) for gap in gaps) or inference is not proof.steps[-1]
+        return is_condition and not is_last
+    return is_condition or not is_last
 
 
 def _covering(inference: Inference, fact: Node) -> tuple[Part, ...]:

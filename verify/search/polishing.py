@@ -23,7 +23,7 @@ from ..language.domains import Range
 from ..language.formulas import conjuncts, relation_gap
 from ..language.parser import parse
 from ..language.statement import Statement
-from ..language.tree import Call, difference, relations, variables
+from ..language.tree import Call, Number, difference, relations, variables
 from ..numeric.simplify import length, tidy
 from .derivative_tests import derivative_tests
 from .reals.drafts import Draft, attempt
@@ -88,13 +88,31 @@ def _is_one_test(theorem: Theorem) -> bool:
     """Whether it only differentiates the claim's own gap, in one variable and from one place."""
     anchors = [inference for inference in _main_steps(theorem) if inference.step["rule"] == "anchor"]
     places = {(inference.step["variable"], inference.step["at"]) for inference in anchors}
-    if len(places) == 1 and not _rules(theorem) & {"change", "boxes"} and _cost(theorem) < 2 * PLAIN_COST:
+    if (
+        len(places) == 1
+        and all(map(_only_differentiates, anchors))
+        and not _rules(theorem) & {"change", "boxes"}
+        and _cost(theorem) < 2 * PLAIN_COST
+    ):
         with attempt():
             first = anchors[0].goal
             gaps = (relation_gap(relations(resolve(goal.claim, first.region))[0]) for goal in (theorem.goal, first))
             splits = {step.step["on"] for step in _main_steps(theorem) if step.step["rule"] == "cases"}
             return first.region.is_zero(difference(*gaps)) and splits <= {" >= ".join(place) for place in places}
     return False
+
+
+def _only_differentiates(anchor: Inference) -> bool:
+    """Whether a further anchor below it is about its whole slope, and not about a factor of that."""
+    slope = anchor.premises["slope"]
+    for below in (inference for inference in slope.steps if inference.step["rule"] == "anchor"):
+        with attempt():
+            gaps = (
+                relation_gap(relations(resolve(goal.claim, below.goal.region))[0]) for goal in (slope.goal, below.goal)
+            )
+            return isinstance(tidy(Call("/", tuple(gaps)), below.goal.region), Number)
+        return False
+    return True
 
 
 def _each_premise(inference: Inference) -> dict[str, Any]:
@@ -172,7 +190,9 @@ def _cost_of_step(inference: Inference) -> float:
             slope = derivative(relation_gap(relations(inference.goal.claim)[0]), step["variable"])
             shown = slope if step["rule"] == "anchor" else derivative(slope, step["variable"])
             own += length(tidy(resolve(shown, region), region)) / 2 + len(step.get("at", ""))
-            own += _novelty(inference)
+            own += _novelty(inference) + (
+                0 if step["rule"] == "concave" or _only_differentiates(inference) else STEP_COST
+            )
     return own
 
 

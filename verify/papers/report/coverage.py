@@ -20,6 +20,7 @@ _RESCALED = {"proved": "stands with another constant"}
 _RESCALED |= dict.fromkeys(("supported", PARTIAL), "needs another constant")
 
 _MAIN = re.compile(r"(theorem|lemma|corollary|proposition)-", re.IGNORECASE)
+_NUMBERED_RESULT = re.compile(_MAIN.pattern + r"\d+([-.]\d+)*", re.IGNORECASE)
 _WORST_FIRST = ("refuted", "undefined", GAPS, "unknown", "", "supported", PARTIAL, "proved")
 
 Graph = dict[str, list[str]]  # each item, and those that its proof uses
@@ -64,7 +65,8 @@ class Coverage:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        main = [id for id in dict.fromkeys([*self.source.numbered, *self.uses]) if _MAIN.match(id)]
+        own = [record.id for _, record in self._entries if _NUMBERED_RESULT.fullmatch(record.id)]
+        main = [id for id in dict.fromkeys([*self.source.numbered, *own, *self.uses]) if _MAIN.match(id)]
         wanted = [id for id in main if id in self.source.numbered or not self.source.numbered]
         return [self._standing(id, entry) for id in wanted if (entry := self.decisive(id))]
 

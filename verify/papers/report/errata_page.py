@@ -42,10 +42,9 @@ COSTS = {
     "harmless": "harmless",
 }
 _MISSING = "The certificate is missing, or is no longer accepted. Run this claim again before you send this page."
-_HOW_TO_READ = (
-    "Every counterexample is exact, and was accepted by calverify's checker. Where a printed formula is shown, the "
-    'way from it to what was checked is argued in words. A correction reads "proved" only if the whole of it is.'
-)
+_EXACT = "Every counterexample is exact, and was accepted by calverify's checker."
+_AS_PRINTED = "The way from a printed formula to the statement that was checked is argued in words."
+_CORRECTIONS = 'A correction reads "proved" only if the whole of it is.'
 
 
 def errata_blocks(sources: Sequence[SourceRecord], worked: Worked) -> list[Block]:
@@ -71,7 +70,7 @@ def in_a_sentence(error: Error) -> Part:
 def _fault(entry: Entry) -> Span:
     record = entry.record
     said = ("“", gist(record), "”") if record.title else (gist(record),)
-    fault = " is false" if record.verdict == Verdict.REFUTED else " has no value"
+    fault = " fails" if record.verdict == Verdict.REFUTED else " has no value"
     is_short = record.witness and not record.printed and len(point_text(record.witness)) < 80
     return Span((*said, fault, *((" at ", Words(point_text(record.witness or {}))) if is_short else ()), "."))
 
@@ -137,7 +136,8 @@ class _Part:
             listing = Link(counted(len(errata.not_reproduced), "experiment"), anchor=self._anchor("not-reproduced"))
             items.append((listing, " that did not reproduce a figure or a trend"))
         yield from bullets(items)
-        yield from [Line((_HOW_TO_READ,))] if self._serious else []
+        has_printed = any(entry.record.printed for entry in errata.false.values())
+        yield from [Line((" ".join([_EXACT, *[_AS_PRINTED] * has_printed, _CORRECTIONS]),))] if self._serious else []
 
     def _entry(self, number: int, error: Error) -> Iterator[Block]:
         record = error.cause.record
