@@ -17,9 +17,12 @@ from verify.documents.blocks import (
     Table,
     Words,
 )
+from verify.documents.github import cost, with_fewer_braces
 from verify.documents.html import html_page
 from verify.documents.markdown import markdown_page
+from verify.documents.mathml import to_mathml
 from verify.documents.prose import first_sentence
+from verify.documents.statements import statement_blocks
 from verify.documents.terminal import terminal_text
 from verify.documents.tex import tex_page
 from verify.documents.tex_safety import _MATH_COMMANDS, tex_math, tex_text
@@ -107,6 +110,20 @@ def test_a_users_latex_is_put_as_github_takes_it(github_faults):
     page = markdown_page([Line((Words(r"1/$n$ and $\operatorname{Var} a<b$", "prose"),)), Display("a<b")])
     assert (github_faults(page), r"\mathop{\mathrm{Var}} a\lt b" in page) == ([], True)
     assert len(github_faults(r"1/$`n`$ and $`a<b`$" + " $`{}`$" * 1_000)) == 3
+
+
+def test_a_long_statement_lists_its_conditions():
+    short = {"claim": "f(x) > 0", "vars": {"x": "(0, 1)"}, "assume": [], "where": {"f(t)": "t"}}
+    long = short | {"assume": [f"x*exp(x) + x**2*sin(x) + {k} > log(x) + cos(x)" for k in range(4)]}
+    assert [len(terminal_text(statement_blocks(stated)).splitlines()) for stated in (short, long)] == [2, 7]
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\frac{1}{2} x_{i}^{2} y", r"\frac{\alpha}{n + 1} \sqrt{n} e^{\pi} \mathbb{E}_{S}a"]
+)
+def test_a_formula_with_fewer_braces_is_the_same_formula(latex):
+    thrifty = with_fewer_braces(latex)
+    assert (cost(thrifty) < cost(latex) / 2, to_mathml(thrifty)) == (True, to_mathml(latex))
 
 
 def test_a_chain_is_aligned():

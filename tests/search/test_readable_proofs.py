@@ -14,6 +14,7 @@ from verify.engine.arguments import make_request
 from verify.engine.decide import decide
 from verify.engine.request import POLISHING
 from verify.language.statement import read_statement
+from verify.notation.text import reading
 from verify.search.polishing import polished
 
 pytestmark = pytest.mark.slow
@@ -79,6 +80,12 @@ def test_each_printed_derivative_is_the_derivative(claim, vars):
     for primes, _, shown in derivatives:
         asked = "diff(" * len(primes) + function + f", {name})" * len(primes)
         assert certificate(f"{asked} == {shown}", {"p": "(0, 1)"} if "p" in vars else vars)["verdict"] == "proved"
+
+
+def test_a_definition_is_shown_by_its_name_and_its_range_in_words():
+    assert "There, 1/d(x) = 1/0" in printed("1/d(x) > 0", where={"d(t)": "diff(t**2, t)"})
+    stated = read_statement("f(1) == 1", where={"f(t)": "t if t > 0 else 0/0"}).to_json()
+    assert reading(stated).endswith("f(t) = t if t > 0, and has no value elsewhere")
 
 
 def test_a_step_that_nothing_uses_is_dropped():

@@ -8,7 +8,9 @@ from ..language.printing import to_text
 from ..language.statement import read_statement
 from ..language.tree import Call, Node, Symbol
 from ..notation.latex import domain_latex, to_latex, with_all_subscripts
-from .blocks import Block, Display, Line, Math, Part, joined
+from .blocks import Block, Display, Line, Math, Part, bullets, joined
+
+_LONG = 150  # characters
 
 
 def claim_of(statement: Mapping[str, Any]) -> Node:
@@ -31,8 +33,14 @@ def statement_blocks(statement: Mapping[str, Any]) -> list[Block]:
 
     definitions = [math(Call("==", (d.head(name), d.body))) for name, d in read.scope.definitions.items()]
     clauses = {"for all ": ranges, "assuming ": list(map(math, written.assumptions)), "where ": definitions}
-    parts: list[Part] = []
-    for lead, entries in clauses.items():
-        parts += ["; " * bool(parts) + lead, *joined(entries)] if entries else []
     claim = math(written.claim)
-    return [Display(claim.latex, claim.text), *([Line((*parts, "."))] if parts else [])]
+    return [Display(claim.latex, claim.text), *_clauses({lead: own for lead, own in clauses.items() if own})]
+
+
+def _clauses(clauses: Mapping[str, list[Math]]) -> list[Block]:
+    """One sentence, or a list if that would be long."""
+    if sum(len(entry.text) for entries in clauses.values() for entry in entries) > _LONG:
+        groups = {lead: [own] if lead == "for all " else [[entry] for entry in own] for lead, own in clauses.items()}
+        return bullets((lead, *joined(entries)) for lead, own in groups.items() for entries in own)
+    parts: list[Part] = [part for lead, entries in clauses.items() for part in ("; ", lead, *joined(entries))]
+    return [Line((*parts[1:], "."))] if parts else []

@@ -15,6 +15,7 @@ from ..language.tree import ONE, Call, Node, Symbol, call, difference, relations
 from ..numeric.simplify import length
 from .collections import worked_sides
 from .metrics import worked_metrics
+from .phrasing import Phrasing
 from .values import evaluated, simplest
 
 
@@ -37,7 +38,7 @@ def worked_counterexample(accepted: Accepted) -> Iterator[Block]:
             decide(formula, region)
     except Undefined as error:
         filled = _filled_in(error.subexpression, region)
-        forms = (error.subexpression, *([filled] if filled != error.subexpression else []))
+        forms = (Phrasing(statement).written(error.subexpression), *([filled] if filled != error.subexpression else []))
         yield Line(("There, ", Equal(forms), " has no real value."))
         return
     for written in relations(statement.written.claim):

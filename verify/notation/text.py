@@ -21,13 +21,18 @@ def reading(statement: Mapping[str, Any]) -> str:
     clauses = {
         "for": [f"{name} in {domain}" for name, domain in statement["vars"].items()],
         "assuming": statement["assume"],
-        "where": [f"{head} = {body}" for head, body in statement["where"].items()],
+        "where": [f"{head} = {_with_its_range(body)}" for head, body in statement["where"].items()],
     }
     lines = [statement["claim"]]
     for word, parts in clauses.items():
         grouped = [", ".join(parts)] if word == "for" and parts else parts
         lines += [f"  {word} {part}" for part in grouped]
     return "\n".join(lines)
+
+
+def _with_its_range(body: str) -> str:
+    """A last branch of 0/0 is how a definition is given no value outside a range."""
+    return f"{body.removesuffix(' else 0/0')}, and has no value elsewhere" if body.endswith(" else 0/0") else body
 
 
 def point_text(point: Mapping[str, Any]) -> str:
