@@ -5,16 +5,20 @@ import re
 from collections.abc import Callable, Sequence
 from functools import reduce
 
+from ...language.domains import Range
 from ...language.errors import InputError
 from ...language.heads import MAXIMUM, MINIMUM, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, number, rational_value, variables
 from .brackets import ACCENTS, lone_argument
+from .heads import INFIMUM, INFINITY, INTEGRAL, PRODUCT, SUPREMUM, interval
 from .indices import shifted
-from .sums import INFINITY, Sums
-from .tokens import OPENING
+from .sums import Sums
+from .tokens import OPENING, Token, depths
 
 MAX_FALLING = 12  # up to this k, a binomial is written as a polynomial in n
-_REDUCTIONS = {r"\sum": SUM_OF, "max": MAXIMUM, "min": MINIMUM}
+_REDUCTIONS = {r"\sum": SUM_OF, "max": MAXIMUM, "min": MINIMUM, r"\prod": PRODUCT}
+_REDUCTIONS |= {r"\sup": SUPREMUM, r"\inf": INFIMUM}
+_DIFFERENTIAL = Token("mark", r"\differential")
 
 
 class Reader(Sums):
@@ -32,6 +36,8 @@ class Reader(Sums):
             return Call("if", (self.argument(), ONE, ZERO))
         if token.text in _REDUCTIONS and self.at.peek(1).text in ("_", "^"):
             return self._reduction(_REDUCTIONS[self.at.advance().text])
+        if token.text in ("arg", "argmin", "argmax") and not self._is_given(token.text):
+            raise InputError("argmin and argmax are not in the language: state the bound for every value")
         if token.kind == "number":
             return self._number()
         if token.kind == "function":
@@ -49,12 +55,6 @@ class Reader(Sums):
             raise self.at.unexpected("a number, a name or a bracket")
         self.at.advance()
         return _SHAPES[token.text](self)
-
-    def end(self) -> Node:
-        """Of an interval, or the point of a limit."""
-        if self.at.take_all("-", r"\infty"):
-            return call("-", INFINITY)
-        return INFINITY if self.at.take(r"\infty") or self.at.take_all("+", r"\infty") else self.sum()
 
     def _two_arguments(self) -> list[Node]:
         parts = []
@@ -149,6 +149,34 @@ class Reader(Sums):
         self.names.summed.add(variable.name)
         return Call("limit", (self._operand("limit", variable.name, start), variable, point))
 
+    def _rounded(self) -> Node:
+        opening, inside = self.at.peek(-1).text, self.sum()
+        self.at.expect(OPENING[opening])
+        return Call("floor" if opening == r"\lfloor" else "ceil", (inside,))
+
+    def _integral(self) -> Node:
+        ends: dict[str, Node] = {}
+        while script := self.at.take("_", "^"):
+            is_braced = self.at.take("{")
+            self.at.split_digit() if not is_braced else None
+            ends[script] = self.end() if is_braced else INFINITY if self.at.take(r"\infty") else self.argument()
+            self.at.expect("}") if is_braced else None
+        rest, owed = self.at.tokens[self.at.position :], 1
+        for place, (token, depth) in enumerate(zip(rest, depths(rest), strict=True)):
+            is_differential = token.text in ("d", _DIFFERENTIAL.text) and self.at.peek(place + 1).kind == "name"
+            owed += (depth == 0) * ((token.text == r"\int") - is_differential)
+            if not owed and place and len(ends) == 2:
+                self.at.tokens[self.at.position + place] = _DIFFERENTIAL
+                variable = self.names.spelling(self.at.peek(place + 1).text)
+                with self.binding(variable):
+                    body = self.sum()
+                self.at.expect(_DIFFERENTIAL.text)
+                self.at.advance()
+                return Call(INTEGRAL, (body, interval(Range(ends["_"], ends["^"])), Symbol(variable)))
+            if depth < 0 or not owed:
+                break
+        raise InputError(r"an integral needs both ends and a differential, as in \int_0^1 x \, dx")
+
     def _indicator(self) -> Node:
         if not self.at.take_script("1", "I"):
             self.at.position -= 1
@@ -186,6 +214,9 @@ _SHAPES: dict[str, Callable[[Reader], Node]] = {
     r"\lVert": Reader._norm,
     r"\langle": Reader._inner_product,
     r"\lim": Reader._limit,
+    r"\lfloor": Reader._rounded,
+    r"\lceil": Reader._rounded,
+    r"\int": Reader._integral,
     r"\mathbb": Reader._indicator,
     r"\cases": Reader._cases,
 }

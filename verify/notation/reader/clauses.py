@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
-from ...language.domains import Domain, Range, Vectors
+from ...language.domains import Domain
 from ...language.errors import InputError
 from ...language.heads import RELATIONS
 from ...language.printing import to_text
-from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, relations, variables
+from ...language.tree import Call, Node, Symbol, relations, variables
 from .atoms import Reader
+from .domains import read_domain
+from .heads import ALL, ANY, plain_text
 from .markup import CONDITION_WORD
-from .sums import INFINITY
 from .tokens import FOR_ALL, Token, depths
 
 _END_THEM = "End the conditions with a colon"
-_GIVE_THE_END = "Give the interval, which shows whether 0 belongs to it"
 
 
 @dataclass
@@ -27,9 +27,9 @@ class Clauses:
     def text(self) -> str:
         given = [
             *(f"{name} in {domain.text()}" for name, domain in self.domains),
-            *map(to_text, self.conditions),
+            *map(plain_text, self.conditions),
         ]
-        claim = [to_text(self.claim)] if self.claim else []
+        claim = [plain_text(self.claim)] if self.claim else []
         return ", assuming ".join([*claim, *([" and ".join(given)] if given else [])])
 
 
@@ -48,10 +48,12 @@ def read_claim(reader: Reader) -> Clauses:
             pass
     if any(token.text == r"\implies" for token in at.tokens[at.position :]):
         _claim_constants(reader)
-    read.claim = reader.formula()
-    if at.take(r"\implies"):
-        read.conditions.append(read.claim)
-        read.claim = reader.formula()
+    if at.peek().text == r"\exists":
+        read.claim = _quantified(reader)
+        if at.peek().kind != "end":
+            raise InputError("it is ambiguous whether what follows is inside the quantifier: put every condition first")
+        return read
+    read.claim = _with_arrows(reader, read)
     while at.take(",", ";") and at.peek().text not in ("for", "if"):
         if at.peek().text == "(" and _is_one_bracket(at.tokens[at.position :]):
             at.advance()
@@ -70,6 +72,32 @@ def read_claim(reader: Reader) -> Clauses:
                 " conditions of its own. State one claim at a time"
             )
     return read
+
+
+def _with_arrows(reader: Reader, read: Clauses) -> Node:
+    """One implication gives an assumption. Of several arrows, each joins its two neighbours."""
+    parts, arrows = [reader.formula()], list[str]()
+    while arrow := reader.at.take(r"\implies", r"\iff"):
+        parts.append(reader.formula())
+        arrows.append(arrow)
+    if arrows in ([], [r"\implies"]):
+        read.conditions += parts[:-1]
+        return parts[-1]
+    steps = zip(arrows, pairwise(parts), strict=True)
+    pairs = (pair for arrow, own in steps for pair in ((own, own[::-1]) if arrow == r"\iff" else (own,)))
+    return Call("and", tuple(Call("implies", pair) for pair in pairs))
+
+
+def _quantified(reader: Reader) -> Node:
+    """From the first \\exists on, the order of the quantifiers matters."""
+    at = reader.at
+    if not (word := at.take(r"\exists", "for")):
+        return reader.formula()
+    name, collection = reader.member()
+    while at.take(",", ":", "such", "that"):
+        pass
+    with reader.binding(name):
+        return Call(ALL if word == "for" else ANY, (at.nested(lambda: _quantified(reader)), collection, Symbol(name)))
 
 
 def _is_a_bound(condition: Node) -> bool:
@@ -125,6 +153,9 @@ def _add_condition(reader: Reader, read: Clauses) -> None:
             raise InputError(f"state the condition '{tree.name}' as a relation")
         subjects.append(tree.name)
         if at.take(r"\in"):
+            if values := reader.listed_values():
+                read.conditions += [Call("or", tuple(Call("==", (Symbol(n), v)) for v in values)) for n in subjects]
+                return
             domain = read_domain(reader)
             read.domains += [(name, domain) for name in subjects]
             return
@@ -165,48 +196,6 @@ def _may_share_its_ends(reader: Reader, tree: Call) -> bool:
     comma, name, relation = (reader.at.peek(k) for k in range(3))
     is_lower = tree.head in ("<", "<=") and not isinstance(tree.args[0], Symbol) and isinstance(tree.args[1], Symbol)
     return is_lower and comma.text == "," and name.kind == "name" and relation.text in ("<", "<=")
-
-
-def read_domain(reader: Reader) -> Domain:
-    at = reader.at
-    if at.take(r"\mathbb"):
-        return _number_set(reader)
-    if at.take(r"\{"):
-        first, last = reader.listed_integers()
-        return Range(first, last, low_open=False, high_open=last is None, whole=True)
-    if not (opening := at.take("(", "[")):
-        raise at.unexpected(r"a domain such as (0, 1], \mathbb{R}^K or \{1, \dots, K\}, or simplex(K) in plain text,")
-    low = reader.end()
-    if opening == "[" and at.take("]"):
-        return Range(ONE, low, low_open=False, high_open=False, whole=True)
-    at.expect(",")
-    high = reader.end()
-    if not (closing := at.take(")", "]")):
-        raise at.unexpected("the end of the interval")
-    ends = (None if low == call("-", INFINITY) else low), (None if high == INFINITY else high)
-    return Range(*ends, low_open=opening == "(" or ends[0] is None, high_open=closing == ")" or ends[1] is None)
-
-
-def _number_set(reader: Reader) -> Domain:
-    at = reader.at
-    if not (letter := at.take_script("R", "Z", "N")):
-        raise at.unexpected("R, Z or N")
-    whole, script = letter != "R", at.take("_", "^")
-    if script == "_" and at.peek(1).text in (">", ">=") and at.take("{"):
-        is_open, low = at.advance().text == ">", reader.sum()
-        at.expect("}")
-        return Range(low, low_open=is_open, whole=whole)
-    if script and (at.take_all("{", "+", "+", "}") or (letter == "N" and at.take_script("+", "*"))):
-        return Range(ZERO, whole=whole)
-    if script == "_" and letter == "N" and at.take_script("0"):
-        return Range(ZERO, low_open=False, whole=True)
-    if at.take_script("+") if script else letter == "N":
-        return Range(ZERO, low_open=reader.doubts.second(_GIVE_THE_END), whole=whole)
-    if script == "^" and not whole:
-        return Vectors("vector", reader.argument())
-    if script:
-        raise at.unexpected(r"a bound such as {>0}")
-    return Range(whole=whole)
 
 
 def read_head(reader: Reader) -> Node:

@@ -6,18 +6,17 @@ from typing import TypeVar
 
 from ...language.errors import InputError, TooLarge
 from ...language.parser import MAX_NESTING
-from .tokens import END, Token, depths, is_unknown_macro
+from .tokens import END, GIVEN, Token, depths, is_unknown_macro
 
 _Read = TypeVar("_Read")
 _ADVICE = {
-    (r"\int", "∫", r"\prod", "∏", r"\lfloor", r"\lceil", "⌊", "⌈"): "the language has no such operation",
     (r"\approx", "≈", r"\lesssim", "≲", r"\sim", r"\ll", r"\gg"): "state an inequality, with its constant",
     (r"\pm", r"\mp", "±"): "state each sign by itself",
     (r"\dots",): r"write \sum",
-    (r"\mathbb", r"\Pr"): "write an expectation or a probability as mean(... for ...)",
-    (r"\infty",): "infinity can only be an end of a domain, or the point of a limit",
-    (r"\sup", r"\inf"): "state the bound for every value of the variable",
-    (r"\iff", r"\Leftrightarrow", "⇔"): "state each direction by itself",
+    (r"\infty",): "infinity can only be an end of a domain or of an integral, or the point of a limit",
+    (GIVEN,): r"its bars do not pair up: write \lvert and \rvert; conditional means are not in the language",
+    (r"\arg", r"\argmin", r"\argmax"): "argmin and argmax are not in the language: state the bound for every value",
+    (r"\preceq", r"\succeq", r"\prec", r"\succ", r"\otimes", r"\det"): "matrices are not in the language",
 }
 
 
@@ -52,6 +51,10 @@ class Cursor:
         length = sum(1 for _ in takewhile(lambda depth: depth > 0, depths(self.tokens[self.position :])))
         return self.tokens[self.position : self.position + length]
 
+    def script(self) -> list[Token]:
+        """What the _ or ^ that comes next holds."""
+        return Cursor(self.tokens[self.position + 1 :]).group()[1:] if self.peek(1).text == "{" else [self.peek(1)]
+
     def split_digit(self) -> None:
         """As TeX does in \\frac12, take only the first digit of a number as the next token."""
         token = self.peek()
@@ -68,9 +71,10 @@ class Cursor:
         self._nesting += 1
         if self._nesting > MAX_NESTING:
             raise TooLarge(f"it is nested more than {MAX_NESTING} deep")
-        read = rule()
-        self._nesting -= 1
-        return read
+        try:
+            return rule()
+        finally:
+            self._nesting -= 1
 
     def unexpected(self, wanted: str) -> InputError:
         token, before = self.peek(), " ".join(self.peek(k).text for k in range(-6, 0)).strip()

@@ -2,7 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...language.domains import Range
@@ -14,13 +15,29 @@ from ...language.tree import ZERO, Call, Node, Number, Symbol, call, is_whole, v
 from .brackets import ACCENTS, BRACKETS, lone_argument, lone_term, refuse_commas_in_numbers
 from .cursor import Cursor
 from .doubts import Doubts
+from .ellipsis import with_dots_filled
+from .heads import INFINITY
 from .names import GREEK, Names
-from .tokens import OPENING, Token, ends_operand
+from .tokens import BIG_OPERATORS, OPENING, Token, ends_operand
 
 EULER = Symbol("E")
-_STARTS = ("(", "[", "{", r"\{", r"\lvert", r"\lVert", r"\langle", r"\cases", r"\frac", r"\binom", r"\sqrt", r"\surd")
+_STARTS: tuple[str, ...] = (
+    "(",
+    "[",
+    "{",
+    r"\{",
+    r"\lvert",
+    r"\lVert",
+    r"\langle",
+    r"\cases",
+    r"\frac",
+    r"\binom",
+    r"\sqrt",
+    r"\surd",
+)
+_STARTS += (r"\lfloor", r"\lceil", r"\nabla", r"\arg", r"\Pr", r"\mathbb", *BIG_OPERATORS, *ACCENTS)
+_SPECIAL = {"Phi": "normal_cdf", "Gamma": "gamma"}
 _BRACE_IT = "Put the whole exponent in braces"
-_BIG = (r"\sum", r"\lim")
 _NUMERAL_FRACTION = re.compile(r"\\frac (\d\d |(\d |\{ \d+ \} )(\d|\{ \d+ \}))")
 
 
@@ -67,9 +84,27 @@ class Expressions(ABC):
     def sum(self) -> Node:
         terms: list[Node] = []
         while (sign := self.at.take("+", "-")) or not terms:
+            if sign == "+" and terms and self.at.take_all(r"\dots", "+"):
+                terms = with_dots_filled(terms, self._term())
+                continue
             term = self._term()
             terms.append(call("-", term) if sign == "-" else term)
         return call("+", *terms)
+
+    def end(self) -> Node:
+        """Of an interval, or the point of a limit."""
+        if self.at.take_all("-", r"\infty"):
+            return call("-", INFINITY)
+        return INFINITY if self.at.take(r"\infty") or self.at.take_all("+", r"\infty") else self.sum()
+
+    @contextmanager
+    def binding(self, *names: str) -> Iterator[None]:
+        count = len(self._bound)
+        self._bound += names
+        try:
+            yield
+        finally:
+            del self._bound[count:]
 
     def _term(self, stops: list[Stop] | None = None) -> Node:
         stops = [] if stops is None else stops
@@ -103,7 +138,7 @@ class Expressions(ABC):
     def _is_operator_next(self) -> bool:
         first, second, third = (self.at.peek(k).text for k in range(3))
         is_derivative = (first, second) == (r"\frac", "{") and third in ("d", r"\partial")
-        return first in _BIG or is_derivative or (first in ("max", "min") and second == "_")
+        return first in BIG_OPERATORS or is_derivative or (first in ("max", "min") and second == "_")
 
     def _before_number(self, tree: Node, number: Number, is_name: bool) -> Node:
         """As in x2, whose 2 may have been raised or lowered."""
@@ -118,13 +153,17 @@ class Expressions(ABC):
 
     def _is_factor_next(self) -> bool:
         token = self.at.peek()
-        is_start = token.kind in ("number", "name", "function") or token.text in (*_STARTS, *_BIG, *ACCENTS, r"\mathbb")
+        is_start = token.kind in ("number", "name", "function") or token.text in _STARTS
         return is_start and not self._rebinds(0)
 
     def _rebinds(self, ahead: int) -> bool:
         """A second sum over the same index ends the term of the first."""
         operator, script, *index = (self.at.peek(ahead + k).text for k in range(4))
-        return operator in (r"\sum", "max", "min") and script == "_" and index[index[0] == "{"] in self._bound[-1:]
+        return (
+            operator in (r"\sum", r"\prod", r"\sup", r"\inf", "max", "min")
+            and script == "_"
+            and index[index[0] == "{"] in self._bound[-1:]
+        )
 
     def _signed(self) -> Node:
         if sign := self.at.take("+", "-"):
@@ -256,7 +295,11 @@ class Expressions(ABC):
         is_applied = (has_script or len(seen) > 1 or not is_known) if lone else (len(seen) > 1 and not is_known)
         if self._is_a_number(name) and not is_applied:
             return tree
+        if name in ("O", "o", "O_cal", "O_tilde", "O_cal_tilde", "Omega", "Theta") and not is_known:
+            raise InputError(f"{name}(...) could be big-O, which is not in the language: state the constant")
         items = self._items()
+        if name in _SPECIAL and tree == Symbol(name) and not (items[1:] or self._is_a_number(name)):
+            return self._with_scripts(Call(_SPECIAL[name], items))
         if items[1:] and self.names.is_settled:
             raise InputError(f"the function {name} is not defined: define it with where")
         declare = "" if self._is_given(name) or name in ("pi", "E") else ", or declare it"

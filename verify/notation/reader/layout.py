@@ -6,13 +6,13 @@ from itertools import pairwise
 from ...language.errors import InputError
 from ...language.heads import RELATIONS
 from .doubts import Doubts
-from .tokens import END, GAP, OPENING, Token, depths, ends_operand
+from .tokens import END, GAP, GIVEN, OPENING, Token, depths, ends_operand
 
 _OPERATORS = ("+", "-", "*", "/")
 _PUNCTUATION = (".", ",", ";", "\\\\")
 _CONNECTIVES = {r"\wedge": "and", r"\vee": "or"}
 _SEPARATORS = (*RELATIONS, ",", "and", "or", "for", "if", "&", "\\\\")
-_CONTINUING = (*_SEPARATORS, *OPENING.values(), *"+*/.;:^_!", "", GAP, r"\implies", r"\in", r"\to")
+_CONTINUING = (*_SEPARATORS, *OPENING.values(), *"+*/.;:^_!", "", GAP, r"\implies", r"\iff", r"\in", r"\to")
 _PAIRS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _AND = Token("mark", "and")
 _JOINING = ("for", "if", "and")
@@ -163,11 +163,18 @@ def _with_paired_bars(line: list[Token], doubts: Doubts) -> list[Token]:
             changed |= dict.fromkeys(places, "") | {first: ","}
             continue
         ways = _pairings(padded, places)
+        if not ways and bar == "|" and sum(t.text in OPENING for t in line[:first]) > sum(map(_closes, line[:first])):
+            changed |= dict.fromkeys(places, GIVEN)
+            continue
         if not ways:
             raise InputError(r"its bars do not pair up; write \lvert and \rvert, or abs(x)")
         is_second = len(ways) > 1 and doubts.second(r"Write \lvert and \rvert, or abs(x), to show how the bars pair up")
         changed |= {place: _PAIRS[bar][not opens] for place, opens in zip(places, ways[is_second], strict=True)}
     return [token._replace(text=text) for k, token in enumerate(line) if (text := changed.get(k, token.text))]
+
+
+def _closes(token: Token) -> bool:
+    return token.text in OPENING.values()
 
 
 def _bars_side_by_side(line: Sequence[Token]) -> Iterator[list[int]]:

@@ -23,6 +23,8 @@ VARIANTS = {f"var{name}": name for name in ("epsilon", "theta", "phi", "rho", "k
 GREEK = frozenset({*_LETTERS.values(), *VARIANTS, "eps", "ell"})
 
 _FUNCTIONS = {name: name for name in (*BUILT_IN, "log10")} | ALIASES | {"artanh": "atanh", "lse": "logsumexp"}
+_FUNCTIONS |= {name: name for name in ("erf", "erfc", "floor", "ceil", "asin", "acos", "asinh", "acosh", "loggamma")}
+_FUNCTIONS |= {f"{prefix}{name}": f"a{name}" for prefix in ("arc", "ar") for name in ("sin", "cos", "sinh", "cosh")}
 # With a capital, the others may well mean something else: Exp an expectation, or Ln a product.
 _IN_ANY_CASE = {*SAMPLE_FUNCTIONS, "softmax", "softplus", "sigmoid", "logit", "logsumexp", "lse"} - {"size", "rate"}
 _DECORATIONS = ("hat", "bar", "tilde", "cal", "frak", "prime", "star")
@@ -60,8 +62,8 @@ def _key(name: str) -> str:
 
 
 class Names:
-    def __init__(self) -> None:
-        self.is_settled = False
+    def __init__(self, is_by_use: bool = False) -> None:
+        self.is_settled, self._is_by_use = False, is_by_use
         self.domains: dict[str, Domain] = {}
         self.functions: set[str] = set()
         self.given: set[str] = set()  # declared, or defined as a constant
@@ -69,6 +71,7 @@ class Names:
         self.words: defaultdict[str, set[str]] = defaultdict(set)  # for each letter, the runs of letters that hold it
         self.indices: set[str] = set()  # the free variables that are a vector's subscript
         self.summed: set[str] = set()
+        self.sequences: set[str] = set()  # their indices count as they are written
         self.arguments: defaultdict[str, set[tuple[str, ...]]] = defaultdict(set)  # alone in brackets after a name
         self.fonts: defaultdict[str, set[str]] = defaultdict(set)  # in which each name is written
         self.counts_from_zero = False
@@ -79,7 +82,9 @@ class Names:
         return self._spellings.setdefault(_key(name), VARIANTS.get(name, name))
 
     def knows(self, name: str) -> bool:
-        return _key(name) in self._spellings
+        """Where use tells what a name is, x_1 may turn out to be an entry, so only a given name is known."""
+        spelled = self._spellings.get(_key(name))
+        return spelled is not None and (not self._is_by_use or spelled in (*self.given, *self.functions, "pi"))
 
     def as_variable(self, name: str) -> str:
         """The spelling of a name that the user gives a meaning to. The plain language keeps pi for the constant."""

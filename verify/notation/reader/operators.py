@@ -4,6 +4,7 @@ from ...language.domains import Range
 from ...language.heads import ENTRY, MAXIMUM, MINIMUM, SUM_OF
 from ...language.tree import ONE, Call, Node, Number, Symbol, rational_value, variables
 from .expressions import Stop
+from .heads import INFIMUM, PRODUCT, SUPREMUM
 from .symbols import Symbols
 
 
@@ -12,9 +13,8 @@ class Operators(Symbols):
         """The whole product that follows the operator at `start`, if ending it sooner would make no difference."""
         is_tight, stops = start == self._tight_at, list[Stop]()
         self._operand_at = self.at.position
-        self._bound.append(variable)
-        term = self._term(stops)
-        self._bound.pop()
+        with self.binding(variable):
+            term = self._term(stops)
         for stop in stops:
             if (stop.is_marked or is_tight) and variable in variables(stop.tree):
                 rest = _without(term, stop.tree)
@@ -31,7 +31,7 @@ class Operators(Symbols):
         if head == "diff":
             defined = self.names.given - self.names.domains.keys()
             return variables(factor).isdisjoint({variable, *defined})
-        return head not in (MAXIMUM, MINIMUM) or self._is_nonnegative(factor)
+        return head != PRODUCT and (head not in (MAXIMUM, MINIMUM, SUPREMUM, INFIMUM) or self._is_nonnegative(factor))
 
     def _is_nonnegative(self, tree: Node) -> bool:
         """By its form, and the declared domains."""

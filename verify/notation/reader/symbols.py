@@ -7,11 +7,11 @@ from ...language.errors import InputError
 from ...language.functions import FUNCTIONS
 from ...language.heads import ENTRY
 from ...language.tree import ZERO, Call, Node, Number, Symbol, call, number, variables
-from .brackets import ACCENTS, BRACKETS
+from .brackets import ACCENTS, BRACKETS, lone_argument
 from .expressions import EULER, Expressions
 from .indices import shifted
 from .names import GREEK, built_in
-from .tokens import SHORT_FUNCTIONS, Token
+from .tokens import BIG_OPERATORS, SHORT_FUNCTIONS, Token
 
 _BRACKET_IT = "Bracket the function's argument"
 _OFTEN_BARE = ("log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "atan", "atanh")
@@ -20,6 +20,7 @@ _INVERSES |= {inverse: name for name, inverse in _INVERSES.items()}
 _INVERSES |= {"sin": "arcsin", "cos": "arccos", "sinh": "arsinh", "cosh": "arcosh"}
 _STARS = ("*", r"\star")
 _PIECES = re.compile("|".join(SHORT_FUNCTIONS))
+_PRIMES = re.compile("(_prime)+$")
 _USUAL_ARGUMENTS = "xyz"
 
 
@@ -28,10 +29,11 @@ class Symbols(Expressions):
         """One with its subscript, which is a label: x_1 and p_hat are names."""
         start, name = self.at.position, self._stem()
         letter = next(token for token in self.at.tokens[start:] if token.kind == "name")
-        while self.at.peek().text == "_" and not self._is_entry(name):
+        suffix = self._suffix()
+        while self.at.peek().text == "_" and not self._is_entry(name + suffix):
             self.at.advance()
             name += "_" + self._label()
-        name = self.names.spelling(name + self._suffix())
+        name = self.names.spelling(name + suffix + self._suffix())
         if self.at.peek().text != "_" or (letter.font == "bold" and name not in self.names.lengths):
             self._note_font(name, letter)  # a bold vector's entries are not bold
         return name
@@ -98,7 +100,7 @@ class Symbols(Expressions):
             raise InputError(
                 f"{name} could be the mean of {vector}, or a new variable: write mean({vector}), or declare it"
             )
-        if name.removesuffix("_prime") in self.names.functions:
+        if _PRIMES.sub("", name) in self.names.functions or name in self.names.functions:
             return self._defined(name)
         if self.at.peek().text == "_" and self._subscript() != ["+"]:
             return self._entry(name)
@@ -107,6 +109,8 @@ class Symbols(Expressions):
             self.names.counts_from_zero |= not entry.free.isdisjoint(self._bound)
             self.at.expect("]")
             return entry
+        if name in self.names.lengths and self.at.peek().text == "(" and set(lone_argument(self.at)) & set(self._bound):
+            return Call(ENTRY, (Symbol(name), self._subscript_value(self._items()[0])))
         value, after = self._value(name, first), self.at.peek()
         is_tight = not (self._is_latex or after.spaced) and (after.kind == "name" or after.text in ("-", "("))
         if value == EULER and is_tight and self.doubts.second("Write exp(...), or put spaces after the number e"):
@@ -166,7 +170,10 @@ class Symbols(Expressions):
             raise InputError(
                 "a derivative with a prime is taken at a variable; define it with diff for any other point"
             )
-        return Call("diff", (Call(name.removesuffix("_prime"), args), args[0]))
+        tree = Call(function := _PRIMES.sub("", name), args)
+        for _ in range(name.removeprefix(function).count("_prime")):
+            tree = Call("diff", (tree, args[0]))
+        return tree
 
     def _at_index(self, tree: Node) -> Node:
         """As in softmax(z)_i."""
@@ -238,4 +245,4 @@ class Symbols(Expressions):
 
     def _goes_on(self) -> bool:
         token = self.at.peek()
-        return self._is_factor_next() and token.kind != "function" and token.text not in (r"\sum", r"\surd")
+        return self._is_factor_next() and token.kind != "function" and token.text not in (*BIG_OPERATORS, r"\surd")

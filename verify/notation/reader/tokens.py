@@ -6,8 +6,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ...language.errors import InputError
-from .markup import in_math_mode, without_tags
+from .markup import CONDITION_WORD, in_math_mode, without_tags
 from .names import GREEK, Names, built_in
+from .source import without_decorations
 from .unicode import as_latex
 
 
@@ -24,7 +25,9 @@ END = Token("end", "")
 FOR_ALL = "forall"  # the run of a "for" that is a quantifier
 GAP = r"\quad"  # a wide space, or an end of a formula
 OPENING = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
-OPENING |= {r"\langle": r"\rangle", r"\cases": r"\endcases"}
+OPENING |= {r"\langle": r"\rangle", r"\cases": r"\endcases", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+GIVEN = r"\given"  # a bar that pairs with no other
+BIG_OPERATORS = (r"\sum", r"\prod", r"\int", r"\sup", r"\inf", r"\lim")
 SHORT_FUNCTIONS = ("arctan", "sqrt", "sinh", "cosh", "tanh", "exp", "log", "sin", "cos", "tan", "min", "max", "ln")
 
 _SPELLINGS = {
@@ -53,8 +56,11 @@ _SPELLINGS = {
     r"\hat": r"\widehat",
     r"\tilde": r"\widetilde",
     r"\bar": r"\overline",
-    r"\mathbb": r"\mathbbm \mathds",
-    r"\dots": r"\ldots \cdots",
+    r"\mathbb": r"\mathbbm \mathds \Bbb",
+    r"\dots": r"\ldots \cdots \dotsc \dotsb",
+    r"\iff": r"\Leftrightarrow \Longleftrightarrow",
+    r"\sup": "sup",
+    r"\inf": "inf",
     r"\implies": r"\Rightarrow \Longrightarrow",
     r"\to": r"\rightarrow",
     r"\lim": "lim",
@@ -67,7 +73,18 @@ _SPELLINGS = {
     "otherwise": "else",
 }
 _MARKS = {other: mark for mark, others in _SPELLINGS.items() for other in (mark, *others.split())}
-_KNOWN_MARKS = {*_MARKS, *OPENING, *OPENING.values(), r"\sum", r"\sqrt", r"\surd", r"\partial", r"\begin", r"\end"}
+_KNOWN_MARKS = {
+    *_MARKS,
+    *OPENING,
+    *OPENING.values(),
+    *BIG_OPERATORS,
+    r"\sqrt",
+    r"\surd",
+    r"\partial",
+    r"\begin",
+    r"\end",
+}
+_KNOWN_MARKS |= {r"\nabla", r"\Pr", r"\exists", GIVEN}
 _DISPLAYS = "equation|align|aligned|alignat|gather|gathered|multline|split|eqnarray|displaymath|math"
 _FONTS = {
     **dict.fromkeys(("operatorname", "mathrm"), "upright"),
@@ -96,6 +113,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _CAPITALISED = ("Max", "Min", "Abs", "Sign", "Sgn")  # set upright, these have one meaning
+_PHRASE = re.compile(r"[a-zA-Z]{2,}(?: [a-zA-Z]{2,}){1,3}")
 _DELIMITED = re.compile(r"\$|\\[(\[]|\\begin")
 _IDENTIFIER = re.compile(r"[a-zA-Z][a-zA-Z0-9]*(?:_[a-zA-Z0-9]+)*")
 _PIECE = re.compile("|".join((*SHORT_FUNCTIONS, ".")))
@@ -109,7 +127,7 @@ _FOR_ALL = re.compile(r"(?<![a-zA-Z\\])[Ff]or\s+(?:all|every|any|each)\b")
 def tokens_of(text: str, names: Names, is_latex: bool) -> list[Token]:
     if _LOST_BACKSLASH.search(text):
         raise InputError('Python has turned the backslash of a command into a control character; write r"..."')
-    text = _FOR_ALL.sub(FOR_ALL, in_math_mode(as_latex(without_tags(text))))
+    text = _FOR_ALL.sub(FOR_ALL, in_math_mode(as_latex(without_tags(without_decorations(text)))))
     text = re.sub(r"\\not\s*=", r"\\ne ", text)
     keeps_lines = not _DELIMITED.search(text)  # inside math mode, a line break is a space like any other
     tokens: list[Token] = []
@@ -189,7 +207,11 @@ def _tokens(match: re.Match[str], names: Names) -> Iterator[Token]:
     elif match["cases"]:
         yield Token("mark", r"\cases" if match["cases"] == "begin" else r"\endcases")
     elif words := match["words"] or match["letter"]:
-        yield from _words(words.replace(r"\_", "_"), _FONTS[match["font"]], names)
+        is_first = not match.string[: match.start()].strip("$ ")
+        is_a_name = is_first and _PHRASE.fullmatch(words) and not CONDITION_WORD.search(words.replace(FOR_ALL, "for"))
+        yield from _words(
+            words.replace(" ", "_") if is_a_name else words.replace(r"\_", "_"), _FONTS[match["font"]], names
+        )
     elif match["number"]:
         yield Token("number", match["number"].replace(r"\,", ""))
     elif run := match["letters"]:

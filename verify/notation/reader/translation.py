@@ -11,17 +11,22 @@ from ...language.domains import Domain, Range, parse_domain
 from ...language.errors import InputError, TooLarge
 from ...language.expansion import BUILT_IN
 from ...language.parser import MAX_LENGTH, is_name, parse
-from ...language.printing import to_text
+from ...language.printing import chain, to_text
 from ...language.statement import located
 from ...language.tree import Call, Node, Symbol, variables, walk
 from .atoms import Reader
-from .clauses import Clauses, read_claim, read_conditions, read_domain, read_head
+from .chances import Chances
+from .clauses import Clauses, read_claim, read_conditions, read_head
 from .cursor import Cursor
+from .domains import read_domain
 from .doubts import Doubts, only_reading
+from .heads import plain_text
+from .inference import inferred, is_told_by_use, note_domain
 from .layout import in_one_line
 from .names import GREEK, Names, refuse_twins
 from .tokens import tokens_of
 from .unicode import is_typeset, with_plain_operators
+from .usage import Usage
 
 _Read = TypeVar("_Read")
 _HOLDER = "the_formula"
@@ -40,10 +45,11 @@ def plain_statement(claim: Any, vars: Any, assume: Sequence[Any], where: Any) ->
         return claim, vars, assume, where
     declared = {name for text in (*domains, *definitions) for name in re.findall(r"\w+", text)}
     readers = [*((text, parse) for text in texts), *((text, parse_domain) for text in domains.values())]
-    if not any(_is_notation(text, read_plainly, declared) for text, read_plainly in readers):
+    notation = [text for text, read_plainly in readers if _is_notation(text, read_plainly, declared)]
+    if not notation:
         return claim, vars, assume, where
     refuse_twins(text for text, _ in readers)
-    translation = _Translation()
+    translation = _Translation(Usage() if is_told_by_use(notation, domains, declared) else None)
     translation.statement(claim, domains, assume, definitions)  # to learn what each name is
     translation.names.is_settled = True
     return translation.statement(claim, domains, assume, definitions)
@@ -82,8 +88,9 @@ def _plainly(text: str, read: Callable[[str], _Read]) -> _Read | None:
 
 
 class _Translation:
-    def __init__(self) -> None:
-        self.names = Names()
+    def __init__(self, usage: Usage | None) -> None:
+        self.names, self._usage = Names(is_by_use=bool(usage)), usage
+        self._plain: set[Node] = set()  # the trees that were given in the plain language
 
     def statement(
         self, claim: str, vars: Mapping[str, str], assume: Sequence[str], where: Mapping[str, str]
@@ -100,30 +107,61 @@ class _Translation:
             if name in domains:
                 raise InputError(f"{name} is declared twice")
             domains[name] = self._domain(text)
-            names.declare(name, domains[name])
+            self._declare(name, domains[name])
         stated = self._clauses(claim, read_claim)
         conditions: list[Node] = []
         for clauses in (*(self._clauses(text, read_conditions) for text in assume), stated):
             for name, domain in clauses.domains:
+                is_a_space = self._usage and domain.text().startswith("vector") and not domain.uses <= domains.keys()
+                domain = parse_domain("space") if is_a_space else domain
                 conditions += _further(name, domains.setdefault(name, domain), domain)
-                names.declare(name, domains[name])
+                self._declare(name, domains[name])
             conditions += clauses.conditions
-        definitions: dict[str, str] = {}
+        definitions: dict[str, Node] = {}
         for head, text in zip(heads, where.values(), strict=True):
             if to_text(head) in definitions:
                 raise InputError(f"{to_text(head)} is defined twice")
-            definitions[to_text(head)] = to_text(self._expression(text, variables(head)))
+            definitions[to_text(head)] = self._expression(text, variables(head))
         if names.is_settled:
             names.check_fonts(declared_bold)
+        tree = stated.claim or Symbol("")
+        definitions |= self._opening_definition(tree, [*conditions, *definitions.values()])
         plain_domains = {name: domain.text() for name, domain in domains.items()}
-        return to_text(stated.claim or Symbol("")), plain_domains, list(map(to_text, conditions)), definitions
+        text_of = self._texts([tree, *conditions, *definitions.values()], plain_domains, heads)
+        bodies = {head: text_of[body] for head, body in definitions.items()}
+        return text_of[tree], plain_domains, [text_of[condition] for condition in conditions], bodies
+
+    def _declare(self, name: str, domain: Domain) -> None:
+        self.names.declare(name, domain)
+        if self._usage:
+            note_domain(self._usage, name, domain.text())
+
+    def _opening_definition(self, claim: Node, others: Sequence[Node]) -> dict[str, Node]:
+        """A chain such as y = x^2 >= 0 begins by saying what y is, if nothing else speaks of it."""
+        match chain(claim) if isinstance(claim, Call) and claim not in self._plain else ():
+            case Call("==", (Symbol(name), value)), *rest if name not in (*self.names.given, "pi", "E"):
+                if not any(name in variables(tree) for tree in (*rest, *others)):
+                    return {name: value}
+        return {}
+
+    def _texts(self, trees: Sequence[Node], domains: dict[str, str], heads: Sequence[Node]) -> dict[Node, str]:
+        read = [tree for tree in trees if tree not in self._plain]
+        plain = dict(zip(trees, trees, strict=True))
+        if self._usage and self.names.is_settled:
+            local = frozenset().union(*map(variables, heads), self.names.functions) - domains.keys()
+            plain |= zip(read, inferred(read, domains, local), strict=True)
+        elif self._usage:
+            for tree in read:
+                self._usage.note_vectors(tree)
+            self._usage.has_all_values = True
+        return {tree: plain_text(own) for tree, own in plain.items()}
 
     def _expression(self, text: str, local: Collection[str]) -> Node:
-        tree = self._plain_tree(text, local) or self._read(text, Reader.formula, to_text, local)
+        tree = self._plain_tree(text, local) or self._read(text, Reader.formula, plain_text, local)
         return self._without_stray_index(text, tree, local)
 
     def _name(self, text: str) -> str:
-        return self.names.spelling(text) if is_name(text) else self._read(text, Reader.name, str)
+        return self.names.spelling(text) if is_name(text) else self._read(text, lambda reader: reader.name(), str)
 
     def _head(self, text: str) -> Node:
         match _plainly(text, parse):
@@ -170,7 +208,9 @@ class _Translation:
             return None
         spellings = {name: names.spelling(name) for name in variables(tree)} | ({"e": "E"} if has_e else {})
         names.values |= set(spellings.values())
-        return substitute(tree, {name: Symbol(spelled) for name, spelled in spellings.items() if name != spelled})
+        tree = substitute(tree, {name: Symbol(spelled) for name, spelled in spellings.items() if name != spelled})
+        self._plain.add(tree)
+        return tree
 
     def _without_stray_index(self, text: str, tree: Node, local: Collection[str]) -> Node:
         strays = (variables(tree) & self.names.summed).difference(local, self.names.given)
@@ -188,7 +228,8 @@ class _Translation:
         def read(doubts: Doubts) -> _Read:
             is_latex = bool(_LATEX.search(text))
             at = Cursor(in_one_line(tokens_of(text, self.names, is_latex), doubts, is_latex))
-            reading = rule(Reader(at, self.names, doubts, is_latex, local))
+            given = at, self.names, doubts, is_latex, local
+            reading = rule(Chances(*given, self._usage) if self._usage else Reader(*given))
             if at.peek().kind != "end":
                 raise at.unexpected("an operator")
             return reading

@@ -22,6 +22,8 @@ _SYMBOLS = {
     **{"∣": "|", "⊤": r"\top", "∞": r"\infty", "∈": r"\in", "∀": r"\forall", "∧": r"\wedge", "∨": r"\vee", "→": r"\to"},
     **{"ℯ": r"\mathrm{e}", "≠": r"\ne", "\u2003": r"\quad"},
     **{"∑": r"\sum", "√": r"\surd", "⟨": r"\langle", "⟩": r"\rangle", "…": r"\dots", "∂": r"\partial", "ℓ": r"\ell"},
+    **{"∏": r"\prod", "∫": r"\int", "∇": r"\nabla", "∃": r"\exists", "⇔": r"\iff", "⟺": r"\iff"},
+    **{"⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil"},
 }
 _ALPHABETS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BLACK-LETTER": "mathfrak"}
 _FONTS = {"BOLD": "boldsymbol", "SANS-SERIF": "mathsf", "MONOSPACE": "mathtt"}
