@@ -77,6 +77,22 @@ def run(
 
 
 @app.command()
+def draft(
+    file: Annotated[Path, typer.Argument(metavar="FILE.tex", help="A paper's main source file.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a page, certificates and claims.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on a doubtful line too.")] = False,
+    allow: Annotated[list[Path] | None, typer.Option(metavar="DIR", help="Let it read files there too.")] = None,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each statement that a line needs.")] = 8,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write .verify_cache.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Referee a LaTeX draft: say of each relation whether it is checked or wrong."""
+    from .commands import draft as command
+
+    _finish(command.draft(file, out, strict, allow or [], timeout, use_cache=not no_cache), as_json)
+
+
+@app.command()
 def new(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as my_paper.py. It must not exist yet.")],
     as_json: AsJson = False,
@@ -95,6 +111,7 @@ def prove(
     assume: Assumptions = None,
     where: Definitions = None,
     step: Annotated[list[str] | None, typer.Option(metavar="REL", help="A line of the proof, in order.")] = None,
+    preamble: Annotated[Path | None, typer.Option(metavar="FILE", help="LaTeX that defines your macros.")] = None,
     anchor: Annotated[list[str] | None, typer.Option(metavar="'x=0'", help="Hint: where the sides meet.")] = None,
     lemma: Annotated[list[str] | None, typer.Option(metavar="REL", help="As --step.")] = None,
     substitution: Annotated[list[str] | None, typer.Option(metavar="'t=x/y'", help="Hint: a new variable.")] = None,
@@ -115,6 +132,12 @@ def prove(
     _refuse_extra_words(context, statement)
     hints = command.hints(anchor or [], lemma or [], substitution or [])
     stated = statement, var or [], assume or [], where or []
+    if preamble:
+        from .commands.draft import macros_of
+
+        put_in = macros_of(preamble)
+        stated = put_in([statement])[0], put_in(var or []), put_in(assume or []), put_in(where or [])
+        step = put_in(step or [])
     if as_json and format != "text":
         raise InputError("--format does not go with --json")
     _finish(

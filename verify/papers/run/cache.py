@@ -11,12 +11,14 @@ from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ..claims.records import JobResult, Record
 from .inputs import Stamps, are_unchanged
 
 FOLDER = Path(".verify_cache")
 _SUFFIX = ".entry-1"
+_DAMAGE = (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError)
 _ROOT = Path(__file__).parents[2]
 
 
@@ -53,10 +55,8 @@ class Cache:
                     entry.unlink()
 
     def load(self, key: str) -> JobResult | None:
-        with suppress(OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError):
-            checksum, _, body = self._file(key).read_bytes().partition(b"\n")
-            entry = json.loads(body) if checksum.decode() == digest(key, body) else None
-            if entry and are_unchanged(entry["inputs"]):
+        with suppress(*_DAMAGE):
+            if (entry := self.read(key)) and are_unchanged(entry["inputs"]):
                 figure = entry["figure"] and base64.b64decode(entry["figure"])
                 return JobResult(Record(**entry["record"]), entry["certificate"], figure)
         return None
@@ -69,6 +69,15 @@ class Cache:
             "figure": figure,
             "inputs": inputs,
         }
+        self.write(key, entry)
+
+    def read(self, key: str) -> Any:
+        with suppress(*_DAMAGE):
+            checksum, _, body = self._file(key).read_bytes().partition(b"\n")
+            return json.loads(body) if checksum.decode() == digest(key, body) else None
+        return None
+
+    def write(self, key: str, entry: object) -> None:
         body = json.dumps(entry)
         with suppress(OSError):
             self._folder.mkdir(exist_ok=True)

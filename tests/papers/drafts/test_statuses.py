@@ -1,0 +1,111 @@
+"""A true line or a definition is never wrong, and a slip is never checked."""
+
+import pytest
+
+import verify
+
+pytestmark = pytest.mark.slow
+
+SQUARE = r"\[ x^2 \le x \]"  # true just on [0, 1]
+ANY = r"Let $x \in \mathbb{R}$. "
+
+
+def lemma(statement, proof=""):
+    return rf"\begin{{lemma}} {statement} \end{{lemma}}" + (rf"\begin{{proof}} {proof} \end{{proof}}" if proof else "")
+
+
+CASES = {
+    # where a condition stands
+    "before": (rf"Let $0 \le x \le 1$. Then {SQUARE}", "checked"),
+    "after": (rf"We have {SQUARE} where $x \in (0, 1)$.", "checked"),
+    "in words": (rf"Take $x$ between $0$ and $1$, so {SQUARE}", "checked"),
+    "in the display": (r"\[ x^2 \le x \quad \forall x \in [0, 1] \]", "checked"),
+    "beside the display": (r"Let $x > 0$. \[ x^2 \le x, \qquad x \le 1 \]", "checked"),
+    "in a note": (r"Let $x > 0$. \[ x^2 \overset{x \le 1}{\le} x \]", "checked"),
+    "in a tag": (r"Let $x > 0$. \[ x^2 \le x \tag{since $x \le 1$} \]", "checked"),
+    "in a comment": (f"% verify: x \\in (0, 1)\n{SQUARE}", "checked"),
+    "a comment in a lemma": (lemma(f"\n% verify: x \\in (0, 1)\n\nWe have\n\n\n{SQUARE}"), "checked"),
+    "a skip": (f"{ANY}\n% verify: skip\n{SQUARE} Also {SQUARE}", "skipped wrong"),
+    "a skipped lemma": (f"% verify: skip\n{lemma(ANY + SQUARE, SQUARE)} {ANY} {SQUARE}", "skipped skipped wrong"),
+    # how long it lasts
+    "into the proof": (lemma(r"If $x \in [0, 1]$ then $x^3 \le x$.", SQUARE), "checked checked"),
+    "not past the proof": (ANY + lemma(r"If $0 < x < 1$ then $x^3 \le x$.", "Clear.") + lemma(SQUARE), "checked wrong"),
+    "until declared again": (rf"Let $x \in [0, 1]$. {SQUARE} Now let $x > 0$. Then {SQUARE}", "checked wrong"),
+    "narrowed": (rf"Let $x > 0$. Suppose that $x \le 1$. Then {SQUARE}", "checked"),
+    "a deferred proof": (
+        lemma(r"\label{a} For $x \in [0, 1]$, $x^3 \le x$.") + lemma("For $x > 2$, $x > 1$.")
+        + rf"\begin{{proof}}[Proof of Lemma \ref{{a}}] {SQUARE} \end{{proof}}",
+        "checked checked checked",
+    ),
+    "cases": (lemma("Let $x > 0$.", rf"If $x \le 1$, then {SQUARE} If $x > 1$, then {SQUARE}"), "checked wrong"),
+    "a base case": (lemma("Let $x > 0$.", rf"For $x = 1$ both sides agree. We have {SQUARE}"), "wrong"),
+    "a case of equality": (rf"{ANY} We have {SQUARE} with equality if $x = 1$.", "wrong"),
+    "a note on one link": (r"Let $x > 0$. \[ x^3 \overset{x \le 1}{\le} x^2 \le x \]", "checked open"),
+    # what is not read
+    "an undeclared symbol": (SQUARE, "doubtful"),
+    "a condition in words": (rf"Let $x > 0$ be small. Then {SQUARE}", "doubtful"),
+    "a hedge": (rf"Let $x > 0$. Without loss of generality, {SQUARE}", "doubtful"),
+    "a supposition in words": (rf"Let $x > 0$. Assume the data are separable. Then {SQUARE}", "doubtful"),
+    "an unread set": (rf"Let $x \in K$. Then {SQUARE}", "doubtful"),
+    "an unread formula": (rf"Let $x > 0$ with $x \ll 1$. Then {SQUARE}", "doubtful"),
+    "one of two conditions": (rf"{ANY} If $x = 1$ or $x = 0$, then {SQUARE}", "doubtful"),
+    "a remark": (rf"Let $x > 0$. Since $x \le 1$, we get {SQUARE}", "open"),
+    "a convention": (r"\[ \frac{a}{n + 1} \le \frac{a}{n} \]", "open"),
+    "a count": (r"Let $n \ge 1$. Then \[ n^2 + 2 \ge 3n \]", "open"),
+    "an opaque term": (r"\[ 2\|u\|_* + 1 \ge \|u\|_* + \|u\|_* \ge \|u\|_* \]", "checked skipped"),
+    "an ambiguous line": (r"Let $n \ge 1$. Then \[ 1/n \le 1/2n + 1/2 \]", "checked"),
+    "a line that is true one way": (r"Let $n \ge 2$. Then \[ 1/n \le 1/2n \]", "skipped"),
+    "an opaque term under a sum": (r"Let $n \ge 1$. \[ \sum_{i=1}^n \|u_i\|_* = n \|u_i\|_* \]", "open"),
+    "a mean of a product": (r"\[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]", "open"),
+    # what is not claimed
+    "a definition": (r"Let $x > 0$. \[ y = x + 1 \] Then \[ y > 1 \]", "assumed checked"),
+    "a hypothesis": (rf"{ANY} Suppose that {SQUARE} Then \[ x \le 1 \]", "assumed checked"),
+    "a rewriting": (rf"{ANY} Let $g(x) = x^2 - 1$. We can write \[ g(x) = (x - 1)(x - 1) \]", "wrong"),
+    "an invitation": (rf"{ANY} Let us expand \[ (x + 1)^2 = x^2 + x + 1 \]", "wrong"),
+    "a goal": (rf"{ANY} It suffices to show that {SQUARE}", "wrong"),
+    "a wish": (rf"{ANY} We need {SQUARE}", "assumed"),
+    "a denial": (rf"{ANY} It is false that {SQUARE}", "open"),
+    "an arrow": (r"\[ x \ge 2 \implies x^2 \ge 4 \]", "assumed checked"),
+    "a solution": (r"Let $a > 0$. The optimum solves \[ 2at = 1, \] so \[ t = \frac{1}{2a}. \]", "assumed checked"),
+    "a false solution": (r"Let $a > 0$. The optimum solves \[ 2at = 1, \] so \[ t = \frac{1}{a}. \]", "assumed wrong"),
+    "a new definition": (r"Let $g(x) = x$. \section{B} \[ g(x) = 2x \] So \[ g(1) = 2 \]", "assumed checked"),
+    # earlier lines
+    "a slip is not used": (rf"{ANY} \[ (x + 1)^2 = x^2 + x + 1 \le x^2 + |x| + 1 \]", "wrong checked"),
+    "a slip is reported once": (rf"{ANY} \[ (x + 1)^2 = x^2 + x + 1 \] So \[ (x + 1)^2 > 0 \]", "wrong doubtful"),
+    "a lemma keeps its condition": (lemma(rf"Let $x \in [0, 1]$. {SQUARE}") + lemma(ANY + SQUARE), "checked wrong"),
+    # sequences, functions and coins
+    "an update": (r"Let $a_{t+1} = a_t/2$. Then \[ a_{t+1}^2 = a_t^2/4 \le a_t^2/8 \]", "checked wrong"),
+    "an induction hypothesis": (
+        lemma("Let $a_k > 0$.", r"Suppose that $a_k \le 1$. Then \[ a_{k+1} \le 1 \]"), "wrong"),
+    "a convex function": (
+        r"Let $f$ be convex. For all $x, y \in \mathbb{R}$, \[ 2f(x) \le f(x - y) + f(x + y) \]", "checked"),
+    "a coin": (
+        r"Let $0 < p < 1$, $X \sim \mathrm{Ber}(p)$. \[ \mathrm{Var}(X) = p(1 - p) = p - p^3 \]", "checked wrong"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "expected"), CASES.values(), ids=CASES)
+def test_a_line_gets_its_status(statuses, text, expected):
+    assert statuses(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "repair"),
+    [
+        (r"(x - y)^2 = x^2 + 2xy + y^2", r"(x - y)^2 = x^2 - 2xy + y^2"),
+        (r"(x + y)^2 = x^2 + 3xy + y^2", r"(x + y)^2 = x^2 + 2xy + y^2"),
+        (r"x(x + y) = x + xy", r"x(x + y) = x^2 + xy"),
+        (r"\sqrt{xy} \ge (x + y)/2", r"\sqrt{xy} \le (x + y)/2"),
+        (r"x^2 \le x", r"assume x \le 1"),
+    ],
+)
+def test_a_failure_has_a_repair_and_a_counterexample_that_checks(report, line, repair):
+    [found] = report(rf"Let $x, y > 0$. Then \[ {line} \]").findings
+    assert (found.status, found.repair) == ("wrong", repair)
+    assert verify.check(found.certificate) == "refuted"
+
+
+def test_a_checked_line_lists_what_it_used(report):
+    [*_, found] = report("Let $x > 0$.\nLet $z > 0$.\n\\[ y := 2x \\]\n\\[ y > x \\]").findings
+    assert [place.line for place in found.uses] == [1, 3]
+    assert verify.check(found.certificate) == "proved"

@@ -1,0 +1,254 @@
+"""All that bears on one line: its hypotheses, what was only remarked, what was not read, and earlier results."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+from ...language.binding import substitute
+from ...language.errors import InputError
+from ...language.heads import APPLY, ENTRY
+from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, number, variables, walk
+from ...notation.reader.randomness import averages, outside_averages
+from ...notation.reader.sorts import NUMBER, VECTOR
+from ...notation.reader.tex import Place
+from ...notation.reader.usage import Usage
+from .bounds import narrows
+from .conditions import EVERYTHING, FUNCTION, INDEPENDENT, INTEGER, POINT, RANDOM, Condition, free_indices, names_in
+from .facts import Fact
+from .laws import Laws
+from .line import Line
+from .premises import Premise, lowest_indices, sums_over_an_index
+from .statements import Symbols, sorts_of
+from .unfolding import Definitions
+
+MAX_FACTS = 3  # that one line is proved from
+_COUNTS = set("nmNTKkd")
+_USUALLY_RANDOM = set("XYZWSUV")
+
+
+class Setting:
+    def __init__(self, line: Line, reading: Node, usage: Usage, tosses: int | None = None) -> None:
+        """With `tosses`, it is the special case in which a sum of coins has so many."""
+        self._conditions, self.definitions = line.conditions, Definitions(line.conditions)
+        self.claim = self.definitions.unfolded(reading)
+        self.defined = [self.definitions.sources[name] for name in sorted(self.definitions.used)]
+        self._written = names_in(reading) | self.definitions.used
+        self._dropped: list[Condition] = []
+        self._given = [own for c in line.conditions if not c.is_remark for own in self._premises(c)]
+        self._remarks = {own: c for c in line.conditions if c.is_remark for own in self._premises(c)}
+        kinds = {name: c.kind for c in line.conditions if c.kind and not c.is_remark for name in c.subjects}
+        self._declared = {
+            kind: {n for c in line.conditions if c.kind == kind and not c.is_remark for n in c.subjects}
+            for kind in (NUMBER, VECTOR, INTEGER, RANDOM, FUNCTION)
+        }
+        leaves = {
+            name: VECTOR if name in self._declared[VECTOR] else NUMBER
+            for name in kinds
+            if name in self._declared[NUMBER] | self._declared[VECTOR] | self._declared[INTEGER]
+        }
+        self.symbols = Symbols(leaves, usage.vectors, frozenset(self._declared[INTEGER]), frozenset(), usage.from_zero)
+        self.sorts = sorts_of([self.claim], self.symbols)
+        self.symbols = replace(self.symbols, random=self._random([self.claim, *(p.formula for p in self._given)]))
+        given = [c for c in line.conditions if not c.is_remark]
+        laws = {name: c.law for c in given if c.law for name in c.subjects}
+        independent = {name for c in given if c.kind == INDEPENDENT for name in c.subjects}
+        self.laws = Laws(
+            laws, independent, self.symbols.random.difference(*map(variables, chain(*laws.values()))), tosses
+        )
+        self.claim = self.restated(reading)
+        self._given += [
+            Premise(Call("==", (own, number(tosses))), subjects=names_in(own)) for own in self.laws.fixed if tosses
+        ]
+        self.sorts = sorts_of([self.claim], self.symbols)
+        self.premises = self.needed(self._given, names_in(self.claim).union(*map(names_in, self.laws.fixed)))
+
+    def restated(self, reading: Node) -> Node:
+        """A claim in this setting."""
+        unfolded = self.definitions.unfolded(reading)
+        finite = self.laws.written_out(unfolded)
+        return unfolded if finite == unfolded else self.definitions.unfolded(finite)
+
+    def _premises(self, condition: Condition) -> Iterator[Premise]:
+        c, own = condition, condition.definition
+        formula = (
+            Call("==", (Symbol(own.name), own.body))
+            if own and c.is_remark and not (own.indices or own.parameters)
+            else c.formula
+        )
+        self._dropped += [c] if own and c.is_remark and not formula else []
+        over = c.over
+        formulas = [formula] if formula else []
+        if c.values:
+            formulas, over = (
+                [
+                    substitute(bound, {"#": Call(APPLY, (Symbol(name), POINT))})
+                    for name in c.subjects
+                    for bound in c.values.constraints("#")
+                ],
+                (POINT.name,),
+            )
+        used = set(self.definitions.used)
+        for written in formulas:
+            try:
+                unfolded, *guards = (self.definitions.unfolded(tree, frozenset(over)) for tree in (written, *c.guards))
+            except InputError:
+                self._dropped.append(c)
+                continue
+            is_rule = (
+                c.declares
+                and bool(over)
+                and isinstance(unfolded, Call)
+                and unfolded.head == "=="
+                and unfolded.args[0] == getattr(written, "args", [None])[0]
+            )
+            subjects = c.subjects if c.subjects <= variables(unfolded) else names_in(unfolded).difference(over)
+            yield Premise(unfolded, over, tuple(guards), c.place, subjects, is_rule=is_rule)
+        self.definitions.used = used
+
+    def _random(self, trees: Sequence[Node]) -> frozenset[str]:
+        """A constant that is taken for random does no harm to a proof; the other mistake would."""
+        inside = {name for tree in trees for own in averages(tree) for name in own.free} - {"E", "pi", "oo"}
+        with suppress(InputError):
+            sorts = sorts_of(trees, self.symbols)
+            inside = {
+                name
+                for name in inside - sorts.integers
+                if "function" not in sorts.text(name) or name in self._declared[RANDOM]
+            }
+        outside, declared = (
+            outside_averages(self.claim),
+            {name for c in self._conditions if c.declares and not c.is_unread and not c.formula for name in c.subjects},
+        )
+        fixed = {
+            name
+            for name in self._declared[NUMBER] | self._declared[INTEGER] | declared - self._declared[VECTOR]
+            if not (name[0].isupper() or name.endswith("_"))
+        }
+        guessed = {
+            name
+            for name in inside - fixed
+            if name[0] in _USUALLY_RANDOM or not (name in outside or name.endswith("_star"))
+        }
+        return frozenset(guessed | inside & self._declared[RANDOM])
+
+    def needed(self, premises: Iterable[Premise], names: Collection[str], by_any_name: bool = True) -> list[Premise]:
+        """Those about one of the names, or about a name that another of them brings in."""
+        offered, reached, found, count = list(premises), set(names), set[Premise](), -1
+        ranged = frozenset().union(*(premise.subjects for premise in offered if premise.is_a_bound))
+        while count < len(found):
+            count = len(found)
+            for premise in offered:
+                if reached & premise.subjects or (
+                    by_any_name and premise.is_a_bound and reached & premise.names - ranged
+                ):
+                    found.add(premise)
+                    reached |= premise.names
+        return [premise for premise in offered if premise in found]
+
+    @property
+    def names(self) -> frozenset[str]:
+        return names_in(self.claim).union(*(premise.names for premise in self.premises))
+
+    @property
+    def bounds(self) -> list[Premise]:
+        return [premise for premise in self.premises if premise.is_a_bound or narrows(premise, {})]
+
+    @property
+    def equations(self) -> list[Premise]:
+        return [own for own in self.premises if getattr(own.formula, "head", "") == "==" and not own.is_rule]
+
+    def demands(self) -> tuple[list[Premise], list[Condition]]:
+        """All that a counterexample has to meet: also the remarks, and any hypothesis that ties two of the names."""
+        names = self.names
+        ties = [p for p in self._given if not p.is_rule and len(p.names & names_in(self.claim)) > 1]
+        remarks = [p for p in self._remarks if p.names & names and (p.names <= names or p.subjects & names)]
+        premises = self.needed(
+            [*self._given, *remarks], names.union(*(premise.subjects for premise in (*ties, *remarks)))
+        )
+        return premises, list(dict.fromkeys(self._remarks[premise] for premise in premises if premise in self._remarks))
+
+    def conventions(self) -> tuple[list[Premise], frozenset[str]]:
+        """What an author takes for granted: a parameter with no stated range is positive, and a count is whole."""
+        numbers = {name for name in names_in(self.claim) - self.symbols.random if self.sorts.text(name) == NUMBER}
+        counts = (numbers & _COUNTS) | (numbers & self.sorts.integers) | (numbers & self._declared[INTEGER])
+        lower = [
+            Call(">=", (Symbol(name), ONE)) if name in counts else Call(">", (Symbol(name), ZERO))
+            for name in sorted(numbers & self.unbounded())
+        ]
+        return [Premise(bound, subjects=variables(bound)) for bound in lower], frozenset(counts)
+
+    def unbounded(self) -> set[str]:
+        """The names that the draft gives no range, not even that of all reals."""
+        bounded = {name for c in self._conditions if c.kind == NUMBER and not c.is_remark for name in c.subjects}
+        return set(names_in(self.claim) - bounded)
+
+    def undeclared(self) -> set[str]:
+        known = {name for c in self._conditions if not (c.is_remark or c.is_unread) for name in c.subjects}
+        return set(names_in(self.claim) - known - self.sorts.integers)
+
+    def unread(self) -> list[Condition]:
+        own = names_in(self.claim)
+        drawn = {name for c in self._conditions if c.law for name in c.subjects} - own  # its means are written out
+        names = own.union(
+            self._written, {EVERYTHING}, *(p.names for p in self.needed(self._given, own, by_any_name=False))
+        )
+        return [c for c in self._conditions if (c.is_unread or c in self._dropped) and c.subjects & names - drawn]
+
+    def earlier(self, facts: Sequence[Fact]) -> dict[Premise, Fact]:
+        """The checked lines that look most like this one, as premises."""
+        found: dict[Premise, Fact] = {}
+        for fact in reversed(facts):
+            with suppress(InputError):
+                found |= {premise: fact} if (premise := self._as_a_premise(fact)) else {}
+        own = _shapes(self.claim)
+        ranked = sorted(found, key=lambda p: -len(own & _shapes(p.formula)) / len(own | _shapes(p.formula)))
+        return {premise: found[premise] for premise in ranked[:MAX_FACTS]}
+
+    def _as_a_premise(self, fact: Fact) -> Premise | None:
+        is_local = len(lowest_indices([fact.formula])) == 1 and not sums_over_an_index(fact.formula)
+        over = free_indices(fact.formula) if is_local else frozenset()  # it then holds at every index
+        formula, indices = self.definitions.unfolded(fact.formula, over), tuple(sorted(over))
+        names, own = names_in(formula) - over, names_in(self.claim)
+        if not names & own or not names <= self.names:
+            return None
+        is_same = all(self.sorts.text(name) == sort for name, sort in fact.sorts.items() if name in own - over)
+        integers = self.symbols.integers | self.sorts.integers | over
+        if not is_same or not fact.integers <= integers or fact.random != self.symbols.random & variables(fact.formula):
+            return None
+        given, guards = {premise.content for premise in self.premises}, list[Node]()
+        for premise in fact.premises:
+            hidden = over.union(premise.over)
+            moved, *its_guards = (
+                self.definitions.unfolded(tree, hidden) for tree in (premise.formula, *premise.guards)
+            )
+            if (moved, premise.over, tuple(its_guards)) in given and not premise.names & over:
+                continue
+            if (
+                premise.over
+                or premise.guards
+                or premise.names & fact.random
+                or not names_in(moved) <= self.names | over
+                or getattr(moved, "head", "").startswith("is_")
+            ):
+                return None
+            guards.append(moved)
+        return Premise(formula, indices, tuple(guards), fact.places[-1], names, is_checked=True)
+
+    def fact(self, premises: Iterable[Premise], place: Place) -> Fact:
+        names = names_in(self.claim)
+        sorts = {name: self.sorts.text(name) for name in names}
+        own = tuple(dict.fromkeys(premises))
+        integers = (self.symbols.integers | self.sorts.integers) & names.union(*(premise.names for premise in own))
+        return Fact(self.claim, own, (place,), sorts, frozenset(integers), self.symbols.random & names)
+
+
+def _shapes(tree: Node) -> set[Node]:
+    """Its parts, with no regard to their indices."""
+
+    def blurred(part: Node) -> Node:
+        if not isinstance(part, Call):
+            return part
+        return blurred(part.args[0]) if part.head == ENTRY else Call(part.head, tuple(map(blurred, part.args)))
+
+    return {part for part in walk(blurred(tree)) if not isinstance(part, Number)}
