@@ -47,7 +47,7 @@ from .result import REASONS, Finding, Result, remarked
 REAL_POINTS = 100
 METRIC_VALUES = 400
 REAL_WORK, SAMPLE_WORK = 8_000, 30_000  # of the descents, in evaluations of a short formula
-GLANCE_POINTS = 64
+GLANCE_POINTS, GLANCE_STEPS = 64, 8
 FIRST_WORK = 8_000  # each answer gets a short try first, so that neither waits for the other's long search
 
 
@@ -59,6 +59,14 @@ def decide(request: Request, progress: Progress | None = None, is_line: bool = F
     with tracing(trace):
         finding = _Decision(statement, request, progress or Progress(), is_line).finding()
     return replace(finding, trace=list(trace.tallies.values()))
+
+
+def proved_at_once(request: Request) -> Finding | None:
+    """A proof so short that it is found sooner than the metrics' compiled code is loaded."""
+    begin("searching for a short proof")
+    statement = request.read()
+    _refuse_bad_parts(statement)
+    return _Decision(statement, request, Progress(), is_line=False).at_once()
 
 
 def _refuse_bad_parts(statement: Statement) -> None:
@@ -150,6 +158,11 @@ class _Decision:
             unused = unused_hints(self._hints, self._statement, found and found.certificate)
             remarks += [f"The hint '{kind}' {'was not' if found else 'could not be'} used." for kind in unused]
         return Finding(remarked(result, *remarks), follows=self._follows and not found)
+
+    def at_once(self) -> Finding | None:
+        self._proof = self._polished(self._prover.prove(GLANCE_STEPS))
+        found = self._checked_proof()
+        return Finding(result_of(found)) if isinstance(found, Accepted) else None
 
     def _proved_or_refuted(self) -> Accepted | Theorem | None:
         work = (SAMPLE_WORK if self._has_samples else REAL_WORK) * self._budget.counterexample

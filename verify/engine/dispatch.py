@@ -9,7 +9,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from ..checker.outcomes import Verdict
 from ..documents.blocks import Block
 from ..language.functions import FUNCTION_CLASSES, SAMPLE_FUNCTIONS
-from ..language.tree import Call
+from ..language.statement import metric_calls
+from ..language.tree import Call, Symbol
 from ..notation.text import note_on_e
 from ..search.outline import Progress
 from . import jobs
@@ -40,12 +41,24 @@ class Dispatch:
     ) -> Finding:
         """Of the request's claim alone. Its steps count only as far as `progress` holds them."""
         try:
-            finding = self.call(share, jobs.decide_claim, request, progress or Progress(), is_line)
+            finding = self._at_once(request, share) if not (progress or is_line) else None
+            finding = finding or self.call(share, jobs.decide_claim, request, progress or Progress(), is_line)
             self.trace += finding.trace
         except WorkFailed as failure:
             finding = Finding(Result(verdict=Verdict.UNKNOWN, statement=request.statement, reason=str(failure)))
             self.trace += failure.interim or ()
         return replace(finding, result=remarked(finding.result, "" if is_line else note_on_e(request.read())))
+
+    def _at_once(self, request: Request, share: float) -> Finding | None:
+        """A plain claim about the metrics of one sample may be proved before their compiled code is loaded."""
+        statement = request.read()
+        uses = metric_calls(statement)
+        is_plain = not (
+            request.effort or request.hints or request.is_traced or statement.assumptions or statement.is_abstract
+        )
+        if is_plain and uses and len(statement.domains) == 1 and all(isinstance(u.args[0], Symbol) for u in uses):
+            return self._run(share, partial(jobs.prove_at_once, request), set())
+        return None
 
     def call(
         self,
@@ -57,13 +70,15 @@ class Dispatch:
     ) -> _Found:
         """The job gets a share of the time that is left. Raises WorkFailed."""
         heads = {part.head for part in request.read().parts if isinstance(part, Call)}
+        return self._run(share, partial(job, request, *args, **kwargs), heads & _COMPILED)
+
+    def _run(self, share: float, job: Callable[[], _Found], compiled: set[str]) -> _Found:
         allowed = self._left * share
         self._left -= allowed
         try:
             if allowed <= 0:
                 raise WorkFailed(f"It timed out after {self._timeout:g} s.")
-            timed = partial(_timed, partial(job, request, *args, **kwargs))
-            found, seconds = self._worker.run(timed, allowed, partial(jobs.prepare, heads & _COMPILED))
+            found, seconds = self._worker.run(partial(_timed, job), allowed, partial(jobs.prepare, compiled))
         except WorkFailed:
             self.has_failed = True
             raise

@@ -69,9 +69,9 @@ class DescentEvaluator(BallEvaluator):
         return measured
 
     def _metric(self, metric: str, name: str, bins: list[int]) -> Compiled:
-        from ...metrics._small import evaluate
-
         def measured(values: Values) -> Ball:
+            from ...metrics._small import evaluate  # a claim that is proved at once never needs it
+
             v, y, weights = (list(map(float, column)) for column in zip(*values[name], strict=True))
             self.work += 0.2
             return _blurred(evaluate(metric, y, v, weights, *bins))

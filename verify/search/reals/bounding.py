@@ -1,13 +1,13 @@
 """Two moves that many tactics share: to use a lemma at some values, and to give away what is known to be spare."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from ...checker.interface.proofs import Goal, Proof, goal_of, instance, positive, resolve
 from ...language.formulas import is_strict, times
 from ...language.printing import to_text
 from ...language.statement import Statement, read_statement
-from ...language.tree import Call, Node, call, difference
+from ...language.tree import Call, Node, Symbol, call, difference, is_whole, variables
 from ...numeric.simplify import tidy
 from .drafts import Draft, Stuck
 from .tactics.algebraic import gap_of, rewritten
@@ -33,6 +33,15 @@ def using(draft: Draft, lemma: Statement, at: Mapping[str, Node], proof: Proof |
     return draft.adding(
         "lemma", fact, statement=lemma.to_json(), at=texts, proof=proof, applies=applies, follows=follows
     )
+
+
+def restated(draft: Draft, claim: Node, facts: Iterable[Node], values: Mapping[str, Node], depth: int) -> Proof:
+    """Finish by a lemma with this claim and these assumptions. A variable that has no value stands for itself."""
+    assumed = [fact for fact in facts if variables(fact)]
+    held = variables(Call(",", (claim, *assumed)))
+    at = {name: Symbol(name) for name in draft.prover.statement.domains if name in held} | dict(values)
+    domains = {name: "integers" if is_whole(value, draft.region.integers) else "reals" for name, value in at.items()}
+    return using(draft, lemma_of(to_text(claim), *map(to_text, assumed), **domains), at, depth=depth).finished()
 
 
 def remainder(draft: Draft, claim: Call, spare: Sequence[Spare]) -> Node:

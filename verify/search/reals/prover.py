@@ -39,6 +39,7 @@ from .tactics.monotonicity import by_anchor, by_concavity, by_minimum, by_splitt
 from .tactics.naming import by_naming, by_naming_floors
 from .tactics.one_variable import by_line
 from .tactics.positivstellensatz.combinations import by_assumed_atoms, by_combination, by_squares
+from .tactics.respelling import by_cancelling, by_recentring
 from .tactics.sign_charts import by_sweep
 from .tactics.stirling import by_stirling
 from .tactics.substitutions import (
@@ -50,20 +51,23 @@ from .tactics.substitutions import (
     by_substitution,
     is_in_use,
 )
-from .tactics.tangents import by_cauchy_schwarz, by_jensen
+from .tactics.tangents import by_bernoulli, by_cauchy_schwarz, by_jensen
 
 MAX_DEPTH = 7
 MAX_NESTING = 48
-MAX_GENERATIONS = 2
+MAX_GENERATIONS = 3
 WORK_PER_STEP = 700
 
 TACTICS: tuple[Tactic, ...] = (
+    by_cancelling,
+    by_recentring,
     by_naming,
     by_induction,
     by_stirling,
     by_written_roots,
     by_early_boxes,
     by_cauchy_schwarz,
+    by_bernoulli,
     by_written_exponential,
     by_minimum,
     by_factors,

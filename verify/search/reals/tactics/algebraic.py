@@ -9,7 +9,7 @@ from typing import TypeGuard
 
 from ....checker.interface.algebra import UNIT, Monomial, Terms, expanded, factored, quotient_tree, scaled, sum_tree
 from ....checker.interface.proofs import INCREASING, Goal, Proof, larger_first, positive, signs_term_by_term
-from ....language.formulas import is_strict
+from ....language.formulas import is_strict, signed_terms
 from ....language.heads import RELATIONS
 from ....language.printing import to_text
 from ....language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, negation, number, variables, walk
@@ -24,6 +24,13 @@ INTEGRALS = ("log", "atan", "asin", "asinh", "erf")  # each is gone from its own
 def gap_of(claim: Call) -> Node:
     """What an inequality says is not negative."""
     return difference(*larger_first(claim))
+
+
+def written_sides(claim: Call) -> tuple[Node, Node]:
+    """The larger side and the smaller. If one is 0, the terms that the other subtracts are moved over to it."""
+    terms = signed_terms(gap_of(claim))
+    sides = [[term for term, sign in terms if sign == side] for side in (1, -1)]
+    return (call("+", *sides[0]), call("+", *sides[1])) if ZERO in claim.args and all(sides) else larger_first(claim)
 
 
 def irreducible_terms(draft: Draft, claim: Call) -> Terms:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import permutations
 
 from ....checker.interface.algebra import Monomial, Terms, scaled, sum_tree
-from ....checker.interface.proofs import Induction, Proof, larger_first, positive
+from ....checker.interface.proofs import Induction, Proof, positive
 from ....language.binding import replaced, substitute
 from ....language.formulas import is_strict
 from ....language.printing import to_text
@@ -13,7 +13,7 @@ from ....language.tree import ONE, Call, Node, Symbol, call, difference, is_whol
 from ....numeric.simplify import bounds_on, tidy
 from ..drafts import Draft, Stuck, attempt
 from ..properties import calls, shifted_factorials
-from .algebraic import gap_of, increasing, irreducible_terms
+from .algebraic import gap_of, increasing, irreducible_terms, written_sides
 
 FIRST_FEW = 7
 
@@ -30,7 +30,7 @@ def by_induction(draft: Draft, claim: Call) -> Iterator[Proof]:
     for name in names if len(claim.free) == 1 else ():
         if (last := _last_fall(draft, claim, name)) is not None:
             yield from draft.guessing(draft.by_cases, Call("<=", (Symbol(name), number(last))), scale=8)
-    ratio = call("/", *larger_first(claim))
+    ratio = call("/", *written_sides(claim))
     for name, other in permutations(names, 2):  # a binomial turns in the middle of its row
         middle = call("*", number(2), Symbol(other))
         past = difference(Symbol(name), middle)
@@ -41,7 +41,7 @@ def by_induction(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 def _last_fall(draft: Draft, claim: Call, name: str) -> Fraction | None:
     """The last of the first few integers from which the ratio of the sides falls, if it seems to grow after those."""
-    low, ratio = draft.region.enclose(Symbol(name)).low, call("/", *larger_first(claim))
+    low, ratio = draft.region.enclose(Symbol(name)).low, call("/", *written_sides(claim))
     if not isinstance(low, Fraction):
         return None
     places = [low + k for k in (*range(FIRST_FEW), 40, 300)]
@@ -64,7 +64,7 @@ def _starts(draft: Draft, name: str) -> list[tuple[Node, bool]]:
 
 def balanced_sides(draft: Draft, claim: Call) -> tuple[Draft, tuple[Node, Node]]:
     """The claim as one between two positive amounts, each with its own factorials, and a draft that shows so."""
-    larger, smaller = larger_first(claim)
+    larger, smaller = written_sides(claim)
     with attempt():
         groups: dict[Monomial, Terms] = {}
         for powers, coefficient in irreducible_terms(draft, claim).items():
@@ -82,7 +82,7 @@ def _has_factorial(tree: Node) -> bool:
 def _climbed_in_logarithms(draft: Draft, claim: Call, name: str, first: Node, upward: bool) -> Proof:
     if any(isinstance(part, Call) and part.head == "log" and under_factorials(part) for part in walk(claim)):
         raise Stuck
-    _require_rising(draft, call("/", *larger_first(claim)), name, upward, if_positive=larger_first(claim))
+    _require_rising(draft, call("/", *written_sides(claim)), name, upward, if_positive=written_sides(claim))
     draft, sides = balanced_sides(draft, claim)
     image = Call(">" if is_strict(claim) else ">=", tuple(call("log", side) for side in sides))
     draft = draft.including(image, _climbed(draft.aiming_at(image), draft.relation(image), name, first, upward))

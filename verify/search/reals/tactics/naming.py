@@ -22,7 +22,7 @@ from ....language.tree import (
     variables,
     walk,
 )
-from ..bounding import lemma_of, using
+from ..bounding import lemma_of, restated, using
 from ..drafts import Draft, Stuck
 from ..properties import calls
 
@@ -51,16 +51,9 @@ def by_naming_floors(draft: Draft, claim: Call) -> Iterator[Proof]:
             tree = replaced(tree, part, name)
         return tree
 
-    def by_lemma() -> Proof:
-        stated, facts = general(claim), [general(fact) for fact in draft.region.facts if fact.free]
-        held = variables(Call(",", (stated, *facts)))
-        at = {name: Symbol(name) for name in taken if name in held} | {k.name: part for part, k in names.items()}
-        domains = {k: "integers" if is_whole(value, draft.region.integers) else "reals" for k, value in at.items()}
-        lemma = lemma_of(to_text(stated), *map(to_text, facts), **domains)
-        return using(draft, lemma, at, depth=draft.depth + 1).finished()
-
     if floors:
-        yield from draft.guessing(by_lemma, scale=6)
+        facts, values = list(map(general, draft.region.facts)), {k.name: part for part, k in names.items()}
+        yield from draft.guessing(restated, draft, general(claim), facts, values, draft.depth + 1, scale=6)
 
 
 def _is_compound(tree: Node) -> bool:

@@ -6,7 +6,7 @@ Each interval of the chart is monotone or concave, so no move is a guess, howeve
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ....checker.interface.algebra import derivative, expanded, factored
+from ....checker.interface.algebra import Terms, derivative, expanded, factored
 from ....checker.interface.proofs import Goal, Proof, Region, resolve
 from ....language.binding import substitute
 from ....language.statement import Statement
@@ -14,6 +14,7 @@ from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, n
 from ....numeric.probes import Probes
 from ....numeric.simplify import bounds_on, by_powers, roots, tidy
 from ..drafts import Draft, Stuck, SubgoalProver, attempt
+from ..properties import calls
 from .algebraic import gap_of
 from .monotonicity import anchored, concave, landmarks, smooth, tightest, variables_to_move
 
@@ -43,13 +44,20 @@ def _has_weighted_logarithm(tree: Node, name: str, region: Region) -> bool:
 
 
 def _is_simple(tree: Node, name: str, region: Region) -> bool:
-    """Whether each factor holds the variable only algebraically, or only in exponentials."""
+    """Whether each factor holds the variable only algebraically, or only in exponentials, or compares two powers."""
     for terms, _ in factored(tree, region.signs).factors:
         bases = {base for powers in terms for base, _ in powers if name in variables(base)}
         kinds = {base.head if isinstance(base, Call) else "+" for base in bases}
-        if not (kinds <= {"+", "-"} or kinds == {"exp"}):
+        if not (kinds <= {"+", "-"} or kinds == {"exp"} or _compares_powers(terms, name)):
             return False
     return True
+
+
+def _compares_powers(terms: Terms, name: str) -> bool:
+    """Such as (1 + x)**p against (1 - x)**p, each times a polynomial, which logarithms settle."""
+    groups = {tuple(base for base, _ in powers if isinstance(base, Call) and name in base.free) for powers in terms}
+    atoms = [base for group in groups for base in group]
+    return len(groups) == len(atoms) == 2 and all(groups) and all(a.head == "exp" and calls(a, "log") for a in atoms)
 
 
 def _swept(draft: Draft, claim: Call, name: str, slopes: list[Node]) -> Proof:

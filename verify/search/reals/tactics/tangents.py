@@ -5,12 +5,14 @@ roots it is Cauchy-Schwarz from above, and Hölder's inequality from below.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TypeGuard
 
 from ....checker.interface.algebra import expanded, sum_tree
 from ....checker.interface.proofs import Proof, positive
 from ....language.formulas import signed_terms, times
 from ....language.heads import POWERS
+from ....language.statement import Statement
 from ....language.tree import HALF, ONE, Call, Node, call, difference, number, rational_value, variables, walk
 from ....numeric.probes import TRANSCENDENTAL
 from ....numeric.simplify import tidy
@@ -119,17 +121,34 @@ def _by_tangents(
         spare.append((times(tidy(times(-side, weight), draft.region), alone), amount))
         uses.append(at)
     remainder(draft, claim, spare)
-    if power is None:
-        lemma = lemma_of("x >= 1 + log(x)", x="(0, oo)")
-    elif side > 0:
-        lemma = lemma_of("x**p <= 1 + p*(x - 1)", x="(0, oo)", p="[0, 1]")
-    else:
-        lemma = lemma_of(
-            "x**p >= 1 + p*(x - 1)", x="(0, oo)", p="[1, oo)" if 1 in draft.seen_signs(power) else "(-oo, 0]"
-        )
+    lemma = lemma_of("x >= 1 + log(x)", x="(0, oo)") if power is None else _bernoulli(draft, power, is_concave=side > 0)
     for at in uses:
         draft = using(draft, lemma, at)
     return given_away(draft, claim, spare)
+
+
+def _bernoulli(draft: Draft, power: Node, is_concave: bool) -> Statement:
+    if is_concave:
+        return lemma_of("x**p <= 1 + p*(x - 1)", x="(0, oo)", p="[0, 1]")
+    return lemma_of("x**p >= 1 + p*(x - 1)", x="(0, oo)", p="[1, oo)" if 1 in draft.seen_signs(power) else "(-oo, 0]")
+
+
+def by_bernoulli(draft: Draft, claim: Call) -> Iterator[Proof]:
+    """A power whose exponent is unlike the others' gives way to its tangent at 1."""
+    powers = [part for part in calls(claim, *POWERS) if _has_varying_exponent(part)]
+    exponents = [power.args[1] for power in powers]
+    groups = _grouped(_written_terms(gap_of(claim), ONE), lambda _: True) if len(set(exponents)) > 1 else {}
+    for power in (power for power in powers if power in groups and exponents.count(power.args[1]) == 1):
+        yield from draft.guessing(_by_its_tangent, draft, claim, power, groups[power], scale=30)
+
+
+def _by_its_tangent(draft: Draft, claim: Call, power: Call, weight: Node) -> Proof:
+    (base, exponent), is_concave = power.args, -1 in draft.seen_signs(weight)
+    excess = difference(power, call("+", ONE, call("*", exponent, difference(base, ONE))))
+    spare = [(call("-", weight), call("-", excess)) if is_concave else (weight, excess)]
+    remainder(draft, claim, spare)
+    draft = using(draft, _bernoulli(draft, exponent, is_concave), {"x": base, "p": exponent})
+    return given_away(replace(draft, depth=draft.depth + 1), claim, spare)
 
 
 def by_cauchy_schwarz(draft: Draft, claim: Call) -> Iterator[Proof]:
