@@ -130,7 +130,6 @@ REFUSED = [
     (r"\log \sum_i p_i / K = 0", VECTORS, "around the operator"),
     (r"\lim_{x \to 0} 1 + x = 1", None, "with a free x"),
     (r"\lim_{n \to \infty} a_n = 0", None, "has an index"),
-    (r"\lim_{x \to 0^-} x = 0", None, "two-sided"),
     (r"\min_{-1 \le x \le 1} x^2 = 0", None, "over an interval"),
     (r"\max_{x \le 1} x = 1", None, "over an interval"),
     (r"\sum_{j \le n} 1 = n", COUNTS, "the first j"),

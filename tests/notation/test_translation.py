@@ -18,6 +18,8 @@ def read(claim, vars=None, assume=(), where=None):
 
 
 READINGS = {
+    r"\lim_{p \to 0^+} p = 0": "limit(abs(p), p, 0) == 0",
+    r"\lim_{x \to 1^{-}} x = 1": "limit(1 - abs(x - 1), x, 1) == 1",
     r"\frac{2x}{2+x} \le \ln(1+x)": "2*x/(2 + x) <= log(1 + x)",
     "1 − x² ≤ exp(−x²)": "1 - x**2 <= exp(-x**2)",
     r"$$1 + x \leqslant e^{x}.$$": "1 + x <= exp(x)",

@@ -17,6 +17,7 @@ from .values import evaluated, simplest
 
 UNDOING = {"exp": "taking logarithms", "log": "exponentiating", "square": "taking square roots"}
 
+CLOSE = 10**5
 _BRANCHES = frozenset({"if", "min", "max", "sign", "abs"})
 
 
@@ -214,5 +215,9 @@ def _by_values(written: Call, expanded: Call, region: Region) -> tuple[Part, ...
     ]
     if written.head == "==" and len(values) == 1:
         return values[0], "."
+    gap = difference(*expanded.args)
+    size, apart = (abs(region.enclose(resolve(tree, region), 512)) for tree in (expanded.args[0], gap))
+    if apart.low > 0 and apart.high * CLOSE < size.low:  # as decimals, the sides would look alike
+        values = [evaluated(region, gap, difference(*written.args))]
     pieces = joined(values, " and ")
     return (written, ", since ", *pieces, ".") if pieces else (written, ".")

@@ -4,7 +4,9 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import takewhile
 
+from ...language.binding import substitute
 from ...language.domains import Range
 from ...language.errors import InputError
 from ...language.heads import MAXIMUM, MINIMUM, SUM_OF
@@ -142,12 +144,31 @@ class Reader(Sums):
             raise self.at.unexpected(r"_{x \to a}")
         variable = Symbol(self.name())
         self.at.expect(r"\to")
-        if re.search(r"\^(\{[-+]\}|[-+])\}", "".join(self.at.peek(k).text for k in range(7))):
-            raise InputError("a limit is two-sided")
-        point = self.end()
+        point, side = self._approached()
         self.at.expect("}")
         self.names.summed.add(variable.name)
-        return Call("limit", (self._operand("limit", variable.name, start), variable, point))
+        body = self._operand("limit", variable.name, start)
+        if side:  # the other side is folded onto this one
+            distance = Call("abs", (difference(variable, point),))
+            step = distance if side == "+" else call("-", distance)
+            body = substitute(body, {variable.name: step if point == ZERO else call("+", point, step)})
+        return Call("limit", (body, variable, point))
+
+    def _approached(self) -> tuple[Node, str | None]:
+        """The point of a limit, and the sign of its side if it is written as in 0^+."""
+        tokens = self.at.tokens
+        inside = sum(1 for _ in takewhile(lambda depth: depth >= 0, depths(tokens[self.at.position :])))
+        written = "".join(token.text for token in tokens[self.at.position : self.at.position + inside])
+        if not (mark := re.search(r"\^(\{[-+]\}|[-+])$", written)):
+            return self.end(), None
+        from_end = self.at.position + inside - len(mark[0]) - len(tokens)
+        caret, tokens[from_end] = tokens[from_end], Token("mark", "}")  # so that it is not read as a power
+        try:
+            point = self.sum()
+        finally:
+            tokens[from_end] = caret
+        self.at.expect("^")
+        return point, self.at.take_script("+", "-")
 
     def _rounded(self) -> Node:
         opening, inside = self.at.peek(-1).text, self.sum()

@@ -12,6 +12,7 @@ _Read = TypeVar("_Read")
 _ADVICE = {
     (r"\approx", "≈", r"\lesssim", "≲", r"\sim", r"\ll", r"\gg"): "state an inequality, with its constant",
     (r"\pm", r"\mp", "±"): "state each sign by itself",
+    (r"\sec", r"\csc", r"\cot"): r"write 1/\cos x, 1/\sin x or \cos x/\sin x",
     (r"\dots",): r"write \sum",
     (r"\infty",): "infinity can only be an end of a domain or of an integral, or the point of a limit",
     (GIVEN,): r"its bars do not pair up: write \lvert and \rvert; conditional means are not in the language",
