@@ -152,7 +152,7 @@ def test_a_malformed_hint_is_bad_input(hints):
 
 def test_boxes_outside_the_assumptions_are_not_said_to_meet_the_claim(cli):
     shown = cli("prove", "x*exp(x) <= 1", "--var", "x=[0, 2]", "--assume", "x**3 + sin(x) <= 0.7").stdout
-    assert "not negative, or that the conditions in force fail there" in shown
+    assert ">= 0, or that the conditions in force fail there" in shown
 
 
 def test_a_power_of_the_variable_e_is_pointed_out(cli):
