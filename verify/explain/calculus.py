@@ -291,7 +291,9 @@ def induction(narrator: Narrating, inference: Inference, claim: Node, depth: int
     is_upward = inference.step.get("upward", True)
     following = call("+", n, ONE) if is_upward else difference(n, ONE)
     rise = _end_value(narrator, difference(function.at(following), function.at()), premises["rise"])
-    words = ("For ", Call(">=" if is_upward else "<=", (n, first)), ", ", rise)
+    far = (relations(parse(text))[0] for text in inference.step.get("far", []))
+    reach = [Call(">=" if is_upward else "<=", (n, first)), *(Call(b.head, (following, b.args[1])) for b in far)]
+    words = ("For ", *_listed(reach), ", ", rise)
     yield from introducing(words, depth, narrator.support(premises["rise"], depth + 1))
     yield Line(("So by induction, ", against_zero(function.at(), inference.goal.claim), "."), depth)
 

@@ -50,7 +50,7 @@ def as_claimed(lines: list[Told], scale: Node, region: Region, depth: int, is_in
     place = max((k for k, line in enumerate(lines) if not line.is_aside), default=-1)
     if is_inner or place < 0 or isinstance(last := lines[place], Chain):
         return lines
-    if last.depth == depth and last.parts[-1] == ".":
+    if last.depth == depth and last.parts[-1] == "." and not isinstance(last.parts[-2], str):
         return [*lines[:place], replace(last, parts=(*last.parts[:-1], ", which is the claim.")), *lines[place + 1 :]]
     return [*lines, Line(("This gives the claim.",), depth)]
 
@@ -141,6 +141,8 @@ class Conclusions:
         gap = self._signed(part, region)
         if gap == ZERO:
             return ("the sides are equal" if part.head != "==" else "by algebra",)
+        if part.free and _is_reordered(gap, cleaned(gap_of(part))):
+            return ("by what is known",)
         if part.head == "==" and shown:
             return ("by the above",)
         if not part.free:

@@ -31,11 +31,7 @@ class Narrator(RealNarrator):
         step, premises = inference.step, inference.premises
         match step["rule"]:
             case "have":
-                label = _label(step) or "We have "
-                proof = premises["proof"]
-                yield from introducing(
-                    (label, parse(step["fact"])), depth, [*self.proof(proof, depth + 1, proof.goal.claim)]
-                )
+                yield from self._line(inference, depth)
             case "assume":
                 yield Line(("The assumption ", inference.detail, " has a value."), is_aside=True)
             case "cite":
@@ -53,6 +49,14 @@ class Narrator(RealNarrator):
                 yield from deeper(_BY_RULE[rule](inference, Narrator), depth)
             case _:
                 yield from super()._step(inference, depth, is_named)
+
+    def _line(self, inference: Inference, depth: int) -> list[Told]:
+        """A line that the search added gets no reason if it is evident, and no mention if it repeats an earlier one."""
+        label, proof = _label(inference.step), inference.premises["proof"]
+        if not label and [inner.step["rule"] for inner in proof.steps] == ["known"]:
+            return []
+        reasons = list(self.proof(proof, depth + 1, proof.goal.claim)) if label or proof.steps else []
+        return introducing((label or "We have ", parse(inference.step["fact"])), depth, reasons)
 
     def _generalized(self, inference: Inference, depth: int) -> Iterator[Told]:
         """Its terms get names only if there is more to do than to add up short ones."""
