@@ -27,6 +27,7 @@ class Algebra(Normaliser):
         self.statement = statement
         self.laws: dict[object, tuple[Node, Node]] = {}  # the premises and conclusions that have been worked out
         self.evident: dict[Node, Any] = {}  # the facts that need no hypothesis
+        self.inductive: set[Node] = set()  # the steps of inductions, which are not tried by induction again
         self._serials = count(1)
 
     def name(self) -> str:

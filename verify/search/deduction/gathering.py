@@ -7,7 +7,7 @@ from ...checker.interface.proofs import spend
 from ...language.abstract.formulas import for_all
 from ...language.abstract.terms import OF_DISTRIBUTIONS
 from ...language.formulas import conjuncts
-from ...language.heads import ALL, CLASSES, IN_SUBSET, SAME, SUPREMUM
+from ...language.heads import ALL, CLASSES, IN_SUBSET, MEAN, PRODUCT_OF, SAME, SUM_OF, SUPREMUM
 from ...language.tree import ONE, ZERO, Call, Node, Number, call, number, variables
 from ..reals.drafts import attempt
 from . import sums
@@ -23,6 +23,7 @@ from .vectors import vector_facts
 MAX_INSTANCES = 40  # of one universal fact, in one round
 MAX_FACTS = 400
 MAX_NOVELTY = 6
+LOOPS = (SUM_OF, MEAN, PRODUCT_OF, SUPREMUM)
 
 
 class Gathering:
@@ -96,13 +97,17 @@ class Gathering:
         needed = Effort.LIGHT if effort > Effort.LIGHT and count == 1 else Effort.PLAIN
         return found(*(self.here.detached(fact, needed, part) for part in range(count)))
 
-    def widen(self) -> None:
-        """The terms of what was derived, and of the facts that share a term with those, are at hand too."""
+    def widen(self, is_thorough: bool = False) -> None:
+        """The terms of what was derived are at hand too, and so are those of the facts that bear on them."""
         self.pool.add(fact.formula for fact in self._derived if _is_ground(fact.formula))
-        own = {term for term in (*self.pool.terms, *self.pool.symbols) if not self.algebra.is_scalar(term)}
-        for formula in self.place.known.facts:
-            is_related = not own or own.intersection(leaves(formula)) or own.intersection(closed_terms([formula]))
-            if _is_ground(formula) and (is_related or formula.head == SAME):  # type: ignore[union-attr]
+        is_scalar, names = self.algebra.is_scalar, self._names()
+        own = {term for term in (*self.pool.terms, *self.pool.symbols) if not is_scalar(term)}
+        bodies = {term.args[0] for term in self.pool.headed(*LOOPS)}
+        for formula in filter(_is_ground, self.place.known.facts):
+            terms = [*leaves(formula), *closed_terms([formula])]
+            is_alike = any(isinstance(term, Call) and term.head in LOOPS and term.args[0] in bodies for term in terms)
+            is_near = is_thorough and not is_scalar(formula) and variables(formula) & names
+            if not own or is_alike or is_near or own.intersection(terms) or head_of(formula) == SAME:
                 self.pool.add([formula])
 
     def apply_laws(self, is_thorough: bool) -> None:

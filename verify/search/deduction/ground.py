@@ -15,11 +15,12 @@ from ..reals.drafts import attempt
 from ..reals.prover import ProofSearch
 from ..reals.tactics.positivstellensatz.products import Product
 from ..reals.tactics.positivstellensatz.programs import vanishing_sum
-from .algebra import Algebra, Monomial, Polynomial, leaves
+from .algebra import Algebra, Monomial, Polynomial, leaves, subterms
 from .equations import Equations
 from .facts import Fact, Steps
 
-MAX_REAL_FACTS = 24
+MAX_REAL_FACTS = 40
+MAX_SINGLE_FACTS = 3
 ORDERED = (">=", ">", "==")
 
 Row = tuple[Fact, Call]  # a fact, and its formula once the equations are applied
@@ -139,6 +140,12 @@ def useful(rows: Sequence[Row], gaps: dict[Fact, dict[Monomial, Fraction]], goal
         kept = shorter
 
 
+def simplest_first(row: Row) -> tuple[int, bool, int, bool]:
+    """And the stronger before the weaker, which is then evident."""
+    formula = row[1]
+    return len(leaves(formula)), formula.head not in ORDERED, len(subterms(formula)), formula.head != ">"
+
+
 def linked(ground: Ground, rounds: int) -> list[Row]:
     """The facts about the claim's unknowns; then, round by round, those that tie these to others."""
     algebra, rows = ground.algebra, [row for row in ground.rows if is_about_numbers(row[1])]
@@ -149,7 +156,7 @@ def linked(ground: Ground, rounds: int) -> list[Row]:
     for _ in range(2):
         reached.update(*(leaves(f) for _, f in rows if algebra.is_scalar(f) and leaves(f) & reached))
     return sorted(
-        (row for row in rows if leaves(row[1]) <= reached), key=lambda row: (len(leaves(row[1])), row[1].size)
+        (row for row in rows if leaves(row[1]) <= reached), key=simplest_first
     )
 
 
@@ -169,6 +176,8 @@ def defined_rows(ground: Ground, rows: Sequence[Row], is_strict: bool = False) -
             except Undefined:
                 continue
             else:
+                if region.truth(fact):
+                    continue
                 is_relation = isinstance(fact, Call) and fact.head in (*ORDERED, "!=")
                 (kept if is_relation else later).append(row)
                 region = region.assuming(fact) if isinstance(fact, Call) and is_relation else region
@@ -183,6 +192,22 @@ def by_real_rules(ground: Ground, rounds: int, steps: int) -> Steps | None:
         or (rounds and rows == linked(ground, rounds - 1))
     ):
         return None
+    return _by_real_rules(ground, rows, steps)
+
+
+def by_one_fact(ground: Ground, steps: int) -> Steps | None:
+    """From one fact that ties the claim's terms to others, with what is known of those alone. The latest is first."""
+    algebra, own = ground.algebra, leaves(ground.claim)
+    terms = {leaf for leaf in own if not algebra.is_scalar(leaf)}
+    stated = (row for row in ground.comparisons() if leaves(row[1]) & terms and not leaves(row[1]) <= own)
+    for row in sorted(stated, key=lambda row: (bool(row[0].origin), len(leaves(row[1]) - own)))[:MAX_SINGLE_FACTS]:
+        rows = linked(replace(ground, claim=Call("and", (ground.claim, row[1]))), 0)
+        if is_about_numbers(ground.claim) and (proof := _by_real_rules(ground, rows, steps)):
+            return proof
+    return None
+
+
+def _by_real_rules(ground: Ground, rows: Sequence[Row], steps: int) -> Steps | None:
     with attempt():
         rows = defined_rows(ground, rows)
         _, statement, goal = ground.over_reals(rows)

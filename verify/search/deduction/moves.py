@@ -7,11 +7,12 @@ from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import INTEGERS
 from ...language.abstract.formulas import both, for_all
 from ...language.binding import generator, substitute
+from ...language.formulas import conjuncts
 from ...language.heads import MEAN, SUM_OF, SUPREMUM
 from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, variables
 from ..reals.drafts import attempt
 from . import sums
-from .algebra import Polynomial, closed_terms, head_of, linear_part, range_length, tree_of
+from .algebra import Polynomial, closed_terms, head_of, is_closed, linear_part, range_length, tree_of
 from .facts import Fact, Steps
 from .gathering import Gathering
 from .matching import places
@@ -188,14 +189,28 @@ def by_induction(place: Place, claim: Call, effort: int, only: Symbol | None = N
     candidates = [
         Symbol(name) for name in names if algebra.shapes.is_whole(Symbol(name)) and only in (None, Symbol(name))
     ]
+    if only and not (_has_recurrence(place, claim, only) or any(n == "length" and only.name in variables(v) for (n, _), v in places(claim))):
+        return None
     for variable in sorted(candidates, key=lambda each: -_recurrences(place, each))[:2]:
         k = algebra.shapes.new("k", INTEGERS)
         statement = algebra.function(INTEGERS, substitute(claim, {variable.name: k}), k)
         for start in _starts(place, variable):
             with attempt():
+                premise = place.parts_of_law("induction", P=statement, m=start, n=variable)[0]
+                algebra.inductive.update(conjuncts(algebra.normal(premise)))
                 if fact := place.law("induction", effort, P=statement, m=start, n=variable):
                     return [{"rule": "recall", "of": fact}]
     return None
+
+
+def _has_recurrence(place: Place, claim: Call, variable: Symbol) -> bool:
+    """Whether it is the index of a sequence of which some fact ties two entries."""
+    own = {where for where, value in places(claim) if variable.name in variables(value)}
+    for fact in place.facts("all for"):
+        indexed = [where for where, value in places(fact.formula) if where in own and not is_closed(value)]
+        if len(indexed) > len(set(indexed)):
+            return True
+    return False
 
 
 def _recurrences(place: Place, variable: Symbol) -> int:

@@ -19,7 +19,7 @@ from ...numeric.probes import Probes, probes_of
 from ..reals.drafts import Stuck, attempt
 from .algebra import REAL_HEADS, Monomial, Polynomial, head_of, leaves
 from .facts import Steps
-from .ground import Ground, Row, defined_rows, real_proof
+from .ground import Ground, Row, defined_rows, real_proof, simplest_first
 from .rational_functions import Field, Quotient, solve
 
 MAX_ROWS = 160
@@ -107,7 +107,7 @@ class Parametric:
         for _ in range(2):
             used.update(*(leaves(formula) for _, formula in rows if leaves(formula) & used))
         rows = sorted(
-            (row for row in rows if leaves(row[1]) <= used), key=lambda row: (len(leaves(row[1])), row[1].size)
+            (row for row in rows if leaves(row[1]) <= used), key=simplest_first
         )
         return defined_rows(self.ground, rows, is_strict=True)
 

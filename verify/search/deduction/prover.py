@@ -76,7 +76,7 @@ class Deduction:
             step, variable, inside = place.fixing(claim)
             body = algebra.normal(at_member(claim, variable))
             proof = inside.prove(body, effort)
-            if proof is None and effort >= Effort.MOVES and algebra.shapes.is_whole(variable):
+            if proof is None and effort >= Effort.MOVES and algebra.shapes.is_whole(variable) and claim not in algebra.inductive:
                 proof = moves.by_induction(inside, body, effort - 1, variable)
             return None if proof is None else [step | {"proof": proof}]
         if is_comparison(claim) or head == SAME:

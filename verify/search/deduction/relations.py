@@ -13,7 +13,7 @@ from . import moves, sums
 from .algebra import head_of, is_comparison
 from .facts import Fact, Steps
 from .gathering import Gathering
-from .ground import Ground, by_real_rules, by_weights, grounded
+from .ground import Ground, by_one_fact, by_real_rules, by_weights, grounded
 from .multipliers import Parametric, parameter_choices
 from .place import Effort, Place, found
 from .squares import Gram
@@ -62,7 +62,7 @@ def gathered(place: Place, claim: Call, about: Node = FALSE) -> Iterator[Gatheri
     for is_thorough in (False, True, True):
         size = len(gathering.facts)
         gathering.instantiate(Effort.FULL)
-        gathering.widen()
+        gathering.widen(is_thorough)
         gathering.apply_laws(is_thorough)
         if not is_thorough:
             gathering.instantiate(Effort.FULL)
@@ -84,6 +84,8 @@ def fully(place: Place, claim: Call) -> Steps | None:
         if proof := ground.settled() or by_weights(ground) or _by_multipliers(place, ground, steps):
             return proof
         if stage < 2 and (proof := by_real_rules(gathering.ground(), 0, steps)):
+            return proof
+        if stage == 1 and (proof := by_one_fact(gathering.ground(), steps)):
             return proof
     return None
 
