@@ -20,7 +20,7 @@ from .progress import begin, report_interim
 from .request import Request
 from .result import REASONS, Finding, Result, remarked
 
-GLANCE_STEPS = 4
+GLANCE_STEPS = 8
 GLANCE_WORK, FIRST_WORK, FULL_WORK = 6_000, 25_000, 50_000  # of the search for a counterexample
 EXAMPLE_WORK = 150_000
 

@@ -11,7 +11,12 @@ from ..language.tree import Node, Symbol
 RULES = ("total", "apply", "detach", "obtain")
 
 _REASONS = {
-    "the Cauchy-Schwarz inequality": ("cauchy-schwarz", "cauchy-schwarz for sums", "cauchy-schwarz for means"),
+    "the Cauchy-Schwarz inequality": (
+        "cauchy-schwarz",
+        "squared cauchy-schwarz",
+        "cauchy-schwarz for sums",
+        "cauchy-schwarz for means",
+    ),
     "the triangle inequality": ("triangle",),
     "the fact that a square is not negative": ("square",),
     "convexity": ("tangent", "chords", "growth"),

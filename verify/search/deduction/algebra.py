@@ -28,6 +28,7 @@ class Algebra(Normaliser):
         self.laws: dict[object, tuple[Node, Node]] = {}  # the premises and conclusions that have been worked out
         self.evident: dict[Node, Any] = {}  # the facts that need no hypothesis
         self.inductive: set[Node] = set()  # the steps of inductions, which are not tried by induction again
+        self.written: dict[Node, Node] = {}  # some claims as they were written, by their normal forms
         self._serials = count(1)
 
     def name(self) -> str:
@@ -148,3 +149,16 @@ def tree_of(polynomial: Polynomial) -> Node:
 
 def of_monomial(monomial: Monomial, coefficient: Fraction | int = 1) -> Node:
     return tree_of({monomial: Fraction(coefficient)}) if coefficient else ZERO
+
+
+def cancelled(polynomial: Polynomial) -> Polynomial:
+    """With each x/x left out. What is made of it is a guess, which has still to be proved."""
+    terms = []
+    for monomial, c in polynomial.items():
+        powers = dict(monomial)
+        for base, power in monomial:
+            if isinstance(base, Call) and base.head == "/" and (shared := min(power, powers.get(base.args[1], 0))):
+                powers[base] -= shared
+                powers[base.args[1]] -= shared
+        terms.append({tuple((base, power) for base, power in powers.items() if power): c})
+    return polynomials.added(terms)

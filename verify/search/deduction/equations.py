@@ -21,8 +21,11 @@ class Replacement:
 
 
 class Equations:
-    def __init__(self, algebra: Algebra, facts: Sequence[Fact], tests: Sequence[Fact] = ()) -> None:
-        self._algebra = algebra
+    def __init__(
+        self, algebra: Algebra, facts: Sequence[Fact], tests: Sequence[Fact] = (), keeps_products: bool = True
+    ) -> None:
+        """With `keeps_products` no inner product is replaced, so that the Gram matrix stays whole."""
+        self._algebra, self._keeps_products = algebra, keeps_products
         self.replacements: list[Replacement] = []
         for fact in tests:
             with attempt():
@@ -63,7 +66,8 @@ class Equations:
         alone = [monomial[0][0] for monomial in gap if len(monomial) == 1 and monomial[0][1] == 1]
         for term in sorted(alone, key=_priority, reverse=True):
             value = self._algebra.solved(equation, term)
-            is_plain = head_of(term) not in REAL_HEADS and getattr(value, "size", 1) < MAX_GROWTH
+            is_kept = head_of(term) == "inner" and (self._keeps_products or not self._algebra.is_scalar(value))
+            is_plain = head_of(term) not in REAL_HEADS and not is_kept and getattr(value, "size", 1) < MAX_GROWTH
             if (
                 is_plain
                 and not _holds(value, term)

@@ -31,6 +31,7 @@ class Gathering:
         self.place, self.algebra, self.claim = place, place.algebra, claim
         self.facts: dict[Node, Fact] = dict(place.known.facts)
         self.pool = Pool(self.algebra, [claim])
+        self.pool.add_vectors(place.written_vectors(claim))
         self.boundaries: dict[Node, None] = {}  # the conditions on indices for want of which an instance was not taken
         self._derived: list[Fact] = []
 
@@ -110,7 +111,7 @@ class Gathering:
             if not own or is_alike or is_near or own.intersection(terms) or head_of(formula) == SAME:
                 self.pool.add([formula])
 
-    def apply_laws(self, is_thorough: bool) -> None:
+    def apply_laws(self, is_thorough: bool, with_classes: bool = True) -> None:
         place, pool = self.here, self.pool
         predicates = [fact.formula for fact in self.headed(*CLASSES)]
         self.add(
@@ -118,15 +119,19 @@ class Gathering:
                 *(place.law("metric", Effort.FULL, metric=term) for term in pool.headed(*OF_DISTRIBUTIONS) if term.free)
             )
         )
-        self.add(class_facts(place, pool, predicates))
+        self.add(class_facts(place, pool, predicates if with_classes else []))
         self.add(sums.range_facts(place, pool))
         self.add(found(*(self._upper_bound(term) for term in pool.headed(SUPREMUM))))
-        self.add(vector_facts(place, pool, [fact for fact in self.facts.values() if is_comparison(fact.formula)]))
+        compared = [fact for fact in self.facts.values() if is_comparison(fact.formula) and not self._is_law(fact)]
+        self.add(vector_facts(place, pool, compared), is_at_hand=False)
         self.add(sums.exchanges(place, pool), is_at_hand=False)
         if is_thorough:
             self.add(sums.summed(self.here, pool, self.headed(ALL)))
             self.add(sums.signs(place, pool), is_at_hand=False)
             self.add(sums.single_terms(place, pool))
+
+    def _is_law(self, fact: Fact) -> bool:
+        return fact not in self._derived and fact.formula not in self.place.known.facts
 
     def _upper_bound(self, term: Call) -> Fact | None:
         """That each of a supremum's terms is at most it."""
@@ -157,7 +162,8 @@ class Gathering:
         equations = Equations(self.algebra, [])
         if with_equations:
             tests = self._decided_tests([self.claim, *(fact.formula for fact in facts)])
-            equations = Equations(self.algebra, [fact for fact in facts if fact.formula.head in ("==", SAME)], tests)
+            equal = [fact for fact in facts if fact.formula.head in ("==", SAME)]
+            equations = Equations(self.algebra, equal, tests, keeps_products=not self.algebra.is_scalar(self.claim))
         others = (
             fact for fact in self.facts.values() if fact.formula.head in (self.claim.head, "not") and fact not in facts
         )

@@ -155,9 +155,7 @@ def linked(ground: Ground, rounds: int) -> list[Row]:
         reached.update(*(leaves(formula) for _, formula in rows if leaves(formula) & terms))
     for _ in range(2):
         reached.update(*(leaves(f) for _, f in rows if algebra.is_scalar(f) and leaves(f) & reached))
-    return sorted(
-        (row for row in rows if leaves(row[1]) <= reached), key=simplest_first
-    )
+    return sorted((row for row in rows if leaves(row[1]) <= reached), key=simplest_first)
 
 
 def defined_rows(ground: Ground, rows: Sequence[Row], is_strict: bool = False) -> list[Row]:

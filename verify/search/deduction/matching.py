@@ -12,7 +12,7 @@ from ...language.abstract.membership import fits
 from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS
 from ...language.tree import Call, Node, Number, Symbol, variables
 from ..reals.drafts import attempt
-from .algebra import Algebra, closed_terms, head_of, is_closed, leaves, subterms, tree_of
+from .algebra import Algebra, cancelled, closed_terms, head_of, is_closed, leaves, subterms, tree_of
 
 MAX_CANDIDATES = 8
 
@@ -54,6 +54,7 @@ class Pool:
         self._algebra = algebra
         self.trees: dict[Node, None] = {}
         self.terms: dict[Call, None] = {}
+        self.vectors: list[Node] = []
         self.symbols: dict[Node, None] = {}
         self._at: dict[Place, dict[Node, None]] = {}
         self.add(trees)
@@ -67,6 +68,10 @@ class Pool:
                 for place, value in places(tree):
                     if is_closed(value):
                         self._at.setdefault(place, {})[value] = None
+
+    def add_vectors(self, vectors: Iterable[Node]) -> None:
+        self.vectors = list(vectors)
+        self._at.setdefault(("vector", 0), {}).update(dict.fromkeys(self.vectors))
 
     def headed(self, *heads: str) -> list[Call]:
         return [term for term in self.terms if term.head in heads]
@@ -90,11 +95,18 @@ class Pool:
             source = source.args[1]
         own = [(place, value) for place, value in places(body) if variable.name in variables(value)]
         found: dict[Node, int] = {}
+        anchored = [(place, value) for place, value in own if isinstance(place[0], Symbol) and is_closed(place[0])]
+        own = anchored if anchored and not is_numeric(shape) else own
         for place, pattern in own:
             for value in self._at.get(place, ()):
-                for solution in self._solutions(pattern, value, variable):
+                mirrored = [self._algebra.term(Call("-", (value,)))] * (
+                    place[0] in ("vector", "abs") and pattern != variable
+                )
+                for solution in (
+                    each for target in (value, *mirrored) for each in self._solutions(pattern, target, variable)
+                ):
                     found[solution] = found.get(solution, 0) + 1
-        is_anchored = any(isinstance(place[0], Symbol) and is_closed(place[0]) for place, _ in own)
+        is_anchored = bool(anchored)
         if not (found and is_numeric(shape)) and not (is_anchored and (found or is_numeric(shape))):
             found |= {term: 0 for term in self._of_shape(shape, source) if term not in found}
         fitting = (term for term in sorted(found, key=lambda term: -found[term]) if self._fits(term, shape))
@@ -118,19 +130,7 @@ class Pool:
         degree = max(by_power, default=0)
         if degree in (1, 2):  # of a quadratic, the stationary point
             slope = algebra.inverse(polynomials.scaled(by_power[degree], -degree))
-            yield self._cancelled(polynomials.multiplied(by_power.get(degree - 1, {}), slope))
-
-    def _cancelled(self, polynomial: polynomials.Polynomial) -> Node:
-        """With each x/x left out. It is only a guess at a value, so that needs no proof."""
-        terms = []
-        for monomial, c in polynomial.items():
-            powers = dict(monomial)
-            for base, power in monomial:
-                if isinstance(base, Call) and base.head == "/" and (shared := min(power, powers.get(base.args[1], 0))):
-                    powers[base] -= shared
-                    powers[base.args[1]] -= shared
-            terms.append({tuple((base, power) for base, power in powers.items() if power): c})
-        return tree_of(polynomials.added(terms))
+            yield tree_of(cancelled(polynomials.multiplied(by_power.get(degree - 1, {}), slope)))
 
     def _of_shape(self, shape: Node, source: Node) -> list[Node]:
         if not is_numeric(shape):

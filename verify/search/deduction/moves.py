@@ -1,18 +1,17 @@
 """Ways to reduce a comparison to others: term by term, by a bound on a supremum, by cases, and by induction."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import INTEGERS
-from ...language.abstract.formulas import both, for_all
+from ...language.abstract.formulas import for_all
 from ...language.binding import generator, substitute
 from ...language.formulas import conjuncts
 from ...language.heads import MEAN, SUM_OF, SUPREMUM
-from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, variables
+from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, variables
 from ..reals.drafts import attempt
 from . import sums
-from .algebra import Polynomial, closed_terms, head_of, is_closed, linear_part, range_length, tree_of
+from .algebra import Polynomial, cancelled, closed_terms, head_of, is_closed, linear_part, range_length, tree_of
 from .facts import Fact, Steps
 from .gathering import Gathering
 from .matching import places
@@ -36,18 +35,15 @@ def bounding_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact
             continue
         bound = tree_of(polynomials.multiplied(rest, algebra.inverse(polynomials.scaled(slope, -1))))
         match base.head:
-            case "abs" | "max" | "min":
-                sides = (base.args[0], call("-", base.args[0])) if base.head == "abs" else base.args
-                head = claim.head if base.head == "min" else claim.head.replace(">", "<")
-                facts = [place.stated(both(*(Call(head, (side, bound)) for side in sides)), effort + 1)]
+            case "abs":
+                facts = [place.law("magnitude", effort + 1, u=base.args[0], r=bound)]
+            case "max" | "min":
+                name = "larger" if base.head == "max" else "smaller"
+                facts = [place.law(name, effort + 1, u=base.args[0], v=base.args[1], r=bound)]
             case "norm":
                 facts = [place.law("square bound", effort, u=base.args[0], r=bound)]
             case "sqrt":
-                facts = [
-                    place.stated(
-                        both(Call(">=", (bound, ZERO)), Call("<=", (base.args[0], Call("*", (bound, bound))))), effort
-                    )
-                ]
+                facts = [place.law("root", effort, u=base.args[0], r=bound)]
             case _:
                 facts = [place.law("least bound", effort + 1, e=algebra.terms_of(base), r=bound)]
         if facts[0]:
@@ -56,7 +52,7 @@ def bounding_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact
 
 def termwise_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact]]:
     """Each list holds the claim's sums or means over one collection, compared term by term."""
-    algebra, gap = place.algebra, place.algebra.gap(claim)
+    algebra, gap = place.algebra, cancelled(place.algebra.gap(claim))
     loops = [base for base in algebra.atoms(claim) if isinstance(base, Call) and base.head in (SUM_OF, MEAN)]
     swaps = {loop: fact for loop in loops if (fact := sums.exchanged(place, loop))}
     others = {loop: _other_side(place, loop, fact) for loop, fact in swaps.items()}
@@ -72,7 +68,7 @@ def termwise_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact
             head = MEAN if all(loop.head == MEAN for loop in chosen.values()) else SUM_OF
             variable = algebra.shapes.new("i", algebra.shapes.member(source))
             for body in _bodies(place, gap, chosen, head, variable):
-                terms = algebra.function(source, tree_of(body), variable)
+                terms = algebra.function(source, tree_of(cancelled(body)), variable)
                 for relation in dict.fromkeys((claim.head, ">=" if claim.head == ">" else claim.head)):
                     if fact := sums.termwise(place, head, terms, effort, relation):
                         yield [fact, *swaps.values()]
@@ -115,9 +111,9 @@ def _bodies(
 
 def _two_copies(place: Place, claim: Call, loops: list[Call], effort: int) -> Iterator[list[Fact]]:
     """A product of two means is a mean over pairs, whose terms can be made symmetric."""
-    algebra, gap = place.algebra, place.algebra.gap(claim)
+    algebra, gap = place.algebra, cancelled(place.algebra.gap(claim))
     degrees = {monomial: sum(n for base, n in monomial if base in loops) for monomial in gap}
-    if claim.head != ">=" or max(degrees.values()) != 2 or len({loop.head for loop in loops}) > 1:
+    if claim.head != ">=" or max(degrees.values(), default=0) != 2 or len({loop.head for loop in loops}) > 1:
         return
     head, source, length = loops[0].head, loops[0].args[1], range_length(loops[0])
     x, y = (algebra.shapes.new(label, algebra.shapes.member(source)) for label in "ij")
@@ -175,13 +171,17 @@ def _tests(gathering: Gathering) -> Iterator[tuple[Node, list[Fact]]]:
     yield from ((test, facts) for test, facts in tests.items() if is_open(test))
 
 
-def by_induction(place: Place, claim: Call, effort: int, only: Symbol | None = None) -> Steps | None:
+def by_induction(
+    place: Place, claim: Call, effort: int, only: Symbol | None = None, is_nested: bool = False
+) -> Steps | None:
     """On an integer that is an index, a length or an exponent. The other facts about it stay as they are."""
-    algebra = place.algebra
+    algebra, body = place.algebra, claim
+    while body.head == "all for" and isinstance(inner := body.args[0], Call):
+        body = inner
     counting = [
         value
-        for (name, _), value in places(claim)
-        if not isinstance(name, str) or name in ("length", "**", "factorial")
+        for (name, _), value in places(body)
+        if not isinstance(name, str) or name in ("length", "**", "factorial", "binomial")
     ]
     names = sorted(
         {name for value in counting if algebra.is_scalar(value) for name in variables(value) if name[0] != "#"}
@@ -189,12 +189,17 @@ def by_induction(place: Place, claim: Call, effort: int, only: Symbol | None = N
     candidates = [
         Symbol(name) for name in names if algebra.shapes.is_whole(Symbol(name)) and only in (None, Symbol(name))
     ]
-    if only and not (_has_recurrence(place, claim, only) or any(n == "length" and only.name in variables(v) for (n, _), v in places(claim))):
-        return None
+    if is_nested:
+        lengths = frozenset[str]().union(*(variables(value) for (name, _), value in places(claim) if name == "length"))
+        candidates = [
+            each
+            for each in candidates
+            if _has_recurrence(place, claim, each) or each.name in lengths - algebra.statement.domains.keys()
+        ]
     for variable in sorted(candidates, key=lambda each: -_recurrences(place, each))[:2]:
         k = algebra.shapes.new("k", INTEGERS)
         statement = algebra.function(INTEGERS, substitute(claim, {variable.name: k}), k)
-        for start in _starts(place, variable):
+        for start in _starts(place, claim, variable):
             with attempt():
                 premise = place.parts_of_law("induction", P=statement, m=start, n=variable)[0]
                 algebra.inductive.update(conjuncts(algebra.normal(premise)))
@@ -221,11 +226,15 @@ def _recurrences(place: Place, variable: Symbol) -> int:
     )
 
 
-def _starts(place: Place, variable: Symbol) -> list[Node]:
+def _starts(place: Place, claim: Call, variable: Symbol) -> list[Node]:
     algebra, starts = place.algebra, list[Node]()
     for fact in place.facts(">="):
         parts = linear_part(algebra.gap(fact.formula), variable)
         if parts and parts[0] == polynomials.constant(1):
             starts.append(tree_of(polynomials.scaled(parts[1], -1)))
     whole = [start for start in starts if algebra.shapes.is_whole(start) and variable.name not in variables(start)]
-    return sorted(whole, key=lambda start: -start.value if isinstance(start, Number) else Fraction(1))[:2]
+    numbers = sorted((start for start in whole if isinstance(start, Number)), key=lambda start: -start.value)
+    return [
+        *(start for start in whole if variables(start) & variables(claim) - algebra.statement.domains.keys()),
+        *numbers,
+    ][:2]

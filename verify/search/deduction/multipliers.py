@@ -5,12 +5,12 @@ rational functions, and the rules for reals show that those, and what remains, a
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ...checker.interface.abstract import Unknowns
+from ...checker.interface.abstract import Unknowns, polynomials
 from ...checker.interface.proofs import Proof, ProofChecker, spend
 from ...language.formulas import times
 from ...language.printing import to_text
@@ -23,7 +23,7 @@ from .ground import Ground, Row, defined_rows, real_proof, simplest_first
 from .rational_functions import Field, Quotient, solve
 
 MAX_ROWS = 160
-SAMPLES = 3
+ATTEMPTS = 5
 TOLERANCE = 1e-9
 
 Form = dict[Monomial, Polynomial]  # for each monomial in the unknowns, its coefficient
@@ -50,17 +50,16 @@ def parameter_choices(ground: Ground) -> Iterator[frozenset[Node]]:
     for each in (algebra.gap(ground.claim), monomials):
         chosen.update(*(leaves(base) for monomial in each for base, _ in monomial if head_of(base) in REAL_HEADS))
         choices.append(frozenset(chosen))
-    chosen.update(*(leaves(base) for monomial in monomials if monomial[1:] for base, _ in monomial))
-    yield from dict.fromkeys([*choices, frozenset(chosen)])
+    yield from dict.fromkeys(choices)
 
 
-def _near(ground: Ground) -> list[Row]:
+def _near(ground: Ground, shared: Collection[Node] = ()) -> list[Row]:
     """The comparisons that shared terms tie to the claim, but for those with a term that is theirs alone."""
     algebra, rows = ground.algebra, ground.comparisons()
     terms = {fact: {leaf for leaf in leaves(formula) if not algebra.is_scalar(leaf)} for fact, formula in rows}
     own = {leaf for leaf in leaves(ground.claim) if not algebra.is_scalar(leaf)}
     while True:
-        counts: dict[Node, int] = dict.fromkeys(own, 2)
+        counts: dict[Node, int] = dict.fromkeys((*own, *shared), 2)
         for fact, _ in rows:
             counts.update({leaf: counts.get(leaf, 0) + 1 for leaf in terms[fact]})
         shorter = [row for row in rows if all(counts[leaf] > 1 for leaf in terms[row[0]])]
@@ -68,6 +67,7 @@ def _near(ground: Ground) -> list[Row]:
             break
         rows = shorter
     reached, size = set(own), -1
+    reached.update(shared if reached.intersection(shared) else ())
     while size < len(reached) and own:
         size = len(reached)
         reached.update(*(terms[fact] for fact, _ in rows if terms[fact] & reached))
@@ -75,11 +75,14 @@ def _near(ground: Ground) -> list[Row]:
 
 
 class Parametric:
-    """The claim and the facts as linear forms, whose coefficients depend on the parameters."""
+    """The claim and the facts as linear forms, whose coefficients depend on the parameters.
 
-    def __init__(self, ground: Ground, parameters: frozenset[Node]) -> None:
+    A fact is kept even if it alone has one of the `shared` terms.
+    """
+
+    def __init__(self, ground: Ground, parameters: frozenset[Node], shared: Collection[Node] = ()) -> None:
         self.ground, self.algebra, self._parameters = ground, ground.algebra, parameters
-        self.rows = [row for row in _near(ground) if not leaves(row[1]) <= parameters][:MAX_ROWS]
+        self.rows = [row for row in _near(ground, shared) if not leaves(row[1]) <= parameters][:MAX_ROWS]
         self.goal, self.forms = self.form(ground.claim), [self.form(formula) for _, formula in self.rows]
         self.field = Field(self.algebra)
 
@@ -106,9 +109,7 @@ class Parametric:
         ]
         for _ in range(2):
             used.update(*(leaves(formula) for _, formula in rows if leaves(formula) & used))
-        rows = sorted(
-            (row for row in rows if leaves(row[1]) <= used), key=simplest_first
-        )
+        rows = sorted((row for row in rows if leaves(row[1]) <= used), key=simplest_first)
         return defined_rows(self.ground, rows, is_strict=True)
 
     @cached_property
@@ -158,56 +159,101 @@ class Parametric:
         return {monomial: number for monomial, c in form.items() if (number := value(c))}
 
     def proof(self, steps: int) -> Steps | None:
-        claim, tried = self.ground.claim, []
-        if claim.head not in (">", ">=", "==") or not self.goal.keys() - {()}:
+        """Where the weights that were found turn negative, the next program is set up."""
+        if self.ground.claim.head not in (">", ">=", "==") or not (self.goal.keys() - {()} and self.samples):
             return None
         if not all(m in self._monomials or c.keys() != {()} for m, c in self.goal.items() if m):
             return None
-        for sample in self.samples[:SAMPLES]:
-            support = self._support(sample)
-            if support is None:
+        sample, banned, tried = self.samples[0], set[int](), list[list[int]]()
+        for _ in range(ATTEMPTS):
+            if (support := self._support(sample, banned)) is None or support in tried:
                 return None
-            if support not in tried:
-                tried.append(support)
-                with attempt():
-                    return self._written(support, self.weights(support, sample), steps)
+            tried.append(support)
+            with attempt():
+                weights = self.weights(support, sample, self.goal)
+                signed = [(k, w) for k, w in zip(support, weights, strict=True) if self.rows[k][1].head != "=="]
+                failing = [(k, own) for k, w in signed if (own := self._negative_at(w)) is not None]
+                if (short := self._negative_at(self._remainder(support, weights))) is None and not failing:
+                    return self._written(support, weights, steps)
+                banned.update([max(failing, key=lambda pair: self._cost(pair[0]))[0]] if failing else [])
+                sample = short if short is not None and not failing else sample
         return None
+
+    def _negative_at(self, value: Quotient) -> int | None:
+        values = self.values(self.field.tree(value))
+        return next((sample for sample in self.samples if not values[sample] >= -TOLERANCE), None)
+
+    def _cost(self, place: int) -> float:
+        """Of the facts that serve, those with the plainest coefficients are preferred."""
+        return 1 + sum(len(c) - 1 + sum(map(len, c)) / 8 for c in self.forms[place].values()) / 4
+
+    def _remainder(self, support: Sequence[int], weights: Sequence[Quotient]) -> Quotient:
+        rest = self.field.of(self.goal.get((), {}))
+        for k, weight in zip(support, weights, strict=True):
+            rest = rest - weight * self.field.of(self.forms[k].get((), {}))
+        return rest
+
+    def consequence(self, steps: int) -> tuple[Call, Steps] | None:
+        """For a claim about the parameters alone: a sum of facts that is about them alone, and fails where it does."""
+        gaps = self.values(self.ground.claim.args[0])
+        for sample in [k for k in self.samples if gaps[k] < -TOLERANCE][:2]:
+            columns = [self.at(form, sample) for form in self.forms]
+            for first in sorted(range(len(columns)), key=lambda k: columns[k].get((), 0))[:ATTEMPTS]:
+                places = [k for k in range(len(columns)) if k != first]
+                goal = {monomial: -c for monomial, c in columns[first].items()}
+                if (support := self._best_support(goal, places, sample, -TOLERANCE)) is not None:
+                    with attempt():
+                        opposite = {m: polynomials.scaled(c, -1) for m, c in self.forms[first].items()}
+                        return self._summed(
+                            [first, *support], [Quotient.of(1), *self.weights(support, sample, opposite)], steps
+                        )
+        return None
+
+    def _summed(self, support: list[int], weights: list[Quotient], steps: int) -> tuple[Call, Steps]:
+        total = self.field.of(self.goal.get((), {})) - self._remainder(support, weights)
+        gap = self.algebra.polynomial(self.field.tree(total))
+        claim = self.algebra.compared(">=", gap)
+        own = Parametric(replace(self.ground, claim=claim, written=claim), self._parameters)
+        own.rows, own.forms, own.field = self.rows, self.forms, self.field
+        scale = Quotient.of(1 / abs(polynomials.content(gap)))
+        return claim, own._written(support, [weight * scale for weight in weights], steps)
 
     @cached_property
     def _monomials(self) -> set[Monomial]:
         return {monomial for form in self.forms for monomial in form}
 
-    def _support(self, sample: int) -> list[int] | None:
-        """The facts that give the best bound at one point. None if that bound is not good enough."""
+    def _support(self, sample: int, banned: Collection[int]) -> list[int] | None:
         is_equation = self.ground.claim.head == "=="
-        places = [k for k, (_, formula) in enumerate(self.rows) if formula.head == "==" or not is_equation]
-        columns, goal = [self.at(self.forms[k], sample) for k in places], self.at(self.goal, sample)
-        weights = _best_weights(goal, columns, [self.rows[k][1].head == "==" for k in places])
+        usable = (k for k, (_, formula) in enumerate(self.rows) if formula.head == "==" or not is_equation)
+        return self._best_support(self.at(self.goal, sample), [k for k in usable if k not in banned], sample, 1e-7)
+
+    def _best_support(
+        self, goal: dict[Monomial, float], places: list[int], sample: int, slack: float
+    ) -> list[int] | None:
+        """The facts that give the best bound at one point. None if that bound is not good enough."""
+        columns = [self.at(self.forms[k], sample) for k in places]
+        weights = best_weights(
+            goal, columns, [self.rows[k][1].head == "==" for k in places], list(map(self._cost, places))
+        )
         if weights is None:
             return None
         parts = [
             goal.get((), 0),
             *(-weight * column.get((), 0) for weight, column in zip(weights, columns, strict=True)),
         ]
-        if sum(parts) < -1e-7 * max(map(abs, parts)):
-            return None
-        return [k for k, weight in zip(places, weights, strict=True) if weight]
+        is_enough = sum(parts) >= -slack * max(map(abs, parts)) and (slack > 0 or sum(parts) > 0)
+        return [k for k, weight in zip(places, weights, strict=True) if weight] if is_enough else None
 
-    def weights(self, support: Sequence[int], sample: int) -> list[Quotient]:
+    def weights(self, support: Sequence[int], sample: int, goal: Form) -> list[Quotient]:
         monomials = list(dict.fromkeys(m for k in support for m in self.forms[k] if m))
-        forms = [*(self.forms[k] for k in support), self.goal]
+        forms = [*(self.forms[k] for k in support), goal]
         numbers = [self.at(form, sample) for form in forms]
         matrix = [[self.field.of(form.get(m, {})) for form in forms] for m in monomials]
         return solve(matrix, [[each.get(m, 0) for each in numbers] for m in monomials], len(support))
 
     def _written(self, support: Sequence[int], weights: Sequence[Quotient], steps: int) -> Steps:
         ground, field, head = self.ground, self.field, self.ground.claim.head
-        rest = field.of(self.goal.get((), {}))
-        for k, weight in zip(support, weights, strict=True):
-            rest = rest - weight * field.of(self.forms[k].get((), {}))
-        signed = [field.tree(w) for k, w in zip(support, weights, strict=True) if self.rows[k][1].head != "=="]
-        if any(value < -TOLERANCE for tree in (*signed, field.tree(rest)) for value in self.values(tree)):
-            raise Stuck
+        rest = self._remainder(support, weights)
         rows = [*self.conditions, *(self.rows[k] for k in support)]
         bases = (base for form in (self.goal, *(self.forms[k] for k in support)) for m in form for base, _ in m)
         opaque = [base for base in dict.fromkeys(bases) if head_of(base) in REAL_HEADS]
@@ -246,8 +292,11 @@ class Parametric:
         return ground.closed_by(rows, proof, opaque)
 
 
-def _best_weights(
-    goal: dict[Monomial, float], columns: Sequence[dict[Monomial, float]], are_free: Sequence[bool]
+def best_weights(
+    goal: dict[Monomial, float],
+    columns: Sequence[dict[Monomial, float]],
+    are_free: Sequence[bool],
+    costs: Sequence[float],
 ) -> list[float] | None:
     """They match the goal in every unknown, and leave the largest constant. Of those, they are few."""
     import highspy
@@ -269,7 +318,7 @@ def _best_weights(
     size = max(map(abs, goal.values()), default=1)
     program = highspy.HighsLp()
     program.num_col_, program.num_row_ = len(signed), len(rows)
-    program.col_cost_ = [sign * columns[k].get((), 0) / scales[k] + 1e-6 for k, sign in signed]
+    program.col_cost_ = [sign * columns[k].get((), 0) / scales[k] + 1e-6 * costs[k] for k, sign in signed]
     program.col_lower_, program.col_upper_ = [0.0] * len(signed), [math.inf] * len(signed)
     program.row_lower_ = program.row_upper_ = [goal.get(monomial, 0) / size for monomial in rows]
     program.a_matrix_.start_, program.a_matrix_.index_, program.a_matrix_.value_ = starts, places, entries

@@ -14,7 +14,7 @@ from ...language.abstract.shapes import at_member
 from ...language.formulas import TRUE
 from ...language.tree import Call, Node, Symbol
 from ..reals.drafts import Stuck, attempt
-from .algebra import Algebra
+from .algebra import Algebra, closed_terms
 from .equations import Equations
 from .facts import Fact, Knowledge, Step, Steps
 from .ground import by_real_rules, grounded
@@ -33,6 +33,7 @@ class Prover(Protocol):
     algebra: Algebra
     base: Region
     real_steps: int  # the length of a search by the rules for reals
+    is_brief: bool  # whether only the quickest ways to add up facts are tried
 
     def prove(self, place: Place, claim: Call, effort: int) -> Steps | None: ...
 
@@ -65,6 +66,12 @@ class Place:
             name, inside = self.supposing(member(variable, loop.args[1], self.algebra.shapes))
             self.known.memory[key] = {"rule": "fix", "variable": variable.name, "name": name}, variable, inside
         return self.known.memory[key]  # type: ignore[no-any-return]
+
+    def written_vectors(self, claim: Call) -> list[Node]:
+        """Those whose norms the claim has as it was written. Its normal form has expanded their squares."""
+        written = self.algebra.written.get(claim)
+        norms = (term for term in closed_terms([written] if written else []) if term.head == "norm")
+        return [self.algebra.term(term.args[0]) for term in norms]
 
     def prove(self, claim: Node, effort: int) -> Steps | None:
         with attempt():

@@ -8,7 +8,7 @@ from ...language.abstract.definedness import has_value
 from ...language.abstract.domains import ORIGIN
 from ...language.abstract.formulas import FALSE, both, either
 from ...language.abstract.shapes import at_member
-from ...language.formulas import TRUE
+from ...language.formulas import TRUE, conjuncts
 from ...language.heads import ALL, ANY, CLASSES, FINITE, SAME, TOTAL
 from ...language.statement import Statement
 from ...language.tree import Call, Node
@@ -26,13 +26,31 @@ from .hypotheses import facts_of, squares_as_written
 from .place import Effort, Place
 from .witnesses import witnesses
 
-LEAST_REAL_STEPS = 12
-WORK_SHARE = 4  # of a search by the rules for reals that is as long
+# How the claim is tried, at which effort, and whether only by the quickest ways to add up facts.
+ATTEMPTS = (
+    (Place.prove, Effort.FULL, True),
+    (moves.by_induction, Effort.FULL, True),
+    (Place.prove, Effort.MOVES, True),
+    (Place.prove, Effort.FULL, False),
+    (moves.by_induction, Effort.FULL, False),
+    (Place.prove, Effort.MOVES, False),
+    (Place.prove, Effort.DEEP, True),
+    (moves.by_induction, Effort.MOVES, True),
+    (Place.prove, Effort.DEEPEST, True),
+    (Place.prove, Effort.DEEP, False),
+    (moves.by_induction, Effort.MOVES, False),
+    (Place.prove, Effort.DEEPEST, False),
+)
+BRIEF_STEPS = 4
+SHARE_OF_AN_ATTEMPT = 0.3
+MAX_OPEN = 60  # claims that wait for each other
+WORK_SHARE = 6  # of a search by the rules for reals that is as long
 
 
 class Deduction:
     def __init__(self, statement: Statement, base: Region) -> None:
         self.algebra, self.base, self.real_steps = Algebra(statement), Region(metrics=base.metrics), 0
+        self.is_brief = True
         self._open: set[object] = set()
 
     def prove(self, place: Place, claim: Call, effort: int) -> Steps | None:
@@ -42,6 +60,8 @@ class Deduction:
             return [{"rule": "recall", "of": fact}]
         if (proof := place.known.recalled(claim)) is not None:
             return proof  # type: ignore[no-any-return]
+        if len(self._open) > MAX_OPEN:
+            return None
         memory, key = place.known.memory, ("effort", claim)
         for level in range(effort + 1):
             steps = self.real_steps if level >= Effort.FULL else 0
@@ -75,9 +95,16 @@ class Deduction:
         if head == ALL:
             step, variable, inside = place.fixing(claim)
             body = algebra.normal(at_member(claim, variable))
+            if isinstance(as_written := algebra.written.get(claim), Call) and as_written.head == ALL:
+                algebra.written[body] = at_member(as_written, variable)
             proof = inside.prove(body, effort)
-            if proof is None and effort >= Effort.MOVES and algebra.shapes.is_whole(variable) and claim not in algebra.inductive:
-                proof = moves.by_induction(inside, body, effort - 1, variable)
+            if (
+                proof is None
+                and effort >= Effort.MOVES
+                and algebra.shapes.is_whole(variable)
+                and claim not in algebra.inductive
+            ):
+                proof = moves.by_induction(inside, body, effort - 1, is_nested=True)
             return None if proof is None else [step | {"proof": proof}]
         if is_comparison(claim) or head == SAME:
             return self._relation(place, claim, effort)
@@ -195,13 +222,14 @@ class DeductionProver:
         self._search = Deduction(problem.statement, problem.goal.region)
         self._start: tuple[Steps, Place] | None = None
         self._inside: tuple[str, Place] | None = None
+        self._length = self._work = 0
         self.is_defined = False
 
     def prove(self, steps: int) -> Proof | None:
-        self._search.real_steps = max(steps // 4, LEAST_REAL_STEPS)
-        with suppress(Exhausted), attempt(), limited(steps * WORK_PER_STEP * WORK_SHARE):
-            found = self._steps()
-            return None if found is None else written(found)
+        self._length, self._work = steps, steps * WORK_PER_STEP * WORK_SHARE
+        with suppress(Exhausted, RecursionError), attempt(), limited(self._work):
+            if (found := self._steps()) is not None:
+                return written(found)
         return None
 
     def _steps(self) -> Steps | None:
@@ -216,20 +244,24 @@ class DeductionProver:
             self.is_defined, proof = True, self._deepening(place, algebra.normal(claim))
             return None if proof is None else [*steps, *proof]
         conditions = algebra.normal(has_value(claim, algebra.shapes))
-        if (defined := place.prove(conditions, Effort.DEEP)) is None:
+        if (defined := self._deepening(place, conditions, may_induct=False)) is None:
             return None
         self.is_defined = True
         self._inside = self._inside or place.supposing(conditions)
         name, inside = self._inside
+        algebra.written.update({algebra.normal(part): part for part in conjuncts(claim)})
         proof = self._deepening(inside, algebra.normal(claim))
         return None if proof is None else [*steps, {"rule": "total", "name": name, "defined": defined, "proof": proof}]
 
-    def _deepening(self, place: Place, claim: Call) -> Steps | None:
-        for effort in range(Effort.FULL, Effort.DEEPEST + 1):
-            proof = place.prove(claim, effort)
-            proof = moves.by_induction(place, claim, effort) if proof is None and effort < Effort.DEEPEST else proof
-            if proof is not None:
-                return proof
+    def _deepening(self, place: Place, claim: Call, may_induct: bool = True) -> Steps | None:
+        """No one attempt takes all the work. What it proved or ruled out is kept for the next search."""
+        search = self._search
+        for way, effort, search.is_brief in ATTEMPTS:
+            search.real_steps = BRIEF_STEPS if search.is_brief else self._length // 4
+            with suppress(Exhausted), limited(self._work * SHARE_OF_AN_ATTEMPT / (1 + 2 * search.is_brief)):
+                is_tried = search.real_steps >= BRIEF_STEPS and (may_induct or way is Place.prove)
+                if is_tried and (proof := way(place, claim, effort)) is not None:
+                    return proof
         return None
 
     def advice(self, steps: int) -> str:

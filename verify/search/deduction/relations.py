@@ -1,15 +1,16 @@
 """The search for a proof of one comparison or equation, at rising effort."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, combinations
+from dataclasses import replace
+from itertools import chain, combinations, combinations_with_replacement
 
 from ...checker.interface.abstract import is_about_numbers
 from ...language.abstract.domains import parts_of
 from ...language.abstract.formulas import FALSE
-from ...language.heads import ANY, APPLY, ENTRY, SUPREMUM
+from ...language.heads import ALL, ANY, APPLY, ENTRY, SUPREMUM
 from ...language.tree import Call, Node, difference
 from ..reals.drafts import attempt
-from . import moves, sums
+from . import images, moves, recurrences, sums
 from .algebra import head_of, is_comparison
 from .facts import Fact, Steps
 from .gathering import Gathering
@@ -17,8 +18,9 @@ from .ground import Ground, by_one_fact, by_real_rules, by_weights, grounded
 from .multipliers import Parametric, parameter_choices
 from .place import Effort, Place, found
 from .squares import Gram
-from .vectors import vectors_in
+from .vectors import products_of_vectors, vectors_in
 
+BRIEF_ROWS = 12
 LIGHT_STEPS = 3  # of a search by the rules for reals, for a side condition
 
 
@@ -55,39 +57,45 @@ def lightly(place: Place, claim: Call) -> Steps | None:
     return ground.settled() or by_weights(ground) or by_real_rules(ground, 0, LIGHT_STEPS)
 
 
-def gathered(place: Place, claim: Call, about: Node = FALSE) -> Iterator[Gathering]:
-    """One gathering, which has more facts each time."""
+def gathered(place: Place, claim: Call, about: Node = FALSE) -> Iterator[tuple[int, Gathering]]:
+    """One gathering, which has more facts at each stage. The first has only what the hypotheses say."""
     gathering = Gathering(place, claim)
     gathering.pool.add([about, *(place.known.facts if claim == FALSE else ())])
-    for is_thorough in (False, True, True):
+    for stage in range(3 if place.prover.is_brief else 4):
         size = len(gathering.facts)
-        gathering.instantiate(Effort.FULL)
-        gathering.widen(is_thorough)
-        gathering.apply_laws(is_thorough)
-        if not is_thorough:
+        if stage != 1:
             gathering.instantiate(Effort.FULL)
-        else:
+            gathering.widen(stage > 1)
+        gathering.apply_laws(stage > 1, with_classes=stage > 0)
+        if stage > 1:
             gathering.widen()
             gathering.apply_laws(False)
-        if len(gathering.facts) > size or not is_thorough:
-            yield gathering
+        else:
+            gathering.instantiate(Effort.FULL)
+        if len(gathering.facts) > size or not stage:
+            yield stage, gathering
 
 
 def fully(place: Place, claim: Call) -> Steps | None:
-    steps = place.prover.real_steps
-    for stage, gathering in enumerate(gathered(place, claim)):
+    steps, is_brief = place.prover.real_steps, place.prover.is_brief
+    for stage, gathering in gathered(place, claim):
         place.known.memory["gathering", claim] = gathering
-        ground = gathering.ground(with_equations=False, with_bounds=True)
-        if proof := ground.settled() or by_weights(ground):
+        plain = gathering.ground(with_equations=False, with_bounds=True)
+        if proof := plain.settled() or by_weights(plain):
             return proof
         ground = gathering.ground(with_bounds=True)
         if proof := ground.settled() or by_weights(ground) or _by_multipliers(place, ground, steps):
             return proof
-        if stage < 2 and (proof := by_real_rules(gathering.ground(), 0, steps)):
+        if stage in (0, 2) and (proof := by_real_rules(gathering.ground(), 0, steps if stage else 2 * steps)):
             return proof
-        if stage == 1 and (proof := by_one_fact(gathering.ground(), steps)):
-            return proof
-    return None
+    return None if is_brief else by_one_fact(gathering.ground(), steps)
+
+
+def _by_consequence(place: Place, problem: Parametric, steps: int) -> Steps | None:
+    if not (found := problem.consequence(steps)):
+        return None
+    fact = place.made({"rule": "state", "fact": found[0], "proof": found[1]}, found[0])
+    return by_real_rules(replace(problem.ground, rows=[*problem.ground.rows, (fact, fact.formula)]), 0, steps)
 
 
 def _by_multipliers(place: Place, ground: Ground, steps: int, may_solve: bool = False) -> Steps | None:
@@ -97,14 +105,20 @@ def _by_multipliers(place: Place, ground: Ground, steps: int, may_solve: bool = 
     vectors = list(
         dict.fromkeys([*vectors, *vectors_in(place.algebra, [each.equation for each in ground.equations.replacements])])
     )
+    pairs = combinations_with_replacement(vectors, 2)
+    products = {base for pair in pairs for m in place.algebra.polynomial(Call("inner", pair)) for base, _ in m}
     for choice, parameters in enumerate(parameter_choices(ground)):
         with attempt():
-            problem = Parametric(ground, parameters)
+            problem, is_brief = Parametric(ground, parameters), place.prover.is_brief
+            if is_brief and choice and len(problem.rows) > BRIEF_ROWS:
+                break
+            if not may_solve and problem.goal.keys() <= {()} and (proof := _by_consequence(place, problem, steps)):
+                return proof
             if not may_solve and (proof := problem.proof(steps)):
                 return proof
-            for squares in (
-                Gram(problem, vectors).squares(may_solve) if choice < 2 and ground.claim.head != "==" else ()
-            ):
+            if choice > (not is_brief) or ground.claim.head == "==" or not vectors:
+                continue
+            for squares in Gram(Parametric(ground, parameters, products), vectors).squares(may_solve, not is_brief):
                 facts = found(*(place.law("square", u=vector) for vector in squares))
                 own = grounded(place.algebra, ground.written, facts, ground.equations, ground.base)
                 own.rows = [*ground.rows, *own.rows]
@@ -117,8 +131,14 @@ def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
     """The claim was tried at the effort before."""
     gathering: Gathering = place.known.memory["gathering", claim]
     steps, ground = place.prover.real_steps, gathering.ground(with_bounds=True)
-    if effort == Effort.MOVES and (
-        proof := _by_multipliers(place, ground, steps, may_solve=True) or by_real_rules(gathering.ground(), 1, steps)
+    if (
+        effort == Effort.MOVES
+        and not place.prover.is_brief
+        and (
+            proof := _by_multipliers(place, ground, steps, may_solve=True)
+            or by_real_rules(gathering.ground(), 1, steps)
+            or _with_images(gathering)
+        )
     ):
         return proof
     inside = gathering.here
@@ -128,24 +148,41 @@ def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
             lists = chain(
                 lists, moves.bounding_facts(inside, form, effort - 1), moves.termwise_facts(inside, form, effort - 1)
             )
-    for facts in chain(lists, _further_facts(gathering) if effort == Effort.MOVES else ()):
+    for facts in lists:
         if facts and (proof := inside.having(facts).prove(claim, Effort.FULL)) is not None:
+            return proof
+    for facts in _further_facts(gathering) if effort == Effort.MOVES else ():
+        if facts and (proof := _with_further(inside.having(facts), claim)) is not None:
             return proof
     return _by_members(gathering, effort) or moves.by_cases(gathering, effort - 1)
 
 
 def by_contradiction(place: Place, about: Node, effort: int) -> Steps | None:
     """That the facts which bear on this formula contradict each other."""
-    for gathering in gathered(place, FALSE, about):
+    for _, gathering in gathered(place, FALSE, about):
         ground = gathering.ground(with_bounds=True)
         if proof := ground.settled() or by_weights(ground):
             return proof
     return None
 
 
+def _with_further(place: Place, claim: Call) -> Steps | None:
+    if (proof := place.prove(claim, Effort.FULL)) is not None:
+        return proof
+    gathering, steps = place.known.memory.get(("gathering", claim)), place.prover.real_steps
+    return gathering and (_with_images(gathering) or by_real_rules(gathering.ground(), 1, steps))
+
+
+def _with_images(gathering: Gathering) -> Steps | None:
+    facts = list(images.monotone_images(gathering.place, gathering.ground()))
+    return gathering.here.having(facts).prove(gathering.claim, Effort.FULL) if facts else None
+
+
 def _further_facts(gathering: Gathering) -> Iterator[list[Fact]]:
     place, pool, algebra = gathering.here, gathering.pool, gathering.algebra
-    yield list(sums.cauchy_schwarz(place, pool))
+    yield list(recurrences.solved(place, pool, gathering.headed(ALL)))
+    yield list(images.limits(place, gathering.headed(ALL)))
+    yield [*sums.cauchy_schwarz(place, pool), *products_of_vectors(place, pool)]
     facts: list[Fact] = []
     applications = [term for term in pool.headed(APPLY, ENTRY) if algebra.shapes.sort(term) in ("number", "space")]
     alike = [(a, b) for a, b in combinations(applications, 2) if a.args[0] == b.args[0]]

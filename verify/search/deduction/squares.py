@@ -16,7 +16,7 @@ from ...checker.interface.proofs import spend
 from ...language.tree import Call, Node, call
 from ..reals.drafts import Stuck, attempt
 from .algebra import Monomial, head_of
-from .multipliers import Parametric
+from .multipliers import Parametric, best_weights
 from .rational_functions import Quotient, solve
 
 MAX_VECTORS = 12
@@ -39,7 +39,7 @@ class Gram:
         cells = ((i, j) for j in range(len(self.vectors)) for i in range(j + 1))
         self._cells = {m: (i, j) for i, j in cells if (m := entry(self.vectors[i], self.vectors[j])) is not None}
 
-    def squares(self, may_solve: bool) -> Iterator[list[Node]]:
+    def squares(self, may_solve: bool, is_thorough: bool) -> Iterator[list[Node]]:
         """Lists of vectors. First for the claim alone, or with one fact, since that needs no solver."""
         problem = self._problem
         if not (self._cells and problem.samples):
@@ -48,14 +48,28 @@ class Gram:
         if not may_solve:
             places = [k for k, form in enumerate(problem.forms) if len(form) > 1]
             few = (
-                list(each) for size in range(3) for each in combinations(places, size) if size < 2 or len(places) < 16
+                list(each)
+                for size in range(1 + 2 * is_thorough)
+                for each in combinations(places, size)
+                if size < 2 or len(places) < 16
             )
-            for support in few:
+            for support in (*self._by_other_terms(sample), *few):
                 if self._may_cancel(support):
                     with attempt():
                         yield self._completed(support, self._determined(support, {}, sample), sample)
         elif found := self._solved(sample, range(len(problem.forms))):
             yield from self._rounded(found, sample)
+
+    def _by_other_terms(self, sample: int) -> list[list[int]]:
+        """The facts that cancel the terms outside the Gram matrix."""
+        problem = self._problem
+        places = [k for k, form in enumerate(problem.forms) if any(m and m not in self._cells for m in form)]
+        goal, *columns = (
+            {m: c for m, c in problem.at(form, sample).items() if m not in self._cells}
+            for form in (problem.goal, *(problem.forms[k] for k in places))
+        )
+        weights = best_weights(goal, columns, [problem.rows[k][1].head == "==" for k in places], [1] * len(places))
+        return [] if weights is None else [[k for k, weight in zip(places, weights, strict=True) if weight]]
 
     def _outside(self, places: Sequence[int]) -> list[Monomial]:
         forms = (self._problem.goal, *(self._problem.forms[k] for k in places))

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ...checker.interface.abstract import polynomials
-from ...language.tree import Call, Node, call, difference
-from .algebra import Algebra, head_of, linear_part, tree_of
+from ...language.tree import ONE, Call, Node, call, difference
+from .algebra import Algebra, Polynomial, head_of, linear_part, tree_of
 from .facts import Fact
 from .matching import Pool
 from .place import Effort, Place, found
@@ -23,7 +23,7 @@ def vectors_in(algebra: Algebra, trees: Sequence[Node]) -> list[Node]:
 def vector_facts(place: Place, pool: Pool, facts: Sequence[Fact]) -> Iterator[Fact]:
     norms = [term.args[0] for term in pool.headed("norm")][:MAX_NORMS]
     squared = [term.args[0] for term in pool.headed("inner") if term.args[0] == term.args[1]]
-    yield from found(*(place.law("square", u=u) for u in dict.fromkeys((*norms, *squared))))
+    yield from found(*(place.law("square", u=u) for u in dict.fromkeys((*norms, *squared, *pool.vectors))))
     yield from found(*(place.law("norm", u=u) for u in norms))
     for fact in facts:
         yield from _squared_bound(place, fact)
@@ -46,14 +46,56 @@ def _squared_bound(place: Place, fact: Fact) -> Iterator[Fact]:
 def _split_norm(place: Place, u: Node, norms: Sequence[Node]) -> Iterator[Fact]:
     algebra = place.algebra
     polynomial = algebra.polynomial(u)
-    if len(polynomial) == 1:
-        [(monomial, c)] = polynomial.items()
-        scale, vector = algebra.parted(monomial, c)
-        yield from found(place.law("scaling", u=vector, r=tree_of(scale)) if monomial[1:] else None)
-        return
+    yield from _scaled_norm(place, u)
+    sized = {_direction(algebra, algebra.polynomial(v)) for v in norms if v != u}
     parts = [part for v in norms if v != u for part in (v, call("-", v))]
     parts += [tree_of({monomial: c}) for monomial, c in polynomial.items()][:2]
-    for part in parts:
+    parts += [tree_of(own) for own in _by_coefficient(algebra, polynomial)]
+    for part in dict.fromkeys(map(algebra.term, parts)):
         rest = algebra.term(difference(u, part))
-        if len(algebra.polynomial(rest)) <= len(polynomial):
+        if {_direction(algebra, algebra.polynomial(each)) for each in (part, rest)} <= sized:
             yield from found(place.law("triangle", u=part, v=rest))
+            for each in (part, rest):
+                yield from _scaled_norm(place, each)
+
+
+def _by_coefficient(algebra: Algebra, polynomial: Polynomial) -> list[Polynomial]:
+    """Its terms with one number for a factor, as w*(u - v) is in x + w*u - w*v."""
+    groups: dict[object, Polynomial] = {}
+    for monomial, c in polynomial.items():
+        groups.setdefault(next(iter(algebra.parted(monomial, c)[0])), {})[monomial] = c
+    return list(groups.values())
+
+
+def _factored(algebra: Algebra, polynomial: Polynomial) -> tuple[Node, Node]:
+    """A number and a vector whose product it is. The number is 1 unless it is plain to see."""
+    coefficients: dict[Node, Polynomial] = {}
+    for monomial, c in polynomial.items():
+        scale, vector = algebra.parted(monomial, c)
+        coefficients[vector] = polynomials.added([coefficients.get(vector, {}), scale])
+    units = {vector: polynomials.content(scale) for vector, scale in coefficients.items()}
+    scales = {tree_of(polynomials.scaled(scale, 1 / units[vector])) for vector, scale in coefficients.items()}
+    if len(scales) != 1:
+        return ONE, tree_of(polynomial)
+    return scales.pop(), tree_of({((vector, 1),): unit for vector, unit in units.items()})
+
+
+def _direction(algebra: Algebra, polynomial: Polynomial) -> Node:
+    return (
+        next(iter(algebra.polynomial(Call("norm", (_factored(algebra, polynomial)[1],)))), ((ONE, 1),))[0][0]
+        if polynomial
+        else ONE
+    )
+
+
+def _scaled_norm(place: Place, u: Node) -> Iterator[Fact]:
+    scale, vector = _factored(place.algebra, place.algebra.polynomial(u))
+    return found(place.law("scaling", u=vector, r=scale) if scale != ONE else None)
+
+
+def products_of_vectors(place: Place, pool: Pool) -> Iterator[Fact]:
+    """Cauchy and Schwarz's bound on each inner product of two vectors whose lengths are at hand."""
+    sized = {term.args[0] for term in pool.headed("norm", "inner") if term.args[0] == term.args[-1]}
+    for term in pool.headed("inner")[: 2 * MAX_NORMS]:
+        if term.args[0] != term.args[1] and sized.issuperset(term.args):
+            yield from found(place.law("squared cauchy-schwarz", u=term.args[0], v=term.args[1]))

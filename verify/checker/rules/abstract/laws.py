@@ -43,6 +43,12 @@ LAWS = {
         "is_defined and all(any(P(x)(y) for y in B) for x in C)",
         'any(all(P(x)(g(x)) for x in C) for g in "function(C, B)")',
     ),
+    # Bounds
+    "magnitude": Law("u r", "u <= r and -u <= r", "abs(u) <= r"),
+    "larger": Law("u v r", "u <= r and v <= r", "max(u, v) <= r"),
+    "smaller": Law("u v r", "u >= r and v >= r", "min(u, v) >= r"),
+    "root": Law("u r", "r >= 0 and 0 <= u <= r**2", "sqrt(u) <= r"),
+    "limit": Law("u v w r", 'r > 0 and all(u + s*v + s**2*w >= 0 for s in "(0, r)")', "u >= 0"),
     # Inner products
     "square": Law("u", "", "inner(u, u) >= 0"),
     "definiteness": Law("u", "inner(u, u) <= 0", "u == 0"),
@@ -51,6 +57,7 @@ LAWS = {
     "square bound": Law("u r", "r >= 0 and inner(u, u) <= r**2", "norm(u) <= r"),
     "scaling": Law("u r", "", "norm(r*u) == abs(r)*norm(u)"),
     "cauchy-schwarz": Law("u v", "", "-norm(u)*norm(v) <= inner(u, v) <= norm(u)*norm(v)"),
+    "squared cauchy-schwarz": Law("u v", "", "inner(u, v)**2 <= inner(u, u)*inner(v, v)"),
     "triangle": Law("u v", "", "norm(u + v) <= norm(u) + norm(v)"),
     # Sums and products
     "empty": Law("e", "b <= a", f"{_SUM} == 0"),
