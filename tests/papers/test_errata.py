@@ -54,6 +54,19 @@ def test_the_page(cli, claims_file, tmp_path):
     assert ("none was found false." in only, "Mine" in only) == (True, False)
 
 
+def test_a_run_gives_each_cause_and_a_page_for_each_faulty_source(cli, claims_file, tmp_path):
+    mine = claims_file('Claim("eq-1", "1 < 0", severity="harmless")', 'Claim("eq-2", "2 < 0", cause="eq-1")')
+    other = claims_file('Claim("eq-9", "3 < 0")', name="other.py", title="Other")
+    claims = cli("run", mine, other, "--errata", "--json").json["claims"]
+    assert [(claim["cause"], claim["severity"]) for claim in claims] == [
+        ("eq-1", "harmless"),
+        ("eq-1", None),
+        ("eq-9", None),
+    ]
+    pages = [(tmp_path / f"reports/errata{end}.md").read_text(encoding="utf-8") for end in ("", "-mine", "-other")]
+    assert [("Eq 1, Eq 2 |" in page, "Eq 9" in page) for page in pages] == [(True, True), (True, False), (False, True)]
+
+
 def errata_of(*records, numbered=()):
     return Errata(SourceRecord("mine", "", "", None, [Page("page", "", list(records))], list(numbered)))
 

@@ -57,7 +57,8 @@ def test_a_pages_python(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
+    words = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text(encoding="utf-8"))  # g[t](x) is no link
+    for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", words):
         target = (page.parent / file if file else page).read_text(encoding="utf-8", errors="replace")
         headings = [re.sub(r"[^\w -]", "", line).strip().lower() for line in target.splitlines() if line[:1] == "#"]
         assert not anchor or anchor in [heading.replace(" ", "-") for heading in headings], f"{file}#{anchor}"

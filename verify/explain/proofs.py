@@ -28,7 +28,7 @@ def worked_proof(theorem: Theorem) -> Iterator[Block]:
 
 class Narrator(RealNarrator):
     def _step(self, inference: Inference, depth: int, is_named: bool) -> Iterator[Told]:
-        step, premises = inference.step, inference.premises
+        step = inference.step
         match step["rule"]:
             case "have":
                 yield from self._line(inference, depth)
