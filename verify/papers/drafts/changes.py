@@ -124,7 +124,8 @@ def _factors(text: str) -> Iterator[str]:
     for place, token in enumerate(tokens):
         before, earlier = (tokens[place - k][0] if place >= k else "" for k in (1, 2))
         begins = before in ("", "+", "-", "(", "{", "[") and not (before == "{" and _TAKES_A_NAME.fullmatch(earlier))
-        if begins and not (_is_in(spans, token) or token[0].isdigit() or _NO_FACTORS.fullmatch(token[0])):
+        is_a_bar = token[0] in ("|", r"\|") and before in ("", "+", "-")
+        if begins and (is_a_bar or not (_is_in(spans, token) or token[0].isdigit() or _NO_FACTORS.fullmatch(token[0]))):
             starts.append(token)
     for factor in ("2", r"\frac{1}{2}", "4"):
         yield from (

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from ...language.domains import Range
-from ...language.heads import APPLY, ENTRY
+from ...language.functions import FUNCTIONS
+from ...language.heads import APPLY, ENTRY, RELATIONS
 from ...language.tree import Call, Node, Symbol, variables, walk
 from ...notation.reader.heads import GRADIENT
 from ...notation.reader.tex import Place
@@ -85,6 +86,12 @@ def names_in(tree: Node) -> frozenset[str]:
 def free_indices(tree: Node) -> frozenset[str]:
     entries = (part for part in walk(tree) if isinstance(part, Call) and part.head == ENTRY)
     return frozenset().union(*(variables(entry.args[1]) for entry in entries)) & variables(tree)
+
+
+def is_arithmetic(tree: Node) -> bool:
+    """Whether it holds only numbers and their usual functions."""
+    heads = (part.head for part in walk(tree) if isinstance(part, Call))
+    return all(head in FUNCTIONS or head in (*RELATIONS, "+", "-", "*", "/", "**", "or") for head in heads)
 
 
 def is_a_name(tree: Node) -> bool:

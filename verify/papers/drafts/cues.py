@@ -48,7 +48,8 @@ _CUES = {
     r"|(?:combin\w+|together|along) (?:\w+ ){0,2}with|so that",
     Role.FOR_SOME: r"for some|there (?:exists?|is|are)",
     Role.FOR_ALL: r"for (?:all|any|every|each|arbitrary|an arbitrary)|(?:any|every)(?= (?:[\w-]+ ){0,3}$)",
-    Role.CHOOSE: r"choos(?:e|ing)|cho(?:ice|sen)(?: of| is)?|pick(?:ing)?|select(?:ing)?"
+    Role.CHOOSE: r"choos(?:e|ing)|(?:start|begin|initiali[sz])\w*(?: (?:from|at|with|to))?(?= *$)|cho(?:ice"
+    r"|sen)(?: of| is)?|pick(?:ing)?|select(?:ing)?"
     r"|(?<!the )(?<!a )set(?:ting)?(?= *$| the| to)|tak(?:e|ing)(?! values)|put(?:ting)?"
     r"|plug(?:ging)?(?: in)?|substitut(?:e|ing)|(?:minimi|maximi|optimi)[sz]ed (?:at|by|for|when)",
     Role.LET: r"let(?:ting)?(?! us|'s)|fix(?:ing)?|defin(?:e|ed|ing)(?: by| as)?|denot(?:e|ed|ing)(?: by)?"
@@ -85,6 +86,7 @@ HEDGE = re.compile(
     r"|under (?:the|this|these|assumption|condition)s?|setting of)\b"
 )
 A_CHOICE = re.compile(r"\b(?:(?:this|that|these|optimal|best) (?:choices?|values?)|optimi[sz]\w+ (?:over|in))\b")
+A_START = re.compile(r"\b(?:start|begin|initial)\w*[^.@]*\b(?:origin|zero|uniform\w*|ones?|equal)\b")
 # What follows one of these is not asserted.
 DENIAL = re.compile(
     r"\b(?:false|not (?:\w+ )?(?:true|hold|have|the case|follow|imply|valid|correct)|fails?|wrong(?! sign)"

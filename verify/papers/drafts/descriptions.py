@@ -152,6 +152,9 @@ class Description:
         yield replace(self._stating(subject, Call("<=", (least, Call(APPLY, (function, POINT))))), over=(POINT.name,))
         yield from [replace(self._base, is_unread=True)] * ("value" in words)  # it is also the greatest such bound
 
+    def minimised(self, subject: Node, _: str, point: Node) -> Iterator[Condition]:
+        return self.minimiser(point, "", subject)
+
     def bounded(self, subject: Node, words: str, *ends: Node) -> Iterator[Condition]:
         strict = "strictly" in words or "than" in words
         signs = (">", "<") if ends[1:] else ">" if re.search("least|greater|larger", words) else "<"
@@ -234,6 +237,7 @@ _RULES: list[tuple[str, Callable[..., Iterator[Condition]]]] = [
     (r"(?:convex|concave)(?! (?:set|body|hull|domain|subset|combination|cone))", Description.convex),
     (r"(?:non-?)?(?:in|de)creasing", Description.monotone),
     ("differentiable", Description.differentiable),
+    (rf"(?:unique |global )?(?:minimi[sz]er|minimum at|minimi[sz]ed at) {SLOT}", Description.minimised),
     (
         rf"(?:global )?(?:minimi[sz]er|(?:minimum|minimal|optimal) (?:point|value))(?: of {SLOT})?",
         Description.minimiser,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ...language.heads import RELATIONS
-from ...language.tree import Call, Symbol, negation
+from ...language.heads import ENTRY, RELATIONS
+from ...language.tree import Call, Number, Symbol, negation
 from ...notation.reader.sorts import NUMBER
 from .chains import DEFINES, Chain
 from .conditions import ANY_INDEX, FUNCTION, INTEGER, Condition, Lifetime, free_indices, names_in
@@ -52,7 +52,8 @@ class Givens:
                 if self._is_assumed(condition, use, has_claim):
                     given.conditions += self._assumed(condition, use, has_claim, given)
                 elif condition.formula or condition.definition or condition.is_unread:
-                    given.conditions.append(_remark(condition))
+                    is_brief = condition.is_unread and use.role is Role.CLAIM
+                    given.conditions.append(_remark(condition, Lifetime.PARAGRAPH if is_brief else Lifetime.SCOPE))
         return given
 
     def _of_a_chain(self, chain: Chain, use: Use) -> list[Condition]:
@@ -75,6 +76,9 @@ class Givens:
         if role.is_given or (condition.definition and is_new and role is not Role.REASON):
             return True
         is_defined = not condition.definition and any(map(context.definition, condition.subjects))
+        match condition.formula:
+            case Call("==", (Call(head, (_, Number())), _)) if head == ENTRY and context.kind is None:
+                return role is not Role.CLAIM and not is_defined  # a first value
         is_free = is_new or condition.definition or condition.over or context.kind is not Kind.PROOF
         return bool(role is Role.NONE and (condition.declares or condition.kind) and is_free and not is_defined)
 
@@ -119,8 +123,8 @@ def opens_with_a_value(chain: Chain) -> bool:
     return bool(chain.signs[1:]) and chain.signs[0].meaning in ("==", DEFINES)
 
 
-def _remark(condition: Condition) -> Condition:
-    return replace(condition, is_remark=True, lifetime=Lifetime.PARAGRAPH)
+def _remark(condition: Condition, lifetime: Lifetime = Lifetime.PARAGRAPH) -> Condition:
+    return replace(condition, is_remark=True, lifetime=lifetime)
 
 
 def _in_passing(condition: Condition, has_claim: bool, mention: Mention) -> Iterator[Condition]:

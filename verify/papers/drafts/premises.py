@@ -6,14 +6,13 @@ from fractions import Fraction
 from functools import cached_property
 
 from ...language.binding import substitute
-from ...language.functions import FUNCTIONS
-from ...language.heads import APPLY, ENTRY, RELATIONS
+from ...language.heads import APPLY, ENTRY
 from ...language.tree import ZERO, Call, Node, Number, Symbol, binder_parts, is_binder, variables, walk
 from ...notation.reader.heads import GRADIENT
 from ...notation.reader.indices import shifted
 from ...notation.reader.tex import Place
 from ...notation.reader.usage import root_name
-from .conditions import names_in
+from .conditions import is_arithmetic, names_in
 from .unfolding import rebuilt, tidied
 
 MAX_INSTANCES = 3  # of one premise
@@ -43,9 +42,7 @@ class Premise:
     @cached_property
     def is_a_bound(self) -> bool:
         """Whether it is an inequality between numbers."""
-        heads = [part.head for part in walk(self.formula) if isinstance(part, Call)]
-        is_plain = all(head in FUNCTIONS or head in (*RELATIONS, "+", "-", "*", "/", "**", "or") for head in heads)
-        return is_plain and not self.over and heads[-1] != "=="
+        return is_arithmetic(self.formula) and not self.over and getattr(self.formula, "head", "") != "=="
 
     @cached_property
     def indices(self) -> list[str]:

@@ -29,6 +29,7 @@ from .conditions import (
     definition_of,
     free_indices,
     is_a_name,
+    is_arithmetic,
     names_in,
 )
 from .laws import SIGNS, Coins
@@ -242,6 +243,8 @@ class ConditionReader:
         )
         for link in links:
             own = frozenset(root_name(side) for side in link.args if side in subjects) or _topic(link)
+            if any(isinstance(side, Symbol) for side in link.args) and not is_arithmetic(link):  # as in norm(x) <= R
+                own = _topic(link).difference(side.name for side in link.args if isinstance(side, Symbol)) or own
             is_ordered = bool(subjects) and link.head != "!=" and own <= base.subjects
             yield replace(base, formula=link, subjects=own, declares=is_whole and is_ordered, kind=NUMBER * is_ordered)
 

@@ -14,7 +14,18 @@ from ...notation.reader.sorts import NUMBER, VECTOR
 from ...notation.reader.tex import Place
 from ...notation.reader.usage import Usage
 from .bounds import narrows
-from .conditions import EVERYTHING, FUNCTION, INDEPENDENT, INTEGER, POINT, RANDOM, Condition, free_indices, names_in
+from .conditions import (
+    EVERYTHING,
+    FUNCTION,
+    INDEPENDENT,
+    INTEGER,
+    POINT,
+    RANDOM,
+    Condition,
+    free_indices,
+    is_arithmetic,
+    names_in,
+)
 from .facts import Fact
 from .laws import Laws
 from .line import Line
@@ -34,6 +45,7 @@ class Setting:
         self.claim = self.definitions.unfolded(reading)
         self.defined = [self.definitions.sources[name] for name in sorted(self.definitions.used)]
         self._written = names_in(reading) | self.definitions.used
+        self._counts = frozenset().union(*(names_in(end) for _, end in usage.ranges.values()))  # of some sum
         self._dropped: list[Condition] = []
         self._given = [own for c in line.conditions if not c.is_remark for own in self._premises(c)]
         self._remarks = {own: c for c in line.conditions if c.is_remark for own in self._premises(c)}
@@ -161,7 +173,8 @@ class Setting:
     def demands(self) -> tuple[list[Premise], list[Condition]]:
         """All that a counterexample has to meet: also the remarks, and any hypothesis that ties two of the names."""
         names = self.names
-        ties = [p for p in self._given if not p.is_rule and len(p.names & names_in(self.claim)) > 1]
+        others = [premise for premise in self._given if not premise.is_rule]
+        ties = [p for p in others if len(p.names & names_in(self.claim)) > (not is_arithmetic(p.formula))]
         remarks = [p for p in self._remarks if p.names & names and (p.names <= names or p.subjects & names)]
         premises = self.needed(
             [*self._given, *remarks], names.union(*(premise.subjects for premise in (*ties, *remarks)))
@@ -171,7 +184,9 @@ class Setting:
     def conventions(self) -> tuple[list[Premise], frozenset[str]]:
         """What an author takes for granted: a parameter with no stated range is positive, and a count is whole."""
         numbers = {name for name in names_in(self.claim) - self.symbols.random if self.sorts.text(name) == NUMBER}
-        counts = (numbers & _COUNTS) | (numbers & self.sorts.integers) | (numbers & self._declared[INTEGER])
+        counts = (
+            (numbers & (_COUNTS | self._counts)) | (numbers & self.sorts.integers) | (numbers & self._declared[INTEGER])
+        )
         lower = [
             Call(">=", (Symbol(name), ONE)) if name in counts else Call(">", (Symbol(name), ZERO))
             for name in sorted(numbers & self.unbounded())
@@ -185,6 +200,7 @@ class Setting:
 
     def undeclared(self) -> set[str]:
         known = {name for c in self._conditions if not (c.is_remark or c.is_unread) for name in c.subjects}
+        known.update(self._counts, *(p.names for p in self._given if not p.is_rule and not p.is_a_bound))
         return set(names_in(self.claim) - known - self.sorts.integers)
 
     def unread(self) -> list[Condition]:

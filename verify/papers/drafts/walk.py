@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from ...language.errors import InputError
 from ...notation.reader.tex import Place
-from .conditions import Lifetime, hedge
+from .conditions import Condition, Lifetime, hedge
 from .context import Context
-from .cues import A_CHOICE, HEDGE, Role, Use, has_an_empty_cue, uses_of
+from .cues import A_CHOICE, A_START, HEDGE, Role, Use, has_an_empty_cue, uses_of
 from .document import Boundary, Directive, Item, Kind, Label, Sentence
 from .findings import Status
 from .givens import Given
@@ -122,6 +122,9 @@ class Walk:
         for part in sorted({use.part for use in uses}):
             yield from self._part(mentions, [use for use in uses if use.part == part])
         context.expire(Lifetime.SENTENCE)
+        if start_in_words := A_START.search(text):
+            sequences = frozenset(self.terms.names.sequences)
+            context.add([Condition(sentence.place, start_in_words[0], sequences, is_unread=True)])
         self._has_chosen = any(c.definition and not (c in before or c.is_remark) for c in context.conditions)
 
     def _role(self, use: Use) -> Role:
