@@ -77,7 +77,6 @@ class Macros:
         given = [_argument(kind, macro, stream, place) for kind in macro.parameters]
         arguments = [argument for argument in given if argument is not None]
         if len(arguments) < len(given):
-            self._total += len(stream) // 10  # for the search of a closing brace
             return self._broken(place, f"an argument of {name} is missing, or its braces are unbalanced")
         result: list[Lexeme] = []
         body = Stream(macro.body)
@@ -114,7 +113,7 @@ class Macros:
         if switch and (flag := rf"\if{switch[1]}") in self._flags.keys() - _CONDITIONALS.keys():
             self._flags[flag] = switch[2] == "true"
             return True
-        if text not in self._flags:
+        if text not in self._flags or self._total > MAX_TOTAL_EXPANSION:
             return False
         taken, depth, is_taken = list[Lexeme](), 0, self._flags[text]
         for lexeme in stream:
@@ -125,6 +124,7 @@ class Macros:
                 is_taken = not is_taken
             elif is_taken:
                 taken.append(lexeme)
+        self._total += len(taken)
         stream.push(taken)
         return True
 

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 SPACE, PARAGRAPH = " ", "\n\n"
+MAX_GROUP, MAX_OPTION = 500_000, 300  # lexemes, within which a closing bracket is looked for
+MAX_UNCLOSED = 20  # groups, after which the search for a closing brace is kept short
 DIRECTIVE = "% verify:"
 _DIRECTIVE = re.compile(r"[%\s]*verify\s*:(.*)", re.IGNORECASE)
 _INTERNAL_NAME = re.compile(r"\\[a-zA-Z]*@[a-zA-Z@]*")
@@ -79,6 +81,7 @@ class Stream:
 
     def __init__(self, lexemes: Lexemes) -> None:
         self._rest = list(reversed(lexemes))
+        self._unclosed = 0
 
     def __iter__(self) -> Iterator[Lexeme]:
         while self._rest:
@@ -102,10 +105,10 @@ class Stream:
         del self._rest[len(self._rest) - (ahead + 1) * is_there :]
         return is_there
 
-    def until(self, *closing: str, stops: Collection[str] = ()) -> list[Lexeme] | None:
+    def until(self, *closing: str, stops: Collection[str] = (), most: int = MAX_GROUP) -> list[Lexeme] | None:
         """What stands before these lexemes, outside any braces. If they never come, nothing is taken."""
         depth = 0
-        for ahead in range(len(self._rest)):
+        for ahead in range(min(len(self._rest), most)):
             text = self._rest[-1 - ahead].text
             if not depth and text == closing[0] and all(self.peek(ahead + k) == t for k, t in enumerate(closing)):
                 taken = [self._rest.pop() for _ in range(ahead + len(closing))]
@@ -122,13 +125,17 @@ class Stream:
         if self.peek() in ("", "}", PARAGRAPH):
             return None
         first = self._rest.pop()
-        return self.until("}", stops=stops) if first.text == "{" else [first]
+        if first.text != "{":
+            return [first]
+        group = self.until("}", stops=stops) if self._unclosed < MAX_UNCLOSED else self.until("}", most=MAX_OPTION)
+        self._unclosed += group is None
+        return group
 
     def option(self) -> list[Lexeme] | None:
         start = self._rest[-1:]
         if not self.take("["):
             return None
-        inside = self.until("]", stops=(PARAGRAPH,))
+        inside = self.until("]", stops=(PARAGRAPH,), most=MAX_OPTION)
         self.push(placed("[", start[0].place) if inside is None else [])
         return inside
 

@@ -1,6 +1,6 @@
 """A line put to the prover, in ever more detail, until that settles it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -48,37 +48,35 @@ def attempted(own: Stated, level: Level, oracle: Oracle, share: float = 1, after
         provisos.append(proviso)
 
 
-def attempts(setting: Setting, facts: Sequence[Premise], oracle: Oracle) -> Iterator[Attempt]:
+def attempts(setting: Setting, facts: Callable[[], Sequence[Premise]], oracle: Oracle) -> Iterator[Attempt]:
     """Raises InputError if the line has no statement at all."""
-    ladder, spent = list(_ladder(setting, facts)), 0.0
-    for own, level in ladder:
-        share = 1 if own.is_exact or not ladder[1:] or (level is Level.ALGEBRA and not own.hidden) else GLANCE
+    spent = 0.0
+    for own, level in _ladder(setting, facts):
+        share = 1 if own.is_exact or (level is Level.ALGEBRA and not own.hidden) else GLANCE
         yield (attempt := attempted(own, level, oracle, share))
         spent += share * (attempt.result.certificate is None)
         if attempt.is_proved or (attempt.is_refuted and own.is_exact) or spent > MAX_UNDECIDED:
             return
 
 
-def _ladder(setting: Setting, facts: Sequence[Premise]) -> Iterator[tuple[Stated, Level]]:
+def _ladder(setting: Setting, earlier: Callable[[], Sequence[Premise]]) -> Iterator[tuple[Stated, Level]]:
     """The prover is far quicker with few premises, so the earlier lines and the hypotheses are mostly tried apart."""
-    claim, given, seen = setting.claim, setting.premises, list[Stated]()
-    is_local = not sums_over_an_index(claim) and len(lowest_indices([claim])) <= 1
-    rungs = [(Level.ALGEBRA, given), (Level.ALGEBRA, [*given, *facts])]
+    claim, given = setting.claim, setting.premises
+    seen = [stated(claim, given, setting.symbols, Level.ALGEBRA)]
+    yield seen[0], Level.ALGEBRA
+    facts, is_local = earlier(), not sums_over_an_index(claim) and len(lowest_indices([claim])) <= 1
+    rungs, apart = [(Level.ALGEBRA, [*given, *facts])], [*setting.bounds, *facts]
     if is_local:
-        rungs += [
-            (Level.ONE_STEP, given),
-            (Level.WHOLE, given),
-            *[(Level.ONE_STEP, [*setting.bounds, *facts])] * bool(facts),
-        ]
+        rungs += [(Level.ONE_STEP, given), (Level.WHOLE, given), *[(Level.ONE_STEP, apart)] * bool(facts)]
     else:
-        rungs += [(Level.WHOLE, [*setting.bounds, *facts]), (Level.WHOLE, given)]
+        rungs += [(Level.WHOLE, apart), (Level.WHOLE, given)]
     for level, premises in rungs:
         if level is Level.WHOLE and is_local and any(own.is_exact for own in seen):
             continue
-        with suppress(*[InputError] * bool(seen)):
+        with suppress(InputError):
             own = stated(claim, premises, setting.symbols, level)
             own.is_exact &= set(given) <= set(premises)
-            if all(own.arguments != earlier.arguments for earlier in seen):
+            if all(own.arguments != before.arguments for before in seen):
                 seen.append(own)
                 yield own, level
 

@@ -118,7 +118,7 @@ def uses_of(mentions: Sequence[Mention], is_a_range: Callable[[Mention], bool], 
             is_open = cue is not cues[0] or bool(_VERB.search(mention.before[: cue.start()]))
             role, pending = _after(cue, role, pending, is_open)
         words = mention.before[cues[-1].end() :] if cues else mention.before
-        if role is Role.WHERE and _OF_A_STEP.search(words):
+        if role is Role.WHERE and _OF_A_STEP.search(words) and not (cues and cues[-1][0] in ("with", "for")):
             role = Role.REASON
         clause = _Clause(role, words, bool(cues), is_last=not has_claimed and _is_last(mention.after))
         if (clause.is_over_at_a_range if is_a_range(mention) and not mention.is_display else clause.is_over)(mention):

@@ -35,6 +35,10 @@ class Defining:
         if head is None:
             return Condition(place, chain.text, self._reader.mentioned(left), is_unread=True) if is_marked else None
         is_invited = is_marked or role in (Role.LET, Role.CHOOSE, Role.WHERE)
+        is_a_start = (
+            isinstance(head, Call) and head.head == ENTRY and not variables(head.args[1]) and role is not Role.CLAIM
+        )
+        is_invited |= is_a_start and self._context.kind is None and not self._context.definition(head_name(head))
         if not (is_invited or self._is_free(head_name(head), is_unprompted=role is Role.NONE and not chain.signs[1:])):
             return None
         self._sections[place] = self._context.section

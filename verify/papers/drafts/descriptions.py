@@ -63,7 +63,8 @@ _BEGINS = re.compile(
     r"|zero)|of (?:mean|unit)|whose|(?:large|small|close|even|odd|big|suff)\w*)(?!\w))"
 )
 _ENDS = re.compile(
-    r"[;:]|(?<!\.\w)\.(?!\w)|, (?:any|the|it|there|every|this|one)\b|(?:,|\band\b|\bthat\b)[\s,]*(?:and "
+    r"[;:]|(?<!\.\w)\.(?!\w)|, (?:and )?@\d+@(?! ?-)|, (?:any|the|it|there|every|this|one)\b|(?:,|\band\b"
+    r"|\bthat\b)[\s,]*(?:and "
     rf"|that )*(?:the \w+ )?{SLOT} (?:is|are|be|has|denotes?)\b"
     r"|\b(?:then|where|such that|so|if|when|let|we|for (?:all|any|every|each|some|@)|satisf\w+|since|define\w*"
     r"|given by|meaning|suppose|assume|consider|i\.e|that is|and that)\b"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...language.heads import ENTRY, RELATIONS
 from ...language.tree import Call, Number, Symbol, negation
-from ...notation.reader.sorts import NUMBER
+from ...notation.reader.sorts import NUMBER, VECTOR
 from .chains import DEFINES, Chain
 from .conditions import ANY_INDEX, FUNCTION, INTEGER, Condition, Lifetime, free_indices, names_in
 from .context import Context
@@ -73,6 +73,8 @@ class Givens:
             is_a_range = condition.declares or condition.kind or condition.definition or condition.is_unread
             is_stated = has_claim or context.kind in (Kind.STATEMENT, Kind.ASSUMPTION) or "where" in use.mention.before
             return bool(is_a_range or is_stated)
+        if condition.kind in (NUMBER, VECTOR) and not (condition.formula or condition.values) and is_new:
+            return True
         if role.is_given or (condition.definition and is_new and role is not Role.REASON):
             return True
         is_defined = not condition.definition and any(map(context.definition, condition.subjects))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from ...language.errors import InputError
 from ...language.heads import ENTRY
@@ -61,15 +62,16 @@ class Judge:
         return judged[0]
 
     def _as_read(self, line: Line, setting: Setting, found: Finding, opacity: str) -> tuple[Finding, Fact | None]:
-        facts, tried = setting.earlier(self._facts.known_at(line)), list[Attempt]()
-        for attempt in attempts(setting, list(facts), self._oracle):
+        known, tried = self._facts.known_at(line), list[Attempt]()
+        facts = cache(lambda: setting.earlier(known))
+        for attempt in attempts(setting, lambda: list(facts()), self._oracle):
             tried.append(attempt)
             if opacity and attempt.level is not Level.ALGEBRA:
                 break
         last = next((own for own in reversed(tried) if own.is_proved or own.stated.is_exact), tried[-1])
         found = replace(found, statement=None if last.result.reason.startswith(REFUSAL) else last.result.statement)
         if last.is_proved:
-            return _proved(setting, last, facts, found)
+            return _proved(setting, last, facts() if tried[1:] else {}, found)
         for tosses in SPECIAL_CASES if setting.laws.fixed and not (line.otherwise or line.claims[1:]) else ():
             special = Setting(line, line.claims[0], self._terms.usage, tosses)
             case = attempted(

@@ -108,6 +108,7 @@ class Links:
         if not (defining := self.givens.defining.condition(chain, link, use.role)):
             return None
         line = self._line(chain, link, use, Status.ASSUMED, "It is a definition.")
+        self.solving.end()
         self._context.add(self.asides.restricting([defining], [chain]), defining.subjects if defining.declares else ())
         return line
 

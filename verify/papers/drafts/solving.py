@@ -34,6 +34,10 @@ class Solving:
         cue = SOLVING.search(text)
         self._mentions, self._follows_a_cue, self._cue = mentions, self._cue is not None, cue.start() if cue else None
 
+    def end(self) -> None:
+        """The words about solving have found their formula."""
+        self._cue, self._follows_a_cue = None, False
+
     def is_posed(self, use: Use, chain: Chain) -> bool:
         """Whether the last link of a chain is an equation to solve."""
         if not chain.signs or chain.signs[-1].meaning != "==":
@@ -55,7 +59,7 @@ class Solving:
         self._equation = Condition(
             line.place, line.text, unknowns or names, formula, is_unread=not formula, lifetime=Lifetime.SECTION
         )
-        self._cue, self._follows_a_cue = None, False
+        self.end()
         self._context.add([self._equation])
 
     def takes(self, line: Line) -> Condition | None:

@@ -171,6 +171,8 @@ class Walk:
         for number in assumed:
             given.conditions = links.asides.restricting(given.conditions, mentions[number].chains)
         self._add(given)
+        if any(c.definition for c in given.conditions) and assumed:
+            links.solving.end()
         for use in others[:1]:
             links.variants.note("".join(use.mention.before.split()[-1:]), given.conditions)
         for number, use in judged.items():
