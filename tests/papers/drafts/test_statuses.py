@@ -60,6 +60,14 @@ CASES = {
     # what is not claimed
     "a definition": (r"Let $x > 0$. \[ y = x + 1 \] Then \[ y > 1 \]", "assumed checked"),
     "a hypothesis": (rf"{ANY} Suppose that {SQUARE} Then \[ x \le 1 \]", "assumed checked"),
+    "a choice": (rf"Choose $x > 0$ so that {SQUARE}", "assumed"),
+    "a requirement": (rf"Let $x > 0$, where $x$ satisfies {SQUARE}", "assumed"),
+    "a named condition": (rf"{ANY} We impose the following condition: {SQUARE}", "assumed"),
+    "binary logarithms": (r"Logarithms are base 2. \[ \log 8 = 3 \]", "checked"),
+    "another norm": (
+        r"\[ \|u\|^2 = \langle u, u \rangle \] Now take an arbitrary norm. \[ 2\|u\|^2 = 2\langle u, u \rangle \]",
+        "checked open",
+    ),
     "a rewriting": (rf"{ANY} Let $g(x) = x^2 - 1$. We can write \[ g(x) = (x - 1)(x - 1) \]", "wrong"),
     "an invitation": (rf"{ANY} Let us expand \[ (x + 1)^2 = x^2 + x + 1 \]", "wrong"),
     "a goal": (rf"{ANY} It suffices to show that {SQUARE}", "wrong"),
@@ -76,7 +84,7 @@ CASES = {
     # sequences, functions and coins
     "an update": (r"Let $a_{t+1} = a_t/2$. Then \[ a_{t+1}^2 = a_t^2/4 \le a_t^2/8 \]", "checked wrong"),
     "a first value": ("From $a_0 = 0$, let $a_{t+1} = a_t + 1$.\n\nThen \\[ a_1 = a_0 + 1 = 1 \\]", "checked checked"),
-    "a first value in words": (r"Starting at zero, let $a_{t+1} = a_t + 1$. Then \[ a_1^2 = a_1 \]", "open"),
+    "a first value in words": (r"Starting at zero, let $a_{t+1} = a_t + 1$. Then \[ a_1^2 = a_1 \]", "doubtful"),
     "an earlier remark": (f"Let $x > 0$. Note that $x \\le 1$.\n\nSo {SQUARE}", "open"),
     "an induction hypothesis": (
         lemma("Let $a_k > 0$.", r"Suppose that $a_k \le 1$. Then \[ a_{k+1} \le 1 \]"), "wrong"),

@@ -108,7 +108,7 @@ class Use:
 
 def uses_of(mentions: Sequence[Mention], is_a_range: Callable[[Mention], bool], start: Role) -> list[Use]:
     """`is_a_range` tells the formulas that only name a symbol, or say where it lies."""
-    uses: list[Use] = []
+    uses, last_cue = list[Use](), ""
     role, pending, part, has_claimed = start, Role.NONE, 0, False
     for mention in mentions:
         if has_claimed and _NEXT_PART.search(mention.before):
@@ -117,8 +117,10 @@ def uses_of(mentions: Sequence[Mention], is_a_range: Callable[[Mention], bool], 
         for cue in cues:
             is_open = cue is not cues[0] or bool(_VERB.search(mention.before[: cue.start()]))
             role, pending = _after(cue, role, pending, is_open)
-        words = mention.before[cues[-1].end() :] if cues else mention.before
-        if role is Role.WHERE and _OF_A_STEP.search(words) and not (cues and cues[-1][0] in ("with", "for")):
+        words, last_cue = (mention.before[cues[-1].end() :], cues[-1][0]) if cues else (mention.before, last_cue)
+        if _is_a_requirement(mention, role, last_cue):
+            role = Role.SUPPOSE
+        if role is Role.WHERE and _OF_A_STEP.search(words) and last_cue in ("where", "here"):
             role = Role.REASON
         clause = _Clause(role, words, bool(cues), is_last=not has_claimed and _is_last(mention.after))
         if (clause.is_over_at_a_range if is_a_range(mention) and not mention.is_display else clause.is_over)(mention):
@@ -133,6 +135,12 @@ def _after(cue: re.Match[str], role: Role, pending: Role, is_open: bool) -> tupl
     found, words = Role[cue.lastgroup or ""], cue[0]
     if (found is Role.FOR_ALL or words == "for") and is_open and role in (Role.SUPPOSE, Role.CASE, Role.LET):
         pending = role
+    if (
+        words == "so that"
+        and role in (Role.CHOOSE, Role.LET, Role.FOR_SOME)
+        and "," not in cue.string[-len(words) - 4 :]
+    ):
+        found = Role.SUPPOSE
     goes_on = (
         (words == "with" and role in (Role.LET, Role.SUPPOSE, Role.REASON))
         or (words in ("by", "from", "as") and role in (Role.LET, Role.CHOOSE))
@@ -140,6 +148,17 @@ def _after(cue: re.Match[str], role: Role, pending: Role, is_open: bool) -> tupl
         or (role is Role.IGNORED and found is not Role.CLAIM)
     )
     return role if goes_on else found, Role.NONE if found is Role.CLAIM else pending
+
+
+def _is_a_requirement(mention: Mention, role: Role, cue: str) -> bool:
+    """As after "where the step satisfies", "any sequence that obeys" or "we need the condition"."""
+    verb = r"(?:satisf(?:y|ies)|obeys?|fulfill?s?)"
+    if role.is_given and (mention.follows(f"(?:that|which) {verb}") or (cue == "where" and mention.follows(verb))):
+        return True
+    is_named = re.search(
+        r"\b(?:assumption|condition|constraint|requirement|hypothesis)s?(?: is| are| holds)?:?\s*$", mention.before
+    )
+    return bool(is_named and role is Role.NONE)
 
 
 class _Clause(NamedTuple):

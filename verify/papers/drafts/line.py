@@ -37,6 +37,7 @@ class Line:
     equation: Call | None = None  # the one that it claims to solve
     numbers: frozenset[str] = frozenset()  # as they are declared here
     functions: frozenset[str] = frozenset()
+    has_other_norms: bool = False
 
     @property
     def text(self) -> str:
@@ -55,6 +56,7 @@ class Line:
 
     def read(self, terms: Terms) -> None:
         self.numbers, self.functions = frozenset(terms.usage.numbers), frozenset(terms.usage.functions)
+        self.has_other_norms = terms.usage.has_other_norms
         meaning = "==" if self.meaning in (DEFINES, IS_DEFINED) else self.meaning
         try:
             if meaning not in RELATIONS:

@@ -101,7 +101,7 @@ def stepped_back(tree: Node, rules: Sequence[Premise], lowest: dict[Node, int], 
         (head, body), (base, offset) = rule.formula.args, split(tree.args[1])
         if isinstance(head, Call) and head.args[0] == tree.args[0] and (own := offsets(head, rule.over[0])):
             shift = offset - own[0]
-            if base in lowest and shift + min(offsets(rule.formula, rule.over[0])) >= lowest[base]:
+            if offset > lowest.get(base, offset) and shift + min(offsets(rule.formula, rule.over[0])) >= lowest[base]:
                 value = tidied(substitute(body, {rule.over[0]: shifted(base, shift)}))
                 return stepped_back(value, rules, lowest, depth - 1)
     return rebuilt(tree, (stepped_back(argument, rules, lowest, depth) for argument in tree.args))

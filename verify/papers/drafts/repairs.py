@@ -76,7 +76,7 @@ class Repairs:
 
     def _changes(self, terms: Terms) -> Iterator[tuple[str, bool, Stated]]:
         line, setting, seen = self._line, self._setting, {self._setting.claim}
-        terms, sides = terms.as_at(line.numbers, line.functions), dict[str, Node]()
+        terms, sides = terms.as_at(line.numbers, line.functions, line.has_other_norms), dict[str, Node]()
         left, right = spelled(line.left), spelled(line.right)
         with suppress(InputError):
             sides = {text: terms.term(text) for text in (left, right) if not line.step}

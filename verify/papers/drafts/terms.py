@@ -1,5 +1,6 @@
 """The sides of a draft's relations, read. What cannot be read stays as an unknown with no properties."""
 
+import re
 from collections.abc import Callable, Collection
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -264,12 +265,13 @@ class Terms:
 
     def __init__(self) -> None:
         self.names, self.usage, self.causes = Names(is_by_use=True), Usage(SEQUENCE_MARK), dict[str, str]()
+        self.has_binary_logarithms = False
 
-    def as_at(self, numbers: Collection[str], functions: Collection[str]) -> "Terms":
+    def as_at(self, numbers: Collection[str], functions: Collection[str], has_other_norms: bool) -> "Terms":
         """A copy, for reading at an earlier place what the draft does not say."""
-        terms = Terms()
-        terms.names, terms.usage = deepcopy(self.names), deepcopy(self.usage)
+        terms = deepcopy(self)
         terms.usage.numbers, terms.usage.functions, terms.usage.declared_matrices = set(numbers), set(functions), set()
+        terms.usage.has_other_norms = has_other_norms
         return terms
 
     def settle(self) -> None:
@@ -282,10 +284,13 @@ class Terms:
         if len(text) > MAX_LENGTH:
             raise TooLarge(f"it has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
         refuse_twins([text])
+        text, logarithms = (
+            re.subn(r"\\log(?![_a-zA-Z])", r"\\log_2 ", text) if self.has_binary_logarithms else (text, 0)
+        )
         doubts = Doubts(second)
         at = Cursor(_in_one_row(tokens_of(f"${text}$", self.names, True), doubts))
         reader = _Reader(at, self.names, doubts, True, local, self.usage)
-        reader.notes = Notes(self.causes)
+        reader.notes = Notes(self.causes, ["the base of the logarithm"] * bool(logarithms))
         reading = rule(reader)
         if at.peek().kind != "end":
             raise at.unexpected("an operator")

@@ -19,7 +19,10 @@ from .mentions import Mention, mentions_in, quoted
 from .ranges import items_in
 from .terms import Terms
 
-_OTHER_NORMS = re.compile(r"\b(?:dual|arbitrary|any|some) norms?\b|\bnormed\b|\bbanach\b|\bnorm @\d+@")
+_NORMS = re.compile(
+    r"euclidean norm|\b(?P<other>(?:dual|arbitrary|general|any|some|a) norm\b(?! of)|normed|banach|norm @\d+@ )"
+)
+_BINARY = re.compile(r"(?i)\bbase[- ]\$?(?:2|two)\b|binary logarithm|\bin bits\b")
 _END_OF_CASES = re.compile(
     r"\b(?:otherwise|(?:other|either|both|all|any|general|remaining|second) cases?|in general|conversely|combining)\b"
 )
@@ -57,8 +60,8 @@ class Walk:
 
     def _gather_usage(self) -> None:
         usage = self.terms.usage
-        texts = (item.text.lower() for item, _ in self._items if isinstance(item, Sentence))
-        usage.has_other_norms = any(map(_OTHER_NORMS.search, texts))
+        texts = (quoted(item.text, item) for item, _ in self._items if isinstance(item, Sentence))
+        self.terms.has_binary_logarithms = any(map(_BINARY.search, texts))
         chains = [chain for _, mentions in self._items for mention in mentions for chain in mention.chains]
         usage.constants |= {"π"} if any(chain.text == r"\pi" for chain in chains) else set()
         terms = dict.fromkeys(text for chain in chains for side in chain.sides for text in items_in(side))
@@ -108,6 +111,8 @@ class Walk:
             context.cross(Boundary(Kind.PROOF, sentence.place))
         if _END_OF_CASES.search(text):
             context.end_cases()
+        if norm := _NORMS.search(text):  # from here on
+            self.terms.usage.has_other_norms = norm.lastgroup == "other"
         context.is_denied |= "are equivalent" in text
         context.inform(self.terms.usage)
         start = _FIRST_ROLES.get(context.kind, Role.NONE)
