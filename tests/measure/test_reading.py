@@ -142,6 +142,12 @@ def test_an_option_settles_what_is_ambiguous(content, options):
     assert pairs(content, **options) == CLEAN
 
 
+@pytest.mark.parametrize("name", ["a line break in a cell", "stray quotes", "aligned with spaces", "R's write.table"])
+def test_a_long_text_is_read_piece_by_piece(name, monkeypatch):
+    monkeypatch.setattr("verify.measure.reader.delimited._PIECE_CHARACTERS", 1)
+    assert pairs(SAVED[name]) == CLEAN
+
+
 def test_missing_values_are_counted_for_each_column():
     samples = read("a,b,y\n0.2,NA,0\n0.7,,1\n0.9,0.6,1\n0.5,0.5,#N/A\nnan,0.3,0\n0.4\n").samples
     assert [(s.name, s.y_prob.tolist(), s.dropped) for s in samples] == [("a", CLEAN[0], 3), ("b", [0.6, 0.3], 4)]

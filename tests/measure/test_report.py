@@ -67,6 +67,12 @@ def test_the_other_classs_probability_is_noticed():
         (PETS[::-1][K], M, {"classes": PETS[::-1]}),
         (PETS[::-1][K], pl.DataFrame(M, schema=list(PETS[::-1]), orient="row"), {}),
         (np.eye(3)[K], M, {}),
+        (2 - K, pl.DataFrame(M, schema=["p2", "p1", "p0"], orient="row"), {}),
+        (
+            pl.DataFrame(np.eye(3)[2 - K], schema=["y_eel", "y_dog", "y_cat"], orient="row"),
+            pl.DataFrame(M, schema=["p_cat", "p_dog", "p_eel"], orient="row"),
+            {},
+        ),
         (K, Z / 3, {"logits": True}),
     ],
 )
@@ -151,6 +157,7 @@ def test_the_diagram_comes_first_and_the_second_plot_is_the_correction(monkeypat
         (CHANCE, Y, {}, "swapped"),
         (Y[1:], CHANCE, {}, "unequal lengths"),
         ([], [], {}, "empty"),
+        ([[0], [1, 1]], [0.1, 0.2], {}, "differ in shape"),
         ([0, None], [0.1, 0.2], {"pos_label": 0}, r"y_true\[1\] is None"),
         ([0, 1], [0.1, np.nan], {}, r"y_prob\[1\] is NaN"),
         (Y, logit(CHANCE), {}, "logits=True"),

@@ -5,7 +5,7 @@ import pytest
 import sklearn
 from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import brier_score_loss, log_loss
+from sklearn.metrics import brier_score_loss, log_loss, make_scorer
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score, cross_validate
 
 from verify import InputError, metrics
@@ -86,6 +86,12 @@ def test_a_search_passes_on_its_weights_with_no_routing():
     search = GridSearchCV(LogisticRegression(), {"C": [1]}, scoring=scoring, refit=False, cv=FOLDS)
     found = search.fit(X, Y, sample_weight=weights).cv_results_
     assert found["mean_test_ours"] == pytest.approx(found["mean_test_theirs"])
+
+
+def test_a_scorer_as_the_first_release_pickled_it_still_works():
+    function = pickle.loads(b"cverify.metrics._scoring\ncalibration_error\n.")
+    old = make_scorer(function, response_method="predict_proba", greater_is_better=False, metric="smce")
+    assert scores(old) == by_hand(metrics.smce)
 
 
 def test_weights_are_routed():

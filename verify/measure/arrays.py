@@ -1,6 +1,8 @@
 """From a program's arrays to their samples. Nothing is left out: a missing value is an error, as in `metrics`."""
 
 from collections.abc import Mapping, Sequence
+from os.path import commonprefix
+from string import digits
 from typing import Any
 
 import numpy as np
@@ -37,7 +39,8 @@ def read_arrays(
     for name, given in models.items():
         place = f"y_prob[{name!r}]" if isinstance(y_prob, Mapping) else name
         probs = _probabilities(place, given, options, notes)
-        labels = _labels(y_true, probs)
+        headings = list(getattr(given, "columns", ()))
+        labels = _labels(y_true, probs, headings)
         check_lengths(**{"y_true": labels, place: probs})
         weights = read_weights(sample_weight, probs)
         if options.counts and weights is not None:
@@ -46,7 +49,7 @@ def read_arrays(
         if probs.ndim == 1:
             samples.append(complete_rows(name, _outcomes(labels, probs, classes, pos_label), probs, weights))
             continue
-        order = _class_order(labels, probs.shape[1], classes, list(getattr(given, "columns", ())))
+        order = _class_order(labels, probs.shape[1], classes, headings)
         true_class = labels.argmax(axis=1) if labels.ndim == 2 else class_positions(labels, order)
         if (true_class < 0).any():
             row = int(true_class.argmin())
@@ -90,17 +93,21 @@ def _probabilities(place: str, given: Any, options: Options, notes: list[str]) -
     return probs
 
 
-def _labels(y_true: ArrayLike, probs: Column) -> Column:
+def _labels(y_true: ArrayLike, probs: Column, headings: list[Any]) -> Column:
     """One for each row, or one-hot."""
-    if isinstance(y_true, np.ma.MaskedArray):
-        read_numbers("y_true", np.ma.array(np.zeros(y_true.shape), mask=np.ma.getmaskarray(y_true)))
-    labels = np.asarray(y_true)
+    if np.ma.is_masked(y_true):
+        raise InputError("y_true has masked entries: leave out the rows with missing values")
+    try:
+        labels = np.asarray(y_true)
+    except ValueError:
+        raise InputError("y_true needs one label for each row, but its entries differ in shape") from None
     labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
     if labels.ndim == 2 == probs.ndim and labels.shape[1] == probs.shape[1]:
         flags = read_numbers("y_true", labels)
         if (is_bad := ~(((flags == 0) | (flags == 1)).all(axis=1) & (flags.sum(axis=1) == 1))).any():
             raise InputError(f"row {is_bad.argmax()} of y_true is not one-hot. The order is (y_true, y_prob)")
-        return flags
+        own, wanted = _class_parts(list(getattr(y_true, "columns", ()))), _class_parts(headings)
+        return flags[:, [own.index(part) for part in wanted]] if own and sorted(own) == sorted(wanted) else flags
     if labels.ndim != 1:
         raise InputError(f"y_true needs one label for each row, but its shape is {labels.shape}")
     if labels.dtype.kind in "fO":
@@ -133,6 +140,15 @@ def _position(pos_label: object, classes: list[Any]) -> int:
     return classes.index(pos_label)
 
 
+def _class_parts(headings: list[Any]) -> list[str]:
+    """Of p_cat and p_cow, cat and cow; and of p0 and p1, 0 and 1."""
+    names = list(map(str, headings))
+    shared = commonprefix(names)  # noqa: RUF071  these are no paths
+    is_numbered = all(name[len(shared) :].isdigit() for name in names)
+    start = len(shared.rstrip(digits)) if is_numbered else max(map(shared.rfind, "_. ")) + 1
+    return [name[start:] for name in names]
+
+
 def _class_order(labels: Column, count: int, classes: Sequence[Any] | None, headings: list[Any]) -> list[Any]:
     """As given; by a table's headings; or as scikit-learn orders them, if the labels leave no doubt."""
     if classes is not None:
@@ -143,6 +159,9 @@ def _class_order(labels: Column, count: int, classes: Sequence[Any] | None, head
     if labels.ndim == 2:
         return list(range(count))
     present = set(labels.tolist())
+    parts, spelled = _class_parts(headings), {str(label).removesuffix(".0"): label for label in present}
+    if spelled.keys() <= set(parts) and len(set(parts)) == count and headings != list(range(count)):
+        return [spelled.get(part, part) for part in parts]
     if present <= set(headings) and len(set(headings)) == count and headings != list(range(count)):
         return headings
     if len(present) == count and len(set(map(type, present))) == 1 and not any(isinstance(h, str) for h in headings):

@@ -105,7 +105,7 @@ def calibration_report(
     if top_label and pos_label is not None:
         raise InputError("give top_label or pos_label, not both")
     options = Options(
-        weight="sample_weight",
+        weight=None if sample_weight is None else "sample_weight",
         counts=counts,
         logits=logits,
         top_label=top_label,

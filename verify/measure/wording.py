@@ -65,8 +65,8 @@ def _row(result: Measurement) -> dict[str, str]:
 
 
 def _brief_cells(result: Measurement) -> dict[str, str]:
-    cells = {"direction": result.direction.direction or "-"}
-    cells |= {name: number(result.metrics[name]) for name in ("brier", *result.own_names)}
+    cells = {"direction": result.direction.direction or "-", "brier": number(result.metrics["brier"])}
+    cells |= {f"{name}(S)": number(result.metrics[name]) for name in result.own_names}
     if result.recalibration:
         cells |= {f"{name} recalibrated": number(value) for name, value in result.recalibration.after.items()}
     return cells

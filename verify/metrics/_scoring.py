@@ -19,6 +19,19 @@ def scorer(metric: str = "smce", *, pos_label: object = None, bins: int | None =
     return _Scorer(metric, pos_label, _functions.read_options(metric, bins))
 
 
+def calibration_error(
+    y_true: ArrayLike,
+    y_prob: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    metric: str,
+    pos_label: object = 1,
+    **options: int,
+) -> float:
+    """Of one class against the others. Searches that were pickled with the first release call this by name."""
+    return float(getattr(_functions, metric)(np.asarray(y_true) == pos_label, y_prob, sample_weight, **options))
+
+
 @dataclass(eq=False)
 class _Scorer:
     """Not made by `make_scorer`, which hides `classes_`, and shares one cached column among all the scorers."""
@@ -36,9 +49,10 @@ class _Scorer:
         check_lengths(y_true=true_class, y_prob=probs)
         if self.pos_label is not None and self.pos_label not in classes:
             raise InputError(f"pos_label is {self.pos_label!r}, but the estimator's classes are {classes!r:.200}")
-        if len(classes) == 2 and (true_class < 0).any():
+        # Of many classes, a rare one may be absent from a training fold: its rows are simply mistakes.
+        if (true_class < 0).all() or (len(classes) == 2 and (true_class < 0).any()):
             unknown = np.asarray(y_true).ravel().tolist()[true_class.argmin()]
-            raise InputError(f"y_true holds {unknown!r}, but the estimator's classes are {classes!r}")
+            raise InputError(f"y_true holds {unknown!r}, but the estimator's classes are {classes!r:.200}")
         if self.pos_label is not None or len(classes) == 2:
             column = 1 if self.pos_label is None else classes.index(self.pos_label)
             return -self._value(true_class == column, probs[:, column], sample_weight)
@@ -46,8 +60,8 @@ class _Scorer:
             return -self._loss(true_class, probs, sample_weight)
         return -self._value(*_multiclass.top_label(true_class, probs), sample_weight)
 
-    def _value(self, *sample: ArrayLike | None) -> float:
-        return float(getattr(_functions, self.metric)(*sample, **self.options))
+    def _value(self, outcomes: ArrayLike, y_prob: ArrayLike, sample_weight: ArrayLike | None) -> float:
+        return calibration_error(outcomes, y_prob, sample_weight, metric=self.metric, **self.options)
 
     def _loss(self, true_class: _multiclass.Positions, probs: Vector, sample_weight: ArrayLike | None) -> float:
         check_probabilities("y_prob", probs)

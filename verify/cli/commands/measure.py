@@ -12,7 +12,7 @@ from ...measure.analysis import Analysis, analyse
 from ...measure.options import Options
 from ...measure.own_metrics import own_metrics
 from ...measure.page import Page, report_text
-from ...measure.reader.isolated import read_in_isolation, table_with
+from ...measure.reader.isolated import Source, read_in_isolation, table_with
 from ...measure.samples import Vector
 from .common import Answer, Exit, header
 
@@ -30,12 +30,12 @@ def measure_file(file: Path | None, options: Options, out: Path | None, mended: 
     folder = _folder_for(mended) if mended else None
     own = own_metrics(options.where)
     begin("reading the predictions")
-    content = path.read_bytes() if path else sys.stdin.buffer.read()
+    source = _source(path)
     try:
-        reading = read_in_isolation(content, options)
+        reading = read_in_isolation(source, options)
     except InputError as error:
         raise InputError(f"{path or 'standard input'}: {error}") from None
-    content = content if mended else b""  # its memory is needed
+    source = source if mended else b""  # its memory is needed
     begin("measuring")
     analysis = analyse(reading, options, own)
     text = report_text(analysis)
@@ -43,10 +43,19 @@ def measure_file(file: Path | None, options: Options, out: Path | None, mended: 
         page.write(analysis, f"Calibration of {path.name if path else 'standard input'}")
         text += f"\n\nThe report is {page.path}."
     if mended and folder:
-        folder.replace({PurePosixPath(mended.name): table_with(content, options, _added_columns(analysis))})
+        folder.replace({PurePosixPath(mended.name): table_with(source, options, _added_columns(analysis))})
         text += f"\n\nThe table is in {mended}, with the recalibrated predictions as its last column"
         text += "s." if len(analysis.results) > 1 else "."
     return Answer(Exit.AS_EXPECTED, text, {**header("measure"), **analysis.to_json()})
+
+
+def _source(path: Path | None) -> Source:
+    """A pipe can be read only once, and only by this process."""
+    if path is None:
+        return sys.stdin.buffer.read()
+    with path.open("rb") as file:
+        real = path.resolve()
+        return real if real.is_file() and real.parts[1:2] != ("dev",) else file.read()
 
 
 def _refuse_the_input(target: Path, path: Path | None) -> None:
@@ -57,7 +66,7 @@ def _refuse_the_input(target: Path, path: Path | None) -> None:
 
 def _folder_for(table: Path) -> OwnFiles:
     """A file is replaced only if it is empty, or is such a table already."""
-    if table.suffix.lower() not in _TABLE_SUFFIXES or table.is_dir():
+    if table.suffix.lower() not in _TABLE_SUFFIXES or table.is_dir() or str(table) == "-":
         raise InputError(f"--recalibrate writes a CSV file, so give it a name such as mended.csv, not {table}")
     if table.exists() and not (table.is_file() and _is_replaceable(table)):
         raise InputError(f"{table} was not written by calverify: move it away, or choose another name")

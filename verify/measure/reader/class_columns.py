@@ -81,14 +81,15 @@ def _runs(columns: Sequence[Column], options: Options) -> list[list[Column]]:
 
 
 def class_order(group: Sequence[Column], labels: Labels, options: Options) -> list[str]:
+    if labels.one_hot:
+        return _one_hot_order(group, labels.one_hot)
     by_name, by_order = classes_by_name(group, labels.names), classes_by_order(len(group), labels.names)
     is_declared = options.top_label or options.softmax
     if is_binary(labels.names) and not (by_name and _lacks_no_class(group, by_name, labels, options)):
         names_a_column = any(headings.subject(column) == headings.subject(labels.column) != () for column in group)
         may_number = bool(by_name) or _lacks_no_class(group, by_order or [""] * len(group), labels, options)
-        if names_a_column or not (
-            is_declared and may_number and (len(group) == 2 or headings.says_class(labels.column))
-        ):
+        is_class = len(group) == 2 or headings.says_class(labels.column)
+        if names_a_column or not (is_declared and may_number and is_class):
             raise which_event(group, labels, options, may_number)
     if order := by_name or by_order:
         return order
@@ -100,6 +101,13 @@ def class_order(group: Sequence[Column], labels: Labels, options: Options) -> li
         f"the labels in column {labels.column.name!r} ({', '.join(map(repr, labels.names[:20]))}) do not match the "
         f"columns {find.listed(group)}. Name each column after its class"
     )
+
+
+def _one_hot_order(group: Sequence[Column], names: Sequence[str]) -> list[str]:
+    if len(group) != len(names):
+        raise InputError(f"there are {len(names)} one-hot labels, but the predictions are in {find.listed(group)}")
+    subjects = [" ".join(headings.subject(column)) for column in group]
+    return subjects if set(subjects) == set(names) else classes_by_name(group, names) or list(names)
 
 
 def _lacks_no_class(group: Sequence[Column], order: Sequence[str], labels: Labels, options: Options) -> bool:

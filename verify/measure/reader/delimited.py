@@ -15,6 +15,7 @@ from .grid import Grid
 
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier one, since a comma may be a decimal mark
 _SNIFFED_CHARACTERS, _SNIFFED_ROWS = 1_000_000, 200
+_PIECE_CHARACTERS = 4_000_000
 
 
 def read_delimited(text: str) -> Grid:
@@ -26,7 +27,10 @@ def read_delimited(text: str) -> Grid:
         text = text[declared.end() :]
     separator = declared[1] if declared and declared[1] in _SEPARATORS else _separator(text)
     if separator == " ":
-        text = pl.Series([text]).str.replace_all(r"(?m)^[ \t]+|[ \t]+$", "").str.replace_all(r"[ \t]+", " ").item()
+        text = "".join(
+            piece.str.replace_all(r"(?m)^[ \t]+|[ \t]+$", "").str.replace_all(r"[ \t]+", " ").item()
+            for piece in _pieces(text)
+        )
     if '"' in text and not _is_well_quoted(text, separator):
         text = _requoted(text, separator)
     width = max(map(len, _first_rows(text, separator)), default=0) + 1  # the spare column shows a row that is too long
@@ -80,7 +84,20 @@ def _separator(text: str) -> str:
 
 def _is_well_quoted(text: str, separator: str) -> bool:
     cell = rf'"(?:[^"]|"")*"|[^"{separator}\n]*'
-    return bool(pl.Series([text]).str.contains(rf"^(?:(?:{cell})[{separator}\n])*$").item())
+    return all(piece.str.contains(rf"^(?:(?:{cell})[{separator}\n])*$").item() for piece in _pieces(text))
+
+
+def _pieces(text: str) -> Iterator[pl.Series]:
+    """Whole lines, with their quotes in pairs. Polars takes eight times the memory of a text that it is given."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE_CHARACTERS) + 1 or len(text)
+        quotes = text.count('"', start, end)
+        while quotes % 2 and end < len(text):
+            following = text.find("\n", end) + 1 or len(text)
+            quotes, end = quotes + text.count('"', end, following), following
+        yield pl.Series([text[start:end]])
+        start = end
 
 
 def _requoted(text: str, separator: str) -> str:

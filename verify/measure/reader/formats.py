@@ -48,7 +48,11 @@ def read_grids(content: bytes, sheet: str | None, is_in_archive: bool = False) -
         text = _decoded(content)
         return [read_json(text) if is_json(text) else read_delimited(text)]
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise InputError(f"it is damaged or cut short ({str(error).splitlines()[0]})") from None
+        if "allocate" in str(error):
+            raise MemoryError from None
+        raise InputError(
+            f"it is damaged, cut short, or too large for the memory ({str(error).splitlines()[0]})"
+        ) from None
 
 
 def _decoded(content: bytes) -> str:

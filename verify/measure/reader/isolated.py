@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from functools import cache, partial
+from pathlib import Path
 from typing import TypeVar
 
 from ...engine.worker import Worker, WorkFailed
@@ -13,16 +14,17 @@ from ..samples import Reading, Vector
 _LEAST_SECONDS, _BYTES_A_SECOND = 300, 20_000  # far slower than any sound file is read
 _LARGE_BYTES = 1_000_000
 
+Source = Path | bytes  # a path spares the copies that sending a long file takes
 _Value = TypeVar("_Value")
 
 
-def read_in_isolation(content: bytes, options: Options) -> Reading:
-    return _run(partial(_read, content, options), len(content))
+def read_in_isolation(source: Source, options: Options) -> Reading:
+    return _run(partial(_read, source, options), source)
 
 
-def table_with(content: bytes, options: Options, added: Mapping[str, Vector]) -> bytes:
+def table_with(source: Source, options: Options, added: Mapping[str, Vector]) -> bytes:
     """The file's table as CSV, with further columns."""
-    return _run(partial(_extend, content, options, added), len(content))
+    return _run(partial(_extend, source, options, added), source)
 
 
 @cache
@@ -30,7 +32,8 @@ def _worker() -> Worker:
     return Worker()
 
 
-def _run(job: Callable[[], _Value], size: int) -> _Value:
+def _run(job: Callable[[], _Value], source: Source) -> _Value:
+    size = source.stat().st_size if isinstance(source, Path) else len(source)
     try:
         return _worker().run(job, _LEAST_SECONDS + size // _BYTES_A_SECOND, _silence)
     except WorkFailed as failure:
@@ -47,13 +50,17 @@ def _silence() -> None:
         os.dup2(nowhere.fileno(), 2)  # a panic prints its backtrace there
 
 
-def _read(content: bytes, options: Options) -> Reading:
+def _content(source: Source) -> bytes:
+    return source.read_bytes() if isinstance(source, Path) else source
+
+
+def _read(source: Source, options: Options) -> Reading:
     from .predictions import read_predictions
 
-    return read_predictions(content, options)
+    return read_predictions(_content(source), options)
 
 
-def _extend(content: bytes, options: Options, added: Mapping[str, Vector]) -> bytes:
+def _extend(source: Source, options: Options, added: Mapping[str, Vector]) -> bytes:
     from .predictions import choose_table
 
-    return choose_table(content, options)[1].as_csv(added)
+    return choose_table(_content(source), options)[1].as_csv(added)

@@ -23,6 +23,7 @@ class Labels:
     column: Column  # the first, if they are one-hot
     classes: pl.Series  # null where the label is missing, or is one to drop
     is_given: bool = False  # by the user, and not inferred
+    one_hot: Sequence[str] = ()  # the class of each of their columns
 
     @cached_property
     def names(self) -> list[str]:

@@ -14,7 +14,8 @@ from .class_columns import class_order, doubt_the_order
 from .column import Column
 from .decisions import decisions_for, doubt_the_labels, read_decisions
 from .labels import BINARY, binary_labels, by_frequency, chosen_class, classes_by_name, is_binary
-from .roles import Roles, read_labels
+from .outcomes import read_labels
+from .roles import Roles
 from .score_columns import ScoreColumns
 from .scores import read_scores, read_weights
 from .table import Table
@@ -62,7 +63,7 @@ class Layout:
         labels, options = self._labels, self._options
         order, probs = class_order(group, labels, options), self._probabilities(group)
         true_class = labels.classes.replace_strict(order, range(len(order)), default=None, return_dtype=pl.Int64)
-        if not options.probs and not classes_by_name(group, labels.names):
+        if not options.probs and not labels.one_hot and not classes_by_name(group, labels.names):
             doubt_the_order(group, order, true_class, probs)
         if options.positive is None and (options.top_label or len(group) > 2):
             self.notes.append(reduction_note([f"{n!r} in {c.name!r}" for n, c in zip(order, group, strict=True)]))
@@ -78,8 +79,11 @@ class Layout:
         if len(others := [other for other in self._labels.names if other != name]) > 1:
             how += f", against {', '.join(map(repr, others[:5]))}{', ...' * (len(others) > 5)}"
         self.notes.append(f"Column {column.name!r} is read as the probability of the class {name!r}{how}.")
-        outcomes = self._labels.are(name)
-        doubt_the_labels(column, probs, outcomes, self._labels, self.notes)
+        return self._of_event(column, probs, self._labels.are(name))
+
+    def _of_event(self, column: Column, probs: Vector, outcomes: pl.Series) -> Predictions:
+        if not self._scores.has_decisions():
+            doubt_the_labels(column, probs, outcomes, self._labels, self.notes)
         return complete_rows(column.name, outcomes.to_numpy(), probs, self._weights)
 
     def _of_column(self, column: Column, decision: Column | None) -> Predictions:
@@ -100,9 +104,7 @@ class Layout:
             raise InputError("--top-label needs a --prob column for each class, or the predicted class in --predicted")
         if own_class:
             return self._of_class(column, own_class, probs)
-        outcomes = binary_labels(labels, options.positive)
-        doubt_the_labels(column, probs, outcomes, labels, self.notes)
-        return complete_rows(column.name, outcomes.to_numpy(), probs, self._weights)
+        return self._of_event(column, probs, binary_labels(labels, options.positive))
 
     def _lone_probabilities(self, column: Column) -> Vector:
         if self._options.softmax:

@@ -7,9 +7,8 @@ from ...language.errors import InputError
 from ..options import Options
 from . import columns as find
 from . import headings
-from .cells import MISSING, numbers
 from .column import Column
-from .labels import Labels, by_frequency, classes_by_name, is_binary, one_hot_classes, read_classes
+from .labels import read_classes
 from .table import Table
 
 
@@ -21,8 +20,12 @@ class Roles:
     weight: Column | None
     spare: list[Column]
 
+    def scores(self, options: Options) -> list[Column]:
+        """The predictions that were named, and every column that could hold some."""
+        return [*self.probs, *(column for column in self.spare if find.holds_predictions(column, options))]
+
     def may_have_predictions(self, options: Options) -> bool:
-        return bool(_scores(self, options) or find.called(self.spare, headings.PREDICTIONS))
+        return bool(self.scores(options) or find.called(self.spare, headings.PREDICTIONS))
 
 
 def assign_roles(table: Table, options: Options, notes: list[str]) -> Roles:
@@ -61,7 +64,7 @@ def _label_columns(roles: Roles, columns: Sequence[Column], options: Options) ->
     free = [column for column in free if column not in decisions]
     binary = [column for column in free if find.holds_labels(column, dropped)]
     named = find.called(free, headings.LABELS)
-    pairs = _partners(binary, _scores(roles, options))
+    pairs = _partners(binary, roles.scores(options))
     if not named and len(pairs) > 1:
         return _paired_labels(pairs, roles, options)
     if not any(map(headings.says_truth, named)):  # beside `gold`, a column `label` may be the model's
@@ -70,6 +73,10 @@ def _label_columns(roles: Roles, columns: Sequence[Column], options: Options) ->
     many = [c for c in named or free if _has_known_classes(c, [*decisions, *roles.predicted], roles, options)]
     found = many or [column for column in named if column in binary] or named or binary
     found = found or [column for column in free if _may_hold_classes(column, len(columns))]
+    graded = [column for column in find.called(roles.spare, headings.LABELS) if find.holds_fractions(column)]
+    if len(found) == 1 and graded and not named and not many:
+        problem = f"column {graded[0].name!r} is named as the labels, but holds fractions"
+        raise find.ask(problem, [(f"the labels are in {found[0].name!r}", found[0].flag("--label"))])
     if len(found) == 1:
         return found
     if not found and decisions:
@@ -77,16 +84,12 @@ def _label_columns(roles: Roles, columns: Sequence[Column], options: Options) ->
             f"no column holds the true labels: {decisions[0].name!r} is named as the model's own decisions. "
             f"Add the outcomes to the file, or name their column with --label. The columns are {find.listed(columns)}"
         )
-    if not found and (graded := [c for c in find.called(roles.spare, headings.LABELS) if find.holds_fractions(c)]):
+    if not found and graded:
         raise InputError(
             f"column {graded[0].name!r} holds fractions, as probabilities do, and no column holds labels such as "
             "0 and 1. Add the outcomes to the file"
         )
     raise find.undecided("labels", "--label", found, columns)
-
-
-def _scores(roles: Roles, options: Options) -> list[Column]:
-    return [*roles.probs, *(column for column in roles.spare if find.holds_predictions(column, options))]
 
 
 def _may_hold_classes(column: Column, most: int) -> bool:
@@ -96,13 +99,18 @@ def _may_hold_classes(column: Column, most: int) -> bool:
 
 
 def _has_known_classes(column: Column, decisions: Sequence[Column], roles: Roles, options: Options) -> bool:
-    """Three or more, which the headings or a column of decisions name too. Numbers could agree by chance."""
+    """Three or more, on which a column of decisions mostly agrees, or which are words that the headings name."""
     names = set(find.sampled_classes(column, options.drop_labels))
-    if len(names) < 3 or numbers(column.sample.cells).count():
+    if len(names) < 3:
+        return False
+    classes = read_classes(column.sample)
+    if any(2 * (read_classes(other.sample) == classes).sum() > classes.count() for other in decisions):
+        return True
+    if column.sampled_numbers.count():
         return False
     if any(2 * len(names.intersection(find.sampled_classes(other))) > len(names) for other in decisions):
         return True
-    scores = _scores(roles, options)
+    scores = roles.scores(options)
     return len(names) <= len(scores) and all(any(headings.around(c, name) for c in scores) for name in names)
 
 
@@ -138,7 +146,7 @@ def _with_partners(roles: Roles, options: Options, notes: list[str]) -> Roles:
     if not headings.subject(label):
         return roles
     others = [column for column in roles.spare if find.holds_labels(column, options.drop_labels)]
-    pairs = _partners([*roles.labels, *others], _scores(roles, options))
+    pairs = _partners([*roles.labels, *others], roles.scores(options))
     if len(pairs) < 2 or not pairs.keys() >= set(roles.labels):
         return roles
     if len(roles.labels) == 1 and options.top_label:
@@ -151,46 +159,3 @@ def _with_partners(roles: Roles, options: Options, notes: list[str]) -> Roles:
             if other is not label and partner in probs
         ]
     return replace(roles, probs=probs, spare=[c for c in roles.spare if c not in probs and c not in pairs.values()])
-
-
-def read_labels(roles: Roles, options: Options, notes: list[str]) -> Labels:
-    column, is_given = roles.labels[0], options.label is not None or bool(options.one_hot)
-    if len(roles.labels) > 1:
-        classes = one_hot_classes(roles.labels, _one_hot_names(roles, options), options.drop_labels)
-        notes.append(f"The labels are one-hot, in {find.listed(roles.labels)}.")
-    else:
-        classes = read_classes(column, options.drop_labels, _named_in_headings(column, _scores(roles, options)))
-    labels = Labels(column, classes, is_given)
-    if not labels.names:
-        raise InputError(f"column {column.name!r}: no rows are left, since each label is missing or dropped")
-    if len(roles.labels) == 1 and not is_binary(labels.names) and not column.sampled_numbers.count():
-        left_out = set(column.cells.filter(classes.is_null()).drop_nulls().unique())
-        if words := sorted(word for word in left_out if word.lower() in MISSING):
-            notes.append(f"As a label, {' or '.join(map(repr, words))} is taken for a missing value, not for a class.")
-    fractions = column.sampled_numbers.is_between(0, 1, closed="none")
-    if fractions.any() and roles.probs and is_binary(find.sampled_classes(roles.probs[0])):
-        cause = f"is no label, while column {roles.probs[0].name!r} holds only labels"
-        is_fraction = numbers(column.cells).is_between(0, 1, closed="none") & classes.is_not_null()
-        column.refuse(is_fraction, cause, "Are --prob and --label swapped?")
-    return labels
-
-
-def _one_hot_names(roles: Roles, options: Options) -> list[str]:
-    """By their headings, or failing that by their order."""
-    names = [" ".join(headings.subject(column)) for column in roles.labels]
-    is_clear = all(names) and len(set(names)) == len(names)
-    if is_clear and classes_by_name(roles.probs or _scores(roles, options), names):
-        return names
-    return [str(position) for position in range(len(names))]
-
-
-def _named_in_headings(labels: Column, scores: Sequence[Column]) -> list[str] | None:
-    """If the classes have columns, those say whether a word such as `none` is a class too."""
-    spellings = {cell.lower() for cell in labels.sample.cells.drop_nulls().unique()} & set(MISSING)
-    if not spellings:
-        return None
-    names = by_frequency(read_classes(labels.sample, known=()))[: len(scores) + 1]
-    frames = {frame for column in scores for name in names if (frame := headings.around(column, name))}
-    known = [word for word in spellings if any(headings.around(column, word) in frames for column in scores)]
-    has_columns = len(names) > 1 and all(any(headings.around(column, name) for column in scores) for name in names)
-    return known if known or (has_columns and find.sum_to_one(scores, Options())) else None

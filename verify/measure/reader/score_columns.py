@@ -51,7 +51,7 @@ class ScoreColumns:
 
     def _is_a_logit_for_each(self, columns: Sequence[Column]) -> bool:
         """Of three or more classes, which no lone column could predict."""
-        is_any_confidence = self._has_decisions() or self._options.positive is not None
+        is_any_confidence = self.has_decisions() or self._options.positive is not None
         return self._options.logits and len(columns) == len(self._labels.names) > 2 and not is_any_confidence
 
     def _inferred(self) -> tuple[list[Column], bool]:
@@ -68,7 +68,7 @@ class ScoreColumns:
             if len(plausible) > max(len(names), 2):
                 raise InputError(f"of {find.listed(plausible)}, give a --prob for each class's logit, in their order")
             return plausible, len(plausible) > 1
-        if options.top_label and len(plausible) > 1 and not self._has_decisions():
+        if options.top_label and len(plausible) > 1 and not self.has_decisions():
             return plausible, True
         named = self._on_scale([*named, *find.called(plausible, headings.LOOSE_PREDICTIONS)])
         return sorted(named, key=self._columns.index) or self._unnamed(plausible), False
@@ -97,7 +97,7 @@ class ScoreColumns:
             raise which_event(plausible, self._labels, options)
         return plausible
 
-    def _has_decisions(self) -> bool:
+    def has_decisions(self) -> bool:
         return bool(self._roles.predicted) or any(
             headings.says_decision(column) and column not in self._plausible for column in self._roles.spare
         )
