@@ -38,7 +38,7 @@ from .tactics.induction import by_induction
 from .tactics.monotonicity import by_anchor, by_concavity, by_minimum, by_splitting
 from .tactics.naming import by_naming, by_naming_floors
 from .tactics.one_variable import by_line
-from .tactics.positivstellensatz.combinations import by_assumed_atoms, by_combination, by_squares
+from .tactics.positivstellensatz.combinations import by_combination, by_squares
 from .tactics.respelling import by_cancelling, by_recentring
 from .tactics.sign_charts import by_sweep
 from .tactics.stirling import by_stirling
@@ -72,7 +72,6 @@ TACTICS: tuple[Tactic, ...] = (
     by_minimum,
     by_factors,
     by_both_sides,
-    by_assumed_atoms,
     by_jensen,
     by_homogenising,
     by_exponentiating,

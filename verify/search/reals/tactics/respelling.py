@@ -9,10 +9,10 @@ from ....language.formulas import is_strict
 from ....language.tree import ZERO, Call, Node, Symbol, call, difference, number, rational_value, variables, walk
 from ....numeric.probes import TRANSCENDENTAL
 from ....numeric.simplify import tidy
-from ..bounding import restated
+from ..bounding import lemma_of, restated, using
 from ..drafts import Draft
 from ..properties import calls
-from .algebraic import rewritten, written_sides
+from .algebraic import written_sides
 
 
 def by_cancelling(draft: Draft, claim: Call) -> Iterator[Proof]:
@@ -20,12 +20,13 @@ def by_cancelling(draft: Draft, claim: Call) -> Iterator[Proof]:
     if claim.head[0] not in "<>" or draft.goal.claim != draft.prover.statement.claim:
         return
     larger, smaller = map(_factorings, written_sides(claim))
-    for factor in (factor for factor in larger if factor in smaller and draft.region.signs(factor) == {1}):
-        inner = Call(">" if is_strict(claim) else ">=", (larger[factor], smaller[factor]))
-        shown = draft.having(inner)
-        if shown.region.truth(claim):
+    for factor in larger:
+        if factor in smaller and variables(factor) and draft.region.signs(factor) == {1}:
+            head, sides = ">" if is_strict(claim) else ">=", {"a": larger[factor], "b": smaller[factor]}
+            shown = draft.having(Call(head, (sides["a"], sides["b"])))
+            if not shown.region.truth(claim):
+                shown = using(shown, lemma_of(f"c*a {head} c*b", f"a {head} b", c="(0, oo)"), sides | {"c": factor})
             yield shown.finished()
-        yield rewritten(shown, claim, call("*", factor, difference(*inner.args)))
 
 
 def _factorings(side: Node) -> dict[Node, Node]:

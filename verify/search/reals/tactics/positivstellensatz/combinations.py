@@ -39,15 +39,6 @@ def by_combination(draft: Draft, claim: Call) -> Iterator[Proof]:
             yield from draft.guessing(known.combined, factors, degree, scale=3)
 
 
-def by_assumed_atoms(draft: Draft, claim: Call) -> Iterator[Proof]:
-    """Where the facts speak of the claim's own logarithms or exponentials, calculus would only lose them."""
-    own = _transcendental_atoms(draft, claim) if draft.depth == 0 and len(claim.free) > 1 else set()
-    if any(own & _transcendental_atoms(draft, fact) for fact in draft.region.facts if own):
-        known = _Known(draft, claim)
-        if may_follow_by_algebra(draft, claim):
-            yield from draft.guessing(known.combined, known.signed, known.opposite.degree)
-
-
 def by_squares(draft: Draft, claim: Call) -> Iterator[Proof]:
     """A semidefinite program proposes the squares."""
     is_algebraic = len(_transcendental_atoms(draft, claim)) <= MANY_FUNCTIONS
