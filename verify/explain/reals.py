@@ -19,11 +19,14 @@ from ..documents.blocks import Equal, Line, Part, Words, joined
 from ..language.parser import parse
 from ..language.statement import Statement
 from ..language.tree import ONE, ZERO, Call, Node, Symbol, relations, variables
+from ..numeric.simplify import length
 from . import calculus
 from .cases import by_cases
 from .conclusions import UNDOING, Conclusions, as_claimed, capitalised, multiplying
 from .narration import Narrating, Told, as_aside, gap_of, introducing, is_the_same, last_region, ratio, strongest
 from .phrasing import UNCLEAR, Phrasing
+
+LONG_LEMMA = 80  # characters
 
 _CALCULUS: dict[str, Callable[[Narrating, Inference, Node, int], Iterator[Told]]] = {
     "anchor": calculus.one_sided,
@@ -207,7 +210,11 @@ class RealNarrator:
     def _lemma(self, inference: Inference, fact: Node, depth: int) -> Iterator[Told]:
         lemma = inference.detail.written.claim
         values = joined(Equal((Symbol(name), parse(value))) for name, value in inference.step["at"].items())
-        yield Line((fact, ", by the lemma ", lemma, *[" at "] * bool(values), *values, "."), depth)
+        cited = (fact, ", by the lemma ", lemma, *[" at "] * bool(values), *values, ".")
+        if length(lemma) <= LONG_LEMMA:
+            yield Line(cited, depth)
+        else:
+            yield from [Line((fact, ", by a lemma that the certificate proves."), depth), Line(cited, is_aside=True)]
         yield from self.aside(inference.premises["applies"], whole=True)
 
     def _change(self, inference: Inference, depth: int) -> Iterator[Told]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 from ..checker.interface.proofs import Inference, Region, Theorem
 from ..checker.interface.samples import Fields, Lemma, Mean, Premise, Proved, RowPoint, Rows
@@ -11,7 +12,7 @@ from ..language.binding import substitute
 from ..language.formulas import times
 from ..language.heads import APPLY
 from ..language.parser import parse
-from ..language.tree import ZERO, Call, Node, Symbol, call, variables, walk
+from ..language.tree import ZERO, Call, Node, Number, Symbol, call, relations, variables, walk
 from ..numeric.simplify import length, tidy
 from .narration import Told, against_zero, as_aside, deeper, gap_of, introducing, is_the_same
 from .phrasing import UNCLEAR, cleaned
@@ -40,22 +41,37 @@ def worked_averages(inference: Inference, reals: type[RealNarrator]) -> Iterator
     narrator, closing = _SampleNarrator(proof.rows, used, reals), inference.premises["proof"]
     claim, lemmas = proof.rows.quantities.claim, list(zip(averages["lemmas"], proof.lemmas, strict=True))
     lines: list[Told] = [*narrator.setting()]
-    is_the_last = (
-        bool(lemmas) and not closing.steps and is_the_same(claim, proof.lemmas[-1][0].fact, closing.goal.region)
-    )
-    for serial, (record, (lemma, proved)) in enumerate(lemmas, start=1):
-        working = list(narrator.lemma(record["terms"], lemma, proved, closing.goal.region))
-        if is_the_last and serial == len(lemmas):
-            lines += [*[Line(("Now for the claim.",))] * (serial > 1), *working]
+    region, parts = closing.goal.region, relations(claim)
+    facts = [lemma.fact for lemma, _ in proof.lemmas]
+    is_the_last = bool(lemmas) and not closing.steps and is_the_same(claim, facts[-1], region)
+    is_claimed = [any(is_the_same(part, fact, region) for part in parts) for fact in facts]
+    routine = [fact for fact, claimed in zip(facts, is_claimed, strict=True) if _is_a_range(fact) and not claimed]
+    lines += [Line(("We use that ", *joined(routine, " and "), "."))] if routine else []
+    serials = count(1)
+    for position, (record, (lemma, proved)) in enumerate(lemmas, start=1):
+        working = list(narrator.lemma(record["terms"], lemma, proved, region))
+        if lemma.fact in routine:
+            lines += as_aside(introducing((lemma.fact,), 0, deeper(working, 1)))
+        elif is_the_last and position == len(lemmas):
+            lines += [*[Line(("Now for the claim.",))] * (next(serials) > 1), *working]
+        elif len(working) == 1 and isinstance(working[0], Line):
+            lines.append(Line((f"Lemma {next(serials)}. ", *working[0].parts)))
         else:
-            lines += [Line((f"Lemma {serial}. ", lemma.fact, ".")), *deeper(working, 1)]
+            lines += [Line((f"Lemma {next(serials)}. ", cleaned(lemma.fact), ".")), *deeper(working, 1)]
     lines += [
         Line(("Then ", fact, ", since the infimum is at most what a partition gives, fixed or random."))
         for fact in proof.partitions
     ]
-    if not is_the_last:
+    if not closing.steps and all(any(is_the_same(part, fact, region) for fact in facts) for part in parts):
+        lines += [] if is_the_last else [Line(("Together, these are the claim.",))]
+    else:
         lines += introducing(("From these, ", claim, " follows"), 0, list(reals().proof(closing, 1, claim)))
     yield from rewritten(lines, narrator.shown)
+
+
+def _is_a_range(fact: Call) -> bool:
+    """Such as smce(S) <= 1."""
+    return {type(side) for side in fact.args} == {Number, Symbol}
 
 
 class _SampleNarrator:
@@ -168,7 +184,8 @@ class _SampleNarrator:
         return introducing((*words, ", ", cleaned(neatened(claim, premise.goal.region))), depth, steps)
 
     def _term(self, record: Fields, mean: Mean, region: Region) -> tuple[Part, ...]:
-        integrand = min(mean.integrand, self._plain(mean.integrand, region), key=length)
+        written, plain = cleaned(mean.integrand), self._plain(mean.integrand, region)
+        integrand = plain if 3 * length(plain) < 2 * length(written) else written  # as the definition has it
         sides = _mean(integrand) if variables(integrand) else integrand, mean.value
         stated: Part = Equal(sides[::-1]) if mean.relation == "==" else Call(mean.relation, sides)
         match record["kind"]:

@@ -71,7 +71,7 @@ class MarginPractice(LeastRisks):
                 "No score attains the least risk of this loss, so training can drive the scores on without end.",
             ),
             (
-                best and "eta" not in variables(parse(best)),
+                best and self._is_calibrated and "eta" not in variables(parse(best)),
                 "Reading the score as a probability",
                 r"The minimiser is the same for every $\eta \gt 1/2$. It tells the likelier class, and no more.",
             ),
