@@ -83,6 +83,8 @@ CASES = {
     "a lemma keeps its condition": (lemma(rf"Let $x \in [0, 1]$. {SQUARE}") + lemma(ANY + SQUARE), "checked wrong"),
     # sequences, functions and coins
     "an update": (r"Let $a_{t+1} = a_t/2$. Then \[ a_{t+1}^2 = a_t^2/4 \le a_t^2/8 \]", "checked wrong"),
+    "a constant in an update": (
+        r"Let $a_{t+1} = a_t + c$. Let $t \ge 1$ and $c = 1/t$. Then \[ a_{s+1} - a_s = 1/t \]", "checked"),
     "a first value": ("From $a_0 = 0$, let $a_{t+1} = a_t + 1$.\n\nThen \\[ a_1 = a_0 + 1 = 1 \\]", "checked checked"),
     "a first value in words": (r"Starting at zero, let $a_{t+1} = a_t + 1$. Then \[ a_1^2 = a_1 \]", "doubtful"),
     "an earlier remark": (f"Let $x > 0$. Note that $x \\le 1$.\n\nSo {SQUARE}", "open"),

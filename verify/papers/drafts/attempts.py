@@ -39,10 +39,11 @@ class Attempt:
 
 def attempted(own: Stated, level: Level, oracle: Oracle, share: float = 1, after: Attempt | None = None) -> Attempt:
     """Where a term has no value, the line is taken to speak only of the other points."""
-    provisos = list(after.provisos) if after and after.stated.hidden == own.hidden else []
+    names = own.arguments["vars"].keys() - (set() if after and after.stated.hidden == own.hidden else own.hidden.keys())
+    provisos = [proviso for proviso in (after.provisos if after else ()) if names_in(proviso) <= names]
     while True:
         full = with_provisos(own, provisos)
-        result = oracle.result(full.arguments, share, after.result.witness if after else None)
+        result = oracle.result(full.arguments, share, after.result.witness if after and after.level is level else None)
         if len(provisos) == MAX_PROVISOS or not (proviso := _proviso(result)) or proviso in provisos:
             return Attempt(full, result, level, provisos)
         provisos.append(proviso)
@@ -50,10 +51,10 @@ def attempted(own: Stated, level: Level, oracle: Oracle, share: float = 1, after
 
 def attempts(setting: Setting, facts: Callable[[], Sequence[Premise]], oracle: Oracle) -> Iterator[Attempt]:
     """Raises InputError if the line has no statement at all."""
-    spent = 0.0
+    spent, attempt = 0.0, None
     for own, level in _ladder(setting, facts):
         share = 1 if own.is_exact or (level is Level.ALGEBRA and not own.hidden) else GLANCE
-        yield (attempt := attempted(own, level, oracle, share))
+        yield (attempt := attempted(own, level, oracle, share, attempt))
         spent += share * (attempt.result.certificate is None)
         if attempt.is_proved or (attempt.is_refuted and own.is_exact) or spent > MAX_UNDECIDED:
             return

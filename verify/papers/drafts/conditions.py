@@ -88,6 +88,10 @@ def free_indices(tree: Node) -> frozenset[str]:
     return frozenset().union(*(variables(entry.args[1]) for entry in entries)) & variables(tree)
 
 
+def sides_of(claim: Node) -> tuple[Node, Node]:
+    return (claim.args[0], claim.args[-1]) if isinstance(claim, Call) else (claim, claim)
+
+
 def is_arithmetic(tree: Node) -> bool:
     """Whether it holds only numbers and their usual functions."""
     heads = (part.head for part in walk(tree) if isinstance(part, Call))

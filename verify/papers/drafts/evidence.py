@@ -6,13 +6,9 @@ from ...language.heads import APPLY, ENTRY
 from ...language.tree import Call, Node, Number, walk
 from ...notation.reader.heads import EXPECTATION, GRADIENT, PROBABILITY, is_opaque
 from ...notation.reader.sorts import NUMBER, VECTOR
-from .conditions import names_in
+from .conditions import names_in, sides_of
 from .line import Line
 from .setting import Setting
-
-
-def sides_of(claim: Node) -> tuple[Node, Node]:
-    return (claim.args[0], claim.args[-1]) if isinstance(claim, Call) else (claim, claim)
 
 
 def speaks_for_itself(setting: Setting) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, product
 
 from ...language.binding import substitute
 from ...language.errors import InputError
@@ -12,7 +12,7 @@ from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, number, vari
 from ...notation.reader.randomness import averages, outside_averages
 from ...notation.reader.sorts import NUMBER, VECTOR
 from ...notation.reader.tex import Place
-from ...notation.reader.usage import Usage
+from ...notation.reader.usage import Usage, root_name
 from .bounds import narrows
 from .conditions import (
     EVERYTHING,
@@ -25,6 +25,7 @@ from .conditions import (
     free_indices,
     is_arithmetic,
     names_in,
+    sides_of,
 )
 from .facts import Fact
 from .laws import Laws
@@ -82,41 +83,24 @@ class Setting:
         return unfolded if finite == unfolded else self.definitions.unfolded(finite)
 
     def _premises(self, condition: Condition) -> Iterator[Premise]:
-        c, own = condition, condition.definition
-        formula = (
-            Call("==", (Symbol(own.name), own.body))
-            if own and c.is_remark and not (own.indices or own.parameters)
-            else c.formula
-        )
-        self._dropped += [c] if own and c.is_remark and not formula else []
-        over = c.over
-        formulas = [formula] if formula else []
-        if c.values:
-            formulas, over = (
-                [
-                    substitute(bound, {"#": Call(APPLY, (Symbol(name), POINT))})
-                    for name in c.subjects
-                    for bound in c.values.constraints("#")
-                ],
-                (POINT.name,),
-            )
         used = set(self.definitions.used)
-        for written in formulas:
+        for written in _premises_of(condition):
             try:
-                unfolded, *guards = (self.definitions.unfolded(tree, frozenset(over)) for tree in (written, *c.guards))
+                yield self._unfolded(written)
             except InputError:
-                self._dropped.append(c)
-                continue
-            is_rule = (
-                c.declares
-                and bool(over)
-                and isinstance(unfolded, Call)
-                and unfolded.head == "=="
-                and unfolded.args[0] == getattr(written, "args", [None])[0]
-            )
-            subjects = c.subjects if c.subjects <= variables(unfolded) else names_in(unfolded).difference(over)
-            yield Premise(unfolded, over, tuple(guards), c.place, subjects, is_rule=is_rule)
+                self._dropped.append(condition)
+        own = condition.definition
+        self._dropped += [condition] * bool(own and condition.is_remark and (own.indices or own.parameters))
         self.definitions.used = used
+
+    def _unfolded(self, premise: Premise) -> Premise:
+        names = self.definitions.apart(premise.indices)
+        over = tuple(root_name(names.get(name, Symbol(name))) for name in premise.over)
+        written, *others = (substitute(tree, names) for tree in (premise.formula, *premise.guards))
+        formula, *guards = (self.definitions.unfolded(tree, frozenset(over)) for tree in (written, *others))
+        subjects = premise.subjects if premise.subjects <= variables(formula) else names_in(formula).difference(over)
+        is_rule = premise.is_rule and sides_of(formula)[0] == sides_of(written)[0]
+        return replace(premise, formula=formula, over=over, guards=tuple(guards), subjects=subjects, is_rule=is_rule)
 
     def _random(self, trees: Sequence[Node]) -> frozenset[str]:
         """A constant that is taken for random does no harm to a proof; the other mistake would."""
@@ -224,32 +208,22 @@ class Setting:
     def _as_a_premise(self, fact: Fact) -> Premise | None:
         is_local = len(lowest_indices([fact.formula])) == 1 and not sums_over_an_index(fact.formula)
         over = free_indices(fact.formula) if is_local else frozenset()  # it then holds at every index
-        formula, indices = self.definitions.unfolded(fact.formula, over), tuple(sorted(over))
-        names, own = names_in(formula) - over, names_in(self.claim)
-        if not names & own or not names <= self.names:
-            return None
-        is_same = all(self.sorts.text(name) == sort for name, sort in fact.sorts.items() if name in own - over)
-        integers = self.symbols.integers | self.sorts.integers | over
-        if not is_same or not fact.integers <= integers or fact.random != self.symbols.random & variables(fact.formula):
+        general = self._unfolded(Premise(fact.formula, tuple(sorted(over)), place=fact.places[-1], is_checked=True))
+        own, integers = names_in(self.claim), self.symbols.integers | self.sorts.integers | over
+        is_alike = all(self.sorts.text(name) == sort for name, sort in fact.sorts.items() if name in own - over)
+        is_alike &= fact.integers <= integers and fact.random == self.symbols.random & variables(fact.formula)
+        if not (is_alike and general.names & own and general.names <= self.names and set(general.over) == over):
             return None
         given, guards = {premise.content for premise in self.premises}, list[Node]()
-        for premise in fact.premises:
-            hidden = over.union(premise.over)
-            moved, *its_guards = (
-                self.definitions.unfolded(tree, hidden) for tree in (premise.formula, *premise.guards)
-            )
-            if (moved, premise.over, tuple(its_guards)) in given and not premise.names & over:
+        for premise in fact.premises:  # each is given here too, or else becomes a guard
+            moved = self._unfolded(replace(premise, over=(*premise.over, *premise.names & over)))
+            if moved.content in given and not premise.names & over:
                 continue
-            if (
-                premise.over
-                or premise.guards
-                or premise.names & fact.random
-                or not names_in(moved) <= self.names | over
-                or getattr(moved, "head", "").startswith("is_")
-            ):
+            is_general = premise.over or premise.guards or getattr(moved.formula, "head", "").startswith("is_")
+            if is_general or premise.names & fact.random or not moved.names <= self.names:
                 return None
-            guards.append(moved)
-        return Premise(formula, indices, tuple(guards), fact.places[-1], names, is_checked=True)
+            guards.append(moved.formula)
+        return replace(general, guards=tuple(guards), subjects=general.names)
 
     def fact(self, premises: Iterable[Premise], place: Place) -> Fact:
         names = names_in(self.claim)
@@ -257,6 +231,19 @@ class Setting:
         own = tuple(dict.fromkeys(premises))
         integers = (self.symbols.integers | self.sorts.integers) & names.union(*(premise.names for premise in own))
         return Fact(self.claim, own, (place,), sorts, frozenset(integers), self.symbols.random & names)
+
+
+def _premises_of(condition: Condition) -> Iterator[Premise]:
+    """As they are written. A definition is one only if it is a remark, since any other is put in."""
+    c, own = condition, condition.definition
+    if own and c.is_remark and not (own.indices or own.parameters):
+        yield Premise(Call("==", (Symbol(own.name), own.body)), place=c.place, subjects=c.subjects)
+    for name, bound in product(sorted(c.subjects), c.values.constraints("#") if c.values else ()):
+        formula = substitute(bound, {"#": Call(APPLY, (Symbol(name), POINT))})
+        yield Premise(formula, (POINT.name,), place=c.place, subjects=c.subjects)
+    if c.formula:
+        is_rule = c.declares and bool(c.over) and getattr(c.formula, "head", "") == "=="
+        yield Premise(c.formula, c.over, c.guards, c.place, c.subjects, is_rule=is_rule)
 
 
 def _shapes(tree: Node) -> set[Node]:

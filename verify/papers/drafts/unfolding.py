@@ -8,7 +8,7 @@ from ...language.heads import APPLY, ENTRY
 from ...language.tree import Call, Node, Number, Symbol, binder_parts, call, is_binder, variables
 from ...notation.reader.heads import DERIVATIVE, EVERYWHERE, FUNCTION_OF, GRADIENT, OPAQUE, is_opaque, plain_text
 from ...notation.reader.indices import shifted
-from ...notation.reader.usage import peeled
+from ...notation.reader.usage import peeled, root_name
 from .conditions import Condition, Definition
 
 MAX_DEPTH = 25
@@ -19,6 +19,12 @@ class Definitions:
         self.sources = {c.definition.name: c for c in conditions if c.definition and not c.is_remark}
         self._known: Mapping[str, Definition] = {name: c.definition for name, c in self.sources.items() if c.definition}
         self.used: set[str] = set()
+
+    def apart(self, indices: Iterable[str]) -> dict[str, Node]:
+        """New names for the indices that a constant's definition also uses: eta = 1/t does not vary with a sum's t."""
+        constants = (own for own in self._known.values() if not (own.indices or own.parameters))
+        used = frozenset().union(*(variables(own.body) for own in constants))
+        return {index: Symbol(f"{index}_index") for index in indices if index in used}
 
     def unfolded(self, tree: Node, hidden: frozenset[str] = frozenset(), depth: int = 0) -> Node:
         """`hidden` holds the bound variables and the parameters around the tree."""
@@ -32,6 +38,9 @@ class Definitions:
             return tree if value is None else value
         if is_opaque(tree):  # its text keeps its names, so a definition among them only tells it from its like
             return Call(tree.head, tuple(self._mark(name, hidden, depth) for name in tree.args))
+        if is_binder(tree) and getattr(tree.args[1], "head", "") == "range":
+            names = self.apart(variables(tree.args[2]))
+            tree = Call(tree.head, (substitute(tree.args[0], names), tree.args[1], substitute(tree.args[2], names)))
         if is_binder(tree):
             body, _, bound = binder_parts(tree)
             inner = self.unfolded(body, hidden.union(*map(variables, bound)), depth)
@@ -59,8 +68,9 @@ class Definitions:
         if own is None or len(indices) != len(own.indices) or (given and not own.parameters):
             return None
         self.used.add(own.name)
-        local = (*own.indices, *own.parameters)
-        body = self.unfolded(own.body, hidden.union(local), depth + 1)
+        names = self.apart(own.indices)
+        local = (*(root_name(names.get(index, Symbol(index))) for index in own.indices), *own.parameters)
+        body = self.unfolded(substitute(own.body, names), hidden.union(local), depth + 1)
         values = dict(zip(local, (self.unfolded(part, hidden, depth) for part in (*indices, *given)), strict=False))
         if len(given) == len(own.parameters) and not (isinstance(tree, Call) and tree.head in (DERIVATIVE, GRADIENT)):
             return tidied(substitute(body, values))
