@@ -197,8 +197,11 @@ def _pairings(line: Sequence[Token], places: Sequence[int]) -> list[tuple[bool, 
     ways: dict[tuple[int, bool], list[tuple[bool, ...]]] = {(0, False): [()]}
     for place in places:
         before, after, longer = line[place - 1], line[place + 1], dict[tuple[int, bool], list[tuple[bool, ...]]]()
+        is_a_script = (
+            place > 1 and line[place - 2].text in ("^", "_") and before.text not in OPENING
+        )  # as the star of |x^*| is
         for (depth, has_opened), known in ways.items():
-            follows_operand = not has_opened if before.text == line[place].text else ends_operand(before)
+            follows_operand = not has_opened if before.text == line[place].text else ends_operand(before) or is_a_script
             may_open = after.text not in ("^", "_", "*", "/", "!") and not (follows_operand and after.text in "+-")
             may_open &= not (follows_operand and depth > 0 and after.text == line[place].text)  # as in |x||y|
             for opens in [False] * (follows_operand and depth > 0) + [True] * may_open:

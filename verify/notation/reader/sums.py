@@ -127,7 +127,7 @@ class Sums(Operators):
         if head == SUM_OF and self.at.peek(2).text == "!=" and self.at.take("{"):
             index, first = self._stem(), None
             self.at.expect("!=")
-            left_out = self._subscript_value(self.sum())
+            left_out = self.sum()
             self.at.expect("}")
         else:
             index, first, last = self._index_range(head, last)
@@ -151,7 +151,9 @@ class Sums(Operators):
             ends = shifted(first, -step), shifted(last, 1 - step)
         self.names.summed.add(index)
         term = counted_from_zero(term, index) if step else term
-        term = term if left_out is None else Call("if", (Call("!=", (Symbol(index), left_out)), term, ZERO))
+        if left_out is not None:
+            left_out = self._subscript_value(left_out) if vectors else left_out
+            term = Call("if", (Call("!=", (Symbol(index), left_out)), term, ZERO))
         return Call(head, (term, Call("range", ends), Symbol(index)))
 
     def _unstated_range(self, index: str) -> tuple[Node, Node]:

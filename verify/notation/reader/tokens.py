@@ -114,6 +114,7 @@ _TOKEN = re.compile(
 )
 _CAPITALISED = ("Max", "Min", "Abs", "Sign", "Sgn")  # set upright, these have one meaning
 _PHRASE = re.compile(r"[a-zA-Z]{2,}(?: [a-zA-Z]{2,}){1,3}")
+_NOTHING_YET = re.compile(r"(?:\\text\{\s*\})?[$\s]*")
 _DELIMITED = re.compile(r"\$|\\[(\[]|\\begin")
 _IDENTIFIER = re.compile(r"[a-zA-Z][a-zA-Z0-9]*(?:_[a-zA-Z0-9]+)*")
 _PIECE = re.compile("|".join((*SHORT_FUNCTIONS, ".")))
@@ -207,7 +208,7 @@ def _tokens(match: re.Match[str], names: Names) -> Iterator[Token]:
     elif match["cases"]:
         yield Token("mark", r"\cases" if match["cases"] == "begin" else r"\endcases")
     elif words := match["words"] or match["letter"]:
-        is_first = not match.string[: match.start()].strip("$ ")
+        is_first = bool(_NOTHING_YET.fullmatch(match.string, 0, match.start()))
         is_a_name = is_first and _PHRASE.fullmatch(words) and not CONDITION_WORD.search(words.replace(FOR_ALL, "for"))
         yield from _words(
             words.replace(" ", "_") if is_a_name else words.replace(r"\_", "_"), _FONTS[match["font"]], names

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from copy import deepcopy
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TypeVar
 
 from ...language.errors import InputError, TooLarge
@@ -146,7 +147,9 @@ class _Reader(Chances):
                 for k, text in enumerate(own)
                 if text in (*BIG_OPERATORS, "max", "min") and set(own[k + 1 : k + 7]) & {*letters}
             )
-            end = at.position if set(own[: next(binds, len(own))]) & {*letters} else end
+            free = own[: next(binds, len(own))]
+            is_used = any(text in letters and after != "_" for text, after in pairwise([*free, ""]))
+            end = at.position if is_used else end
         at.position = end
 
     def _operand(self, head: str, variable: str, start: int) -> Node:
