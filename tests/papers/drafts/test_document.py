@@ -35,6 +35,7 @@ READ = [
     ),
     (r"\[ \|x - x^*\|^2 \le |y^\star| \]", ["norm(x - x_star)**2 <= abs(y_star)"]),
     (r"\[ \text{total loss} \le \min_{w > 0} w + w_t \]", ['total_loss <= inf(w for w in "(0, oo)") + w[t]']),
+    (r"\[ \sum_{j \ne i} a_j < 1 \]", ["sum(a[j] if j != i else 0 for j in range(1, count_j + 1)) < 1"]),
     (r"\[ x^{k+1} - x^k \le \|x^k\| \]", ["x[k + 1] - x[k] <= norm(x[k])"]),
     (r"Let $q \in (0, 1)$. \[ q^{k+1} \le q^k (1 - q) \]", ["q**(k + 1) <= q**k*(1 - q)"]),
     (r"\[ f(x) + \eta(x - y) \le \eta f(x - y) \]", ["f(x) + eta*(x - y) <= eta*f(x - y)"]),
