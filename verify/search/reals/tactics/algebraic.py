@@ -12,7 +12,21 @@ from ....checker.interface.proofs import INCREASING, Goal, Proof, larger_first, 
 from ....language.formulas import is_strict, signed_terms
 from ....language.heads import RELATIONS
 from ....language.printing import to_text
-from ....language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, negation, number, variables, walk
+from ....language.tree import (
+    HALF,
+    ONE,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    call,
+    difference,
+    negation,
+    number,
+    variables,
+    walk,
+)
 from ....numeric.probes import TRANSCENDENTAL
 from ....numeric.simplify import bounds_on, by_powers, length, roots, tidy
 from ..drafts import Draft, Stuck, attempt
@@ -212,6 +226,8 @@ def increasing(draft: Draft, claim: Call, sides: tuple[Node, Node], function: st
 def _cancelled(image: Node) -> Node:
     match image:
         case Call("log", (Call("exp", (inner,)),)) | Call("exp", (Call("log", (inner,)),)):
+            return inner
+        case Call("**", (Call("**", (inner, exponent)), _)) if exponent == HALF:
             return inner
     return ZERO if image == Call("log", (ONE,)) else image
 

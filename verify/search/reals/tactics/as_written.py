@@ -1,6 +1,7 @@
 """Undoing an exponential or a square root where the claim has it, before the normal form breaks it into pieces."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ....checker.interface.algebra import expanded
 from ....checker.interface.proofs import Proof, positive
@@ -36,7 +37,8 @@ def by_written_roots(draft: Draft, claim: Call) -> Iterator[Proof]:
         holding = [factor for side in sides for factor in written_factors(side) if _has_function(factor)]
 
         def compared() -> Proof:
-            return increasing(draft.having(positive(sides[0], strict=False)), claim, sides, "square")
+            signed = replace(draft.having(positive(sides[0], strict=False)), depth=1)
+            return increasing(signed, claim, sides, "square")
 
         if holding and all(isinstance(f, Call) and f.head == "**" and f.args[1] == HALF for f in holding):
             yield from draft.guessing(compared, scale=15)
