@@ -20,6 +20,8 @@ STATEMENTS = [
     ("erfc(x) <= exp(-x**2)", {"x": "[0, oo)"}, []),
     ("asinh(x) == log(x + sqrt(x**2 + 1))", {}, []),
     ("binomial(n, k)*factorial(k) <= n**k", {"n": COUNT, "k": COUNT}, []),
+    ("sqrt(d*log(1 + 2/u)) <= sqrt(2*d/u)", {"d": "[1, oo)", "u": POSITIVE}, []),
+    ("sin(x)*sqrt(x**2 + 3) <= sqrt(3)*x", {"x": "[3, oo)"}, []),
     ("x == y", {}, ["x**2 + y**2 == 2*x*y"]),
     ("3*x/(1 + 2*s) < atan(x)", {"x": POSITIVE, "s": "[0, oo)"}, ["s**2 == 1 + x**2"]),
     ("sin(x + y) <= sin(x) + sin(y)", dict.fromkeys("xy", "[0, pi]"), []),

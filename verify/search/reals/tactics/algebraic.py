@@ -219,7 +219,10 @@ def _is_compound(tree: Node) -> bool:
 
 def increasing(draft: Draft, claim: Call, sides: tuple[Node, Node], function: str) -> Proof:
     head = ">" if is_strict(claim) else ">="
-    draft = draft.having(Call(head, tuple(_cancelled(INCREASING[function](side)) for side in sides)))
+    images = tuple(map(INCREASING[function], sides))
+    draft = draft.having(Call(head, tuple(map(_cancelled, images))))
+    if function == "square":  # the normal form may not see that a root has cancelled
+        draft = draft.having(Call(head, images))
     return draft.adding("increasing", Call(head, sides), function=function).finished()
 
 

@@ -103,7 +103,7 @@ def _homogenised(draft: Draft, claim: Call, known: Terms, is_equation: bool) -> 
     terms = irreducible_terms(draft, claim)
     atoms = Indeterminates([terms, known])
     poly, constraint = atoms.poly(terms), atoms.poly(known)
-    if len(graded(constraint)) != 2 or len(graded(poly)) < 2:
+    if len(graded(constraint)) != 2 or constraint.total_degree() < 2 or len(graded(poly)) < 2:
         raise Stuck
     (bottom, low), (top, high) = graded(constraint).items()
     low, high = (low, -high) if 1 in draft.seen_signs(atoms.tree(low)) else (-low, high)

@@ -56,7 +56,7 @@ def by_anchor(draft: Draft, claim: Call) -> Iterator[Proof]:
 
 
 def by_minimum(draft: Draft, claim: Call) -> Iterator[Proof]:
-    """From a hinted anchor or a tight root of the slope, which clearing the denominators would spoil."""
+    """From a hinted anchor, or a tight end or root of the slope, which clearing the denominators would spoil."""
     gap = smooth(draft, gap_of(claim))
     names = variables_to_move(draft, gap)
     below = variables(sum_tree(expanded(gap, draft.region.signs)[1]))
@@ -64,7 +64,8 @@ def by_minimum(draft: Draft, claim: Call) -> Iterator[Proof]:
         slope = derivative(gap, name)
         hinted = [substitute(draft.prover.anchors[name], draft.region.values)] if name in draft.prover.anchors else []
         is_simple = not _has_mixed_atoms(tidy(slope, draft.region), name)
-        for anchor in hinted or (roots(slope, name, draft.region) if is_simple else []):
+        others = [bound.args[1] for bound in bounds_on(name, draft.region) if isinstance(bound.args[1], Symbol)]
+        for anchor in hinted or ([*roots(slope, name, draft.region), *others] if is_simple else []):
             rises = draft.seen_signs(call("*", slope, difference(Symbol(name), anchor)))
             if -1 not in rises and (hinted or draft.seen_signs(substitute(gap, {name: anchor})) == {0}):
                 yield from draft.guessing(anchored, draft.deeper(), claim, ONE, name, anchor, scale=3)

@@ -14,14 +14,16 @@ from flint import arb, ctx
 
 from ....checker.interface.algebra import Interval, derivative, monomial, scaled, sum_tree, to_ball
 from ....checker.interface.proofs import ENDLESS, Boxes, Proof, positive
-from ....language.binding import substitute
-from ....language.formulas import is_strict
+from ....language.binding import replaced, substitute
+from ....language.formulas import is_strict, times
 from ....language.tree import ONE, Call, Node, Symbol, call, is_whole, number, variables, walk
 from ....numeric.balls import Ball, middle
 from ....numeric.closed_forms import closed_forms, simplest_between
 from ....numeric.probes import BITS, TRANSCENDENTAL, Probes, sign_of
-from ....numeric.simplify import bounds_on, roots
+from ....numeric.simplify import bounds_on, roots, tidy
+from ..bounding import Spare, given_away, remainder
 from ..drafts import Draft, Stuck, attempt
+from ..properties import calls
 from .algebraic import gap_of, irreducible_terms, rewritten
 from .boxes import MAX_BOXES, covered
 from .monotonicity import anchored, concave, divided, isolating_divisor, smooth
@@ -75,6 +77,8 @@ class _Line:
         for end in (end for end in self._hard_ends if not end.bounds):
             with attempt():
                 yield self._dominated(end)
+            for reach in _REACHES[:3] if _has_sinusoid(self._gap) else ():
+                yield from self._draft.guessing(self._enveloped, end, reach, scale=10)
             if _has_roots_alone(self._gap):
                 yield from self._draft.guessing(self._inverted, end, scale=8)
         for divisor in self._divisors():
@@ -100,6 +104,25 @@ class _Line:
 
                 return each(draft) if draft.region.truth(tail) else draft.by_cases(tail, each)
         raise Stuck
+
+    def _enveloped(self, end: _End, reach: int) -> Proof:
+        """Far out, each sine or cosine may be taken at its worst."""
+        draft, terms = self._draft, irreducible_terms(self._draft, self._claim)
+        tail = Call(">=" if end.side > 0 else "<=", (Symbol(self._name), number(end.side * reach)))
+        far, claim = draft.within(draft.region.assuming(tail)), positive(sum_tree(terms), is_strict(self._claim))
+        spare: list[Spare] = []
+        for wave in calls(claim, "sin", "cos"):
+            weight = derivative(replaced(claim.args[0], wave, Symbol("#wave")), "#wave")
+            if "#wave" in variables(weight) or _has_sinusoid(weight):
+                raise Stuck
+            sign = 1 if 1 in far.seen_signs(weight) else -1
+            spare.append((tidy(times(sign, weight), draft.region), call("+", ONE, times(sign, wave))))
+        remainder(far, claim, spare)
+
+        def each(case: Draft) -> Proof:
+            return given_away(case, claim, spare) if case.region.truth(tail) else case.continued()
+
+        return each(draft) if draft.region.truth(tail) else draft.by_cases(tail, each)
 
     def _inverted(self, end: _End) -> Proof:
         """No derivative removes a root, but in 1/x the far end is an ordinary point."""
