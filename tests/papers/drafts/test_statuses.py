@@ -86,6 +86,12 @@ CASES = {
     "a constant in an update": (
         r"Let $a_{t+1} = a_t + c$. Let $t \ge 1$ and $c = 1/t$. Then \[ a_{s+1} - a_s = 1/t \]", "checked"),
     "a first value": ("From $a_0 = 0$, let $a_{t+1} = a_t + 1$.\n\nThen \\[ a_1 = a_0 + 1 = 1 \\]", "checked checked"),
+    "a first value before its update": (
+        r"Starting from $a_1 = 0$, we play \[ a_{t+1} = a_t + 1 . \] Then \[ a_1^2 = a_1 \]",
+        "assumed checked",
+    ),
+    "a first value after its update": (
+        "Let $a_{t+1} = a_t/2$." + lemma(r"For any $a_0 > 0$, \[ a_1 \le a_0 \]"), "doubtful"),
     "a first value in words": (r"Starting at zero, let $a_{t+1} = a_t + 1$. Then \[ a_1^2 = a_1 \]", "doubtful"),
     "an earlier remark": (f"Let $x > 0$. Note that $x \\le 1$.\n\nSo {SQUARE}", "open"),
     "an induction hypothesis": (

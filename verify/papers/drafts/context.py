@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ...notation.reader.sorts import NUMBER
 from ...notation.reader.usage import Usage
-from .conditions import EVERYTHING, FUNCTION, INTEGER, MATRIX, Condition, Definition, Lifetime, hedge
+from .conditions import EVERYTHING, FUNCTION, INTEGER, MATRIX, Condition, Definition, Lifetime, free_indices, hedge
 from .document import Boundary, Kind
 
 MAX_CONDITIONS = 300  # in scope at once; the symbols of older ones count as having an unread condition
@@ -140,6 +140,7 @@ class Context:
         stated = {c for scope in self._scopes for c in scope.stated}
         defined = {c.definition.name for c in conditions if c.definition and not c.is_remark}
         cased = {name for c in conditions if c.is_case for name in c.subjects}
+        updated, updated_before = _updated(conditions), _updated(self.conditions)
         kept: list[Condition] = []
         for old in self.conditions:
             is_hit = not old.subjects.isdisjoint(anew)
@@ -154,6 +155,11 @@ class Context:
                 or (not is_hit and old.kind == INTEGER)
             ):
                 kept.append(old)
+            elif is_hit and old.formula and old.subjects.intersection(anew) <= updated and not _updated([old]):
+                is_a_start = not (old.over or free_indices(old.formula) or old.subjects & updated_before)
+                kept.append(old if is_a_start else _lapsed(old, old.lifetime))  # an update leaves its first value
+            elif is_hit and _updated([old]) and old.subjects.isdisjoint(updated | defined):
+                kept.append(_lapsed(old, old.lifetime))  # only its first value may be new
             elif not is_hit or (old.kind == FUNCTION and old.formula and not old.subjects & defined):
                 kept.append(_lapsed(old, old.lifetime))
             elif old.subjects.difference(anew) and not (old.formula or old.definition):
@@ -188,6 +194,12 @@ class Context:
                     found.add(condition)
                     reached |= set() if condition.is_unread else condition.mentions
         return tuple(condition for condition in self.conditions if condition in found)
+
+
+def _updated(conditions: Iterable[Condition]) -> set[str]:
+    """The sequences that these give a rule for."""
+    rules = (c for c in conditions if c.declares and c.over and getattr(c.formula, "head", "") == "==")
+    return {name for rule in rules for name in rule.subjects}
 
 
 def _lapsed(condition: Condition, lifetime: Lifetime) -> Condition:
