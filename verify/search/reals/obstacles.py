@@ -24,7 +24,9 @@ class Obstacles:
             question = to_text(self.needed)[:MAX_SHOWN]
             return f"The search could not show that {question}, which the claim needs to have a value. {_LEMMA}"
         if any(isinstance(part, Call) and part.head == "factorial" and part.free for part in walk(whole.claim)):
-            return "A factorial needs a bounded range, a gap that grows with the integer, or room for Stirling's bounds."
+            return (
+                "A factorial needs a bounded range, a gap that grows with the integer, or room for Stirling's bounds."
+            )
         simplest = sorted(self.subgoals.values(), key=lambda goal: (len(variables(goal.claim)), length(goal.claim)))
         place = next(filter(None, (_described(goal, whole) for goal in simplest[:8])), None)
         stuck = f"The search got stuck at {place}." if place else "The search found no simpler claim to reduce it to."
