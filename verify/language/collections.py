@@ -23,6 +23,8 @@ _NUMBER, _INTEGER = Local("number"), Local("number", whole=True)
 def expand_collection(scope: Scope, node: Call, bound: Bindings) -> Node:
     written = (ZERO, *node.args) if node.head == "range" and len(node.args) == 1 else node.args
     sorts = COLLECTIONS[node.head]
+    if node.head == "range" and written[-1] in (Symbol("oo"), Symbol("inf")):
+        raise InputError("a range must end: the language has no infinite series")
     check_count(node.head, len(sorts), len(written))
     return Call(node.head, tuple(scope.expand(a, sort, bound) for a, sort in zip(written, sorts, strict=True)))
 

@@ -54,6 +54,12 @@ _OPERATORS = ("+", "-", "*", "/", "**")
 ALIASES = {"ln": "log", "arctan": "atan", "arctanh": "atanh", "expit": "sigmoid", "sgn": "sign"}
 # These are no misspellings, though a built-in name is near each.
 _OTHER_FUNCTIONS = re.compile(r"(a|arc)tan2|(cot|sec|csc)h?|sinc|erfc?(i|inv|x)|log(10|1p)|exp(2|m1)|cbrt")
+_LACKING = {
+    "matrices": ("trace", "det", "transpose", "matmul"),
+    "norm but the Euclidean norm": ("norm1", "norm_1", "norm_inf", "dual_norm"),
+    "conditional means": ("conditional_mean", "cond_mean"),
+    "big-O": ("O", "o", "Theta", "Omega"),
+}
 _LIKENESS = 0.6  # below this, a suggested function is more often another one than the one that was meant
 
 Bindings = Mapping[str, Node]
@@ -360,6 +366,8 @@ def _argument_sorts(node: Call, known: Iterable[str]) -> tuple[str, ...]:
         return sorts
     if head == ENTRY:
         return "vector", "number"
+    for subject in (subject for subject, names in _LACKING.items() if head in names):
+        raise InputError(f"unknown function '{head}': the language has no {subject}; define any other with where")
     if len(head) == 1:
         raise InputError(f"unknown function '{head}': define it with where, or write {head}*(...) for a product")
     if _OTHER_FUNCTIONS.fullmatch(head.lower()) and head not in ALIASES:

@@ -202,7 +202,9 @@ class Parser:
         token = self.next
         found = "the end" if token.kind == "end" else repr(token.text[:20])
         advice = _ADVICE.get(token.text)
-        if token.text == "for":
+        if (token.text, wanted) == ("|", "')'"):
+            advice = f"{advice}; the language has no conditional means"
+        elif token.text == "for":
             advice = "a generator is the only argument, as in sum(e for i in range(n))"
         elif wanted == "an operator" and (token.kind != "mark" or token.text == "("):
             advice = "write * for a product"

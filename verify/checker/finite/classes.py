@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from ...language.abstract.domains import interval
+from ...language.abstract.domains import interval, parts_of
 from ...language.abstract.formulas import FALSE, both, implies
 from ...language.formulas import TRUE
 from ...language.heads import ALL
-from ...language.tree import HALF, ONE, ZERO, Node, number
+from ...language.tree import HALF, INFINITY, MINUS_INFINITY, ONE, ZERO, Node, number
 from ..outcomes import Undecided
 from .structures import Function, Value, arithmetic, dot, less, size
 
@@ -55,7 +55,10 @@ def in_class(head: str, args: Sequence[Value], sign: int, interpretation: Interp
 
         if head == "is_convex":
             return always(lambda x, y: compared(">=", remainder(x, y), curved(x, y)))
-        return always(lambda x, y: within(remainder(x, y), curved(x, y)))
+        # On a single point any gradient would pass.
+        ends = parts_of(function.domain)[1] if isinstance(function.domain, Node) else ()
+        is_wide = compared("<", *ends) if ends and not {INFINITY, MINUS_INFINITY} & set(ends) else TRUE
+        return both(is_wide, always(lambda x, y: within(remainder(x, y), curved(x, y))))
     if head == "is_convex":
 
         def on_chord(x: Value, y: Value, s: Node) -> Node:

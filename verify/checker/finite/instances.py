@@ -21,19 +21,19 @@ from ...language.abstract.domains import (
     vector_length,
     vectors,
 )
-from ...language.abstract.formulas import FALSE, both, negated
+from ...language.abstract.formulas import FALSE, both, either, negated
 from ...language.abstract.membership import member
 from ...language.abstract.shapes import Shapes, local
 from ...language.domains import MAX_ENTRIES, Samples
 from ...language.errors import InputError
 from ...language.expansion import Scope
 from ...language.formulas import TRUE
-from ...language.heads import ALL, ANY, POWERS
+from ...language.heads import ALL, ANY
 from ...language.parser import is_name, parse
 from ...language.printing import to_text
 from ...language.sorts import Local
 from ...language.statement import Statement, located, read_statement
-from ...language.tree import ZERO, Call, Node, Number, number, rational_value, variables, walk
+from ...language.tree import ZERO, Call, Node, Number, number, variables, walk
 from ..fields import field
 from ..goals import Goal
 from ..outcomes import CertificateError, Verdict
@@ -70,19 +70,17 @@ def required(statement: Statement, verdict: str, undefined_part: object, shapes:
         guard for guard in statement.guards if guard not in statement.finite_means or _has_any_distribution(guard)
     )
     guards = both(*(both(has_value(guard, shapes), guard) for guard in listed))
-    if verdict in (Verdict.PROVED, Verdict.REFUTED):
-        fails = (
-            both(has_value(statement.claim, shapes), negated(statement.claim)) if verdict == Verdict.REFUTED else TRUE
-        )
-        return both(guards, fails)
-    earlier = guards
-    for term, formula in conditions(statement.claim, shapes) if verdict == Verdict.UNDEFINED else ():
-        is_necessary = term.head not in POWERS or rational_value(term.args[1]) is not None
-        if is_necessary and to_text(term) == undefined_part:
-            own = (each.formula for each in conditions(statement.claim, shapes) if to_text(each.term) == undefined_part)
-            return both(earlier, negated(both(*own)))
-        earlier = both(earlier, formula)
-    raise CertificateError(f"the witness does not show that the statement is {verdict[:40]}")
+    if verdict == Verdict.PROVED:
+        return guards
+    if verdict == Verdict.REFUTED:
+        return both(guards, has_value(statement.claim, shapes), negated(statement.claim))
+    fails: Node = FALSE
+    # A condition is read only where those before it are true, since it may rest on them, as a gradient does.
+    for term, formula, necessary in reversed(conditions(statement.claim, shapes)):
+        fails = either(negated(necessary) if to_text(term) == undefined_part else FALSE, both(formula, fails))
+    if verdict != Verdict.UNDEFINED or fails == FALSE:
+        raise CertificateError(f"the witness does not show that the statement is {verdict[:40]}")
+    return both(guards, fails)
 
 
 def _has_any_distribution(formula: Node) -> bool:

@@ -171,6 +171,8 @@ class Interpretation:
 
     def looked_up(self, keys: Sequence[Value], entries: Sequence[Value], argument: Value) -> Value:
         """The last entry stands for every other key."""
+        if not entries:
+            raise Undecided("an empty table has no entry")
         found = entries[-1]
         for key, entry in reversed(list(zip(keys, entries[:-1], strict=False))):
             found = chosen(self.equal(argument, key), lambda entry=entry: entry, lambda found=found: found)  # type: ignore[misc]

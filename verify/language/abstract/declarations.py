@@ -13,7 +13,7 @@ from ..sorts import Local
 from ..statement import located
 from ..tree import ZERO, Call, Node, Symbol, variables
 from .definedness import finite_means, has_value
-from .domains import FUNCTIONS, SETS, SUBSETS, Structures, parts_of, vector_length
+from .domains import FUNCTIONS, NAMED, SETS, SUBSETS, Structures, parts_of, vector_length
 from .membership import member
 from .shapes import local
 
@@ -36,6 +36,8 @@ def _require_declarable(name: str, tree: Node, declared: Mapping[str, Structures
         own = declared.get(tree.name) if isinstance(tree, Symbol) else None
         if not (own and (own.tree == SETS or parts_of(own.tree)[0] == SUBSETS)):
             raise no_domain(Structures(tree).text())
+    if name in NAMED and (tree == SETS or parts_of(tree)[0] == SUBSETS):
+        raise InputError(f"{name} cannot name a set: it already names a domain")
     if name in variables(tree):
         raise InputError("it depends on itself")
     if parts_of(tree)[0] == FUNCTIONS and name in BUILT_IN and Structures(tree).sort == "function":

@@ -47,11 +47,17 @@ class NoConditions(InputError):
 
 class Condition(NamedTuple):
     term: Call  # the one that needs it, with the variables of the loops around it
-    formula: Node
+    formula: Node  # it suffices
+    necessary: Node  # without this there is no value; it is weaker under a mean, and for some powers
 
 
 def has_value(tree: Node, shapes: Shapes) -> Node:
     return both(*(condition.formula for condition in conditions(tree, shapes)))
+
+
+def shown_by_value(tree: Node, shapes: Shapes) -> Node:
+    """Those of its conditions that are true if it has a value, by whichever rules that was shown."""
+    return both(*(each.formula for each in conditions(tree, shapes) if each.formula == each.necessary))
 
 
 def finite_means(tree: Node, shapes: Shapes) -> list[Node]:
@@ -84,10 +90,12 @@ class _Conditions:
         self._done: dict[Node, list[Condition]] = {}
 
     def of(self, tree: Node) -> list[Condition]:
-        if not isinstance(tree, Call) or tree.head in (TOTAL, FINITE):
+        if not isinstance(tree, Call) or tree.head == TOTAL:
             return []
         if tree not in self._done:
-            found = [*self._of_parts(tree), *(Condition(tree, part) for part in conjuncts(self._own(tree)))]
+            optional = _optional_condition(tree)
+            own = (Condition(tree, part, TRUE if part == optional else part) for part in conjuncts(self._own(tree)))
+            found = [*self._of_parts(tree), *own]
             self._done[tree] = list(dict.fromkeys(each for each in found if not _is_plainly_true(each.formula)))
         return self._done[tree]
 
@@ -98,6 +106,8 @@ class _Conditions:
             return [*self.of(test), *(each for case, branch in cases for each in self._given(case, self.of(branch)))]
         if node.head in (*LOCAL_OPERATORS, ITERATE):
             return []
+        if node.head == FINITE and isinstance(loop := node.args[0], Call):
+            return self._of_parts(loop)
         if node.head not in BINDERS:
             parts = parts_of(node)[1] if node.head == DOMAIN else node.args
             return [each for part in parts for each in self.of(part)]
@@ -105,15 +115,36 @@ class _Conditions:
         variable, body = shapes.opened(node)
         inner = self.of(body)
         if node.head == SAMPLE_OF:
-            inner = [*inner, *(Condition(node, part) for part in conjuncts(_is_row(body)))]
+            inner = [*inner, *(Condition(node, part, part) for part in conjuncts(_is_row(body)))]
         whole = shapes.carrier(source)
         known = conjuncts(member(variable, whole, shapes))
-        inside = (Condition(term, for_all(variable, whole, part)) for term, part in inner if part not in known)
+
+        def wherever_read(part: Node) -> Node:
+            """A sample or a distribution need not weigh every member of its domain."""
+            if part == TRUE or whole == source or getattr(source, "head", "") == "signs":
+                return for_all(variable, whole, part)
+            return Call("==", (generator(MEAN, Call("if", (part, ZERO, ONE)), source, [variable]), ZERO))
+
+        inside = (
+            Condition(term, for_all(variable, whole, part), wherever_read(necessary))
+            for term, part, necessary in inner
+            if part not in known
+        )
         return [*self.of(source), *inside]
 
     def _given(self, premise: Node, found: list[Condition]) -> list[Condition]:
         known = conjuncts(premise)
-        return [Condition(term, implies(premise, formula)) for term, formula in found if formula not in known]
+        return [
+            Condition(term, implies(premise, formula), implies(premise, necessary))
+            for term, formula, necessary in found
+            if formula not in known
+        ]
+
+
+def _optional_condition(node: Call) -> Node | None:
+    """An exponent such as sqrt(4) is whole, though not by its form. Its base may then be negative."""
+    is_unclear = node.head in POWERS and rational_value(node.args[1]) is None
+    return Call(">=", (node.args[0], ZERO)) if is_unclear else None
 
 
 def _own_condition(node: Call, shapes: Shapes) -> Node:
@@ -173,7 +204,10 @@ def _of_loop(node: Call, shapes: Shapes) -> Node:
         assert isinstance(row, Call)
         weight = Call(">", (generator(MEAN, row.args[2], source, [variable]), ZERO))
         return both(TRUE if is_weighed else is_inhabited(source, shapes), TRUE if row.args[2] == ONE else weight)
-    if head in (SUPREMUM, INFIMUM, INTEGRAL) or (head == MEAN and is_distribution(source, shapes)):
+    if head == INTEGRAL:
+        ends = parts_of(source)[1]
+        return both(TRUE if {INFINITY, MINUS_INFINITY} & set(ends) else Call("<=", ends), Call(FINITE, (node,)))
+    if head in (SUPREMUM, INFIMUM) or (head == MEAN and is_distribution(source, shapes)):
         return Call(FINITE, (node,))
     return is_inhabited(source, shapes) if head in (MEAN, MINIMUM, MAXIMUM) and not is_weighed else TRUE
 

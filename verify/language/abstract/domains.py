@@ -56,7 +56,7 @@ NATURALS = interval(ZERO, INFINITY, whole=True)
 SPACE, SETS, SIGNS = domain("space"), domain("set"), domain("sign")
 ORIGIN = Call(ZERO_VECTOR)
 ROWS = domain(PAIRS, interval(ZERO, ONE), interval(ZERO, ONE, whole=True))
-_NAMED = {"reals": REALS, "integers": INTEGERS, "space": SPACE, "set": SETS, "sign": SIGNS}
+NAMED = {"reals": REALS, "integers": INTEGERS, "space": SPACE, "set": SETS, "sign": SIGNS}
 
 
 def is_numeric(tree: Node) -> bool:
@@ -129,9 +129,9 @@ def read_domain(parser: Parser) -> Node:
         raise InputError(f"the language has no {_NOT_YET[name]}")
     if name in ("(", "[") or (name == "integers" and parser.following.text in ("(", "[")):
         return _read_interval(parser)
-    if name in _NAMED:
+    if name in NAMED:
         parser.take(name)
-        return _NAMED[name]
+        return NAMED[name]
     if name not in (*_ARITY, SIMPLICES) or parser.following.text != "(":
         return parser.nested(parser.operand)
     parser.take(name)
@@ -179,7 +179,7 @@ def domain_text(tree: Node) -> str:
     kind, args = parts_of(tree)
     if not kind:
         return to_text(tree)
-    if name := next((name for name, named in _NAMED.items() if named == tree), ""):
+    if name := next((name for name, named in NAMED.items() if named == tree), ""):
         return name
     if is_numeric(tree):
         return f"{'integers ' * is_integral(tree)}{kind[-2]}{to_text(args[0])}, {to_text(args[1])}{kind[-1]}"

@@ -32,7 +32,7 @@ from ..sorts import check_count
 from ..tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Symbol, number, variables
 from .domains import PAIRS, SETS, indices, interval, parts_of, vector_length
 from .formulas import FALSE
-from .membership import application, applied
+from .membership import application, applied, require_members
 from .shapes import Shapes, is_sample, local
 
 if TYPE_CHECKING:
@@ -103,6 +103,8 @@ def expand_loop(scope: Scope, node: Call, bound: Bindings) -> Node | None:
 
     if isinstance(collection, Call) and collection.head == ",":
         return _written_out(head, [parts(member) for member in collection.args])
+    if head in (SUM_OF, PRODUCT_OF):
+        refuse_series(collection, shapes)
     if is_sample(collection, shapes) and not scope.is_in_proof:
         return _over_rows(scope, head, collection, names, parts)
     vector, length = collection, vector_length(shapes.of(collection))
@@ -114,6 +116,11 @@ def expand_loop(scope: Scope, node: Call, bound: Bindings) -> Node | None:
     if head in (ALL, ANY, LAMBDA) and not (head == LAMBDA and scope.is_in_proof):
         collection = shapes.carrier(collection)
     return _loop(head, term, condition, collection, variable, shapes)
+
+
+def refuse_series(terms: Node, shapes: Shapes) -> None:
+    if shapes.sort(terms) == "sequence":
+        raise InputError(f"{shapes.described(terms)}, and the language has no infinite series: run over range(n)")
 
 
 def _uses_structures(bound: Bindings, collection: Node, scope: Scope) -> bool:
@@ -139,8 +146,7 @@ def _require_collection(head: str, collection: Node, shapes: Shapes) -> None:
         isinstance(collection, Call) and collection.head == "range",
         shapes.carrier(collection) != collection,
     )
-    if isinstance(collection, Call) and collection.head == "iid" and is_sample(collection.args[0], shapes):
-        raise InputError(f"the draws of {text} have no order, so they cannot stand in a whole theorem")
+    require_members(collection, shapes)
     if head in _FINITE_ONLY and not is_range:
         advice = {MINIMUM: ": write inf", MAXIMUM: ": write sup"}.get(head, "; the language has no infinite series")
         raise InputError(f"{name} is over a range or a vector, and not over {text}" + advice * (not is_weighed))

@@ -3,6 +3,7 @@
 from ..binding import body_at, generator
 from ..errors import InputError
 from ..formulas import TRUE
+from ..functions import FUNCTION_CLASSES
 from ..heads import APPLY, ENTRY, FILTER, IN_SUBSET, LAMBDA, SAME, SUM_OF, VECTOR_OF
 from ..printing import to_text
 from ..sorts import SORT_NAMES
@@ -27,7 +28,7 @@ from .domains import (
     vectors,
 )
 from .formulas import both, either, for_all, for_some
-from .shapes import Shapes
+from .shapes import Shapes, is_sample
 
 
 def applied(function: Node, argument: Node, shapes: Shapes) -> Node:
@@ -50,6 +51,7 @@ def application(function: Node, argument: Node, shapes: Shapes) -> Call:
 
 def member(term: Node, collection: Node, shapes: Shapes) -> Node:
     """Raises InputError if the term is of another kind than the collection's members."""
+    require_members(collection, shapes)
     _require_kind(term, collection, shapes)
     kind, args = parts_of(collection)
     match collection:
@@ -71,6 +73,20 @@ def member(term: Node, collection: Node, shapes: Shapes) -> Node:
     if kind == SUBSETS:
         return both(fits(term, shapes.member(collection), shapes), Call(IN_SUBSET, (term, collection)))
     return TRUE
+
+
+def require_members(collection: Node, shapes: Shapes) -> None:
+    """The shape of these collections' members does not say which they are."""
+    match collection:
+        case Call("iid", (source, _)) if is_sample(source, shapes):
+            raise InputError(
+                f"the draws of {to_text(collection)[:60]} have no order, so they cannot stand in a whole theorem"
+            )
+        case Call(head) if head in FUNCTION_CLASSES:
+            raise InputError(
+                f"{to_text(collection)[:60]} is only for a max or a min to run over: "
+                "declare a function, and assume is_lipschitz(f, L) or the like"
+            )
 
 
 def _of_structure(term: Node, collection: Node, shapes: Shapes) -> Node:
@@ -158,11 +174,11 @@ def equal(left: Node, right: Node, shapes: Shapes) -> Node:
 def _require_kind(term: Node, collection: Node, shapes: Shapes) -> None:
     own, wanted = shapes.of(term), shapes.member(collection)
     kinds = {parts_of(own)[0], parts_of(wanted)[0]}
-    if is_numeric(own) and is_numeric(wanted):
+    if is_numeric(own) and is_numeric(wanted) and shapes.is_number(term):
         if is_integral(wanted) and not is_integral(own):
             raise InputError(f"{to_text(term)[:80]} must be a whole number by its form, as floor(...) is")
     elif kinds == {PAIRS, FUNCTIONS} and number(2) in map(vector_length, (own, wanted)):
         return
-    elif len(kinds) > 1 or ("" in kinds and own != wanted):
+    elif len(kinds) > 1 or is_numeric(own) or ("" in kinds and own != wanted):
         kind = f"a member of {to_text(wanted)}" if not parts_of(wanted)[0] else SORT_NAMES[sort_name(wanted)]
         raise InputError(f"expected {kind}, but {shapes.described(term)}")

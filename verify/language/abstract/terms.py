@@ -9,6 +9,7 @@ from ..binding import generator
 from ..errors import InputError
 from ..functions import SAMPLE_FUNCTIONS
 from ..heads import (
+    ABSTRACT,
     APPLY,
     DOMAIN,
     ENTRY,
@@ -44,8 +45,8 @@ from .domains import (
     vector_length,
 )
 from .formulas import negated
-from .loops import LOOPS, collection_of, expand_integral, expand_loop, released_loop
-from .membership import application, applied, equal, member
+from .loops import LOOPS, collection_of, expand_integral, expand_loop, refuse_series, released_loop
+from .membership import application, applied, equal, member, require_members
 from .shapes import Shapes, is_sample
 
 if TYPE_CHECKING:
@@ -72,6 +73,8 @@ def expanded(scope: Scope, node: Call, bound: Bindings) -> Node | None:
         return _applying(scope, own, head, node.args, bound) if parts_of(scope.shapes.of(own))[0] == FUNCTIONS else None
     if head in scope.structures:
         raise InputError(f"{scope.shapes.described(Symbol(head))}, and no function")
+    if head in scope.declared and head in ABSTRACT and not scope.is_in_proof:
+        raise InputError(f"{head} is a variable here, and no function: write {head}*(...) for a product")
     form = expand_loop if head in LOOPS else _FORMS.get(head)
     return form(scope, node, bound) if form else None
 
@@ -251,6 +254,7 @@ def _domain(scope: Scope, node: Call, bound: Bindings) -> Node:
                 raise InputError(
                     f"{scope.described(part)}, and no domain; declare a set as {to_text(part)[:40]} in set"
                 )
+            require_members(part, scope.shapes)
     tree = domain(kind, *parts)
     if (length := parts[0] if kind == SIMPLICES else vector_length(tree)) and not scope.shapes.is_whole(length):
         raise InputError(f"{to_text(length)} must be a whole number, or be declared as integers [1, oo)")
@@ -290,6 +294,11 @@ def _metric(scope: Scope, node: Call, bound: Bindings) -> Node:
     return Call(node.head, (generator(SAMPLE_OF, Call(",", (*row, ONE)), collection, [each]),))
 
 
+def _sum_of_entries(scope: Scope, node: Call, bound: Bindings) -> None:
+    if isinstance(node.args[0], Symbol):
+        refuse_series(scope.any_sort(node.args[0], bound), scope.shapes)
+
+
 def _in_proof(form: Form) -> Form:
     return lambda scope, node, bound: form(scope, node, bound) if scope.is_in_proof else None
 
@@ -310,6 +319,7 @@ _FORMS: dict[str, Form] = {
     **dict.fromkeys(("not", "implies"), _connective),
     **dict.fromkeys(("iid", "independent"), _draws),
     **dict.fromkeys(SAMPLE_FUNCTIONS.keys() & OF_DISTRIBUTIONS, _metric),
+    "sum": _sum_of_entries,
     "inner": _inner,
     "norm": _norm,
     "in": _membership,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...checker.interface.proofs import Goal, Region
-from ...language.abstract.definedness import has_value
+from ...language.abstract.definedness import shown_by_value
 from ...language.abstract.domains import SIMPLICES, domain
 from ...language.abstract.formulas import for_all
 from ...language.abstract.membership import member
@@ -34,7 +34,7 @@ def facts_of(algebra: Algebra, statement: Statement, region: Region) -> Iterator
         with attempt():
             yield Fact(algebra.normal(formula), name)
             if head_of(formula) != TOTAL:
-                conditions = Fact(algebra.normal(has_value(formula, algebra.shapes)), [name, "defined"])
+                conditions = Fact(algebra.normal(shown_by_value(formula, algebra.shapes)), [name, "defined"])
                 yield from (part for part in conditions.parts if _is_telling(algebra, part.formula))
 
 

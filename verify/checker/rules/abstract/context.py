@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ....language.abstract.definedness import has_value
+from ....language.abstract.definedness import has_value, shown_by_value
 from ....language.abstract.domains import SIMPLICES, Structures, domain, is_integral, is_numeric
 from ....language.abstract.formulas import both
 from ....language.abstract.membership import member
@@ -123,13 +123,12 @@ class Context:
         """A hypothesis by its name, or a fact by its place; then perhaps "defined", and the place of a conjunct."""
         start, *path = reference if isinstance(reference, list) and reference else [reference]
         formula = self._whole_source(start, path[:1] == ["domain"])
-        for part in path:
-            if part == "defined" and not (isinstance(formula, Call) and formula.head == TOTAL) and part is path[0]:
-                formula = has_value(formula, self.shapes)
-            elif type(part) is int and 0 <= part < len(listed := conjuncts(self.normal.formula(formula))):
-                formula = listed[part]
-            elif not (part == "domain" and part is path[0]):
+        if path[:1] == ["defined"]:
+            formula = shown_by_value(formula, self.shapes)
+        for part in path[path[:1] in (["defined"], ["domain"]) :]:
+            if not (type(part) is int and 0 <= part < len(listed := conjuncts(self.normal.formula(formula)))):
                 raise CertificateError(f"{reference!r:.60} names no part of a hypothesis")
+            formula = listed[part]
         return _call(self.normal.formula(formula))
 
     def _whole_source(self, start: object, is_domain: bool) -> Node:

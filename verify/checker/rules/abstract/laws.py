@@ -102,10 +102,10 @@ LAWS = {
     **{
         f"finite {inner}": Law(
             "e",
-            "all(is_finite(mean(e(x)(y) for y in B)) for x in C) and a <= b",
+            f"all(is_finite(mean(e(x)(y) for y in B)) for x in C) and {has_terms}",
             f"is_finite(mean({inner}(e(x)(y) for x in C) for y in B))",
         )
-        for inner in ("sum", "mean")
+        for inner, has_terms in (("sum", "a <= b"), ("mean", "a < b"))
     },
     "fubini": Law(
         "e",

@@ -97,7 +97,8 @@ class TermNormaliser:
             return self.term(generator(LAMBDA, applied(node, index, self.shapes), places, [index]))
         if head in (LAMBDA, FILTER, SAMPLE_OF):
             variable, body = self.shapes.opened(node)
-            return generator(head, self.term(body), self.term(node.args[1]), [variable])
+            body, source = self.term(body), self.term(node.args[1])
+            return source if (head, body) == (FILTER, TRUE) else generator(head, body, source, [variable])
         shape = self.shapes.of(node) if head not in (",", "sample") else node
         if shape == TRUTHS:
             return self.formula(node)
@@ -160,7 +161,9 @@ class TermNormaliser:
         if node.head in (ENTRY, APPLY):
             function, argument = node.args
             is_written_out = isinstance(function, Call) and function.head in (LAMBDA, VECTOR_OF)
-            function, argument = function if is_written_out else self.term(function), self.term(argument)
+            # The formula that it keeps outside its domain is that of its normal form, which may rely on a shape.
+            is_direct = is_written_out and self.shapes.sort(argument) in ("number", "space", "member")
+            function, argument = function if is_direct else self.term(function), self.term(argument)
             if isinstance(function, Call) and function.head == "if":
                 test, *branches = function.args
                 return Call("if", (test, *(application(branch, argument, self.shapes) for branch in branches)))
@@ -230,8 +233,10 @@ class TermNormaliser:
         source, body = self.source_and_body(node)
         if isinstance(source, Call) and source.head == "sample":
             rows = [row.args for row in source.args if isinstance(row, Call)]
-            total = call("+", *(times(weight, body(Call(",", (v, y)))) for v, y, weight in rows))
-            return self.polynomial(Call("/", (total, call("+", *(weight for _, _, weight in rows)))))
+            terms, weights = [body(Call(",", row[:2])) for row in rows], [row[2] for row in rows]
+            # From the first term on, so that the mean of a constant is that constant even if there is no weight.
+            excess = call("+", *(times(w, difference(term, terms[0])) for w, term in zip(weights, terms, strict=True)))
+            return self.polynomial(call("+", terms[0], Call("/", (excess, call("+", *weights)))))
         length = source.args[1] if isinstance(source, Call) and source.head == "range" else None
         least = -MAX_WRITTEN_OUT if head in (SUM_OF, PRODUCT_OF) else 1
         if isinstance(length, Number) and least <= length.value <= MAX_WRITTEN_OUT:
