@@ -4,7 +4,7 @@ A law says that its premise implies its conclusion, whatever stands for its para
 out as function(... for x in C), and a, b are the ends of C if it is a range; `f` is a real function on the domain C.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from ....language.abstract.shapes import Shapes
 from ....language.expansion import Scope
 from ....language.formulas import TRUE
 from ....language.parser import parse
-from ....language.tree import INFINITY, MINUS_INFINITY, Call, Node, variables
+from ....language.tree import INFINITY, MINUS_INFINITY, Call, Node, Symbol, variables
 from ...outcomes import CertificateError
 
 
@@ -187,13 +187,22 @@ def law_at(name: str, values: Mapping[str, Node], shapes: Shapes) -> tuple[Node,
     texts = (law.premise or "0 == 0", law.conclusion)
     needed = frozenset[str]().union(*(variables(_parsed(text)) for text in texts)) - values.keys()
     bound = {**values, **{each: _derived(each, values, shapes) for each in needed}}
-    scope = Scope(is_in_proof=True)  # which has none of the user's names
-    scope.shapes.known.update({each: shapes.known[each] for tree in bound.values() for each in variables(tree)})
+    scope = scope_for(bound.values(), shapes)
     premise, conclusion = (scope.expand(_parsed(text), "formula", bound) for text in texts)
     return premise, conclusion
 
 
 _parsed = cache(parse)
+
+
+def scope_for(trees: Iterable[Node], shapes: Shapes) -> Scope:
+    """It knows the trees' variables, and those in their shapes, but has none of the user's names for functions."""
+    scope, pending = Scope(is_in_proof=True), list(trees)
+    while pending:
+        for name in variables(pending.pop()) - scope.shapes.known.keys():
+            scope.shapes.known[name] = shapes.known[name]
+            pending.append(shapes.of(Symbol(name)))
+    return scope
 
 
 def _derived(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node:

@@ -6,12 +6,12 @@ from ....language.abstract.definedness import has_value
 from ....language.abstract.shapes import Shapes
 from ....language.abstract.terms import OF_DISTRIBUTIONS
 from ....language.binding import substitute
-from ....language.expansion import Scope
 from ....language.parser import parse
 from ....language.printing import to_text
-from ....language.tree import Call, Node, Symbol, variables
+from ....language.tree import Call, Node, Symbol
 from ...metrics.definitions import BUILT_IN, H, V, Y
 from ...outcomes import CertificateError
+from .laws import scope_for
 
 
 def metric_law(_name: str, values: Mapping[str, Node], shapes: Shapes) -> tuple[Node, Node]:
@@ -28,7 +28,6 @@ def metric_law(_name: str, values: Mapping[str, Node], shapes: Shapes) -> tuple[
     is_allowed = f"all(abs(h(p) - h(q)) <= abs({p} - {q}) for p in {places} for q in {places})"
     mean = f"mean({payoff} for v, y in S)"
     best = f"sup({mean} for h in {functions} if {is_allowed})"
-    scope = Scope(is_in_proof=True)
-    scope.shapes.known.update({name: shapes.known[name] for name in variables(use)})
+    scope = scope_for([use], shapes)
     text = f"metric == {best} and is_finite({best}) and all(is_finite({mean}) for h in {functions})"
     return has_value(use, shapes), scope.expand(parse(text), "formula", {"metric": use, "S": use.args[0]})
