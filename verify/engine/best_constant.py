@@ -37,7 +37,7 @@ def _sharpest(request: Request, name: str, dispatch: Dispatch) -> Result:
 
     found: ConstantEstimate | str = ""
     holding = None
-    for share in (FIRST_SHARE, 1) if request.read().scope.samples else (1,):
+    for share in (FIRST_SHARE, 1) if request.read().scope.samples and not request.read().is_abstract else (1,):
         try:
             found = dispatch.call(1, jobs.estimate_constant, request, name, share)
         except WorkFailed as failure:

@@ -1,6 +1,7 @@
 """The rules of whole theorems in words. A line's proof is told by its method and by what it draws on."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from ..checker.interface.proofs import Inference, Theorem
 from ..documents.blocks import Line, Part, Span, Words, joined
@@ -18,18 +19,24 @@ _REASONS = {
         "cauchy-schwarz for means",
     ),
     "the triangle inequality": ("triangle",),
-    "the fact that a square is not negative": ("square",),
+    "the non-negativity of squares": ("square",),
     "convexity": ("tangent", "chords", "growth"),
     "the definition of convexity": ("convex by chords",),
     "Jensen's inequality": ("jensen", "weighted jensen"),
     "smoothness": ("descent", "gradients", "smooth by remainders"),
-    "the inequality of smooth convex functions": ("interpolation",),
+    "co-coercivity": ("interpolation",),
     "the first-order condition at a minimum": ("stationary",),
     "the Lipschitz bound": ("slopes", "lipschitz by slopes", "gradient bound"),
     "monotonicity": ("rises", "increasing by rises"),
     "the definition of the metric": ("metric",),
     "the definition of a supremum": ("upper bound", "least bound", "maximum"),
     "the axiom of choice": ("choice",),
+}
+_CLASSES = {
+    "is_convex": {"convexity", "Jensen's inequality", "co-coercivity"},
+    "is_smooth": {"smoothness", "co-coercivity"},
+    "is_lipschitz": {"the Lipschitz bound"},
+    "is_increasing": {"monotonicity"},
 }
 _METHODS = {
     "comparing term by term": ("sum", "mean", "positive mean", "sum of zeros", "mean of zeros", "term", "integral"),
@@ -59,17 +66,19 @@ def _summary(proof: Theorem, statement: Statement) -> tuple[Part, ...]:
     named = dict.fromkeys(name for each in inferences for name in _names(each.step))
     written = dict(zip(statement.assumptions, statement.written.assumptions, strict=False))
     hypotheses = proof.goal.region.hypotheses
-    steps = {name.rstrip("'") for name in named if name.startswith("step")}
-    sources: list[Part] = [*sorted(steps, key=lambda name: (len(name), name))]
-    assumed = (hypotheses.get(name) for name in named if name.startswith("assumption"))
-    sources += [Span(("the assumption ", written[formula])) for formula in assumed if formula in written]
-    sources += [reason for reason, own in _REASONS.items() if set(own) & set(laws)]
+    steps = sorted({int(name.rstrip("'").split()[1]) for name in named if re.fullmatch(r"step \d+'*", name)})
+    used = {hypotheses.get(name) for name in named if name.startswith("assumption")}
+    assumed = [own for formula, own in written.items() if formula in used]
+    reasons: list[Part] = [reason for reason, own in _REASONS.items() if set(own) & set(laws)]
     inductions = (each.detail["n"] for each in inferences if each.step.get("law") == "induction")
     methods: list[Part] = [
         Span(("induction on ", _plain(variable, statement))) for variable in dict.fromkeys(inductions)
     ]
     methods += [method for method, own in _METHODS.items() if set(own) & set(laws)]
-    methods += ["cases"] * any(each.step["rule"] == "either" for each in inferences)
+    methods += ["taking cases"] * any(each.step["rule"] == "either" for each in inferences)
+    # The name of a class's inequality already says that the function was assumed to be in the class.
+    assumed = [own for own in assumed if not _CLASSES.get(getattr(own, "head", ""), set()) & set(reasons)]
+    sources = [*_counted("step", list(map(str, steps))), *reasons, *_counted("the assumption", assumed)]
     if not (sources or methods):
         return ("This is algebra, given the ranges of the variables.",)
     return (
@@ -78,6 +87,10 @@ def _summary(proof: Theorem, statement: Statement) -> tuple[Part, ...]:
         *((", by " if sources else " by ", *joined(methods)) if methods else ()),
         ".",
     )
+
+
+def _counted(noun: str, parts: Sequence[Part]) -> list[Part]:
+    return [Span((f"{noun}{'s' * (len(parts) > 1)} ", *joined(parts)))] if parts else []
 
 
 def _plain(variable: Node, statement: Statement) -> Node:

@@ -7,12 +7,12 @@ from ..checker.interface.abstract import Instance
 from ..checker.interface.proofs import Accepted, Region
 from ..checker.outcomes import Undecided, Undefined, Verdict
 from ..documents.blocks import Block, Line, Words
-from ..language.abstract.domains import DISTRIBUTIONS, SPACE, parts_of
+from ..language.abstract.domains import SPACE
 from ..language.abstract.formulas import FALSE
 from ..language.formulas import conjuncts
 from ..language.heads import RELATIONS
 from ..language.tree import Call, Node, Symbol, is_abstract, walk
-from ..notation.text import value_text
+from ..notation.instances import instance_texts
 from .values import evaluated
 
 
@@ -27,11 +27,8 @@ def worked_instance(accepted: Accepted) -> Iterator[Block]:
         yield Line(
             (f"In {'one dimension' if dimension == 1 else f'{dimension} dimensions'}, take:" if has_space else "Take:",)
         )
-    for name, value in witness.items():
-        is_weighed = parts_of(shapes[name])[0] == DISTRIBUTIONS
-        yield Line(
-            (Symbol(name), *((" with ", Words(_atoms(value))) if is_weighed else (" = ", Words(value_text(value))))), 1
-        )
+    for name, text in instance_texts(statement, witness, dimension).items():
+        yield Line((Symbol(name), " = ", Words(text)), 1)
     if statement.assumptions:
         yield Line(("The checker has shown that these meet the assumptions.",))
     if certificate["verdict"] == Verdict.UNDEFINED:
@@ -43,10 +40,6 @@ def worked_instance(accepted: Accepted) -> Iterator[Block]:
             if instance.says(formula) == FALSE or written == statement.written.claim:
                 yield from _sides(formula, instance, base)
                 yield Line(("So ", written, " is false."))
-
-
-def _atoms(listed: list[list[object]]) -> str:
-    return " and ".join(f"the weight {atom[-1]} at {value_text(atom[:-1] if atom[2:] else atom[0])}" for atom in listed)
 
 
 def _sides(formula: Node, instance: Instance, base: Region) -> Iterator[Line]:

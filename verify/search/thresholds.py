@@ -135,10 +135,10 @@ class Thresholds:
 ZERO_BELOW = 1e-9
 
 
-def recognised(value: float) -> list[str]:
+def recognised(value: float, least_error: float = 0) -> list[str]:
     """A constant that is only approached in a limit is estimated less well, so the error allowed rises."""
     for error in (1e-10, 1e-7, 1e-5, 1e-3):
-        if forms := closed_forms(value, error * abs(value) + ZERO_BELOW / 100):
+        if forms := closed_forms(value, max(error, least_error) * abs(value) + ZERO_BELOW / 100):
             return list(map(to_text, forms))
     return []
 

@@ -25,9 +25,9 @@ from ..metric_evidence.evidence import recorded, recording
 from ..provers import Problem
 from ..reals.drafts import Stuck, attempt
 from .gradients import with_gradients
-from .patterns import Outline, Pattern, outlines
+from .patterns import Atoms, Outline, Pattern, outlines
 from .solving import Population, Solver
-from .tidying import tidied
+from .tidying import as_chances, tidied
 from .violations import METRICS
 
 POINTS = 600
@@ -51,10 +51,13 @@ class Trial:
 
 
 class Finder:
-    """Of a counterexample, or if `is_example`, of any point that meets the assumptions."""
+    """Of a counterexample, or if `is_example`, of any point that meets the assumptions.
 
-    def __init__(self, statement: Statement, seed: int, is_example: bool = False) -> None:
-        self.statement, self._seed, self._is_example = statement, seed, is_example
+    `held` names a variable whose value the caller will set.
+    """
+
+    def __init__(self, statement: Statement, seed: int, is_example: bool = False, held: str = "") -> None:
+        self.statement, self._seed, self._is_example, self._held = statement, seed, is_example, held
         self.normal = Normaliser(Shapes(locals_of(statement)))
         self._outlines = outlines(statement, seed, simplest_first=is_example)
         self._trials: list[Trial] = []
@@ -103,7 +106,8 @@ class Finder:
         heads = {part.head for tree in (assumed, wanted) for part in _calls(tree)}
         size = POINTS // (10 if heads & set(METRICS) else 3 if is_abstract(both(assumed, wanted)) else 1)
         unknowns = [each for each in pattern.unknowns if each.symbol.name in used]
-        return Trial(pattern, assumed, wanted, Solver(unknowns, assumed, self._seed + self._turn), size)
+        held = pattern.point[self._held].name if self._held else ""
+        return Trial(pattern, assumed, wanted, Solver(unknowns, assumed, self._seed + self._turn, held), size)
 
     def _searched(self, trial: Trial) -> Fields | None:
         solver, rejected = trial.solver, 0
@@ -184,6 +188,8 @@ def filled(pattern: Pattern, values: Mapping[str, Node]) -> dict[str, Any]:
     every = {each.symbol.name: ZERO for each in pattern.unknowns} | dict(values)
 
     def text(value: Any) -> Any:
+        if isinstance(value, Atoms):
+            return as_chances([text(atom) for atom in value])
         if isinstance(value, dict):
             return {key: text(part) for key, part in value.items()}
         return (

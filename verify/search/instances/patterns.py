@@ -69,6 +69,10 @@ class Unknown:
     time: int  # a later entry of a sequence may be solved for, given the earlier ones
 
 
+class Atoms(list[list[Any]]):
+    """A distribution: each value with its weight. The weights need not add up to 1."""
+
+
 def size_names(statement: Statement) -> list[str]:
     trees = [statement.claim, *statement.guards, *filter(None, map(collection_of, statement.domains.values()))]
     counted = (part for tree in trees for part in walk(tree) if isinstance(part, Call))
@@ -194,7 +198,7 @@ class Pattern:
             return [self._value(args[0], time, depth) for _ in range(self.outline.members)]
         if kind == DISTRIBUTIONS:
             weights = [self._unknown(time) if self.outline.atoms > 1 else number(1) for _ in range(self.outline.atoms)]
-            return [[self._value(args[0], time, depth), weight] for weight in weights]
+            return Atoms([self._value(args[0], time, depth), weight] for weight in weights)
         return self._function(args[0], args[1], time, depth)
 
     def _function(self, source: Node, target: Node, time: int, depth: int) -> Any:

@@ -12,16 +12,17 @@ from functools import cache, lru_cache
 import numpy as np
 
 from ...checker.interface.proofs import Region, resolve
-from ...language.abstract.domains import NATURALS
-from ...language.binding import body_at, substitute
+from ...language.abstract.domains import NATURALS, REALS
+from ...language.binding import body_at, generator_parts, substitute
 from ...language.formulas import conjuncts, relation_gap
 from ...language.heads import ALL, RELATIONS
-from ...language.tree import ONE, ZERO, Call, Node, Number, call, difference, number, rational_value, variables
+from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, number, rational_value, variables, walk
 from ...numeric.arrays import Floats, Value
 from ...numeric.simplify import length, tidy
 from ..reals.drafts import attempt
+from .gradients import gradient
 from .patterns import MAX_ENTRIES, Unknown
-from .violations import Violations
+from .violations import CLOSE, Violations
 
 SIMPLE = np.array(
     [
@@ -80,8 +81,8 @@ class Population:
 
 class Solver:
     def __init__(self, unknowns: Sequence[Unknown], assumed: Node, seed: int, held: str = "") -> None:
-        """The unknown named `held` is never solved for."""
-        self.unknowns = sorted(unknowns, key=lambda each: each.time)
+        """The unknown named `held` comes first, and is never solved for or simplified."""
+        self.held, self.unknowns = held, sorted(unknowns, key=lambda each: (each.symbol.name != held, each.time))
         self.names, self._rng = [each.symbol.name for each in self.unknowns], np.random.default_rng(seed)
         self._are_whole = np.array([each.is_whole for each in self.unknowns], dtype=bool).reshape(-1, 1)
         self._bounds: dict[int, list[Call]] = {}
@@ -149,6 +150,9 @@ class Solver:
             np.where(rng.random(shape) < rate, fresh.are_tight, children.are_tight),
         )
 
+    def holding(self, population: Population, values: Floats) -> Population:
+        return Population(np.vstack([values, population.numbers[1:]]), population.are_tight)
+
     def completed(self, population: Population) -> tuple[Violations, list[Value]]:
         """An evaluator at the points, and for each solved relation, where it set its unknown."""
         arrays, were_set = dict(zip(self.names, population.numbers, strict=True)), []
@@ -166,18 +170,19 @@ class Solver:
         """With simpler numbers, one at a time, while the formula still seems true."""
         for place in range(len(self.names)) if len(self.names) < 60 else ():
             own, choices = point.numbers[place, 0], self._choices(place)[0][:12]
-            if own != choices[0] or point.are_tight[place, 0]:
+            if self.names[place] != self.held and (own != choices[0] or point.are_tight[place, 0]):
                 tried = point.taking(np.zeros(len(choices) + 1, dtype=int))
                 tried.numbers[place, :-1], tried.are_tight[place, :-1] = choices, False
                 scores = np.broadcast_to(self.completed(tried)[0].score(formula), len(choices) + 1)
                 point = tried.taking([int(np.argmin(np.where(scores == 0, 0, 1)))]) if np.any(scores == 0) else point
         return point
 
-    def exactly(self, point: Population) -> dict[str, Node]:
+    def exactly(self, point: Population, held: Node | None = None) -> dict[str, Node]:
         values: dict[str, Node] = {
             name: number(Fraction(float(own)).limit_denominator(10**6))
             for name, own in zip(self.names, point.numbers[:, 0], strict=True)
         }
+        values |= {self.held: held} if held else {}
         for each, was_set in zip(self._solved, self.completed(point)[1], strict=True):
             if was_set[0]:
                 name = self.names[each.place]
@@ -202,8 +207,23 @@ def _plain_relations(formula: Node) -> Iterator[Call]:
         if isinstance(part, Call) and part.head == ALL and part.args[1] == NATURALS:
             for t in range(MAX_ENTRIES + 1):
                 yield from _plain_relations(_decided(body_at(part, number(t))))
+        elif isinstance(part, Call) and part.head == ALL and part.args[1] == REALS:
+            yield from _stationary(part)
         elif isinstance(part, Call) and part.head in RELATIONS and part.free and not part.is_abstract:
             yield part
+
+
+def _stationary(loop: Call) -> Iterator[Call]:
+    """If a polynomial is least at an unknown, as all(f(z) <= f(u) for u in "reals") says, its slope there is 0."""
+    body, _, (name,) = generator_parts(loop)
+    if not (isinstance(body, Call) and body.head in (">=", "<=")) or body.is_abstract:
+        return
+    gap, rng = relation_gap(body), np.random.default_rng(0)
+    if max(_degrees(gap, name)) == 2 and not any(isinstance(part, Call) and part.head == "if" for part in walk(gap)):
+        point = {each: rng.uniform(1, 2, 1) for each in sorted(loop.free)}
+        for least, value in point.items():
+            if abs(Violations(point | {name: value}).of(gap)) < CLOSE:
+                yield Call("==", (substitute(gradient(gap, Symbol(name)), {name: Symbol(least)}), ZERO))
 
 
 def _decided(tree: Node) -> Node:

@@ -16,9 +16,18 @@ def tidied(value: Any, needs_gradient: bool) -> Any:
     if not isinstance(value, dict):
         return value
     found = {key: tidied(part, needs_gradient) for key, part in value.items() if key != "grad" or needs_gradient}
+    if "of" in found and isinstance(value["is"], Node) and isinstance(_plain(value["is"]), Number):
+        return {"constant": found["is"]}
     while found.get("list") and found["list"][-1] == found["tail"]:
         found["list"].pop()
     return found
+
+
+def as_chances(atoms: list[list[Any]]) -> list[list[Any]]:
+    """With weights that add up to 1, and each value once."""
+    total = call("+", *(weight for _, weight in atoms))
+    values = [value for place, (value, _) in enumerate(atoms) if value not in (each for each, _ in atoms[:place])]
+    return [[value, Call("/", (call("+", *(w for each, w in atoms if each == value)), total))] for value in values]
 
 
 def _plain(tree: Node) -> Node:
