@@ -14,8 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import verify
-from verify.engine.arguments import make_request
-from verify.engine.proving import find
 
 DATA = Path(__file__).parent / "data"
 SETS = {name: DATA / f"theorems-{name}.jsonl" for name in ("shared", "development")}
@@ -45,12 +43,11 @@ def answer(row: dict[str, Any]) -> Answer:
     start = time.perf_counter()
     try:
         stated = row["claim"], row["vars"], row.get("assume", ()), row.get("where")
-        finding = find(make_request(*stated, None, TIMEOUT, row.get("steps", ())))
-        seconds, result = time.perf_counter() - start, finding.result
-        verdict, reason = str(result.verdict), result.reason
+        result = verify.prove(*stated, TIMEOUT, steps=row.get("steps", ()))
+        seconds, verdict, reason = time.perf_counter() - start, str(result.verdict), result.reason
         if result.certificate:
             verify.check(result.certificate)
-        elif not finding.is_final and "internal error" in reason.lower():
+        elif "It crashed" in reason:
             verdict = CRASH
     except (verify.InputError, verify.CertificateError) as error:
         seconds, verdict, reason = time.perf_counter() - start, CRASH, str(error)

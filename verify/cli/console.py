@@ -28,16 +28,19 @@ def result_text(result: Result, details: bool = False) -> str:
         where = f", at {point_text(closest['point'])}" if closest and closest["point"] else ""
         paragraphs.append(result.reason + sides + where)
     for kind, lines in open_lines(result).items():
-        rows = [[f"{kind} {n}:", line["verdict"], step_text(line), _at(line)] for n, line in enumerate(lines, 1)]
+        rows = [
+            [f"{kind} {n}:", line["verdict"], step_text(line), _at(line, result.statement)]
+            for n, line in enumerate(lines, 1)
+        ]
         paragraphs[1:1] = ["\n".join(aligned(rows))]
     if result.best:
-        paragraphs.insert(0, _best_text(result.best))
+        paragraphs.insert(0, _best_text(result.best, result.statement))
     return "\n\n".join(paragraphs)
 
 
 def result_page(result: Result, details: bool, format: str, listings: Sequence[str]) -> str:
     """HTML folds the details away, so it always has them."""
-    best = [Code(_best_text(result.best), "text")] if result.best else []
+    best = [Code(_best_text(result.best, result.statement), "text")] if result.best else []
     blocks = [*result_blocks(result, details or format == "html"), *best, *(Code(text, "text") for text in listings)]
     [page] = page_files(blocks, f"page.{format}").values()
     # In ASCII, so that a terminal's encoding cannot damage a page that is redirected to a file.
@@ -59,11 +62,11 @@ def trace_text(rows: Sequence[Mapping[str, Any]]) -> str:
     return "\n".join(aligned([list(rows[0]), *([f"{c:,}" if type(c) is int else c for c in r.values()] for r in rows)]))
 
 
-def _at(found: Mapping[str, Any]) -> str:
-    return f"at {point_text(found['witness'])}" if found["witness"] else ""
+def _at(found: Mapping[str, Any], statement: Mapping[str, Any]) -> str:
+    return f"at {point_text(found['witness'], statement)}" if found["witness"] else ""
 
 
-def _best_text(best: Mapping[str, Any]) -> str:
+def _best_text(best: Mapping[str, Any], statement: Mapping[str, Any]) -> str:
     name, estimate = best["name"], best["estimate"]
     if best["holds_at"] and best["fails_at"]:
         lines = [f"The sharpest {name} is in [{best['low']}, {best['high']}]."]
@@ -71,7 +74,9 @@ def _best_text(best: Mapping[str, Any]) -> str:
         lines = [f"No value of {name} seems to be enough."]
     else:
         lines = [f"The sharpest {name} seems to be about {estimate:.6g}, which is an estimate."]
-    rows = [[f"  {entry['verdict']} for {name} = {entry['fails_at']}", _at(entry)] for entry in best["family"]]
+    rows = [
+        [f"  {entry['verdict']} for {name} = {entry['fails_at']}", _at(entry, statement)] for entry in best["family"]
+    ]
     rows += [[f"  proved for {name} = {best['holds_at']}", ""]] if best["holds_at"] else []
     caveat = ["Only these values are certified. That the claim turns nowhere else was tested, and is not proved."]
     return "\n".join(lines + aligned(rows) + caveat * bool(rows))
@@ -91,7 +96,8 @@ def run_text(records: Mapping[tuple[str, str], Record]) -> str:
 
 
 def _remark(record: Record) -> str:
-    detail = f"at {point_text(record.witness)}" if record.witness else "" if record.has_certificate else record.reason
+    at = f"at {point_text(record.witness or {}, record.statement)}"
+    detail = at if record.witness else "" if record.has_certificate else record.reason
     detail = "bad input" if record.is_bad_input else textwrap.shorten(detail, 110)
     return detail if record.as_expected else f"(expected {record.expected}) {detail}"
 

@@ -8,6 +8,7 @@ from ..language.printing import to_text
 from ..language.statement import read_statement
 from ..language.tree import Call, Node, Symbol
 from ..notation.latex import domain_latex, to_latex, with_all_subscripts
+from ..notation.text import MEASURABILITY, finite_means
 from .blocks import Block, Display, Line, Math, Part, bullets, joined
 
 _LONG = 150  # characters
@@ -32,9 +33,12 @@ def statement_blocks(statement: Mapping[str, Any]) -> list[Block]:
         return Math(to_latex(with_all_subscripts(tree) if is_clear else tree), to_text(tree))
 
     definitions = [math(Call("==", (d.head(name), d.body))) for name, d in read.scope.definitions.items()]
-    clauses = {"for all ": ranges, "assuming ": list(map(math, written.assumptions)), "where ": definitions}
+    assumed = list(map(math, (*written.assumptions, *finite_means(read))))
+    clauses = {"for all ": ranges, "assuming ": assumed, "where ": definitions}
     claim = math(written.claim)
-    return [Display(claim.latex, claim.text), *_clauses({lead: own for lead, own in clauses.items() if own})]
+    convention = [Line((MEASURABILITY,))] if read.finite_means else []
+    listed = _clauses({lead: own for lead, own in clauses.items() if own})
+    return [Display(claim.latex, claim.text), *listed, *convention]
 
 
 def _clauses(clauses: Mapping[str, list[Math]]) -> list[Block]:

@@ -23,7 +23,7 @@ from .progress import begin
 from .request import Request
 from .result import ConstantEstimate, Result
 
-REAL_WORK, SAMPLE_WORK, THEOREM_WORK = 14_000, 45_000, 12_000
+REAL_WORK, SAMPLE_WORK, THEOREM_WORK = 14_000, 45_000, 5_000
 THEOREM_ERROR = 1e-7  # the least, since an instance fails only by a clear margin
 REAL_DIGITS, SAMPLE_DIGITS = (7, 4, 2), (5, 3, 2)
 LENGTHS = 4  # of vectors, at which the constant is estimated
@@ -68,16 +68,20 @@ def _of_theorem(request: Request, name: str) -> ConstantEstimate:
     if name in size_names(statement):
         raise NoThreshold(f"{name} is a length or an index, and not a constant.")
     turns = Turns(statement, name, region.enclose(Symbol(name)), request.seed)
+    misleading: set[int] = set()  # the trials of which the checker has rejected an instance
 
     def refuted_at(turn: Turn, at: Request, constant: Fraction) -> Result | None:
-        point = turns.point_at(turn, constant)
-        fields = None if point is None else Finder(at.read(), at.seed).certified(point, turn.trial.pattern.outline.dimension)
+        point = None if id(turn.trial) in misleading else turns.point_at(turn, constant)
+        fields = (
+            None if point is None else Finder(at.read(), at.seed).certified(point, turn.trial.pattern.outline.dimension)
+        )
         accepted = fields and certificate_with(at, fields)
+        misleading.update([id(turn.trial)] if point is not None and not accepted else [])
         return result_of(accepted) if accepted else None
 
     ranked = turns.worst(THEOREM_WORK)
     # The leaders, and then ever fewer of the rest, in case one flaw of the floats has misled them all.
-    for turn in (turn for place, turn in enumerate(ranked) if place < 4 or place.bit_count() <= 2):
+    for turn in (turn for place, turn in enumerate(ranked) if place.bit_count() <= 1):
         value = turn.value if abs(turn.value) > THEOREM_ERROR else 0
         found = _around(value, turns.direction, request, name, region, partial(refuted_at, turn))
         if found.refuted:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
 from ..checker.outcomes import Verdict
-from ..notation.text import ABOUT_E
+from ..notation.text import ABOUT_E, MEASURABILITY, finite_means, with_draws
 from ..search.outline import ProofOutline
 
 if TYPE_CHECKING:
@@ -49,11 +49,14 @@ class Result:
 
     def _repr_latex_(self) -> str:
         from ..notation import statement_latex
+        from ..notation.latex import to_latex
 
         defined = [f"{head} == ({body})" for head, body in self.statement["where"].items()]
         numbers = [f"{name} == ({value})" for name, value in (self.witness or {}).items() if isinstance(value, str)]
         lines = [rf"\textbf{{{self.verdict}}}", statement_latex.statement(self.statement)]
         lines += [rf"\text{{where }} {statement_latex.formula(definition)}" for definition in defined]
+        if (read := with_draws(self.statement)) is not None:
+            lines += [*(rf"\text{{if }} {to_latex(each)}" for each in finite_means(read)), rf"\text{{{MEASURABILITY}}}"]
         lines += [rf"\text{{at }} {statement_latex.conditions({}, numbers)}"] if numbers else []
         lines += [rf"\text{{{ABOUT_E}}}"] if ABOUT_E in self.reason else []
         return f"$${statement_latex.stacked(lines)}$$"

@@ -28,7 +28,8 @@ def result_blocks(result: Result, details: bool, level: int = 1) -> Iterator[Blo
     yield from [Line((Words(remark),))] if remark else []
     for kind, lines in open_lines(result).items():
         rows = (
-            (n, step_text(line), line["verdict"], point_text(line["witness"] or {})) for n, line in enumerate(lines, 1)
+            (n, step_text(line), line["verdict"], point_text(line["witness"] or {}, result.statement))
+            for n, line in enumerate(lines, 1)
         )
         yield text_table([(kind, "statement", "verdict", "counterexample"), *rows])
     if result.certificate:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from ..checker.interface.proofs import Inference, Theorem
 from ..documents.blocks import Line, Part, Span, Words, joined
+from ..language.heads import ALL, ENTRY, RELATIONS
 from ..language.parser import parse
 from ..language.statement import Statement
-from ..language.tree import Node, Symbol
+from ..language.tree import ONE, Call, Node, Symbol
 
 RULES = ("total", "apply", "detach", "obtain")
 
@@ -19,7 +20,6 @@ _REASONS = {
         "cauchy-schwarz for means",
     ),
     "the triangle inequality": ("triangle",),
-    "the non-negativity of squares": ("square",),
     "convexity": ("tangent", "chords", "growth"),
     "the definition of convexity": ("convex by chords",),
     "Jensen's inequality": ("jensen", "weighted jensen"),
@@ -40,7 +40,6 @@ _CLASSES = {
 }
 _METHODS = {
     "comparing term by term": ("sum", "mean", "positive mean", "sum of zeros", "mean of zeros", "term", "integral"),
-    "splitting a range": ("split", "split product"),
     "changing the order of summation": ("sum of sums", "sum of means", "mean of sums", "mean of means", "fubini"),
 }
 
@@ -68,29 +67,58 @@ def _summary(proof: Theorem, statement: Statement) -> tuple[Part, ...]:
     hypotheses = proof.goal.region.hypotheses
     steps = sorted({int(name.rstrip("'").split()[1]) for name in named if re.fullmatch(r"step \d+'*", name)})
     used = {hypotheses.get(name) for name in named if name.startswith("assumption")}
-    assumed = [own for formula, own in written.items() if formula in used]
+    assumed = [(place, own) for place, (formula, own) in enumerate(written.items(), 1) if formula in used]
     reasons: list[Part] = [reason for reason, own in _REASONS.items() if set(own) & set(laws)]
     inductions = (each.detail["n"] for each in inferences if each.step.get("law") == "induction")
     methods: list[Part] = [
         Span(("induction on ", _plain(variable, statement))) for variable in dict.fromkeys(inductions)
     ]
+    methods += ["completing a square"] * ("square" in laws and not reasons and not steps)
     methods += [method for method, own in _METHODS.items() if set(own) & set(laws)]
     methods += ["taking cases"] * any(each.step["rule"] == "either" for each in inferences)
     # The name of a class's inequality already says that the function was assumed to be in the class.
-    assumed = [own for own in assumed if not _CLASSES.get(getattr(own, "head", ""), set()) & set(reasons)]
-    sources = [*_counted("step", list(map(str, steps))), *reasons, *_counted("the assumption", assumed)]
+    assumed = [(n, own) for n, own in assumed if not _CLASSES.get(getattr(own, "head", ""), set()) & set(reasons)]
+    sources = [*_counted("step", list(map(str, steps))), *reasons, *_assumptions(assumed, statement)]
+    methods = methods or ["splitting a range"] * bool({"split", "split product"} & set(laws))
     if not (sources or methods):
         return ("This is algebra, given the ranges of the variables.",)
     return (
         "This follows",
-        *((" from ", *joined(sources)) if sources else ()),
-        *((", by " if sources else " by ", *joined(methods)) if methods else ()),
+        *((" from ", *_listed(sources)) if sources else ()),
+        *((", by " if sources else " by ", *_listed(methods)) if methods else ()),
         ".",
     )
 
 
+def _assumptions(assumed: Sequence[tuple[int, Node]], statement: Statement) -> list[Part]:
+    """A sequence's only recurrence is named, and the others are quoted."""
+    recurrences = list(map(_recurring, statement.written.assumptions))
+    named: list[Part] = []
+    quoted: list[Part] = []
+    for place, own in assumed:
+        if (sequence := recurrences[place - 1]) and recurrences.count(sequence) == 1:
+            named.append(Span(("the recurrence for ", sequence)))
+        else:
+            quoted.append(own)
+    return [*named, *_counted("the assumption", quoted)]
+
+
+def _recurring(assumption: Node) -> Symbol | None:
+    """The x of all(x[t + 1] <= ... for t in ...), with any relation."""
+    match assumption:
+        case Call(head, (Call(relation, (Call(entry, (Symbol() as sequence, Call("+", (index, step)))), _)), _, own)):
+            return sequence if (head, entry, index, step) == (ALL, ENTRY, own, ONE) and relation in RELATIONS else None
+    return None
+
+
 def _counted(noun: str, parts: Sequence[Part]) -> list[Part]:
-    return [Span((f"{noun}{'s' * (len(parts) > 1)} ", *joined(parts)))] if parts else []
+    return [Span((f"{noun}{'s' * (len(parts) > 1)} ", *_listed(parts)))] if parts else []
+
+
+def _listed(parts: Sequence[Part]) -> list[Part]:
+    """With a comma before the last if one of them is a list too."""
+    has_lists = any(isinstance(part, Span) and " and " in part.parts for part in parts)
+    return [*joined(parts[:-1]), ", and " if has_lists else " and ", parts[-1]] if parts[1:] else list(parts)
 
 
 def _plain(variable: Node, statement: Statement) -> Node:

@@ -21,6 +21,7 @@ from ..language.heads import (
     BINDERS,
     CHANCE,
     DOMAIN,
+    FINITE,
     IN_SUBSET,
     INTEGRAL,
     LAMBDA,
@@ -51,6 +52,8 @@ def abstract_latex(node: Call) -> str | None:
             return rf"\left\lVert {to_latex(vector)}\right\rVert"
         case "grad", (function, point):
             return rf"\nabla {set_as_base(function)}\left({to_latex(point)}\right)"
+        case head, (term,) if head == FINITE:
+            return rf"{at_level(term, SUM)} \text{{ is finite}}"
         case "not", (formula,):
             return rf"\neg\left({to_latex(formula)}\right)"
         case "implies", (premise, conclusion):

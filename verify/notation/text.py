@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..language.heads import POWERS
-from ..language.statement import Statement
-from ..language.tree import Call, Symbol
+from ..language.heads import ALL, FINITE, POWERS
+from ..language.printing import to_text
+from ..language.statement import Statement, read_statement
+from ..language.tree import Call, Node, Number, Symbol
 
 ABOUT_E = "Here e is a variable: for Euler's number, write E or exp."
+MEASURABILITY = "Whatever stands under a mean or a chance is taken to be measurable."
 
 
 def note_on_e(statement: Statement) -> str:
@@ -27,7 +29,32 @@ def reading(statement: Mapping[str, Any]) -> str:
     for word, parts in clauses.items():
         grouped = [", ".join(parts)] if word == "for" and parts else parts
         lines += [f"  {word} {part}" for part in grouped]
+    if (read := with_draws(statement)) is not None:
+        lines += [*(f"  assuming {to_text(condition)}" for condition in finite_means(read)), f"  {MEASURABILITY}"]
     return "\n".join(lines)
+
+
+def with_draws(statement: Mapping[str, Any]) -> Statement | None:
+    """The statement, read, if it takes a mean or a chance over a distribution that may have infinitely many atoms."""
+    read = read_statement(**statement) if "distribution" in str(statement) else None
+    return read if read and read.finite_means else None
+
+
+def finite_means(statement: Statement) -> list[Node]:
+    """The conditions under which it is read, but for those on chances, which always hold."""
+    conditions = (condition.args[0] for condition in statement.finite_means if isinstance(condition, Call))
+    return [condition for condition in conditions if not _is_on_chance(condition)]
+
+
+def _is_on_chance(condition: Node) -> bool:
+    match condition:
+        case Call(head, (Call(_, (Call("if", (_, Number(), Number())), *_)),)) if head == FINITE:
+            return True
+    return (
+        isinstance(condition, Call)
+        and condition.head in (ALL, "implies")
+        and _is_on_chance(condition.args[condition.head == "implies"])
+    )
 
 
 def _with_its_range(body: str) -> str:
@@ -35,7 +62,13 @@ def _with_its_range(body: str) -> str:
     return f"{body.removesuffix(' else 0/0')}, and has no value elsewhere" if body.endswith(" else 0/0") else body
 
 
-def point_text(point: Mapping[str, Any]) -> str:
+def point_text(point: Mapping[str, Any], statement: Mapping[str, Any] | None = None) -> str:
+    """The statement tells a set from a vector, and a vector of one dimension from a list."""
+    has_structures = not all(isinstance(value, str) for value in point.values())
+    if statement and has_structures and (read := read_statement(**statement)).scope.structures:
+        from .instances import instance_texts
+
+        return ", ".join(f"{name} = {text}" for name, text in instance_texts(read, point).items())
     return ", ".join(f"{name} = {value_text(value)}" for name, value in point.items())
 
 

@@ -71,8 +71,10 @@ def _fault(entry: Entry) -> Span:
     record = entry.record
     said = ("“", gist(record), "”") if record.title else (gist(record),)
     fault = " fails" if record.verdict == Verdict.REFUTED else " has no value"
-    is_short = record.witness and not record.printed and len(point_text(record.witness)) < 80
-    return Span((*said, fault, *((" at ", Words(point_text(record.witness or {}))) if is_short else ()), "."))
+    is_short = record.witness and not record.printed and len(point_text(record.witness, record.statement)) < 80
+    return Span(
+        (*said, fault, *((" at ", Words(point_text(record.witness or {}, record.statement))) if is_short else ()), ".")
+    )
 
 
 def _standing(record: Record) -> str:
@@ -177,7 +179,7 @@ class _Part:
     def _corrections(self, entry: Entry) -> Iterator[Block]:
         for repair in repairs_of(entry):
             label = "Tried, and false too." if repair.is_erratum else f"Correction ({_standing(repair)})."
-            at = (" It fails at ", Words(point_text(repair.witness)), ".") if repair.witness else ()
+            at = (" It fails at ", Words(point_text(repair.witness, repair.statement)), ".") if repair.witness else ()
             yield Line((strong(label), *((" ", Words(repair.title.rstrip(".")), ".") if repair.title else ()), *at))
             if repair.printed:
                 yield Display(repair.printed)

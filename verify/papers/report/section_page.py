@@ -86,11 +86,17 @@ def _verdict(record: Record) -> Iterator[Block]:
 def _lines(record: Record) -> Iterator[Block]:
     """The verdict of each link or step. A proof that stands shows its steps itself."""
     if record.links:
-        rows = ((line["claim"], line["verdict"], point_text(line["witness"] or {})) for line in record.links)
+        rows = (
+            (line["claim"], line["verdict"], point_text(line["witness"] or {}, record.statement))
+            for line in record.links
+        )
         yield text_table([("link", "verdict", "counterexample"), *rows])
     if record.steps:
         numbered = enumerate(record.steps, start=1)
-        steps = ((n, step_text(line), line["verdict"], point_text(line["witness"] or {})) for n, line in numbered)
+        steps = (
+            (n, step_text(line), line["verdict"], point_text(line["witness"] or {}, record.statement))
+            for n, line in numbered
+        )
         table = text_table([("step", "statement", "verdict", "counterexample"), *steps])
         is_routine = all(line["verdict"] == "proved" for line in (*record.steps, {"verdict": record.verdict}))
         yield Folded("The verdict of each step", (table,)) if is_routine else table

@@ -25,9 +25,9 @@ POINTS = 48
 SECTIONS = 8  # into which each round cuts the bracket of a turn
 ROUGH, FINE = 3, 11  # rounds
 FINEST = 1e-6  # brackets are cut evenly below this size, and by ratios above it
-DIGITS = 6  # to which two turns count as the same
+ROUGH_DIGITS, DIGITS = 2, 6  # to which two turns count as the same
 STRAYS = 0.05  # the share of turns that may go the other way, by the floats' noise
-POLISHED, POLISHING_ROUNDS = 2, 3
+POLISHED, POLISHING_ROUNDS = 2, 2
 
 _MAGNITUDES = (1e-6, 1e-2, 0.3, 1, 3, 10, 1e3, 1e7)
 
@@ -58,7 +58,8 @@ class Turns:
             with suppress(Exhausted), limited(work):
                 for trial in self._finder.trials():
                     self._evolve(trial, ROUGH)
-            leaders = list({id(turn.trial): turn.trial for turn in self._ranked()}.values())[:POLISHED]
+            tops = (turn for digits in (ROUGH_DIGITS, DIGITS) for turn in self._ranked(digits)[:POLISHED])
+            leaders = list({id(turn.trial): turn.trial for turn in tops}.values())
             with suppress(Exhausted), limited(work):
                 for trial in leaders * POLISHING_ROUNDS:
                     self._evolve(trial, FINE)
@@ -79,8 +80,8 @@ class Turns:
                 return {name: value for name, value in values.items() if name != self._name}
         return None
 
-    def _ranked(self) -> list[Turn]:
-        return sorted(self._found, key=lambda turn: -self.direction * float(f"{turn.value:.{DIGITS}g}"))
+    def _ranked(self, digits: int = DIGITS) -> list[Turn]:
+        return sorted(self._found, key=lambda turn: -self.direction * float(f"{turn.value:.{digits}g}"))
 
     def _evolve(self, trial: Trial, rounds: int) -> None:
         solver, size, best = trial.solver, min(trial.size // 4, POINTS), None

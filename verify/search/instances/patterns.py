@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -41,12 +42,18 @@ FAMILIES = {
     "affine": ("a*u + b", None),
     "step": ("a if u < b else c", "0"),
     "huber": (
-        "a*u**2/2 + c if abs(u) <= b else a*b*abs(u) - a*b**2/2 + c",
-        "a*u if abs(u) <= b else a*b if u > 0 else -a*b",
+        "a*u**2/2 + c if abs(u) <= b**2 else a*b**2*abs(u) - a*b**4/2 + c",
+        "a*u if abs(u) <= b**2 else a*b**2 if u > 0 else -a*b**2",
     ),
     "cubic": ("a*u**3 + b*u + c", None),
 }
 _NEED_GRADIENTS = ("grad", "is_convex", "is_smooth", "is_differentiable")
+# What stands in for a family that has no member in a class. Floats, which try few points, might think that it had.
+_STAND_INS = {
+    "is_smooth": {"kink": "huber", "step": "quadratic"},
+    "is_lipschitz": {"step": "kink"},
+    "is_convex": {"step": "kink"},
+}
 _USUAL = ("quadratic", "kink", "quadratic", "affine", "step", "kink", "huber", "constant", "cubic")
 
 
@@ -130,7 +137,7 @@ def outlines(statement: Statement, seed: int, simplest_first: bool) -> Iterator[
                 + ("set" in kinds or SUBSETS in kinds)
                 * ((serial > 0 or not simplest_first) + (serial > 5 and rng.random() < 0.3)),
                 1 + (DISTRIBUTIONS in kinds) * ((serial > 0) + (serial > 3 and rng.random() < 0.4)),
-                families if has_formulas else (),
+                tuple(map(partial(_fitting, statement), statement.domains, families)) if has_formulas else (),
                 is_endless and serial % 3 == 2,
             )
             if outline not in seen:
@@ -138,6 +145,22 @@ def outlines(statement: Statement, seed: int, simplest_first: bool) -> Iterator[
                 yield outline
             elif not (names or has_formulas) and serial > 40:
                 return
+
+
+def _fitting(statement: Statement, name: str, family: str) -> str:
+    pending = list(statement.assumptions)
+    while pending:
+        match pending.pop():
+            case Call(head, (body, *others)) if head in (ALL, "and"):
+                pending += [body, *(others if head == "and" else ())]
+            case Call(head, (function, *_)) if head in _STAND_INS and _is_named(function, name):
+                family = _STAND_INS[head].get(family, family)
+    return family
+
+
+def _is_named(function: Node, name: str) -> bool:
+    is_entry = isinstance(function, Call) and function.head == ENTRY
+    return (function.args[0] if isinstance(function, Call) and is_entry else function) == Symbol(name)
 
 
 def _is_continuum(source: Node) -> bool:

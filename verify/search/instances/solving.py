@@ -16,7 +16,20 @@ from ...language.abstract.domains import NATURALS, REALS
 from ...language.binding import body_at, generator_parts, substitute
 from ...language.formulas import conjuncts, relation_gap
 from ...language.heads import ALL, RELATIONS
-from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, number, rational_value, variables, walk
+from ...language.tree import (
+    ONE,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    call,
+    difference,
+    number,
+    rational_value,
+    variables,
+    walk,
+)
 from ...numeric.arrays import Floats, Value
 from ...numeric.simplify import length, tidy
 from ..reals.drafts import attempt

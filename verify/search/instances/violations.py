@@ -33,6 +33,7 @@ CLOSE, APART = 1e-11, 1e-8  # shares of the size of the two sides
 FAILING = 0.02  # the least that a false formula scores, so that fewer false parts is better
 DRAWS = 40  # of the variables of a run of like quantifiers
 _OFFSETS = np.array([0, 1, 0.5, 2, 0.25, 3, 1.5, 0.1, 4, 0.75, 10, 0.01, 1.25, 6, 100, 0.4, 2.5, 1e4, 0.001, 1.01])
+_CLOSE_OFFSETS = np.array([1e-2, 1e-4])
 _COUNTS = np.array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 20, 40, 0, 1, 2])
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(DRAWS)
 
@@ -129,6 +130,8 @@ class Violations(ArrayEvaluator):
             np.tile(_COUNTS if is_whole else _OFFSETS, 2)[order].reshape(shape),
             np.repeat([1, -1], DRAWS // 2)[order].reshape(shape),
         )
+        if not is_whole:  # two pairs of close points, since a function may bend sharply just at the origin
+            offsets[-2:].flat = _CLOSE_OFFSETS * (place == 0)
         if head in (SUM_OF, MEAN, PRODUCT_OF):
             draws = low + np.arange(DRAWS).reshape(shape)
         elif head == INTEGRAL:
