@@ -35,6 +35,14 @@ def test_the_tutorial(cli, tmp_path):
         assert cli(*shlex.split(command)).stdout.strip().startswith(shown.strip().removesuffix("...")), command
 
 
+@pytest.mark.parametrize("example", blocks("docs/theorems.md", "console"), ids=["proof", "slip", "constant"])
+def test_the_page_on_whole_theorems(cli, example):
+    command, _, shown = example.removeprefix("$ verify ").replace("\\\n", "").partition("\n")
+    printed = cli(*shlex.split(command)).stdout
+    for passage in shown.split("...\n"):
+        assert passage.strip() in printed
+
+
 def test_the_readmes_python(capsys):
     exec(blocks("README.md", "python")[0], {})
     assert "y_prob" in capsys.readouterr().out

@@ -25,6 +25,8 @@ from .result import ConstantEstimate, Result
 
 REAL_WORK, SAMPLE_WORK, THEOREM_WORK = 14_000, 45_000, 5_000
 THEOREM_ERROR = 1e-7  # the least, since an instance fails only by a clear margin
+ENDLESS = 1e5  # an instance's numbers are too simple to take a constant much further
+MOST_MISLEADING = 6
 REAL_DIGITS, SAMPLE_DIGITS = (7, 4, 2), (5, 3, 2)
 LENGTHS = 4  # of vectors, at which the constant is estimated
 HOPELESS = ("10", "1000", "1000000")  # where a claim that no constant saves is refuted
@@ -79,10 +81,11 @@ def _of_theorem(request: Request, name: str) -> ConstantEstimate:
         misleading.update([id(turn.trial)] if point is not None and not accepted else [])
         return result_of(accepted) if accepted else None
 
-    ranked = turns.worst(THEOREM_WORK)
-    # The leaders, and then ever fewer of the rest, in case one flaw of the floats has misled them all.
-    for turn in (turn for place, turn in enumerate(ranked) if place.bit_count() <= 1):
-        value = turn.value if abs(turn.value) > THEOREM_ERROR else 0
+    for turn in turns.worst(THEOREM_WORK):
+        if id(turn.trial) in misleading or len(misleading) >= MOST_MISLEADING:
+            continue
+        value = turn.value if abs(turn.value) > 10 * THEOREM_ERROR else 0
+        value = math.inf * value if turns.direction * value > ENDLESS else value
         found = _around(value, turns.direction, request, name, region, partial(refuted_at, turn))
         if found.refuted:
             return found

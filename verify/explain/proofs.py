@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..checker.interface.proofs import Inference, Region, Step, Theorem
 from ..documents.blocks import Block, Equal, Line, Part, Words, joined, rewritten
 from ..language.binding import substitute
+from ..language.heads import TOTAL
 from ..language.parser import parse
 from ..language.tree import Node, Symbol
 from ..numeric.simplify import length
@@ -32,6 +33,8 @@ class Narrator(RealNarrator):
         match step["rule"]:
             case "have":
                 yield from self._line(inference, depth)
+            case "assume" if getattr(inference.detail, "head", "") == TOTAL:
+                pass  # that a mean is finite always has a value
             case "assume":
                 yield Line(("The assumption ", inference.detail, " has a value."), is_aside=True)
             case "cite":

@@ -91,5 +91,6 @@ def value_text(value: Any) -> str:
 def step_text(entry: Mapping[str, Any]) -> str:
     """Its claim; for a citation in a report, also which claim that is, and at which values."""
     at = {name: value for name, value in entry.get("at", {}).items() if name != value}
-    cited = f"{entry['cites']}{f' at {point_text(at)}' if at else ''}: " if "cites" in entry else ""
+    each = "".join(f", for each {clause}" for clause in entry.get("each", ()))
+    cited = f"{entry['cites']}{f' at {point_text(at)}' if at else ''}{each}: " if "cites" in entry else ""
     return cited + str(entry["claim"])

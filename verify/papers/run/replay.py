@@ -57,10 +57,14 @@ class Stored:
 
 def _is_unchanged(record: Record, request: Request) -> bool:
     lines = [
-        (step.request.statement["claim"], step.id, step.at) if isinstance(step, Citation) else (step, None, None)
+        (step.request.statement["claim"], step.id, step.at, list(step.each))
+        if isinstance(step, Citation)
+        else (step, None, None, [])
         for step in request.steps
     ]
-    stored = [(entry.get("claim"), entry.get("cites"), entry.get("at")) for entry in record.steps]
+    stored = [
+        (entry.get("claim"), entry.get("cites"), entry.get("at"), entry.get("each", [])) for entry in record.steps
+    ]
     # A cited claim that was not proved may have been mended since.
     is_settled = all(entry.get("verdict") == Verdict.PROVED for entry in record.steps if "cites" in entry)
     return is_settled and (record.statement, record.hints, stored) == (request.statement, request.hints, lines)

@@ -105,7 +105,12 @@ def request_of(claim: Claim, settings: Settings) -> Request:
 def _claim(request: Request, record: Record, worker: Worker | None, library: Library | None) -> JobResult:
     finding, figure = randomly_tested(request, find(request, worker, library), worker)
     result = finding.result
-    cited = ({"cites": step.id, "at": step.at} if isinstance(step, Citation) else {} for step in request.steps)
+    cited = (
+        {"cites": step.id, "at": step.at} | ({"each": list(step.each)} if step.each else {})
+        if isinstance(step, Citation)
+        else {}
+        for step in request.steps
+    )
     found = replace(
         record,
         verdict=result.verdict.value,

@@ -131,7 +131,7 @@ class Violations(ArrayEvaluator):
             np.repeat([1, -1], DRAWS // 2)[order].reshape(shape),
         )
         if not is_whole:  # two pairs of close points, since a function may bend sharply just at the origin
-            offsets[-2:].flat = _CLOSE_OFFSETS * (place == 0)
+            offsets[-2:] = _CLOSE_OFFSETS.reshape(2, *shape[1:]) * (place == 0)
         if head in (SUM_OF, MEAN, PRODUCT_OF):
             draws = low + np.arange(DRAWS).reshape(shape)
         elif head == INTEGRAL:
