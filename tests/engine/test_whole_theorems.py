@@ -99,3 +99,10 @@ def test_a_later_step_uses_the_member_that_an_earlier_one_names():
     vars = {"n": "integers [1, oo)", "a": "vector(n, [0, oo))"}
     result = verify.prove("sum(a[i] for i in range(n)) >= 1", vars, steps[:1], timeout=PATIENT, steps=steps)
     assert [result.verdict, *(step["verdict"] for step in result.steps)] == ["proved"] * 3
+
+
+@pytest.mark.parametrize(("formula", "x"), [("7*u**2", "3"), ("7*u[0]**2", ["3"])])
+def test_a_hint_in_one_dimension_may_be_written_as_results_are(formula, x):
+    hints = {"counterexample": {"f": {"of": "u", "is": formula}, "L": "14", "x": x}}
+    result = verify.prove("norm(grad(f, x)) <= L", SMOOTH, ["is_smooth(f, L)"], timeout=PATIENT, hints=hints)
+    assert (result.witness["f"]["is"], result.witness["x"]) == ("7*u[0]**2", ["3"])

@@ -8,7 +8,7 @@ from ..language.printing import to_text
 from ..language.statement import read_statement
 from ..language.tree import Call, Node, Symbol
 from ..notation.latex import domain_latex, to_latex, with_all_subscripts
-from ..notation.text import MEASURABILITY, finite_means
+from ..notation.text import MEASURABILITY, finite_means, with_draws
 from .blocks import Block, Display, Line, Math, Part, bullets, joined
 
 _LONG = 150  # characters
@@ -36,7 +36,7 @@ def statement_blocks(statement: Mapping[str, Any]) -> list[Block]:
     assumed = list(map(math, (*written.assumptions, *finite_means(read))))
     clauses = {"for all ": ranges, "assuming ": assumed, "where ": definitions}
     claim = math(written.claim)
-    convention = [Line((MEASURABILITY,))] if read.finite_means else []
+    convention = [Line((MEASURABILITY,))] if with_draws(statement) else []
     listed = _clauses({lead: own for lead, own in clauses.items() if own})
     return [Display(claim.latex, claim.text), *listed, *convention]
 

@@ -42,7 +42,7 @@ class _Writer:
         if kind == PAIRS:
             return f"({', '.join(map(self._member, value, args))})"
         if kind == SUBSETS:
-            return "{" + ", ".join(self._member(each, args[0]) for each in value) + "}"
+            return "{" + ", ".join(dict.fromkeys(self._member(each, args[0]) for each in value)) + "}"
         if kind == DISTRIBUTIONS:
             atoms = (f"{self._member(own if own[1:] else own[0], args[0])} with weight {w}" for *own, w in value)
             return "{" + ", ".join(atoms) + "}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..language.heads import ALL, FINITE, POWERS
 from ..language.printing import to_text
-from ..language.statement import Statement, read_statement
+from ..language.statement import Statement, metric_calls, read_statement
 from ..language.tree import Call, Node, Number, Symbol
 
 ABOUT_E = "Here e is a variable: for Euler's number, write E or exp."
@@ -35,9 +35,9 @@ def reading(statement: Mapping[str, Any]) -> str:
 
 
 def with_draws(statement: Mapping[str, Any]) -> Statement | None:
-    """The statement, read, if it takes a mean or a chance over a distribution that may have infinitely many atoms."""
+    """The statement, read, if it takes a mean, a chance or a metric over a distribution."""
     read = read_statement(**statement) if "distribution" in str(statement) else None
-    return read if read and read.finite_means else None
+    return read if read and (read.finite_means or metric_calls(read)) else None
 
 
 def finite_means(statement: Statement) -> list[Node]:

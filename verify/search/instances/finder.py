@@ -24,6 +24,7 @@ from ..hints import Hints
 from ..metric_evidence.evidence import recorded, recording
 from ..provers import Problem
 from ..reals.drafts import Stuck, attempt
+from .coordinates import with_coordinates
 from .gradients import with_gradients
 from .patterns import Atoms, Outline, Pattern, outlines
 from .solving import Population, Solver
@@ -143,7 +144,8 @@ class Finder:
             for name, value in point.items():
                 parts = walk(shapes.of(Symbol(name)))
                 is_on_space = any(parts_of(part)[0] == "function" and parts_of(part)[1][0] == SPACE for part in parts)
-                completed[name] = with_gradients(value, dimension, is_on_space)
+                own = with_coordinates(value, shapes.of(Symbol(name)), shapes) if dimension == 1 else value
+                completed[name] = with_gradients(own, dimension, is_on_space)
             if found := self.certified(completed, dimension):
                 return found
         return None
