@@ -1,5 +1,6 @@
 from verify import Claim, Experiment, Section, Text
 
+from . import tree_boosting
 from .definitions import SAMPLE
 from .one_point import ONE_TREE_POINT, TREE_RUN, TREES
 from .training import tree_runs
@@ -27,15 +28,7 @@ theorem_3 = Section(
             kind="definition",
             covers=["eq-172..174"],
         ),
-        Claim(
-            "eq-175",
-            "best <= u*a + (1 - u)*b",
-            vars={"u": "[0, 1]"},
-            assume=["best <= a", "best <= b"],
-            title="The best tree beats every convex combination of trees",
-            scope="case",
-            argued="The variables are values of Eq 16's objective, which is linear. More trees follow by induction.",
-        ),
+        tree_boosting.eq_175,
         Experiment(
             "appendix-d-greedy",
             tree_runs.only_the_exact_oracle_has_no_negative_gap,
@@ -63,13 +56,12 @@ theorem_3 = Section(
             expect="refuted",
             repair=Claim(
                 "eq-176-repair",
-                "add_tree(t/(t + 1), t) == (t + 1)/(t + 2)",
-                vars=STEP,
+                "weight[T] == T/(T + 1)",
+                vars={"T": "integers [0, oo)", "weight": "sequence(reals)"},
+                assume=["weight[0] == 0", "all(weight[t + 1] == add_tree(weight[t], t) for t in range(T))"],
                 where=WEIGHT,
                 title="The total weight is T/(T + 1)",
-                scope="step",
                 printed=r"\sum_{t=0}^{T-1} w_t \prod_{t'=t+1}^{T-1} (1 - w_{t'}) = \frac T{T + 1}",
-                argued="This is the step of an induction from the weight 0.",
             ),
         ),
         Text(
@@ -139,11 +131,14 @@ the_rest = Section(
             about=r"""The printed proof does not give this: it loses a factor 2 (eq-185-constant). It also adapts
             another paper's argument, which starts from a rate like Eq 191, and the usual induction does not give that
             rate at this step size (eq-191-induction). The repaired rate gives only $O(B^2 \log T/T)$, but the lemma may
-            still be true. These runs use the exact oracle. The first gap is at most $B/2$, so a bound above that is
-            vacuous.""",
+            still be true. With the step $2/(t + 2)$ it is (lemma-5-repair). These runs use the exact oracle. The first
+            gap is at most $B/2$, so a bound above that is vacuous.""",
             covers=["eq-182"],
             uses=["eq-184..185"],
         ),
+        tree_boosting.beats_iterates,
+        tree_boosting.least_gap,
+        tree_boosting.lemma_5_repair,
         Text(
             """Eq 184 is a line of another paper's proof, in that paper's notation, and cannot be read alone. The bound
             $C_f \\le B^2$ after it is right, by eq-200, with "dism" read as the diameter.""",
@@ -273,26 +268,11 @@ the_rest = Section(
 
             The loss is 1/4-smooth, and the diameter is $2B$.""",
             expect="refuted",
-            repair=Claim(
-                "eq-191-induction-repair",
-                "(1 - w)*bound(t, H) + w**2*B**2/2 == bound(t + 1, H + w)",
-                vars={"B": "(0, oo)"} | STEP,
-                where={"w": "1/(t + 2)", "bound(s, harmonic)": "(log(2) + B**2/2*(harmonic - 1))/(s + 1)"},
-                title="The printed step gives a rate that is slower by a logarithm",
-                scope="step",
-                printed=r"L_n(g^{(t)}) - \min L_n \le \frac{\log 2 + \frac{B^2}2 \sum_{s=2}^{t+1} \frac1s}{t + 1}",
-                about=r"This is the induction step, with $H = 1 + 1/2 + \dots + 1/(t + 1)$. It holds for every $B$.",
-            ),
+            repair=tree_boosting.printed_rate,
         ),
-        Claim(
-            "eq-191-usual-step",
-            "(1 - w)*bound(t) + w**2*B**2/2 <= bound(t + 1)",
-            vars={"B": "(0, oo)"} | STEP,
-            where={"w": "2/(t + 2)", "bound(s)": "2*B**2/(s + 2)"},
-            title="With the step 2/(t + 2), the induction gives 2B²/(t + 2)",
-            scope="step",
-            argued="The first step has $w = 1$, so the bound holds from $t = 1$ whatever the start.",
-        ),
+        tree_boosting.one_step,
+        tree_boosting.recurrence,
+        tree_boosting.rate,
         Text(
             r"""Eqs 192 and 193 write $\gamma$ for $\rho$, $t$ for $T$, and $\bar g$ for $g^{(T)}$.
 

@@ -1,28 +1,12 @@
 from verify import Claim, Experiment, Section, Text
 
+from . import cross_entropy, kernel_boosting
 from .one_point import KERNEL, KERNEL_RUN, ONE_KERNEL_POINT, POINT_MASS, POPULATION, UNIT_NORM
 from .training import kernel_runs
 
 MEAN_SQUARE = "mean(residual(boosted(t))**2 for t in range(T))"
 
 TRAINING_SET = {"n": "integers [1, oo)"}
-
-# At each training point, g is the logit, f the value of φ, and the sign of y the class.
-WITH_A_MARGIN = TRAINING_SET | dict.fromkeys("ygf", "vector(n)") | {"gamma": "(0, oo)"}
-RESIDUALS = {"label(i)": "1 if y[i] > 0 else 0", "r(i)": "label(i) - sigmoid(g[i])"}
-MARGIN = "min((2*label(i) - 1)*f[i] for i in range(n)) >= gamma"
-L1_NORM, CORRELATION = "mean(abs(r(i)) for i in range(n))", "mean(r(i)*f[i] for i in range(n))"
-
-eq_199 = Claim(
-    "eq-199",
-    f"{CORRELATION} >= gamma*{L1_NORM}",
-    vars=WITH_A_MARGIN,
-    assume=[MARGIN],
-    where=RESIDUALS,
-    title="A function with a margin correlates with the residuals",
-    scope="step",
-    about=r"At the training point $i$, $g_i$ is the logit, $f_i$ is the value of $\phi$, and $r(i)$ is the residual.",
-)
 
 section = Section(
     "appendix-e",
@@ -34,36 +18,19 @@ section = Section(
             kind="definition",
             covers=["eq-194..195", "eq-197..198"],
         ),
-        eq_199,
-        Claim(
-            "eq-200",
-            "L(b) <= L(a) + mean((sigmoid(a[i]) - y[i])*(b[i] - a[i]) for i in range(n))"
-            " + (1/4)/2*mean((b[i] - a[i])**2 for i in range(n))",
-            vars=TRAINING_SET | dict.fromkeys("yab", "vector(n)"),
-            where={"L(g)": "mean(softplus(g[i]) - y[i]*g[i] for i in range(n))"},
-            title="The loss is smooth, with M = 1/4",
-            scope="step",
-            about="The vectors $a$ and $b$ hold the logits of two functions at the training points.",
-            argued="Eqs 201 and 202 put one step into this.",
-            covers=["eq-201..202"],
-        ),
-        Claim(
-            "eq-205",
-            "-w*N**2 + M*Lambda/2*w**2*N**2 == -w*(1 - w*M*Lambda/2)*N**2 <= -w/2*N**2",
-            vars={"M": "(0, oo)", "Lambda": "(0, oo)", "w": "(0, 1/(M*Lambda)]"},
-            title="A step of at most 1/(MΛ) lowers the loss by half the step times the squared gradient",
-            scope="step",
-            argued=r"$N$ is the kernel norm of the gradient. Eq 203 uses $|f(x)|^2 \le \Lambda \lVert f \rVert^2$.",
-            covers=["eq-203..204"],
-        ),
+        kernel_boosting.eq_199,
+        cross_entropy.tangent,
+        cross_entropy.eq_200,
+        kernel_boosting.eq_203,
+        kernel_boosting.eq_205,
+        cross_entropy.at_a_point,
+        cross_entropy.above_residual,
+        kernel_boosting.eq_207,
         Experiment(
-            "eq-207",
+            "eq-207-runs",
             kernel_runs.EQ_207,
-            title="The mean squared kernel norm of the gradient is at most 2L/(wT)",
-            about=r"""Eq 206 is the sum of Eq 205 over the steps, and Eq 207 divides it by $T$; its $\eta$ is the step
-            $w$. The runs are those of eq-22-repair-runs. A bound of 1/4 or more is vacuous.""",
-            covers=["eq-206"],
-            uses=["eq-205"],
+            title="Eq 207 on training runs",
+            about="The runs are those of eq-22-repair-runs. A bound of 1/4 or more is vacuous.",
         ),
         Claim(
             "eq-208",
@@ -82,20 +49,7 @@ section = Section(
             expect="refuted",
             covers=["eq-210"],
             uses=["eq-22", "eq-207"],
-            repair=Claim(
-                "eq-208-repair",
-                "mean(G[t]**2 for t in range(T)) <= bound/gamma**2",
-                vars={"T": "integers [1, oo)", "G": "vector(T)", "N": "vector(T)", "gamma": "(0, oo)"},
-                assume=[
-                    "min(G[t] for t in range(T)) >= 0",
-                    "min(N[t] - gamma*G[t] for t in range(T)) >= 0",
-                    "mean(N[t]**2 for t in range(T)) <= bound",
-                ],
-                title="Divided by γ², it follows from Eq 207 and the repair of Eq 22",
-                scope="step",
-                argued="""$G$ and $N$ hold the gradient's two norms at each step. The last two assumptions are the
-                repair of Eq 22, and Eq 207 with its right side as the bound. Eq 210 also needs Eq 209.""",
-            ),
+            repair=kernel_boosting.eq_208_repair,
         ),
         Claim(
             "eq-209",
@@ -134,20 +88,23 @@ section = Section(
             scope="step",
             argued="The squared gradient is convex in the margin $z$ there, as Jensen's inequality needs.",
         ),
+        kernel_boosting.cocoercivity,
+        kernel_boosting.last_gradient,
+        kernel_boosting.average_loss,
+        cross_entropy.with_margin,
         Text(
             r"""Eq 211 is the standard bound on the Rademacher complexity of a ball of radius $\alpha$, which is what
             $\mathcal H$ must mean there, after the contraction by the sigmoid.""",
             kind="argued",
             covers=["eq-211"],
         ),
+        kernel_boosting.distance,
+        kernel_boosting.eq_217,
         Experiment(
-            "eq-217",
+            "eq-217-runs",
             kernel_runs.EQ_217,
-            title="The norm of the iterate grows at most like √(2wTL)",
-            about="""Eqs 212 to 216 reach this by the triangle inequality, the convexity of a squared norm, and Eq 207.
-            The bound is vacuous where it exceeds what $T$ steps of the largest possible length would give.""",
-            covers=["eq-212..216"],
-            uses=["eq-207"],
+            title="Eq 217 on training runs",
+            about="The bound is vacuous where it exceeds what $T$ steps of the largest possible length would give.",
         ),
         Text(
             r"""Eq 218 is the standard margin bound. It holds for a margin $\rho$ and a class that are fixed before the

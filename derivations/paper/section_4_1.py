@@ -1,5 +1,6 @@
 from verify import Claim, Experiment, Section, Text
 
+from . import tree_boosting
 from .definitions import SAMPLE
 from .one_point import ONE_TREE_POINT, POINT, POINT_MASS, POPULATION, TREE_RUN, TREE_STEP, TREES
 from .training import tree_runs
@@ -8,8 +9,8 @@ LEAST_DUAL_SMCE = "min(dual_smce(at(boosted(t))) for t in range(1, T + 1))"
 LEAST_SMCE = "min(smce(at(boosted(t))) for t in range(1, T + 1))"
 STEP = {"B": "[2, oo)", "t": "integers [0, oo)"}
 
-theorem_3_repair = Claim(
-    "theorem-3-repair",
+sign_patterns = Claim(
+    "theorem-3-sign-patterns",
     "q - sigmoid(target - lag) <= sigmoid(-B) + lag/4",
     vars={"B": "[2, oo)", "lag": "[0, oo)", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
     title="If the trees can give every sign pattern, the bound holds with the floor σ(−B)",
@@ -17,7 +18,7 @@ theorem_3_repair = Claim(
     printed=r"\mathrm{smCE}^\sigma(g^{(T)}, S_{\mathrm{tr}}) \le \sigma(-B) + \frac B{2(T + 1)}",
     argued=r"""Suppose that the trees can give any signs to the distinct inputs, which $m \ge d$ does not
     ensure. Then each input moves by itself towards a target: the logit of its mean label $q$, clipped to
-    $[-B, B]$. By theorem-3-repair-step, iterate $T$ lags by at most $2B/(T + 1)$. This claim bounds a
+    $[-B, B]$. By the next claim, iterate $T$ lags by at most $2B/(T + 1)$. This claim bounds a
     positive residual, and a negative one is its mirror image. The dual smCE is at most their mean size.""",
     hints={"anchor": {"lag": "0"}},
 )
@@ -51,9 +52,11 @@ section = Section(
         ),
         Claim(
             "eq-17-average",
-            "total/(t + 1) + (tree - total/(t + 1))/(t + 2) == (total + tree)/(t + 2)",
-            vars={"t": "integers [0, oo)"},
-            title="With the step 1/(t + 2), iterate t is the sum of t trees over t + 1",
+            "g[T] == sum(tree[t] for t in range(T))/(T + 1)",
+            vars={"T": "integers [0, oo)", "g": "sequence(space)", "tree": "sequence(space)"},
+            assume=["g[0] == 0", "all(g[t + 1] == g[t] + (tree[t] - g[t])/(t + 2) for t in range(T))"],
+            steps=["(T + 1)*g[T] == sum(tree[t] for t in range(T))"],
+            title="With the step 1/(t + 2), iterate T is the sum of T trees over T + 1",
             scope="step",
         ),
         Claim(
@@ -79,7 +82,7 @@ section = Section(
             expect="refuted",
             covers=["eq-18"],
             uses=["eq-172..183", "lemma-5"],
-            repair=theorem_3_repair,
+            repair=tree_boosting.theorem_3_repair,
         ),
         Claim(
             "theorem-3-invariant",
@@ -111,11 +114,12 @@ section = Section(
             title="Whatever the constant, the bound falls below that floor",
             scope="step",
         ),
+        sign_patterns,
         Claim(
-            "theorem-3-repair-step",
+            "theorem-3-sign-patterns-step",
             "-2*B/(t + 2) <= lag - reach/(t + 2) <= 2*B/(t + 2)",
             vars=STEP | {"lag": "[0, 2*B/(t + 1)]", "reach": "[lag, 2*B]"},
-            title="For the repair: iterate t is within 2B/(t + 1) of its target",
+            title="With every sign pattern, iterate t is within 2B/(t + 1) of its target",
             scope="step",
             argued="""This is the step of an induction. The tree's leaf is on the target's side of the logit and at
             least as far away, at the distance reach.""",
@@ -131,9 +135,9 @@ section = Section(
             expect="unknown",
         ),
         Experiment(
-            "theorem-3-repair-runs",
+            "theorem-3-sign-patterns-runs",
             tree_runs.THEOREM_3_REPAIR,
-            title="The repair of Theorem 3, on runs whose trees fit every sign",
+            title="The bound with the floor σ(−B), on runs whose trees fit every sign",
         ),
         Claim(
             "corollary-2",
@@ -191,11 +195,11 @@ section = Section(
                 "q - sigmoid(target - lag) <= eps",
                 vars=TREE_RUN | {"eps": "(0, 1)", "lag": "[0, 2*B/(T + 1)]", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
                 assume=["exp(B) >= 2/eps", "T >= B/eps"],
-                steps=[theorem_3_repair, "sigmoid(-B) + B/(2*(T + 1)) <= eps"],
+                steps=[sign_patterns, "sigmoid(-B) + B/(2*(T + 1)) <= eps"],
                 title="B ≥ log(2/ε) and T ≥ B/ε bring the repaired training bound down to ε",
                 scope="step",
-                argued="""The left side is one input's residual, as in theorem-3-repair, which needs trees that can give
-                every sign pattern. Nothing is shown about generalisation.""",
+                argued="""The left side is one input's residual, for trees that can give every sign
+                pattern. Nothing is shown about generalisation.""",
             ),
         ),
     ],

@@ -1,6 +1,6 @@
 from verify import Claim, Experiment, Section, Text
 
-from .appendix_e import CORRELATION, L1_NORM, MARGIN, RESIDUALS, WITH_A_MARGIN, eq_199
+from . import cross_entropy, kernel_boosting
 from .definitions import SAMPLE
 from .one_point import KERNEL, KERNEL_RUN, ONE_KERNEL_POINT, POINT, POINT_MASS, POPULATION, UNIT_NORM
 from .training import kernel_runs
@@ -56,20 +56,7 @@ section = Section(
             expect="refuted",
             covers=["eq-196"],
             uses=["assumption-1", "eq-194..199"],
-            repair=Claim(
-                "eq-22-repair",
-                f"{L1_NORM} <= sqrt(inner(u, u))/gamma",
-                vars=WITH_A_MARGIN | {"K": "integers [1, oo)", "u": "vector(K)", "phi": "vector(K)"},
-                assume=[MARGIN, "inner(phi, phi) <= 1", f"inner(u, phi) >= {CORRELATION}"],
-                where=RESIDUALS | {"inner(a, b)": "sum(a[i]*b[i] for i in range(K))"},
-                steps=[eq_199, "inner(u, phi) <= sqrt(inner(u, u))"],
-                title="With a φ of norm at most 1, it holds",
-                scope="step",
-                printed=r"\lVert \phi \rVert_{\mathcal H} \le 1 \implies \lVert \nabla_g \ell \rVert_{L_1(S_n)} \le"
-                r" \frac1\gamma \lVert \mathcal T_k \nabla_g L_n(g) \rVert_{\mathcal H}",
-                argued=r"""Here $u$ is $-\mathcal T_k \nabla_g L_n$, and it and $\phi$ are written in an orthonormal
-                basis of their span. By the reproducing property, the last assumption holds with equality.""",
-            ),
+            repair=kernel_boosting.eq_22_repair,
         ),
         Experiment(
             "eq-22-repair-runs",
@@ -79,12 +66,7 @@ section = Section(
             both sides: the lower end must be positive, and the upper end enters the bound. A bound of 1/2 or more
             counts as vacuous. The sectors are the data of Theorem 6's runs.""",
         ),
-        Claim(
-            "section-4-gradient-norm",
-            "dual_smce(S) <= mean(abs(y - v) for v, y in S)",
-            vars=SAMPLE,
-            title="The dual smCE is at most the L1 norm of the functional gradient",
-        ),
+        cross_entropy.gradient_norm,
         Claim(
             "theorem-4",
             "dual_smce(at(average)) <= sqrt(loss(g0)/(w*T))/gamma",
@@ -111,19 +93,9 @@ section = Section(
             expect="refuted",
             covers=["eq-23"],
             uses=["eq-22", "eq-200..210"],
-            repair=Claim(
-                "theorem-4-last-iterate",
-                "dual_smce(at(boosted(T))) <= sqrt(loss(g0)/(w*T))/gamma",
-                vars=KERNEL_RUN,
-                assume=UNIT_NORM,
-                where=KERNEL,
-                title="With a normalised margin, the last iterate meets the printed bound",
-                scope="case",
-                printed=r"\mathrm{smCE}^\sigma(g^{(T)}, S_{\mathrm{tr}}) \le \frac1\gamma"
-                r" \sqrt{\frac{L_n(g^{(0)})}{wT}}",
-                argued=ONE_KERNEL_POINT,
-            ),
+            repair=kernel_boosting.theorem_4_repair,
         ),
+        kernel_boosting.theorem_4_average_repair,
         Experiment(
             "theorem-4-repair-runs",
             kernel_runs.THEOREM_4_REPAIR,

@@ -20,8 +20,9 @@ from .progress import begin, report_interim
 from .request import Request
 from .result import REASONS, Finding, Result, remarked
 
-GLANCE_STEPS = 8
-GLANCE_WORK, FIRST_WORK, FULL_WORK = 6_000, 25_000, 50_000  # of the search for a counterexample
+# The length of a search for a proof, and then the work of one for a counterexample. A last round follows the budget.
+ROUNDS = ((12, 1_200), (30, 6_000), (FIRST_STEPS, 14_000))
+LAST_WORK = 50_000
 EXAMPLE_WORK = 150_000
 
 
@@ -66,14 +67,13 @@ class _Decision:
             if found := self._accepted(self._finder.hinted(hinted)):
                 return found
             remarks.append("The hinted counterexample was not accepted.")
-        rounds = ((GLANCE_STEPS, GLANCE_WORK), (FIRST_STEPS, FIRST_WORK), (int(PROOF_STEPS * budget.proof), FULL_WORK))
-        for steps, work in rounds:
+        for steps, work in (*ROUNDS, (int(PROOF_STEPS * budget.proof), LAST_WORK * budget.counterexample)):
             begin("searching for a proof")
             if (proof := self._prover.prove(steps)) is not None:
                 return self._proved(proof) or Finding(remarked(self._undecided(), *remarks))
             self._follows = self._follows or bool(self._from_holes and self._from_holes.prove(steps) is not None)
             begin("searching for a counterexample")
-            if found := self._accepted(self._finder.search(work * (budget.counterexample if work == FULL_WORK else 1))):
+            if found := self._accepted(self._finder.search(work)):
                 return replace(found, result=remarked(found.result, *remarks))
             if self._is_line and self._follows:
                 break  # a line that follows from holes is false only if one of them is

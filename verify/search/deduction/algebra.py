@@ -29,6 +29,8 @@ class Algebra(Normaliser):
         self.evident: dict[Node, Any] = {}  # the facts that need no hypothesis
         self.inductive: set[Node] = set()  # the steps of inductions, which are not tried by induction again
         self.written: dict[Node, Node] = {}  # some claims as they were written, by their normal forms
+        self._members: dict[tuple[Call, Node], Node] = {}
+        self._opened: dict[Call, tuple[Symbol, Node]] = {}
         self._serials = count(1)
 
     def name(self) -> str:
@@ -54,15 +56,22 @@ class Algebra(Normaliser):
         return self.normal(self.relation(head, gap))
 
     def at(self, loop: Call, member: Node) -> Node:
-        return self.term(at_member(loop, member))
+        if (loop, member) not in self._members:
+            self._members[loop, member] = self.term(at_member(loop, member))
+        return self._members[loop, member]
+
+    def opened(self, loop: Call) -> tuple[Symbol, Node]:
+        """Always with the same variable, so only for a body that is not put inside itself."""
+        if loop not in self._opened:
+            self._opened[loop] = self.shapes.opened(loop)
+        return self._opened[loop]
 
     def function(self, source: Node, body: Node, variable: Symbol) -> Call:
         return generator(LAMBDA, body, source, [variable])
 
     def terms_of(self, loop: Call) -> Call:
         """The function that gives a loop's terms."""
-        variable, body = self.shapes.opened(loop)
-        return self.function(loop.args[1], body, variable)
+        return Call(LAMBDA, loop.args)
 
     def member_of(self, loop: Call) -> Symbol:
         return self.variable(label_of(loop), self.shapes.member(loop.args[1]))

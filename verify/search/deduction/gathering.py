@@ -16,7 +16,7 @@ from .classes import class_facts
 from .equations import Equations
 from .facts import Fact
 from .ground import Ground, grounded
-from .matching import Pool
+from .matching import Pool, places
 from .place import Effort, Place, found
 from .vectors import vector_facts
 
@@ -53,11 +53,14 @@ class Gathering:
         key = ("with", *own)
         return self.place.known.memory.setdefault(key, self.place.having(own)) if own else self.place
 
-    def instantiate(self, effort: int) -> None:
-        """One round of instances, at the terms that were at hand before it."""
+    def instantiate(self, effort: int, only_bounds: bool = False) -> None:
+        """One round of instances, at the terms at hand. With `only_bounds`, no recurrence is followed further."""
         self.pool.add(fact.formula for fact in self.headed(*CLASSES) if variables(fact.formula) & self._names())
         for fact in self.headed(ALL):
-            if variables(fact.formula) & self._names() or not variables(fact.formula):
+            is_wanted = not only_bounds or len({where for where, _ in places(fact.formula)}) == len(
+                places(fact.formula)
+            )
+            if is_wanted and (variables(fact.formula) & self._names() or not variables(fact.formula)):
                 self.add(self._instances(fact, effort, MAX_INSTANCES))
         for fact in self.headed("implies", "or"):
             if self.pool.novelty(fact.formula) <= MAX_NOVELTY:

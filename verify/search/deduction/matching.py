@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from ...checker.interface.abstract import polynomials
-from ...language.abstract.domains import is_integral, is_numeric, parts_of
+from ...language.abstract.domains import is_integral, is_numeric, parts_of, sort_name
 from ...language.abstract.membership import fits
 from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS
 from ...language.tree import Call, Node, Number, Symbol, variables
@@ -90,7 +90,7 @@ class Pool:
     def candidates(self, loop: Call) -> list[Node]:
         """For the variable of a loop in normal form."""
         shapes, source = self._algebra.shapes, loop.args[1]
-        shape, (variable, body) = shapes.member(source), shapes.opened(loop)
+        shape, (variable, body) = shapes.member(source), self._algebra.opened(loop)
         if head_of(source) == FILTER and isinstance(source, Call):
             source = source.args[1]
         own = [(place, value) for place, value in places(body) if variable.name in variables(value)]
@@ -134,7 +134,7 @@ class Pool:
 
     def _of_shape(self, shape: Node, source: Node) -> list[Node]:
         if not is_numeric(shape):
-            return [*self.symbols, *self.terms]
+            return [*self.vectors, *self.symbols, *self.terms]
         ends = parts_of(source)[1] or (source.args[:1] if isinstance(source, Call) and source.head == "range" else ())
         plain = [term for term in (*self.headed(ENTRY, APPLY), *self.symbols) if self._algebra.shapes.is_number(term)]
         return [*plain, *(end for end in ends if isinstance(end, Number) or variables(end))]
@@ -142,7 +142,7 @@ class Pool:
     def _fits(self, term: Node, shape: Node) -> bool:
         shapes = self._algebra.shapes
         with attempt():
-            if shapes.sort(term) in ("formula", "collection"):
+            if shapes.sort(term) != sort_name(shape):
                 return False
             own = shapes.of(term)
             if is_numeric(shape):

@@ -176,6 +176,13 @@ def by_induction(
 ) -> Steps | None:
     """On an integer that is an index, a length or an exponent. The other facts about it stay as they are."""
     algebra, body = place.algebra, claim
+    if claim.head == "all for" and not (is_nested or only):
+        step, variable, inside = place.fixing(claim)
+        inner = algebra.normal(algebra.at(claim, variable))
+        if algebra.shapes.is_whole(variable) and (proof := by_induction(inside, inner, effort, is_nested=True)):
+            return [step | {"proof": proof}]
+        if place.prover.is_brief and not variables(claim.args[0]) & variables(claim.args[1]):
+            return None
     while body.head == "all for" and isinstance(inner := body.args[0], Call):
         body = inner
     counting = [
@@ -196,7 +203,9 @@ def by_induction(
             for each in candidates
             if _has_recurrence(place, claim, each) or each.name in lengths - algebra.statement.domains.keys()
         ]
-    for variable in sorted(candidates, key=lambda each: -_recurrences(place, each))[:2]:
+    recurring = [each for each in candidates if _has_recurrence(place, claim, each)]
+    candidates = recurring if recurring and place.prover.is_brief else candidates
+    for variable in sorted(candidates, key=lambda each: (each not in recurring, -_recurrences(place, each)))[:2]:
         k = algebra.shapes.new("k", INTEGERS)
         statement = algebra.function(INTEGERS, substitute(claim, {variable.name: k}), k)
         for start in _starts(place, claim, variable):

@@ -43,9 +43,15 @@ def parameter_choices(ground: Ground) -> Iterator[frozenset[Node]]:
     while products := [factors for monomial in monomials if len(factors := unknown(monomial)) > 1]:
         every = [factor for factors in products for factor in factors]
         best = max(
-            every, key=lambda base: (leaves(base) - chosen <= bounded, every.count(base), -getattr(base, "size", 1))
+            every,
+            key=lambda base: (
+                len({f for own in products if base in own for f in own}),
+                leaves(base) - chosen <= bounded,
+                -getattr(base, "size", 1),
+            ),
         )
         chosen |= leaves(best)
+        choices += [frozenset(chosen)] * (len(choices) == 1)
     choices.append(frozenset(chosen))
     for each in (algebra.gap(ground.claim), monomials):
         chosen.update(*(leaves(base) for monomial in each for base, _ in monomial if head_of(base) in REAL_HEADS))

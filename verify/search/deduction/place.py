@@ -68,10 +68,10 @@ class Place:
         return self.known.memory[key]  # type: ignore[no-any-return]
 
     def written_vectors(self, claim: Call) -> list[Node]:
-        """Those whose norms the claim has as it was written. Its normal form has expanded their squares."""
+        """Those whose norms or products the claim has as it was written. Its normal form has expanded those."""
         written = self.algebra.written.get(claim)
-        norms = (term for term in closed_terms([written] if written else []) if term.head == "norm")
-        return [self.algebra.term(term.args[0]) for term in norms]
+        norms = (term for term in closed_terms([written] if written else []) if term.head in ("norm", "inner"))
+        return list(dict.fromkeys(self.algebra.term(vector) for term in norms for vector in term.args))
 
     def prove(self, claim: Node, effort: int) -> Steps | None:
         with attempt():
@@ -114,11 +114,12 @@ class Place:
         return Fact(self.algebra.normal(formula), name, {**step, "name": name})
 
     def _once(self, key: tuple[object, ...], effort: int, derive: Callable[[], Fact | None]) -> Fact | None:
-        if (found := self.known.recalled(key)) is None and self.known.memory.get(("tried", key), -1) < effort:
-            self.known.memory["tried", key] = effort
+        memory, tried = self.known.memory, ("tried", key, self.prover.real_steps * (effort >= Effort.FULL))
+        if (found := self.known.recalled(key)) is None and memory.get(tried, -1) < effort:
             spend(3)
             with attempt():
-                found = self.known.memory[key] = derive()
+                found = memory[key] = derive()
+            memory[tried] = effort  # only now, since the work may run out
         return found  # type: ignore[no-any-return]
 
     def _given(
@@ -145,7 +146,7 @@ class Place:
         def derive() -> Fact | None:
             conditions = instance_conditions(value, universal.formula.args[1], self.algebra.shapes)
             step = {"rule": "instantiate", "of": universal, "value": value}
-            return self._given(step, conditions, at_member(universal.formula, value), effort)
+            return self._given(step, conditions, self.algebra.at(universal.formula, value), effort)
 
         return self._once(("instance", universal, value), effort, derive)
 

@@ -11,10 +11,9 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from ...checker.interface.algebra import to_fraction
 from ...checker.interface.proofs import spend
-from ...language.formulas import times
 from ...language.tree import ONE, Call, Node, call, number
 from ..reals.drafts import Stuck
-from .algebra import Algebra, Polynomial
+from .algebra import Algebra, Polynomial, of_monomial
 
 MAX_GENERATORS = 32
 
@@ -92,8 +91,7 @@ class Field:
         terms = []
         for degrees, coefficient in polynomial.terms():
             powers = zip(self._generators, map(int, degrees), strict=False)
-            factors = [base if n == 1 else Call("**", (base, number(n))) for base, n in powers if n]
-            term = times(abs(to_fraction(coefficient)), *factors)
+            term = of_monomial(tuple((base, n) for base, n in powers if n), abs(to_fraction(coefficient)))
             terms.append(term if coefficient > 0 else call("-", term))
         return call("+", *terms) if terms else number(0)
 

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, combinations, combinations_with_replacement
 
-from ...checker.interface.abstract import is_about_numbers
 from ...language.abstract.domains import parts_of
 from ...language.abstract.formulas import FALSE
 from ...language.heads import ALL, ANY, APPLY, ENTRY, SUPREMUM
 from ...language.tree import Call, Node, difference
 from ..reals.drafts import attempt
 from . import images, moves, recurrences, sums
-from .algebra import head_of, is_comparison
+from .algebra import REAL_HEADS, Monomial, head_of, is_comparison
 from .facts import Fact, Steps
 from .gathering import Gathering
 from .ground import Ground, by_one_fact, by_real_rules, by_weights, grounded
@@ -25,22 +24,28 @@ LIGHT_STEPS = 3  # of a search by the rules for reals, for a side condition
 
 
 def plainly(place: Place, claim: Call) -> Steps | None:
-    gathering = Gathering(place, claim)
-    ground = gathering.ground(with_equations=False)
+    ground, algebra = Gathering(place, claim).ground(with_equations=False), place.algebra
     if proof := ground.settled() or by_weights(ground):
         return proof
-    is_scalar = place.algebra.is_scalar(claim) and is_about_numbers(claim)
-    is_linear = is_comparison(claim) and all(
-        len(m) < 2 and all(n == 1 and not isinstance(b, Call) for b, n in m) for m in place.algebra.gap(claim)
-    )
-    return (
-        by_real_rules(ground, 0, 0 if is_linear or not is_scalar else LIGHT_STEPS) if is_about_numbers(claim) else None
-    )
+    if not is_comparison(claim) or (claim.head != "!=" and all(map(_is_linear, algebra.gap(claim)))):
+        return None
+    return by_real_rules(ground, 0, LIGHT_STEPS if algebra.is_scalar(claim) else 0)
+
+
+def _is_linear(monomial: Monomial) -> bool:
+    return not monomial[1:] and all(power == 1 and head_of(base) not in REAL_HEADS for base, power in monomial)
 
 
 def lightly(place: Place, claim: Call) -> Steps | None:
     if place.algebra.is_scalar(claim):
-        return by_real_rules(Gathering(place, claim).ground(), 0, LIGHT_STEPS)
+        is_index = is_comparison(claim) and all(
+            _is_linear(m) and all(place.algebra.shapes.is_whole(b) for b, _ in m) for m in place.algebra.gap(claim)
+        )
+        return (
+            None
+            if is_index and claim.head in (">=", "==")
+            else by_real_rules(Gathering(place, claim).ground(), 0, LIGHT_STEPS)
+        )
     gathering = Gathering(place, claim)
     gathering.instantiate(Effort.LIGHT)
     gathering.add(
@@ -65,13 +70,13 @@ def gathered(place: Place, claim: Call, about: Node = FALSE) -> Iterator[tuple[i
         size = len(gathering.facts)
         if stage != 1:
             gathering.instantiate(Effort.FULL)
+            yield from [] if stage else [(-1, gathering)]
             gathering.widen(stage > 1)
         gathering.apply_laws(stage > 1, with_classes=stage > 0)
+        gathering.widen()
         if stage > 1:
-            gathering.widen()
             gathering.apply_laws(False)
-        else:
-            gathering.instantiate(Effort.FULL)
+        gathering.instantiate(Effort.FULL, only_bounds=stage > 1)
         if len(gathering.facts) > size or not stage:
             yield stage, gathering
 

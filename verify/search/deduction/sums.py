@@ -5,14 +5,15 @@ from fractions import Fraction
 from itertools import combinations
 
 from ...language.abstract.domains import indices, is_integral
+from ...language.abstract.formulas import for_all
 from ...language.binding import generator
 from ...language.formulas import conjuncts
-from ...language.heads import MEAN, PRODUCT_OF, SAME, SUM_OF
+from ...language.heads import ALL, MEAN, PRODUCT_OF, SAME, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, call, difference, variables
 from ..reals.drafts import attempt
-from .algebra import Algebra, head_of, is_aggregate, subterms, tree_of
+from .algebra import Algebra, head_of, is_aggregate, is_closed, leaves, subterms, tree_of
 from .facts import Fact
-from .matching import Pool, places
+from .matching import Pool, places, root_of
 from .place import Effort, Place, found
 
 MAX_LOOPS = 24
@@ -51,7 +52,7 @@ def _split(place: Place, loop: Call, terms: Node, at: Node) -> Fact | None:
 def _shifted(place: Place, loop: Call) -> Iterator[Fact]:
     """A sum of e(t + 1) is one of e(t), but for two terms."""
     algebra = place.algebra
-    variable, body = algebra.shapes.opened(loop)
+    variable, body = algebra.opened(loop)
     arguments = [
         value for (name, _), value in places(body) if variable.name in variables(value) and not isinstance(name, str)
     ]
@@ -71,7 +72,7 @@ def exchanges(place: Place, pool: Pool) -> Iterator[Fact]:
 
 def nested_terms(algebra: Algebra, loop: Call) -> tuple[Call, Call] | None:
     """If its term has another loop for a factor: that loop, and the function of both variables."""
-    variable, body = algebra.shapes.opened(loop)
+    variable, body = algebra.opened(loop)
     monomials = list(algebra.polynomial(body).items())
     for k, (inner, power) in enumerate(monomials[0][0] if len(monomials) == 1 else ()):
         if (
@@ -109,9 +110,10 @@ def termwise(place: Place, head: str, terms: Node, effort: int, relation: str = 
 def signs(place: Place, pool: Pool) -> Iterator[Fact]:
     """Of each sum and mean, from the signs of its terms. A mean is compared with 1 too."""
     algebra = place.algebra
+    bounded = {root for fact in place.facts(ALL) for root in _bounded_functions(algebra, fact.formula)}
     for loop in pool.headed(SUM_OF, MEAN, PRODUCT_OF)[:MAX_LOOPS]:
-        variable, body = algebra.shapes.opened(loop)
-        if loop.args[0] == ONE or not algebra.shapes.is_number(body):
+        variable, body = algebra.opened(loop)
+        if loop.args[0] == ONE or not algebra.shapes.is_number(body) or not _may_have_sign(algebra, body, bounded):
             continue
 
         def compared(gap: Node, relation: str = ">=", loop: Call = loop, variable: Node = variable) -> Fact | None:
@@ -124,6 +126,27 @@ def signs(place: Place, pool: Pool) -> Iterator[Fact]:
             yield from found(fact, compared(body, ">"))
         if loop.head == MEAN and (fact or head_of(body) in ("[]", "()")):
             yield from found(compared(difference(ONE, body)), None if fact else compared(call("+", ONE, body)))
+
+
+def _bounded_functions(algebra: Algebra, formula: Node) -> Iterator[Node]:
+    """Those whose values it compares with real variables."""
+    if isinstance(formula, Call) and formula.head in (ALL, "and", "implies"):
+        for part in formula.args[:1] if formula.head == ALL else formula.args:
+            yield from _bounded_functions(algebra, part)
+    elif len(own := [leaf for leaf in leaves(formula) if not algebra.is_scalar(leaf)]) == 1:
+        yield root_of(own[0])[0]
+
+
+def _may_have_sign(algebra: Algebra, term: Node, bounded: set[Node]) -> bool:
+    factors = (base for monomial in algebra.polynomial(term) for base, power in monomial if power % 2)
+    return not any(
+        isinstance(base, Call)
+        and (
+            (base.head == "inner" and base.args[0] != base.args[1])
+            or (root_of(base)[1] and root_of(base)[0] not in bounded and is_closed(root_of(base)[0]))
+        )
+        for base in factors
+    )
 
 
 def sources_of(pool: Pool) -> list[tuple[str, Node]]:
@@ -142,7 +165,12 @@ def summed(place: Place, pool: Pool, universals: Sequence[Fact]) -> Iterator[Fac
             elif algebra.term(shapes.carrier(source)) != own and not (is_range and is_integral(shapes.member(own))):
                 continue
             with attempt():
-                variable, body = shapes.opened(universal.formula)
+                variable, body = algebra.opened(universal.formula)
+                if (
+                    is_range
+                    and place.prove(for_all(variable, source, Call("in", (variable, own))), Effort.PLAIN) is None
+                ):
+                    continue
                 for relation in _relations(body):
                     terms = algebra.function(source, relation.args[0], variable)
                     if _meets(algebra, generator(head, relation.args[0], source, [variable]), pool):

@@ -96,6 +96,7 @@ def _scaled_norm(place: Place, u: Node) -> Iterator[Fact]:
 def products_of_vectors(place: Place, pool: Pool) -> Iterator[Fact]:
     """Cauchy and Schwarz's bound on each inner product of two vectors whose lengths are at hand."""
     sized = {term.args[0] for term in pool.headed("norm", "inner") if term.args[0] == term.args[-1]}
+    yield from found(*(place.law("squared cauchy-schwarz", u=u, v=v) for u, v in combinations(pool.vectors[:3], 2)))
     for term in pool.headed("inner")[: 2 * MAX_NORMS]:
         if term.args[0] != term.args[1] and sized.issuperset(term.args):
             yield from found(place.law("squared cauchy-schwarz", u=term.args[0], v=term.args[1]))
