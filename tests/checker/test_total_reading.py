@@ -159,6 +159,12 @@ def test_an_integral_needs_its_ends_in_order():
     assert not is_accepted(proving(stated("integral(0, x, 1, 0) == 0"), [total()]))
 
 
+@pytest.mark.parametrize("source", ["signs(2)", "range(2)", '"vector(2)"', '"[0, 1]" if t > 0'])
+def test_a_gradient_on_another_domain_is_no_crash(source):
+    bound = law("gradient bound", "k", f=f"function(0 for t in {source})", L="0", x="0")
+    assert not is_accepted(proving(stated("x == x"), [total(bound)]))
+
+
 def test_an_empty_table_is_no_crash():
     statement = stated("f(x) == 1 or x == x", {"f": "function(integers [1, 0], reals)", "x": "integers"})
     assert not is_accepted(certificate_of("refuted", statement, witness={"f": [], "x": "0"}))

@@ -189,6 +189,8 @@ def has_gradient(function: Node, point: Node, shapes: Shapes) -> Node:
 
 def is_inner_point(function: Node, point: Node, shapes: Shapes) -> Node:
     whole = parts_of(shapes.of(function))[1][0]
+    if whole != SPACE and not parts_of(whole)[0].startswith("reals"):
+        raise NoConditions(f"{to_text(function)[:60]} is no function on an interval or on space, so it has no gradient")
     ends = () if whole == SPACE else zip("><", parts_of(whole)[1], strict=True)
     return both(*(Call(side, (point, end)) for side, end in ends if end not in (INFINITY, MINUS_INFINITY)))
 
