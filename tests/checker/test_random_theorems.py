@@ -62,7 +62,7 @@ class Terms:
         forms += [f"{loop}($r for K in range($W, $W))" for loop in ("sum", "sum", "prod")]
         partial = ["x*$R/$R", "(x + $R)**-2", "norm($V)**2", "function($r for K in range(-9, 9))($W)"]
         partial += [f"{loop}($r for K in range($W, $W))" for loop in ("mean", "min", "max", "inf")]
-        partial += ["sup($r for K in range($W) if $p)", "[$r for K in range($W, 5)][$W]"]
+        partial += ["sup($r for K in range($W) if $p)", "[$r for K in range($W, 5)][abs($W)]"]
         return self._one(forms + partial * (not self._are_total), depth, reals, wholes)
 
     def vector(self, depth, reals=(), wholes=()):

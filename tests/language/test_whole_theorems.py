@@ -79,6 +79,8 @@ CLAIMS = [
     "integral(exp(-t), t, 0, oo) >= 0",
     "u - v/2 == 2*u",
     "u != 0",
+    "(u if n > 1 else 0) == (0 if n > 2 else v)",
+    "norm(sum(x[t] if t > 1 else 0 for t in range(n))) >= 0",
     "inner(u, v) <= norm(u)*norm(v)",
     "inner(z, z) <= norm(z + z)",
     "norm(mean(x[t] for t in range(n))) <= norm(sum(x[t] for t in range(n)))",

@@ -175,6 +175,18 @@ def _relation(scope: Scope, node: Call, bound: Bindings) -> Node:
     return equal(left, right, shapes) if node.head == "==" else negated(equal(left, right, shapes))
 
 
+def _conditional(scope: Scope, node: Call, bound: Bindings) -> Node | None:
+    """One with a branch 0, which stands for the zero vector if the other branch is a vector."""
+    test, *written = node.args
+    if written.count(ZERO) != 1:
+        return None
+    value = scope.any_sort(written[written[0] == ZERO], bound)
+    if scope.sort(value) not in ("number", "space", "vector") or parts_of(scope.shapes.of(value))[0] == PAIRS:
+        return None
+    zero = ZERO if scope.sort(value) == "number" else _zero_like(scope.shapes.of(value), scope.shapes)
+    return Call("if", (scope.expand(test, "formula", bound), *(zero if part == ZERO else value for part in written)))
+
+
 def _inner(scope: Scope, node: Call, bound: Bindings) -> Node:
     check_count(node.head, 2, len(node.args))
     return _inner_product(*_alike(scope, node, bound), scope)
@@ -319,6 +331,7 @@ _FORMS: dict[str, Form] = {
     **dict.fromkeys(("not", "implies"), _connective),
     **dict.fromkeys(("iid", "independent"), _draws),
     **dict.fromkeys(SAMPLE_FUNCTIONS.keys() & OF_DISTRIBUTIONS, _metric),
+    "if": _conditional,
     "sum": _sum_of_entries,
     "inner": _inner,
     "norm": _norm,
