@@ -94,6 +94,20 @@ def test_each_view_gives_the_means_that_are_assumed_finite():
     assert all(MEASURABILITY in page for page in (*pages, result_text(result)))
 
 
+def test_that_rows_are_predictions_and_labels_is_not_assumed():
+    read = [{"rule": "total", "name": "t", "defined": [], "proof": []}]
+    absurd = [
+        {"rule": "instantiate", "of": "rows", "value": "(-1, 0)", "given": [], "name": "h"},
+        {"rule": "recall", "of": "h"},
+    ]
+    proof = [{"rule": "assume", "name": "rows" + "'" * n, "defined": read} for n in range(4)]
+    proof.append({"rule": "total", "name": "t", "defined": absurd, "proof": absurd})
+    statement = {"claim": "smce(D) <= -1", "vars": {"D": "distribution(reals, reals)"}, "assume": [], "where": {}}
+    header = {"format": "calverify-certificate", "version": 1, "verdict": "proved", "statement": statement}
+    with pytest.raises(verify.CertificateError):
+        verify.check(header | {"example": {"D": [[["0", "0"], "1"]]}, "proof": proof})
+
+
 def test_a_later_step_uses_the_member_that_an_earlier_one_names():
     steps = ["any(a[j] >= 1 for j in range(n))", "a[j] <= sum(a[i] for i in range(n))"]
     vars = {"n": "integers [1, oo)", "a": "vector(n, [0, oo))"}

@@ -51,6 +51,13 @@ def test_only_an_unchanged_claim_is_replayed(stored):
     assert [replayed(changed) for changed in changes] == [None] * len(changes)
 
 
+def test_a_citation_for_other_members_is_not_replayed(stored):
+    first, other = (claim(steps=[LEMMA.at(x="x + t", each=f"t in range({n})"), LEMMA]) for n in (2, 3))
+    replayed = stored(first)
+    assert replayed(first) is not None
+    assert replayed(other) is None
+
+
 @pytest.mark.parametrize("damage", [{"proof": []}, {"verdict": "refuted"}, {"version": 99}])
 def test_a_rejected_certificate_is_not_replayed(stored, damage):
     assert stored(claim(), **damage)(claim()) is None

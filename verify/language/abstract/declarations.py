@@ -8,10 +8,10 @@ from ..domains import no_domain
 from ..errors import InputError
 from ..expansion import BUILT_IN, Scope
 from ..formulas import TRUE, conjuncts
-from ..heads import ALL, TOTAL
+from ..heads import ALL, FINITE, TOTAL
 from ..sorts import Local
 from ..statement import located
-from ..tree import ZERO, Call, Node, Symbol, variables
+from ..tree import ZERO, Call, Node, Symbol, variables, walk
 from .definedness import finite_means, has_value
 from .domains import FUNCTIONS, NAMED, SETS, SUBSETS, Structures, parts_of, vector_length
 from .membership import member
@@ -57,4 +57,6 @@ def expanded_domain(name: str, domain: Structures, scope: Scope) -> Structures:
 
 def assumed_finite(scope: Scope, formulas: Iterable[Node]) -> tuple[Node, ...]:
     found = (condition for formula in formulas for condition in finite_means(formula, scope.shapes))
-    return tuple(Call(TOTAL, (condition,)) for condition in dict.fromkeys(found))
+    # That a sample's rows are predictions and labels is for a proof to show, and no example is tested for these.
+    on_means = (each for each in found if any(isinstance(part, Call) and part.head == FINITE for part in walk(each)))
+    return tuple(Call(TOTAL, (condition,)) for condition in dict.fromkeys(on_means))
