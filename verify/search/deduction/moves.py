@@ -178,8 +178,8 @@ def by_induction(
     algebra, body = place.algebra, claim
     if claim.head == "all for" and not (is_nested or only):
         step, variable, inside = place.fixing(claim)
-        inner = algebra.normal(algebra.at(claim, variable))
-        if algebra.shapes.is_whole(variable) and (proof := by_induction(inside, inner, effort, is_nested=True)):
+        own = algebra.normal(algebra.at(claim, variable))
+        if algebra.shapes.is_whole(variable) and (proof := by_induction(inside, own, effort, is_nested=True)):
             return [step | {"proof": proof}]
         if place.prover.is_brief and not variables(claim.args[0]) & variables(claim.args[1]):
             return None
