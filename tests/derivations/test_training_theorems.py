@@ -4,14 +4,16 @@ import json
 from pathlib import Path
 
 import pytest
+from verify.derivations.paper import kernel_boosting, tree_boosting
 
 import verify
-from verify.derivations.paper import kernel_boosting, tree_boosting
 from verify.engine.arguments import make_request
 from verify.engine.dispatch import Dispatch
 from verify.language.statement import read_statement
 
-ROWS = [json.loads(line) for line in (Path(__file__).parents[1] / "data/paper-theorems.jsonl").read_bytes().splitlines()]
+ROWS = [
+    json.loads(line) for line in (Path(__file__).parents[1] / "data/paper-theorems.jsonl").read_bytes().splitlines()
+]
 EACH_ROW = pytest.mark.parametrize("row", ROWS, ids=lambda row: row["id"])
 
 

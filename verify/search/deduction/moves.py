@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...checker.interface.abstract import polynomials
-from ...language.abstract.domains import INTEGERS
+from ...language.abstract.domains import INTEGERS, vector_length
 from ...language.abstract.formulas import for_all
 from ...language.binding import generator, substitute
 from ...language.formulas import conjuncts
@@ -203,6 +203,12 @@ def by_induction(
             for each in candidates
             if _has_recurrence(place, claim, each) or each.name in lengths - algebra.statement.domains.keys()
         ]
+    if effort < Effort.MOVES:  # a vector's length is seldom the variable of an induction
+        sizes = (
+            vector_length(part) for name in algebra.statement.domains for part in walk(algebra.shapes.of(Symbol(name)))
+        )
+        late = set(filter(None, sizes))
+        candidates = [each for each in candidates if each not in late or len(candidates) == 1 - is_nested]
     recurring = [each for each in candidates if _has_recurrence(place, claim, each)]
     candidates = recurring if recurring and place.prover.is_brief else candidates
     for variable in sorted(candidates, key=lambda each: (each not in recurring, -_recurrences(place, each)))[:2]:

@@ -199,10 +199,10 @@ class Parametric:
             rest = rest - weight * self.field.of(self.forms[k].get((), {}))
         return rest
 
-    def consequence(self, steps: int) -> tuple[Call, Steps] | None:
-        """For a claim about the parameters alone: a sum of facts that is about them alone, and fails where it does."""
+    def consequences(self, steps: int) -> Iterator[tuple[Call, Steps]]:
+        """For a claim about the parameters alone: sums of facts that are about them alone, and fail where it does."""
         gaps = self.values(self.ground.claim.args[0])
-        for sample in [k for k in self.samples if gaps[k] < -TOLERANCE][:2]:
+        for sample in [k for k in self.samples if gaps[k] < -TOLERANCE][:1]:
             columns = [self.at(form, sample) for form in self.forms]
             for first in sorted(range(len(columns)), key=lambda k: columns[k].get((), 0))[:ATTEMPTS]:
                 places = [k for k in range(len(columns)) if k != first]
@@ -210,10 +210,9 @@ class Parametric:
                 if (support := self._best_support(goal, places, sample, -TOLERANCE)) is not None:
                     with attempt():
                         opposite = {m: polynomials.scaled(c, -1) for m, c in self.forms[first].items()}
-                        return self._summed(
+                        yield self._summed(
                             [first, *support], [Quotient.of(1), *self.weights(support, sample, opposite)], steps
                         )
-        return None
 
     def _summed(self, support: list[int], weights: list[Quotient], steps: int) -> tuple[Call, Steps]:
         total = self.field.of(self.goal.get((), {})) - self._remainder(support, weights)

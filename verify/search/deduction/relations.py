@@ -97,10 +97,14 @@ def fully(place: Place, claim: Call) -> Steps | None:
 
 
 def _by_consequence(place: Place, problem: Parametric, steps: int) -> Steps | None:
-    if not (found := problem.consequence(steps)):
-        return None
-    fact = place.made({"rule": "state", "fact": found[0], "proof": found[1]}, found[0])
-    return by_real_rules(replace(problem.ground, rows=[*problem.ground.rows, (fact, fact.formula)]), 0, steps)
+    seen = set[Node]()
+    for claim, own in problem.consequences(steps):
+        if claim not in seen:
+            seen.add(claim)
+            fact = place.made({"rule": "state", "fact": claim, "proof": own}, claim)
+            if proof := by_real_rules(replace(problem.ground, rows=[*problem.ground.rows, (fact, claim)]), 0, steps):
+                return proof
+    return None
 
 
 def _by_multipliers(place: Place, ground: Ground, steps: int, may_solve: bool = False) -> Steps | None:
