@@ -8,7 +8,7 @@ from ...language.abstract.formulas import for_all
 from ...language.binding import generator, substitute
 from ...language.formulas import conjuncts
 from ...language.heads import MEAN, SUM_OF, SUPREMUM
-from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, variables
+from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, variables, walk
 from ..reals.drafts import attempt
 from . import sums
 from .algebra import Polynomial, cancelled, closed_terms, head_of, is_closed, linear_part, range_length, tree_of
