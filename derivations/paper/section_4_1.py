@@ -53,10 +53,10 @@ section = Section(
         Claim(
             "eq-17-average",
             "g[T] == sum(tree[t] for t in range(T))/(T + 1)",
-            vars={"T": "integers [0, oo)", "g": "sequence(space)", "tree": "sequence(space)"},
+            vars={"T": "integers [0, oo)", "g": "sequence(reals)", "tree": "sequence(reals)"},
             assume=["g[0] == 0", "all(g[t + 1] == g[t] + (tree[t] - g[t])/(t + 2) for t in range(T))"],
             steps=["(T + 1)*g[T] == sum(tree[t] for t in range(T))"],
-            title="With the step 1/(t + 2), iterate T is the sum of T trees over T + 1",
+            title="With the step 1/(t + 2), iterate T is at each input the sum of T trees over T + 1",
             scope="step",
         ),
         Claim(
