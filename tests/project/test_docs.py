@@ -74,7 +74,8 @@ def test_a_pages_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("command", sorted(COMMANDS))
 def test_a_command_in_the_docs_reaches_an_answer(cli, command):
-    assert cli(*shlex.split(command.replace("\\\n", "")), "--json").returncode in (0, 1)
+    words = shlex.split(command.replace("\\\n", ""))
+    assert cli(*words, *([] if "--format" in words else ["--json"])).returncode in (0, 1)
 
 
 def test_the_docs_name_just_what_is_public():
