@@ -13,7 +13,8 @@ pytestmark = pytest.mark.slow
 SAMPLE = {"S": "sample"}
 VECTOR = {"K": "integers [1, oo)", "x": "vector(K)"}
 SQUARES = "sum(x[i]**2 for i in range(K))"
-OPEN = "sum(k for k in range(n + 1)) >= n"  # true, and beyond the rules
+SINES = "sum(sin(k) for k in range(n + 1))"
+OPEN = f"{SINES} <= 2"  # true, and beyond the rules
 COUNT = {"n": "integers [0, oo)"}
 
 smce_below_ece = Claim("smce-ece", "smce(S) <= ece(S)", SAMPLE)
@@ -64,8 +65,7 @@ def test_an_undefined_line_is_named():
 
 
 def test_a_hole_is_located_and_nothing_that_rests_on_it_is_proved():
-    total = "sum(k for k in range(n + 1))"
-    result = verify.prove(f"2*{total} + 1 > n", COUNT, steps=[OPEN, f"2*{total} >= n", "n + 1 > n"], timeout=300)
+    result = verify.prove(f"2*{SINES} < 5", COUNT, steps=[OPEN, f"2*{SINES} <= 4", "n + 1 > n"], timeout=300)
     assert (result.verdict, verdicts(result)) == ("supported", ["supported", "supported", "proved"])
     assert f"Step 1, {OPEN}, is not proved. The claim follows once" in result.reason
     assert "Step 2" not in result.reason

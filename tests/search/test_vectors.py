@@ -73,7 +73,8 @@ def test_a_few_lengths_are_proved_one_by_one():
 
 
 def test_without_a_proof_for_every_length_the_reason_says_which_are_proved():
-    result = result_of("sum(p[i] for i in range(1, K)) < 1")
+    pairs = "sum(sum(abs(z[i] {} z[k]) for k in range(K)) for i in range(K))"
+    result = result_of(f"{pairs.format('-')} <= {pairs.format('+')}")
     assert result.verdict == "supported"
     assert "proof for K = 1; K = 2" in result.reason
 
