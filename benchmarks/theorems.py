@@ -1,8 +1,8 @@
 """Whole theorems, with 20 s for each and its own steps. The truths are model-labelled.
 
-The search was tuned on `shared` and on `development`. Any other file of such rows can be given by its path.
+The search was tuned on `shared` and on `development`, and not on `held-out`. A path names any other file of rows.
 The targets: no wrong verdict, no crash, and a median under 2 s. Of the groups `sequences` and `functions`, every false
-row is refuted and 9 in 10 true ones are proved; in a file given by its path, 9 in 10 and 3 in 4.
+row is refuted and 9 in 10 true ones are proved; in a set that it was not tuned on, 9 in 10 and 3 in 4.
 """
 
 import json
@@ -16,7 +16,8 @@ from typing import Any
 import verify
 
 DATA = Path(__file__).parent / "data"
-SETS = {name: DATA / f"theorems-{name}.jsonl" for name in ("shared", "development")}
+TUNED = ("shared", "development")
+SETS = {name: DATA / f"theorems-{name}.jsonl" for name in (*TUNED, "held-out")}
 TIMEOUT, MEDIAN_SECONDS = 20, 2
 WITH_TARGETS = ("sequences", "functions")
 TUNED_SHARES, UNSEEN_SHARES = {True: 0.9, False: 1.0}, {True: 0.75, False: 0.9}  # to decide, by the rows' truth
@@ -73,7 +74,7 @@ def meets_targets(name: str) -> bool:
         counts = "{} of {} proved, {} of {} refuted".format(*decided(own, True), *decided(own, False))
         seconds = statistics.median(a.seconds for a in own)
         print(f"  {group}: {counts}, median {seconds:.1f} s" + " (no target)" * (group not in WITH_TARGETS))
-    targeted, shares = [a for a in answers if a.group in WITH_TARGETS], TUNED_SHARES if name in SETS else UNSEEN_SHARES
+    targeted, shares = [a for a in answers if a.group in WITH_TARGETS], TUNED_SHARES if name in TUNED else UNSEEN_SHARES
     tallies = ((*decided(targeted, truth), share) for truth, share in shares.items())
     return not wrong and not crashes and median < MEDIAN_SECONDS and all(n >= share * of for n, of, share in tallies)
 

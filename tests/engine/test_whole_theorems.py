@@ -10,7 +10,7 @@ import verify
 from verify.cli.console import result_page, result_text
 from verify.notation.text import MEASURABILITY, point_text
 
-FILES = sorted((Path(__file__).parents[2] / "benchmarks/data").glob("theorems-*.jsonl"))
+FILES = [Path(__file__).parents[2] / f"benchmarks/data/theorems-{name}.jsonl" for name in ("development", "shared")]
 ROWS = {row["id"]: row for file in FILES for row in map(json.loads, file.read_text(encoding="utf-8").splitlines())}
 QUICK = [
     "geometric-sum", "three-points", "strongly-monotone-gradient", "summation-by-parts-index", "self-bounding-lost-two",
