@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -62,16 +63,19 @@ class Finder:
         self.normal = Normaliser(Shapes(locals_of(statement)))
         self._outlines = outlines(statement, seed, simplest_first=is_example)
         self._trials: list[Trial] = []
+        self._unfinished: list[Trial] = []  # the one in which the last search ran out of work
         self._turn = 0
         self.tried = 0  # points that met the assumptions
         self.has_doubts = False
 
     def search(self, work: float) -> Fields | None:
         with suppress(Exhausted), limited(work), np.errstate(all="ignore"):
-            for trial in self.trials():
+            for trial in chain(self._unfinished, self.trials()):
+                self._unfinished = [trial]
                 with attempt():
                     if (found := self._searched(trial)) is not None:
                         return found
+                self._unfinished = []
         return None
 
     def trials(self) -> Iterator[Trial]:
