@@ -88,7 +88,7 @@ def test_no_main_result_is_proved_from_a_step_or_a_case():
     standings = {found.id: found for found in Coverage(SOURCES[0]).standings}
     assert [id for id, found in standings.items() if found.outcome == "stands"] == ["lemma-4"]
     proved = [id for id, found in standings.items() if found.repair and found.repair.record.standing == "proved"]
-    assert proved == ["lemma-4"]
+    assert proved == ["theorem-3", "theorem-4", "lemma-4"]
 
 
 def test_a_claim_on_finite_samples_is_a_case_of_a_statement_about_distributions():

@@ -16,6 +16,7 @@ from verify.language.statement import read_statement
 from verify.search.certifier import Certifier
 from verify.search.counterexamples.falsifier import Falsifier
 from verify.search.counterexamples.vectors import VectorFalsifier
+from verify.search.instances.finder import Finder
 
 pytestmark = pytest.mark.slow
 
@@ -24,6 +25,7 @@ FILES = certificate_files(Path(__file__).parents[2] / "reports")
 CHOSEN = {file.name: read_certificate(file) for file in FILES if crc32(file.name.encode()) % 8 == 0}
 PROOFS = {name.removesuffix(".cert.json"): found for name, found in CHOSEN.items() if found["verdict"] == "proved"}
 MUTANTS_TRIED = 4
+INSTANCE_WORK = 3_000
 
 CHANGES = {
     "constant": (r"(?<![\w.*])[0-9]+(\.[0-9]+)?|(?<=[^*]\*)[0-9]+", lambda match: f"({match[0]} + 1/100)"),
@@ -40,9 +42,11 @@ def mutants(statement, pattern, change):
 
 
 def is_false(mutant):
-    """Whether the checker accepts a counterexample among the simplest points."""
+    """Whether the checker accepts a counterexample among the simplest points or instances."""
     try:
         statement = read_statement(**mutant)
+        if statement.is_abstract:
+            return Finder(statement, seed=0).search(INSTANCE_WORK) is not None
         certifier = Certifier(statement)
         region = goal_of(statement, with_metrics(certifier.evidence_at({}))).advanced().region
     except verify.InputError:
