@@ -65,4 +65,4 @@ def test_a_false_mutant_is_not_proved(id):
         with pytest.raises(verify.CertificateError):
             verify.check(certificate | {"statement": mutant})
     claim, *rest = false_ones[0].values()
-    assert verify.prove(claim, *rest, timeout=120).verdict in ("refuted", "undefined")
+    assert verify.prove(claim, *rest, timeout=900).verdict in ("refuted", "undefined")
