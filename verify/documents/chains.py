@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from ..notation.latex import to_latex
+from ..notation.statement_latex import width
 from .blocks import Anchor, Chain, Link, Part, Span, Words
-from .formulas import RELATIONS, as_math, width
+from .formulas import RELATIONS, as_math
 
 _BESIDE = 22  # symbols, past which the first expression takes a line of its own
 

@@ -36,11 +36,6 @@ def _scientific(decimal: str) -> str:
     return re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", decimal)
 
 
-def width(latex: str) -> int:
-    """Roughly, in symbols."""
-    return len(re.sub(r"\\[a-z]+", "x", re.sub(r"\\(left|right|frac|mathrm|text)\b|\\,|[{}^_ ]", "", latex)))
-
-
 def snug(latex: str) -> str:
     """With plain brackets around what is not tall. They take less room, and let a line break between them."""
     while (shorter := _LOW_BRACKETS.sub(r"(\1)", latex)) != latex:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from ..notation.statement_latex import width
 from .blocks import (
     Anchor,
     Block,
@@ -23,7 +24,7 @@ from .blocks import (
     Words,
 )
 from .chains import chain_latex
-from .formulas import as_math, snug, width
+from .formulas import as_math, snug
 from .markdown import text_in_math
 from .own_files import NOTICE
 from .prose import one_line, paragraphs, pieces

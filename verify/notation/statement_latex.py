@@ -29,7 +29,7 @@ def statement(stated: Mapping[str, Any], after: str = "") -> str:
     lines[-1] += after
     scope = conditions(stated["vars"], stated["assume"])
     scope = scope and r"\text{for } " + scope
-    if len(lines) == 1 and _width(lines[0] + scope) <= WIDE:
+    if len(lines) == 1 and width(lines[0] + scope) <= WIDE:
         return r" \qquad ".join(filter(None, (lines[0], scope)))
     return stacked([*lines, *filter(None, [scope])])
 
@@ -53,13 +53,14 @@ def stacked(lines: list[str]) -> str:
     return lines[0] if len(lines) == 1 else r"\begin{gathered} " + r" \\ ".join(lines) + r" \end{gathered}"
 
 
-def _width(latex: str) -> int:
+def width(latex: str) -> int:
+    """Roughly, in symbols."""
     return len(re.sub(r"\\[a-z]+", "x", re.sub(r"\\(left|right|frac|mathrm|text)\b|\\,|[{}^_ ]", "", latex)))
 
 
 def _clause(node: Node) -> str:
     links, whole = chain(node) if isinstance(node, Call) else [], _with_primes(node)
-    if len(links) < 2 or _width(whole) <= WIDE:
+    if len(links) < 2 or width(whole) <= WIDE:
         return whole
     blank = to_latex(Symbol("x"))
     rest = (_with_primes(Call(link.head, (Symbol("x"), link.args[1]))).removeprefix(blank) for link in links)

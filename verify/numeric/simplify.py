@@ -126,3 +126,8 @@ def _bounds_from(facts: tuple[Call, ...], integers: frozenset[str], name: str) -
 def bounds_on(name: str, region: Region) -> tuple[Call, ...]:
     """The region's facts, as evident relations between this variable and an expression in the others."""
     return _bounds_from(region.facts, region.integers, name)
+
+
+def nonzero_sum(*terms: Node) -> Node:
+    """Without the terms that are written as 0."""
+    return call("+", *([term for term in terms if term != ZERO] or [ZERO]))

@@ -13,6 +13,7 @@ from ...language.heads import ENTRY, POWERS
 from ...language.parser import parse
 from ...language.printing import to_text
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables, walk
+from ...numeric.simplify import nonzero_sum
 from ..reals.drafts import Stuck, attempt
 
 
@@ -29,11 +30,11 @@ def gradient(tree: Node, variable: Node) -> Node:
     slopes = [gradient(part, variable) for part in args]
     match head, args:
         case "+", _:
-            return _sum(*slopes)
+            return nonzero_sum(*slopes)
         case "-", _:
             return call("-", slopes[0])
         case "*", (left, right):
-            return _sum(_product(slopes[0], right), _product(left, slopes[1]))
+            return nonzero_sum(_product(slopes[0], right), _product(left, slopes[1]))
         case "/", (top, bottom):
             above = difference(_product(slopes[0], bottom), _product(top, slopes[1]))
             return Call("/", (slopes[0], bottom) if slopes[1] == ZERO else (above, Call("**", (bottom, number(2)))))
@@ -45,10 +46,6 @@ def gradient(tree: Node, variable: Node) -> Node:
     if head in FUNCTIONS and (outer := FUNCTIONS[head].derivative):
         return _product(instantiate(outer, args), slopes[0])
     raise Stuck
-
-
-def _sum(*terms: Node) -> Node:
-    return call("+", *[term for term in terms if term != ZERO] or [ZERO])
 
 
 def _product(*factors: Node) -> Node:

@@ -13,7 +13,7 @@ from ....checker.interface.proofs import Proof, positive, spend
 from ....language.binding import substitute
 from ....language.formulas import is_strict
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
-from ....numeric.simplify import bounds_on, by_powers, tidy
+from ....numeric.simplify import bounds_on, by_powers, nonzero_sum, tidy
 from ..drafts import Draft
 from .algebraic import irreducible_terms, rewritten
 from .monotonicity import tightest
@@ -69,7 +69,8 @@ def _composed(plain: Sequence[Node], top: Sequence[Node], bottom: Sequence[Node]
     for coefficient in reversed(plain[:-1]):
         unit = _product(unit, bottom)
         total = [
-            _sum(c, *(_times(coefficient, u) for u in unit[k : k + 1])) for k, c in enumerate(_product(total, top))
+            nonzero_sum(c, *(_times(coefficient, u) for u in unit[k : k + 1]))
+            for k, c in enumerate(_product(total, top))
         ]
     return total
 
@@ -77,11 +78,9 @@ def _composed(plain: Sequence[Node], top: Sequence[Node], bottom: Sequence[Node]
 def _product(left: Sequence[Node], right: Sequence[Node]) -> list[Node]:
     spend(len(left) * len(right))
     places = range(len(left) + len(right) - 1)
-    return [_sum(*(_times(a, right[k - i]) for i, a in enumerate(left) if 0 <= k - i < len(right))) for k in places]
-
-
-def _sum(*terms: Node) -> Node:
-    return call("+", *([term for term in terms if term != ZERO] or [ZERO]))
+    return [
+        nonzero_sum(*(_times(a, right[k - i]) for i, a in enumerate(left) if 0 <= k - i < len(right))) for k in places
+    ]
 
 
 def _times(*factors: Node) -> Node:
@@ -100,4 +99,4 @@ def _term_by_term(draft: Draft, claim: Call, weighted: list[tuple[Node, Node]]) 
             is_needed_strict = is_strict(claim) and draft.seen_signs(coefficient) == {1}
             draft = draft.having(positive(coefficient, is_needed_strict)).having(positive(element, strict=False))
             terms.append(_times(coefficient, element))
-    return rewritten(draft, claim, _sum(*terms))
+    return rewritten(draft, claim, nonzero_sum(*terms))
