@@ -59,7 +59,7 @@ def _of_theorem(request: Request, name: str) -> ConstantEstimate:
     """Floats try a quantifier at a few points only, so an instance counts once the checker has accepted it."""
     from ..search.instances.constants import Turn, Turns
     from ..search.instances.finder import Finder
-    from ..search.instances.patterns import size_names
+    from ..search.instances.outlines import size_names
     from .whole_theorems import certificate_with
 
     statement = request.read()

@@ -1,15 +1,14 @@
 """From a whole theorem to its verdict: proofs and counterexamples are searched for in turn, for ever longer."""
 
-import json
 from dataclasses import replace
-from functools import lru_cache
 
 from ..checker.interface.proofs import FORMAT, VERSION, Accepted, Proof, ProofChecker, accept
 from ..checker.outcomes import Verdict
 from ..language.errors import InputError
-from ..language.statement import read_statement
 from ..search.abstract.prover import prover_for
-from ..search.instances.finder import Fields, Finder
+from ..search.instances.certifying import Fields
+from ..search.instances.examples import example_for
+from ..search.instances.finder import Finder
 from ..search.outline import Progress, ProofOutline
 from ..search.provers import Problem
 from ..search.reals.drafts import attempt
@@ -23,7 +22,6 @@ from .result import REASONS, Finding, Result, remarked
 # The length of a search for a proof, and then the work of one for a counterexample. A last round follows the budget.
 ROUNDS = ((12, 1_200), (30, 6_000), (FIRST_STEPS, 14_000))
 LAST_WORK = 50_000
-EXAMPLE_WORK = 150_000
 
 
 def decide_theorem(request: Request, progress: Progress, is_line: bool) -> Finding:
@@ -32,12 +30,6 @@ def decide_theorem(request: Request, progress: Progress, is_line: bool) -> Findi
     with tracing(trace):
         finding = _Decision(request, progress, is_line).finding()
     return replace(finding, trace=list(trace.tallies.values()))
-
-
-@lru_cache(maxsize=8)
-def _example(stated: str) -> Fields | None:
-    """It is the same for each line of a proof."""
-    return Finder(read_statement(**json.loads(stated)), seed=0, is_example=True).search(EXAMPLE_WORK)
 
 
 def certificate_with(request: Request, fields: Fields) -> Accepted | None:
@@ -55,7 +47,7 @@ class _Decision:
         self._prover = prover_for(self._problem)
         self._from_holes = prover_for(self._after(progress.granted)) if progress.has_holes else None
         self._finder = Finder(self._statement, request.seed)
-        self._follows = self._lacks_example = False
+        self._follows, self._lacks_example = False, ""
 
     def _after(self, outline: ProofOutline) -> Problem:
         problem = problem_after(self._request, self._statement, outline, [])
@@ -66,7 +58,7 @@ class _Decision:
         if hinted is not None:
             if found := self._accepted(self._finder.hinted(hinted)):
                 return found
-            remarks.append("The hinted counterexample was not accepted.")
+            remarks.append(self._finder.remark_on(hinted))
         for steps, work in (*ROUNDS, (int(PROOF_STEPS * budget.proof), LAST_WORK * budget.counterexample)):
             begin("searching for a proof")
             if (proof := self._prover.prove(steps)) is not None:
@@ -86,8 +78,8 @@ class _Decision:
     def _proved(self, proof: Proof) -> Finding | None:
         begin("searching for an example")
         whole = (self._request.whole or self._request).statement
-        if (example := _example(json.dumps(whole | {"claim": "0 == 0"}))) is None:
-            self._lacks_example = True
+        example, self._lacks_example = example_for(whole, self._request.hints.get("example"), self._is_line)
+        if example is None:
             return None
         begin("checking the certificate")
         if not self._is_line:
@@ -109,7 +101,7 @@ class _Decision:
     def _undecided(self) -> Result:
         finder, verdict = self._finder, Verdict.UNKNOWN
         if self._lacks_example:
-            reason = "A proof was found, but no instance that meets the assumptions. They may contradict each other."
+            reason = self._lacks_example
         elif finder.has_doubts:
             reason = "The claim seems to fail at some instances, but the checker could not confirm any of them."
         elif not finder.tried:

@@ -14,6 +14,7 @@ from ..language.statement import Statement, located
 from ..language.tree import Call, Node, variables
 
 KINDS = ("anchor", "counterexample", "lemmas", "substitution", "types")
+POINTS = ("counterexample", "example")  # the kinds for a whole theorem
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,17 @@ class Hints:
 
 
 def check_hints(given: Mapping[str, Any], statement: Statement) -> None:
-    """Raises InputError if one is malformed. A whole theorem takes a counterexample, in the form of its witnesses."""
+    """Raises InputError if one is malformed. A whole theorem takes points, in the form of its witnesses."""
     if not statement.is_abstract:
         read_hints(given, statement)
         return
-    for kind in given.keys() - {"counterexample"}:
-        raise InputError(f"a whole theorem takes the hint 'counterexample', and not {kind!r:.40}")
-    point = given["counterexample"]
-    if not isinstance(point, Mapping) or point.keys() != statement.domains.keys():
-        raise InputError(f"the hint 'counterexample': give a value for each of {', '.join(statement.domains)}")
+    from .instances.hinting import read_point
+
+    for kind, point in given.items():
+        if kind not in POINTS:
+            raise InputError(f"a whole theorem takes the hints 'counterexample' and 'example', and not {kind!r:.40}")
+        with located(f"the hint '{kind}'"):
+            read_point(point, statement)
 
 
 def read_hints(given: Mapping[str, Any], statement: Statement) -> Hints:

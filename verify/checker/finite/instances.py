@@ -24,6 +24,7 @@ from ...language.abstract.domains import (
 from ...language.abstract.formulas import FALSE, both, either, negated
 from ...language.abstract.membership import member
 from ...language.abstract.shapes import Shapes, local
+from ...language.binding import map_arguments
 from ...language.domains import MAX_ENTRIES, Samples
 from ...language.errors import InputError
 from ...language.expansion import Scope
@@ -33,7 +34,7 @@ from ...language.parser import is_name, parse
 from ...language.printing import to_text
 from ...language.sorts import Local
 from ...language.statement import Statement, located, read_statement
-from ...language.tree import ZERO, Call, Node, Number, number, variables, walk
+from ...language.tree import ONE, ZERO, Call, Node, Number, number, variables, walk
 from ..fields import field
 from ..goals import Goal
 from ..outcomes import CertificateError, Verdict
@@ -42,8 +43,10 @@ from ..rules.abstract.citing import collection_of
 from ..rules.abstract.context import locals_of
 from ..rules.abstract.formulas import Normaliser
 from ..theorems import ProofChecker
-from .interpretation import Interpretation, Values, listing
-from .structures import Function, Listed, Value
+from .interpretation import Interpretation, Values
+from .runs import has_runs
+from .structures import Function, Listed, Value, listing
+from .subgradients import is_one_choice
 from .witnesses import sample_at
 
 MAX_DIMENSION = 16
@@ -55,7 +58,7 @@ def check_instance(
     """That the point is in the domain, and that a claim which is not `proved` has its verdict there."""
     instance = Instance(statement, point, field(certificate, "dimension", int, 1), base)
     verdict, part = certificate["verdict"], certificate.get("subexpression")
-    needed = instance.says(required(statement, verdict, part, instance.normal.shapes))
+    needed = instance.shows(verdict, part)
     if needed == FALSE:
         raise CertificateError(
             f"the point is outside the domain, or does not show that the statement is {verdict[:40]}"
@@ -64,16 +67,21 @@ def check_instance(
     return replace(base, values={name: value for name, value in instance.values.items() if isinstance(value, Node)})
 
 
-def required(statement: Statement, verdict: str, undefined_part: object, shapes: Shapes) -> Node:
-    """What a certificate's point must make true."""
+def assumed(statement: Statement, shapes: Shapes) -> Node:
+    """That a point is in the statement's domain."""
     listed = (
         guard for guard in statement.guards if guard not in statement.finite_means or _has_any_distribution(guard)
     )
-    guards = both(*(both(has_value(guard, shapes), guard) for guard in listed))
+    return both(*(both(_is_defined(guard, shapes), guard) for guard in listed))
+
+
+def required(statement: Statement, verdict: str, undefined_part: object, shapes: Shapes) -> Node:
+    """What a certificate's point must make true."""
+    guards = assumed(statement, shapes)
     if verdict == Verdict.PROVED:
-        return guards
+        return both(guards, has_runs(statement.claim, shapes))
     if verdict == Verdict.REFUTED:
-        return both(guards, has_value(statement.claim, shapes), negated(statement.claim))
+        return both(guards, _is_defined(statement.claim, shapes), negated(statement.claim))
     fails: Node = FALSE
     # A condition is read only where those before it are true, since it may rest on them, as a gradient does.
     for term, formula, necessary in reversed(conditions(statement.claim, shapes)):
@@ -81,6 +89,18 @@ def required(statement: Statement, verdict: str, undefined_part: object, shapes:
     if verdict != Verdict.UNDEFINED or fails == FALSE:
         raise CertificateError(f"the witness does not show that the statement is {verdict[:40]}")
     return both(guards, fails)
+
+
+def _is_defined(formula: Node, shapes: Shapes) -> Node:
+    """A witness's gradient is tested by its condition, which a premise that says the same must not make vanish."""
+
+    def marked(tree: Node) -> Node:
+        if not isinstance(tree, Call) or not tree.is_abstract:
+            return tree
+        return Call(tree.head, (*tree.args, ONE)) if tree.head == "is_differentiable" else map_arguments(tree, marked)
+
+    has_premise = any(isinstance(part, Call) and part.head == "is_differentiable" for part in walk(formula))
+    return both(has_value(formula, shapes), has_value(marked(formula), shapes) if has_premise else TRUE)
 
 
 def _has_any_distribution(formula: Node) -> bool:
@@ -107,7 +127,7 @@ class Instance:
         self.interpretation, self._unknowns = Interpretation(dimension, base), dict(unknowns or {})
         self.normal = normal or Normaliser(Shapes(locals_of(statement)))
         self.values: dict[str, Value] = {}
-        self._conditions: list[Node] = []
+        self._statement, self._conditions, self._formulas = statement, list[Node](), list[Function]()
         for name, declared in statement.domains.items():
             with located(f"the value of {name}"):
                 if isinstance(declared, Samples):
@@ -115,6 +135,12 @@ class Instance:
                 else:
                     self.values[name], condition = self._member(point[name], collection_of(declared) or ZERO, {}, {})
                     self._conditions.append(condition)
+
+    def shows(self, verdict: str, undefined_part: object = None) -> Node:
+        """A formula about reals which implies that the point serves a certificate with this verdict."""
+        needed = self.says(required(self._statement, verdict, undefined_part, self.normal.shapes))
+        has_gradients = any(isinstance(part, Call) and part.head == "grad" for part in self._statement.parts)
+        return both(needed, is_one_choice(self._formulas, self.interpretation)) if has_gradients else needed
 
     def says(self, formula: Node) -> Node:
         """A formula about reals which implies that each value is in its domain, and that this formula is true."""
@@ -205,9 +231,9 @@ class Instance:
         is_defined = meaning.quantified(
             ALL, source, lambda x: both(*(at(part, x)[1] for part in given if part != "of"))
         )
-        return Function(
-            source, lambda x: at("is", x)[0], (lambda x: at("grad", x)[0]) if "grad" in given else None
-        ), is_defined
+        function = Function(source, lambda x: at("is", x)[0], (lambda x: at("grad", x)[0]) if "grad" in given else None)
+        self._formulas += [] if names else [function]  # one inside another formula is among that one's values
+        return function, is_defined
 
     def _collection(self, tree: Node) -> Any:
         return self.interpretation.collection(self.normal.term(tree), self.values)
@@ -219,8 +245,11 @@ class Instance:
             return vectors(number(self.interpretation.dimension), REALS) if kind else REALS
         if kind == PAIRS:
             return domain(kind, *(self._concrete(self.normal.shapes.member(part)) for part in args))
+        if length := vector_length(shape):
+            count = self.interpretation.whole(self.value_of(length))
+            return vectors(number(count), self._concrete(self.normal.shapes.member(args[1])))
         if not is_numeric(shape):
-            raise InputError("a formula can only be of a number, a vector of the space, a member of a set or a pair")
+            raise InputError("a formula can only be of a number, a vector, a member of a set or a pair")
         return shape
 
     def _number(self, given: Any, shape: Node, names: Mapping[str, Local], values: Values) -> tuple[Node, Node]:

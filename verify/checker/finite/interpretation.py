@@ -7,10 +7,11 @@ conditions must be interpreted with it, since a term that has no value is given 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from itertools import product
+from fractions import Fraction
 
 from ...language.abstract.domains import (
     FUNCTIONS,
+    NATURALS,
     PAIRS,
     REALS,
     SIGNS,
@@ -21,10 +22,11 @@ from ...language.abstract.domains import (
     is_integral,
     is_numeric,
     parts_of,
+    vector_length,
 )
 from ...language.abstract.formulas import FALSE, both, either, for_all, for_some, implies, negated
 from ...language.binding import combined, fresh, generator, generator_parts, shown_name, substitute
-from ...language.formulas import TRUE
+from ...language.formulas import TRUE, conjuncts
 from ...language.heads import (
     ABSTRACT,
     ALL,
@@ -48,16 +50,45 @@ from ...language.heads import (
     SUPREMUM,
     ZERO_VECTOR,
 )
-from ...language.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, Number, Symbol, number, variables
+from ...language.tree import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    Call,
+    Enclosed,
+    Node,
+    Number,
+    Symbol,
+    number,
+    variables,
+)
 from ..definedness import decide, resolve
 from ..outcomes import Undecided, Undefined
 from ..region import Region
 from ..work import spend
 from .classes import in_class
-from .structures import Collection, Filtered, Function, Listed, Product, Value, arithmetic, chosen, dot, size
+from .draws import by_types, in_order, multiplied, unordered
+from .existence import Sought, is_continuum
+from .members import MAX_DRAWS
+from .structures import (
+    MAX_MEMBERS,
+    Collection,
+    Filtered,
+    Function,
+    Listed,
+    Product,
+    Sequences,
+    Value,
+    arithmetic,
+    chosen,
+    dot,
+    listing,
+    size,
+)
 
-MAX_MEMBERS = 5_000
 MAX_LISTED_INTEGERS = 64
+MAX_WRITTEN = 40  # parts of an entry of a run, past which only its bounds are kept
 
 Values = Mapping[str, Value]
 Body = Callable[[Value], Value]
@@ -66,6 +97,8 @@ Body = Callable[[Value], Value]
 class Interpretation:
     def __init__(self, dimension: int, base: Region) -> None:
         self.dimension, self._base = dimension, base
+        self._enclosed: dict[Node, Enclosed] = {}
+        self._constants: set[str] = set()
 
     def formula(self, tree: Node, values: Values, sign: int = 1) -> Node:
         """With the sign 1 it implies the tree, with -1 it follows from it, and with 0 the two are equivalent."""
@@ -83,8 +116,7 @@ class Interpretation:
             is_needed = head == "implies" and premise != FALSE
             return implies(premise, self.formula(args[1], values, sign)) if is_needed else negated(premise)
         if head in (ALL, ANY):
-            source = self.collection(args[1], values)
-            return self.quantified(head, source, lambda x: self.formula(args[0], _with(values, tree, x), sign))
+            return self._quantifier(tree, values, sign)
         if head == FINITE:
             return self._is_finite(args[0], values)
         parts = [self.value(part, values) for part in args]
@@ -94,14 +126,55 @@ class Interpretation:
             return self.quantified(ANY, parts[1], lambda member: self.equal(parts[0], member))
         return self.equal(*parts) if head == SAME else self.relation(head, *parts)
 
+    def _quantifier(self, tree: Call, values: Values, sign: int) -> Node:
+        head, source = tree.head, self.collection(tree.args[1], values)
+
+        def is_sought(source: Collection) -> bool:
+            return isinstance(source, Sequences) or (head == ANY and is_continuum(source))
+
+        if not is_sought(source):
+            return self.quantified(head, source, lambda x: self.formula(tree.args[0], _with(values, tree, x), sign))
+        sought = Sought(self)
+        values = _with(values, tree, sought.member(source))
+        # A collection that depends on a member is left for a loop of its own.
+        body, own = tree.args[0], set(generator_parts(tree)[2])
+        while isinstance(body, Call) and body.head == head and own.isdisjoint(variables(body.args[1])):
+            if not is_sought(source := self.collection(body.args[1], values)):
+                break
+            own.update(generator_parts(body)[2])
+            values = _with(values, body, sought.member(source))
+            body = body.args[0]
+        formula = self.formula(body, values, sign)
+        if head == ANY:
+            return sought.exist(formula)
+        return both(*(negated(sought.exist(_denied(part))) for part in conjuncts(formula)))
+
     def relation(self, head: str, left: Node, right: Node) -> Node:
         relation = Call(head, (left, right))
         if isinstance(left, Number) and isinstance(right, Number):
             return TRUE if (left.value > right.value) - (left.value < right.value) in RELATIONS[head] else FALSE
-        if not (relation.free or relation.is_abstract):
+        return self.evident(relation) if self.is_constant(relation.free) else relation
+
+    def evident(self, formula: Node) -> Node:
+        """TRUE or FALSE, if it is evidently so whatever its variables are. Otherwise the formula."""
+        if isinstance(formula, Call) and formula.head == "not":
+            return negated(self.evident(formula.args[0]))
+        with suppress(Undecided, Undefined):
+            return TRUE if decide(formula, self._base) else FALSE
+        return formula
+
+    def is_constant(self, names: frozenset[str]) -> bool:
+        return names <= self._constants
+
+    def shortened(self, tree: Node) -> Node:
+        """A long constant gets a name and bounds, so that the entries of a run do not double in length at each step."""
+        if isinstance(tree, Call) and tree.size > MAX_WRITTEN and self.is_constant(tree.free):
             with suppress(Undecided, Undefined):
-                return TRUE if decide(relation, self._base) else FALSE
-        return relation
+                bounds, name = self._base.enclose(resolve(tree, self._base)), fresh("").name
+                if isinstance(bounds.low, Fraction) and isinstance(bounds.high, Fraction):
+                    self._constants.add(name)
+                    return self._enclosed.setdefault(tree, Enclosed(name, name, bounds.low, bounds.high))
+        return tree
 
     def equal(self, left: Value, right: Value) -> Node:
         if isinstance(left, Node) and isinstance(right, Node):
@@ -109,6 +182,8 @@ class Interpretation:
         own = next((side.domain for side in (left, right) if isinstance(side, Function)), None)
         if own is None and not (isinstance(left, tuple) and isinstance(right, tuple)):
             raise Undecided("these values cannot be compared")
+        if own is None and len(left) == len(right):
+            return both(*map(self.equal, left, right))
         places = own or Listed([number(k) for k in range(len(left))])
         return self.quantified(ALL, places, lambda x: self.equal(self.applied(left, x), self.applied(right, x)))
 
@@ -126,6 +201,8 @@ class Interpretation:
             return self.quantified(head, source.source, lambda x: join(source.test(x), body(x)))
         if isinstance(source, Product):
             return _nested(source, body, lambda part, inner: self.quantified(head, part, inner))  # type: ignore[no-any-return]
+        if not isinstance(source, Node):
+            raise Undecided("this loop over sequences cannot be written out")
         variable = fresh("u")
         return (for_all if head == ALL else for_some)(variable, source, body(variable))
 
@@ -173,9 +250,14 @@ class Interpretation:
         """The last entry stands for every other key."""
         if not entries:
             raise Undecided("an empty table has no entry")
-        found = entries[-1]
-        for key, entry in reversed(list(zip(keys, entries[:-1], strict=False))):
-            found = chosen(self.equal(argument, key), lambda entry=entry: entry, lambda found=found: found)  # type: ignore[misc]
+        tests = []
+        for key in keys[: len(entries) - 1]:
+            if (test := self.equal(argument, key)) == TRUE:
+                break
+            tests.append(test)
+        found = entries[len(tests)]
+        for test, entry in reversed(list(zip(tests, entries, strict=False))):
+            found = chosen(test, lambda entry=entry: entry, lambda found=found: found)  # type: ignore[misc]
         return found
 
     def collection(self, tree: Node, values: Values) -> Collection:
@@ -202,17 +284,21 @@ class Interpretation:
         parts = [self.collection(part, values) for part in args]
         if kind == PAIRS:
             return Product(parts)
+        if kind == FUNCTIONS and args[0] == NATURALS:
+            return Sequences(parts[1])
         if kind == FUNCTIONS and isinstance(places := listing(parts[0]), Listed):
             keys = places.members
+            if vector_length(tree):
+                return Product([parts[1]] * len(keys))
             return Product(
                 [parts[1]] * len(keys), lambda each: Function(places, lambda x: self.looked_up(keys, each, x))
             )
         raise Undecided("a loop over all functions, subsets or distributions cannot be written out")
 
-    def whole(self, tree: Node) -> int:
+    def whole(self, tree: Node, most: int = MAX_MEMBERS) -> int:
         value = self._base.enclose(resolve(tree, self._base)).exact if not variables(tree) else None
-        if value is None or value.denominator != 1 or abs(value) > MAX_MEMBERS:
-            raise Undecided(f"a length must be a particular whole number, of at most {MAX_MEMBERS:,}")
+        if value is None or value.denominator != 1 or abs(value) > most:
+            raise Undecided(f"a length must be a particular whole number, of at most {most:,}")
         return int(value)
 
     def _integers(self, low: Node, high: Node, brackets: str, most: int) -> Listed | None:
@@ -231,12 +317,17 @@ class Interpretation:
             is_listed = isinstance(parts[0], tuple)
             sources = parts[0] if is_listed else [parts[0].at(k) for k in listing(parts[0].domain).members]
         else:
-            each = Listed([ONE, number(-1)], [ONE, ONE]) if head == "signs" else parts[0]
-            sources = [_as_listed(each)] * self.whole(parts[-1])
-        if not all(isinstance(source, Listed) and source.weights for source in sources):
-            raise Undecided("these draws cannot be written out")
-        members = listing(Product(sources)).members
-        return Listed(members, [_product(weights) for weights in product(*(source.weights for source in sources))])
+            sources = [Listed([ONE, number(-1)], [ONE, ONE]) if head == "signs" else parts[0]] * self.whole(parts[-1])
+        return in_order(list(map(_as_weighed, sources)))
+
+    def _with_members(self, loop: Call, values: Values) -> tuple[Call, Collection]:
+        """Draws whose order does not matter are taken by their types, which are far fewer."""
+        match loop.args[1]:
+            case Call("iid", (source, count)) if loop.head == MEAN and (symmetric := unordered(loop)):
+                draws = self.whole(self.value(count, values), MAX_DRAWS)
+                if draws > 0:
+                    return symmetric, by_types(_as_weighed(self.value(source, values)), draws)
+        return loop, self.collection(loop.args[1], values)
 
     def _loop(self, node: Call, values: Values) -> Value:
         head = node.head
@@ -244,7 +335,7 @@ class Interpretation:
             if node.is_abstract:
                 raise Undecided("this loop cannot be written out")
             return substitute(node, {name: _as_tree(values[name]) for name in node.free if name in values})
-        source = self.collection(node.args[1], values)
+        node, source = self._with_members(node, values)
 
         def body(member: Value) -> Value:
             return self.value(node.args[0], _with(values, node, member))
@@ -260,7 +351,7 @@ class Interpretation:
             rows = ((v, y, arithmetic("*", own, weight)) for (v, y, own), weight in zip(terms, weights, strict=True))
             return Call("sample", tuple(Call(",", row) for row in rows))
         if head in (PRODUCT_OF, SUPREMUM):
-            return _product(terms) if head == PRODUCT_OF else combined(MAXIMUM, terms)
+            return multiplied(terms) if head == PRODUCT_OF else combined(MAXIMUM, terms)
         total = arithmetic("+", *(arithmetic("*", *pair) for pair in zip(weights, terms, strict=True)))
         return total if head == SUM_OF else arithmetic("/", total, arithmetic("+", *weights))
 
@@ -276,7 +367,7 @@ class Interpretation:
 
     def _is_finite(self, loop: Node, values: Values) -> Node:
         assert isinstance(loop, Call)
-        source = listing(self.collection(loop.args[1], values))
+        source = listing(self._with_members(loop, values)[1])
         if isinstance(source, Listed):
             return TRUE if source.members else FALSE
         if loop.head == MEAN:
@@ -292,20 +383,6 @@ class Interpretation:
         return both(self.quantified(ANY, source, lambda _: TRUE), is_bounded)
 
 
-def listing(source: Collection) -> Collection:
-    """Its members, if they are finitely many and it is evident which they are. Otherwise the collection itself."""
-    if isinstance(source, Filtered) and isinstance(base := listing(source.source), Listed):
-        tests = list(map(source.test, base.members))
-        kept = [member for member, test in zip(base.members, tests, strict=True) if test == TRUE]
-        return Listed(kept) if set(tests) <= {TRUE, FALSE} else source
-    parts: list[Collection] = list(map(listing, source.parts)) if isinstance(source, Product) else [None]
-    if not all(isinstance(part, Listed) for part in parts):
-        return source
-    if math.prod(len(part.members) for part in parts) > MAX_MEMBERS:
-        raise Undecided(f"a collection has more than {MAX_MEMBERS:,} members")
-    return Listed([source.build(each) for each in product(*(part.members for part in parts))])
-
-
 def _nested(
     source: Product, body: Body, loop: Callable[[Collection, Body], Value], taken: tuple[Value, ...] = ()
 ) -> Value:
@@ -318,13 +395,6 @@ def _with(values: Values, loop: Call, member: Value) -> Values:
     return {**values, generator_parts(loop)[2][0]: member}
 
 
-def _product(factors: Sequence[Node]) -> Node:
-    total: Node = ONE
-    for factor in factors:
-        total = arithmetic("*", total, factor)
-    return total
-
-
 def _as_listed(value: Value) -> Listed:
     if isinstance(value, Call) and value.head == "sample":
         rows = [row.args for row in value.args if isinstance(row, Call)]
@@ -332,6 +402,18 @@ def _as_listed(value: Value) -> Listed:
     if not isinstance(value, Listed):
         raise Undecided("this collection cannot be written out")
     return value
+
+
+def _as_weighed(value: Value) -> Listed:
+    if not (listed := _as_listed(value)).weights:
+        raise Undecided("these draws cannot be written out")
+    return listed
+
+
+def _denied(formula: Node) -> Node:
+    if isinstance(formula, Call) and formula.head == "implies":
+        return both(formula.args[0], negated(formula.args[1]))
+    return negated(formula)
 
 
 def _as_tree(value: Value) -> Node:

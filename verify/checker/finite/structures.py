@@ -1,8 +1,10 @@
 """Particular vectors, functions, sets and distributions, whose numbers are trees."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 from ...language.abstract.formulas import FALSE
@@ -10,6 +12,8 @@ from ...language.formulas import TRUE
 from ...language.tree import ONE, ZERO, Call, Node, Number, call, number, rational_value
 from ..outcomes import Undecided
 from ..work import spend
+
+MAX_MEMBERS = 5_000
 
 Value = Any  # a tree for a number or a set's member, a tuple for a vector or a pair, or one of the classes here
 Collection = Any  # one of the classes here, or the tree of an interval or of a range
@@ -42,6 +46,25 @@ class Product:
 class Filtered:
     source: Collection
     test: Callable[[Value], Node]
+
+
+@dataclass(frozen=True)
+class Sequences:
+    entries: Collection
+
+
+def listing(source: Collection) -> Collection:
+    """Its members, if they are finitely many and it is evident which they are. Otherwise the collection itself."""
+    if isinstance(source, Filtered) and isinstance(base := listing(source.source), Listed):
+        tests = list(map(source.test, base.members))
+        kept = [member for member, test in zip(base.members, tests, strict=True) if test == TRUE]
+        return Listed(kept) if set(tests) <= {TRUE, FALSE} else source
+    parts: list[Collection] = list(map(listing, source.parts)) if isinstance(source, Product) else [None]
+    if not all(isinstance(part, Listed) for part in parts):
+        return source
+    if math.prod(len(part.members) for part in parts) > MAX_MEMBERS:
+        raise Undecided(f"a collection has more than {MAX_MEMBERS:,} members")
+    return Listed([source.build(each) for each in product(*(part.members for part in parts))])
 
 
 def arithmetic(head: str, *args: Value) -> Value:

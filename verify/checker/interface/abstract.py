@@ -1,6 +1,7 @@
 """The normal form, the laws and the instances in which a proof of a whole theorem is written."""
 
-from ..finite.instances import Instance, required
+from ..finite.instances import MAX_DIMENSION, Instance, assumed
+from ..finite.runs import has_runs
 from ..finite.structures import Function, Listed
 from ..rules.abstract import polynomials
 from ..rules.abstract.arithmetic import Unknowns, is_about_numbers

@@ -1,9 +1,6 @@
 """Small instances whose numbers are still unknown: short sequences, few atoms, and functions of a few families."""
 
-import random
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
 from itertools import count
 from typing import Any
 
@@ -15,24 +12,28 @@ from ...language.abstract.domains import (
     NATURALS,
     PAIRS,
     SETS,
+    SIGNS,
     SPACE,
     SUBSETS,
     is_integral,
     is_numeric,
     parts_of,
+    vector_length,
 )
 from ...language.abstract.shapes import Shapes
 from ...language.binding import substitute
-from ...language.domains import Range, Samples
-from ...language.heads import ALL, ENTRY
+from ...language.domains import Samples
+from ...language.heads import ENTRY
 from ...language.parser import parse
 from ...language.sorts import Local
 from ...language.statement import Statement
-from ...language.tree import Call, Node, Symbol, call, number, rational_value, variables, walk
+from ...language.tree import Call, Node, Symbol, call, number, rational_value, variables
 from ..reals.drafts import Stuck, attempt
 from .gradients import gradient
+from .outlines import Outline
 
 MAX_ENTRIES = 12
+MAX_TABLE = 64
 
 # A function of u, and where it has a kink, a subgradient. Each other letter is an unknown.
 FAMILIES = {
@@ -48,25 +49,6 @@ FAMILIES = {
     "cubic": ("a*u**3 + b*u + c", None),
 }
 _NEED_GRADIENTS = ("grad", "is_convex", "is_smooth", "is_differentiable")
-# What stands in for a family that has no member in a class. Floats, which try few points, might think that it had.
-_STAND_INS = {
-    "is_smooth": {"kink": "huber", "step": "quadratic"},
-    "is_lipschitz": {"step": "kink"},
-    "is_convex": {"step": "kink"},
-}
-_USUAL = ("quadratic", "kink", "quadratic", "affine", "step", "kink", "huber", "constant", "cubic")
-
-
-@dataclass(frozen=True)
-class Outline:
-    """The choices that come before the numbers."""
-
-    sizes: tuple[tuple[str, int], ...]  # of the integers that are lengths
-    dimension: int
-    members: int  # of each set
-    atoms: int
-    families: tuple[str, ...]  # for each variable in turn
-    is_geometric: bool = False  # whether a sequence is a formula, and no list
 
 
 @dataclass(frozen=True)
@@ -78,103 +60,6 @@ class Unknown:
 
 class Atoms(list[list[Any]]):
     """A distribution: each value with its weight. The weights need not add up to 1."""
-
-
-def size_names(statement: Statement) -> list[str]:
-    trees = [statement.claim, *statement.guards, *filter(None, map(collection_of, statement.domains.values()))]
-    counted = (part for tree in trees for part in walk(tree) if isinstance(part, Call))
-    ends = (end for part in counted if part.head in ("range", "iid", "signs", "simplex") for end in part.args)
-    names = frozenset[str]().union(*map(variables, ends))
-    indices = (part.args[1] for tree in trees for part in walk(tree) if isinstance(part, Call) and part.head == ENTRY)
-    names |= {name for index in indices for name in variables(index) if _is_endless(statement.domains.get(name))}
-    return [
-        name
-        for name, domain in statement.domains.items()
-        if name in names and isinstance(domain, Range) and domain.whole
-    ]
-
-
-def _is_endless(domain: object) -> bool:
-    return isinstance(domain, Range) and domain.high is None
-
-
-def outlines(statement: Statement, seed: int, simplest_first: bool) -> Iterator[Outline]:
-    """Ever larger ones. An example starts with constant functions, whose classes are quick to check."""
-    rng, seen, names = random.Random(seed), set[Outline](), size_names(statement)
-    trees = [*filter(None, map(collection_of, statement.domains.values())), statement.claim, *statement.assumptions]
-    parts = {part for tree in trees for part in walk(tree) if isinstance(part, Call)}
-    kinds = {parts_of(part)[0] for part in parts}
-    is_endless = any(
-        part.head == ALL and part.args[1] == NATURALS
-        for tree in statement.assumptions
-        for part in walk(tree)
-        if isinstance(part, Call)
-    )
-    has_formulas = any(parts_of(part)[0] == FUNCTIONS and _is_continuum(parts_of(part)[1][0]) for part in parts)
-    for serial in range(4_000):
-        reach = 1 + serial / 2.5
-        sizes: dict[str, int] = {}
-        with attempt():
-            for name in names:
-                extra = (serial == 1) + int(rng.random() ** 1.3 * min(reach, 10)) * (serial > 1)
-                sizes[name] = _least(statement.domains[name], sizes) + (
-                    extra if rng.random() < 0.6 or not names[1:] else min(extra, 1)
-                )
-            first = (
-                "constant"
-                if simplest_first and serial < 3
-                else _USUAL[serial // 2 % 2]
-                if serial < 6
-                else rng.choice(_USUAL)
-            )
-            families = tuple(
-                first if rng.random() < 0.6 or serial < 3 else rng.choice(_USUAL) for _ in statement.domains
-            )
-            outline = Outline(
-                tuple(sizes.items()),
-                1 + ("space" in kinds and serial > 2 and rng.random() < 0.35),
-                1
-                + ("set" in kinds or SUBSETS in kinds)
-                * ((serial > 0 or not simplest_first) + (serial > 5 and rng.random() < 0.3)),
-                1 + (DISTRIBUTIONS in kinds) * ((serial > 0) + (serial > 3 and rng.random() < 0.4)),
-                tuple(map(partial(_fitting, statement), statement.domains, families)) if has_formulas else (),
-                is_endless and serial % 3 == 2,
-            )
-            if outline not in seen:
-                seen.add(outline)
-                yield outline
-            elif not (names or has_formulas) and serial > 40:
-                return
-
-
-def _fitting(statement: Statement, name: str, family: str) -> str:
-    pending = list(statement.assumptions)
-    while pending:
-        match pending.pop():
-            case Call(head, (body, *others)) if head in (ALL, "and"):
-                pending += [body, *(others if head == "and" else ())]
-            case Call(head, (function, *_)) if head in _STAND_INS and _is_named(function, name):
-                family = _STAND_INS[head].get(family, family)
-    return family
-
-
-def _is_named(function: Node, name: str) -> bool:
-    is_entry = isinstance(function, Call) and function.head == ENTRY
-    return (function.args[0] if isinstance(function, Call) and is_entry else function) == Symbol(name)
-
-
-def _is_continuum(source: Node) -> bool:
-    return source == SPACE or (is_numeric(source) and source != NATURALS) or parts_of(source)[0] == PAIRS
-
-
-def _least(domain: object, sizes: Mapping[str, int]) -> int:
-    assert isinstance(domain, Range)
-    low = (
-        rational_value(substitute(domain.low, {name: number(size) for name, size in sizes.items()}))
-        if domain.low
-        else None
-    )
-    return 0 if low is None else int(low // 1) + (domain.low_open or low % 1 > 0)
 
 
 class Pattern:
@@ -221,6 +106,8 @@ class Pattern:
             return [self._value(args[0], time, depth) for _ in range(self.outline.members)]
         if kind == DISTRIBUTIONS:
             weights = [self._unknown(time) if self.outline.atoms > 1 else number(1) for _ in range(self.outline.atoms)]
+            if not parts_of(args[0])[0] and self._shapes.of(args[0]) == SETS and len(weights) == self.outline.members:
+                return Atoms([number(place), weight] for place, weight in enumerate(weights))  # one on each member
             return Atoms([self._value(args[0], time, depth), weight] for weight in weights)
         return self._function(args[0], args[1], time, depth)
 
@@ -245,9 +132,13 @@ class Pattern:
         shape = self._shapes.member(target)
         is_plain = is_numeric(self._shapes.member(source)) or source == SPACE
         is_real = shape == SPACE or (is_numeric(shape) and (not is_integral(shape) or self._family == "step"))
-        if self._family == "constant" or not (is_plain and is_real):
+        u, is_varied = Symbol(name), is_real and self._family != "constant"
+        if is_varied and is_numeric(shape) and not is_plain and (entries := self._numbers_in(u, source)):
+            # Of several draws: the same function of each, added up.
+            term = self._formula([u], time, is_integral(shape))[0]
+            return {"of": name, "is": call("+", *(substitute(term, {name: entry}) for entry in entries))}
+        if not (is_plain and is_varied):
             return {"constant": self._value(target, time, depth + 1)}
-        u = Symbol(name)
         coordinates = [Call(ENTRY, (u, number(k))) for k in range(self.outline.dimension)] if source == SPACE else [u]
         if shape == SPACE:
             return {
@@ -276,9 +167,27 @@ class Pattern:
             slopes.append(substitute(own, values | {"u": u}))
         return call("+", *terms), slopes
 
+    def _numbers_in(self, term: Node, source: Node) -> list[Node]:
+        """The entries of a vector or a pair, and theirs in turn."""
+        kind, args = parts_of(shape := self._shapes.member(source))
+        if is_numeric(shape) or not kind:
+            return [term]
+        parts = args if kind == PAIRS else args[1:] * (self._count(args[0]) or 0) if vector_length(shape) else ()
+        return [each for k, part in enumerate(parts) for each in self._numbers_in(Call(ENTRY, (term, number(k))), part)]
+
     def _count(self, source: Node) -> int | None:
+        """Of its members, if they are few enough for a table."""
         if not parts_of(source)[0] and not isinstance(source, Call):
             return self.outline.members
+        if source == SIGNS:
+            return 2
+        if parts_of(source)[0] in (PAIRS, FUNCTIONS):
+            first, second = map(self._count, parts_of(source)[1])
+            if first is None or second is None:
+                return None
+            if (size := first * second if parts_of(source)[0] == PAIRS else second**first) > MAX_TABLE:
+                raise Stuck
+            return int(size)
         kind, ends = (
             ("integers [)", source.args) if isinstance(source, Call) and source.head == "range" else parts_of(source)
         )

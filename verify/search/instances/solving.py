@@ -62,9 +62,11 @@ SIMPLE = np.array(
         -1 / 10,
         5,
         1 / 100,
+        99 / 100,
         100,
     ]
 )
+MAX_COUNT = 10**9
 _ODDS = 1 / (np.arange(len(SIMPLE)) + 1.5)
 
 
@@ -100,6 +102,33 @@ class Solver:
         self._are_whole = np.array([each.is_whole for each in self.unknowns], dtype=bool).reshape(-1, 1)
         self._bounds: dict[int, list[Call]] = {}
         self._solved = sorted(self._plan(assumed, held), key=lambda each: (each.place, each.head == "=="))
+        self._counts = list(self._counted(assumed))
+
+    def _counted(self, assumed: Node) -> Iterator[Solved]:
+        """Bounds that are linear in a whole number which may be as large as it needs to be."""
+        for relation in _plain_relations(assumed):
+            for place, name in enumerate(self.names) if relation.head[0] in "<>" and len(relation.free) > 1 else ():
+                is_count = self.unknowns[place].is_whole and self._choices(place)[0].max() >= SIMPLE.max()
+                if is_count and _degrees(relation_gap(relation), name) == {0, 1}:
+                    yield Solved(place, relation_gap(relation), relation.head)
+
+    def raised(self, population: Population) -> Population:
+        """With each count, such as the size of a sample, made large enough for its bounds. One may rest on another."""
+        if not self._counts:
+            return population
+        arrays, numbers = dict(self.completed(population)[0].arrays), population.numbers.copy()
+        for each in self._counts * 2:
+            name = self.names[each.place]
+            rest, at_one = (Violations(arrays | {name: np.float64(value)}).of(each.gap) for value in (0, 1))
+            least = np.ceil(rest / (rest - at_one))
+            is_short = (at_one > rest) & (arrays[name] < least) & (least < MAX_COUNT)
+            numbers[each.place] = arrays[name] = np.where(is_short, least, arrays[name])
+        return Population(numbers, population.are_tight)
+
+    def bulk(self, population: Population) -> Value:
+        """The logarithm of the product of its counts."""
+        counts = population.numbers[sorted({each.place for each in self._counts})]
+        return np.sum(np.log(np.maximum(counts, 1)), axis=0)
 
     def _plan(self, assumed: Node, held: str) -> Iterator[Solved]:
         places, equated = {name: place for place, name in enumerate(self.names)}, set[int]()
@@ -183,6 +212,8 @@ class Solver:
         """With simpler numbers, one at a time, while the formula still seems true."""
         for place in range(len(self.names)) if len(self.names) < 60 else ():
             own, choices = point.numbers[place, 0], self._choices(place)[0][:12]
+            if any(each.place == place for each in self._counts):
+                choices = np.minimum(choices, own)
             if self.names[place] != self.held and (own != choices[0] or point.are_tight[place, 0]):
                 tried = point.taking(np.zeros(len(choices) + 1, dtype=int))
                 tried.numbers[place, :-1], tried.are_tight[place, :-1] = choices, False

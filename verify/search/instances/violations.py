@@ -30,8 +30,10 @@ from ...numeric.arrays import ArrayEvaluator, Arrays, Value
 from ...numeric.balls import NoEstimate
 
 CLOSE, APART = 1e-11, 1e-8  # shares of the size of the two sides
+SMALLEST = 1e-5  # the least such size, since a term that should be 0 may hold the rounding of larger ones
 FAILING = 0.02  # the least that a false formula scores, so that fewer false parts is better
 DRAWS = 40  # of the variables of a run of like quantifiers
+_WORK = (0.1, 0.4, 8)  # of one operation, by how many runs of quantifiers are around it
 _OFFSETS = np.array([0, 1, 0.5, 2, 0.25, 3, 1.5, 0.1, 4, 0.75, 10, 0.01, 1.25, 6, 100, 0.4, 2.5, 1e4, 0.001, 1.01])
 _CLOSE_OFFSETS = np.array([1e-2, 1e-4])
 _COUNTS = np.array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 20, 40, 0, 1, 2])
@@ -56,7 +58,7 @@ class Violations(ArrayEvaluator):
         if self._outer and node.free.isdisjoint(self._own):
             return self._outer.of(node)
         if (found := self._done.get(node)) is None:
-            spend(0.1 * 4 ** (self._depth - 1))
+            spend(_WORK[self._depth - 1])
             if node.head == "if":
                 test = self.score(node.args[0])
                 found = np.where(test == 0, self.of(node.args[1]), self.of(node.args[2]))
@@ -85,7 +87,8 @@ class Violations(ArrayEvaluator):
 
     def _relation(self, head: str, left: Node, right: Node) -> Value:
         terms = [self.of(term) for side in (left, right) for term in _terms(side)]
-        gap = (self.of(left) - self.of(right)) / (sum(map(np.abs, terms)) + 1e-14)
+        gap = self.of(left) - self.of(right)
+        gap = np.where(np.isinf(gap), np.sign(gap), gap / (sum(map(np.abs, terms)) + SMALLEST))
         gap = -gap if head[0] == "<" else gap
         match head:
             case "==":
@@ -94,6 +97,8 @@ class Violations(ArrayEvaluator):
                 miss = APART - np.abs(gap)
             case _:
                 miss = -gap + (-CLOSE if "=" in head else APART)
+        if self._depth > 1:  # a far member of an interval, at which both sides overflow, says nothing
+            miss = np.where(np.isnan(miss) & reduce(np.logical_or, map(np.isinf, terms)), 0, miss)
         return np.where(miss <= 0, 0, np.where(np.isnan(miss), 2, FAILING + miss))
 
     def _spread(self, values: Value) -> Value:
@@ -184,19 +189,19 @@ def _terms(tree: Node) -> Iterator[Node]:
         yield tree
 
 
-METRICS = ("smce", "pgap", "dual_smce", "dual_pgap")
+METRICS = {"smce": 50, "pgap": 50, "dual_smce": 50, "dual_pgap": 5}  # how many samples make a unit of work
 
 
 def metric_values(use: Call, evaluator: Violations) -> Value:
     """Of a sample whose rows vary from point to point."""
-    from ... import metrics
+    from ...metrics._small import evaluate_batch  # loads the compiled code
 
     assert isinstance(use.args[0], Call)
     rows = [[evaluator.of(entry) for entry in row.args] for row in use.args[0].args if isinstance(row, Call)]
     table = np.array(np.broadcast_arrays(*(entry for row in rows for entry in row)))
-    flat, values = table.reshape(len(rows), 3, -1), []
-    spend(flat.shape[2])
-    for v, y, weight in flat.transpose(2, 1, 0):
-        is_sample = np.all((v >= 0) & (v <= 1) & (weight >= 0) & ((y == 0) | (y == 1))) and weight.sum() > 0
-        values.append(getattr(metrics, use.head)(y, v, sample_weight=weight) if is_sample else np.nan)
-    return np.reshape(values, table.shape[1:])
+    v, y, weight = table.reshape(len(rows), 3, -1).transpose(1, 2, 0)
+    spend(len(v) / METRICS[use.head])
+    are_rows = (v >= 0) & (v <= 1) & (weight >= 0) & (weight < np.inf) & ((y == 0) | (y == 1))
+    are_samples, values = are_rows.all(axis=1) & (weight.sum(axis=1) > 0), np.full(len(v), np.nan)
+    values[are_samples] = evaluate_batch(use.head, y[are_samples], v[are_samples], weight[are_samples])
+    return values.reshape(table.shape[1:])
