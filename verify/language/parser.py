@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from .errors import InputError, TooLarge
@@ -29,6 +30,7 @@ class _Token(NamedTuple):
     start: int
 
 
+@lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
     """The tree of an expression or formula, exactly as written."""
     if len(text) > MAX_LENGTH:

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from typing import Final
 
 from .errors import TooLarge
 from .heads import ABSTRACT, BINDERS, NEGATION, RELATIONS
@@ -14,19 +15,23 @@ from .heads import ABSTRACT, BINDERS, NEGATION, RELATIONS
 MAX_NODES = 50_000
 MAX_DEPTH = 100
 MAX_NUMBER_BITS = 13_000  # Python refuses to print integers of more than 4,300 digits.
+_NO_NAMES: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
 class Number:
-    value: Fraction
+    value: Fraction = field(compare=False)
     spelling: str | None = field(default=None, compare=False)
+    _ratio: tuple[int, int] = field(init=False, repr=False)  # several times quicker to compare than a Fraction
 
     def __post_init__(self) -> None:
-        if bit_length(self.value) > MAX_NUMBER_BITS:
+        top, bottom = ratio = self.value.as_integer_ratio()
+        if top.bit_length() > MAX_NUMBER_BITS or bottom.bit_length() > MAX_NUMBER_BITS:
             raise TooLarge(f"a number has more than {MAX_NUMBER_BITS:,} bits")
+        object.__setattr__(self, "_ratio", ratio)
 
     def __hash__(self) -> int:
-        return hash(self.value.as_integer_ratio())  # several times faster than a Fraction's own
+        return hash(self._ratio)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,35 +49,34 @@ class Enclosed(Symbol):
     high: Fraction
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Call:
     """An operator, relation, connective or function, applied to its arguments."""
 
-    head: str
-    args: tuple[Node, ...] = ()
-    size: int = field(init=False, repr=False)
-    depth: int = field(init=False, repr=False)
-    free: frozenset[str] = field(init=False, repr=False)
-    is_abstract: bool = field(init=False, repr=False)
-    _hash: int = field(init=False, repr=False)
+    __slots__ = ("_hash", "args", "depth", "free", "head", "is_abstract", "size")
+    __match_args__ = ("head", "args")
 
-    def __post_init__(self) -> None:
-        size = 1 + sum(a.size if isinstance(a, Call) else 1 for a in self.args)
-        depth = 1 + max((a.depth for a in self.args if isinstance(a, Call)), default=0)
+    def __init__(self, head: str, args: tuple[Node, ...] = ()) -> None:
+        size, depth, free, has_abstract = 1 + len(args), 1, _NO_NAMES, head in ABSTRACT
+        for part in args:
+            if type(part) is Call:
+                size, has_abstract = size + part.size - 1, has_abstract or part.is_abstract
+                depth, free = max(depth, part.depth + 1), free | part.free if free else part.free
+            elif isinstance(part, Symbol):
+                free = free | {part.name}
         if size > MAX_NODES:
             raise TooLarge(f"an expression has more than {MAX_NODES:,} parts")
         if depth > MAX_DEPTH:
             raise TooLarge(f"an expression is nested more than {MAX_DEPTH} deep")
-        if is_binder(self):
+        self.head: Final = head  # mypy refuses a later change; a frozen dataclass takes twice as long to build
+        self.args: Final = args
+        if head in BINDERS and is_binder(self):
             body, outer, bound = binder_parts(self)
             free = variables(body).difference(*map(variables, bound)).union(*map(variables, outer))
-        else:
-            free = frozenset().union(*map(variables, self.args))
-        object.__setattr__(self, "size", size)
-        object.__setattr__(self, "depth", depth)
-        object.__setattr__(self, "free", free)
-        object.__setattr__(self, "is_abstract", self.head in ABSTRACT or any(map(is_abstract, self.args)))
-        object.__setattr__(self, "_hash", hash((self.head, self.args)))
+        self.size, self.depth, self.free, self.is_abstract = size, depth, free, has_abstract
+        self._hash = hash((head, args))
+
+    def __repr__(self) -> str:
+        return f"Call(head={self.head!r}, args={self.args!r})"
 
     def __hash__(self) -> int:
         return self._hash
@@ -81,12 +85,7 @@ class Call:
         return Call, (self.head, self.args)  # another process hashes text differently
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Call)
-            and self._hash == other._hash
-            and self.head == other.head
-            and self.args == other.args
-        )
+        return type(other) is Call and self._hash == other._hash and self.head == other.head and self.args == other.args
 
 
 Node = Number | Symbol | Call

@@ -37,7 +37,7 @@ def constant_poly(value: int | Fraction) -> Poly:
 def checked(poly: Poly) -> Poly:
     spend(0.5 + len(poly) / 15)
     small = len(poly) <= MAX_TERMS and poly.total_degree() <= MAX_DEGREE
-    if not small or any(c.height_bits() > MAX_COEFFICIENT_BITS for c in poly.coeffs()):
+    if not small or max(map(fmpq.height_bits, poly.coeffs()), default=0) > MAX_COEFFICIENT_BITS:
         raise Undecided("a polynomial is too large")
     return poly
 
@@ -93,16 +93,20 @@ class Ring:
         top, bottom = self._reduced(top), self._reduced(bottom)
         if bottom.is_zero():
             raise Undecided("a denominator is zero")
+        if bottom.is_one():
+            return Quotient(self, checked(top), checked(bottom))
         common = _gcd(top, bottom) * bottom.leading_coefficient()
         return Quotient(self, checked(top / common), checked(bottom / common))
 
     def _reduced(self, poly: Poly) -> Poly:
-        for index, order, value in self._relations:
-            times = int(poly.degrees()[index]) // order
+        degrees = poly.degrees() if self._relations and not poly.is_constant() else ()
+        for index, order, value in self._relations if degrees else ():
+            times = int(degrees[index]) // order
             if times > 0:
                 if len(poly) * math.comb(len(value) + times - 1, times) > MAX_PRODUCT_TERMS:
                     raise Undecided("a polynomial is too large")
                 poly = checked(poly % (_GENERATORS[index] ** order - value))
+                degrees = poly.degrees()
         return poly
 
 
