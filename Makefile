@@ -14,7 +14,7 @@ reports: install
 	$(BIN)/python -m verify.derivations.lessons
 
 test: install
-	$(BIN)/python -m pytest -n auto --dist worksteal
+	$(BIN)/python -m pytest -n auto --dist worksteal --durations=30
 
 test-quick: install
 	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow"

@@ -17,11 +17,13 @@ COMMANDS = {
     "verify --help": [VERIFY, "--help"],
     "a proof about reals": [VERIFY, "prove", "log(1 + x) <= x", "--var", "x=[0, oo)"],
     "a proof about samples": [VERIFY, "prove", "smce(S) <= ece(S)", "--var", "S=sample"],
+    "one with an assumption": [VERIFY, "prove", "smce(S) <= c", "--var", "S=sample", "--assume", "ece(S) <= c"],
 }
 TARGETS = {
     "verify --help": ("import numpy", 3),
     "a proof about reals": ("import sympy", 1.2),
     "a proof about samples": ("import sympy", 2.5),
+    "one with an assumption": ("import sympy", 2.5),
 }
 
 

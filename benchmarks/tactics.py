@@ -17,7 +17,7 @@ from verify.engine.arguments import make_request
 from verify.engine.proving import find
 from verify.engine.request import Request
 from verify.papers.claims.loading import load
-from verify.papers.run.running import Settings, request_of, select
+from verify.papers.run.running import Settings, select
 from verify.search.reals.prover import TACTICS
 
 HERE = Path(__file__).parent
@@ -43,7 +43,7 @@ def requests(files: list[Path]) -> Iterator[tuple[str, Request]]:
                 continue
     for job in select(load([])):
         if isinstance(job.item, verify.Claim) and job.item.expect in (None, "proved"):
-            yield job.item.id, request_of(job.item, Settings())
+            yield job.item.id, job.request(Settings())
 
 
 class Proved(NamedTuple):

@@ -9,6 +9,9 @@ import textwrap
 import pytest
 from hypothesis import settings
 
+from verify.engine.serving import collect_seldom
+
+collect_seldom()
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
 # A background job inherits Ctrl-C ignored, and so would the commands that the tests interrupt.

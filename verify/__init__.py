@@ -6,40 +6,24 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from . import learners as learners
     from . import metrics as metrics
-    from .checker.certificate import check
-    from .checker.outcomes import CertificateError, Verdict
-    from .engine.proving import prove
-    from .engine.questions.asking import ask
-    from .engine.questions.reply import Reply
-    from .engine.result import Result
-    from .language.errors import InputError
-    from .losses.lessons.lesson import Lesson
-    from .losses.margin import margin_loss
-    from .losses.scoring import scoring_rule
-    from .measure.report import calibration_report
-    from .papers.claims.items import Claim, Experiment, Outcome, Text
-    from .papers.claims.sources import Section, Source
-
-__all__ = [
-    "CertificateError",
-    "Claim",
-    "Experiment",
-    "InputError",
-    "Lesson",
-    "Outcome",
-    "Reply",
-    "Result",
-    "Section",
-    "Source",
-    "Text",
-    "Verdict",
-    "ask",
-    "calibration_report",
-    "check",
-    "margin_loss",
-    "prove",
-    "scoring_rule",
-]
+    from .checker.certificate import check as check
+    from .checker.outcomes import CertificateError as CertificateError
+    from .checker.outcomes import Verdict as Verdict
+    from .engine.proving import prove as prove
+    from .engine.questions.asking import ask as ask
+    from .engine.questions.reply import Reply as Reply
+    from .engine.result import Result as Result
+    from .language.errors import InputError as InputError
+    from .losses.lessons.lesson import Lesson as Lesson
+    from .losses.margin import margin_loss as margin_loss
+    from .losses.scoring import scoring_rule as scoring_rule
+    from .measure.report import calibration_report as calibration_report
+    from .papers.claims.items import Claim as Claim
+    from .papers.claims.items import Experiment as Experiment
+    from .papers.claims.items import Outcome as Outcome
+    from .papers.claims.items import Text as Text
+    from .papers.claims.sources import Section as Section
+    from .papers.claims.sources import Source as Source
 
 # Each is imported on first use, so that `verify --help` starts at once.
 _HOMES = {
@@ -57,6 +41,7 @@ _HOMES = {
     "prove": ".engine.proving",
     "scoring_rule": ".losses.scoring",
 }
+__all__ = sorted(_HOMES)
 _MODULES = {"learners": ".learners", "lemmas": ".derivations.lemmas", "metrics": ".metrics"}
 
 

@@ -186,6 +186,14 @@ def test_a_vector_is_of_no_use_once_its_length_has_moved(accepts):
 POSITIVE = lemma("x**3 > 0", {"x": "(0, oo)"}, proof=[])
 
 
+def test_a_lemma_that_was_accepted_before_still_needs_its_proof_and_its_own_lemmas(accepts):
+    second = lemma("(1 + x**2)**3 > 0", proof=[cite(x="1 + x**2"), *KNOWN], name="M")
+    weaker = lemma("x**3 > 0", {"x": "(2, oo)"}, proof=[])
+    assert accepts("y == y", Y, [], lemmas=[POSITIVE, second])
+    for table in ([second], [weaker, second], [POSITIVE, second | {"proof": KNOWN[:1] * 2}]):
+        assert not accepts("y == y", Y, [], lemmas=table)
+
+
 def test_a_lemma_is_cited_at_values(accepts):
     assert accepts("(1 + y**2)**3 > 0", Y, [cite(x="1 + y**2"), *KNOWN], lemmas=[POSITIVE])
 
@@ -269,9 +277,10 @@ def test_related_samples_must_be_related_alike(accepts):
 
 
 def test_a_lemma_is_checked_once_however_often_it_is_cited(accepts, monkeypatch):
-    claims, check = [], ProofChecker.check
+    claims, check, unseen = [], ProofChecker.check, lemma("x**11 > 0", {"x": "(0, oo)"}, proof=[])
     monkeypatch.setattr(ProofChecker, "check", lambda s, goal, p: claims.append(goal.claim) or check(s, goal, p))
-    assert accepts("y == y", Y, [cite(x=f"{k} + y**2") for k in range(1, 6)], lemmas=[POSITIVE])
+    assert accepts("y == y", Y, [cite(x=f"{k} + y**2") for k in range(1, 6)], lemmas=[unseen])
+    assert accepts("y <= y", Y, [cite(x="7 + y**2")], lemmas=[unseen])
     assert sum(claim.free == {"x"} for claim in claims) == 1
 
 

@@ -13,7 +13,7 @@ from verify.papers.report.coverage import Coverage
 from verify.papers.report.layout import certificate_path, files_of
 from verify.papers.report.pages import index_page
 from verify.papers.report.results import read_results
-from verify.papers.run.running import Settings, described, request_of, run, select
+from verify.papers.run.running import Settings, described, run, select
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +34,7 @@ def test_claim(job):
     assert committed == described(committed, job, Settings()), STALE
     assert committed.as_expected, committed.reason
     if isinstance(job.item, verify.Claim):
-        request = request_of(job.item, Settings())
+        request = job.request(Settings())
         assert (committed.statement, committed.hints) == (request.statement, request.hints), STALE
         lines = [step if isinstance(step, str) else step.request.statement["claim"] for step in request.steps]
         assert [(step["claim"], step["verdict"]) for step in committed.steps] == [(c, "proved") for c in lines], STALE

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import cvxpy
@@ -19,7 +20,8 @@ import verify
 from verify.cli import main
 from verify.documents.own_files import OwnFiles
 from verify.engine import proving
-from verify.engine.worker import Workers
+from verify.engine.arguments import make_request
+from verify.engine.worker import Worker, Workers
 from verify.metrics import _programs
 
 pytestmark = pytest.mark.slow
@@ -175,3 +177,18 @@ print(*sys.modules)"""
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     searches = {name.split(".")[2] for name in modules if name.startswith("verify.search.")}
     assert searches <= {"hints", "outline"}
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "verdict"),
+    [
+        ("smce(S) <= c", ["ece(S) <= c"], "proved"),
+        ("mean((y - v)**2 for v, y in S) <= mean(abs(y - v) for v, y in S)", [], "proved"),
+        ("smce(S) <= pgap(S)", [], "refuted"),
+    ],
+)
+def test_a_short_answer_about_samples_loads_neither_compiled_code_nor_scipy(claim, assume, verdict):
+    with closing(Worker()) as worker:
+        result = proving.find(make_request(claim, {"S": "sample"}, assume, None, None, 300), worker).result
+        loaded = worker.run(lambda: {"numba", "scipy"} & sys.modules.keys(), 300)
+    assert (result.verdict, loaded) == (verdict, set())

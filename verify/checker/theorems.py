@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import InitVar, dataclass, replace
-from typing import Any
+from importlib import import_module
+from typing import Any, cast
 
 from ..language.domains import Range
 from ..language.printing import to_text
@@ -21,11 +23,13 @@ from .rules.reals import REAL_RULES, as_relation
 from .work import spend
 
 MAX_STEPS = 2_000
+MAX_KEPT_LEMMAS = 400
 
 # With no `fact`, these prove the goal itself.
 _CLOSING: tuple[str, ...] = ("cases", "substitute", "change", "known", "generalize", "averages", "termwise", "lengths")
 _CLOSING += ("total", "fix", "suppose", "parts", "choose", "either", "witness", "recall", "combine", "unknowns")
 _SEAL = object()
+_LATEST_LEMMAS: OrderedDict[object, Theorem] = OrderedDict()  # by all that their checks read, without traces
 
 Rule = Callable[["ProofChecker", Step, Goal], Reduction]
 
@@ -40,7 +44,7 @@ class Inference:
     detail: Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Theorem:
     """A goal that was proved, with the trace of its proof: the steps, and the goal that was evident after them."""
 
@@ -71,12 +75,18 @@ class ProofChecker:
         checker._lemmas, checker.memory = self._lemmas, self.memory
         return checker
 
-    def add_lemma(self, name: str, statement: Statement, base: Region, steps: Proof) -> Theorem:
-        """Prove a whole statement, which later proofs may then cite."""
+    def add_lemma(self, name: str, statement: Statement, base: Region, steps: Proof) -> None:
+        """Prove a whole statement, which later proofs may then cite. Many certificates share one, so it is kept."""
         if name in self._lemmas:
             raise CertificateError(f"two lemmas have the name {name[:40]!r}")
-        self._lemmas[name] = self.about(statement).check(goal_of(statement, Region(metrics=base.metrics)), steps)
-        return self._lemmas[name]
+        text = repr((statement.written, statement.scope.definitions, steps, base.metrics and base.metrics.entries))
+        key = (text, *((known, lemma) for known, lemma in self._lemmas.items() if repr(known) in text))
+        if not (proved := _LATEST_LEMMAS.pop(key, None)):
+            goal = self.about(statement).check(goal_of(statement, Region(metrics=base.metrics)), steps).goal
+            proved = Theorem(statement, goal, [], None, _SEAL)
+        self._lemmas[name] = _LATEST_LEMMAS[key] = proved
+        if len(_LATEST_LEMMAS) > MAX_KEPT_LEMMAS:
+            _LATEST_LEMMAS.popitem(last=False)
 
     def lemma(self, name: str) -> Theorem:
         if name not in self._lemmas:
@@ -142,31 +152,20 @@ class ProofChecker:
 FORWARD_RULES: dict[str, Rule] = {"have": have, "assume": assume, "use": use, "cite": cite}
 FORWARD = (*FORWARD_RULES, "state", "instantiate", "detach", "law", "obtain", "apply")
 _GENERAL: dict[str, Rule] = {**FORWARD_RULES, "known": known, "generalize": generalize, "lemma": inline_lemma}
+_HOMES = {  # a module and a function
+    "averages": ("samples.averages", "averages"),
+    "termwise": ("vectors.termwise", "termwise"),
+    "lengths": ("vectors.lengths", "each_length"),
+    "differences": ("differences", "by_differences"),
+    "property": ("properties", "by_property"),
+    "replace": ("properties", "by_replacing"),
+}
 
 
 def _rule(name: str) -> Rule:
     """Most rules are loaded on first use, so that a claim about reals does not trust them."""
-    match name:
-        case "averages":
-            from .rules.samples.averages import averages
-
-            return averages
-        case "termwise":
-            from .rules.vectors.termwise import termwise
-
-            return termwise
-        case "lengths":
-            from .rules.vectors.lengths import each_length
-
-            return each_length
-        case "differences":
-            from .rules.differences import by_differences
-
-            return by_differences
-        case "property" | "replace":
-            from .rules.properties import by_property, by_replacing
-
-            return by_property if name == "property" else by_replacing
+    if name in _HOMES:
+        return cast(Rule, getattr(import_module(f".rules.{_HOMES[name][0]}", __package__), _HOMES[name][1]))
     if name in REAL_RULES:
         return lambda checker, step, goal: Reduction(REAL_RULES[name](checker, step, goal))
     if name in _GENERAL:

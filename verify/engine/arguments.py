@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ..language.domains import parse_domain
@@ -18,6 +19,7 @@ MAX_STEPS = 200
 MAX_CITATION_DEPTH = 60
 
 _CLAIM_FIELDS = ("id", "statement", "vars", "assume", "where", "hints", "timeout", "steps")
+_Pairs = tuple[tuple[str, str], ...]
 
 
 def make_request(
@@ -81,8 +83,7 @@ class _Reader:
             formulas, vars = _as_text(formulas, vars)
         if isinstance(claim, bool):
             raise InputError(f"Python has already turned this statement into {claim}; give it as text")
-        stated = plain_statement(formulas[0], vars, formulas[1:], where)
-        statement = read_statement(*stated)
+        stated, statement = _read(formulas, vars, where)
         try:
             hints = dict(hints or {})
         except (TypeError, ValueError):
@@ -144,6 +145,26 @@ class _Reader:
 
                 return whole_citation(name, request, at, [each] if isinstance(each, str) else each, statement)
             return Citation(name, request, _values(lemma, at, statement))
+
+
+def _read(formulas: Sequence[Any], vars: Any, where: Any) -> tuple[Any, Statement]:
+    """In the plain language, and as trees. A claim is read for each that cites it, so plain texts are read once."""
+    tables: list[Any] = [{} if table is None else table for table in (vars, where)]
+    if all(isinstance(table, dict) for table in tables):
+        texts = (*formulas, *(text for table in tables for pair in table.items() for text in pair))
+        if all(isinstance(text, str) for text in texts):
+            return _read_once(tuple(formulas), *(tuple(table.items()) for table in tables))
+    return _read_afresh(formulas, vars, where)
+
+
+def _read_afresh(formulas: Sequence[Any], vars: Any, where: Any) -> tuple[Any, Statement]:
+    stated = plain_statement(formulas[0], vars, list(formulas[1:]), where)
+    return stated, read_statement(*stated)
+
+
+@lru_cache(maxsize=1024)
+def _read_once(formulas: tuple[str, ...], vars: _Pairs, where: _Pairs) -> tuple[Any, Statement]:
+    return _read_afresh(formulas, dict(vars), dict(where))
 
 
 def _is_claim(entry: object) -> bool:

@@ -1,11 +1,13 @@
 """From a statement to its verdict: the order in which the searches run, and their budgets."""
 
+import sys
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from ..checker.interface.proofs import (
     Accepted,
+    Exhausted,
     Goal,
     Proof,
     ProofChecker,
@@ -13,6 +15,7 @@ from ..checker.interface.proofs import (
     Theorem,
     constant,
     goal_of,
+    limited,
     with_metrics,
 )
 from ..checker.outcomes import Undecided, Undefined, Verdict
@@ -22,13 +25,14 @@ from ..language.functions import is_over_functions
 from ..language.printing import to_text
 from ..language.samples import is_sample
 from ..language.statement import Statement, metric_calls
-from ..language.tree import ZERO, Call, relations, variables
+from ..language.tree import ZERO, Call, Symbol, relations, variables
 from ..numeric.estimates import Measure
 from ..search.abstract.prover import prover_for
 from ..search.certifier import Certifier
 from ..search.counterexamples.descent import Minimum
 from ..search.counterexamples.falsifier import SIMPLEST, Falsifier
 from ..search.counterexamples.random_testing import summary
+from ..search.counterexamples.shrinking import complexity
 from ..search.counterexamples.vectors import VectorFalsifier
 from ..search.hints import read_hints, unused_hints
 from ..search.outline import Progress, ProofOutline
@@ -48,7 +52,11 @@ REAL_POINTS = 100
 METRIC_VALUES = 400
 REAL_WORK, SAMPLE_WORK = 8_000, 30_000  # of the descents, in evaluations of a short formula
 GLANCE_POINTS, GLANCE_STEPS = 64, 8
+ONE_POINT_SAMPLES = 6  # the first of the simple points
+AT_ONCE_WORK = 150_000  # beyond this, loading the compiled code is a small part of the time
 FIRST_WORK = 8_000  # each answer gets a short try first, so that neither waits for the other's long search
+
+_COMPILED_METRICS = "verify.metrics._small"
 
 
 def decide(request: Request, progress: Progress | None = None, is_line: bool = False) -> Finding:
@@ -61,10 +69,13 @@ def decide(request: Request, progress: Progress | None = None, is_line: bool = F
     return replace(finding, trace=list(trace.tallies.values()))
 
 
-def proved_at_once(request: Request) -> Finding | None:
-    """A proof so short that it is found sooner than the metrics' compiled code is loaded."""
+def decided_at_once(request: Request) -> Finding | None:
+    """A counterexample of one point, or a proof so short that it is found sooner than compiled code is loaded."""
     begin("searching for a short proof")
     statement = request.read()
+    uses = metric_calls(statement)
+    if any(is_over_functions(use) or not isinstance(use.args[0], Symbol) for use in uses):
+        return None
     _refuse_bad_parts(statement)
     return _Decision(statement, request, Progress(), is_line=False).at_once()
 
@@ -160,9 +171,22 @@ class _Decision:
         return Finding(remarked(result, *remarks), follows=self._follows and not found)
 
     def at_once(self) -> Finding | None:
-        self._proof = self._polished(self._prover.prove(GLANCE_STEPS))
+        if refuted := self._falsified_by_one_point():
+            return Finding(result_of(refuted))
+        if _COMPILED_METRICS in sys.modules:
+            return None  # nothing is saved, and most false claims fall sooner to a glance
+        with suppress(Exhausted), limited(AT_ONCE_WORK):
+            self._proof = self._prover.prove(GLANCE_STEPS)
+        self._proof = self._polished(self._proof)
         found = self._checked_proof()
         return Finding(result_of(found)) if isinstance(found, Accepted) else None
+
+    def _falsified_by_one_point(self) -> Accepted | None:
+        """Only where there is no number to round, and so nothing to shrink."""
+        if len(self._statement.domains) > 1:
+            return None
+        points = sorted(islice(self._falsifier.simple_points(), ONE_POINT_SAMPLES), key=complexity)
+        return next(filter(None, map(self._certifier.counterexample, points)), None)
 
     def _proved_or_refuted(self) -> Accepted | Theorem | None:
         work = (SAMPLE_WORK if self._has_samples else REAL_WORK) * self._budget.counterexample

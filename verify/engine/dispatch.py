@@ -9,8 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from ..checker.outcomes import Verdict
 from ..documents.blocks import Block
 from ..language.functions import FUNCTION_CLASSES, SAMPLE_FUNCTIONS
-from ..language.statement import metric_calls
-from ..language.tree import Call, Symbol
+from ..language.tree import Call
 from ..notation.text import note_on_e
 from ..search.outline import Progress
 from . import jobs
@@ -50,14 +49,11 @@ class Dispatch:
         return replace(finding, result=remarked(finding.result, "" if is_line else note_on_e(request.read())))
 
     def _at_once(self, request: Request, share: float) -> Finding | None:
-        """A plain claim about the metrics of one sample may be proved before their compiled code is loaded."""
+        """A claim about samples may be decided before the metrics' compiled code, or SciPy, is loaded."""
         statement = request.read()
-        uses = metric_calls(statement)
-        is_plain = not (
-            request.effort or request.hints or request.is_traced or statement.assumptions or statement.is_abstract
-        )
-        if is_plain and uses and len(statement.domains) == 1 and all(isinstance(u.args[0], Symbol) for u in uses):
-            return self._run(share, partial(jobs.prove_at_once, request), set())
+        is_plain = not (request.effort or request.hints or request.is_traced or statement.is_abstract)
+        if is_plain and statement.scope.samples and not statement.scope.vectors:
+            return self._run(share, partial(jobs.decide_at_once, request), set())
         return None
 
     def call(

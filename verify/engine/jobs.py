@@ -34,10 +34,10 @@ def decide_claim(request: Request, progress: Progress, is_line: bool) -> Finding
     return decide(request, progress, is_line)
 
 
-def prove_at_once(request: Request) -> Finding | None:
-    from .decide import proved_at_once
+def decide_at_once(request: Request) -> Finding | None:
+    from .decide import decided_at_once
 
-    return proved_at_once(request)
+    return decided_at_once(request)
 
 
 def read_assumptions(request: Request) -> ProofOutline:

@@ -16,7 +16,11 @@ from ..language.errors import InputError
 from .progress import LOGGER, STAGE
 
 RECURSION_LIMIT = 3_000
-_COLLECT_AFTER = (50_000, 20, 50)  # a search makes millions of small trees, and hardly a cycle
+
+
+def collect_seldom() -> None:
+    """For a process of our own: a search or a check makes millions of small trees, and hardly a cycle."""
+    gc.set_threshold(50_000, 20, 50)
 
 
 def describe(error: BaseException) -> str:
@@ -57,7 +61,7 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = sys.stderr
     sys.setrecursionlimit(RECURSION_LIMIT)
-    gc.set_threshold(*_COLLECT_AFTER)
+    collect_seldom()
     jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def accept(message: Any) -> None:

@@ -30,11 +30,15 @@ class _Token(NamedTuple):
     start: int
 
 
-@lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
     """The tree of an expression or formula, exactly as written."""
     if len(text) > MAX_LENGTH:
         raise TooLarge(f"the text has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+    return _parsed(text)
+
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str) -> Node:
     return Parser(text).whole()
 
 

@@ -72,7 +72,10 @@ class Call:
         if head in BINDERS and is_binder(self):
             body, outer, bound = binder_parts(self)
             free = variables(body).difference(*map(variables, bound)).union(*map(variables, outer))
-        self.size, self.depth, self.free, self.is_abstract = size, depth, free, has_abstract
+        self.size: Final[int] = size
+        self.depth: Final[int] = depth
+        self.free: Final[frozenset[str]] = free
+        self.is_abstract: Final[bool] = has_abstract
         self._hash = hash((head, args))
 
     def __repr__(self) -> str:

@@ -6,8 +6,10 @@ Sizes are checked before each call into FLINT, which cannot be interrupted and a
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -28,6 +30,8 @@ _CONTEXT = fmpq_mpoly_ctx.get(("g", MAX_GENERATORS), "lex")
 _GENERATORS = _CONTEXT.gens()
 
 Poly = Any  # flint.fmpq_mpoly
+# By a polynomial's text, which takes a fiftieth of the time that its factors do.
+_factorisations: Callable[[str], list[Any]] = lru_cache(maxsize=4096)(lambda _: [])
 
 
 def constant_poly(value: int | Fraction) -> Poly:
@@ -64,8 +68,9 @@ def factor(poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
     if len(poly) > MAX_FACTORED_TERMS or (len(poly) > 1 and poly.total_degree() > MAX_FACTORED_DEGREE):
         return Fraction(1), [(poly, 1)]
     spend(5 + len(poly) * int(poly.total_degree()) / 4)
-    scale, factors = poly.factor()
-    return to_fraction(scale), [(part, int(count)) for part, count in factors]
+    if not (found := _factorisations(str(poly))):
+        found.append(poly.factor())
+    return to_fraction(found[0][0]), [(part, int(count)) for part, count in found[0][1]]
 
 
 class Ring:

@@ -22,6 +22,7 @@ class Plan(NamedTuple):
 
 
 def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errata: bool, format: str) -> Answer:
+    from ...engine.serving import collect_seldom
     from ...papers.claims.loading import load
     from ...papers.report.folder import Folder
     from ...papers.report.layout import RESULTS
@@ -33,6 +34,7 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
     from ...papers.run.running import Settings, select
     from ..console import run_text, with_progress
 
+    collect_seldom()
     settings, folder = Settings(plan.effort, plan.seed), Folder(out, explanation_of, errata, format)
     loaded = load(files)
     jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None

@@ -15,7 +15,7 @@ from ..claims.items import Claim
 from ..claims.records import JobResult, Record
 from .cache import Cache, digest
 from .inputs import Stamps, input_stamps, watch
-from .running import Job, Settings, described, request_of, run
+from .running import Job, Settings, described, run
 
 _BOOKKEEPING_SECONDS = 300
 
@@ -29,7 +29,7 @@ def key_of(job: Job, settings: Settings) -> str | None:
     """Of all that the result depends on, and not of titles or expectations. None if the job cannot run."""
     if isinstance(job.item, Claim):
         with suppress(InputError):
-            return digest(request_of(job.item, settings).key, repr((settings, job.item.timeout)))
+            return digest(job.request(settings).key, repr((settings, job.item.timeout)))
         return None
     with suppress(Exception):  # pickling runs the user's code
         return digest(cloudpickle.dumps(job.item.function), repr((settings, job.item.timeout)))
@@ -43,7 +43,7 @@ def recalled(job: Job, settings: Settings, cache: Cache, key: str, worker: Worke
     kept = replace(kept, record=described(kept.record, job, settings))
     if not kept.record.has_certificate:
         return kept
-    if isinstance(job.item, Claim) and kept.record.statement == request_of(job.item, settings).statement:
+    if isinstance(job.item, Claim) and kept.record.statement == job.request(settings).statement:
         blocks = explanation_of(kept.record, kept.certificate, worker)
         return None if blocks is None else replace(kept, explanation=blocks)
     return None

@@ -18,7 +18,7 @@ from .cache import Cache
 from .cached_jobs import Computed, computed, key_of, recalled
 from .cluster import computed_on, connected
 from .replay import Stored
-from .running import Job, Settings, request_of
+from .running import Job, Settings
 
 MAX_DEFAULT_WORKERS = 8  # each takes some hundreds of megabytes
 
@@ -64,12 +64,12 @@ def in_order_of_citation(jobs: Sequence[Job], settings: Settings) -> list[tuple[
             depths[request.key] = max((1 + depth(citation.request) for citation in request.citations), default=0)
         return depths[request.key] if request else 0
 
-    def readable(claim: Claim) -> Request | None:
+    def readable(job: Job) -> Request | None:
         with suppress(InputError):
-            return request_of(claim, settings)
+            return job.request(settings)
         return None
 
-    claims = [(job, readable(job.item)) for job in jobs if isinstance(job.item, Claim)]
+    claims = [(job, readable(job)) for job in jobs if isinstance(job.item, Claim)]
     return sorted(claims, key=lambda claim: depth(claim[1]))
 
 

@@ -15,7 +15,7 @@ from ..claims.items import Claim
 from ..claims.records import JobResult, Record, SourceRecord
 from ..report.layout import certificate_path, figure_path
 from .cached_jobs import explanation_of
-from .running import Job, Settings, described, randomly_tested, request_of
+from .running import Job, Settings, described, randomly_tested
 
 
 class Stored:
@@ -31,7 +31,7 @@ class Stored:
         if not (isinstance(job.item, Claim) and record and record.has_certificate):
             return None
         try:
-            request = request_of(job.item, settings)
+            request = job.request(settings)
             certificate = read_certificate(self._root / certificate_path(*job.name))
         except (InputError, UnreadableCertificate):
             return None

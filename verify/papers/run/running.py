@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from ...checker.outcomes import Verdict
 from ...engine.arguments import request_of_claim
@@ -50,6 +50,14 @@ class Job:
     def name(self) -> tuple[str, str]:
         return self.source, self.item.id
 
+    def request(self, settings: Settings) -> Request:
+        """Of a claim. Raises InputError."""
+        return replace(self._as_read, effort=settings.effort, seed=settings.seed)
+
+    @cached_property
+    def _as_read(self) -> Request:
+        return request_of_claim(self.item)
+
 
 def select(sources: Sequence[Loaded], only: Sequence[str] = ()) -> list[Job]:
     """Everything, or each id in `only` and every id that extends it after a dash. Failing that, its panels."""
@@ -78,7 +86,7 @@ def run(
     record = described(Record(kind=type(item).__name__.lower(), verdict=Verdict.UNKNOWN.value), job, settings)
     try:
         if isinstance(item, Claim):
-            return _claim(request_of(item, settings), record, worker, library)
+            return _claim(job.request(settings), record, worker, library)
         experiment = partial(_experiment, item.function, record)
         return (worker or _EXPERIMENTS).run(experiment, checked_timeout(item.timeout))
     except WorkFailed as failure:
@@ -96,10 +104,6 @@ def described(record: Record, job: Job, settings: Settings) -> Record:
     expected = str(item.expect or (BY_DEFAULT if isinstance(item, Claim) else Verdict.SUPPORTED))
     record = replace(record, id=item.id, title=item.title, about=item.about, expected=expected, repairs=job.repairs)
     return replace(record, effort=settings.effort, seed=settings.seed)
-
-
-def request_of(claim: Claim, settings: Settings) -> Request:
-    return replace(request_of_claim(claim), effort=settings.effort, seed=settings.seed)
 
 
 def _claim(request: Request, record: Record, worker: Worker | None, library: Library | None) -> JobResult:
