@@ -153,7 +153,7 @@ class Parser:
             operand = self.nested(self._signed)
             return call("-", operand) if sign == "-" else operand
         is_named, base = self.next.kind == "name", self.operand()
-        while opening := self.take("[", *"(" * is_named):
+        while opening := self.take("[", *"(" * (is_named or getattr(base, "head", "") in (ENTRY, APPLY, "if"))):
             base = Call(ENTRY if opening == "[" else APPLY, (base, self.nested(self.expression)))
             self.expect("]" if opening == "[" else ")")
         return Call("**", (base, self.nested(self._signed))) if self.take("**", "^") else base

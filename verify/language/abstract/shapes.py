@@ -51,7 +51,7 @@ class Shapes:
         if isinstance(tree, Number):
             return INTEGERS if tree.value.denominator == 1 else REALS
         if isinstance(tree, Symbol):
-            return _of_local(self.known.get(tree.name, Local("number")))
+            return _of_local(self.known[tree.name]) if tree.name in self.known else REALS
         if tree not in self._done:
             self._done[tree] = self._of_call(tree)
         return self._done[tree]
@@ -221,4 +221,4 @@ def _of_local(known: Local) -> Node:
     if known.length:
         return vectors(known.length, REALS)
     plain = INTEGERS if known.whole else REALS
-    return {"sample": SAMPLES, "function": domain(FUNCTIONS, REALS, REALS)}.get(known.sort, plain)
+    return domain(FUNCTIONS, REALS, REALS) if known.sort == "function" else SAMPLES if known.sort == "sample" else plain

@@ -1,10 +1,10 @@
 """Terms in normal form, as the search handles them: their atoms, their parts, and the facts that laws give."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from ...checker.interface.abstract import LINEAR, Normaliser, locals_of, polynomials
 from ...language.abstract.shapes import Shapes, at_member, label_of, local
@@ -16,6 +16,7 @@ from ...language.tree import ZERO, Call, Node, Symbol, variables
 
 Polynomial = polynomials.Polynomial
 Monomial = polynomials.Monomial
+_Found = TypeVar("_Found")
 
 ARITHMETIC = ("+", "-", "*")
 REAL_HEADS = frozenset({"/", "if", "pi", *POWERS, *FUNCTIONS})
@@ -32,6 +33,8 @@ class Algebra(Normaliser):
         self._members: dict[tuple[Call, Node], Node] = {}
         self._opened: dict[Call, tuple[Symbol, Node]] = {}
         self._serials = count(1)
+        self.memory: dict[object, Any] = {}  # what was worked out from terms alone, and so holds at every place
+        self.is_scalar = cache(self._is_scalar)
 
     def name(self) -> str:
         """For a hypothesis."""
@@ -80,7 +83,16 @@ class Algebra(Normaliser):
         """Those of its polynomial."""
         return list(dict.fromkeys(base for monomial in self.gap(relation) for base, _ in monomial))
 
-    def is_scalar(self, tree: Node) -> bool:
+    def unknowns(self, formula: Node) -> list[Node]:
+        """Its leaves, in an order that is the same on every run."""
+        return self.once(("unknowns", formula), lambda: sorted(leaves(formula), key=polynomials.order))
+
+    def once(self, key: object, work: Callable[[], _Found]) -> _Found:
+        if key not in self.memory:
+            self.memory[key] = work()
+        return self.memory[key]  # type: ignore[no-any-return]
+
+    def _is_scalar(self, tree: Node) -> bool:
         """Whether it is made of real variables and the real functions alone."""
         return all(isinstance(leaf, Symbol) and self.shapes.is_number(leaf) for leaf in leaves(tree))
 
@@ -89,6 +101,7 @@ def head_of(tree: Node) -> str:
     return tree.head if isinstance(tree, Call) else ""
 
 
+@lru_cache(maxsize=16384)
 def is_closed(tree: Node) -> bool:
     """Whether it holds no variable of a loop around it."""
     return not any(name[0] == "#" for name in variables(tree))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from ...language.formulas import TRUE
 from ...language.heads import SAME
@@ -39,7 +40,8 @@ class Equations:
     def applied(self, formula: Node, replacements: Sequence[Replacement] | None = None) -> Call:
         for each in self.replacements if replacements is None else replacements:
             if _may_hold(formula, each):
-                formula = self._algebra.equated(formula, each.equation, each.term)
+                key = (formula, each.equation, each.term)
+                formula = self._algebra.once(key, partial(self._algebra.equated, *key))
         assert isinstance(formula, Call)
         return formula
 
@@ -83,6 +85,7 @@ def _priority(term: Node) -> tuple[int, int, str]:
     return 2 if is_aggregate(term) else 1, term.size, ""
 
 
+@lru_cache(maxsize=16384)
 def _holds(tree: Node, term: Node) -> bool:
     return term.name in variables(tree) if isinstance(term, Symbol) else term in subterms(tree)
 

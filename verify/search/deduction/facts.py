@@ -5,7 +5,7 @@ A fact that was only derived enters the written proof where a step first needs i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -50,19 +50,18 @@ class Knowledge:
     memory: dict[Any, Any] = field(default_factory=dict)
 
     def having(self, facts: Iterable[Fact]) -> Knowledge:
-        return Knowledge([part for fact in facts for part in fact.parts], self)
+        """The same facts lead to the same place, so that a later search goes on from what was found there."""
+        parts = [part for fact in facts for part in fact.parts]
+        return self.memory.setdefault(("having", *parts), Knowledge(parts, self))  # type: ignore[no-any-return]
 
     @cached_property
     def facts(self) -> dict[Node, Fact]:
         return {fact.formula: fact for fact in self.own} | (self.outer.facts if self.outer else {})
 
-    def places(self) -> Iterator[Knowledge]:
-        yield self
-        yield from self.outer.places() if self.outer else ()
-
     def recalled(self, key: Any) -> Any:
         """What was found here or around here. A failure around here says nothing, since more is known now."""
-        return next((place.memory[key] for place in self.places() if place.memory.get(key) is not None), None)
+        found = self.memory.get(key)
+        return self.outer.recalled(key) if found is None and self.outer else found
 
 
 def written(steps: Steps, made: frozenset[Fact] = frozenset()) -> Proof:

@@ -1,11 +1,12 @@
 """Proofs of a relation from facts without quantifiers: by rational weights, or by the rules for reals."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ...checker.interface.abstract import Unknowns, is_about_numbers, polynomials
-from ...checker.interface.proofs import Goal, Proof, Region, resolve, spend
+from ...checker.interface.proofs import Goal, Proof, Region, forget, resolve, spend
 from ...checker.outcomes import Undecided, Undefined
 from ...language.abstract.formulas import FALSE
 from ...language.formulas import TRUE
@@ -16,6 +17,7 @@ from ..reals.prover import ProofSearch
 from ..reals.tactics.positivstellensatz.products import Product
 from ..reals.tactics.positivstellensatz.programs import vanishing_sum
 from .algebra import Algebra, Monomial, Polynomial, leaves, subterms
+from .countermodels import has_countermodel
 from .equations import Equations
 from .facts import Fact, Steps
 
@@ -160,6 +162,12 @@ def linked(ground: Ground, rounds: int) -> list[Row]:
 
 def defined_rows(ground: Ground, rows: Sequence[Row], is_strict: bool = False) -> list[Row]:
     """In an order in which each is evidently defined. If `is_strict`, they are relations that need no cases either."""
+    by_formula = {row[1]: row for row in rows}
+    kept, later = ground.algebra.once(("defined", *by_formula), lambda: _by_definedness(ground, rows))
+    return [by_formula[formula] for _, formula in (kept if is_strict else [*kept, *later])]
+
+
+def _by_definedness(ground: Ground, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
     unknowns, kept, pending = Unknowns(ground.algebra.shapes), list[Row](), list(rows)
     general = {fact: unknowns.formula(formula) for fact, formula in rows}
     integers = frozenset(name.name for term, name in unknowns.terms.items() if ground.algebra.shapes.is_whole(term))
@@ -179,7 +187,7 @@ def defined_rows(ground: Ground, rows: Sequence[Row], is_strict: bool = False) -
                 is_relation = isinstance(fact, Call) and fact.head in (*ORDERED, "!=")
                 (kept if is_relation else later).append(row)
                 region = region.assuming(fact) if isinstance(fact, Call) and is_relation else region
-    return kept if is_strict else [*kept, *later]
+    return kept, later
 
 
 def by_real_rules(ground: Ground, rounds: int, steps: int) -> Steps | None:
@@ -206,11 +214,20 @@ def by_one_fact(ground: Ground, steps: int) -> Steps | None:
 
 
 def _by_real_rules(ground: Ground, rows: Sequence[Row], steps: int) -> Steps | None:
+    algebra, facts = ground.algebra, [formula for _, formula in rows]
+    key = ("real rules", ground.claim, *facts)
+    if algebra.memory.get(key, -1) >= steps:
+        return None
+    if key not in algebra.memory and has_countermodel(algebra, ground.claim, facts):
+        algebra.memory[key] = math.inf
+        return None
+    algebra.memory.setdefault(key, -1)  # the length of the longest search that has failed
     with attempt():
         rows = defined_rows(ground, rows)
         _, statement, goal = ground.over_reals(rows)
         if (proof := real_proof(statement, goal, steps)) is not None:
             return ground.closed_by(rows, proof)
+    algebra.memory[key] = steps
     return None
 
 
@@ -220,7 +237,7 @@ def real_proof(statement: Statement, goal: Goal, steps: int) -> Proof | None:
             return []
     key = (goal.claim, goal.guards, goal.region.facts, goal.region.integers, tuple(statement.domains))
     if steps and (key not in _SEARCHED or (_SEARCHED[key][0] is None and _SEARCHED[key][1] < steps)):
-        _SEARCHED[key] = ProofSearch(replace(statement, claim=goal.claim), steps).prove(goal), steps
+        _SEARCHED[key] = ProofSearch(replace(statement, claim=goal.claim), steps).prove_as_part(goal), steps
     return _SEARCHED.get(key, (None,))[0]
 
 
@@ -230,3 +247,4 @@ _SEARCHED: dict[object, tuple[Proof | None, int]] = {}  # with the length of the
 def forget_searches() -> None:
     """So that a verdict does not depend on what ran before."""
     _SEARCHED.clear()
+    forget()

@@ -4,7 +4,7 @@ A term is indexed by its places. The place of t in x[t + 1] is "the first argume
 """
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import is_integral, is_numeric, parts_of, sort_name
@@ -89,7 +89,7 @@ class Pool:
 
     def candidates(self, loop: Call) -> list[Node]:
         """For the variable of a loop in normal form."""
-        shapes, source = self._algebra.shapes, loop.args[1]
+        shapes, source, once = self._algebra.shapes, loop.args[1], self._algebra.once
         shape, (variable, body) = shapes.member(source), self._algebra.opened(loop)
         if head_of(source) == FILTER and isinstance(source, Call):
             source = source.args[1]
@@ -102,14 +102,14 @@ class Pool:
                 mirrored = [self._algebra.term(Call("-", (value,)))] * (
                     place[0] in ("vector", "abs") and pattern != variable
                 )
-                for solution in (
-                    each for target in (value, *mirrored) for each in self._solutions(pattern, target, variable)
-                ):
-                    found[solution] = found.get(solution, 0) + 1
+                for key in ((pattern, target, variable) for target in (value, *mirrored)):
+                    for solution in once(("solutions", key), partial(list, self._solutions(*key))):
+                        found[solution] = found.get(solution, 0) + 1
         is_anchored = bool(anchored)
         if not (found and is_numeric(shape)) and not (is_anchored and (found or is_numeric(shape))):
             found |= {term: 0 for term in self._of_shape(shape, source) if term not in found}
-        fitting = (term for term in sorted(found, key=lambda term: -found[term]) if self._fits(term, shape))
+        ranked = sorted(found, key=lambda term: -found[term])
+        fitting = (term for term in ranked if once(("fits", term, shape), partial(self._fits, term, shape)))
         return list(fitting)[: MAX_CANDIDATES * (1 + is_anchored)]
 
     def _solutions(self, pattern: Node, value: Node, variable: Symbol) -> Iterator[Node]:

@@ -120,12 +120,16 @@ class Parametric:
 
     @cached_property
     def _probing(self) -> tuple[Unknowns, Probes]:
-        unknowns, statement, goal = replace(self.ground, claim=Call(">=", (ZERO, ZERO))).over_reals(self.conditions)
-        return unknowns, probes_of(goal.advanced().region, list(statement.domains))
+        def drawn() -> tuple[Unknowns, Probes]:
+            unknowns, statement, goal = replace(self.ground, claim=Call(">=", (ZERO, ZERO))).over_reals(self.conditions)
+            return unknowns, probes_of(goal.advanced().region, list(statement.domains))
+
+        return self.algebra.once(("probes", *(formula for _, formula in self.conditions)), drawn)
 
     def values(self, tree: Node) -> list[float]:
         unknowns, probes = self._probing
-        return [float(value.mid()) if value.is_finite() else math.nan for value in probes.values(unknowns.number(tree))]
+        balls = probes.values(unknowns.number(tree))
+        return self.algebra.once((probes, tree), lambda: [float(b) if b.is_finite() else math.nan for b in balls])
 
     @cached_property
     def _base_values(self) -> dict[Node, list[float]]:

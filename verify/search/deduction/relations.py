@@ -1,25 +1,21 @@
 """The search for a proof of one comparison or equation, at rising effort."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain, combinations, combinations_with_replacement
+from itertools import chain, combinations
 
 from ...language.abstract.domains import parts_of
 from ...language.abstract.formulas import FALSE
 from ...language.heads import ALL, ANY, APPLY, ENTRY, SUPREMUM
 from ...language.tree import Call, Node, difference
-from ..reals.drafts import attempt
 from . import images, moves, recurrences, sums
 from .algebra import REAL_HEADS, Monomial, head_of, is_comparison
+from .combinations import by_multipliers
 from .facts import Fact, Steps
 from .gathering import Gathering
-from .ground import Ground, by_one_fact, by_real_rules, by_weights, grounded
-from .multipliers import Parametric, parameter_choices
+from .ground import by_one_fact, by_real_rules, by_weights
 from .place import Effort, Place, found
-from .squares import Gram
-from .vectors import products_of_vectors, vectors_in
+from .vectors import products_of_vectors
 
-BRIEF_ROWS = 12
 LIGHT_STEPS = 3  # of a search by the rules for reals, for a side condition
 
 
@@ -85,55 +81,18 @@ def fully(place: Place, claim: Call) -> Steps | None:
     steps, is_brief = place.prover.real_steps, place.prover.is_brief
     for stage, gathering in gathered(place, claim):
         place.known.memory["gathering", claim] = gathering
+        if (tried := ("stage", claim, stage, steps, len(gathering.facts))) in place.known.memory:
+            continue  # by a search that then ran out of work
         plain = gathering.ground(with_equations=False, with_bounds=True)
         if proof := plain.settled() or by_weights(plain):
             return proof
         ground = gathering.ground(with_bounds=True)
-        if proof := ground.settled() or by_weights(ground) or _by_multipliers(place, ground, steps):
+        if proof := ground.settled() or by_weights(ground) or by_multipliers(place, ground, steps):
             return proof
         if stage in (0, 2) and (proof := by_real_rules(gathering.ground(), 0, steps if stage else 2 * steps)):
             return proof
+        place.known.memory[tried] = True
     return None if is_brief else by_one_fact(gathering.ground(), steps)
-
-
-def _by_consequence(place: Place, problem: Parametric, steps: int) -> Steps | None:
-    seen = set[Node]()
-    for claim, own in problem.consequences(steps):
-        if claim not in seen:
-            seen.add(claim)
-            fact = place.made({"rule": "state", "fact": claim, "proof": own}, claim)
-            if proof := by_real_rules(replace(problem.ground, rows=[*problem.ground.rows, (fact, claim)]), 0, steps):
-                return proof
-    return None
-
-
-def _by_multipliers(place: Place, ground: Ground, steps: int, may_solve: bool = False) -> Steps | None:
-    if ground.claim.head not in (">=", ">", "=="):
-        return None
-    vectors = vectors_in(place.algebra, [ground.claim, *(formula for _, formula in ground.rows)])
-    vectors = list(
-        dict.fromkeys([*vectors, *vectors_in(place.algebra, [each.equation for each in ground.equations.replacements])])
-    )
-    pairs = combinations_with_replacement(vectors, 2)
-    products = {base for pair in pairs for m in place.algebra.polynomial(Call("inner", pair)) for base, _ in m}
-    for choice, parameters in enumerate(parameter_choices(ground)):
-        with attempt():
-            problem, is_brief = Parametric(ground, parameters), place.prover.is_brief
-            if is_brief and choice and len(problem.rows) > BRIEF_ROWS:
-                break
-            if not may_solve and problem.goal.keys() <= {()} and (proof := _by_consequence(place, problem, steps)):
-                return proof
-            if not may_solve and (proof := problem.proof(steps)):
-                return proof
-            if choice > (not is_brief) or ground.claim.head == "==" or not vectors:
-                continue
-            for squares in Gram(Parametric(ground, parameters, products), vectors).squares(may_solve, not is_brief):
-                facts = found(*(place.law("square", u=vector) for vector in squares))
-                own = grounded(place.algebra, ground.written, facts, ground.equations, ground.base)
-                own.rows = [*ground.rows, *own.rows]
-                if proof := own.settled() or by_weights(own) or Parametric(own, parameters).proof(steps):
-                    return proof
-    return None
 
 
 def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
@@ -144,7 +103,7 @@ def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
         effort == Effort.MOVES
         and not place.prover.is_brief
         and (
-            proof := _by_multipliers(place, ground, steps, may_solve=True)
+            proof := by_multipliers(place, ground, steps, may_solve=True)
             or by_real_rules(gathering.ground(), 1, steps)
             or _with_images(gathering)
         )

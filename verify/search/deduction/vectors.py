@@ -69,6 +69,10 @@ def _by_coefficient(algebra: Algebra, polynomial: Polynomial) -> list[Polynomial
 
 def _factored(algebra: Algebra, polynomial: Polynomial) -> tuple[Node, Node]:
     """A number and a vector whose product it is. The number is 1 unless it is plain to see."""
+    return algebra.once(("factored", *polynomial.items()), lambda: _common_factor(algebra, polynomial))
+
+
+def _common_factor(algebra: Algebra, polynomial: Polynomial) -> tuple[Node, Node]:
     coefficients: dict[Node, Polynomial] = {}
     for monomial, c in polynomial.items():
         scale, vector = algebra.parted(monomial, c)

@@ -127,6 +127,10 @@ class ProofSearch:
 
     def prove(self, goal: Goal) -> Proof | None:
         forget()
+        return self.prove_as_part(goal)
+
+    def prove_as_part(self, goal: Goal) -> Proof | None:
+        """Of a longer search, whose remembered answers it shares."""
         with suppress(Exhausted), limited(self._work) as allowance:
             try:
                 return self._deepening(replace(goal, region=replace(goal.region)).advanced())
