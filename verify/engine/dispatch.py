@@ -15,7 +15,7 @@ from ..search.outline import Progress
 from . import jobs
 from .request import Request
 from .result import Finding, Result, remarked
-from .worker import SHARED, Worker, WorkFailed
+from .worker import SHARED, TimedOut, Worker, WorkFailed
 
 EXPLAINING_SECONDS = 300
 
@@ -34,6 +34,10 @@ class Dispatch:
 
     def allow_at_least(self, seconds: float) -> None:
         self._left = max(self._left, seconds)
+
+    def share_for(self, of_timeout: float, seconds_kept: float) -> float:
+        """The share of what is left that is this much of the whole timeout, or else all but these seconds."""
+        return min(of_timeout * self._timeout, self._left - seconds_kept) / self._left if self._left > 0 else 0
 
     def decide(
         self, request: Request, progress: Progress | None = None, is_line: bool = False, share: float = 1
@@ -73,10 +77,12 @@ class Dispatch:
         self._left -= allowed
         try:
             if allowed <= 0:
-                raise WorkFailed(f"It timed out after {self._timeout:g} s.")
+                raise TimedOut(0)
             found, seconds = self._worker.run(partial(_timed, job), allowed, partial(jobs.prepare, compiled))
-        except WorkFailed:
+        except WorkFailed as failure:
             self.has_failed = True
+            if isinstance(failure, TimedOut):  # the user set the timeout, and knows nothing of its shares
+                raise TimedOut(self._timeout, failure.account, failure.interim) from None
             raise
         self._left += allowed - seconds
         return found

@@ -18,6 +18,7 @@ from .result import Finding, Result, line_entry, remarked
 from .worker import WorkFailed
 
 SHARE, CITED_SHARE = 0.6, 0.8  # of the time that is left: for one line, and for a claim that is cited
+LEAST_SHARE, SECONDS_FOR_A_LATER_LINE = 0.4, 0.5  # a line gets that much of the timeout, if the later ones keep this
 SECONDS_FOR_THE_CLAIM = 2  # even if its lines have used up the timeout
 
 _FALSE = (Verdict.REFUTED, Verdict.UNDEFINED)
@@ -66,7 +67,9 @@ class Lines:
         line = self._request.claiming(closed(claim, earlier))
         line = replace(line, hints=hints, line=claim, whole=replace(self._request, steps=()))
         with located(f"step {number}"):
-            finding = self._dispatch.decide(line, self.progress, is_line=True, share=SHARE)
+            kept = SECONDS_FOR_A_LATER_LINE * (len(self._request.steps) - number + 1)
+            share = max(SHARE, self._dispatch.share_for(LEAST_SHARE, kept))
+            finding = self._dispatch.decide(line, self.progress, is_line=True, share=share)
         self._entries.append(line_entry(claim, finding.result))
         if finding.result.verdict in _FALSE:
             self._false.append(number)

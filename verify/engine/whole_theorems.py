@@ -22,6 +22,7 @@ from .result import REASONS, Finding, Result, remarked
 # The length of a search for a proof, and then the work of one for a counterexample. A last round follows the budget.
 ROUNDS = ((12, 1_200), (30, 6_000), (FIRST_STEPS, 14_000))
 LAST_WORK = 50_000
+SHARE_WITH_LINES = 0.4  # of that work in the early rounds: what an author has argued line by line is mostly true
 
 
 def decide_theorem(request: Request, progress: Progress, is_line: bool) -> Finding:
@@ -59,13 +60,14 @@ class _Decision:
             if found := self._accepted(self._finder.hinted(hinted)):
                 return found
             remarks.append(self._finder.remark_on(hinted))
+        share = SHARE_WITH_LINES if self._is_line or self._request.steps else 1
         for steps, work in (*ROUNDS, (int(PROOF_STEPS * budget.proof), LAST_WORK * budget.counterexample)):
             begin("searching for a proof")
             if (proof := self._prover.prove(steps)) is not None:
                 return self._proved(proof) or Finding(remarked(self._undecided(), *remarks))
             self._follows = self._follows or bool(self._from_holes and self._from_holes.prove(steps) is not None)
             begin("searching for a counterexample")
-            if found := self._accepted(self._finder.search(work)):
+            if found := self._accepted(self._finder.search(work if steps > FIRST_STEPS else work * share)):
                 return replace(found, result=remarked(found.result, *remarks))
             if self._is_line and self._follows:
                 break  # a line that follows from holes is false only if one of them is

@@ -40,6 +40,12 @@ class WorkFailed(Exception):
         self.interim = interim  # the last that the job reported before it timed out
 
 
+class TimedOut(WorkFailed):
+    def __init__(self, seconds: float, account: str = "", interim: Any = None) -> None:
+        super().__init__(f"It timed out after {round(seconds, 2):g} s.{account}", interim)
+        self.account = account  # of what it was doing
+
+
 class Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -142,7 +148,7 @@ class Worker:
             try:
                 reply: tuple[str, Any] | None = self._replies.get(timeout=max(deadline - time.monotonic(), 0))
             except queue.Empty:
-                raise WorkFailed(f"It timed out after {round(seconds, 2):g} s.{_account(stages)}", interim) from None
+                raise TimedOut(seconds, _account(stages), interim) from None
             if reply is None:
                 raise WorkFailed("It crashed: the worker process died.")
             if reply[0] != "progress":

@@ -128,10 +128,19 @@ def _smooth(
         if x in sloped or y in sloped:
             yield from found(*(place.law("interpolation", f=f, L=bound, mu=mu, x=x, y=y) for mu in strengths))
         if x in sloped and y in sloped and sloped.index(x) < sloped.index(y):
-            yield from found(place.law("gradients", f=f, L=bound, x=x, y=y))
+            yield from _gradients(place, f, bound, x, y)
     for x in sloped if is_bounded else ():  # where one step of gradient descent leads
         y = place.algebra.term(difference(x, Call("/", (Call("grad", (f, x)), bound))))
         yield from found(place.law("descent", f=f, L=bound, x=x, y=y))
+
+
+def _gradients(place: Place, f: Node, bound: Node, x: Node, y: Node) -> Iterator[Fact]:
+    """The bound on their difference, also squared, and the squares that most steps of gradient methods need."""
+    step, change = (place.algebra.term(difference(*pair)) for pair in ((y, x), (Call("grad", (f, z)) for z in (y, x))))
+    if fact := place.law("gradients", f=f, L=bound, x=x, y=y):
+        reach = place.algebra.term(Call("*", (bound, Call("norm", (step,)))))
+        yield from found(fact, place.having([fact]).law("norm bound", Effort.PLAIN, u=change, r=reach))
+        yield from found(place.law("norm", u=step), place.law("square", u=step), place.law("square", u=change))
 
 
 def class_claim(place: Place, claim: Call, effort: int) -> Fact | None:

@@ -3,16 +3,22 @@
 from dataclasses import replace
 from itertools import combinations_with_replacement
 
-from ...language.tree import Call, Node
+from ...language.abstract.domains import ORIGIN
+from ...language.heads import SAME
+from ...language.tree import ZERO, Call, Node
 from ..reals.drafts import attempt
+from .algebra import is_comparison
+from .equations import Equations
 from .facts import Steps
 from .ground import Ground, by_real_rules, by_weights, grounded
+from .images import restated
 from .multipliers import Parametric, parameter_choices
 from .place import Place, found
 from .squares import Gram
-from .vectors import vectors_in
+from .vectors import projected, vectors_in
 
 BRIEF_ROWS = 12
+MAX_EQUATIONS = 6
 
 
 def _by_consequence(place: Place, problem: Parametric, steps: int) -> Steps | None:
@@ -27,6 +33,8 @@ def _by_consequence(place: Place, problem: Parametric, steps: int) -> Steps | No
 
 
 def by_multipliers(place: Place, ground: Ground, steps: int, may_solve: bool = False) -> Steps | None:
+    if ground.claim.head == SAME and ground.claim.args[1] == ORIGIN:
+        return _of_vectors(place, ground, steps)
     if ground.claim.head not in (">=", ">", "=="):
         return None
     key = (
@@ -42,6 +50,23 @@ def by_multipliers(place: Place, ground: Ground, steps: int, may_solve: bool = F
     if (proof := _by_multipliers(place, ground, steps, may_solve)) is None:
         place.algebra.memory[key] = True
     return proof
+
+
+def _of_vectors(place: Place, ground: Ground, steps: int) -> Steps | None:
+    """An equation, by the square of what the replacements leave of it, from the others' products with that."""
+    algebra, u = place.algebra, ground.claim.args[0]
+    claim = algebra.normal(Call("<=", (Call("inner", (u, u)), ZERO)))
+    equations = [restated(place, ground, row) for row in ground.rows if row[1].args[1:] == (ORIGIN,)]
+    facts = [*found(*(projected(place, equation, u) for equation in equations[:MAX_EQUATIONS]))]
+    facts += [fact for fact, formula in ground.rows if formula == fact.formula and is_comparison(formula)]
+    own = grounded(algebra, claim, facts, Equations(algebra, []), ground.base)
+    for parameters in parameter_choices(own):
+        with attempt():
+            if (proof := Parametric(own, parameters).proof(steps)) and (
+                fact := place.law("definiteness", given=proof, u=u)
+            ):
+                return ground.step("recall", [fact], of=fact)
+    return None
 
 
 def _by_multipliers(place: Place, ground: Ground, steps: int, may_solve: bool) -> Steps | None:

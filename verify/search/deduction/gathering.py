@@ -18,7 +18,7 @@ from .facts import Fact
 from .ground import Ground, grounded
 from .matching import Pool, places
 from .place import Effort, Place, found
-from .vectors import vector_facts
+from .vectors import equation_facts, vector_facts
 
 MAX_INSTANCES = 40  # of one universal fact, in one round
 MAX_FACTS = 400
@@ -126,6 +126,7 @@ class Gathering:
         self.add(sums.range_facts(place, pool))
         self.add(found(*(self._upper_bound(term) for term in pool.headed(SUPREMUM))))
         compared = [fact for fact in self.facts.values() if is_comparison(fact.formula) and not self._is_law(fact)]
+        self.add(equation_facts(place, pool, self.claim, self.headed(SAME)), is_at_hand=False)
         self.add(vector_facts(place, pool, compared), is_at_hand=False)
         self.add(sums.exchanges(place, pool), is_at_hand=False)
         if is_thorough:

@@ -18,7 +18,7 @@ def monotone_images(place: Place, ground: Ground) -> Iterator[Fact]:
     algebra, rows = place.algebra, [row for row in linked(ground, 2) if row[1].head in (">=", ">")]
     monomials = {monomial for formula in (ground.claim, *(row[1] for row in rows)) for monomial in algebra.gap(formula)}
     has_logarithms = any(term.head in ("log", "log2") for term in subterms(ground.claim))
-    known, wanted = Place(place.prover, Knowledge([])).having(_restated(place, ground, row) for row in rows), []
+    known, wanted = Place(place.prover, Knowledge([])).having(restated(place, ground, row) for row in rows), []
     for _, formula in rows:
         gap = algebra.gap(formula)
         larger, smaller = ({m: abs(c) for m, c in gap.items() if (c > 0) == side} for side in (True, False))
@@ -42,7 +42,7 @@ def monotone_images(place: Place, ground: Ground) -> Iterator[Fact]:
     return found(*(known.stated(claim, Effort.FULL) for claim in wanted[:MAX_IMAGES]))
 
 
-def _restated(place: Place, ground: Ground, row: tuple[Fact, Call]) -> Fact:
+def restated(place: Place, ground: Ground, row: tuple[Fact, Call]) -> Fact:
     """The fact as the equations leave it."""
     fact, formula = row
     proof = [{"rule": "recall", "of": fact, **ground.equations.fields([formula, fact.formula])}]

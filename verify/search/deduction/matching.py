@@ -103,7 +103,7 @@ class Pool:
                     place[0] in ("vector", "abs") and pattern != variable
                 )
                 for key in ((pattern, target, variable) for target in (value, *mirrored)):
-                    for solution in once(("solutions", key), partial(list, self._solutions(*key))):
+                    for solution in once(("solutions", key), partial(list[Node], self._solutions(*key))):
                         found[solution] = found.get(solution, 0) + 1
         is_anchored = bool(anchored)
         if not (found and is_numeric(shape)) and not (is_anchored and (found or is_numeric(shape))):

@@ -249,7 +249,9 @@ def _starts(place: Place, claim: Call, variable: Symbol) -> list[Node]:
             starts.append(tree_of(polynomials.scaled(parts[1], -1)))
     whole = [start for start in starts if algebra.shapes.is_whole(start) and variable.name not in variables(start)]
     numbers = sorted((start for start in whole if isinstance(start, Number)), key=lambda start: -start.value)
+    alike = {value for where, value in places(claim) if (where, variable) in places(claim)}
+    own = variables(claim) - algebra.statement.domains.keys()
     return [
-        *(start for start in whole if variables(start) & variables(claim) - algebra.statement.domains.keys()),
+        *(start for start in whole if variables(start) & own or (start in alike and variables(start))),
         *numbers,
     ][:2]

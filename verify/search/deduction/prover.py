@@ -1,6 +1,8 @@
 """The search for a proof of a whole theorem: it takes the claim's logic apart, down to single relations."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import product
 
 from ...checker.interface.abstract import alternatives, instance_conditions, is_about_numbers, parts_of_claim
 from ...checker.interface.proofs import Exhausted, Proof, Region, limited, spend
@@ -20,6 +22,7 @@ from .algebra import Algebra, head_of, is_comparison
 from .classes import class_claim
 from .facts import Fact, Knowledge, Steps, written
 from .finiteness import finite
+from .focus import focused
 from .gathering import Gathering
 from .ground import by_real_rules, forget_searches, from_absurdity
 from .hypotheses import facts_of, squares_as_written
@@ -27,7 +30,7 @@ from .place import Effort, Place
 from .witnesses import witnesses
 
 # How the claim is tried, at which effort, and whether only by the quickest ways to add up facts.
-ATTEMPTS = (
+ATTEMPTS: tuple[tuple[Callable[[Place, Call, int], Steps | None], Effort, bool], ...] = (
     (Place.prove, Effort.FULL, True),
     (moves.by_induction, Effort.FULL, True),
     (Place.prove, Effort.MOVES, True),
@@ -255,12 +258,13 @@ class DeductionProver:
 
     def _deepening(self, place: Place, claim: Call, may_induct: bool = True) -> Steps | None:
         """No one attempt takes all the work. What it proved or ruled out is kept for the next search."""
-        search = self._search
-        for way, effort, search.is_brief in ATTEMPTS:
+        search, focus = self._search, focused(place, claim) if may_induct else None
+        for (way, effort, search.is_brief), own in product(ATTEMPTS, filter(None, (focus, place))):
             search.real_steps = BRIEF_STEPS if search.is_brief else self._length // 4
             with suppress(Exhausted), limited(self._work * SHARE_OF_AN_ATTEMPT / (1 + 2 * search.is_brief)):
                 is_tried = search.real_steps >= BRIEF_STEPS and (may_induct or way is Place.prove)
-                if is_tried and (proof := way(place, claim, effort)) is not None:
+                is_tried = is_tried and (own is place or effort <= Effort.MOVES)
+                if is_tried and (proof := way(own, claim, effort)) is not None:
                     return proof
         return None
 

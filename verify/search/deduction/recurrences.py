@@ -1,54 +1,83 @@
 """What a recurrence F(t + 1) <= q*F(t) + c gives after n steps."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import NATURALS, indices
 from ...language.abstract.formulas import for_all
 from ...language.binding import generator, substitute
 from ...language.formulas import conjuncts
-from ...language.heads import SUM_OF
+from ...language.heads import ALL, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ..reals.drafts import attempt
-from .algebra import Algebra, Polynomial, cancelled, head_of, tree_of
-from .facts import Fact
+from .algebra import Algebra, Polynomial, cancelled, is_closed, leaves, subterms, tree_of
+from .facts import Fact, Knowledge
 from .matching import Pool, places
 from .moves import by_induction
 from .place import Effort, Place, found
 
 
-def solved(place: Place, pool: Pool, universals: Sequence[Fact]) -> Iterator[Fact]:
-    algebra = place.algebra
+def solved(place: Place, pool: Pool, universals: Sequence[Fact]) -> list[Fact]:
+    """For the recurrences of the sequences at hand."""
+    facts, at_hand = list[Fact](), {where for term in pool.terms for where, _ in places(term)}
     for universal in universals:
-        source = universal.formula.args[1]
-        if not (source == NATURALS or (isinstance(source, Call) and source.head == "range" and source.args[0] == ZERO)):
+        source, own = universal.formula.args[1], places(universal.formula)
+        indexed = [where for where, value in own if where in at_hand and not is_closed(value)]
+        if len(indexed) == len(set(indexed)):
             continue
-        t, body = algebra.shapes.opened(universal.formula)
-        ends: list[Node] = [value for value in pool.candidates(universal.formula) if isinstance(value, Symbol)]
-        ends = [source.args[1]] if isinstance(source, Call) and isinstance(source.args[-1], Symbol) else ends
-        for relation in conjuncts(body):
-            for end in ends[:1] if head_of(relation) in (">=", "==") else ():
+        if source == NATURALS:
+            ends = [value for value in pool.candidates(universal.formula) if isinstance(value, Symbol)]
+        else:
+            is_range = isinstance(source, Call) and source.head == "range" and source.args[0] == ZERO
+            ends = [end for end in source.args[1:] if isinstance(end, Symbol)] if is_range else []  # type: ignore[union-attr]
+        for end in ends[:1]:
+            for claim in place.algebra.once(("solutions", universal, end), partial(_claims, place, universal, end)):
                 with attempt():
-                    assert isinstance(relation, Call)
-                    assert isinstance(end, Symbol)
-                    if (bound := _bound(algebra, relation, t, end)) is not None:
-                        claim = algebra.normal(bound)
-                        if proof := by_induction(place.having([universal]), claim, Effort.FULL, end):
-                            yield place.made({"rule": "state", "fact": claim, "proof": proof}, claim)
-                    if falling := _falling(algebra, relation, t, end):
-                        yield from found(place.having([universal]).stated(falling, Effort.MOVES))
+                    facts += found(_by_induction(place, universal, claim, end))
+    return facts
 
 
-def _falling(algebra: Algebra, relation: Call, t: Symbol, end: Symbol) -> Node | None:
+def _claims(place: Place, universal: Fact, end: Symbol) -> list[Call]:
+    algebra, claims = place.algebra, list[Call]()
+    t, body = algebra.shapes.opened(universal.formula)
+    for relation in conjuncts(body):
+        with attempt():
+            if isinstance(relation, Call) and relation.head in (">=", "=="):
+                guesses = _bound(algebra, relation, t, end), *_falling(algebra, relation, t, end)
+                claims += [algebra.normal(guess) for guess in guesses if guess is not None]
+    return claims
+
+
+def _by_induction(place: Place, universal: Fact, claim: Call, end: Symbol) -> Fact | None:
+    """From the recurrence and what is known of its constants, since any other fact would only be in the way."""
+    algebra, names = place.algebra, variables(universal.formula) | {end.name, *place.algebra.statement.domains}
+    constants = [term for term in leaves(algebra.opened(universal.formula)[1]) if term in subterms(universal.formula)]
+    if all(map(algebra.is_scalar, constants)):
+        known = (fact for formula, fact in place.known.facts.items() if algebra.is_scalar(formula))
+        own = [universal, *(fact for fact in known if variables(fact.formula) <= names)]
+        place = algebra.once(("place", *own), lambda: Place(place.prover, Knowledge(own)))
+    else:
+        place = place.having([universal])
+    if ("solved", claim) not in place.known.memory:
+        if claim.head == ALL:
+            step, variable, inside = place.fixing(claim)
+            each = by_induction(inside, algebra.normal(algebra.at(claim, variable)), Effort.LIGHT, end)
+            proof = None if each is None else [step | {"proof": each}]
+        else:
+            proof = by_induction(place, claim, Effort.FULL, end)
+        if proof is None:
+            return None
+        place.known.memory["solved", claim] = place.made({"rule": "state", "fact": claim, "proof": proof}, claim)
+    return place.known.memory["solved", claim]  # type: ignore[no-any-return]
+
+
+def _falling(algebra: Algebra, relation: Call, t: Symbol, end: Symbol) -> Iterator[Node]:
     """If the recurrence says that F(t + 1) <= F(t): that the last value is the least."""
     later = tree_of(_later_terms(algebra, relation, t))
     now, last = (substitute(later, {t.name: difference(time, ONE)}) for time in (t, end))
-    is_monotone = algebra.normal(Call(">=", (now, later))) == relation
-    return (
-        for_all(t, indices(end), Call("and", (Call(">=", (later, last)), Call(">=", (now, last)))))
-        if is_monotone
-        else None
-    )
+    if algebra.normal(Call(">=", (now, later))) == relation:
+        yield from (for_all(t, indices(end), Call(">=", (value, last))) for value in (later, now))
 
 
 def _later_terms(algebra: Algebra, relation: Call, t: Symbol) -> Polynomial:
@@ -59,9 +88,12 @@ def _later_terms(algebra: Algebra, relation: Call, t: Symbol) -> Polynomial:
         offsets = [algebra.polynomial(value).get((), 0) for value in own]
         return bool(offsets) and min(offsets) > 0 and not algebra.is_scalar(base)
 
-    return {
-        monomial: -c for monomial, c in algebra.gap(relation).items() if any(is_later(base) for base, _ in monomial)
-    }
+    gap = algebra.gap(relation)
+    bases = {base for monomial in gap for base, _ in monomial}
+    later = {base for base in bases if is_later(base)}
+    # A term that the recurrence has only at t + 1 is summed as it stands.
+    recurring = {base for base in later if algebra.term(substitute(base, {t.name: difference(t, ONE)})) in bases}
+    return {monomial: -c for monomial, c in gap.items() if any(base in recurring for base, _ in monomial)}
 
 
 def _bound(algebra: Algebra, relation: Call, t: Symbol, end: Symbol) -> Node | None:
@@ -74,6 +106,8 @@ def _bound(algebra: Algebra, relation: Call, t: Symbol, end: Symbol) -> Node | N
 
     rest, now = polynomials.added([gap, later]), algebra.polynomial(at(t))
     ratio = _ratio(algebra, rest, now, t)
+    if t.name in variables(tree_of(ratio)):
+        return None
     added = tree_of(polynomials.subtracted(rest, polynomials.multiplied(ratio, now)))
     q, power = tree_of(ratio), Call("**", (tree_of(ratio), end))
     if q == ONE:

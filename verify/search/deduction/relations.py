@@ -110,12 +110,14 @@ def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
     ):
         return proof
     inside = gathering.here
-    lists: Iterable[list[Fact]] = ()
+    lists: Iterable[list[Fact]] = [recurrences.solved(inside, gathering.pool, gathering.headed(ALL))]
     for form in dict.fromkeys((claim, ground.claim)) if is_comparison(claim) and claim.head != "!=" else ():
         if form.head in (">=", ">", "=="):
             lists = chain(
                 lists, moves.bounding_facts(inside, form, effort - 1), moves.termwise_facts(inside, form, effort - 1)
             )
+    for form in sums.less_a_fact(inside, claim):
+        lists = chain(lists, moves.termwise_facts(inside, form, effort - 1))
     for facts in lists:
         if facts and (proof := inside.having(facts).prove(claim, Effort.FULL)) is not None:
             return proof
@@ -148,7 +150,6 @@ def _with_images(gathering: Gathering) -> Steps | None:
 
 def _further_facts(gathering: Gathering) -> Iterator[list[Fact]]:
     place, pool, algebra = gathering.here, gathering.pool, gathering.algebra
-    yield list(recurrences.solved(place, pool, gathering.headed(ALL)))
     yield list(images.limits(place, gathering.headed(ALL)))
     yield [*sums.cauchy_schwarz(place, pool), *products_of_vectors(place, pool)]
     facts: list[Fact] = []

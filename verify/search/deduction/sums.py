@@ -4,19 +4,21 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
+from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import indices, is_integral
 from ...language.abstract.formulas import for_all
-from ...language.binding import generator
+from ...language.binding import generator, replaced
 from ...language.formulas import conjuncts
-from ...language.heads import ALL, MEAN, PRODUCT_OF, SAME, SUM_OF
-from ...language.tree import ONE, ZERO, Call, Node, call, difference, variables
+from ...language.heads import ALL, MEAN, POWERS, PRODUCT_OF, SAME, SUM_OF
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ..reals.drafts import attempt
-from .algebra import Algebra, head_of, is_aggregate, is_closed, leaves, subterms, tree_of
+from .algebra import Algebra, closed_terms, head_of, is_aggregate, is_closed, leaves, of_monomial, subterms, tree_of
 from .facts import Fact
 from .matching import Pool, places, root_of
 from .place import Effort, Place, found
 
 MAX_LOOPS = 24
+MAX_CHAINED = 2
 
 
 def range_facts(place: Place, pool: Pool) -> Iterator[Fact]:
@@ -38,6 +40,36 @@ def range_facts(place: Place, pool: Pool) -> Iterator[Fact]:
         if (first.head, first.args[0]) == (second.head, second.args[0]):
             for longer, shorter in ((first, second), (second, first)):
                 yield from found(_split(place, longer, algebra.terms_of(longer), _length(shorter)))
+        elif first.head == second.head == SUM_OF:
+            yield from (*_unfolded(place, first, second), *_unfolded(place, second, first))
+
+
+def _unfolded(place: Place, longer: Call, shorter: Call) -> Iterator[Fact]:
+    """For sums whose terms depend on their length, through a power or an inner loop: the one in terms of the other."""
+    algebra, length = place.algebra, _length(shorter)
+    if algebra.term(difference(_length(longer), length)) != ONE:
+        return
+    variable, body = algebra.opened(longer)
+    wanted, changed = subterms(algebra.at(shorter, variable)), body
+    for term in closed_terms([body]):
+        with attempt():
+            if (parts := _without_last(algebra, term)) and algebra.term(parts.args[0]) in wanted:
+                changed = replaced(changed, term, parts)
+    if changed != body:
+        terms = algebra.function(shorter.args[1], difference(body, changed), variable)
+        split = _split(place, longer, algebra.terms_of(longer), length)
+        yield from found(split, split and termwise(place, SUM_OF, terms, Effort.FULL, "=="))
+
+
+def _without_last(algebra: Algebra, term: Call) -> Call | None:
+    """A power, a product or a sum, as all but its last factor or term, with that."""
+    if term.head in POWERS:
+        return Call("*", (Call(term.head, (term.args[0], difference(term.args[1], ONE))), term.args[0]))
+    if term.head not in (SUM_OF, PRODUCT_OF) or head_of(term.args[1]) != "range":
+        return None
+    last = algebra.term(difference(_length(term), ONE))
+    rest = Call(term.head, (term.args[0], indices(last), *term.args[2:]))
+    return Call("+" if term.head == SUM_OF else "*", (rest, algebra.at(term, last)))
 
 
 def _length(loop: Call) -> Node:
@@ -172,10 +204,43 @@ def summed(place: Place, pool: Pool, universals: Sequence[Fact]) -> Iterator[Fac
                 ):
                     continue
                 for relation in _relations(body):
+                    for weighted in _weighted(algebra, relation, variable, pool, (head, source)):
+                        terms = algebra.function(source, weighted, variable)
+                        yield from found(termwise(place.having([universal]), head, terms, Effort.LIGHT))
                     terms = algebra.function(source, relation.args[0], variable)
                     if _meets(algebra, generator(head, relation.args[0], source, [variable]), pool):
                         kind = "==" if relation.head in ("==", SAME) else ">="
                         yield from found(termwise(place.having([universal]), head, terms, Effort.LIGHT, kind))
+
+
+def _weighted(algebra: Algebra, relation: Call, variable: Symbol, pool: Pool, kind: tuple[str, Node]) -> list[Call]:
+    """A bound on one term, times each weight with which that term is summed."""
+    varying = [m for m in algebra.gap(relation) if any(variable.name in variables(base) for base, _ in m)]
+    if relation.head not in (">=", ">") or len(varying) != 1 or len(algebra.gap(relation)) == 1:
+        return []
+    own = {power for power in varying[0] if variable.name in variables(power[0])}
+    loops = (loop for loop in pool.headed(kind[0]) if loop.args[1] == kind[1])
+    monomials = (m for loop in loops for m in algebra.polynomial(algebra.at(loop, variable)) if own < set(m))
+    weights = [of_monomial(tuple(power for power in monomial if power not in own)) for monomial in monomials]
+    return [Call("*", (weight, relation.args[0])) for weight in weights if algebra.shapes.is_number(weight)][:2]
+
+
+def less_a_fact(place: Place, claim: Call) -> list[Call]:
+    """What is left to prove once a known bound on other sums, over the same collection, is taken from the claim."""
+    algebra, forms = place.algebra, list[Call]()
+    if claim.head not in (">=", ">"):
+        return []
+    gap, loops = algebra.gap(claim), [base for base in algebra.atoms(claim) if is_aggregate(base)]
+    sources = {loop.args[1] for loop in loops if isinstance(loop, Call)}
+    for fact in reversed(place.facts(">=", ">")):
+        known, atoms = algebra.gap(fact.formula), algebra.atoms(fact.formula)
+        others = {base.args[1] for base in atoms if isinstance(base, Call) and is_aggregate(base) and base not in loops}
+        shared = [m for m, c in known.items() if m and c * gap.get(m, 0) > 0]
+        if shared and others & sources:
+            cancelling = min(shared, key=lambda monomial: any(base in loops for base, _ in monomial))
+            rest = polynomials.subtracted(gap, polynomials.scaled(known, gap[cancelling] / known[cancelling]))
+            forms.append(algebra.compared(">=", rest))
+    return forms[:MAX_CHAINED]
 
 
 def _is_as_long(algebra: Algebra, first: Node, second: Node) -> bool:

@@ -4,13 +4,20 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ...checker.interface.abstract import polynomials
-from ...language.tree import ONE, Call, Node, call, difference
-from .algebra import Algebra, Polynomial, head_of, linear_part, tree_of
+from ...language.abstract.domains import ORIGIN, SPACE
+from ...language.abstract.formulas import for_all
+from ...language.binding import generator, substitute
+from ...language.formulas import TRUE
+from ...language.heads import MEAN, SAME, SUM_OF
+from ...language.tree import ONE, ZERO, Call, Node, call, difference
+from .algebra import Algebra, Polynomial, closed_terms, head_of, linear_part, range_length, tree_of
+from .equations import Equations
 from .facts import Fact
 from .matching import Pool
 from .place import Effort, Place, found
 
 MAX_NORMS = 6
+MAX_PROJECTIONS = 8
 
 
 def vectors_in(algebra: Algebra, trees: Sequence[Node]) -> list[Node]:
@@ -18,6 +25,27 @@ def vectors_in(algebra: Algebra, trees: Sequence[Node]) -> list[Node]:
     own = Pool(algebra, trees)
     listed = [term for term in (*own.symbols, *own.terms) if algebra.shapes.sort(term) == "space"]
     return [term for term in listed if head_of(term) != "0 vector"]
+
+
+def equation_facts(place: Place, pool: Pool, claim: Call, facts: Sequence[Fact]) -> Iterator[Fact]:
+    """The claim's norms are at hand as the equations leave them. One that replaces no term is projected instead."""
+    algebra, facts = place.algebra, [fact for fact in facts if fact.formula.args[1] == ORIGIN]
+    equations = Equations(algebra, facts)
+    if any(term.head == "norm" for term in closed_terms([claim])):
+        pool.add([equations.applied(claim)])
+    solved = {each.fact for each in equations.replacements}
+    for fact in facts if claim.head != SAME else ():
+        if fact not in solved and equations.applied(fact.formula) != TRUE:
+            vectors = vectors_in(algebra, [*pool.trees, fact.formula])[:MAX_PROJECTIONS]
+            yield from found(*(projected(place, fact, vector) for vector in vectors))
+
+
+def projected(place: Place, equation: Fact, vector: Node) -> Fact | None:
+    """The inner product of an equation with a vector."""
+    algebra, zero = place.algebra, equation.formula.args[0]
+    x = algebra.shapes.new("x", SPACE)
+    product = algebra.function(SPACE, Call("inner", (x, vector)), x)
+    return place.having([equation]).law("congruence", Effort.PLAIN, e=product, x=zero, y=ORIGIN)
 
 
 def vector_facts(place: Place, pool: Pool, facts: Sequence[Fact]) -> Iterator[Fact]:
@@ -104,3 +132,26 @@ def products_of_vectors(place: Place, pool: Pool) -> Iterator[Fact]:
     for term in pool.headed("inner")[: 2 * MAX_NORMS]:
         if term.args[0] != term.args[1] and sized.issuperset(term.args):
             yield from found(place.law("squared cauchy-schwarz", u=term.args[0], v=term.args[1]))
+    for loop in pool.headed(MEAN, SUM_OF):
+        yield from found(_variance(place, loop))
+
+
+def _variance(place: Place, loop: Call) -> Fact | None:
+    """If this is the square of a mean or a sum of vectors: that their squared distances from their mean are >= 0."""
+    algebra, source = place.algebra, loop.args[1]
+    variable, inner = algebra.opened(loop)
+    if not (isinstance(inner, Call) and (inner.head, inner.args[1:2]) == (loop.head, (source,))):
+        return None
+    match algebra.at(inner, variable):
+        case Call("inner", (u, v)) if u == v:
+            total: Node = generator(loop.head, u, source, [variable])
+        case _:
+            return None
+    offset = difference(u, Call("/", (total, range_length(loop) or ONE)) if loop.head == SUM_OF else total)
+    each = algebra.normal(for_all(variable, source, Call(">=", (Call("inner", (offset, offset)), ZERO))))
+    step, own, inside = place.fixing(each)
+    square = inside.law("square", u=algebra.term(substitute(offset, {variable.name: own})))
+    proof = [step | {"proof": [{"rule": "recall", "of": square}]}]
+    known = place.having([place.made({"rule": "state", "fact": each, "proof": proof}, each)])
+    terms = algebra.function(source, Call("inner", (offset, offset)), variable)
+    return square and known.law(loop.head.removesuffix(" for"), Effort.FULL, e=terms)
