@@ -47,6 +47,19 @@ def test_a_termwise_bound_proves_every_length(claim):
     assert "For any index i" in result_text(result)
 
 
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("sum(p[i - 1]*log(p[i - 1]/q[i - 1]) for i in range(1, K + 1)) >= 0", "proved"),
+        ("max(z[i + 1] for i in range(-1, K - 1)) <= log(sum(exp(z[i - 1]) for i in range(1, K + 1)))", "proved"),
+        ("sum(p[i]*log(p[i]/q[i]) for i in range(1, K + 1)) >= 0", "undefined"),
+        ("sum(p[i]*log(p[i]/q[i]) for i in range(1, K)) >= 0", "refuted"),
+    ],
+)
+def test_an_index_may_be_shifted(claim, verdict):
+    assert verify.check(result_of(claim).certificate) == verdict
+
+
 def test_an_assumption_gives_the_terms_their_values():
     assert result_of("mean(log(x) for x in z) <= log(mean(z))", assume=["min(z) > 0"]).verdict == "proved"
     assert result_of("mean(log(x) for x in z) <= log(mean(z))", assume=["min(z) >= 0"]).verdict == "undefined"

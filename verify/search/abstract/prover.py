@@ -32,6 +32,7 @@ from ..reals.drafts import attempt
 from ..reals.prover import RealProver
 from ..trace import current_trace
 from ..vectors.prover import VectorProver
+from ..vectors.shifting import from_zero
 from .guesses import Guess, is_plausible, parts_of_sums, signs_and_orders
 from .linear import by_linear_arithmetic
 from .terms import SAMPLES, Theory, hypothesis_names, opaque_terms, theories, unknown_names
@@ -62,7 +63,7 @@ def prover_for(problem: Problem) -> Prover:
     has_ranges = any(
         isinstance(part, Call) and part.head == "range" and part.free for tree in trees for part in walk(tree)
     )
-    return _InTurn([released, _WholeProver(problem)]) if has_ranges else released
+    return _InTurn([released, _ShiftingProver(problem), _WholeProver(problem)]) if has_ranges else released
 
 
 def is_whole_theorem(problem: Problem) -> bool:
@@ -103,6 +104,25 @@ class _WholeProver:
         if self._context.goal.guards:
             return f"It was not shown that the assumption {to_text(self._context.goal.guards[0])[:200]} has a value."
         return self._provers[-1].advice(steps) if self._provers else ""
+
+
+class _ShiftingProver:
+    """It proves the claim with its loops moved to start at 0. The rules for whole theorems move them back."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._context, self._shifted = Context(problem), from_zero(problem.goal.claim, problem.statement)
+        self._prover: Prover | None = None
+
+    def prove(self, steps: int) -> Proof | None:
+        if self._prover is None and self._shifted != self._context.goal.claim:
+            self._context = self._context.with_assumptions(steps)
+            if not self._context.goal.guards and (known := self._context.having(self._shifted, steps, guessing=True)):
+                self._context, self._prover = known, _WholeProver(known.problem)
+        proof = self._prover and self._prover.prove(steps)
+        return None if proof is None else [*self._context.steps, *proof]
+
+    def advice(self, steps: int) -> str:
+        return ""
 
 
 class _InTurn:
