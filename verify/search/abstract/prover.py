@@ -118,7 +118,7 @@ class _ShiftingProver:
             self._context = self._context.with_assumptions(steps)
             if not self._context.goal.guards and (known := self._context.having(self._shifted, steps, guessing=True)):
                 self._context, self._prover = known, _WholeProver(known.problem)
-        proof = self._prover and self._prover.prove(steps)
+        proof = self._prover.prove(steps) if self._prover else None
         return None if proof is None else [*self._context.steps, *proof]
 
     def advice(self, steps: int) -> str:
