@@ -3,17 +3,16 @@
 import os
 import queue
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, closing, suppress
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
 from typing import Any
 
 from ...engine.library import Library, resolving
-from ...engine.request import Request
 from ...engine.result import Finding
 from ...engine.worker import Worker
-from ...language.errors import InputError
 from ..claims.items import Claim, Experiment
 from ..claims.records import JobResult
+from .agenda import Agenda
 from .cache import Cache
 from .cached_jobs import Computed, computed, key_of, recalled
 from .cluster import computed_on, connected
@@ -38,39 +37,20 @@ def results(
 ) -> Generator[tuple[Job, JobResult], None, None]:
     """In the order in which they finish."""
     experiments = [job for job in jobs if isinstance(job.item, Experiment)]
-    claims = in_order_of_citation(jobs, settings)
+    claims = [job for job in jobs if isinstance(job.item, Claim)]
     with ExitStack() as stack:
         client = None if scheduler is None else stack.enter_context(connected(scheduler))
         threads = stack.enter_context(ThreadPoolExecutor(workers))
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
         pool = _Pool([stack.enter_context(closing(Worker())) for _ in jobs[:workers]], settings, cache, stored)
         # The experiments are the longest, so they go first.
-        running = {threads.submit(pool.finish, job): job for job in ([] if client else experiments)}
-        # A claim waits for those that it cites. They were started before it, so they are not waiting for a thread.
-        promised = [(job, pool.library.reserve(request) if request else None) for job, request in claims]
-        running |= {threads.submit(pool.finish_claim, job, promise): job for job, promise in promised}
+        running = [threads.submit(pool.finish_experiment, job) for job in ([] if client else experiments)]
+        agenda = Agenda(claims, settings, pool.library)
+        running += [threads.submit(pool.finish_next, agenda) for _ in claims]
         if client:
             yield from pool.finish_on(client, experiments)
         for done in as_completed(running):
-            yield running[done], done.result()
-
-
-def in_order_of_citation(jobs: Sequence[Job], settings: Settings) -> list[tuple[Job, Request | None]]:
-    """The claims, each after those that it cites, with their requests. One that cannot be read has none."""
-    depths: dict[str, int] = {}
-
-    def depth(request: Request | None) -> int:
-        if request and request.key not in depths:
-            depths[request.key] = max((1 + depth(citation.request) for citation in request.citations), default=0)
-        return depths[request.key] if request else 0
-
-    def readable(job: Job) -> Request | None:
-        with suppress(InputError):
-            return job.request(settings)
-        return None
-
-    claims = [(job, readable(job)) for job in jobs if isinstance(job.item, Claim)]
-    return sorted(claims, key=lambda claim: depth(claim[1]))
+            yield done.result()
 
 
 class _Pool:
@@ -83,13 +63,17 @@ class _Pool:
         for worker in workers:
             self._idle.put((worker, None))
 
-    def finish_claim(self, job: Job, promise: "Future[Finding] | None") -> JobResult:
+    def finish_experiment(self, job: Job) -> tuple[Job, JobResult]:
+        return job, self.finish(job)
+
+    def finish_next(self, agenda: Agenda) -> tuple[Job, JobResult]:
+        job, promise, _ = agenda.take()
         if promise is None:
-            return self.finish(job)
+            return job, self.finish(job)
         with resolving(promise):
             found = self.finish(job)
             promise.set_result(Finding(found.result, found.is_final))
-        return found
+        return job, found
 
     def finish(self, job: Job) -> JobResult:
         worker, last_kind = self._idle.get()
