@@ -9,6 +9,6 @@ from ..rules.abstract.citing import cited_fact, collection_of
 from ..rules.abstract.context import Context, declaring, instance_conditions, locals_of, total, with_hypothesis
 from ..rules.abstract.deduction import alternatives, parts_of_claim, premise_and_conclusion
 from ..rules.abstract.formulas import Normaliser
-from ..rules.abstract.laws import LAWS, law_at
+from ..rules.abstract.laws import LAWS, law_at, scope_for
 from ..rules.abstract.metrics import metric_law
 from ..rules.abstract.normal_form import LINEAR

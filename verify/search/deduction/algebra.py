@@ -127,6 +127,8 @@ def leaves(tree: Node) -> frozenset[Node]:
     """What the rules for reals would take for variables."""
     if not isinstance(tree, Call):
         return frozenset({tree} if isinstance(tree, Symbol) else ())
+    if tree.head == "limit":
+        return frozenset(map(Symbol, tree.free))
     is_real = tree.head in REAL_HEADS or tree.head in (*ARITHMETIC, *RELATIONS, "and", "or", "implies")
     if tree.head == "if" and not _is_numeric_test(tree.args[0]):
         is_real = False

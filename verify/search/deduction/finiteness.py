@@ -6,10 +6,11 @@ from fractions import Fraction
 from ...checker.interface.abstract import polynomials
 from ...language.binding import generator
 from ...language.formulas import TRUE
-from ...language.heads import FINITE, MEAN, SUM_OF, SUPREMUM
+from ...language.heads import FINITE, INTEGRAL, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import ONE, Call, Node, call, number, variables
 from .algebra import Polynomial, head_of, subterms, tree_of
 from .facts import Fact
+from .integrals.finiteness import finite_integral
 from .place import Effort, Place
 from .sums import nested_terms
 
@@ -22,6 +23,8 @@ def finite(place: Place, claim: Call, known: list[Fact], effort: int) -> Fact | 
     assert isinstance(loop, Call)
     if loop.head == MEAN:
         return _Means(place, loop, known, effort).finite(None)
+    if loop.head == INTEGRAL:
+        return finite_integral(place, loop, known) if effort >= Effort.FULL else None
     if loop.head != SUPREMUM:
         return None
     terms = place.algebra.terms_of(loop)

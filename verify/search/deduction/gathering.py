@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from ...checker.interface.abstract import alternatives, is_about_numbers
 from ...checker.interface.proofs import spend
+from ...language.abstract.domains import parts_of
 from ...language.abstract.formulas import for_all
 from ...language.abstract.terms import OF_DISTRIBUTIONS
 from ...language.formulas import conjuncts
-from ...language.heads import ALL, CLASSES, IN_SUBSET, MEAN, PRODUCT_OF, SAME, SUM_OF, SUPREMUM
+from ...language.heads import ALL, APPLY, CLASSES, IN_SUBSET, INTEGRAL, MEAN, PRODUCT_OF, SAME, SUM_OF, SUPREMUM
 from ...language.tree import ONE, ZERO, Call, Node, Number, call, number, variables
 from ..reals.drafts import attempt
 from . import sums
-from .algebra import REAL_HEADS, closed_terms, head_of, is_comparison, leaves, of_monomial
+from .algebra import REAL_HEADS, closed_terms, head_of, is_comparison, leaves, of_monomial, subterms
 from .classes import class_facts
 from .equations import Equations
 from .facts import Fact
@@ -80,11 +81,19 @@ class Gathering:
                 needed = Effort.PLAIN if is_plain else min(effort, Effort.LIGHT)
                 if novelty > MAX_NOVELTY or len(made) >= most:
                     break
+                if not novelty and effort >= Effort.FULL and self._is_argument(value, loop):
+                    needed = Effort.FULL
                 if fact := self.here.instance(universal, value, needed):
                     made += self._unfolded(fact, effort, max(most // len(scored), 4))
                 elif novelty < 2 and algebra.shapes.is_whole(value) and is_plain:
                     self.boundaries.update(dict.fromkeys(conjuncts(algebra.normal(Call("in", (value, loop.args[1]))))))
         return made
+
+    def _is_argument(self, value: Node, loop: Call) -> bool:
+        """Of a function whose domain is the loop's interval. It is then likely to lie in that."""
+        applied = (term.args[0] for term in self.pool.headed(APPLY) if term.args[1] == value)
+        domains = (parts_of(self.algebra.shapes.of(function))[1][0] for function in applied)
+        return parts_of(loop.args[1])[0].startswith("reals") and loop.args[1] in domains
 
     def _unfolded(self, fact: Fact, effort: int, most: int) -> list[Fact]:
         made = []
@@ -129,6 +138,10 @@ class Gathering:
         self.add(equation_facts(place, pool, self.claim, self.headed(SAME)), is_at_hand=False)
         self.add(vector_facts(place, pool, compared), is_at_hand=False)
         self.add(sums.exchanges(place, pool), is_at_hand=False)
+        if any(term.head == INTEGRAL for loop in pool.headed(INTEGRAL, *LOOPS) for term in subterms(loop)):
+            from .integrals.facts import integral_facts  # it gathers facts itself
+
+            self.add(integral_facts(place, pool, self.claim, is_thorough))
         if is_thorough:
             self.add(sums.summed(self.here, pool, self.headed(ALL)))
             self.add(sums.signs(place, pool), is_at_hand=False)

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from ...checker.interface.proofs import Goal, Region
 from ...language.abstract.definedness import shown_by_value
-from ...language.abstract.domains import SIMPLICES, domain
+from ...language.abstract.domains import SIMPLICES, domain, parts_of
 from ...language.abstract.formulas import for_all
 from ...language.abstract.membership import member
 from ...language.abstract.shapes import at_member
 from ...language.binding import substitute
 from ...language.domains import Vectors
-from ...language.heads import ALL, BINDERS, FINITE, MEAN, SUM_OF, TOTAL
+from ...language.heads import ALL, BINDERS, FINITE, INTEGRAL, MEAN, SUM_OF, TOTAL
 from ...language.statement import Statement
 from ...language.tree import ZERO, Call, Node, Number, Symbol, variables
 from ..reals.drafts import attempt
 from . import sums
-from .algebra import Algebra, head_of, is_comparison
+from .algebra import Algebra, head_of, is_comparison, subterms
 from .facts import Fact, Steps
 from .place import Effort, Place
 
@@ -35,7 +35,18 @@ def facts_of(algebra: Algebra, statement: Statement, region: Region) -> Iterator
             yield Fact(algebra.normal(formula), name)
             if head_of(formula) != TOTAL:
                 conditions = Fact(algebra.normal(shown_by_value(formula, algebra.shapes)), [name, "defined"])
-                yield from (part for part in conditions.parts if _is_telling(algebra, part.formula))
+                yield from (part for part in without_integrands(conditions) if _is_telling(algebra, part.formula))
+
+
+def without_integrands(conditions: Fact) -> list[Fact]:
+    """Its parts, but for those that say that an integrand has a value. Their instances are many, and of no use."""
+    has_integral = any(term.head == INTEGRAL for term in subterms(conditions.formula))
+    return [
+        part
+        for part in conditions.parts
+        if not has_integral
+        or not any(term.head == ALL and parts_of(term.args[1])[0] == "reals ()" for term in subterms(part.formula))
+    ]
 
 
 def _is_telling(algebra: Algebra, condition: Node) -> bool:

@@ -25,7 +25,7 @@ from .finiteness import finite
 from .focus import focused
 from .gathering import Gathering
 from .ground import by_real_rules, forget_searches, from_absurdity
-from .hypotheses import facts_of, squares_as_written
+from .hypotheses import facts_of, squares_as_written, without_integrands
 from .place import Effort, Place
 from .witnesses import witnesses
 
@@ -250,7 +250,9 @@ class DeductionProver:
         if (defined := self._deepening(place, conditions, may_induct=False)) is None:
             return None
         self.is_defined = True
-        self._inside = self._inside or place.supposing(conditions)
+        if not self._inside:
+            name = algebra.name()
+            self._inside = name, place.having(without_integrands(Fact(conditions, name)))
         name, inside = self._inside
         algebra.written.update({algebra.normal(part): part for part in conjuncts(claim)})
         proof = self._deepening(inside, algebra.normal(claim))

@@ -13,6 +13,8 @@ from .combinations import by_multipliers
 from .facts import Fact, Steps
 from .gathering import Gathering
 from .ground import by_one_fact, by_real_rules, by_weights
+from .integrals.comparisons import pointwise_facts
+from .integrals.grids import grid_facts
 from .place import Effort, Place, found
 from .vectors import products_of_vectors
 
@@ -118,7 +120,7 @@ def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
             )
     for form in sums.less_a_fact(inside, claim):
         lists = chain(lists, moves.termwise_facts(inside, form, effort - 1))
-    for facts in lists:
+    for facts in chain(grid_facts(inside, claim), pointwise_facts(inside, claim, ground.claim), lists):
         if facts and (proof := inside.having(facts).prove(claim, Effort.FULL)) is not None:
             return proof
     for facts in _further_facts(gathering) if effort == Effort.MOVES else ():

@@ -179,14 +179,18 @@ LAWS = {
 
 def law_at(name: str, values: Mapping[str, Node], shapes: Shapes) -> tuple[Node, Node]:
     """Its premise and its conclusion."""
-    if name not in LAWS:
+    law, derived = LAWS.get(name), _derived
+    if law is None:
+        from .integrals import INTEGRAL_LAWS, integral_part  # only now, so that other proofs do not trust them
+
+        law, derived = INTEGRAL_LAWS.get(name), integral_part
+    if law is None:
         raise CertificateError(f"there is no law {name[:40]!r}")
-    law = LAWS[name]
     if values.keys() != set(law.parameters.split()):
         raise CertificateError(f"the law '{name}' needs a value for each of: {law.parameters}")
     texts = (law.premise or "0 == 0", law.conclusion)
     needed = frozenset[str]().union(*(variables(_parsed(text)) for text in texts)) - values.keys()
-    bound = {**values, **{each: _derived(each, values, shapes) for each in needed}}
+    bound = {**values, **{each: derived(each, values, shapes) for each in needed}}
     scope = scope_for(bound.values(), shapes)
     premise, conclusion = (scope.expand(_parsed(text), "formula", bound) for text in texts)
     return premise, conclusion

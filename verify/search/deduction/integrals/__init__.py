@@ -1,0 +1,1 @@
+"""The search's use of the laws of integrals."""
