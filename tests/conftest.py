@@ -16,6 +16,8 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 # A background job inherits Ctrl-C ignored, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# With *, each run would also load SymPy and numba, and take twice as long.
+CLAIMS_IMPORT = "from verify import Claim, Experiment, Outcome, Section, Source, Text"
 
 
 @pytest.fixture
@@ -37,7 +39,7 @@ def claims_file(tmp_path):
     """Writes a claims file whose source holds the given items."""
 
     def write(*items, name="mine.py", before="", title="Mine"):
-        lines = ["from verify import *", textwrap.dedent(before), f"source = Source({title!r}, [{', '.join(items)}])"]
+        lines = [CLAIMS_IMPORT, textwrap.dedent(before), f"source = Source({title!r}, [{', '.join(items)}])"]
         (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
         return name
 

@@ -8,7 +8,10 @@ import pytest
 
 import verify
 from verify.documents.files import certificate_files, read_certificate
+from verify.engine.library import Library
+from verify.engine.result import Finding
 from verify.papers.claims.loading import load
+from verify.papers.claims.records import JobResult
 from verify.papers.report.coverage import Coverage
 from verify.papers.report.layout import certificate_path, files_of
 from verify.papers.report.pages import index_page
@@ -43,9 +46,20 @@ def test_claim(job):
         assert committed.verdict == "supported" or committed.is_not_reproduced, committed.reason
 
 
+class CommittedProofs(Library):
+    """A cited claim is not searched for again. Its committed proof is checked as part of the one that cites it."""
+
+    def finding(self, request, decide):
+        for job in JOBS:
+            record = COMMITTED.get(job.name)
+            if record and record.verdict == "proved" and job.request(Settings()).key == request.key:
+                return Finding(JobResult(record, read_certificate(REPORTS / certificate_path(*job.name))).result)
+        return super().finding(request, decide)
+
+
 @pytest.mark.parametrize("job", SEARCHED_AGAIN, ids=lambda job: job.item.id)
 def test_the_search_still_finds_the_verdict(job):
-    assert run(job).record.verdict == COMMITTED[job.name].verdict, STALE
+    assert run(job, library=CommittedProofs()).record.verdict == COMMITTED[job.name].verdict, STALE
 
 
 @pytest.mark.parametrize("id", ["eq-3-lower", "eq-3-upper", "eq-6-lower", "eq-6-upper", "eq-35", "eq-129-repair"])

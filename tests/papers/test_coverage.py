@@ -9,7 +9,7 @@ import verify
 pytestmark = pytest.mark.slow
 
 SOURCE = """
-from verify import *
+from verify import Claim, Experiment, Section, Source, Text
 UNIT = {"x": "[0, 1]"}
 source = Source("Mine", numbered=["eq-1..5", "theorem-1..4", "figure-1"], claims=[
     Claim("eq-1", "x <= x**2", UNIT, expect="refuted"),
@@ -61,7 +61,7 @@ def test_a_bad_account_is_named(options, cause):
 
 def test_a_repair_with_a_loop_can_differ_by_a_constant_alone(cli, tmp_path):
     (tmp_path / "mine.py").write_text("""
-from verify import *
+from verify import Claim, Experiment, Section, Source, Text
 bound = "mean(1 if abs(s[0]*x) > {} else 0 for s in signs(1)) <= 0".format
 claim = Claim("theorem-1", bound("x**2/2"), {"x": "[1, 2]"}, expect="refuted", repair=bound("2*sqrt(2)*x**2/2"))
 source = Source("Mine", numbered=["theorem-1"], claims=[claim])

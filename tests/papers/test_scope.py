@@ -9,7 +9,7 @@ import verify
 pytestmark = pytest.mark.slow
 
 SOURCE = """
-from verify import *
+from verify import Claim, Experiment, Section, Source, Text
 UNIT = {"x": "[0, 1]"}
 source = Source("Mine", about="This judges version 1.", numbered=["theorem-1..6", "eq-1"], claims=[
     Claim("theorem-1", "x**2 <= x", UNIT, scope="case", uses=["eq-1"]),
