@@ -1,50 +1,36 @@
-"""The rules of whole theorems in words. A line's proof is told by its method and by what it draws on."""
+"""The rules of whole theorems in words. A long deduction is told by its method and by what it draws on."""
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from ..checker.interface.proofs import Inference, Theorem
+from ..checker.interface.proofs import Exhausted, Inference, Theorem, limited
 from ..documents.blocks import Line, Part, Span, Words, joined
+from ..language.errors import TooLarge
 from ..language.heads import ALL, ENTRY, RELATIONS
 from ..language.parser import parse
 from ..language.statement import Statement
 from ..language.tree import ONE, Call, Node, Symbol
+from ..search.reals.drafts import attempt
+from .arguments import CLAIM, Untold
+from .deduction import DeductionNarrator
+from .laws import METHODS, REASONS
+from .narration import Told, as_aside, deeper, introducing, is_short, listed
 
-RULES = ("total", "apply", "detach", "obtain")
+RULES = ("apply", "detach", "obtain")
 
-_REASONS = {
-    "the Cauchy-Schwarz inequality": (
-        "cauchy-schwarz",
-        "squared cauchy-schwarz",
-        "cauchy-schwarz for sums",
-        "cauchy-schwarz for means",
-    ),
-    "the triangle inequality": ("triangle",),
-    "convexity": ("tangent", "chords", "growth"),
-    "the definition of convexity": ("convex by chords",),
-    "Jensen's inequality": ("jensen", "weighted jensen"),
-    "smoothness": ("descent", "gradients", "smooth by remainders"),
-    "co-coercivity": ("interpolation",),
-    "the first-order condition at a minimum": ("stationary",),
-    "the Lipschitz bound": ("slopes", "lipschitz by slopes", "gradient bound"),
-    "monotonicity": ("rises", "increasing by rises"),
-    "the definition of the metric": ("metric",),
-    "the definition of a supremum": ("upper bound", "least bound", "maximum"),
-    "the axiom of choice": ("choice",),
-}
+MAX_LINES, MAX_LINES_OF_A_STEP, MAX_WIDTH = 14, 7, 240  # of a deduction that is written out
+WORK = 150_000
+
 _CLASSES = {
     "is_convex": {"convexity", "Jensen's inequality", "co-coercivity"},
     "is_smooth": {"smoothness", "co-coercivity"},
     "is_lipschitz": {"the Lipschitz bound"},
     "is_increasing": {"monotonicity"},
 }
-_METHODS = {
-    "comparing term by term": ("sum", "mean", "positive mean", "sum of zeros", "mean of zeros", "term", "integral"),
-    "changing the order of summation": ("sum of sums", "sum of means", "mean of sums", "mean of means", "fubini"),
-}
 
 
-def worked_rule(inference: Inference, label: str, statement: Statement, depth: int) -> Iterator[Line]:
+def worked_rule(inference: Inference, label: str, depth: int) -> Iterator[Line]:
     step = inference.step
     match step["rule"]:
         case "apply":
@@ -55,8 +41,18 @@ def worked_rule(inference: Inference, label: str, statement: Statement, depth: i
             yield Line((f"{label}Use the lemma ", *lemma, *at, *each, "."), depth)
         case "obtain" if label:
             yield Line(("Fix such a ", Symbol(step["variable"]), "."), depth + 1)
-        case "total":
-            yield Line(_summary(inference.premises["proof"], statement), depth)
+
+
+def worked_deduction(total: Inference, narrator: DeductionNarrator, label: str, depth: int) -> list[Told]:
+    """Written out if that is short, and otherwise summed up, with the working for an aside."""
+    lines, statement = list[Told](), total.premises["proof"].statement
+    with suppress(Untold, Exhausted, TooLarge), attempt(), limited(WORK):
+        lines = narrator.lines(total, "the result" if depth else CLAIM)
+    main = [line for line in lines if not line.is_aside]
+    if main and is_short(main, MAX_LINES_OF_A_STEP if depth else MAX_LINES, MAX_WIDTH):
+        return deeper(lines, depth)
+    working = introducing((f"{label or 'The claim. '}In full",), 0, deeper(lines, 1)) if main else []
+    return [Line(_summary(total.premises["proof"], statement), depth), *as_aside(working)]
 
 
 def _summary(proof: Theorem, statement: Statement) -> tuple[Part, ...]:
@@ -68,24 +64,26 @@ def _summary(proof: Theorem, statement: Statement) -> tuple[Part, ...]:
     steps = sorted({int(name.rstrip("'").split()[1]) for name in named if re.fullmatch(r"step \d+'*", name)})
     used = {hypotheses.get(name) for name in named if name.startswith("assumption")}
     assumed = [(place, own) for place, (formula, own) in enumerate(written.items(), 1) if formula in used]
-    reasons: list[Part] = [reason for reason, own in _REASONS.items() if set(own) & set(laws)]
+    reasons: list[Part] = [reason for reason, own in REASONS.items() if set(own) & set(laws)]
+    lemmas = dict.fromkeys(each.step["lemma"] for each in inferences if each.step["rule"] == "apply")
+    reasons += _counted("the lemma", list(map(Words, lemmas)))
     inductions = (each.detail["n"] for each in inferences if each.step.get("law") == "induction")
     methods: list[Part] = [
         Span(("induction on ", _plain(variable, statement))) for variable in dict.fromkeys(inductions)
     ]
     methods += ["completing a square"] * ("square" in laws and not reasons and not steps)
-    methods += [method for method, own in _METHODS.items() if set(own) & set(laws)]
+    methods += [method for method, own in METHODS.items() if set(own) & set(laws)]
     methods += ["taking cases"] * any(each.step["rule"] == "either" for each in inferences)
     # The name of a class's inequality already says that the function was assumed to be in the class.
-    assumed = [(n, own) for n, own in assumed if not _CLASSES.get(getattr(own, "head", ""), set()) & set(reasons)]
+    assumed = [(n, own) for n, own in assumed if not _CLASSES.get(getattr(own, "head", ""), set()) & {*reasons}]
     sources = [*_counted("step", list(map(str, steps))), *reasons, *_assumptions(assumed, statement)]
-    methods = methods or ["splitting a range"] * bool({"split", "split product"} & set(laws))
+    methods = methods or ["regrouping the terms"] * bool({"split", "split product"} & set(laws))
     if not (sources or methods):
         return ("This is algebra, given the ranges of the variables.",)
     return (
         "This follows",
-        *((" from ", *_listed(sources)) if sources else ()),
-        *((", by " if sources else " by ", *_listed(methods)) if methods else ()),
+        *((" from ", *listed(sources)) if sources else ()),
+        *((", by " if sources else " by ", *listed(methods)) if methods else ()),
         ".",
     )
 
@@ -112,13 +110,7 @@ def _recurring(assumption: Node) -> Symbol | None:
 
 
 def _counted(noun: str, parts: Sequence[Part]) -> list[Part]:
-    return [Span((f"{noun}{'s' * (len(parts) > 1)} ", *_listed(parts)))] if parts else []
-
-
-def _listed(parts: Sequence[Part]) -> list[Part]:
-    """With a comma before the last if one of them is a list too."""
-    has_lists = any(isinstance(part, Span) and " and " in part.parts for part in parts)
-    return [*joined(parts[:-1]), ", and " if has_lists else " and ", parts[-1]] if parts[1:] else list(parts)
+    return [Span((f"{noun}{'s' * (len(parts) > 1)} ", *listed(parts)))] if parts else []
 
 
 def _plain(variable: Node, statement: Statement) -> Node:
@@ -139,8 +131,8 @@ def _inferences(proof: Theorem) -> Iterator[Inference]:
 
 def _names(step: dict[str, object]) -> Iterator[str]:
     """Of the hypotheses that a step reads."""
-    listed = [entry for key in ("from", "equations") if isinstance(own := step.get(key), list) for entry in own]
-    for entry in (step.get("of"), *listed):
+    entries = [entry for key in ("from", "equations") if isinstance(own := step.get(key), list) for entry in own]
+    for entry in (step.get("of"), *entries):
         reference = entry.get("of", entry.get("by")) if isinstance(entry, dict) else entry
         start = reference[0] if isinstance(reference, list) and "defined" not in reference else reference
         if isinstance(start, str):

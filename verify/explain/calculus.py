@@ -6,14 +6,16 @@ from dataclasses import dataclass
 
 from ..checker.interface.algebra import derivative
 from ..checker.interface.proofs import ENDLESS, Inference, Region, Theorem, resolve
-from ..documents.blocks import Equal, Line, Part, joined
+from ..documents.blocks import Equal, Line, Part
 from ..language.formulas import is_strict, times
 from ..language.heads import APPLY
 from ..language.parser import parse
 from ..language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, number, relations, variables
 from ..numeric.simplify import length
-from .narration import Narrating, Told, against_zero, gap_of, introducing, last_region, ratio, strongest
+from .conclusions import sum_of_products
+from .narration import Narrating, Told, against_zero, gap_of, introducing, last_region, listed, ratio, strongest
 from .phrasing import UNCLEAR, is_raw
+from .tidying import tidied
 
 SLACK = 6  # characters by which a function may be longer as its step wrote it
 LONG = 14  # characters, past which an anchor gets a name
@@ -49,6 +51,7 @@ def named(narrator: Narrating, inference: Inference, claim: Node) -> Function:
         and ratio(gap_of(claim), gap, region) == ONE
     ):
         body = phrasing.written(gap_of(claim))
+    body = min(body, tidied(body), key=length)
     return Function(narrator.function_name(body, name), Symbol(name), body, gap)
 
 
@@ -58,12 +61,8 @@ def _has_branches(tree: Node) -> bool:
 
 def _definition(function: Function, depth: int) -> Line:
     others = sorted((variables(function.body) & variables(function.resolved)) - {function.variable.name})
-    fixing = ("Fix ", *_listed(list(map(Symbol, others))), ", and let ") if 0 < len(others) < 4 else ("Let ",)
+    fixing = ("Fix ", *listed(list(map(Symbol, others))), ", and let ") if 0 < len(others) < 4 else ("Let ",)
     return Line((*fixing, Equal((function.at(), function.body)), "."), depth)
-
-
-def _listed(parts: Sequence[Part]) -> list[Part]:
-    return [*joined(parts[:-1]), *[" and "] * bool(parts[1:]), *parts[-1:]]
 
 
 def rungs(narrator: Narrating, inference: Inference) -> list[Inference]:
@@ -83,9 +82,10 @@ def one_sided(narrator: Narrating, inference: Inference, claim: Node, depth: int
     yield from [_definition(function, depth), *naming]
     yield from _lower_derivatives(narrator, function, ladder, depth)
     shown = _top_derivative(narrator, function, order, last_region(top.premises["slope"]))
+    shown, why = _with_its_reason(narrator, function.derivative(order), shown, top.premises["slope"], depth + 1)
     sign = Equal((function.at(order=order), shown), _sign(top, order))
     words = ("Then " if order == 1 else "and ", sign, *_range(inference, anchor))
-    yield from introducing(words, depth, narrator.support(top.premises["slope"], depth + 1))
+    yield from introducing(words, depth, why)
     starts, why = _starts(narrator, function, ladder, anchor, depth)
     conclusion = against_zero(function.at(), inference.goal.claim)
     if order == 1:
@@ -190,6 +190,18 @@ def _top_derivative(
     return shown
 
 
+def _with_its_reason(
+    narrator: Narrating, value: Node, shown: Node, proof: Theorem, depth: int
+) -> tuple[Node, list[Told]]:
+    """If one rewriting of the derivative itself shows its sign, it is shown in that form and needs no more."""
+    match narrator.main_steps(proof):
+        case [only] if only.step["rule"] == "rewrite" and length(form := sum_of_products(parse(only.step["as"]))) < 70:
+            for signed in (form, tidied(call("-", form))):
+                if _is_zero(difference(signed, value), only.goal.region):
+                    return signed, list(narrator.aside(proof))
+    return shown, narrator.support(proof, depth)
+
+
 def _sign(top: Inference, order: int) -> str:
     is_positive = top.step["upward"] or order % 2 == 0
     return (">" if is_positive else "<") + ("" if top.step.get("strict_slope") else "=")
@@ -205,7 +217,7 @@ def _range(inference: Inference, anchor: Node) -> tuple[Part, ...]:
         low, high = ends if step["upward"] else ends[::-1]
         return " for ", Call("and", (Call("<", (low, x)), Call("<", (x, high))))
     heads = [*([] if step["at"] in ENDLESS else ["><"[not step["upward"]]]), *["<>"[not step["upward"]]] * len(far)]
-    return " for ", *_listed([Call(head, (x, end)) for head, end in zip(heads, ends, strict=True)])
+    return " for ", *listed([Call(head, (x, end)) for head, end in zip(heads, ends, strict=True)])
 
 
 def _starts(
@@ -227,7 +239,7 @@ def _starts(
         else:
             head = ("<" if is_flipped else ">") + ("" if is_strict(start.goal.claim) else "=")
             others += [_signed_value(narrator, place, value, head, region)]
-    return _listed([*([Equal((*zeros, ZERO))] if zeros else []), *others]), why
+    return listed([*([Equal((*zeros, ZERO))] if zeros else []), *others]), why
 
 
 def _value(function: Function, ladder: Sequence[Inference], order: int) -> Node:
@@ -273,7 +285,7 @@ def concave(narrator: Narrating, inference: Inference, claim: Node, depth: int) 
     values = [_end_value(narrator, function.at(end), proof) for end, proof in zip(ends, proofs, strict=True)]
     why = [line for proof in proofs for line in narrator.support(proof, depth + 1)]
     conclusion = against_zero(function.at(), inference.goal.claim)
-    yield from introducing(("As ", *_listed(values), ", we get ", conclusion), depth, why)
+    yield from introducing(("As ", *listed(values), ", we get ", conclusion), depth, why)
     yield from narrator.aside(premises["defined"], whole=True)
 
 
@@ -293,7 +305,7 @@ def induction(narrator: Narrating, inference: Inference, claim: Node, depth: int
     rise = _end_value(narrator, difference(function.at(following), function.at()), premises["rise"])
     far = (relations(parse(text))[0] for text in inference.step.get("far", []))
     reach = [Call(">=" if is_upward else "<=", (n, first)), *(Call(b.head, (following, b.args[1])) for b in far)]
-    words = ("For ", *_listed(reach), ", ", rise)
+    words = ("For ", *listed(reach), ", ", rise)
     yield from introducing(words, depth, narrator.support(premises["rise"], depth + 1))
     yield Line(("So by induction, ", against_zero(function.at(), inference.goal.claim), "."), depth)
 

@@ -12,10 +12,10 @@ from ..language.parser import parse
 from ..language.tree import Call, Node, Number, Symbol, call, difference, negation, relations, variables
 from ..numeric.simplify import bounds_on, length
 from .calculus import both_sides
-from .narration import Narrating, Told, deeper, gap_of, pinned
+from .conclusions import has_branches, is_reordered, with_branches_taken
+from .narration import DIFFERENCE, Narrating, Told, deeper, gap_of, last_region, listed, pinned
 from .phrasing import UNCLEAR
-
-_SYMBOLS_FIRST = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+from .tidying import MIRRORED, tidied
 
 
 def by_cases(narrator: Narrating, inference: Inference, depth: int) -> Iterator[Told]:
@@ -26,15 +26,41 @@ def by_cases(narrator: Narrating, inference: Inference, depth: int) -> Iterator[
         yield from narrator.proof(branches[0][1], depth, claim)
     elif symmetry := _symmetry(inference):
         condition, proof = branches[0]
-        yield Line(("The claim is unchanged by ", *symmetry, ", so we may assume ", condition, "."), depth)
-        yield from narrator.proof(proof, depth, claim)
+        yield Line(("Each side is unchanged by ", *symmetry, ", so we may assume ", condition, "."), depth)
+        yield from _read_and_proved(narrator, proof, claim, depth, "Then the claim reads ")
     else:
         alike: dict[tuple[Told, ...], list[list[Call]]] = {}  # cases that read the same are told together
         for conditions, proof in _leaves(narrator, inference):
-            lines = tuple(narrator.proof(proof, 0, claim))
+            lines = tuple(_read_and_proved(narrator, proof, claim, 0, "It reads "))
             alike.setdefault(lines, []).append(_essential(conditions, inference.goal.region))
         for lines, cases in alike.items():
             yield from _case(cases, lines, depth, is_every=len(alike) == 1)
+
+
+def _read_and_proved(narrator: Narrating, proof: Theorem, claim: Node, depth: int, lead: str) -> list[Told]:
+    """First with the branches that apply in this case, if they all are settled."""
+    lines, parts = list(narrator.proof(proof, depth, claim)), relations(claim)
+    main = [line for line in lines if not line.is_aside]
+    if len(parts) != 1 or not has_branches(claim) or not proof.remainder or proof.remainder.region.is_empty:
+        return lines
+    with suppress(*UNCLEAR):
+        region = narrator.main_steps(proof)[0].goal.region if narrator.main_steps(proof) else last_region(proof)
+        reads = narrator.phrasing.written(tidied(with_branches_taken(parts[0], region)))
+        match main:
+            case [Line(("Both sides equal ", *_))]:
+                pass
+            case [Line((opening, *rest))] if opening == DIFFERENCE and not has_branches(reads):
+                if not variables(reads) or (
+                    isinstance(rest[0], Call) and is_reordered(gap_of(rest[0]), tidied(gap_of(reads)))
+                ):
+                    return [Line((lead, reads, ", which holds."), depth), *(line for line in lines if line.is_aside)]
+                return [
+                    Line((lead, reads, ", where the difference is ", *rest), depth),
+                    *(line for line in lines if line.is_aside),
+                ]
+            case _ if not has_branches(reads) and length(reads) < 2 * length(claim):
+                return [Line((lead, reads, "."), depth), *lines]
+    return lines
 
 
 def _case(cases: Sequence[Sequence[Call]], lines: Sequence[Told], depth: int, is_every: bool) -> list[Told]:
@@ -46,6 +72,9 @@ def _case(cases: Sequence[Sequence[Call]], lines: Sequence[Told], depth: int, is
         case [Line((str(first), *rest))] if first[:1].isupper():
             sentence = Line((*stated, ", ", first[0].lower() + first[1:], *rest), depth)
             return [sentence, *(line for line in lines if line.is_aside)]
+        case [Line(("It reads ", reads, ".")) as first, *_]:
+            working = (line for line in lines if line is not first)
+            return [Line((*stated, ", it reads ", reads, ":"), depth), *deeper(working, depth + 1)]
     return [Line((*stated, ":"), depth), *deeper(lines, depth + 1)]
 
 
@@ -83,7 +112,7 @@ def _plain(narrator: Narrating, condition: Call, region: Region) -> Call:
                 if is_same and length(bound) < length(condition):
                     return bound
         condition = relations(min(narrator.phrasing.neat(resolved, region), condition, key=length))[0]
-    return condition if variables(condition.args[0]) else Call(_SYMBOLS_FIRST[condition.head], condition.args[::-1])
+    return condition if variables(condition.args[0]) else Call(MIRRORED[condition.head], condition.args[::-1])
 
 
 def _whole_bound(name: str, condition: Call) -> Call | None:
@@ -111,17 +140,16 @@ def _essential(conditions: list[Call], region: Region) -> list[Call]:
 
 
 def _symmetry(inference: Inference) -> list[Part] | None:
-    """A change of variables that keeps the goal, and takes the second case into the first."""
+    """A change of variables that keeps each side of the goal, and takes the second case into the first."""
     goal, condition = inference.goal, parse(inference.step["on"])
     names = sorted(variables(condition) & variables(goal.claim))
-    for moved in ([name] for name in names), [sorted(variables(goal.claim))]:
-        for group in moved:
-            if _is_symmetry({name: call("-", Symbol(name)) for name in group}, goal, condition):
-                return [f"changing the sign{'s' * bool(group[1:])} of ", *joined(map(Symbol, group), " and ")]
     for a, b in combinations(names, 2):
         is_alike = (a in goal.region.integers) == (b in goal.region.integers)
         if is_alike and _is_symmetry({a: Symbol(b), b: Symbol(a)}, goal, condition):
             return ["exchanging ", Symbol(a), " and ", Symbol(b)]
+    for group in (*([name] for name in names), sorted(variables(goal.claim))):
+        if _is_symmetry({name: call("-", Symbol(name)) for name in group}, goal, condition):
+            return [f"changing the sign{'s' * bool(group[1:])} of ", *listed(list(map(Symbol, group)))]
     return None
 
 
@@ -131,8 +159,7 @@ def _is_symmetry(change: Mapping[str, Node], goal: Goal, condition: Node) -> boo
         return False
     with suppress(*UNCLEAR):
         second = region.assuming(negation(relations(resolve(condition, region))[0]))
-        gap = gap_of(goal.claim)
-        return all(decide(substitute(fact, change), second) for fact in (*region.facts, condition)) and second.is_zero(
-            resolve(difference(gap, substitute(gap, change)), second)
-        )
+        moves = (difference(side, substitute(side, change)) for side in relations(goal.claim)[0].args)
+        is_kept = all(decide(substitute(fact, change), second) for fact in (*region.facts, condition))
+        return is_kept and all(second.is_zero(resolve(move, second)) for move in moves)
     return False

@@ -25,5 +25,9 @@ def _with_asides_folded(blocks: list[Block]) -> list[Block]:
     asides = [block for block in blocks if isinstance(block, Line | Chain) and block.is_aside]
     main = [block for block in blocks if isinstance(block, Line | Chain) and not block.is_aside]
     tables = [block for block in blocks if not isinstance(block, Line | Chain)]
-    folded = [Folded("Side conditions", (Outline(tuple(asides), is_proof=True),))] if asides else []
+    folded = (
+        [Folded("Details: side conditions and long calculations", (Outline(tuple(asides), is_proof=True),))]
+        if asides
+        else []
+    )
     return [Outline(tuple(main), is_proof=True), *tables, *folded]

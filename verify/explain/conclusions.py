@@ -4,15 +4,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from ..checker.interface.algebra import expanded, quotient_tree
 from ..checker.interface.proofs import FORWARD_RULES, Goal, Region, Theorem, decide, larger_first, resolve
 from ..documents.blocks import Chain, Equal, Line, Part, joined
 from ..language.binding import substitute
 from ..language.formulas import is_strict, times
+from ..language.heads import BINDERS
 from ..language.printing import chain, to_text
-from ..language.tree import ZERO, Call, Node, Number, call, difference, number, relations, walk
+from ..language.tree import ONE, ZERO, Call, Node, Number, call, difference, number, relations, walk
 from ..numeric.simplify import length
-from .narration import Told, against_zero, gap_of, pinned, ratio
+from .narration import DIFFERENCE, Told, against_zero, gap_of, pinned, ratio
 from .phrasing import UNCLEAR, Phrasing, cleaned, is_raw, summands, with_squares_gathered
+from .tidying import balanced, flat_product, tidied
 from .values import evaluated, simplest
 
 UNDOING = {"exp": "taking logarithms", "log": "exponentiating", "square": "taking square roots"}
@@ -62,14 +65,14 @@ class Conclusions:
     def as_stated(self, claim: Node, region: Region) -> Node:
         """In the user's terms, with the branch that applies."""
         relation = relations(claim)[0]
-        if is_raw(relation) or any(isinstance(part, Call) and part.head in _BRANCHES for part in walk(relation)):
+        if is_raw(relation) or has_branches(relation):
             with suppress(*UNCLEAR):
                 return self._phrasing.neat(resolve(relation, region), region)
         return Call(relation.head, tuple(map(self._phrasing.written, relation.args)))
 
     def rewritten(self, fact: Node, resolved: Call, form: Node, region: Region, depth: int) -> Told:
         """`form` is the left side less the right."""
-        shown = with_squares_gathered(call("-", form) if resolved.head[0] == "<" else form)
+        shown = sum_of_products(call("-", form) if resolved.head[0] == "<" else form)
         if relations(fact)[0].head[0] != resolved.head[0]:
             fact = self._phrasing.neat(resolved, region) if resolved.head in ("==", "!=") else fact
         if is_strict(resolved) and self._signed(resolved, region) == ZERO:
@@ -80,13 +83,18 @@ class Conclusions:
         """`image` is the fact with the function applied to each side."""
         gap, plain = self._signed(image, region), self._phrasing.neat(image, region)
         since: tuple[Part, ...] = (plain,)
-        if function == "square":
+        if function == "square" and not _why(gap) and self._is_known(image, region):
+            since = (balanced(against_zero(tidied(gap), image), keeps_order=True),)
+        elif function == "square":
             larger, smaller = (Call("**", (side, number(2))) for side in larger_first(relations(fact)[0]))
             yield self._chain(difference(larger, smaller), gap, image, _why(gap), depth)
             since = (Call(">=", (larger.args[0], ZERO)),)
-        elif not _is_reordered(gap, cleaned(gap_of(plain))):
+        elif not (is_reordered(gap, cleaned(gap_of(plain))) or self._is_known(image, region)):
             since = (plain, " (the difference is ", gap if isinstance(gap, Number) else against_zero(gap, image), ")")
         yield Line(("As ", *since, f", {UNDOING[function]} gives ", fact, "."), depth)
+
+    def _is_known(self, relation: Call, region: Region) -> bool:
+        return any(ratio(gap_of(relation), gap_of(fact), region) == ONE for fact in region.facts)
 
     def ending(self, proof: Theorem, lines: list[Told], last: Node | None, depth: int, is_inner: bool) -> list[Told]:
         """The lines, and why the goal is then evident."""
@@ -101,9 +109,14 @@ class Conclusions:
         true = [part for part in parts if region.truth(resolve(part, region))]
         if len(parts) == 1 and last and _is_alike(parts[0], last):
             scale = ratio(gap_of(parts[0]), gap_of(last), region)
+            is_moved = proof.steps[-1].step["rule"] == "increasing" and not _share_a_side(parts[0], last, region)
+            if isinstance(scale, Number) and is_inner and is_moved:
+                return [*lines, Line(("Rearranging gives the result.",), depth)]
             if scale is not None:
                 return as_claimed(lines, self._phrasing.neat(scale, region), region, depth, is_inner)
         is_bare = all(line.is_aside for line in lines)
+        if len(parts) == 1 and is_bare and not is_inner and (identity := self._identity(parts[0], region, depth)):
+            return [*lines, identity]
         if len(parts) == 1:
             return [*lines, self._evident(parts[0], goal, depth, is_inner, is_bare)]
         shown = [s.goal.claim for s in proof.steps if s.step["rule"] not in FORWARD_RULES]
@@ -114,6 +127,32 @@ class Conclusions:
         stated = ((self._phrasing.written(part), ": ", *self._reason(part, region, shown), ".") for part in true)
         return [*lines, *(Line(words, depth) for words in stated)]
 
+    def _identity(self, claim: Call, region: Region, depth: int) -> Told | None:
+        """From one side to the other, through the definitions of its functions and a common form."""
+        if not claim.free or self._signed(claim, region) != ZERO:
+            return None
+        written = [self._phrasing.written(side) for side in claim.args]
+        left, right = (tidied(resolve(side, region)) for side in claim.args)
+        common = quotient_tree(*expanded(resolve(claim.args[0], region), region.signs))
+        is_defined = [
+            bool(_functions(own) - _functions(plain)) for own, plain in zip(written, (left, right), strict=True)
+        ]
+        way = (
+            "by the rules for logarithms"
+            if "log" in _functions(left) | _functions(right)
+            else "expanding and simplifying"
+        )
+        forms = [(left, "by definition")] * is_defined[0]
+        shown = [
+            sorted(to_text(form))
+            for form in (left if is_defined[0] else written[0], right if is_defined[1] else written[1])
+        ]
+        forms += [(common, way)] * (sorted(to_text(common)) not in shown)
+        way = "likewise" if forms[is_defined[0] :] else way
+        forms += [(right, way), (written[1], "by definition")] if is_defined[1] else [(written[1], way)]
+        links = tuple(("==", form, (why,)) for form, why in forms)
+        return Chain(written[0], links, depth) if written[0] != written[1] else None
+
     def _evident(self, claim: Call, goal: Goal, depth: int, is_inner: bool, is_bare: bool) -> Told:
         region, stated = goal.region, Call(claim.head, tuple(map(self._phrasing.written, claim.args)))
         if not claim.free:
@@ -121,17 +160,19 @@ class Conclusions:
         gap = self._signed(claim, region)
         if gap == ZERO:
             return Line(("Both sides equal ", self._common(claim, region), "."), depth)
-        first, hence = self._phrasing.written(gap_of(stated)), "The" if is_bare else "So the"
-        if not is_bare and (_is_reordered(gap, first) or (length(gap) >= length(first) and not _why(gap))):
+        first = self._phrasing.written(gap_of(stated))
+        if not is_bare and (is_reordered(gap, first) or (length(gap) >= length(first) and not _why(gap))):
             return Line(("So ", stated, "."), depth)
         if is_inner:
             sign = gap if isinstance(gap, Number) else against_zero(gap, claim)
-            return Line((f"{hence} difference of the sides is ", sign, "."), depth)
+            return Line((DIFFERENCE if is_bare else f"So {DIFFERENCE.lower()}", sign, "."), depth)
         return self._chain(first, gap, claim, _why(gap) if is_bare else ("by the above",), depth)
 
     def _chain(self, first: Node, form: Node, relation: Call, why: tuple[Part, ...], depth: int) -> Told:
         head = against_zero(form, relation).head
-        if _is_reordered(first, form):
+        if isinstance(form, Number) and form != ZERO:
+            return Line(("We have ", Equal((first, form), ">" if head[0] == ">" else head), "."), depth)
+        if is_reordered(first, form):
             return Line((Call(head, (first, ZERO)), *((", ", *why) if why else (", by the conditions",)), "."), depth)
         return Chain(first, (("==", form, ()), *(() if form == ZERO else [(head, ZERO, why)])), depth)
 
@@ -141,7 +182,7 @@ class Conclusions:
         gap = self._signed(part, region)
         if gap == ZERO:
             return ("the sides are equal" if part.head != "==" else "by algebra",)
-        if part.free and _is_reordered(gap, cleaned(gap_of(part))):
+        if part.free and is_reordered(gap, cleaned(gap_of(part))):
             return ("by what is known",)
         if part.head == "==" and shown:
             return ("by the above",)
@@ -173,9 +214,49 @@ class Conclusions:
         return ("These conditions cannot all hold, so this case does not arise.",)
 
 
-def _is_reordered(tree: Node, other: Node) -> bool:
+def is_reordered(tree: Node, other: Node) -> bool:
     terms = [sorted((to_text(term), sign) for term, sign in summands(each)) for each in (tree, other)]
     return terms[0] == terms[1]
+
+
+def _functions(tree: Node) -> set[str]:
+    return {part.head for part in walk(tree) if isinstance(part, Call) and part.head.isidentifier()} - {"sqrt"}
+
+
+def _share_a_side(relation: Call, fact: Node, region: Region) -> bool:
+    with suppress(*UNCLEAR):
+        pairs = (
+            (own, other) for own in relations(balanced(tidied(relation)))[0].args for other in relations(fact)[0].args
+        )
+        return any(region.is_zero(resolve(difference(*pair), region)) for pair in pairs)
+    return True
+
+
+def sum_of_products(form: Node) -> Node:
+    """As a `rewrite` gives it, with what cancels cancelled."""
+    terms = [(min(tidied(term), flat_product(term), key=length), sign) for term, sign in summands(form)]
+    kept = [term if sign > 0 else call("-", term) for term, sign in terms if term != ZERO]
+    return with_squares_gathered(call("+", *kept)) if kept else ZERO
+
+
+def has_branches(tree: Node) -> bool:
+    return any(isinstance(part, Call) and part.head in _BRANCHES for part in walk(tree))
+
+
+def with_branches_taken(tree: Node, region: Region) -> Node:
+    """As it is written, but for each absolute value, extreme or condition that the region settles."""
+    if not isinstance(tree, Call) or tree.head in BINDERS:
+        return tree
+    tree = Call(tree.head, tuple(with_branches_taken(part, region) for part in tree.args))
+    with suppress(*UNCLEAR):
+        match tree:
+            case Call("abs", (inside,)) if not {-1, 1} <= (signs := region.signs(resolve(inside, region))):
+                return call("-", inside) if -1 in signs else inside
+            case Call("min" | "max", _):
+                return next((p for p in tree.args if region.is_zero(resolve(difference(p, tree), region))), tree)
+            case Call("if", (condition, taken, other)):
+                return taken if decide(condition, region) else other
+    return tree
 
 
 def _is_alike(relation: Call, fact: Node) -> bool:

@@ -1,12 +1,13 @@
 """What the parts of a narrator share: the lines that they write, and what they may ask of the narrator."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
 
 from ..checker.interface.proofs import Inference, Region, Theorem, decide, resolve
-from ..documents.blocks import Chain, Line, Part
+from ..documents.blocks import Chain, Line, Part, Span, joined
+from ..documents.terminal import terminal_text
 from ..language.formulas import relation_gap
 from ..language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, relations, variables
 from ..numeric.simplify import length
@@ -14,6 +15,8 @@ from .phrasing import UNCLEAR, Phrasing
 from .values import by_factors
 
 Told = Line | Chain
+
+DIFFERENCE = "The difference of the sides is "
 
 
 class Narrating(Protocol):
@@ -34,6 +37,13 @@ class Narrating(Protocol):
 
 def gap_of(relation: Node) -> Node:
     return relation_gap(relations(relation)[0])
+
+
+def all_steps(proof: Theorem) -> Iterator[Inference]:
+    for inference in proof.steps:
+        yield inference
+        for premise in inference.premises.values():
+            yield from all_steps(premise)
 
 
 def last_region(proof: Theorem) -> Region:
@@ -60,8 +70,22 @@ def against_zero(gap: Node, relation: Node) -> Call:
 
 
 def introducing(words: Iterable[Part], depth: int, rest: list[Told]) -> list[Told]:
-    """A line that ends in a colon if something follows it."""
+    """A line that ends in a colon if something follows it. A difference with an evident sign joins the line."""
+    match [line for line in rest if not line.is_aside]:
+        case [Line((opening, *sign))] if opening == DIFFERENCE:
+            return [Line((*words, ", as the difference is ", *sign), depth), *(line for line in rest if line.is_aside)]
     return [Line((*words, ":" if any(not line.is_aside for line in rest) else "."), depth), *rest]
+
+
+def listed(parts: Sequence[Part]) -> list[Part]:
+    """With a comma before the last if one of them is a list too."""
+    has_lists = any(isinstance(part, Span) and " and " in part.parts for part in parts)
+    return [*joined(parts[:-1]), ", and " if has_lists else " and ", parts[-1]] if parts[1:] else list(parts)
+
+
+def is_short(lines: Sequence[Told], most: int, width: int) -> bool:
+    """Whether there are at most so many, and the terminal shows none wider."""
+    return len(lines) <= most and all(len(row.strip()) <= width for row in terminal_text(lines).splitlines())
 
 
 def deeper(lines: Iterable[Told], by: int) -> list[Told]:

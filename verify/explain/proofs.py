@@ -10,10 +10,12 @@ from ..language.parser import parse
 from ..language.tree import Node, Symbol
 from ..numeric.simplify import length
 from . import abstract
+from .deduction import DeductionNarrator
 from .metrics import worked_metrics
 from .narration import Told, deeper, introducing
 from .reals import RealNarrator
 from .samples import worked_averages
+from .summaries import summed_up_if_long
 from .vectors import worked_lengths, worked_termwise
 
 SHORT_TERM = 30  # characters
@@ -24,10 +26,14 @@ _BY_RULE = {"averages": worked_averages, "termwise": worked_termwise, "lengths":
 def worked_proof(theorem: Theorem) -> Iterator[Block]:
     statement = theorem.statement
     yield from worked_metrics(statement, Region(metrics=theorem.goal.region.metrics))
-    yield from Narrator().proof(theorem, 0)
+    lines = list(Narrator().proof(theorem, 0))
+    has_lines = statement.is_abstract or any(_label(inference.step) for inference in theorem.steps)
+    yield from lines if has_lines else summed_up_if_long(lines, theorem, 0)
 
 
 class Narrator(RealNarrator):
+    _step_label = ""  # of the author's line that is being told
+
     def _step(self, inference: Inference, depth: int, is_named: bool) -> Iterator[Told]:
         step = inference.step
         match step["rule"]:
@@ -46,8 +52,10 @@ class Narrator(RealNarrator):
             case "generalize":
                 yield from self._generalized(inference, depth)
             case rule if rule in abstract.RULES:
-                assert self._statement
-                yield from abstract.worked_rule(inference, _label(step), self._statement, depth)
+                yield from abstract.worked_rule(inference, _label(step), depth)
+            case "total":
+                narrator = DeductionNarrator(inference.premises["proof"].statement, self.phrasing, RealNarrator)
+                yield from abstract.worked_deduction(inference, narrator, self._step_label * bool(depth), depth)
             case rule if rule in _BY_RULE:
                 yield from deeper(_BY_RULE[rule](inference, Narrator), depth)
             case _:
@@ -58,7 +66,9 @@ class Narrator(RealNarrator):
         label, proof = _label(inference.step), inference.premises["proof"]
         if not label and [inner.step["rule"] for inner in proof.steps] == ["known"]:
             return []
+        self._step_label = label or self._step_label
         reasons = list(self.proof(proof, depth + 1, proof.goal.claim)) if label or proof.steps else []
+        reasons = summed_up_if_long(reasons, proof, depth + 1)
         return introducing((label or "We have ", parse(inference.step["fact"])), depth, reasons)
 
     def _generalized(self, inference: Inference, depth: int) -> Iterator[Told]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 
 from ..checker.interface.proofs import (
@@ -15,18 +16,23 @@ from ..checker.interface.proofs import (
     necessary_conditions,
     resolve,
 )
-from ..documents.blocks import Equal, Line, Part, Words, joined
+from ..documents.blocks import Chain, Equal, Line, Part, Words, joined
+from ..language.heads import POWERS
 from ..language.parser import parse
 from ..language.statement import Statement
-from ..language.tree import ONE, ZERO, Call, Node, Symbol, relations, variables
+from ..language.tree import ONE, ZERO, Call, Node, Symbol, call, number, relations, variables, walk
 from ..numeric.simplify import length
 from . import calculus
 from .cases import by_cases
 from .conclusions import UNDOING, Conclusions, as_claimed, capitalised, multiplying
 from .narration import Narrating, Told, as_aside, gap_of, introducing, is_the_same, last_region, ratio, strongest
 from .phrasing import UNCLEAR, Phrasing
+from .tidying import balanced, tidied
 
-LONG_LEMMA = 80  # characters
+LONG_LEMMA, LONG_SUM = 80, 130  # characters
+MAX_IDENTITIES = 2  # in one part of a proof
+
+_COMBINING = "Adding up products of squares and of what is known not to be negative gives "
 
 _CALCULUS: dict[str, Callable[[Narrating, Inference, Node, int], Iterator[Told]]] = {
     "anchor": calculus.one_sided,
@@ -82,9 +88,9 @@ class RealNarrator:
             yield from self._aside(inference)
 
     def main_steps(self, proof: Theorem) -> list[Inference]:
-        """Those that do more than show that the claim has a value."""
+        """Those that do more than show that the claim has a value, or which branch of it applies."""
         needed = [gap_of(condition) for condition in necessary_conditions(proof.goal.claim)]
-        return [inference for inference in proof.steps if not _is_among(inference, needed, proof)]
+        return [step for step in proof.steps if not (_is_among(step, needed, proof) or _opens_a_bar(step, proof))]
 
     def function_name(self, body: Node, variable: str) -> str:
         """The same function keeps its name. Those of asides leave the usual letters to the proof itself."""
@@ -110,7 +116,29 @@ class RealNarrator:
             elif not (last and self._is_passed_over(proof, position, last)):
                 lines += self._told(inference, proof.goal.claim, last, depth, named)
                 last = None if inference.step["rule"] in FORWARD_RULES else self._stated(inference)
-        return lines, last
+        return self._with_few_identities(lines, depth), last
+
+    def _with_few_identities(self, lines: list[Told], depth: int) -> list[Told]:
+        """A long sum of products is no help to a reader, nor is a run of them. They are left to asides."""
+        chains = [line for line in lines if isinstance(line, Chain) and line.depth == depth and not line.is_aside]
+        told: list[Told] = []
+        for line in lines:
+            is_plain = not isinstance(line, Chain) or line not in chains or self._is_aside or len(line.links) != 2
+            if (
+                is_plain
+                or not isinstance(line, Chain)
+                or (len(chains) <= MAX_IDENTITIES and length(line.links[0][1]) <= LONG_SUM)
+            ):
+                told.append(line)
+                continue
+            fact = balanced(Call(line.links[1][0], (tidied(line.first), ZERO)), keeps_order=True)
+            last = next((other for other in reversed(told) if not other.is_aside), None)
+            if isinstance(last, Line) and last.parts[0] == _COMBINING:
+                told[told.index(last)] = replace(last, parts=(*last.parts[:-1], ", then ", fact, "."))
+            else:
+                told.append(Line((_COMBINING, fact, "."), depth))
+            told.append(replace(line, depth=0, is_aside=True))
+        return told
 
     def _stated(self, inference: Inference) -> Node:
         sides = calculus.both_sides(self, inference) if inference.step["rule"] == "cases" else None
@@ -146,8 +174,10 @@ class RealNarrator:
     def _algebra(self, inference: Inference, claim: Node, last: Node | None, depth: int) -> Iterator[Told]:
         step, own, region = inference.step, relations(inference.goal.claim)[0], inference.goal.region
         is_claim = len(relations(claim)) == 1 and ratio(gap_of(claim), gap_of(own), region) == ONE
-        fact = self._conclusions.as_stated(claim, region) if is_claim else self._fact(inference)
-        is_rewrite = step["rule"] == "rewrite"
+        is_rewrite, written = step["rule"] == "rewrite", relations(parse(step["fact"]))[0]
+        fact = self._conclusions.as_stated(claim, region) if is_claim and is_rewrite else self._fact(inference)
+        if is_rewrite and all(getattr(side, "args", ())[1:] == (number(2),) for side in written.args):
+            fact = self.phrasing.written(written)  # two squares, whose roots the next step takes
         image = own if is_rewrite else Call(own.head, tuple(map(INCREASING[step["function"]], own.args)))
         if last and (scale := ratio(gap_of(image), gap_of(last), region)):
             ways = [multiplying(self.phrasing.neat(scale, region), region)]
@@ -239,6 +269,26 @@ def _is_among(inference: Inference, gaps: list[Node], proof: Theorem) -> bool:
         resolve(proof.goal.claim, region)
         return is_condition and not is_last
     return is_condition or not is_last
+
+
+def _opens_a_bar(inference: Inference, proof: Theorem) -> bool:
+    """Whether a step only shows the sign of what stands in an absolute value, by monotonicity or by adding bounds."""
+    step, region = inference.step, inference.goal.region
+    is_linear = step["rule"] == "rewrite" and not any(
+        part.head in POWERS or part.head.isalpha() for part in _calls(inference.goal.claim)
+    )
+    if step["rule"] != "increasing" and not is_linear:
+        return False
+    gap, insides = (
+        gap_of(inference.goal.claim),
+        [part.args[0] for part in _calls(proof.goal.claim) if part.head == "abs"],
+    )
+    is_sign = any(ratio(signed, gap, region) for inside in insides for signed in (inside, call("-", inside)))
+    return is_sign and not is_the_same(proof.goal.claim, inference.goal.claim, last_region(proof))
+
+
+def _calls(tree: Node) -> list[Call]:
+    return [part for part in walk(tree) if isinstance(part, Call)]
 
 
 def _covering(inference: Inference, fact: Node) -> tuple[Part, ...]:

@@ -1,24 +1,37 @@
 """A proof about every sample in words. It follows the checker's trace."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count
 
 from ..checker.interface.proofs import Inference, Region, Theorem
-from ..checker.interface.samples import Fields, Lemma, Mean, Premise, Proved, RowPoint, Rows
-from ..documents.blocks import Chain, Equal, Line, Part, joined, rewritten
-from ..language.binding import substitute
+from ..checker.interface.samples import Fields, Lemma, Mean, Premise, Proved, Quantity, RowPoint, Rows
+from ..documents.blocks import Chain, Equal, Line, Part, joined
+from ..language.binding import body_at, substitute
 from ..language.formulas import times
-from ..language.heads import APPLY
+from ..language.heads import APPLY, MEAN
 from ..language.parser import parse
+from ..language.printing import to_text
 from ..language.tree import ZERO, Call, Node, Number, Symbol, call, relations, variables, walk
 from ..numeric.simplify import length, tidy
-from .narration import Told, against_zero, as_aside, deeper, gap_of, introducing, is_the_same
+from .narration import Told, against_zero, all_steps, as_aside, deeper, gap_of, introducing, is_short, is_the_same
 from .phrasing import UNCLEAR, cleaned
 from .reals import RealNarrator
-from .values import neatened
+from .summaries import SEE_DETAILS
+from .tidying import in_formulas
+from .values import by_factors, neatened
 
+SHORT_MEAN, ROW_WIDTH = 30, 110  # characters
+MAX_ROW_LINES = 6
+
+_CLASSES = {
+    "lipschitz": "1-Lipschitz functions",
+    "bounded": "functions",
+    "binned": "functions of the bin",
+    "monotone": "non-decreasing functions",
+    "intervals": "indicators of intervals",
+    "kernel": "functions in the kernel's unit ball",
+}
 _POINTS = {
     "bin": " is the centre of the row's bin in ",
     "interval": " is the centre of the row's interval in the partition that attains ",
@@ -50,6 +63,10 @@ def worked_averages(inference: Inference, reals: type[RealNarrator]) -> Iterator
     serials = count(1)
     for position, (record, (lemma, proved)) in enumerate(lemmas, start=1):
         working = list(narrator.lemma(record["terms"], lemma, proved, region))
+        working = [line for line in working if not _is_empty(in_formulas(line, narrator.renamed))]
+        match working:
+            case [Line() as only, Line(("So ", *_))]:
+                working = [only]
         if lemma.fact in routine:
             lines += as_aside(introducing((lemma.fact,), 0, deeper(working, 1)))
         elif is_the_last and position == len(lemmas):
@@ -66,7 +83,15 @@ def worked_averages(inference: Inference, reals: type[RealNarrator]) -> Iterator
         lines += [] if is_the_last else [Line(("Together, these are the claim.",))]
     else:
         lines += introducing(("From these, ", claim, " follows"), 0, list(reals().proof(closing, 1, claim)))
-    yield from rewritten(lines, narrator.shown)
+    yield from in_formulas(lines, narrator.renamed)
+
+
+def _is_empty(line: Told) -> bool:
+    """Whether it only says that a mean over the rows is itself."""
+    match line:
+        case Line((Equal((left, right)), ", by definition.")):
+            return left == right
+    return False
 
 
 def _is_a_range(fact: Call) -> bool:
@@ -103,17 +128,24 @@ class _SampleNarrator:
             own = names[name]
             primed = {name: Symbol(f"{name}'") for name in variables(own.args[1] if isinstance(own, Call) else own)}
             names[twin.name] = substitute(own, primed)
-        return names | {name: q.use for name, q in quantities.by_name.items() if name not in self._long_names()}
+        uses: dict[str, Node] = {
+            name: q.use for name, q in quantities.by_name.items() if name not in self._long_names()
+        }
+        for name, quantity in quantities.by_name.items():
+            if self._is_short_mean(quantity.use):
+                row = rows.predictions[quantity.sample].symbol, rows.labels[quantity.sample]
+                uses[name] = _mean(substitute(body_at(quantity.use, *row), names))
+        return names | uses
+
+    def _is_short_mean(self, use: Call) -> bool:
+        is_of_rows = use.head == MEAN and isinstance(use.args[1], Symbol) and len(use.args) == 4
+        return is_of_rows and len(self._quantities.samples) == 1 and length(use.args[0]) <= SHORT_MEAN
 
     def _long_names(self) -> list[str]:
-        return [name for name, quantity in self._quantities.by_name.items() if quantity.use.head.endswith(" for")]
+        uses = {name: quantity.use for name, quantity in self._quantities.by_name.items()}
+        return [name for name, use in uses.items() if use.head.endswith(" for") and not self._is_short_mean(use)]
 
-    def shown(self, part: Part) -> Part:
-        if isinstance(part, Equal):
-            return replace(part, forms=tuple(f if isinstance(f, str) else self._renamed(f) for f in part.forms))
-        return self._renamed(part) if isinstance(part, Node) else part
-
-    def _renamed(self, tree: Node) -> Node:
+    def renamed(self, tree: Node) -> Node:
         return substitute(tree, self._names)
 
     def setting(self) -> Iterator[Line]:
@@ -141,7 +173,8 @@ class _SampleNarrator:
                 width = () if point.width == ZERO else (", and ", point.width, " is that interval's width")
                 yield Line((point.symbol, _POINTS[point.kind], quantity.symbol, *width, "."))
             if any(rows.columns[name].maximiser == quantity for name in used):
-                yield Line((self._maximisers[quantity], " is a function that attains ", quantity.symbol, "."))
+                h = self._maximisers[quantity]
+                yield Line(("Let ", h, " attain the maximum that defines ", quantity.symbol, *_class_of(quantity), "."))
         for quantity, (zero, one) in rows.prices.items():
             if any(rows.columns[name].maximiser in (zero, one) for name in used):
                 prices = self._maximisers[zero], " and ", self._maximisers[one]
@@ -165,10 +198,24 @@ class _SampleNarrator:
             yield from [Line(("So ", lemma.fact, "."))] if lemma.terms[1:] else []
             return
         is_exact = all(mean.relation == "==" for _, mean in lemma.terms)
+        with suppress(*UNCLEAR):
+            shown = min(by_factors(shown, region), shown, key=length)
         links = ("==" if is_exact else ">=", _mean(shown), ()), (head, ZERO, ("row by row",))
         yield Chain(neatened(gap_of(lemma.fact), region), links)
-        for premise, proof in ((premise, proof) for premise, proof in proved if premise.role == "row" and proof.steps):
-            yield from self._premise(_case(premise, "If ") or ("On any row",), premise, proof, 1)
+        rows = [(premise, proof) for premise, proof in proved if premise.role == "row" and proof.steps]
+        working = [
+            line for own, proof in rows for line in self._premise(_case(own, "If ") or ("On any row",), own, proof, 1)
+        ]
+        if is_short([line for line in working if not line.is_aside], MAX_ROW_LINES, ROW_WIDTH):
+            yield from working
+        else:
+            bounds = ", given the bounds that define the functions" * any(
+                self._rows.columns[n].maximiser for n in self._used
+            )
+            is_algebra = _is_algebra(proof for _, proof in rows)
+            how = "is a sum of products of terms that are not negative" if is_algebra else "has that sign"
+            yield Line((f"For either label, the term under the mean {how}{bounds}.", SEE_DETAILS))
+            yield from as_aside(deeper(working, -1))
 
     def _plain(self, tree: Node, region: Region) -> Node:
         """Tidied, though it may have no evident value without what is known of a row."""
@@ -190,7 +237,8 @@ class _SampleNarrator:
         stated: Part = Equal(sides[::-1]) if mean.relation == "==" else Call(mean.relation, sides)
         match record["kind"]:
             case "trial":
-                return stated, ", since ", parse(record["function"]), " is an allowed function."
+                function, kind = parse(record["function"]), _class_of(self._quantities.by_name.get(to_text(mean.value)))
+                return stated, ", since ", mean.value, " is a maximum", *kind, ", and ", function, " is one of them."
             case "prices":
                 return stated, ", by duality."
             case "calibrated":
@@ -204,6 +252,19 @@ class _SampleNarrator:
 
     def _point(self, record: Fields) -> RowPoint:
         return self._rows.points[record["at"]]
+
+
+def _class_of(quantity: Quantity | None) -> tuple[Part, ...]:
+    functions = quantity.functions if quantity else None
+    if functions is None or functions.kind not in _CLASSES:
+        return (" over a class of functions",)
+    size = () if functions.kind in ("intervals", "kernel") else (" of size at most ", functions.bound)
+    is_plain = isinstance(functions.position, Symbol)
+    return (f" over the {_CLASSES[functions.kind]}", *size) if is_plain else (" over a class of functions",)
+
+
+def _is_algebra(proofs: Iterable[Theorem]) -> bool:
+    return all(each.step["rule"] in ("rewrite", "cases", "substitute") for proof in proofs for each in all_steps(proof))
 
 
 def _has_abs(tree: Node) -> bool:

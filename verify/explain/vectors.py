@@ -1,65 +1,86 @@
 """A proof about vectors in words."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
-from ..checker.interface.proofs import Inference, Step, Theorem
-from ..checker.interface.vectors import Aggregate, Columns
-from ..documents.blocks import Equal, Line, Part, joined, rewritten
+from ..checker.interface.proofs import Inference, ProofChecker, Step, Theorem
+from ..checker.interface.vectors import Columns
+from ..documents.blocks import Equal, Line, Part, joined
 from ..language.binding import substitute
 from ..language.heads import ENTRY, VECTOR_OF
 from ..language.parser import parse
-from ..language.tree import ZERO, Call, Node, Symbol, variables
-from .narration import Told, as_aside, introducing, is_the_same
+from ..language.tree import ZERO, Call, Node, Symbol, relations, variables, walk
+from ..search.reals.drafts import attempt
+from .conclusions import capitalised, multiplying
+from .narration import Told, as_aside, gap_of, introducing, is_the_same, listed, ratio
 from .reals import RealNarrator
+from .tangents import by_the_tangent
+from .tidying import balanced, in_formulas, tidied
 from .values import neatened
 
 
 def worked_termwise(inference: Inference, reals: type[RealNarrator]) -> Iterator[Told]:
     (columns, premises), closing = inference.detail, inference.premises["proof"]
     lines: list[Told] = []
-    quantities, last = iter(columns.quantities), None
-    for step, proof in zip(inference.step["termwise"], premises, strict=True):
-        working = list(reals().proof(proof, 1, proof.goal.claim)) if proof.steps else []
-        if step["rule"] != "define":
-            lines += _lemma(step, proof, working, columns)
-            last = parse(step["fact"])
-        elif (quantity := next(quantities)).kind not in (ENTRY, VECTOR_OF) and working:
+    moves = [(step, proof) for step, proof in zip(inference.step["termwise"], premises, strict=True) if "fact" in step]
+    defining = (proof for step, proof in zip(inference.step["termwise"], premises, strict=True) if "fact" not in step)
+    for quantity, proof in zip(columns.quantities, defining, strict=False):
+        if quantity.kind not in (ENTRY, VECTOR_OF) and proof.steps:
+            working = list(reals().proof(proof, 1, proof.goal.claim))
             lines += as_aside(introducing(("Each term of ", Symbol(quantity.name), " has a value"), 0, working))
-    if closing.steps or not (last and is_the_same(columns.claim, last, closing.goal.region)):
-        lines += introducing(("It remains to show ", columns.claim), 0, list(reals().proof(closing, 1, columns.claim)))
-    yield from rewritten([*_notation(columns, lines), *lines], partial(_with_a_second_index, columns))
+    region, last = closing.goal.region, parse(moves[-1][0]["fact"]) if moves else None
+    is_last = last is not None and not closing.steps and is_the_same(columns.claim, last, region)
+    for step, proof in moves:
+        own = _lemma(step, proof, reals(), columns, "the claim" if is_last and step is moves[-1][0] else None)
+        is_sign = ZERO in relations(parse(step["fact"]))[0].args and not (proof.steps or step.get("each"))
+        lines += as_aside(own) if is_sign and step is not moves[-1][0] and len(relations(columns.claim)) == 1 else own
+    lines += [] if is_last else _closing(closing, columns.claim, last, reals())
+    yield from _in_their_own_terms(lines, columns)
 
 
-def _notation(columns: Columns, lines: list[Told]) -> Iterator[Line]:
-    """As far as the lines use it."""
-    used = set[str]()
-
-    def noted(part: object) -> object:
-        forms = part.forms if isinstance(part, Equal) else (part,)
-        used.update(*(variables(form) for form in forms if isinstance(form, Node)))
-        return part
-
-    rewritten(lines, noted)
-    definitions = []
-    for quantity in reversed(columns.quantities):
-        if quantity.name in used and quantity.kind not in (ENTRY, VECTOR_OF):
-            definitions.append(Equal((Symbol(quantity.name), _meaning(quantity, columns))))
-            used.update(variables(quantity.term))
-    entries = [Equal((entry, Call(ENTRY, (Symbol(name), columns.index)))) for name, entry in columns.entries.items()]
-    named = [Equal((Symbol(name), meaning)) for name, meaning in columns.meanings.items() if name in used]
-    yield Line(("For any index ", columns.index, ", write ", *joined([*entries, *named]), "."))
-    yield from (Line(("Let ", definition, ".")) for definition in reversed(definitions))
+def _closing(proof: Theorem, claim: Node, last: Node | None, narrator: RealNarrator) -> list[Told]:
+    lines, region = list(narrator.proof(proof, 0)), proof.goal.region
+    if (
+        last
+        and not proof.steps
+        and len(relations(claim)) == 1
+        and (scale := ratio(gap_of(claim), gap_of(last), region))
+    ):
+        return [Line((*capitalised(multiplying(scale, region) or ["rearranging"]), " gives the claim."))]
+    return lines
 
 
-def _with_a_second_index(columns: Columns, part: object) -> object:
+def _in_their_own_terms(lines: list[Told], columns: Columns) -> list[Told]:
+    """Entries are written with their index. A sum or an extreme keeps a name only if the proof often needs it."""
     own = columns.index.name
-    index = next(name for name in ("j", "k", f"{own}'") if name not in columns.domains)
-    names: dict[str, Node] = {twin.name: Symbol(name.removesuffix(own) + index) for name, twin in columns.twins.items()}
-    if isinstance(part, Equal):
-        return replace(part, forms=tuple(f if isinstance(f, str) else substitute(f, names) for f in part.forms))
-    return substitute(part, names) if isinstance(part, Node) else part
+    second = Symbol(next(name for name in ("j", "k", f"{own}'") if name not in columns.domains))
+    meanings: dict[str, Node] = {**columns.meanings, columns.twins[own].name: second}
+    for name, entry in columns.entries.items():
+        meanings[entry.name] = Call(ENTRY, (Symbol(name), columns.index))
+        meanings[columns.twins[entry.name].name] = Call(ENTRY, (Symbol(name), second))
+    uses = Counter[str]()
+
+    def counted(tree: Node) -> Node:
+        uses.update(variables(tree))
+        return tree
+
+    in_formulas([line for line in lines if not line.is_aside], counted)
+    sums = [quantity for quantity in columns.quantities if quantity.kind not in (ENTRY, VECTOR_OF)]
+    named = [quantity.name for quantity in sums if uses[quantity.name] > 1]
+    definitions = []
+    for quantity in sums:
+        meaning = Call(
+            quantity.kind, (substitute(quantity.term, meanings), Call("range", (ZERO, columns.length)), columns.index)
+        )
+        letter = quantity.name.partition("_")[0]
+        is_alone = letter not in columns.domains and [name[0] for name in named].count(letter) == 1
+        meanings[quantity.name] = (
+            meaning if quantity.name not in named else Symbol(letter if is_alone else quantity.name)
+        )
+        definitions += [Equal((meanings[quantity.name], meaning))] * (quantity.name in named)
+    naming = [Line(("Let ", *listed(definitions), "."))] if definitions else []
+    return [*naming, *in_formulas(lines, lambda tree: substitute(tree, meanings))]
 
 
 def worked_lengths(inference: Inference, reals: type[RealNarrator]) -> Iterator[Told]:
@@ -73,28 +94,50 @@ def worked_lengths(inference: Inference, reals: type[RealNarrator]) -> Iterator[
         yield from reals().proof(proof, 1)
 
 
-def _meaning(quantity: Aggregate, columns: Columns) -> Node:
-    entries: dict[str, Node] = {
-        e.name: Call(ENTRY, (Symbol(name), columns.index)) for name, e in columns.entries.items()
-    }
-    return Call(
-        quantity.kind, (substitute(quantity.term, entries), Call("range", (ZERO, columns.length)), columns.index)
-    )
-
-
-def _lemma(step: Step, proof: Theorem, working: list[Told], columns: Columns) -> list[Told]:
-    fact, premise = parse(step["fact"]), neatened(proof.goal.claim, proof.goal.advanced().region)
+def _lemma(step: Step, proof: Theorem, narrator: RealNarrator, columns: Columns, name: str | None) -> list[Told]:
+    """`name` is what to call the fact that summing gives."""
+    fact, index = balanced(tidied(parse(step["fact"]))), columns.index
+    because: tuple[Part, ...]
+    region = proof.goal.advanced().region
+    premise = balanced(tidied(neatened(proof.goal.claim, region)))
+    with attempt():  # so that the working speaks of the sides that are shown
+        goal = replace(proof.goal, claim=premise if step["rule"] == "sum" else fact)
+        proof = ProofChecker(proof.statement).check(goal, [inference.step for inference in proof.steps])
+    if step["rule"] == "sum" and proof.steps and (tangent := by_the_tangent(premise, region)):
+        working, because = [], (", ", *tangent)
+    else:
+        working, because = list(narrator.proof(proof, 1, proof.goal.claim)), ()
+        working = working if proof.steps or _is_factored(working, premise) else []
     if step["rule"] == "term":
-        return introducing(("At every index, ", fact), 0, working)
+        return introducing(("For every ", index, ", ", fact), 0, working)
     if step["rule"] == "at":
         pins = [guard for guard in proof.goal.guards if isinstance(guard, Call) and guard.head == "=="]
-        return introducing(("Then ", fact, ", as the index with ", *joined(pins), " shows"), 0, working)
+        taken = Line(("Take the index ", index, " with ", *joined(Equal(pin.args) for pin in pins), "."))
+        if [inner.step["rule"] for inner in proof.steps] == ["substitute"]:
+            working = [line for line in working if getattr(line, "parts", ("",))[0] != "The conditions give "]
+        return [taken, *introducing(("Then ", fact), 0, working)]
     is_of_pairs = len(step["terms"][0]["of"]) == 2
     shares = [name for name in columns.simplices if any(name in term["of"] for term in step["terms"])]
     using: list[Part] = (
         [", as the entries of ", *joined(map(Symbol, shares), " and of "), " sum to 1"] if shares else []
     )
-    each = " So no term exceeds the sum." if step.get("each") else ""
-    where = "At any two indices, " if is_of_pairs else "At every index, "
-    total = Line((f"Summing over all {'pairs' if is_of_pairs else 'indices'} gives ", fact, *using, f".{each}"))
-    return [*introducing((where, premise), 0, working), total]
+    where: tuple[Part, ...] = (
+        "For every ",
+        index,
+        *((" and ", columns.twins[index.name]) if is_of_pairs else ()),
+        ", ",
+    )
+    over = ("all pairs",) if is_of_pairs else (index,)
+    total = Line(("Summing over ", *over, " gives ", name or fact, *using, "."))
+    if step.get("each"):
+        term = Call("<=", (tidied(gap_of(premise)), tidied(gap_of(fact))))
+        total = Line(("So no term exceeds their sum: ", term, *using, "."))
+    return [*introducing((*where, premise, *because), 0, working), total]
+
+
+def _is_factored(working: list[Told], claim: Node) -> bool:
+    """Whether it shows the difference of the sides as a product that has a sum in it."""
+    match working:
+        case [Line((_, Call(_, (Call("*" | "/" | "**" | "-") as gap, _)), _))]:
+            return gap != gap_of(claim) and any(isinstance(part, Call) and part.head == "+" for part in walk(gap))
+    return False

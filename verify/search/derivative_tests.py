@@ -125,13 +125,13 @@ def _anchors(draft: Draft, gap: Node, name: str) -> list[Node]:
     return (tight or loose)[:MAX_ANCHORS]
 
 
-def _around(draft: Draft, fact: Call, name: str, anchor: Node) -> Proof:
+def _around(draft: Draft, fact: Call, name: str, anchor: Node, order: int = MAX_ORDER) -> Proof:
     """On each side of the anchor that the region reaches."""
     variable = Symbol(name)
     start = replace(draft, steps=())
     if {-1, 1} <= draft.region.signs(difference(variable, anchor)):
-        return start.by_cases(Call(">=", (variable, anchor)), lambda side: _along(side, fact, name, anchor, MAX_ORDER))
-    return _along(start, fact, name, anchor, MAX_ORDER)
+        return start.by_cases(Call(">=", (variable, anchor)), lambda side: _along(side, fact, name, anchor, order))
+    return _along(start, fact, name, anchor, order)
 
 
 def _along(draft: Draft, fact: Call, name: str, anchor: Node, order: int) -> Proof:
@@ -152,7 +152,7 @@ def _along(draft: Draft, fact: Call, name: str, anchor: Node, order: int) -> Pro
 
 
 def _sign(slope: Draft, name: str, anchor: Node, order: int) -> Proof:
-    """That a derivative has the sign of its goal: at a glance, from the next derivative, or by algebra."""
+    """That a derivative has the sign of its goal: at a glance, by a test of its own, or by algebra."""
     claim = slope.goal.claim
     if not isinstance(claim, Call):
         raise Stuck
@@ -162,6 +162,13 @@ def _sign(slope: Draft, name: str, anchor: Node, order: int) -> Proof:
     simplest = min(tidy(resolved := resolve(claim.args[0], slope.region), slope.region), resolved, key=length)
     with attempt():
         return _along(slope, Call(claim.head, (simplest, ZERO)), name, anchor, order - 1)
+    if order == MAX_ORDER:
+        fact = Call(claim.head, (simplest, ZERO))
+        with attempt():
+            return _concave(slope, fact, name).finished()
+        for least in roots(derivative(simplest, name), name, slope.region)[:1]:
+            with attempt():
+                return slope.including(fact, _around(slope, fact, name, least, order - 1)).finished()
     return slope.continued()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import Any
 
 from ..checker.interface.algebra import derivative
@@ -26,11 +26,13 @@ from ..language.statement import Statement
 from ..language.tree import Call, Number, difference, relations, variables
 from ..numeric.simplify import length, tidy
 from .derivative_tests import derivative_tests
+from .direct_proofs import direct_proofs
 from .reals.drafts import Draft, attempt
 from .reals.prover import ProofSearch
 
 WORK = 40_000  # for the whole of one proof
 WORK_OF_A_GOAL = 18_000  # for other proofs of one of its goals
+MAX_KEPT = 3
 STEP_COST = 40  # in characters that a reader has to take in
 PLAIN_COST = 120  # no better proof is looked for than one that costs less
 
@@ -65,9 +67,11 @@ def _checked(theorem: Theorem, proof: Proof) -> Theorem | None:
 
 
 def _retold(theorem: Theorem) -> Proof:
-    """With a derivative test wherever that reads better: for the whole, or else for each case and each link."""
+    """With plain algebra or a derivative test wherever that reads better: for the whole, or else for each part."""
+    if (direct := _direct(theorem)) is not theorem:
+        return _steps(direct)
     if (_rules(theorem) <= _ALGEBRAIC and _longest_sum(theorem) <= PLAIN_COST) or _is_one_test(theorem):
-        return _steps(theorem)
+        return [inference.step | _each_direct(inference) for inference in theorem.steps]
     best = theorem
     if _rules(theorem) <= _OF_REALS and theorem.steps[0].step["rule"] != "substitute":
         with suppress(Exhausted), limited(WORK_OF_A_GOAL):
@@ -76,8 +80,42 @@ def _retold(theorem: Theorem) -> Proof:
                 if best is not theorem and _cost(best) <= PLAIN_COST:
                     break
     if best is not theorem:
-        return _steps(best)
-    return [inference.step | _each_premise(inference) for inference in theorem.steps]
+        return [inference.step | _each_direct(inference) for inference in best.steps]
+    return [inference.step | _each_direct(inference) | _each_premise(inference) for inference in theorem.steps]
+
+
+def _direct(theorem: Theorem) -> Theorem:
+    """It may keep the first steps, which can show that the claim has a value or which branch of it applies."""
+    best, rules = theorem, _rules(theorem)
+    if theorem.steps and rules <= _OF_REALS and rules != {"rewrite"}:
+        with suppress(Exhausted), limited(WORK_OF_A_GOAL / 3):
+            for kept, inference in enumerate(theorem.steps[:MAX_KEPT]):
+                goal = replace(theorem.goal.advanced(), region=inference.goal.region)
+                for proof in direct_proofs(goal):
+                    best = min(best, _checked(theorem, [*_steps(theorem)[:kept], *proof]) or best, key=_cost_of_algebra)
+    return best
+
+
+def _cost_of_algebra(theorem: Theorem) -> float:
+    """A step by monotonicity also shows the two images, and a fact that is not the claim needs a line more."""
+    main = list(_main_steps(theorem))
+    extra = sum(STEP_COST for inference in main if inference.step.get("function") == "square")
+    last = theorem.steps[-1].goal if theorem.steps else theorem.goal
+    with attempt():
+        sides = (relations(resolve(goal.claim, last.region))[0].args for goal in (theorem.goal, last))
+        extra += STEP_COST * (not any(last.region.is_zero(difference(*pair)) for pair in product(*sides)))
+    return _cost(theorem) + extra
+
+
+def _each_direct(inference: Inference) -> dict[str, Any]:
+    parts = inference.premises.keys() - _SIDE_CONDITIONS if inference.step["rule"] in _OF_REALS else ()
+    # A slope that is differentiated again reads better as a further derivative.
+    found = {
+        part: premise if part == "slope" and "anchor" in _rules(premise) else _direct(premise)
+        for part, premise in inference.premises.items()
+        if part in parts
+    }
+    return {part: [inner.step | _each_direct(inner) for inner in premise.steps] for part, premise in found.items()}
 
 
 def _longest_sum(theorem: Theorem) -> int:
@@ -119,7 +157,8 @@ def _each_premise(inference: Inference) -> dict[str, Any]:
     """A premise that is a new problem, and not a part of a derivative test."""
     if inference.step["rule"] == "termwise":
         moves = zip(inference.step["termwise"], inference.detail[1], strict=True)
-        return {"termwise": [move | {"proof": _retold(premise)} for move, premise in moves]}
+        retold = [move | {"proof": _retold(premise)} for move, premise in moves]
+        return {"termwise": retold, "proof": _retold(inference.premises["proof"])}
     parts = () if _is_two_sided(inference) else ("holds", "fails", "proof")
     return {part: _retold(premise) for part, premise in inference.premises.items() if part in parts}
 

@@ -1,0 +1,98 @@
+"""The pieces in which a deduction is told: a fact with its source, and the argument for a claim."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..checker.interface.abstract import Context
+from ..documents.blocks import Line, Part
+from ..language.abstract.shapes import at_member, label_of
+from ..language.binding import fresh, generator, map_arguments
+from ..language.heads import DOMAIN, LOOPS, REDUCTIONS
+from ..language.tree import Call, Node, variables, walk
+from .narration import Told, deeper, introducing
+from .tidying import MIRRORED
+
+CLAIM = "the claim"
+
+Phrase = tuple[Part, ...]
+
+
+class Untold(Exception):
+    """It has no short telling."""
+
+
+@dataclass(frozen=True)
+class Argument:
+    """Either a phrase such as "by convexity", or lines. It has neither if there is nothing to say."""
+
+    by: Phrase = ()
+    lines: list[Told] = field(default_factory=list)
+
+    def after(self, *words: Part) -> list[Told]:
+        if self.by:
+            return [Line((*words, ", ", *self.by, "."))]
+        return introducing(words, 0, deeper(self.lines, 1))
+
+
+@dataclass(frozen=True)
+class Fact:
+    formula: Node
+    source: Phrase = ()  # a noun, such as "step 2"
+    is_stated: bool = False  # the page has it already
+    is_routine: bool = False
+    is_evident: bool = False  # it needs no reason, but is worth a mention
+    working: list[Told] = field(default_factory=list)
+    lead: Phrase = ()  # from its working to it
+    proof: Argument | None = None  # that follows it
+
+    @property
+    def by(self) -> Phrase:
+        return ("by ", *self.source) if self.source else ()
+
+    def lines(self, name: Part | None = None) -> list[Told]:
+        if self.lead or self.working:
+            return [*self.working, *([Line((*self.lead, name or self.formula, "."))] if self.lead else [])]
+        if self.source:
+            return [Line(("By ", *self.source, ", ", self.formula, "."))]
+        return (self.proof or Argument()).after("We have ", self.formula)
+
+
+def as_call(formula: Node) -> Call:
+    if not isinstance(formula, Call):
+        raise Untold
+    return formula
+
+
+def recalled(context: Context, fact: Fact, cited: list[Part], goal: Node, name: Part) -> Argument:
+    """The fact is the goal, perhaps rearranged."""
+    if fact.lead or fact.working:
+        return Argument(lines=fact.lines(name))
+    sides = [{context.normal.term(side) for side in as_call(each).args} for each in (fact.formula, goal)]
+    if name == CLAIM and not fact.is_stated and fact.source and sides[0] == sides[1]:
+        return Argument(lines=[Line(("By ", *fact.source, ", ", fact.formula, ", which is the claim."))])
+    if fact.is_stated or sides[0] == sides[1]:
+        return fact.proof or Argument(by=("by ", *cited) if cited else fact.by)
+    return Argument(lines=[*fact.lines(), Line(("Expanding and rearranging gives ", name, "."))])
+
+
+def is_alike(formula: Node, other: Node) -> bool:
+    node = as_call(formula)
+    return formula == other or (node.head in MIRRORED and Call(MIRRORED[node.head], node.args[::-1]) == other)
+
+
+def loop_labels(*written: Node) -> dict[frozenset[str], str]:
+    """What the author calls a member of a collection, by that collection's variables."""
+    loops = [
+        part for tree in written for part in walk(tree) if isinstance(part, Call) and part.head in (*LOOPS, *REDUCTIONS)
+    ]
+    return {variables(loop.args[1]): label_of(loop) for loop in reversed(loops) if not loop.args[3:]}
+
+
+def relabelled(tree: Node, labels: Mapping[frozenset[str], str]) -> Node:
+    """The laws call each bound variable z."""
+    if not isinstance(tree, Call) or tree.head == DOMAIN:
+        return tree
+    if tree.head in (*LOOPS, *REDUCTIONS) and tree.args[2:] and not tree.args[3:] and label_of(tree) == "z":
+        own = fresh(labels.get(variables(tree.args[1]), "z"))
+        tree = generator(tree.head, at_member(tree, own), tree.args[1], [own])
+    return map_arguments(tree, lambda part: relabelled(part, labels))

@@ -1,0 +1,87 @@
+"""How the last step of a deduction adds up its sources: which of them it needs, and with what weights."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from ..checker.interface.abstract import Context, polynomials
+from ..checker.interface.proofs import Inference, ProofChecker, Theorem
+from ..language.formulas import relation_gap, times
+from ..language.heads import RELATIONS
+from ..language.parser import parse
+from ..language.tree import ONE, ZERO, Call, Node, Number
+from ..search.reals.drafts import attempt
+from .arguments import Fact, Phrase, as_call
+from .phrasing import summands
+from .tidying import tidied
+from .unknowns import RealLink
+
+
+def name_of(reference: object) -> str:
+    return str(reference[0] if isinstance(reference, list) else reference)
+
+
+def sources_of(step: dict[str, Any]) -> list[Any]:
+    entries = [*([step["of"]] if "of" in step else []), *step.get("from", ()), *step.get("equations", ())]
+    return [entry.get("of", entry.get("by")) if isinstance(entry, dict) else entry for entry in entries]
+
+
+def needed_sources(inference: Inference) -> list[Any]:
+    """The sources of an `unknowns` step, less those that its proof can do without."""
+    proof, sources = inference.premises["proof"], sources_of(inference.step)
+    kept, steps = dict(enumerate(proof.goal.guards)), [step.step for step in proof.steps]
+    for place in reversed(range(len(kept))):
+        if not name_of(sources[place]).isdigit():
+            with attempt():
+                fewer = {other: guard for other, guard in kept.items() if other != place}
+                ProofChecker(proof.statement).check(replace(proof.goal, guards=tuple(fewer.values())), steps)
+                kept = fewer
+    return [source for place, source in enumerate(sources) if place in kept or place >= len(proof.goal.guards)]
+
+
+def only_adds(proof: Theorem) -> bool:
+    """Whether it only adds up its sources, with weights whose signs it shows first."""
+    rules = [step.step["rule"] for step in proof.steps]
+    return set(rules[:-1]) <= {"have"} and rules[-1:] in ([], ["rewrite"])
+
+
+def scale_between(context: Context, formula: Node, other: Node) -> Fraction | None:
+    """What the other relation's gap is multiplied by to give the first one's."""
+    if not all(isinstance(each, Call) and each.head in RELATIONS for each in (formula, other)):
+        return None
+    own, theirs = (context.normal.polynomial(relation_gap(as_call(each))) for each in (formula, other))
+    scale = next((own[monomial] / theirs[monomial] for monomial in own if monomial in theirs), None)
+    return scale if scale and polynomials.scaled(theirs, scale) == own else None
+
+
+def weights_of(inference: Inference, context: Context, goal: Node, facts: Sequence[Fact]) -> list[Node]:
+    """With which the facts, as they are shown, add up to the goal. Empty if the step does more than add them."""
+    step, weights = inference.step, dict[Node, Node]()
+    if "equations" in step or any(as_call(fact.formula).head not in ("<", "<=", ">", ">=") for fact in facts):
+        return []
+    if step["rule"] == "combine":
+        weights = {
+            source: parse(str(e.get("weight", 1))) for source, e in zip(inference.detail, step["from"], strict=True)
+        }
+    elif step["rule"] == "unknowns" and (link := RealLink(inference.premises["proof"], inference.detail)).theorem.steps:
+        for term, sign in summands(parse(link.theorem.steps[-1].step["as"])):
+            if isinstance(term, Call) and term.head == "*" and sign > 0:
+                weights[Call(">=", (link.shown(term.args[1]), ZERO))] = link.shown(term.args[0])
+    whole, found = scale_between(context, goal, context.claim), []
+    for fact in facts:
+        scales = ((scale_between(context, source, fact.formula), weight) for source, weight in weights.items())
+        own = [tidied(times(scale * whole, weight)) for scale, weight in scales if scale and whole]
+        if len(own) != 1:
+            return []
+        found += own
+    return found
+
+
+def scaling(weight: Node) -> Phrase:
+    match weight:
+        case Call("/", (top, bottom)) if top == ONE:
+            return "Dividing by ", bottom
+        case Number(value) if value.numerator == 1:
+            return "Dividing by ", Number(1 / value)
+    return "Multiplying by ", weight

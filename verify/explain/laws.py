@@ -1,0 +1,50 @@
+"""What a textbook calls each law of whole theorems."""
+
+REASONS: dict[str, tuple[str, ...]] = {
+    "the Cauchy-Schwarz inequality": (
+        "cauchy-schwarz",
+        "squared cauchy-schwarz",
+        "cauchy-schwarz for sums",
+        "cauchy-schwarz for means",
+    ),
+    "the triangle inequality": ("triangle",),
+    "convexity": ("tangent", "chords", "growth"),
+    "the definition of convexity": ("convex by chords",),
+    "Jensen's inequality": ("jensen", "weighted jensen"),
+    "smoothness": ("descent", "gradients", "smooth by remainders"),
+    "co-coercivity": ("interpolation",),
+    "the first-order condition at a minimum": ("stationary",),
+    "the Lipschitz bound": ("slopes", "lipschitz by slopes", "gradient bound"),
+    "monotonicity": ("rises", "increasing by rises"),
+    "the definition of the metric": ("metric",),
+    "the definition of a supremum": ("upper bound", "least bound", "maximum"),
+    "the axiom of choice": ("choice",),
+}
+METHODS: dict[str, tuple[str, ...]] = {
+    "comparing term by term": ("sum", "mean", "positive mean", "sum of zeros", "mean of zeros", "term", "integral"),
+    "changing the order of summation": ("sum of sums", "sum of means", "mean of sums", "mean of means", "fubini"),
+}
+# The laws whose premise is the work, and the words that lead from it to the conclusion.
+LEADS: dict[str, tuple[str, ...]] = {
+    "Summing gives ": ("sum", "sum of zeros"),
+    "Taking means gives ": ("mean", "positive mean", "mean of zeros"),
+    "Integrating gives ": ("integral",),
+    "Multiplying gives ": ("product", "positive product"),
+    "So the sum is at least each term: ": ("term",),
+    "Taking the supremum gives ": ("least bound",),
+    "Taking square roots gives ": ("root", "square bound"),
+    "Passing to the limit gives ": ("limit",),
+    "By definition, this gives ": ("convex by chords", "lipschitz by slopes", "increasing by rises"),
+    "Together, these give ": ("magnitude", "larger", "smaller"),
+    "This gives ": ("definiteness", "smooth by remainders", "choice"),
+}
+# What a reader takes for granted.
+_ROUTINE = ("norm", "scaling", "count", "empty", "split", "average", "congruence", "differentiable", "members")
+
+
+def is_routine(law: str) -> bool:
+    return law in _ROUTINE or law.startswith(("finite", "domination", "empty ", "split ", "weaker"))
+
+
+def words_for(law: str, table: dict[str, tuple[str, ...]]) -> str:
+    return next((words for words, laws in table.items() if law in laws), "")
