@@ -44,7 +44,7 @@ def test_a_termwise_bound_proves_every_length(claim):
     result = result_of(claim)
     assert "termwise" in result.certificate
     assert verify.check(result.certificate) == "proved"
-    assert "For any index i" in result_text(result)
+    assert "For every i" in result_text(result)
 
 
 @pytest.mark.parametrize(

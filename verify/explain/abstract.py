@@ -5,21 +5,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ..checker.interface.proofs import Exhausted, Inference, Theorem, limited
-from ..documents.blocks import Line, Part, Span, Words, joined
-from ..language.errors import TooLarge
+from ..documents.blocks import Equal, Line, Part, Span, Words, joined
+from ..language.errors import InputError, TooLarge
 from ..language.heads import ALL, ENTRY, RELATIONS
 from ..language.parser import parse
 from ..language.statement import Statement
 from ..language.tree import ONE, Call, Node, Symbol
+from ..numeric.simplify import length
 from ..search.reals.drafts import attempt
 from .arguments import CLAIM, Untold
 from .deduction import DeductionNarrator
 from .laws import METHODS, REASONS
-from .narration import Told, as_aside, deeper, introducing, is_short, listed
+from .narration import Told, as_aside, counted, deeper, introducing, is_short, listed
 
 RULES = ("apply", "detach", "obtain")
 
-MAX_LINES, MAX_LINES_OF_A_STEP, MAX_WIDTH = 14, 7, 240  # of a deduction that is written out
+ALONE, AMONG_STEPS = (14, 220), (7, 150)  # the most lines of a deduction that is written out, and their width
+SHORT_LEMMA = 80  # characters
 WORK = 150_000
 
 _CLASSES = {
@@ -34,13 +36,30 @@ def worked_rule(inference: Inference, label: str, depth: int) -> Iterator[Line]:
     step = inference.step
     match step["rule"]:
         case "apply":
-            values = [Span((Words(f"{name} = {value}"),)) for name, value in step["at"].items() if value != name]
+            values = [_value(name, value) for name, value in step["at"].items() if value != name]
             at = (", at ", *joined(values)) if values else ()
             each = [part for clause in step.get("each", ()) for part in (", for each ", parse(clause))]
-            lemma = (Words(step["lemma"]), ", ", inference.detail.written.claim)
-            yield Line((f"{label}Use the lemma ", *lemma, *at, *each, "."), depth)
+            yield from cited(label, step["lemma"], inference.detail.written.claim, (*at, *each), depth)
         case "obtain" if label:
             yield Line(("Fix such a ", Symbol(step["variable"]), "."), depth + 1)
+
+
+def cited(label: str, lemma: str, claim: Node, values: Sequence[Part], depth: int) -> Iterator[Line]:
+    """What a long lemma says has a line of its own."""
+    if length(claim) <= SHORT_LEMMA:
+        yield Line((f"{label}Use the lemma ", Words(lemma), ", ", claim, *values, "."), depth)
+    else:
+        yield Line((f"{label}Use the lemma ", Words(lemma), *values, ". In its own variables, it says"), depth)
+        yield Line((claim, "."), depth + 1)
+
+
+def _value(name: str, text: str) -> Part:
+    """A set may have been given as a domain, without quotes."""
+    with suppress(InputError):
+        value = parse(text)
+        if not (isinstance(value, Call) and value.head == ","):
+            return Equal((Symbol(name), value))
+    return Words(f"{name} = {text}")
 
 
 def worked_deduction(total: Inference, narrator: DeductionNarrator, label: str, depth: int) -> list[Told]:
@@ -49,7 +68,8 @@ def worked_deduction(total: Inference, narrator: DeductionNarrator, label: str, 
     with suppress(Untold, Exhausted, TooLarge), attempt(), limited(WORK):
         lines = narrator.lines(total, "the result" if depth else CLAIM)
     main = [line for line in lines if not line.is_aside]
-    if main and is_short(main, MAX_LINES_OF_A_STEP if depth else MAX_LINES, MAX_WIDTH):
+    has_steps = depth or any(name.startswith("step") for name in total.goal.region.hypotheses)
+    if main and is_short(main, *(AMONG_STEPS if has_steps else ALONE)):
         return deeper(lines, depth)
     working = introducing((f"{label or 'The claim. '}In full",), 0, deeper(lines, 1)) if main else []
     return [Line(_summary(total.premises["proof"], statement), depth), *as_aside(working)]
@@ -66,7 +86,7 @@ def _summary(proof: Theorem, statement: Statement) -> tuple[Part, ...]:
     assumed = [(place, own) for place, (formula, own) in enumerate(written.items(), 1) if formula in used]
     reasons: list[Part] = [reason for reason, own in REASONS.items() if set(own) & set(laws)]
     lemmas = dict.fromkeys(each.step["lemma"] for each in inferences if each.step["rule"] == "apply")
-    reasons += _counted("the lemma", list(map(Words, lemmas)))
+    reasons += counted("the lemma", list(map(Words, lemmas)))
     inductions = (each.detail["n"] for each in inferences if each.step.get("law") == "induction")
     methods: list[Part] = [
         Span(("induction on ", _plain(variable, statement))) for variable in dict.fromkeys(inductions)
@@ -76,10 +96,11 @@ def _summary(proof: Theorem, statement: Statement) -> tuple[Part, ...]:
     methods += ["taking cases"] * any(each.step["rule"] == "either" for each in inferences)
     # The name of a class's inequality already says that the function was assumed to be in the class.
     assumed = [(n, own) for n, own in assumed if not _CLASSES.get(getattr(own, "head", ""), set()) & {*reasons}]
-    sources = [*_counted("step", list(map(str, steps))), *reasons, *_assumptions(assumed, statement)]
+    sources = [*counted("step", list(map(str, steps))), *reasons, *_assumptions(assumed, statement)]
     methods = methods or ["regrouping the terms"] * bool({"split", "split product"} & set(laws))
     if not (sources or methods):
-        return ("This is algebra, given the ranges of the variables.",)
+        using = "the definition of the mean" if "average" in laws else "the ranges of the variables"
+        return (f"This follows by expanding both sides, given {using}.",)
     return (
         "This follows",
         *((" from ", *listed(sources)) if sources else ()),
@@ -98,7 +119,7 @@ def _assumptions(assumed: Sequence[tuple[int, Node]], statement: Statement) -> l
             named.append(Span(("the recurrence for ", sequence)))
         else:
             quoted.append(own)
-    return [*named, *_counted("the assumption", quoted)]
+    return [*named, *counted("the assumption", quoted)]
 
 
 def _recurring(assumption: Node) -> Symbol | None:
@@ -107,10 +128,6 @@ def _recurring(assumption: Node) -> Symbol | None:
         case Call(head, (Call(relation, (Call(entry, (Symbol() as sequence, Call("+", (index, step)))), _)), _, own)):
             return sequence if (head, entry, index, step) == (ALL, ENTRY, own, ONE) and relation in RELATIONS else None
     return None
-
-
-def _counted(noun: str, parts: Sequence[Part]) -> list[Part]:
-    return [Span((f"{noun}{'s' * (len(parts) > 1)} ", *listed(parts)))] if parts else []
 
 
 def _plain(variable: Node, statement: Statement) -> Node:
@@ -123,7 +140,7 @@ def _inferences(proof: Theorem) -> Iterator[Inference]:
     """But for those that only show a side condition."""
     for inference in proof.steps:
         yield inference
-        is_routine = inference.step.get("law", "").startswith(("finite", "domination"))
+        is_routine = inference.step.get("law", "").startswith(("finite", "bounded ", "domination"))
         for premise in inference.premises.values():
             if inference.step["rule"] != "unknowns" and not is_routine:
                 yield from _inferences(premise)

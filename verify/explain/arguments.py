@@ -1,6 +1,6 @@
 """The pieces in which a deduction is told: a fact with its source, and the argument for a claim."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..checker.interface.abstract import Context
@@ -9,10 +9,12 @@ from ..language.abstract.shapes import at_member, label_of
 from ..language.binding import fresh, generator, map_arguments
 from ..language.heads import DOMAIN, LOOPS, REDUCTIONS
 from ..language.tree import Call, Node, variables, walk
-from .narration import Told, deeper, introducing
+from ..numeric.simplify import length
+from .narration import Told, counted, deeper, introducing
 from .tidying import MIRRORED
 
-CLAIM = "the claim"
+CLAIM, ASSUMED = "the claim", ("assumption",)
+SHORT_ASSUMPTIONS = 70  # characters
 
 Phrase = tuple[Part, ...]
 
@@ -61,6 +63,18 @@ def as_call(formula: Node) -> Call:
     if not isinstance(formula, Call):
         raise Untold
     return formula
+
+
+def citing(facts: Sequence[Fact]) -> list[Part]:
+    """The facts that the page has already: steps by their numbers, and short assumptions as they stand."""
+    stated = [fact for fact in facts if fact.is_stated and fact.source]
+    names = dict.fromkeys(fact.source[0] for fact in stated)
+    steps = sorted(int(name.split()[1]) for name in names if isinstance(name, str) and name.startswith("step "))
+    assumed = list(dict.fromkeys(fact.formula for fact in stated if fact.source == ASSUMED))
+    is_long = sum(map(length, assumed)) > SHORT_ASSUMPTIONS
+    others = [name for name in names if (name,) != ASSUMED and not str(name).startswith("step ")]
+    quoted = ["the assumptions"] if is_long else counted("the assumption", assumed)
+    return [*counted("step", list(map(str, steps))), *quoted, *others]
 
 
 def recalled(context: Context, fact: Fact, cited: list[Part], goal: Node, name: Part) -> Argument:

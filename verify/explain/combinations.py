@@ -8,11 +8,11 @@ from typing import Any
 from ..checker.interface.abstract import Context, polynomials
 from ..checker.interface.proofs import Inference, ProofChecker, Theorem
 from ..language.formulas import relation_gap, times
-from ..language.heads import RELATIONS
+from ..language.heads import ENTRY, RELATIONS, SAME
 from ..language.parser import parse
-from ..language.tree import ONE, ZERO, Call, Node, Number
+from ..language.tree import ONE, ZERO, Call, Node, Number, walk
 from ..search.reals.drafts import attempt
-from .arguments import Fact, Phrase, as_call
+from .arguments import ASSUMED, Fact, Phrase, as_call
 from .phrasing import summands
 from .tidying import tidied
 from .unknowns import RealLink
@@ -38,6 +38,21 @@ def needed_sources(inference: Inference) -> list[Any]:
                 ProofChecker(proof.statement).check(replace(proof.goal, guards=tuple(fewer.values())), steps)
                 kept = fewer
     return [source for place, source in enumerate(sources) if place in kept or place >= len(proof.goal.guards)]
+
+
+def without_renamings(facts: list[Fact], equations: int, goal: Node) -> list[Fact]:
+    """The last are equations. One that only puts new terms in the place of an entry adds nothing to the argument."""
+
+    def entries(tree: Node) -> set[Node]:
+        return {part for part in walk(tree) if isinstance(part, Call) and part.head == ENTRY}
+
+    kept = list(facts)
+    for fact in facts[len(facts) - equations :]:
+        left, right = as_call(fact.formula).args if as_call(fact.formula).head in ("==", SAME) else (ZERO, ZERO)
+        others = entries(goal).union(*(entries(other.formula) for other in facts if other is not fact))
+        if fact.source == ASSUMED and left in others and entries(right) and not entries(right) & others:
+            kept.remove(fact)
+    return kept
 
 
 def only_adds(proof: Theorem) -> bool:

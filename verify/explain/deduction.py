@@ -13,19 +13,40 @@ from typing import Any
 
 from ..checker.interface.abstract import Context, is_about_numbers, law_at, metric_law
 from ..checker.interface.proofs import Inference, ProofChecker, Theorem, spend
-from ..documents.blocks import Equal, Line, Part, Span, Words
+from ..documents.blocks import Equal, Line, Part, Words
 from ..language.abstract.shapes import at_member, label_of
 from ..language.binding import substitute
 from ..language.formulas import TRUE, conjuncts
-from ..language.heads import ALL, ANY, BINDERS, CLASSES, FINITE, RELATIONS, TOTAL
+from ..language.heads import ALL, ANY, BINDERS, CLASSES, FINITE, RELATIONS, SAME, TOTAL
 from ..language.statement import Statement
 from ..language.tree import ONE, ZERO, Call, Node, Symbol, call, variables, walk
 from ..search.reals.drafts import attempt
 from . import laws
-from .arguments import Argument, Fact, Phrase, Untold, as_call, is_alike, loop_labels, recalled, relabelled
-from .combinations import name_of, needed_sources, only_adds, scale_between, scaling, sources_of, weights_of
+from .arguments import (
+    ASSUMED,
+    Argument,
+    Fact,
+    Phrase,
+    Untold,
+    as_call,
+    citing,
+    is_alike,
+    loop_labels,
+    recalled,
+    relabelled,
+)
+from .combinations import (
+    name_of,
+    needed_sources,
+    only_adds,
+    scale_between,
+    scaling,
+    sources_of,
+    weights_of,
+    without_renamings,
+)
 from .inductions import InductiveStep, base_case
-from .narration import Told, deeper, introducing, listed
+from .narration import Told, introducing, listed
 from .phrasing import Phrasing
 from .tidying import balanced, in_formulas, tidied
 from .unknowns import RealLink, Reals, proved_link
@@ -160,7 +181,8 @@ class DeductionNarrator:
             if label:
                 lines = argument.after("For every ", *every, ", ", balanced(tidied(body)))
             else:
-                lines = argument.lines and [Line(("Fix ", *every, ".")), *argument.lines]
+                is_inductive = argument.lines[:1] == [Line((_INDUCTION, shown, "."))]
+                lines = argument.lines and [*[Line(("Fix ", *every, "."))] * (not is_inductive), *argument.lines]
                 lines = lines or argument.after("This holds for each ", *every)
             return self._renamed(Argument(lines=lines)).lines
 
@@ -223,7 +245,7 @@ class DeductionNarrator:
             if numbered := re.fullmatch(r"(step \d+)'*", name):
                 return Fact(formula, (numbered[1],), is_stated=True)
             is_assumed = formula in self._statement.assumptions
-            return Fact(formula, ("assumption",) * is_assumed, is_stated=is_assumed, is_routine=not is_assumed)
+            return Fact(formula, ASSUMED * is_assumed, is_stated=is_assumed, is_routine=not is_assumed)
         inference, context = self._made[name]
         step = inference.step
         match step["rule"]:
@@ -285,7 +307,9 @@ class DeductionNarrator:
                 case [Line(("We have ", _, ", ", "by ", *cited, "."))] if verb != lead:
                     return Fact(total, lead=(verb, " in " if "means" in verb else " ", *cited, " gives "))
             return Fact(total, working=working, lead=(lead,))
-        source = laws.words_for(law, laws.REASONS) or laws.words_for(law, laws.METHODS)
+        if law in laws.METHODS["changing the order of summation"]:
+            return Fact(formula, ("a change in the order of summation",), is_stated=True)
+        source = laws.words_for(law, laws.REASONS)
         is_plain_square = law == "square" and not _is_sum(tidied(values["u"]))
         return Fact(formula, (source,) * bool(source), is_routine=laws.is_routine(law) or is_plain_square)
 
@@ -300,8 +324,9 @@ class DeductionNarrator:
         first, fix = tidied(substitute(claim, {n.name: values["m"]})), parts[-1].steps[0]
         needed = conjuncts(context.normal.formula(first))
         bases = [part for part in parts[:-1] if context.normal.formula(part.goal.claim) in needed]
-        working = [line for base in bases for line in self._spelt_out(self._argue(base, first), "it")]
-        lines = base_case(context, first, Equal((n, tidied(values["m"]))), 0, deeper(working, 1))
+        arguments = [self._argue(base, first) for base in bases]
+        whole = arguments[0] if len(arguments) == 1 else Argument(lines=[line for a in arguments for line in a.lines])
+        lines = base_case(context, first, Equal((n, tidied(values["m"]))), whole)
         k, is_bounded = Symbol(fix.step["variable"]), any(n.name in variables(a) for a in self._statement.assumptions)
         bound = {label_of(part) for part in walk(claim) if isinstance(part, Call) and part.head in BINDERS}
         other = self._free_name(k.name, *(letter for letter in "kmjt" if letter not in bound))
@@ -311,7 +336,7 @@ class DeductionNarrator:
                 Line(("Suppose that it holds for some ", within, ". Then")),
                 *self._step(fix, claim, n, values["m"]),
             ]
-            return self._renamed(Argument(lines=[Line(("We use induction on ", n, ".")), *lines])).lines
+            return self._renamed(Argument(lines=[Line((_INDUCTION, n, ".")), *lines])).lines
 
     def _step(self, fix: Inference, claim: Node, n: Symbol, first: Node) -> list[Told]:
         k, steps = Symbol(fix.step["variable"]), fix.premises["proof"].steps
@@ -351,25 +376,28 @@ class DeductionNarrator:
             return Argument(lines=self._induction(*made, goal))
         references = needed_sources(inference) if step["rule"] == "unknowns" else sources_of(step)
         every = [self._fact(context, each) for each in references]
+        every = without_renamings(every, len(step.get("equations", ())), goal)
         facts = [fact for fact in every if not (fact.is_routine or fact.is_evident)]
         told = list({fact.formula: fact for fact in facts if not fact.is_stated}.values())
-        sources = dict.fromkeys(fact.source for fact in facts if fact.is_stated and fact.source)
-        cited: list[Part] = [Span(("the assumptions",) if each == ("assumption",) else each) for each in sources]
+        cited = citing(facts)
         if step["rule"] == "recall" and len(facts) == 1 and "equations" not in step:
             return recalled(context, facts[0], cited, goal, name)
         lines = [line for fact in told for line in fact.lines()]
         if step["rule"] == "unknowns" and not (facts and only_adds(inference.premises["proof"])):
             rest = self._over_reals(inference, context, goal, every, listed(cited))
             return Argument(lines=[*lines, *rest, *([] if rest or not told else [Line(("This gives ", name, "."))])])
-        telescopes = [self._made[name_of(each)][0].step["law"] for each in references if self._is_split(each)].count(
-            "split"
-        ) > 1
+        splits = [
+            self._made[name_of(each)][0] for each in dict.fromkeys(map(name_of, references)) if self._is_split(each)
+        ]
+        summed = [split.detail["e"] for split in splits if split.step["law"].startswith("split")]
+        telescopes = len(set(summed)) < len(summed)
         evident = [fact.formula for fact in every if fact.is_evident and not fact.is_routine]
         signs, working = self._signs(inference) if step["rule"] == "unknowns" else ([], [])
         used = listed([*cited, *evident, *signs])
         if not (told or working or telescopes):
             return Argument(by=("by ", *used) if cited else ("as ", *used) if used else ())
-        way: Phrase = ("Substituting" if "equations" in step else "Combining these" if told[1:] else "Rearranging",)
+        is_substituted = "equations" in step and any(as_call(fact.formula).head in ("==", SAME) for fact in told)
+        way: Phrase = ("Substituting" if is_substituted else "Combining these" if told[1:] else "Rearranging",)
         weights = weights_of(inference, context, goal, facts) if len(told) == len(facts) else []
         if telescopes:
             way = ("Cancelling the terms that telescope",)
@@ -377,6 +405,8 @@ class DeductionNarrator:
             way = ("Adding these", *((", with the weights ", *listed(weights), ",") if set(weights) != {ONE} else ()))
         elif weights and weights != [ONE]:
             way = (*scaling(weights[0]), *([] if used else [" and rearranging"]))
+        if summed and not telescopes:
+            way = ("Splitting off a term, ", str(way[0]).lower(), *way[1:])
         using = (" and using ", *used) if used else ()
         return Argument(lines=[*lines, *working, Line((*way, *using, " gives ", name, "."))])
 
@@ -404,11 +434,16 @@ class DeductionNarrator:
             sign = balanced(own.shown(own.theorem.goal.claim))
             if own.theorem.steps:
                 working += introducing(("Also ", sign), 0, own.lines(self._reals, 1))
-            elif len(variables(own.theorem.goal.claim)) > 1 and as_call(sign).args[1] != ZERO:
+            elif (
+                len(variables(own.theorem.goal.claim)) > 1
+                and as_call(sign).args[1] != ZERO
+                and own.signed_gap() != ZERO
+            ):
                 signs.append(sign)
         return signs, working
 
 
+_INDUCTION = "We use induction on "
 _EACH_CASE = ("in each case",)
 
 

@@ -10,6 +10,7 @@ from ..language.binding import replaced, substitute
 from ..language.heads import BINDERS, ENTRY, PRODUCT_OF, SUM_OF
 from ..language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables, walk
 from ..numeric.simplify import length
+from .arguments import Argument
 from .narration import Told, introducing
 from .tidying import MIRRORED, tidied
 from .unknowns import Reals, proved_link
@@ -88,26 +89,25 @@ class InductiveStep:
     def _with_hypothesis(self, tree: Node, side: Node, bound: Node) -> Node:
         if (direct := replaced(tree, side, bound)) != tree:
             return tidied(direct)
-        return tidied(call("+", bound, self.context.normal.term(difference(tree, side))))
+        rest, without = self.context.normal.term(difference(tree, side)), tree
+        for loop in (part for part in walk(side) if isinstance(part, Call) and part.head == SUM_OF):
+            without = replaced(without, loop, ZERO)
+        return tidied(call("+", bound, without if self._is_same(without, rest) else rest))
 
     def _is_same(self, tree: Node, other: Node) -> bool:
         return self.context.normal.term(tree) == self.context.normal.term(other)
 
 
-def base_case(context: Context, claim: Node, at: Part, depth: int, working: list[Told]) -> list[Told]:
+def base_case(context: Context, claim: Node, at: Part, argument: Argument) -> list[Told]:
     """`claim` has the first value in the place of the variable."""
     if not (isinstance(claim, Call) and claim.head in MIRRORED):
-        return introducing(("For ", at, ", it reads ", claim), depth, working)
+        return argument.after("For ", at, ", it reads ", claim)
     left, right = (tidied(context.normal.term(side)) for side in claim.args)
+    pairs = zip(claim.args, (left, right), strict=True)
+    sides = [min(tidied(_written_out(context, own)), normal, key=length) for own, normal in pairs]
     if left == right:
-        return [Line(("For ", at, ", both sides equal ", left, "."), depth)]
-    sides = (
-        min(tidied(_written_out(context, own)), normal, key=length)
-        for own, normal in zip(claim.args, (left, right), strict=True)
-    )
-    return introducing(
-        ("For ", at, ", it reads ", Call(claim.head, tuple(sides))), depth, working if claim.free else []
-    )
+        return [Line(("For ", at, ", both sides equal ", min(sides, key=length), "."))]
+    return (argument if claim.free else Argument()).after("For ", at, ", it reads ", Call(claim.head, tuple(sides)))
 
 
 def _written_out(context: Context, tree: Node) -> Node:

@@ -19,15 +19,30 @@ REASONS: dict[str, tuple[str, ...]] = {
     "the definition of the metric": ("metric",),
     "the definition of a supremum": ("upper bound", "least bound", "maximum"),
     "the axiom of choice": ("choice",),
+    "the distribution of each draw": ("draw",),
+    "independence": ("two draws", "all draws", "split draws", "signs"),
+    "the fairness of the sign": ("fair sign",),
+    "the inclusion of the events": ("event",),
+    "the union bound": ("either event",),
 }
 METHODS: dict[str, tuple[str, ...]] = {
-    "comparing term by term": ("sum", "mean", "positive mean", "sum of zeros", "mean of zeros", "term", "integral"),
+    "comparing term by term": (
+        "sum",
+        "mean",
+        "positive mean",
+        "sum of zeros",
+        "mean of zeros",
+        "term",
+        "integral",
+        "almost surely",
+    ),
     "changing the order of summation": ("sum of sums", "sum of means", "mean of sums", "mean of means", "fubini"),
 }
 # The laws whose premise is the work, and the words that lead from it to the conclusion.
 LEADS: dict[str, tuple[str, ...]] = {
     "Summing gives ": ("sum", "sum of zeros"),
     "Taking means gives ": ("mean", "positive mean", "mean of zeros"),
+    "Leaving out an event of chance 0, and taking means, gives ": ("almost surely",),
     "Integrating gives ": ("integral",),
     "Multiplying gives ": ("product", "positive product"),
     "So the sum is at least each term: ": ("term",),
@@ -43,7 +58,7 @@ _ROUTINE = ("norm", "scaling", "count", "empty", "split", "average", "congruence
 
 
 def is_routine(law: str) -> bool:
-    return law in _ROUTINE or law.startswith(("finite", "domination", "empty ", "split ", "weaker"))
+    return law in _ROUTINE or law.startswith(("finite", "bounded ", "domination", "empty ", "split ", "weaker"))
 
 
 def words_for(law: str, table: dict[str, tuple[str, ...]]) -> str:

@@ -83,6 +83,10 @@ def listed(parts: Sequence[Part]) -> list[Part]:
     return [*joined(parts[:-1]), ", and " if has_lists else " and ", parts[-1]] if parts[1:] else list(parts)
 
 
+def counted(noun: str, parts: Sequence[Part]) -> list[Part]:
+    return [Span((f"{noun}{'s' * (len(parts) > 1)} ", *listed(parts)))] if parts else []
+
+
 def is_short(lines: Sequence[Told], most: int, width: int) -> bool:
     """Whether there are at most so many, and the terminal shows none wider."""
     return len(lines) <= most and all(len(row.strip()) <= width for row in terminal_text(lines).splitlines())

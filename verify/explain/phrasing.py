@@ -169,6 +169,8 @@ def _times(factor: Node, term: Node) -> Node:
             return call("-", _times(positive, term))
         case Number(value), _ if value < 0:
             return call("-", _times(Number(-value), term))
+        case Number(value), Call("/", (top, bottom)) if value.denominator > 1:
+            return call("/", _times(number(value.numerator), top), _times(number(value.denominator), bottom))
         case Number(value), _ if value.denominator > 1:
             return call("/", _times(number(value.numerator), term), number(value.denominator))
         case Call("/", (top, bottom)), _:

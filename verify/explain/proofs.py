@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..checker.interface.proofs import Inference, Region, Step, Theorem
-from ..documents.blocks import Block, Equal, Line, Part, Words, joined, rewritten
+from ..documents.blocks import Block, Equal, Line, Part, joined, rewritten
 from ..language.binding import substitute
 from ..language.heads import TOTAL
 from ..language.parser import parse
@@ -90,16 +90,7 @@ class Narrator(RealNarrator):
         values = [Equal((Symbol(name), parse(value))) for name, value in step["at"].items() if value != name]
         at = (", at ", *joined(values)) if values else ()
         where = ", where its conditions hold" if step.get("conditional") else ""
-        words = (
-            _label(step) + "Use the lemma ",
-            Words(step["lemma"]),
-            ", ",
-            lemma.claim,
-            *at,
-            where,
-            ".",
-        )
-        yield Line(words, depth)
+        yield from abstract.cited(_label(step), step["lemma"], lemma.claim, (*at, where), depth)
         yield from self.aside(inference.premises["applies"], whole=True) if step["applies"] else ()
 
 

@@ -26,7 +26,7 @@ def by_the_tangent(claim: Node, region: Region, taken: Iterable[str] = ()) -> tu
     exponents = [base.args[0] for base in bases if isinstance(base, Call) and base.head == "exp"]
     pairs[:0] = [call("exp", difference(*pair)) for pair in permutations(exponents, 2)]
     t = Symbol(next((letter for letter in "tusz" if letter not in {*taken, *variables(claim)}), "t'"))
-    for value in dict.fromkeys(tidied(form) for base in (*bases, *pairs) for form in (base, call("/", ONE, base))):
+    for value in dict.fromkeys(tidied(form) for base in (*bases, *pairs) for form in (base, _inverse(base))):
         with suppress(*UNCLEAR):
             gap = difference(difference(value, ONE), call("log", value))
             if decide(Call(">", (value, ZERO)), region) and ratio(gap_of(claim), resolve(gap, region), region):
@@ -34,3 +34,8 @@ def by_the_tangent(claim: Node, region: Region, taken: Iterable[str] = ()) -> tu
                     return "by ", Call("<=", (call("+", ONE, t), call("exp", t))), " at ", Equal((t, value.args[0]))
                 return "by ", Call("<=", (call("log", t), difference(t, ONE))), " at ", Equal((t, value))
     return None
+
+
+def _inverse(tree: Node) -> Node:
+    is_exponential = isinstance(tree, Call) and tree.head == "exp"
+    return call("exp", call("-", tree.args[0])) if isinstance(tree, Call) and is_exponential else call("/", ONE, tree)

@@ -12,7 +12,21 @@ from ..documents.blocks import Equal, rewritten
 from ..language.abstract.shapes import at_member
 from ..language.binding import map_arguments
 from ..language.formulas import signed_terms, times
-from ..language.heads import APPLY, CHANCE, DOMAIN, LAMBDA, MEAN, RELATIONS, SAME, TOTAL, ZERO_VECTOR
+from ..language.heads import (
+    APPLY,
+    CHANCE,
+    DOMAIN,
+    INFIMUM,
+    LAMBDA,
+    MAXIMUM,
+    MEAN,
+    MINIMUM,
+    RELATIONS,
+    SAME,
+    SUPREMUM,
+    TOTAL,
+    ZERO_VECTOR,
+)
 from ..language.printing import without_minus
 from ..language.tree import ONE, ZERO, Call, Node, Number, call, number, rational_value, variables
 
@@ -68,6 +82,12 @@ def tidied(tree: Node) -> Node:
             ZERO,
         ):
             return node if getattr(source, "head", "") == "range" else Call(CHANCE, (event, source, *bound))
+        case Call(head, (Call("-", (body,)), Call("range") as source, *bound)) if head in (SUPREMUM, MAXIMUM):
+            return call("-", Call(MINIMUM, (body, source, *bound)))
+        case Call(head, (Call("-", (body,)), source, *bound)) if head == SUPREMUM:
+            return call("-", Call(INFIMUM, (body, source, *bound)))
+        case Call(head, (body, Call("range") as source, *bound)) if head == SUPREMUM:
+            return Call(MAXIMUM, (body, source, *bound))
         case Call("if", (condition, *branches)):
             return Call("if", (balanced(condition, keeps_order=True), *branches))
     return node

@@ -68,8 +68,7 @@ def _checked(theorem: Theorem, proof: Proof) -> Theorem | None:
 
 def _retold(theorem: Theorem) -> Proof:
     """With plain algebra or a derivative test wherever that reads better: for the whole, or else for each part."""
-    if (direct := _direct(theorem)) is not theorem:
-        return _steps(direct)
+    theorem = _direct(theorem)
     if (_rules(theorem) <= _ALGEBRAIC and _longest_sum(theorem) <= PLAIN_COST) or _is_one_test(theorem):
         return [inference.step | _each_direct(inference) for inference in theorem.steps]
     best = theorem
@@ -90,6 +89,8 @@ def _direct(theorem: Theorem) -> Theorem:
     if theorem.steps and rules <= _OF_REALS and rules != {"rewrite"}:
         with suppress(Exhausted), limited(WORK_OF_A_GOAL / 3):
             for kept, inference in enumerate(theorem.steps[:MAX_KEPT]):
+                if kept and theorem.steps[kept - 1].step["rule"] not in ("rewrite", "increasing"):
+                    break
                 goal = replace(theorem.goal.advanced(), region=inference.goal.region)
                 for proof in direct_proofs(goal):
                     best = min(best, _checked(theorem, [*_steps(theorem)[:kept], *proof]) or best, key=_cost_of_algebra)
