@@ -15,7 +15,7 @@ from ..numeric.simplify import length
 from ..search.reals.drafts import attempt
 from .arguments import CLAIM, Untold
 from .deduction import DeductionNarrator
-from .laws import METHODS, REASONS
+from .laws import METHODS, REASONS, shows_finiteness
 from .narration import Told, as_aside, counted, deeper, introducing, is_short, listed
 
 RULES = ("apply", "detach", "obtain")
@@ -140,7 +140,7 @@ def _inferences(proof: Theorem) -> Iterator[Inference]:
     """But for those that only show a side condition."""
     for inference in proof.steps:
         yield inference
-        is_routine = inference.step.get("law", "").startswith(("finite", "bounded ", "domination"))
+        is_routine = shows_finiteness(inference.step.get("law", ""))
         for premise in inference.premises.values():
             if inference.step["rule"] != "unknowns" and not is_routine:
                 yield from _inferences(premise)

@@ -15,7 +15,7 @@ from ..checker.interface.abstract import Context, is_about_numbers, law_at, metr
 from ..checker.interface.proofs import Inference, ProofChecker, Theorem, spend
 from ..documents.blocks import Equal, Line, Part, Words
 from ..language.abstract.shapes import at_member, label_of
-from ..language.binding import substitute
+from ..language.binding import replaced, substitute
 from ..language.formulas import TRUE, conjuncts
 from ..language.heads import ALL, ANY, BINDERS, CLASSES, FINITE, RELATIONS, SAME, TOTAL
 from ..language.statement import Statement
@@ -46,7 +46,7 @@ from .combinations import (
     without_renamings,
 )
 from .inductions import InductiveStep, base_case
-from .narration import Told, introducing, listed
+from .narration import Told, introducing, listed, pinned
 from .phrasing import Phrasing
 from .tidying import balanced, in_formulas, tidied
 from .unknowns import RealLink, Reals, proved_link
@@ -222,6 +222,10 @@ class DeductionNarrator:
         for part, condition in conditions.items():
             shown = balanced(tidied(condition), keeps_order=True)
             self._supposed[inference.step["name"]] = Fact(shown, is_routine=True)
+            if (value := _only_value(context, condition)) and context.normal.formula(substitute(goal, value)) == TRUE:
+                [(n, first)] = value.items()
+                lines += base_case(context, tidied(substitute(goal, value)), Equal((Symbol(n), first)), Argument())
+                continue
             arguments.append(self._argue(inference.premises[part], goal))
             lines += arguments[-1].after("If ", shown, *(() if arguments[-1].lines else (", it holds",)))
         is_plain = all(not each.lines and each.by in ((), _EACH_CASE) for each in arguments)
@@ -309,6 +313,9 @@ class DeductionNarrator:
             return Fact(total, working=working, lead=(lead,))
         if law in laws.METHODS["changing the order of summation"]:
             return Fact(formula, ("a change in the order of summation",), is_stated=True)
+        if law == "antiderivative":
+            primitive = tidied(at_member(values["g"], Symbol(label_of(values["e"]))))
+            return Fact(formula, ("the antiderivative ", primitive))
         source = laws.words_for(law, laws.REASONS)
         is_plain_square = law == "square" and not _is_sum(tidied(values["u"]))
         return Fact(formula, (source,) * bool(source), is_routine=laws.is_routine(law) or is_plain_square)
@@ -345,7 +352,7 @@ class DeductionNarrator:
         name, proof = steps[0].step["name"], steps[0].premises["proof"]
         hypothesis, following = (tidied(substitute(claim, {n.name: at})) for at in (k, call("+", k, ONE)))
         self._supposed[fix.step["name"]] = Fact(TRUE, is_routine=True)
-        self._supposed[name] = Fact(hypothesis, ("the induction hypothesis",), is_stated=True)
+        self._supposed[name] = Fact(hypothesis, (_HYPOTHESIS,), is_stated=True)
         argument, last = self._argue(proof, following), proof.steps[-1] if proof.steps else None
         if last and as_call(hypothesis).head in RELATIONS and last.step["rule"] in ("combine", "unknowns", "recall"):
             with attempt():
@@ -367,11 +374,13 @@ class DeductionNarrator:
 
     def _is_split(self, reference: object) -> bool:
         made = self._made.get(name_of(reference))
-        return made is not None and made[0].step.get("law", "").startswith(("split", "count", "empty"))
+        return made is not None and made[0].step.get("law", "") in ("split", "split product", "count", "empty")
 
     def _combined(self, inference: Inference, context: Context, goal: Node, name: Part) -> Argument:
         step = inference.step
         made = self._made.get(name_of(step.get("of"))) if "equations" not in step else None
+        if made and made[0].step["rule"] == "state" and made[0].detail == context.claim:
+            return self._argue(made[0].premises["proof"], goal, name)
         if made and made[0].step.get("law") == "induction" and "given" in made[0].premises:
             return Argument(lines=self._induction(*made, goal))
         references = needed_sources(inference) if step["rule"] == "unknowns" else sources_of(step)
@@ -390,7 +399,7 @@ class DeductionNarrator:
             self._made[name_of(each)][0] for each in dict.fromkeys(map(name_of, references)) if self._is_split(each)
         ]
         summed = [split.detail["e"] for split in splits if split.step["law"].startswith("split")]
-        telescopes = len(set(summed)) < len(summed)
+        telescopes = len(set(summed)) < len(summed) and _HYPOTHESIS not in cited
         evident = [fact.formula for fact in every if fact.is_evident and not fact.is_routine]
         signs, working = self._signs(inference) if step["rule"] == "unknowns" else ([], [])
         used = listed([*cited, *evident, *signs])
@@ -415,7 +424,15 @@ class DeductionNarrator:
     ) -> list[Told]:
         """Of the goal as it is shown, if that is quick to prove, and else of its normal form."""
         stored, opening = RealLink(step.premises["proof"], step.detail), ("Use ", *cited, ".")
-        given = [fact.formula for fact in facts]
+        given, stated = [fact.formula for fact in facts], goal
+        values = [
+            own for own in map(as_call, given) if own.head == "==" and getattr(own.args[0], "head", "") in BINDERS
+        ]
+        for equation in values:
+            goal = tidied(replaced(goal, *equation.args))
+        if goal != stated and (link := proved_link(context, goal, [own for own in given if own not in values])):
+            return [Line(("So it remains to show ", goal, ".")), *link.lines(self._reals, 0)]
+        goal = stated
         if is_about_numbers(goal) and (link := proved_link(context, goal, given)):
             gap = link.signed_gap()
             is_plain = gap is not None and gap != ZERO and is_alike(balanced(Call(">=", (gap, ZERO))), goal)
@@ -444,11 +461,20 @@ class DeductionNarrator:
 
 
 _INDUCTION = "We use induction on "
+_HYPOTHESIS = "the induction hypothesis"
 _EACH_CASE = ("in each case",)
 
 
 def _conclusion(formula: Node) -> Node:
     return as_call(formula).args[0] if as_call(formula).head == TOTAL else formula
+
+
+def _only_value(context: Context, condition: Node) -> dict[str, Node]:
+    """Of the condition's one variable, if the condition leaves it no other."""
+    if not (isinstance(condition, Call) and condition.head in RELATIONS and len(condition.free) == 1):
+        return {}
+    is_plain = all(part.head in ("+", "-", *RELATIONS) for part in walk(condition) if isinstance(part, Call))
+    return pinned(condition, context.goal.region.assuming(condition)) if is_plain else {}
 
 
 def _is_sum(tree: Node) -> bool:

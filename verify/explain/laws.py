@@ -6,6 +6,7 @@ REASONS: dict[str, tuple[str, ...]] = {
         "squared cauchy-schwarz",
         "cauchy-schwarz for sums",
         "cauchy-schwarz for means",
+        "cauchy-schwarz for integrals",
     ),
     "the triangle inequality": ("triangle",),
     "convexity": ("tangent", "chords", "growth"),
@@ -23,6 +24,14 @@ REASONS: dict[str, tuple[str, ...]] = {
     "independence": ("two draws", "all draws", "split draws", "signs"),
     "the fairness of the sign": ("fair sign",),
     "the inclusion of the events": ("event",),
+    "the additivity of the integral": ("split integral", "rising grid", "falling grid"),
+    "the fundamental theorem of calculus": ("antiderivative",),
+    "a substitution": ("rising substitution", "falling substitution"),
+    "the gamma integral": ("gamma integral", "factorial"),
+    "the beta integral": ("beta integral",),
+    "certified quadrature": ("enclosure",),
+    "the linearity of the integral": ("sum of integrals",),
+    "Tonelli's theorem": ("mean of integrals",),
     "the union bound": ("either event",),
 }
 METHODS: dict[str, tuple[str, ...]] = {
@@ -34,6 +43,8 @@ METHODS: dict[str, tuple[str, ...]] = {
         "mean of zeros",
         "term",
         "integral",
+        "positive integral",
+        "integral of zeros",
         "almost surely",
     ),
     "changing the order of summation": ("sum of sums", "sum of means", "mean of sums", "mean of means", "fubini"),
@@ -43,7 +54,7 @@ LEADS: dict[str, tuple[str, ...]] = {
     "Summing gives ": ("sum", "sum of zeros"),
     "Taking means gives ": ("mean", "positive mean", "mean of zeros"),
     "Leaving out an event of chance 0, and taking means, gives ": ("almost surely",),
-    "Integrating gives ": ("integral",),
+    "Integrating gives ": ("integral", "positive integral", "integral of zeros"),
     "Multiplying gives ": ("product", "positive product"),
     "So the sum is at least each term: ": ("term",),
     "Taking the supremum gives ": ("least bound",),
@@ -57,8 +68,15 @@ LEADS: dict[str, tuple[str, ...]] = {
 _ROUTINE = ("norm", "scaling", "count", "empty", "split", "average", "congruence", "differentiable", "members")
 
 
+_FINITE_INTEGRALS = ("proper", "improper", "inner", "joined", "combined", "dominated")
+
+
+def shows_finiteness(law: str) -> bool:
+    return law.startswith(("finite", "bounded ", "domination")) or law.removesuffix(" integral") in _FINITE_INTEGRALS
+
+
 def is_routine(law: str) -> bool:
-    return law in _ROUTINE or law.startswith(("finite", "bounded ", "domination", "empty ", "split ", "weaker"))
+    return law in (*_ROUTINE, "empty product", "split product", "weaker convexity") or shows_finiteness(law)
 
 
 def words_for(law: str, table: dict[str, tuple[str, ...]]) -> str:

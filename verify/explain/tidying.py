@@ -21,6 +21,7 @@ from ..language.heads import (
     MAXIMUM,
     MEAN,
     MINIMUM,
+    POWERS,
     RELATIONS,
     SAME,
     SUPREMUM,
@@ -146,6 +147,18 @@ def _product(tree: Node) -> Node:
     scale = _gather(tree, 1, powers)
     if scale is None or not scale:
         return tree if scale is None else ZERO
+    for power in list(powers):
+        if (
+            isinstance(power, Call)
+            and power.head in POWERS
+            and variables(power.args[1])
+            and powers.get(power) == 1
+            and powers.get(power.args[0], 0) > 0
+        ):
+            exponent = _sum([*signed_terms(power.args[1]), (number(powers.pop(power.args[0])), 1)])
+            del powers[power]
+            raised = Call(power.head, (power.args[0], exponent))
+            powers[raised] = powers.get(raised, 0) + 1
     top, bottom = ([_power(base, n * side) for base, n in powers.items() if n * side > 0] for side in (1, -1))
     above, below = times(abs(scale.numerator), *top), times(scale.denominator, *bottom)
     whole = above if below == ONE else call("/", above, below)
