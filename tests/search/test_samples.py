@@ -93,18 +93,18 @@ def test_a_large_count_is_shrunk_to_the_least():
 @pytest.mark.parametrize(
     ("claim", "more", "assume", "words"),
     [
-        ("pgap(S) <= 2*smce(S) - smce(S)**2", {}, [], "is an allowed function"),
+        ("pgap(S) <= 2*smce(S) - smce(S)**2", {}, [], "is one of them"),
         ("2*dual_smce(S)**2 <= dual_pgap(S)", {}, [], "For every allowed h"),
         ("lower_dce(S) <= 2*smce(S)", {}, [], "by duality"),
         ("int_ce(S) <= 4*sqrt(smce(S))", {}, [], "what a partition gives"),
-        ("smce(S) <= sqrt(log_loss(S)/2)", {"S": "interior_sample"}, [], "attains smce(S)"),
+        ("smce(S) <= sqrt(log_loss(S)/2)", {"S": "interior_sample"}, [], "defines smce(S)"),
         ("dce(S) <= ece(S)", {}, [], "is calibrated"),
         ("abs(mmce(S) - mmce(T)) <= 2/size(S)", {"T": "replace_one(S)"}, [], "replaces"),
         (
             "sum(y - v for v, y in S) <= size(S)*binned_ece(S, B)",
             {"B": "integers [1, oo)"},
             [],
-            "is an allowed function",
+            "is one of them",
         ),
         ("ece(S) <= max(abs(rate(S, v) - v) for v, y in S)", {}, [], "mean label"),
         ("brier(S) == mean(v*(1 - v) for v, y in S)", {}, ["ece(S) == 0"], "<= ece(S)"),
