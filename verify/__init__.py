@@ -43,6 +43,7 @@ _HOMES = {
 }
 __all__ = sorted(_HOMES)
 _MODULES = {"learners": ".learners", "lemmas": ".derivations.lemmas", "metrics": ".metrics"}
+_MODULES["textbook"] = ".derivations.textbook"
 
 
 def __dir__() -> list[str]:

@@ -12,7 +12,6 @@ from ..language.tree import Node
 from .arithmetic.precision import DEFAULT_BITS, working_at
 from .definedness import decide
 from .fields import Proof, field, short_field
-from .goals import goal_of
 from .outcomes import CertificateError, Undecided, Undefined, UnreadableCertificate, Verdict
 from .points import at_point, is_in_domain, with_metrics
 from .region import Region
@@ -41,6 +40,7 @@ class Accepted:
     statement: Statement
     point: Region  # the witness, or a proof's example
     theorem: Theorem | None = None
+    textbook: tuple[str, ...] = ()  # the theorems that its proof takes from textbooks
 
 
 def check(certificate: Certificate) -> Verdict:
@@ -103,8 +103,8 @@ def _accepted(certificate: Certificate) -> Accepted:
     for lemma in short_field(certificate, "lemmas", list, MAX_LEMMAS, []):
         evidence = with_metrics(field(lemma, "metrics", list, []))
         checker.add_lemma(field(lemma, "name", str), read_stated(lemma), evidence, proof_of(lemma))
-    theorem = checker.check(goal_of(statement, base), proof_of(certificate))
-    return Accepted(certificate, Verdict.PROVED, statement, point, theorem)
+    theorem = checker.check_whole(base, proof_of(certificate))
+    return Accepted(certificate, Verdict.PROVED, statement, point, theorem, tuple(sorted(checker.textbook)))
 
 
 def _check_point(statement: Statement, claim: Node, point: Region, certificate: Certificate) -> None:

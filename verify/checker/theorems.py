@@ -24,6 +24,7 @@ from .work import spend
 
 MAX_STEPS = 2_000
 MAX_KEPT_LEMMAS = 400
+BY_TEXTBOOK: Proof = [{"rule": "textbook"}]
 
 # With no `fact`, these prove the goal itself.
 _CLOSING: tuple[str, ...] = ("cases", "substitute", "change", "known", "generalize", "averages", "termwise", "lengths")
@@ -66,13 +67,14 @@ class ProofChecker:
         self.statement = statement
         self.declared = statement.domains.keys()
         self._lemmas: dict[str, Theorem] = {}
+        self.textbook: set[str] = set()  # the theorems that were taken without proof
         self._steps = 0
         self.memory: dict[type, Any] = {}  # for what a rule would otherwise work out again at each step
 
     def about(self, statement: Statement) -> ProofChecker:
         """A checker for another statement, with the same table of lemmas."""
         checker = ProofChecker(statement)
-        checker._lemmas, checker.memory = self._lemmas, self.memory
+        checker._lemmas, checker.memory, checker.textbook = self._lemmas, self.memory, self.textbook
         return checker
 
     def add_lemma(self, name: str, statement: Statement, base: Region, steps: Proof) -> None:
@@ -81,12 +83,24 @@ class ProofChecker:
             raise CertificateError(f"two lemmas have the name {name[:40]!r}")
         text = repr((statement.written, statement.scope.definitions, steps, base.metrics and base.metrics.entries))
         key = (text, *((known, lemma) for known, lemma in self._lemmas.items() if repr(known) in text))
-        if not (proved := _LATEST_LEMMAS.pop(key, None)):
-            goal = self.about(statement).check(goal_of(statement, Region(metrics=base.metrics)), steps).goal
+        if not (proved := _LATEST_LEMMAS.pop(key, None)) or steps == BY_TEXTBOOK:
+            goal = self.about(statement).check_whole(Region(metrics=base.metrics), steps).goal
             proved = Theorem(statement, goal, [], None, _SEAL)
         self._lemmas[name] = _LATEST_LEMMAS[key] = proved
         if len(_LATEST_LEMMAS) > MAX_KEPT_LEMMAS:
             _LATEST_LEMMAS.popitem(last=False)
+
+    def check_whole(self, base: Region, steps: Proof) -> Theorem:
+        """Of the statement itself, which alone may be a textbook's."""
+        goal = goal_of(self.statement, base)
+        if steps != BY_TEXTBOOK:
+            return self.check(goal, steps)
+        from .textbook import textbook_name
+
+        if (name := textbook_name(self.statement)) is None:
+            raise CertificateError("this is none of the textbook theorems")
+        self.textbook.add(name)
+        return Theorem(self.statement, goal, [Inference(steps[0], goal, {}, name)], None, _SEAL)
 
     def lemma(self, name: str) -> Theorem:
         if name not in self._lemmas:

@@ -21,6 +21,7 @@ def result_of(accepted: Accepted) -> Result:
         witness=certificate.get("witness"),
         subexpression=certificate.get("subexpression"),
         certificate=certificate,
+        textbook=list(accepted.textbook),
     )
 
 

@@ -42,6 +42,8 @@ class Result:
     """If steps were given: each one's `claim`, `verdict` and `witness`."""
     best: dict[str, Any] | None = field(default=None, repr=False)
     """If the sharpest constant was asked for: its enclosure, and the counterexamples just beyond it."""
+    textbook: list[str] = field(default_factory=list, repr=False)
+    """The ids of the textbook theorems that its proof rests on, through its citations too."""
 
     def __bool__(self) -> bool:
         """True only for `proved`, so that `assert verify.prove(...)` cannot pass by accident."""
@@ -83,7 +85,7 @@ def line_entry(claim: str, result: Result) -> dict[str, Any]:
 
 def result_from_json(data: Mapping[str, Any]) -> Result:
     parts: dict[str, Any] = {part.name: data.get(part.name) for part in fields(Result) if part.name != "verdict"}
-    return Result(verdict=Verdict(data["verdict"]), **parts)
+    return Result(verdict=Verdict(data["verdict"]), **parts | {"textbook": parts["textbook"] or []})
 
 
 @dataclass(frozen=True)

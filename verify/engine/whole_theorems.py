@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from ..checker.interface.proofs import FORMAT, VERSION, Accepted, Proof, ProofChecker, accept
+from ..checker.interface.abstract import textbook_name
+from ..checker.interface.proofs import BY_TEXTBOOK, FORMAT, VERSION, Accepted, Proof, ProofChecker, accept
 from ..checker.outcomes import Verdict
 from ..language.errors import InputError
 from ..search.abstract.prover import prover_for
@@ -55,6 +56,8 @@ class _Decision:
         return replace(problem, goal=replace(problem.goal, guards=())) if self._is_line else problem
 
     def finding(self) -> Finding:
+        if textbook_name(self._statement) and not self._is_line:
+            return self._proved(BY_TEXTBOOK) or Finding(self._undecided())
         hinted, budget, remarks = self._request.hints.get("counterexample"), self._request.budget, []
         if hinted is not None:
             if found := self._accepted(self._finder.hinted(hinted)):

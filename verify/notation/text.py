@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..language.heads import ALL, FINITE, POWERS
+from ..language.heads import MEAN
 from ..language.printing import to_text
 from ..language.statement import Statement, metric_calls, read_statement
 from ..language.tree import Call, Node, Number, Symbol
@@ -37,24 +37,13 @@ def reading(statement: Mapping[str, Any]) -> str:
 def with_draws(statement: Mapping[str, Any]) -> Statement | None:
     """The statement, read, if it takes a mean, a chance or a metric over a distribution."""
     read = read_statement(**statement) if "distribution" in str(statement) else None
-    return read if read and (read.finite_means or metric_calls(read)) else None
+    means = (part for part in read.parts if isinstance(part, Call) and part.head == MEAN) if read else ()
+    return read if read and (metric_calls(read) or any(getattr(m.args[1], "head", "") != "range" for m in means)) else None
 
 
 def finite_means(statement: Statement) -> list[Node]:
-    """The conditions under which it is read, but for those on chances, which always hold."""
-    conditions = (condition.args[0] for condition in statement.finite_means if isinstance(condition, Call))
-    return [condition for condition in conditions if not _is_on_chance(condition)]
-
-
-def _is_on_chance(condition: Node) -> bool:
-    match condition:
-        case Call(head, (Call(_, (Call("if", (_, Number(), Number())), *_)),)) if head == FINITE:
-            return True
-    return (
-        isinstance(condition, Call)
-        and condition.head in (ALL, "implies")
-        and _is_on_chance(condition.args[condition.head == "implies"])
-    )
+    """The conditions under which it is read."""
+    return [condition.args[0] for condition in statement.finite_means if isinstance(condition, Call)]
 
 
 def _with_its_range(body: str) -> str:

@@ -12,3 +12,5 @@ from ..rules.abstract.formulas import Normaliser
 from ..rules.abstract.laws import LAWS, law_at, scope_for
 from ..rules.abstract.metrics import metric_law
 from ..rules.abstract.normal_form import LINEAR
+from ..rules.abstract.products import PRODUCTS, of_product
+from ..textbook import THEOREMS, textbook_name

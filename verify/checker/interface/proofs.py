@@ -14,5 +14,5 @@ from ..rules.lemmas import instance, read_stated
 from ..rules.properties import stated_by
 from ..rules.reals import INCREASING, change_premises, larger_first, positive, signs_term_by_term
 from ..rules.restatement import new_name, real_statement, restated
-from ..theorems import FORWARD_RULES, Inference, ProofChecker, Theorem
+from ..theorems import BY_TEXTBOOK, FORWARD_RULES, Inference, ProofChecker, Theorem
 from ..work import Exhausted, forget, limited, remembered, spend

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..formulas import TRUE, conjuncts
 from ..functions import FUNCTIONS, SAMPLE_FUNCTIONS, instantiate
 from ..heads import (
+    ALL,
     APPLY,
     BINDERS,
     DOMAIN,
@@ -32,12 +33,14 @@ from ..heads import (
 )
 from ..printing import to_text
 from ..tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, rational_value
-from .domains import PAIRS, SPACE, parts_of
+from .boundedness import declared_domain, is_bounded
+from .domains import PAIRS, SPACE, interval, parts_of
 from .formulas import both, either, for_all, implies, negated
 from .membership import is_inhabited, member
 from .shapes import Shapes, is_sample
 
 _TOTAL_FUNCTIONS = ("sigmoid", "softplus", "tanh")  # their definitions divide by, or take the log of, a positive sum
+_UNIT, _LABELS = interval(ZERO, ONE), interval(ZERO, ONE, whole=True)
 _TOTAL_METRICS = SAMPLE_FUNCTIONS.keys() - {"log_loss", "binned_ece", "rate", "mean_distance", "dce"}
 
 
@@ -61,10 +64,10 @@ def shown_by_value(tree: Node, shapes: Shapes) -> Node:
 
 
 def finite_means(tree: Node, shapes: Shapes) -> list[Node]:
-    """That each mean over a distribution in it is finite, for every value of the variables around it."""
+    """That each mean in it is finite, for every value of the variables around it, where that is not evident."""
 
     def own(node: Call) -> Node:
-        return Call(FINITE, (node,)) if node.head == MEAN and is_distribution(node.args[1], shapes) else TRUE
+        return Call(FINITE, (node,)) if node.head == MEAN and _may_diverge(node, shapes) else TRUE
 
     return list(dict.fromkeys(each.formula for each in _Conditions(shapes, own).of(tree)))
 
@@ -82,6 +85,10 @@ def is_distribution(collection: Node, shapes: Shapes) -> bool:
         case Call("iid", (source, _)):
             return is_distribution(source, shapes)
     return shapes.carrier(collection) != collection and not is_sample(collection, shapes)
+
+
+def _may_diverge(mean: Call, shapes: Shapes) -> bool:
+    return is_distribution(mean.args[1], shapes) and not is_bounded(mean, shapes)
 
 
 class _Conditions:
@@ -115,7 +122,7 @@ class _Conditions:
         variable, body = shapes.opened(node)
         inner = self.of(body)
         if node.head == SAMPLE_OF:
-            inner = [*inner, *(Condition(node, part, part) for part in conjuncts(_is_row(body)))]
+            inner = [*inner, *(Condition(node, part, part) for part in conjuncts(_is_row(body, shapes)))]
         whole = shapes.carrier(source)
         known = conjuncts(member(variable, whole, shapes))
 
@@ -128,7 +135,7 @@ class _Conditions:
         inside = (
             Condition(term, for_all(variable, whole, part), wherever_read(necessary))
             for term, part, necessary in inner
-            if part not in known
+            if _conclusion(part) not in known
         )
         return [*self.of(source), *inside]
 
@@ -139,6 +146,18 @@ class _Conditions:
             for term, formula, necessary in found
             if formula not in known
         ]
+
+
+def _conclusion(condition: Node) -> Node:
+    while isinstance(condition, Call) and condition.head in (ALL, "implies"):
+        condition = condition.args[condition.head == "implies"]
+    return condition
+
+
+def _inside(term: Node, collection: Node, shapes: Shapes) -> Node:
+    """That a term which has a value is a member."""
+    own = _UNIT if getattr(term, "head", "") == "sigmoid" else declared_domain(term, shapes)
+    return TRUE if own == collection else member(term, collection, shapes)
 
 
 def _optional_condition(node: Call) -> Node | None:
@@ -152,7 +171,7 @@ def _own_condition(node: Call, shapes: Shapes) -> Node:
     head, args = node.head, node.args
     if head in (ENTRY, APPLY):
         kind, parts = parts_of(shapes.of(args[0]))
-        return TRUE if kind == PAIRS else member(args[1], parts[0], shapes)
+        return TRUE if kind == PAIRS else _inside(args[1], parts[0], shapes)
     if head in POWERS:
         return _of_power(node, shapes)
     if head == "binomial":
@@ -172,7 +191,7 @@ def _own_condition(node: Call, shapes: Shapes) -> Node:
             return both(_whole([count], shapes), Call(">=", (count, ZERO if head == "signs" else ONE)))
         case "sample", rows:
             weights = tuple(row.args[2] for row in rows if isinstance(row, Call))
-            return both(*map(_is_row, rows), Call(">", (Call("+", (ZERO, *weights)), ZERO)))
+            return both(*(_is_row(row, shapes) for row in rows), Call(">", (Call("+", (ZERO, *weights)), ZERO)))
         case "grad", (function, point):
             return has_gradient(function, point, shapes)
         case "is_differentiable", (function, point):
@@ -209,7 +228,9 @@ def _of_loop(node: Call, shapes: Shapes) -> Node:
     if head == INTEGRAL:
         ends = parts_of(source)[1]
         return both(TRUE if {INFINITY, MINUS_INFINITY} & set(ends) else Call("<=", ends), Call(FINITE, (node,)))
-    if head in (SUPREMUM, INFIMUM) or (head == MEAN and is_distribution(source, shapes)):
+    if head in (SUPREMUM, INFIMUM):
+        return is_inhabited(source, shapes) if is_bounded(node, shapes) else Call(FINITE, (node,))
+    if head == MEAN and _may_diverge(node, shapes):
         return Call(FINITE, (node,))
     return is_inhabited(source, shapes) if head in (MEAN, MINIMUM, MAXIMUM) and not is_weighed else TRUE
 
@@ -245,11 +266,11 @@ def _whole(terms: tuple[Node, ...] | list[Node], shapes: Shapes) -> Node:
     return TRUE
 
 
-def _is_row(row: Node) -> Node:
+def _is_row(row: Node, shapes: Shapes) -> Node:
     assert isinstance(row, Call)
     v, y, weight = row.args
-    in_range = Call(">=", (v, ZERO)), Call("<=", (v, ONE)), Call(">=", (weight, ZERO))
-    return both(*in_range, either(Call("==", (y, ZERO)), Call("==", (y, ONE))))
+    is_label = TRUE if declared_domain(y, shapes) == _LABELS else either(Call("==", (y, ZERO)), Call("==", (y, ONE)))
+    return both(_inside(v, _UNIT, shapes), Call(">=", (weight, ZERO)), is_label)
 
 
 def _is_plainly_true(formula: Node) -> bool:

@@ -113,17 +113,7 @@ def _of_structure(term: Node, collection: Node, shapes: Shapes) -> Node:
 
 def fits(term: Node, shape: Node, shapes: Shapes) -> Node:
     """That the term has this shape: a function has the same domain, and so has each of its values."""
-    return member(term, _widened(shape, shapes), shapes)
-
-
-def _widened(shape: Node, shapes: Shapes) -> Node:
-    kind, args = parts_of(shape)
-    if is_numeric(shape):
-        return interval(MINUS_INFINITY, INFINITY, whole=is_integral(shape))
-    if kind in (FUNCTIONS, PAIRS, SUBSETS):
-        kept = args[:1] if kind == FUNCTIONS else ()
-        return domain(kind, *kept, *(_widened(shapes.member(part), shapes) for part in args[len(kept) :]))
-    return shape
+    return member(term, shapes.widened(shape), shapes)
 
 
 def same_collection(first: Node, second: Node, shapes: Shapes) -> Node:

@@ -1,6 +1,6 @@
 """The shape of a term: a domain that says what kind of thing it is, and on which domain a function is defined.
 
-A shape never says where a number lies. That is a matter for hypotheses.
+Only a variable's shape says where its numbers lie, and only where it has a value. Otherwise that is a matter for hypotheses.
 """
 
 from collections.abc import MutableMapping
@@ -96,7 +96,18 @@ class Shapes:
         kind, args = parts_of(self.of(collection))
         if kind not in (SUBSETS, DISTRIBUTIONS):
             raise InputError(f"{self.described(collection)}, and not a collection such as range(n) or a set")
-        return self.member(args[0])
+        # Outside its function's domain, a subset may hold anything of the right kind.
+        return self.member(args[0]) if kind == DISTRIBUTIONS or isinstance(collection, Symbol) else self.widened(args[0])
+
+    def widened(self, collection: Node) -> Node:
+        """The shape of its members, with no bounds on their numbers."""
+        kind, args = parts_of(shape := self.member(collection))
+        if is_numeric(shape):
+            return INTEGERS if is_integral(shape) else REALS
+        if kind in (FUNCTIONS, PAIRS, SUBSETS):
+            kept = args[:1] if kind == FUNCTIONS else ()
+            return domain(kind, *kept, *map(self.widened, args[len(kept) :]))
+        return shape
 
     def carrier(self, collection: Node) -> Node:
         """The whole domain of a distribution. Any other collection is its own."""

@@ -34,6 +34,7 @@ from ....language.tree import ONE, ZERO, Call, Node, Symbol, variables
 from ...fields import Step, field, short_field
 from ...goals import Goal, Reduction
 from ...outcomes import CertificateError
+from ...textbook import textbook_name
 from ...work import spend
 from .context import Context, instance_conditions
 
@@ -90,10 +91,12 @@ def cited_fact(statement: Statement, lemma: Statement, at: Mapping[str, str], ea
                 loops.append((value, collection))
             values[name] = value
     lengths = (vector_length(collection_of(declared) or ZERO) for declared in lemma.domains.values())
-    guards = (*(Call(">=", (length, ZERO)) for length in lengths if length), *lemma.finite_means, *lemma.assumptions)
+    asked, granted = ((), lemma.finite_means) if textbook_name(lemma) else (lemma.finite_means, ())
+    guards = (*(Call(">=", (length, ZERO)) for length in lengths if length), *asked, *lemma.assumptions)
     assumed = (substitute(guard, values) for guard in guards)
     needed, names = conjuncts(both(*conditions, *assumed)), {variable.name for variable, _ in loops}
-    fact = implies(both(*(each for each in needed if names & variables(each))), substitute(lemma.claim, values))
+    claim = substitute(both(lemma.claim, *granted), values)
+    fact = implies(both(*(each for each in needed if names & variables(each))), claim)
     for variable, collection in reversed(loops):
         fact = for_all(variable, collection, fact)
     return implies(both(*(each for each in needed if not names & variables(each))), fact)

@@ -2,21 +2,26 @@
 
 A law says that its premise implies its conclusion, whatever stands for its parameters. In each, `e` and `P` are written
 out as function(... for x in C), and a, b are the ends of C if it is a range; `f` is a real function on the domain C.
+S is a product of n distributions: iid, independent or signs.
 """
 
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
+from ....language.abstract.boundedness import Loops, loose_parts
 from ....language.abstract.definedness import has_value, is_distribution, is_inner_point
-from ....language.abstract.domains import FUNCTIONS, parts_of
+from ....language.abstract.domains import FUNCTIONS, REALS, parts_of
+from ....language.abstract.formulas import both, for_all, for_some
 from ....language.abstract.membership import is_inhabited
 from ....language.abstract.shapes import Shapes
 from ....language.expansion import Scope
 from ....language.formulas import TRUE
+from ....language.heads import LAMBDA
 from ....language.parser import parse
 from ....language.tree import INFINITY, MINUS_INFINITY, Call, Node, Symbol, variables
 from ...outcomes import CertificateError
+from .products import joined, of_product
 
 
 class Law(NamedTuple):
@@ -34,6 +39,17 @@ _RISES = "all(implies(x <= y, f(x) <= f(y)) for x in C for y in C)"
 _MOVES = "(grad(f, y) - grad(f, x))"
 _BOTH = "x in C and y in C"
 _LEAST = "x in C and all(f(x) <= f(z) for z in C)"
+_ONLY = "[{} for k in range(1)]"
+_HALVES = "e([z[k] for k in range(n)])([z[n + k] for k in range(m)])"
+
+
+def _of_draw(function: str, place: str) -> str:
+    return f"mean({function}(drawn[x]) for x in marginal[{place}])"
+
+
+def _finite_mean(term: str, value: str) -> str:
+    return f"mean({term} for z in S) == {value} and is_finite(mean({term} for z in S))"
+
 
 LAWS = {
     "congruence": Law("e x y", "is_plain and x == y", "e(x) == e(y)"),
@@ -89,6 +105,43 @@ LAWS = {
         "has_weights and is_finite(mean(g(z) for z in C)) and all(norm(e(z)) <= g(z) for z in C)",
         f"is_finite({_MEAN})",
     ),
+    "bounded mean": Law("e", "is_bounded", f"is_finite({_MEAN})"),
+    "almost surely": Law(
+        "e P",
+        f"has_weights and is_finite({_MEAN}) and chance(P(z) for z in C) == 0 and all(P(z) or e(z) >= 0 for z in C)",
+        f"{_MEAN} >= 0",
+    ),
+    "event": Law("P Q", "implies(P, Q)", "(1 if P else 0) <= (1 if Q else 0)"),
+    "either event": Law("P Q", "", "(1 if P or Q else 0) <= (1 if P else 0) + (1 if Q else 0)"),
+    # Independent draws
+    "draw": Law(
+        "e S i",
+        f"has_draws and 0 <= i < n and is_finite({_of_draw('e', 'i')})",
+        _finite_mean("e(z[i])", _of_draw("e", "i")),
+    ),
+    "two draws": Law(
+        "e g S i j",
+        "has_draws and 0 <= i < n and 0 <= j < n and i != j"
+        f" and is_finite({_of_draw('e', 'i')}) and is_finite({_of_draw('g', 'j')})",
+        _finite_mean("inner(e(z[i]), g(z[j]))", f"inner({_of_draw('e', 'i')}, {_of_draw('g', 'j')})"),
+    ),
+    "all draws": Law(
+        "e S",
+        f"has_draws and all(is_finite({_of_draw('e(i)', 'i')}) for i in range(n))",
+        _finite_mean("prod(e(i)(z[i]) for i in range(n))", f"prod({_of_draw('e(i)', 'i')} for i in range(n))"),
+    ),
+    "fair sign": Law("e", "is_one_sign and is_defined", f"2*{_MEAN} == e({_ONLY.format(1)}) + e({_ONLY.format(-1)})"),
+    "signs": Law(
+        "e",
+        "are_signs and is_defined and n >= 1",
+        f"{_MEAN} == mean(e([z[i][0] for i in range(n)]) for z in iid(signs(1), n))",
+    ),
+    "split draws": Law(
+        "e",
+        f"is_defined and is_finite(mean({_HALVES} for z in S))",
+        f"mean({_HALVES} for z in S) == mean(mean(e(x)(y) for y in B) for x in C)"
+        " and is_finite(mean(mean(e(x)(y) for y in B) for x in C))",
+    ),
     # A finite sum or mean changes places with any other.
     **{
         f"{outer} of {inner}s": Law(
@@ -126,6 +179,7 @@ LAWS = {
     # Suprema
     "upper bound": Law("e x", f"is_finite({_SUP}) and x in C", f"e(x) <= {_SUP}"),
     "least bound": Law("e r", "has_members and all(e(z) <= r for z in C)", f"is_finite({_SUP}) and {_SUP} <= r"),
+    "bounded supremum": Law("e", "is_bounded and has_members", f"is_finite({_SUP})"),
     "members": Law("e", f"is_finite({_SUP})", "has_members"),
     "maximum": Law("e", "has_members", "any(e(x) == max(e(z) for z in C) for x in C)"),
     # Classes of functions
@@ -211,6 +265,8 @@ def scope_for(trees: Iterable[Node], shapes: Shapes) -> Scope:
 
 def _derived(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node:
     """What a law's other names stand for."""
+    if "S" in values:
+        return of_product(name, values["S"], shapes)
     subject = values.get("e") or values.get("P") or values["f"]
     source = _domain(values["f"] if name == "D" else subject, shapes)
     is_range = isinstance(source, Call) and source.head == "range"
@@ -234,6 +290,14 @@ def _derived(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node:
             return TRUE
         case "is_plain" if all(shapes.sort(values[each]) in ("number", "space", "member") for each in "xy"):
             return TRUE
+        case "is_bounded" if isinstance(subject, Call) and subject.head == LAMBDA:
+            return both(has_value(subject, shapes), *(_has_bound(*each, shapes) for each in loose_parts(subject, shapes)))
+        case "n" | "are_signs" | "is_one_sign":
+            return of_product(name, source, shapes)
+        case "m":
+            return of_product("n", _derived("B", values, shapes), shapes)
+        case "S":
+            return joined(source, _derived("B", values, shapes))
         case "is_defined":
             return has_value(subject, shapes)
         case "has_gradient":
@@ -243,6 +307,14 @@ def _derived(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node:
         case "is_wide":
             return Call("<", parts_of(source)[1]) if all(map(_is_finite, parts_of(source)[1] or [None])) else TRUE
     raise CertificateError("the law does not apply to this collection")
+
+
+def _has_bound(part: Node, loops: Loops, shapes: Shapes) -> Node:
+    bound = shapes.new("r", REALS)
+    formula: Node = Call("<=", (Call("abs" if shapes.is_number(part) else "norm", (part,)), bound))
+    for variable, collection, _ in reversed(loops):
+        formula = for_all(variable, collection, formula) if variable.name in variables(formula) else formula
+    return for_some(bound, REALS, formula)
 
 
 def _is_finite(end: Node | None) -> bool:

@@ -1,0 +1,84 @@
+"""Bounds on chances, for any distribution."""
+
+from verify import Claim, Section, Text
+
+from .elementary import exp_tangent
+
+VARIABLE = {"W": "set", "P": "distribution(W)", "Z": "function(W, reals)"}
+SUB_GAUSSIAN = 'all(mean(exp(t*Z(w)) for w in P) <= exp(t*m + t**2*v/2) for t in "[0, oo)")'
+
+markov = Claim(
+    "markov",
+    "chance(Z(w) >= a for w in P) <= mean(Z(w) for w in P)/a",
+    VARIABLE | {"a": "(0, oo)"},
+    ["all(Z(w) >= 0 for w in W)"],
+    title="Markov's inequality",
+)
+chebyshev = Claim(
+    "chebyshev",
+    "chance(abs(Z(w) - m) >= a for w in P) <= mean((Z(w) - m)**2 for w in P)/a**2",
+    VARIABLE | {"m": "reals", "a": "(0, oo)"},
+    title="Chebyshev's inequality",
+    about="It holds about any centre $m$, and is sharpest about the mean.",
+)
+chernoff_bound = Claim(
+    "chernoff-bound",
+    "chance(Z(w) >= a for w in P) <= exp(-t*a)*mean(exp(t*Z(w)) for w in P)",
+    VARIABLE | {"a": "reals", "t": "[0, oo)"},
+    title="Chernoff's bound",
+)
+union_bound = Claim(
+    "union-bound",
+    "chance(any(Z(j)(w) > 0 for j in range(K)) for w in P) <= sum(chance(Z(j)(w) > 0 for w in P) for j in range(K))",
+    VARIABLE | {"K": "integers [0, oo)", "Z": 'function(range(K), function(W, reals))'},
+    title="The union bound",
+)
+sub_gaussian_tail = Claim(
+    "sub-gaussian-tail",
+    "chance(Z(w) >= m + a for w in P) <= exp(-a**2/(2*v))",
+    VARIABLE | {"m": "reals", "v": "(0, oo)", "a": "[0, oo)"},
+    [SUB_GAUSSIAN],
+    steps=[
+        chernoff_bound.at(a="m + a", t="a/v"),
+        "mean(exp(a/v*Z(w)) for w in P) <= exp(a/v*m + (a/v)**2*v/2)",
+    ],
+    title="A sub-Gaussian variable has a Gaussian tail",
+)
+sub_gaussian_confidence = Claim(
+    "sub-gaussian-confidence",
+    "chance(Z(w) > bound for w in P) <= delta",
+    VARIABLE | {"m": "reals", "v": "(0, oo)", "delta": "(0, 1]", "bound": "reals"},
+    [SUB_GAUSSIAN, "bound >= m + sqrt(2*v*log(1/delta))"],
+    where={"a": "sqrt(2*v*log(1/delta))"},
+    steps=[
+        sub_gaussian_tail.at(a="a"),
+        "exp(-a**2/(2*v)) <= delta",
+        "chance(Z(w) > bound for w in P) <= chance(Z(w) >= m + a for w in P)",
+    ],
+    title="The same, at a given confidence",
+)
+exponential_jensen = Claim(
+    "exponential-jensen",
+    "exp(mean(Z(w) for w in P)) <= mean(exp(Z(w)) for w in P)",
+    VARIABLE,
+    where={"m": "mean(Z(w) for w in P)"},
+    steps=["all(exp(m)*(1 + Z(w) - m) <= exp(Z(w)) for w in W)"],
+    title="Jensen's inequality for the exponential",
+)
+massart = Claim(
+    "sub-gaussian-maximum",
+    "top <= m + sqrt(2*v*log(K))",
+    VARIABLE | {"K": "integers [1, oo)", "M": "reals", "Z": "function(range(K), function(W, [-M, M]))", "m": "reals", "v": "(0, oo)"},
+    ['all(mean(exp(t*Z(j)(w)) for w in P) <= exp(t*m + t**2*v/2) for j in range(K) for t in "[0, oo)")'],
+    where={"largest(w)": "max(Z(j)(w) for j in range(K))", "top": "mean(largest(w) for w in P)"},
+    steps=[
+        exponential_jensen.at(Z="function(t*largest(w) for w in W)", each='t in "[0, oo)"'),
+        'all(exp(t*largest(w)) <= sum(exp(t*Z(j)(w)) for j in range(K)) for w in W for t in "[0, oo)")',
+        'all(mean(exp(t*largest(w)) for w in P) <= sum(mean(exp(t*Z(j)(w)) for w in P) for j in range(K)) for t in "[0, oo)")',
+        'all(sum(mean(exp(t*Z(j)(w)) for w in P) for j in range(K)) <= K*exp(t*m + t**2*v/2) for t in "[0, oo)")',
+        'all(exp(t*top) <= K*exp(t*m + t**2*v/2) for t in "[0, oo)")',
+        'all(t*(top - m) <= log(K) + t**2*v/2 for t in "[0, oo)")',
+        'implies(top >= m, (top - m)**2 <= 2*v*log(K))',
+    ],
+    title="The mean of the largest of K sub-Gaussian variables",
+)
