@@ -12,7 +12,7 @@ from ...language.binding import generator
 from ...language.functions import FUNCTIONS
 from ...language.heads import BINDERS, DOMAIN, LAMBDA, MEAN, POWERS, RELATIONS, SUM_OF
 from ...language.statement import Statement
-from ...language.tree import ZERO, Call, Node, Symbol, variables
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, variables
 
 Polynomial = polynomials.Polynomial
 Monomial = polynomials.Monomial
@@ -113,6 +113,10 @@ def is_comparison(formula: Node) -> bool:
 
 def is_aggregate(tree: Node) -> bool:
     return head_of(tree) in LINEAR
+
+
+def is_indicator(tree: Node) -> bool:
+    return isinstance(tree, Call) and tree.head == "if" and tree.args[1:] == (ONE, ZERO)
 
 
 def range_length(loop: Call) -> Node | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...checker.interface.abstract import polynomials
+from ...language.abstract.boundedness import is_bounded
 from ...language.binding import generator
 from ...language.formulas import TRUE
 from ...language.heads import FINITE, INTEGRAL, MEAN, SUM_OF, SUPREMUM
@@ -12,15 +13,29 @@ from .algebra import Polynomial, head_of, subterms, tree_of
 from .facts import Fact
 from .integrals.finiteness import finite_integral
 from .place import Effort, Place
+from .renaming import renamed
 from .sums import nested_terms
 
 BOUNDS = (1, 4, 64)
+
+
+def evidently_finite(place: Place, claim: Call) -> Fact | None:
+    loop = claim.args[0]
+    assert isinstance(loop, Call)
+    return _bounded(place, loop, Effort.LIGHT) if is_bounded(loop, place.algebra.shapes) else None
+
+
+def _bounded(place: Place, loop: Call, effort: int) -> Fact | None:
+    name = {MEAN: "bounded mean", SUPREMUM: "bounded supremum"}.get(loop.head)
+    return place.law(name, effort, e=place.algebra.terms_of(loop)) if name else None
 
 
 def finite(place: Place, claim: Call, known: list[Fact], effort: int) -> Fact | None:
     """`known` are the facts of this kind at hand."""
     loop = claim.args[0]
     assert isinstance(loop, Call)
+    if is_bounded(loop, place.algebra.shapes) and (fact := _bounded(place, loop, effort)):
+        return fact
     if loop.head == MEAN:
         return _Means(place, loop, known, effort).finite(None)
     if loop.head == INTEGRAL:
@@ -56,6 +71,8 @@ class _Means:
         if claim == TRUE:
             return Fact(claim, "")
         if fact := next((fact for fact in self._known if fact.formula == claim), None):
+            return fact
+        if fact := renamed(self._place, claim) or evidently_finite(self._place, claim):
             return fact
         groups = self._grouped(terms)
         inside = max(groups, key=lambda monomial: getattr(tree_of({monomial: Fraction(1)}), "size", 1))

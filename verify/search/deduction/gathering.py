@@ -11,7 +11,7 @@ from ...language.formulas import conjuncts
 from ...language.heads import ALL, APPLY, CLASSES, IN_SUBSET, INTEGRAL, MEAN, PRODUCT_OF, SAME, SUM_OF, SUPREMUM
 from ...language.tree import ONE, ZERO, Call, Node, Number, call, number, variables
 from ..reals.drafts import attempt
-from . import sums
+from . import draws, sums
 from .algebra import REAL_HEADS, closed_terms, head_of, is_comparison, leaves, of_monomial, subterms
 from .classes import class_facts
 from .equations import Equations
@@ -133,7 +133,8 @@ class Gathering:
         )
         self.add(class_facts(place, pool, predicates if with_classes else []))
         self.add(sums.range_facts(place, pool))
-        self.add(found(*(self._upper_bound(term) for term in pool.headed(SUPREMUM))))
+        self.bound_suprema()
+        self.add(draws.facts(place, pool))
         compared = [fact for fact in self.facts.values() if is_comparison(fact.formula) and not self._is_law(fact)]
         self.add(equation_facts(place, pool, self.claim, self.headed(SAME)), is_at_hand=False)
         self.add(vector_facts(place, pool, compared), is_at_hand=False)
@@ -146,6 +147,9 @@ class Gathering:
             self.add(sums.summed(self.here, pool, self.headed(ALL)))
             self.add(sums.signs(place, pool), is_at_hand=False)
             self.add(sums.single_terms(place, pool))
+
+    def bound_suprema(self) -> None:
+        self.add(found(*(self._upper_bound(term) for term in self.pool.headed(SUPREMUM))))
 
     def _is_law(self, fact: Fact) -> bool:
         return fact not in self._derived and fact.formula not in self.place.known.facts

@@ -109,7 +109,7 @@ class Pool:
         if not (found and is_numeric(shape)) and not (is_anchored and (found or is_numeric(shape))):
             found |= {term: 0 for term in self._of_shape(shape, source) if term not in found}
         ranked = sorted(found, key=lambda term: -found[term])
-        fitting = (term for term in ranked if once(("fits", term, shape), partial(self._fits, term, shape)))
+        fitting = (term for term in ranked if once(("fits", term, shape), partial(self.fits, term, shape)))
         return list(fitting)[: MAX_CANDIDATES * (1 + is_anchored)]
 
     def _solutions(self, pattern: Node, value: Node, variable: Symbol) -> Iterator[Node]:
@@ -139,7 +139,7 @@ class Pool:
         plain = [term for term in (*self.headed(ENTRY, APPLY), *self.symbols) if self._algebra.shapes.is_number(term)]
         return [*plain, *(end for end in ends if isinstance(end, Number) or variables(end))]
 
-    def _fits(self, term: Node, shape: Node) -> bool:
+    def fits(self, term: Node, shape: Node) -> bool:
         shapes = self._algebra.shapes
         with attempt():
             if shapes.sort(term) != sort_name(shape):

@@ -20,10 +20,10 @@ from .place import Effort, Place, found
 MAX_CASES = 2
 
 
-def bounding_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact]]:
+def bounding_facts(place: Place, claim: Call, effort: int, only: Node | None = None) -> Iterator[list[Fact]]:
     """Each list may be what the claim needs: it bounds a supremum, a norm, an absolute value or a maximum."""
     algebra = place.algebra
-    for base in algebra.atoms(claim) if claim.head in (">=", ">") else ():
+    for base in [only] if only else algebra.atoms(claim) if claim.head in (">=", ">") else ():
         parts = linear_part(algebra.gap(claim), base)
         if not (parts and isinstance(base, Call) and base.head in (SUPREMUM, "norm", "abs", "max", "min", "sqrt")):
             continue
@@ -67,7 +67,7 @@ def termwise_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact
         ):
             head = MEAN if all(loop.head == MEAN for loop in chosen.values()) else SUM_OF
             variable = algebra.shapes.new("i", algebra.shapes.member(source))
-            for body in _bodies(place, gap, chosen, head, variable):
+            for body in bodies(place, gap, chosen, head, variable):
                 terms = algebra.function(source, tree_of(cancelled(body)), variable)
                 for relation in dict.fromkeys((claim.head, ">=" if claim.head == ">" else claim.head)):
                     if fact := sums.termwise(place, head, terms, effort, relation):
@@ -83,7 +83,7 @@ def _other_side(place: Place, loop: Call, exchange: Fact) -> Call | None:
     return others[0] if len(others) == 1 and isinstance(others[0], Call) else None
 
 
-def _bodies(
+def bodies(
     place: Place, gap: Polynomial, loops: dict[Call, Call], head: str, variable: Symbol
 ) -> Iterator[Polynomial]:
     """Terms whose sum or mean is the gap, or is most of it."""

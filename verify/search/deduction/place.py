@@ -37,6 +37,8 @@ class Prover(Protocol):
 
     def prove(self, place: Place, claim: Call, effort: int) -> Steps | None: ...
 
+    def with_members(self, place: Place) -> tuple[Steps, Place]: ...
+
 
 @dataclass(frozen=True)
 class Place:

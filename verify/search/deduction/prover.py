@@ -17,16 +17,17 @@ from ...language.tree import Call, Node
 from ..provers import Problem
 from ..reals.drafts import attempt
 from ..reals.prover import WORK_PER_STEP
-from . import moves, relations
+from . import descent, moves, relations
 from .algebra import Algebra, head_of, is_comparison
 from .classes import class_claim
 from .facts import Fact, Knowledge, Steps, written
-from .finiteness import finite
+from .finiteness import evidently_finite, finite
 from .focus import focused
 from .gathering import Gathering
-from .ground import by_real_rules, forget_searches, from_absurdity
+from .ground import ORDERED, by_real_rules, forget_searches, from_absurdity
 from .hypotheses import facts_of, squares_as_written, without_integrands
 from .place import Effort, Place
+from .renaming import renamed
 from .witnesses import witnesses
 
 # How the claim is tried, at which effort, and whether only by the quickest ways to add up facts.
@@ -46,6 +47,7 @@ ATTEMPTS: tuple[tuple[Callable[[Place, Call, int], Steps | None], Effort, bool],
 )
 BRIEF_STEPS = 4
 SHARE_OF_AN_ATTEMPT = 0.3
+MAX_DEPTH = 16
 MAX_OPEN = 60  # claims that wait for each other
 WORK_SHARE = 6  # of a search by the rules for reals that is as long
 
@@ -55,6 +57,7 @@ class Deduction:
         self.algebra, self.base, self.real_steps = Algebra(statement), Region(metrics=base.metrics), 0
         self.is_brief = True
         self._open: set[object] = set()
+        self._depth = 0  # of the descents that are under way
 
     def prove(self, place: Place, claim: Call, effort: int) -> Steps | None:
         if claim == TRUE:
@@ -88,11 +91,15 @@ class Deduction:
 
     def _taken_apart(self, place: Place, claim: Call, effort: int) -> Steps | None:
         algebra, head = self.algebra, claim.head
+        if effort == Effort.PLAIN and (fact := renamed(place, claim)):
+            return _recalling(fact)
         if head == "and":
             return self._parts(place, claim, effort)
         if head == "implies":
             name, inside = place.known.memory.setdefault(("suppose", claim.args[0]), place.supposing(claim.args[0]))
-            steps, inside = self._with_members(inside)
+            if isinstance(as_written := algebra.written.get(claim), Call) and as_written.head == "implies":
+                algebra.written[claim.args[1]] = as_written.args[1]
+            steps, inside = self.with_members(inside)
             proof = inside.prove(claim.args[1], effort)
             return None if proof is None else [{"rule": "suppose", "name": name, "proof": [*steps, *proof]}]
         if head == ALL:
@@ -115,7 +122,7 @@ class Deduction:
             return self._alternative(place, claim, effort)
         return self._predicate(place, claim, effort) or (self._witness(place, claim, effort) if head == ANY else None)
 
-    def _with_members(self, place: Place) -> tuple[Steps, Place]:
+    def with_members(self, place: Place) -> tuple[Steps, Place]:
         """With a name for each member that the place's own facts say there is."""
         if "members" not in place.known.memory:
             steps, pending, after = Steps(), [fact for fact in place.known.own if fact.formula.head == ANY], place
@@ -142,6 +149,8 @@ class Deduction:
     def _relation(self, place: Place, claim: Call, effort: int) -> Steps | None:
         if effort > Effort.FULL:
             proof = relations.by_moves(place, claim, effort)
+        elif effort == Effort.FULL and claim.head in ORDERED and (self._depth or descent.is_layered(claim)):
+            proof = relations.directly(place, claim) or self._descending(place, claim) or relations.fully(place, claim)
         else:
             proof = (relations.plainly, relations.lightly, relations.fully)[effort](place, claim)
         if proof is None and claim.head == "==":
@@ -152,13 +161,23 @@ class Deduction:
             return _recalling(place.law("definiteness", effort, u=claim.args[0]))
         return proof
 
+    def _descending(self, place: Place, claim: Call) -> Steps | None:
+        self._depth += 1
+        try:
+            for facts in descent.reductions(place, claim) if self._depth <= MAX_DEPTH else ():
+                if proof := relations.from_these(place, claim, facts):
+                    return proof
+            return descent.by_event(place, claim) if self._depth <= MAX_DEPTH else None
+        finally:
+            self._depth -= 1
+
     def _alternative(self, place: Place, claim: Call, effort: int) -> Steps | None:
         algebra, listed = self.algebra, alternatives(claim, self.algebra)
         for is_supposing in (False, True) if effort and claim.head == "or" else (False,):
             for part, chosen in enumerate(listed):
                 others = algebra.opposite(either(*listed[:part], *listed[part + 1 :]))
                 name, inside = place.known.memory.setdefault(("suppose", others), place.supposing(others))
-                steps, inside = self._with_members(inside) if is_supposing else ([], place)
+                steps, inside = self.with_members(inside) if is_supposing else ([], place)
                 if (proof := inside.prove(chosen, effort)) is not None:
                     return [{"rule": "choose", "part": part, "name": name, "proof": [*steps, *proof]}]
         if effort and is_about_numbers(claim) and claim.head == "or":
@@ -168,6 +187,8 @@ class Deduction:
         return None
 
     def _predicate(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        if claim.head == FINITE and not effort and (fact := evidently_finite(place, claim)):
+            return _recalling(fact, claim)
         gathering = Gathering(place, claim)
         if effort:
             gathering.instantiate(min(effort, Effort.FULL))
@@ -241,7 +262,7 @@ class DeductionProver:
         if self._start is None:
             forget_searches()
             known = Place(search, Knowledge([])).having(facts_of(algebra, self._statement, self._goal.region))
-            self._start = search._with_members(known.having([*known.known.own, *squares_as_written(known, self._goal)]))
+            self._start = search.with_members(known.having([*known.known.own, *squares_as_written(known, self._goal)]))
         steps, place = self._start
         if head_of(claim) == TOTAL:
             self.is_defined, proof = True, self._deepening(place, algebra.normal(claim))

@@ -10,15 +10,17 @@ from ...language.tree import Call, Node, difference
 from . import images, moves, recurrences, sums
 from .algebra import REAL_HEADS, Monomial, head_of, is_comparison
 from .combinations import by_multipliers
+from .equations import Equations
 from .facts import Fact, Steps
 from .gathering import Gathering
-from .ground import by_one_fact, by_real_rules, by_weights
+from .ground import by_one_fact, by_real_rules, by_weights, grounded
 from .integrals.comparisons import pointwise_facts
 from .integrals.grids import grid_facts
 from .place import Effort, Place, found
 from .vectors import products_of_vectors
 
 LIGHT_STEPS = 3  # of a search by the rules for reals, for a side condition
+CLOSING_STEPS = 12  # and for what a move leaves
 
 
 def plainly(place: Place, claim: Call) -> Steps | None:
@@ -77,6 +79,31 @@ def gathered(place: Place, claim: Call, about: Node = FALSE) -> Iterator[tuple[i
         gathering.instantiate(Effort.FULL, only_bounds=stage > 1)
         if len(gathering.facts) > size or not stage:
             yield stage, gathering
+
+
+def directly(place: Place, claim: Call) -> Steps | None:
+    """By weights, from the hypotheses' instances and the bounds of the suprema at hand."""
+    gathering = Gathering(place, claim)
+    gathering.bound_suprema()
+    gathering.instantiate(Effort.FULL)
+    return _by_weights(gathering)
+
+
+def _by_weights(gathering: Gathering) -> Steps | None:
+    grounds = (gathering.ground(with_equations, with_bounds=True) for with_equations in (False, True))
+    return next(filter(None, (ground.settled() or by_weights(ground) for ground in grounds)), None)
+
+
+def from_these(place: Place, claim: Call, facts: list[Fact]) -> Steps | None:
+    """From facts that leave only a little algebra, in which the real variables' bounds may help."""
+    algebra, parts = place.algebra, [part for fact in facts for part in fact.parts]
+    own = [part for part in parts if is_comparison(part.formula)]
+    known = [*own, *(fact for fact in place.facts(">=", ">", "!=") if algebra.is_scalar(fact.formula))]
+    for equations in ([], [fact for fact in own if fact.formula.head == "=="]):
+        ground = grounded(algebra, claim, known, Equations(algebra, equations), place.prover.base)
+        if proof := ground.settled() or by_weights(ground):
+            return proof
+    return by_multipliers(place, ground, CLOSING_STEPS) or by_real_rules(ground, 1, CLOSING_STEPS)
 
 
 def fully(place: Place, claim: Call) -> Steps | None:

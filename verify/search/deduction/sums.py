@@ -12,7 +12,7 @@ from ...language.formulas import conjuncts
 from ...language.heads import ALL, MEAN, POWERS, PRODUCT_OF, SAME, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ..reals.drafts import attempt
-from .algebra import Algebra, closed_terms, head_of, is_aggregate, is_closed, leaves, of_monomial, subterms, tree_of
+from .algebra import Algebra, closed_terms, head_of, is_aggregate, is_closed, is_indicator, leaves, of_monomial, subterms, tree_of
 from .facts import Fact
 from .matching import Pool, places, root_of
 from .place import Effort, Place, found
@@ -290,12 +290,8 @@ def cauchy_schwarz(place: Place, pool: Pool) -> Iterator[Fact]:
         roots: list[Node] = [ONE]
         for loop in loops:
             [monomial, *_] = algebra.polynomial(algebra.at(loop, variable))
-            if monomial and all(power % 2 == 0 or _is_indicator(base) for base, power in monomial):
+            if monomial and all(power % 2 == 0 or is_indicator(base) for base, power in monomial):
                 roots.append(tree_of({tuple((base, (power + 1) // 2) for base, power in monomial): Fraction(1)}))
         for first, second in combinations(list(dict.fromkeys(roots))[:4], 2):
             e, g = (algebra.function(source, root, variable) for root in (first, second))
             yield from found(place.law(f"cauchy-schwarz for {head.removesuffix(' for')}s", Effort.FULL, e=e, g=g))
-
-
-def _is_indicator(tree: Node) -> bool:
-    return isinstance(tree, Call) and tree.head == "if" and tree.args[1:] == (ONE, ZERO)

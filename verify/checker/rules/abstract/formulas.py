@@ -28,11 +28,15 @@ from ....language.heads import (
     SUPREMUM,
     TOTAL,
 )
-from ....language.tree import ZERO, Call, Node, call, difference, number, variables
+from ....language.tree import ZERO, Call, Node, call, difference, number, variables, walk
 from ...outcomes import CertificateError
 from ...work import spend
 from .normal_form import MAX_WRITTEN_OUT, TermNormaliser, mirrored
-from .polynomials import Polynomial, constant_value, content, order, scaled, subtracted, to_tree
+from .polynomials import Polynomial, added, constant_value, content, multiplied, order, scaled, subtracted, to_tree
+
+
+def _is_closed(tree: Node) -> bool:
+    return not any(name.startswith("#") for name in variables(tree))
 
 
 class Normaliser(TermNormaliser):
@@ -145,7 +149,8 @@ class Normaliser(TermNormaliser):
         variable = self.shapes.new(label_of(loop), self.shapes.member(source))
         terms = self.polynomial(body(variable))
         if loop.head == MEAN:
-            terms = {m: c for m, c in terms.items() if any(variable.name in variables(base) for base, _ in m)}
+            parts = (self._separated(term, variable) for term in terms.items())
+            terms = added(multiplied(*part) for part in parts if constant_value(part[1]) is None)
         if loop.head in (MEAN, INTEGRAL):
             if not terms:
                 return TRUE
@@ -155,7 +160,10 @@ class Normaliser(TermNormaliser):
     def equated(self, formula: Node, known: Node, term: Node | None) -> Node:
         """With a term replaced by what a known equation makes it. With no term, the known formula becomes true."""
         if term is None:
-            return self.formula(replaced(replaced(formula, known, TRUE), self.opposite(known), FALSE))
+            tests = (part.args[0] for part in walk(formula) if isinstance(part, Call) and part.head == "if")
+            for test in (self.opposite(known), *(t for t in tests if _is_closed(t) and self.opposite(t) == known)):
+                formula = replaced(formula, test, FALSE)
+            return self.formula(replaced(formula, known, TRUE))
         changed = replaced(formula, term, self.solved(known, term))
         return formula if changed == formula else self.formula(changed)
 

@@ -1,0 +1,202 @@
+"""Comparisons of means, suprema and chances, followed down through their loops as a paper would do it unsaid.
+
+Each move leaves a claim with less structure, so it costs none of the search's effort.
+"""
+
+from collections.abc import Iterator
+from functools import reduce
+
+from ...checker.interface.abstract import polynomials
+from ...language.abstract.formulas import either
+from ...language.abstract.shapes import at_member
+from ...language.abstract.terms import OF_DISTRIBUTIONS
+from ...language.binding import generator, replaced
+from ...language.heads import MEAN, SUM_OF, SUPREMUM
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, difference, number, variables
+from ..reals.drafts import attempt
+from . import draws, moves, sums
+from .algebra import Polynomial, cancelled, closed_terms, head_of, is_indicator, linear_part, tree_of
+from .facts import Fact, Steps
+from .matching import Pool
+from .place import Effort, Place, found
+from .witnesses import constant_of
+
+MAX_MEMBERS = 3  # at which the larger side's supremum is tried
+
+
+def is_layered(claim: Call) -> bool:
+    """Whether it has a metric, an event, or a mean or a supremum that is not over a range."""
+    return any(
+        term.head in OF_DISTRIBUTIONS
+        or is_indicator(term)
+        or (term.head in (MEAN, SUPREMUM) and head_of(term.args[1]) != "range")
+        for term in closed_terms([claim])
+    )
+
+
+def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
+    """Each list of facts has been proved, and gives the claim by a little algebra."""
+    atoms = [base for base in place.algebra.atoms(claim) if isinstance(base, Call)]
+    has_loops = {base: any(t.head in (MEAN, SUM_OF, SUPREMUM, *OF_DISTRIBUTIONS) for t in closed_terms([base])) for base in atoms}
+    if metrics := [base for base in atoms if base.head in OF_DISTRIBUTIONS]:
+        yield from _rewritten(place, claim, {use: place.law("metric", Effort.FULL, metric=use) for use in metrics})
+        return
+    signs = {base: _sign(place, claim, base) for base in atoms if claim.head != "==" and (has_loops[base] or is_indicator(base))}
+    smaller, larger = ([base for base, sign in signs.items() if sign == side] for side in (-1, 1))
+    for base in smaller:
+        if base.head in (SUPREMUM, "abs", "max"):
+            yield from moves.bounding_facts(place, claim, Effort.LIGHT, only=base)
+            return
+    yield from _events(place, claim, atoms)
+    yield from _at_members(place, claim, [base for base in larger if base.head == SUPREMUM])
+    yield from _branches(place, claim, [base for base in larger if base.head in ("abs", "max")])
+    loops = [base for base in atoms if base.head in (MEAN, SUM_OF)]
+    yield from _rewritten(place, claim, {loop: draws.reduced(place, loop, loops) for loop in loops})
+    sources = list(dict.fromkeys(loop.args[1] for loop in loops))
+    for source in sources[:2] if len(sources) == 1 or not any(draws.is_over_draws(place, each) for each in loops) else ():
+        yield from _termwise(place, claim, [loop for loop in loops if loop.args[1] == source])
+    for loop in loops:
+        nested = sums.nested_terms(place.algebra, loop)
+        if nested and (len(sources) > 1 or nested[0].args[1] == loop.args[1] or draws.is_over_draws(place, loop)):
+            yield from _exchanged(place, claim, loop)
+
+
+def _sign(place: Place, claim: Call, base: Node) -> int:
+    """Of its coefficient, or 0 if that is not known."""
+    if not (parts := linear_part(place.algebra.gap(claim), base)):
+        return 0
+    if (value := polynomials.constant_value(parts[0])) is not None:
+        return 1 if value > 0 else -1
+    is_plain = place.algebra.is_scalar(slope := tree_of(parts[0]))
+    cases = ((1, ">="), (-1, "<")) if is_plain else ()
+    return next((sign for sign, head in cases if place.prove(Call(head, (slope, ZERO)), Effort.LIGHT) is not None), 0)
+
+
+def _instead(place: Place, claim: Node, facts: list[Fact]) -> Iterator[list[Fact]]:
+    if stated := place.having(facts).stated(claim, Effort.FULL):
+        yield [stated, *facts]
+
+
+def _rewritten(place: Place, claim: Call, equations: dict[Call, Fact | None]) -> Iterator[list[Fact]]:
+    """With each of these terms replaced by what its equation makes it."""
+    other: Node = claim
+    known = {term: fact for term, fact in equations.items() if fact and fact.parts}
+    for term, fact in known.items():
+        other = place.algebra.equated(other, fact.parts[0].formula, term)
+    rest = [part for fact in known.values() for part in fact.parts[1:]]
+    if other != claim and (stated := place.having(rest).stated(other, Effort.FULL)):
+        yield [stated, *known.values()]
+
+
+def _exchanged(place: Place, claim: Call, loop: Call) -> Iterator[list[Fact]]:
+    """Once only, so that two loops do not change places for ever."""
+    if not place.known.recalled(("exchanged", loop)) and (fact := sums.exchanged(place, loop)) and fact.parts:
+        inside = place.having([])
+        inside.known.memory.update({("exchanged", base): True for base in place.algebra.atoms(fact.parts[0].formula)})
+        yield from _rewritten(inside, claim, {loop: fact})
+
+
+def _at_members(place: Place, claim: Call, suprema: list[Call]) -> Iterator[list[Fact]]:
+    """A supremum on the larger side is at least its term at the member that was fixed last, or at another at hand."""
+    algebra = place.algebra
+    choices = [_members(place, claim, supremum) for supremum in suprema]
+    for members in zip(*choices, strict=False):
+        bounds = [
+            place.law("upper bound", Effort.FULL, e=algebra.terms_of(supremum), x=member)
+            for supremum, member in zip(suprema, members, strict=True)
+        ]
+        if all(bounds):
+            other: Node = claim
+            for supremum, member in zip(suprema, members, strict=True):
+                other = replaced(other, supremum, algebra.at(supremum, member))
+            if stated := place.stated(other, Effort.FULL):
+                yield [stated, *found(*bounds)]
+
+
+def _members(place: Place, claim: Call, supremum: Call) -> list[Node]:
+    algebra, shape = place.algebra, place.algebra.shapes.member(supremum.args[1])
+    own = variables(claim) - variables(supremum)
+    fixed = [Symbol(name) for name in reversed(algebra.shapes.known) if name in own]
+    pool = Pool(algebra, [claim])
+    constants = (constant_of(place, shape, number(value)) for value in (1, -1, 0))
+    listed = [*(each for each in fixed if pool.fits(each, shape)), *pool.candidates(supremum)]
+    return list(dict.fromkeys([*listed[:MAX_MEMBERS], *filter(None, constants if not listed else ())]))
+
+
+def _branches(place: Place, claim: Call, terms: list[Call]) -> Iterator[list[Fact]]:
+    """An absolute value or a maximum on the larger side is at least each of its branches."""
+    for term in terms[:1]:
+        for branch in term.args if term.head == "max" else (term.args[0], difference(ZERO, term.args[0])):
+            if stated := place.stated(replaced(claim, term, branch), Effort.FULL):
+                yield [stated, place.evident(Call(">=", (term, branch)))]
+
+
+def _events(place: Place, claim: Call, atoms: list[Call]) -> Iterator[list[Fact]]:
+    """One event lies in the union of others."""
+    gap = place.algebra.gap(claim)
+    weights = {base: gap.get(((base, 1),)) for base in atoms if is_indicator(base)}
+    inner, outer = ([base.args[0] for base, weight in weights.items() if weight == side] for side in (-1, 1))
+    if len(inner) != 1 or not outer or len(gap) != len(outer) + 1:
+        return
+    if contained := place.law("event", Effort.FULL, P=inner[0], Q=either(*outer)):
+        unions = (place.law("either event", P=outer[k], Q=either(*outer[k + 1 :])) for k in range(len(outer) - 1))
+        yield [contained, *found(*unions)]
+
+
+def _termwise(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fact]]:
+    algebra, source = place.algebra, loops[0].args[1]
+    head, variable = MEAN if all(loop.head == MEAN for loop in loops) else SUM_OF, algebra.shapes.new("z", algebra.shapes.member(source))
+    gap = cancelled(algebra.gap(claim))
+    written = _as_written(place, claim, source, variable) if head == MEAN else None
+    for body in [written] if written else moves.bodies(place, gap, {loop: loop for loop in loops}, head, variable):
+        terms = algebra.function(source, tree_of(cancelled(body)), variable)
+        for relation in dict.fromkeys((claim.head, ">=" if claim.head == ">" else claim.head)):
+            yield from ([fact] for fact in found(sums.termwise(place, head, terms, Effort.FULL, relation)))
+        for null in _null_events(place, source) if head == MEAN else ():
+            yield from ([fact] for fact in found(place.law("almost surely", Effort.FULL, e=terms, P=null)))
+
+
+def _as_written(place: Place, claim: Call, source: Node, variable: Symbol) -> Polynomial | None:
+    """The normal form of a variance has lost its square, which its terms as they were written still have."""
+    algebra, written = place.algebra, place.algebra.written.get(claim)
+    if not (isinstance(written, Call) and written.head in ("<=", "<", ">=", ">")):
+        return None
+
+    def inside(tree: Node) -> Node:
+        if isinstance(tree, Call) and tree.head == MEAN and algebra.term(tree.args[1]) == source:
+            return at_member(tree, variable)
+        is_linear = isinstance(tree, Call) and tree.head in ("+", "-", "*", "/")
+        return Call(tree.head, tuple(map(inside, tree.args))) if isinstance(tree, Call) and is_linear else tree
+
+    with attempt():
+        body = inside(difference(*written.args[:: -1 if written.head[0] == "<" else 1]))
+        if algebra.normal(Call(claim.head, (generator(MEAN, body, source, [variable]), ZERO))) == claim:
+            return algebra.polynomial(body)
+    return None
+
+
+def _null_events(place: Place, source: Node) -> Iterator[Call]:
+    """Those whose chance is known to be 0, each as a function of the draw."""
+    algebra = place.algebra
+    for fact in place.facts("=="):
+        chance = fact.formula.args[0]
+        if isinstance(chance, Call) and chance.head == MEAN and chance.args[1] == source and is_indicator(chance.args[0]):
+            variable, body = algebra.shapes.opened(chance)
+            assert isinstance(body, Call)
+            yield algebra.function(source, body.args[0], variable)
+
+
+def by_event(place: Place, claim: Call) -> Steps | None:
+    """By cases on an event of the smaller side, with a name for each member that it says there is."""
+    algebra = place.algebra
+    events = (base for base in algebra.atoms(claim) if isinstance(base, Call) and is_indicator(base))
+    if not (event := min(events, key=lambda base: _sign(place, claim, base), default=None)):
+        return None
+    name, test, proofs = algebra.name(), event.args[0], dict[str, Steps]()
+    for part, case in (("holds", test), ("fails", algebra.opposite(test))):
+        known, rest = Fact(algebra.normal(case), name), algebra.equated(claim, case, None)
+        steps, inside = place.prover.with_members(place.having([known]))
+        if rest == claim or not (stated := inside.stated(rest, Effort.FULL)):
+            return None
+        proofs[part] = [*steps, {"rule": "recall", "of": stated, "equations": [{"by": known}]}]
+    return [{"rule": "either", "on": test, "name": name, **proofs}]

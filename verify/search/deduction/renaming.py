@@ -1,0 +1,59 @@
+"""A claim that is a universal fact's body, with the claim's variables for the bound ones."""
+
+from collections.abc import Iterator, Sequence
+
+from ...language.heads import ALL
+from ...language.tree import Call, Node, Symbol, variables
+from ..reals.drafts import attempt
+from .facts import Fact
+from .matching import Pool
+from .place import Effort, Place
+
+Path = tuple[Node | int | None, ...]  # a value for an `all`, None for an implication, and a place for a conjunction
+
+
+def renamed(place: Place, claim: Call) -> Fact | None:
+    for fact in reversed(place.facts(ALL, "implies")):
+        if _may_end_in(fact.formula, claim):
+            names = [Symbol(name) for name in sorted(variables(claim) - variables(fact.formula))]
+            with attempt():
+                for path in _paths(place, fact.formula, claim, names):
+                    if instance := _followed(place, fact, path):
+                        return instance
+    return None
+
+
+def _inner(formula: Call) -> Sequence[Node]:
+    return {ALL: formula.args[:1], "implies": formula.args[1:], "and": formula.args}.get(formula.head, ())
+
+
+def _may_end_in(formula: Node, claim: Call) -> bool:
+    """Renaming keeps a formula's size."""
+    assert isinstance(formula, Call)
+    is_alike = (formula.head, formula.size) == (claim.head, claim.size)
+    return is_alike or (formula.size > claim.size and any(_may_end_in(part, claim) for part in _inner(formula)))
+
+
+def _paths(place: Place, formula: Node, claim: Call, names: list[Symbol]) -> Iterator[Path]:
+    algebra = place.algebra
+    if formula == claim:
+        yield ()
+    elif isinstance(formula, Call) and _may_end_in(formula, claim):
+        if formula.head == ALL:
+            shape, pool = algebra.shapes.member(formula.args[1]), Pool(algebra)
+            for name in (name for name in names if pool.fits(name, shape)):
+                rest = [other for other in names if other != name]
+                yield from ((name, *path) for path in _paths(place, algebra.at(formula, name), claim, rest))
+        else:
+            for position, part in enumerate(_inner(formula)):
+                turn = position if formula.head == "and" else None
+                yield from ((turn, *path) for path in _paths(place, part, claim, names))
+
+
+def _followed(place: Place, fact: Fact | None, path: Path) -> Fact | None:
+    for turn in path:
+        if fact and isinstance(turn, int):
+            fact = fact.parts[turn]
+        elif fact:
+            fact = place.detached(fact, Effort.LIGHT) if turn is None else place.instance(fact, turn, Effort.LIGHT)
+    return fact
