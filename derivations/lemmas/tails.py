@@ -1,8 +1,6 @@
 """Bounds on chances, for any distribution."""
 
-from verify import Claim, Section, Text
-
-from .elementary import exp_tangent
+from verify import Claim
 
 VARIABLE = {"W": "set", "P": "distribution(W)", "Z": "function(W, reals)"}
 SUB_GAUSSIAN = 'all(mean(exp(t*Z(w)) for w in P) <= exp(t*m + t**2*v/2) for t in "[0, oo)")'
@@ -30,7 +28,7 @@ chernoff_bound = Claim(
 union_bound = Claim(
     "union-bound",
     "chance(any(Z(j)(w) > 0 for j in range(K)) for w in P) <= sum(chance(Z(j)(w) > 0 for w in P) for j in range(K))",
-    VARIABLE | {"K": "integers [0, oo)", "Z": 'function(range(K), function(W, reals))'},
+    VARIABLE | {"K": "integers [0, oo)", "Z": "function(range(K), function(W, reals))"},
     title="The union bound",
 )
 sub_gaussian_tail = Claim(
@@ -65,10 +63,35 @@ exponential_jensen = Claim(
     steps=["all(exp(m)*(1 + Z(w) - m) <= exp(Z(w)) for w in W)"],
     title="Jensen's inequality for the exponential",
 )
-massart = Claim(
+logarithms = Claim("logarithms", "x <= log(K) + y", {"K": "(0, oo)"}, ["exp(x) <= K*exp(y)"], title="Taking logarithms")
+below_root = Claim(
+    "below-root", "x <= sqrt(y)", {"y": "[0, oo)"}, ["implies(x >= 0, x**2 <= y)"], title="Taking square roots"
+)
+best_exponent = Claim(
+    "best-exponent",
+    "a <= m + sqrt(2*v*log(K))",
+    {"a": "reals", "m": "reals", "v": "(0, oo)", "K": "[1, oo)"},
+    ['all(exp(t*a) <= K*exp(t*m + t**2*v/2) for t in "[0, oo)")'],
+    steps=[
+        logarithms.at(x="t*a", y="t*m + t**2*v/2", each='t in "[0, oo)"'),
+        'all(t*(a - m) <= log(K) + t**2*v/2 for t in "[0, oo)")',
+        "implies(a >= m, (a - m)/v*(a - m) <= log(K) + ((a - m)/v)**2*v/2)",
+        "implies(a >= m, (a - m)**2 <= 2*v*log(K))",
+        below_root.at(x="a - m", y="2*v*log(K)"),
+    ],
+    title="The best exponent in a bound on a generating function",
+)
+sub_gaussian_maximum = Claim(
     "sub-gaussian-maximum",
     "top <= m + sqrt(2*v*log(K))",
-    VARIABLE | {"K": "integers [1, oo)", "M": "reals", "Z": "function(range(K), function(W, [-M, M]))", "m": "reals", "v": "(0, oo)"},
+    VARIABLE
+    | {
+        "K": "integers [1, oo)",
+        "M": "reals",
+        "Z": "function(range(K), function(W, [-M, M]))",
+        "m": "reals",
+        "v": "(0, oo)",
+    },
     ['all(mean(exp(t*Z(j)(w)) for w in P) <= exp(t*m + t**2*v/2) for j in range(K) for t in "[0, oo)")'],
     where={"largest(w)": "max(Z(j)(w) for j in range(K))", "top": "mean(largest(w) for w in P)"},
     steps=[
@@ -77,8 +100,7 @@ massart = Claim(
         'all(mean(exp(t*largest(w)) for w in P) <= sum(mean(exp(t*Z(j)(w)) for w in P) for j in range(K)) for t in "[0, oo)")',
         'all(sum(mean(exp(t*Z(j)(w)) for w in P) for j in range(K)) <= K*exp(t*m + t**2*v/2) for t in "[0, oo)")',
         'all(exp(t*top) <= K*exp(t*m + t**2*v/2) for t in "[0, oo)")',
-        'all(t*(top - m) <= log(K) + t**2*v/2 for t in "[0, oo)")',
-        'implies(top >= m, (top - m)**2 <= 2*v*log(K))',
+        best_exponent.at(a="top"),
     ],
     title="The mean of the largest of K sub-Gaussian variables",
 )

@@ -59,12 +59,12 @@ THEOREMS = {
         "A cover of the 1-Lipschitz functions",
         "Kolmogorov and Tikhomirov, ε-entropy and ε-capacity of sets in function spaces (1959), section 2",
         {
-            "claim": "any(all(lipschitz(c[j]) for j in range(N)) and all(implies(lipschitz(h), any(all("
+            "claim": "any(all(in_H(c[j]) for j in range(N)) and all(implies(in_H(h), any(all("
             'abs(h(v) - c[j](v)) <= 1/k for v in "[0, 1]") for j in range(N))) for h in "function([0, 1], [-1, 1])")'
             ' for c in "sequence(function([0, 1], [-1, 1]))")',
             "vars": {"k": "integers [1, oo)", "N": "integers [1, oo)"},
             "assume": ["N >= k*2**k"],
-            "where": {"lipschitz(g)": 'all(abs(g(p) - g(q)) <= abs(p - q) for p in "[0, 1]" for q in "[0, 1]")'},
+            "where": {"in_H(g)": 'all(abs(g(p) - g(q)) <= abs(p - q) for p in "[0, 1]" for q in "[0, 1]")'},
         },
     ),
     "orthogonal-signs": TextbookTheorem(

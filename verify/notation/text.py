@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..language.heads import MEAN
+from ..language.heads import MEAN, POWERS
 from ..language.printing import to_text
 from ..language.statement import Statement, metric_calls, read_statement
 from ..language.tree import Call, Node, Number, Symbol

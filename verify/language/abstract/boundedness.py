@@ -8,7 +8,20 @@ from ..tree import INFINITY, MINUS_INFINITY, Call, Node, Symbol, rational_value,
 from .domains import is_integral, is_numeric, parts_of
 from .shapes import Shapes
 
-_BOUNDED = ("sigmoid", "tanh", "sin", "cos", "atan", "erf", "normal_cdf", "sign", "smce", "pgap", "dual_smce", "dual_pgap")
+_BOUNDED = (
+    "sigmoid",
+    "tanh",
+    "sin",
+    "cos",
+    "atan",
+    "erf",
+    "normal_cdf",
+    "sign",
+    "smce",
+    "pgap",
+    "dual_smce",
+    "dual_pgap",
+)
 _KEEP_BOUNDS = ("+", "-", "*", "abs", "min", "max", "exp", "softplus", "cosh", "sqrt", "floor", "ceil", "inner", "norm")
 
 

@@ -16,8 +16,8 @@ from .domains import (
     SETS,
     SIGNS,
     SIMPLICES,
+    SPACE,
     SUBSETS,
-    domain,
     indices,
     interval,
     is_integral,
@@ -133,9 +133,20 @@ def same_collection(first: Node, second: Node, shapes: Shapes) -> Node:
 def is_inhabited(collection: Node, shapes: Shapes) -> Node:
     if isinstance(collection, Call) and collection.head == "range":
         return Call("<", collection.args)
-    if shapes.of(collection) == SETS:
+    if is_plainly_inhabited(collection, shapes):
         return TRUE
     return for_some(shapes.new("x", shapes.member(collection)), collection, TRUE)
+
+
+def is_plainly_inhabited(collection: Node, shapes: Shapes) -> bool:
+    kind, args = parts_of(collection)
+    if kind in (FUNCTIONS, PAIRS):
+        return all(is_plainly_inhabited(part, shapes) for part in args[kind == FUNCTIONS :])
+    if is_numeric(collection) and args:
+        low, high = map(rational_value, args)
+        is_wide = low is not None and high is not None and high - low >= 1 and (kind[-2] == "[" or high - low > 1)
+        return is_wide or args[0] == MINUS_INFINITY or args[1] == INFINITY
+    return collection in (SPACE, SIGNS) or shapes.of(collection) == SETS
 
 
 def equal(left: Node, right: Node, shapes: Shapes) -> Node:

@@ -97,7 +97,9 @@ class Shapes:
         if kind not in (SUBSETS, DISTRIBUTIONS):
             raise InputError(f"{self.described(collection)}, and not a collection such as range(n) or a set")
         # Outside its function's domain, a subset may hold anything of the right kind.
-        return self.member(args[0]) if kind == DISTRIBUTIONS or isinstance(collection, Symbol) else self.widened(args[0])
+        return (
+            self.member(args[0]) if kind == DISTRIBUTIONS or isinstance(collection, Symbol) else self.widened(args[0])
+        )
 
     def widened(self, collection: Node) -> Node:
         """The shape of its members, with no bounds on their numbers."""

@@ -15,7 +15,7 @@ from ...language.heads import MEAN, SUM_OF, SUPREMUM
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, difference, number, variables
 from ..reals.drafts import attempt
 from . import draws, moves, sums
-from .algebra import Polynomial, cancelled, closed_terms, head_of, is_indicator, linear_part, tree_of
+from .algebra import Polynomial, cancelled, closed_terms, head_of, is_indicator, linear_part, subterms, tree_of
 from .facts import Fact, Steps
 from .matching import Pool
 from .place import Effort, Place, found
@@ -30,18 +30,24 @@ def is_layered(claim: Call) -> bool:
         term.head in OF_DISTRIBUTIONS
         or is_indicator(term)
         or (term.head in (MEAN, SUPREMUM) and head_of(term.args[1]) != "range")
-        for term in closed_terms([claim])
+        for term in subterms(claim)
     )
 
 
 def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     """Each list of facts has been proved, and gives the claim by a little algebra."""
     atoms = [base for base in place.algebra.atoms(claim) if isinstance(base, Call)]
-    has_loops = {base: any(t.head in (MEAN, SUM_OF, SUPREMUM, *OF_DISTRIBUTIONS) for t in closed_terms([base])) for base in atoms}
+    has_loops = {
+        base: any(t.head in (MEAN, SUM_OF, SUPREMUM, *OF_DISTRIBUTIONS) for t in closed_terms([base])) for base in atoms
+    }
     if metrics := [base for base in atoms if base.head in OF_DISTRIBUTIONS]:
         yield from _rewritten(place, claim, {use: place.law("metric", Effort.FULL, metric=use) for use in metrics})
         return
-    signs = {base: _sign(place, claim, base) for base in atoms if claim.head != "==" and (has_loops[base] or is_indicator(base))}
+    signs = {
+        base: _sign(place, claim, base)
+        for base in atoms
+        if claim.head != "==" and (has_loops[base] or is_indicator(base))
+    }
     smaller, larger = ([base for base, sign in signs.items() if sign == side] for side in (-1, 1))
     for base in smaller:
         if base.head in (SUPREMUM, "abs", "max"):
@@ -52,12 +58,19 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     yield from _branches(place, claim, [base for base in larger if base.head in ("abs", "max")])
     loops = [base for base in atoms if base.head in (MEAN, SUM_OF)]
     yield from _rewritten(place, claim, {loop: draws.reduced(place, loop, loops) for loop in loops})
-    sources = list(dict.fromkeys(loop.args[1] for loop in loops))
-    for source in sources[:2] if len(sources) == 1 or not any(draws.is_over_draws(place, each) for each in loops) else ():
+    sources = sorted(dict.fromkeys(loop.args[1] for loop in loops), key=lambda source: head_of(source) == "range")
+    inner = {loop: nested[0].args[1] for loop in loops if (nested := sums.nested_terms(place.algebra, loop))}
+    first = [
+        loop
+        for loop, source in inner.items()
+        if source != loop.args[1] and (source == sources[0] or (len(sources) > 1 and draws.is_over_draws(place, loop)))
+    ]
+    for loop in first[:1]:
+        yield from _exchanged(place, claim, loop)
+    for source in sources[:2]:
         yield from _termwise(place, claim, [loop for loop in loops if loop.args[1] == source])
-    for loop in loops:
-        nested = sums.nested_terms(place.algebra, loop)
-        if nested and (len(sources) > 1 or nested[0].args[1] == loop.args[1] or draws.is_over_draws(place, loop)):
+    for loop, source in inner.items():
+        if loop not in first and (source in sources or draws.is_over_draws(place, loop)):
             yield from _exchanged(place, claim, loop)
 
 
@@ -91,7 +104,7 @@ def _rewritten(place: Place, claim: Call, equations: dict[Call, Fact | None]) ->
 def _exchanged(place: Place, claim: Call, loop: Call) -> Iterator[list[Fact]]:
     """Once only, so that two loops do not change places for ever."""
     if not place.known.recalled(("exchanged", loop)) and (fact := sums.exchanged(place, loop)) and fact.parts:
-        inside = place.having([])
+        inside = place.having([fact])
         inside.known.memory.update({("exchanged", base): True for base in place.algebra.atoms(fact.parts[0].formula)})
         yield from _rewritten(inside, claim, {loop: fact})
 
@@ -145,7 +158,10 @@ def _events(place: Place, claim: Call, atoms: list[Call]) -> Iterator[list[Fact]
 
 def _termwise(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fact]]:
     algebra, source = place.algebra, loops[0].args[1]
-    head, variable = MEAN if all(loop.head == MEAN for loop in loops) else SUM_OF, algebra.shapes.new("z", algebra.shapes.member(source))
+    head, variable = (
+        MEAN if all(loop.head == MEAN for loop in loops) else SUM_OF,
+        algebra.shapes.new("z", algebra.shapes.member(source)),
+    )
     gap = cancelled(algebra.gap(claim))
     written = _as_written(place, claim, source, variable) if head == MEAN else None
     for body in [written] if written else moves.bodies(place, gap, {loop: loop for loop in loops}, head, variable):
@@ -180,7 +196,12 @@ def _null_events(place: Place, source: Node) -> Iterator[Call]:
     algebra = place.algebra
     for fact in place.facts("=="):
         chance = fact.formula.args[0]
-        if isinstance(chance, Call) and chance.head == MEAN and chance.args[1] == source and is_indicator(chance.args[0]):
+        if (
+            isinstance(chance, Call)
+            and chance.head == MEAN
+            and chance.args[1] == source
+            and is_indicator(chance.args[0])
+        ):
             variable, body = algebra.shapes.opened(chance)
             assert isinstance(body, Call)
             yield algebra.function(source, body.args[0], variable)

@@ -19,7 +19,11 @@ _SIGN = Call("signs", (ONE,))
 
 
 def is_over_draws(place: Place, loop: Call) -> bool:
-    return loop.head == MEAN and head_of(loop.args[1]) in PRODUCTS and _read(place.algebra, *place.algebra.opened(loop)) is not None
+    return (
+        loop.head == MEAN
+        and head_of(loop.args[1]) in PRODUCTS
+        and _read(place.algebra, *place.algebra.opened(loop)) is not None
+    )
 
 
 def facts(place: Place, pool: Pool) -> Iterator[Fact]:
@@ -43,7 +47,9 @@ def _read(algebra: Algebra, draws: Symbol, body: Node) -> list[Call] | None:
     entries = [term for term in subterms(body) if term.head == ENTRY and term.args[0] == draws]
     for entry in entries:
         body = replaced(body, entry, ONE)
-    return None if draws.name in variables(body) or any(draws.name in variables(e.args[1]) for e in entries) else entries
+    return (
+        None if draws.name in variables(body) or any(draws.name in variables(e.args[1]) for e in entries) else entries
+    )
 
 
 def _of_one_draw(algebra: Algebra, body: Node, entry: Call) -> Call:
@@ -55,7 +61,11 @@ def _of_one_draw(algebra: Algebra, body: Node, entry: Call) -> Call:
 def _by_marginals(place: Place, loop: Call) -> Fact | None:
     algebra, source = place.algebra, loop.args[1]
     draws, body = algebra.shapes.opened(loop)
-    if isinstance(body, Call) and body.head == PRODUCT_OF and body.args[1] == Call("range", algebra.shapes.carrier(source).args[0].args[0].args):  # type: ignore[union-attr]
+    if (
+        isinstance(body, Call)
+        and body.head == PRODUCT_OF
+        and body.args[1] == Call("range", algebra.shapes.carrier(source).args[0].args[0].args)
+    ):  # type: ignore[union-attr]
         index, factor = algebra.shapes.opened(body)
         if _read(algebra, draws, factor) == [entry := Call(ENTRY, (draws, index))]:
             e = algebra.function(body.args[1], _of_one_draw(algebra, factor, entry), index)
@@ -68,7 +78,9 @@ def _by_marginals(place: Place, loop: Call) -> Fact | None:
     if len(entries) != 2:
         return None
     [monomial] = algebra.polynomial(body)
-    factors: Sequence[Node] = [tree_of({tuple(p for p in monomial if entry in subterms(p[0])): Fraction(1)}) for entry in entries]
+    factors: Sequence[Node] = [
+        tree_of({tuple(p for p in monomial if entry in subterms(p[0])): Fraction(1)}) for entry in entries
+    ]
     if isinstance(body, Call) and body.head == "inner":
         factors = body.args if entries[0] in subterms(body.args[0]) else body.args[::-1]
     if any(_read(algebra, draws, factor) != [entry] for factor, entry in zip(factors, entries, strict=True)):
@@ -84,11 +96,17 @@ def _by_halves(place: Place, loop: Call, others: Sequence[Call]) -> Fact | None:
     if not nested or head_of(nested[0].args[1]) != head_of(loop.args[1]):
         return None
     first, second = (of_product("n", each.args[1], algebra.shapes) for each in (loop, nested[0]))
-    lengths = [vector_length(algebra.shapes.carrier(each.args[1])) for each in others if head_of(each.args[1]) == head_of(loop.args[1])]
+    lengths = [
+        vector_length(algebra.shapes.carrier(each.args[1]))
+        for each in others
+        if head_of(each.args[1]) == head_of(loop.args[1])
+    ]
     is_wanted = algebra.term(Call("+", (first, second))) in lengths
     return place.law("split draws", Effort.FULL, e=nested[1]) if is_wanted else None
 
 
 def _as_draws(place: Place, loop: Call, others: Sequence[Call]) -> Fact | None:
     is_wanted = any(head_of(each.args[1]) == "iid" and _SIGN in subterms(each.args[1]) for each in others)
-    return place.law("signs", e=place.algebra.terms_of(loop)) if is_wanted and head_of(loop.args[1]) == "signs" else None
+    return (
+        place.law("signs", e=place.algebra.terms_of(loop)) if is_wanted and head_of(loop.args[1]) == "signs" else None
+    )

@@ -77,6 +77,13 @@ class _Means:
         groups = self._grouped(terms)
         inside = max(groups, key=lambda monomial: getattr(tree_of({monomial: Fraction(1)}), "size", 1))
         own, scale = {inside: Fraction(1)}, groups[inside]
+        for fact, other in self._known.items():
+            theirs = self._grouped(other)
+            if fact not in unused and len(theirs) > 1 and theirs.keys() <= groups.keys():
+                shares = ((m, polynomials.constant_value(c)) for m, c in theirs.items())
+                multiple = next((polynomials.scaled(groups[m], 1 / share) for m, share in shares if share), None)
+                if multiple and (found := self._combined(terms, other, multiple, unused | {fact})):
+                    return found
         if len(groups) > 1 or polynomials.constant_value(scale) is None:
             return self._combined(terms, own, scale, unused) or self._dominated(terms)
         for fact, other in self._known.items():

@@ -32,6 +32,7 @@ class Gathering:
         self.place, self.algebra, self.claim = place, place.algebra, claim
         self.facts: dict[Node, Fact] = dict(place.known.facts)
         self.pool = Pool(self.algebra, [claim])
+        self.pool.fixed = place.fixed
         self.pool.add_vectors(place.written_vectors(claim))
         self.boundaries: dict[Node, None] = {}  # the conditions on indices for want of which an instance was not taken
         self._derived: list[Fact] = []

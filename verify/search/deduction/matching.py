@@ -6,9 +6,10 @@ A term is indexed by its places. The place of t in x[t + 1] is "the first argume
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 
-from ...checker.interface.abstract import polynomials
+from ...checker.interface.abstract import LINEAR, polynomials
 from ...language.abstract.domains import is_integral, is_numeric, parts_of, sort_name
 from ...language.abstract.membership import fits
+from ...language.abstract.shapes import at_member
 from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS
 from ...language.tree import Call, Node, Number, Symbol, variables
 from ..reals.drafts import attempt
@@ -55,6 +56,7 @@ class Pool:
         self.trees: dict[Node, None] = {}
         self.terms: dict[Call, None] = {}
         self.vectors: list[Node] = []
+        self.fixed: list[Symbol] = []  # for a variable that no term at hand gives a value
         self.symbols: dict[Node, None] = {}
         self._at: dict[Place, dict[Node, None]] = {}
         self.add(trees)
@@ -112,11 +114,28 @@ class Pool:
         fitting = (term for term in ranked if once(("fits", term, shape), partial(self.fits, term, shape)))
         return list(fitting)[: MAX_CANDIDATES * (1 + is_anchored)]
 
-    def _solutions(self, pattern: Node, value: Node, variable: Symbol) -> Iterator[Node]:
+    def _under_loops(self, pattern: Node, terms: list[Call], variable: Symbol, own: frozenset[str]) -> Iterator[Node]:
+        """Values that make a loop of the pattern meet one of these terms, as t = 2 does for mean(exp(t*x) for x in D)."""
+        algebra = self._algebra
+        for loop in subterms(pattern):
+            is_open = any(name[0] == "#" for name in variables(loop) - own - {variable.name})
+            if loop.head in LINEAR and variable.name in variables(loop) and not is_open:
+                for other in (term for term in terms if (term.head, term.args[1:2]) == (loop.head, loop.args[1:2])):
+                    member, theirs = algebra.opened(other)
+                    ours, inside = at_member(loop, member), own | {member.name}
+                    pairs = ((a, b) for here, a in places(ours) for there, b in places(theirs) if here == there)
+                    for a, b in pairs:
+                        if variable.name in variables(a) and all(n[0] != "#" or n in inside for n in variables(b)):
+                            yield from filter(is_closed, self._solutions(a, b, variable, inside))
+                    yield from self._under_loops(ours, list(subterms(theirs)), variable, inside)
+
+    def _solutions(
+        self, pattern: Node, value: Node, variable: Symbol, own: frozenset[str] = frozenset()
+    ) -> Iterator[Node]:
         algebra = self._algebra
         if pattern == variable:
             yield value
-        if pattern == variable or any(name[0] == "#" for name in variables(pattern) - {variable.name}):
+        if pattern == variable or any(name[0] == "#" for name in variables(pattern) - own - {variable.name}):
             return
         if variable not in leaves(pattern) or algebra.shapes.sort(value) != algebra.shapes.sort(pattern):
             return

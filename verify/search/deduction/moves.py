@@ -83,9 +83,7 @@ def _other_side(place: Place, loop: Call, exchange: Fact) -> Call | None:
     return others[0] if len(others) == 1 and isinstance(others[0], Call) else None
 
 
-def bodies(
-    place: Place, gap: Polynomial, loops: dict[Call, Call], head: str, variable: Symbol
-) -> Iterator[Polynomial]:
+def bodies(place: Place, gap: Polynomial, loops: dict[Call, Call], head: str, variable: Symbol) -> Iterator[Polynomial]:
     """Terms whose sum or mean is the gap, or is most of it."""
     algebra, inside, rest = place.algebra, list[Polynomial](), Polynomial()
     length = range_length(next(iter(loops.values())))

@@ -12,7 +12,7 @@ from ...checker.interface.proofs import Region, spend
 from ...language.abstract.membership import member
 from ...language.abstract.shapes import at_member
 from ...language.formulas import TRUE
-from ...language.tree import Call, Node, Symbol
+from ...language.tree import Call, Node, Symbol, variables
 from ..reals.drafts import Stuck, attempt
 from .algebra import Algebra, closed_terms
 from .equations import Equations
@@ -53,7 +53,19 @@ class Place:
         return [fact for fact in self.known.facts.values() if fact.formula.head in heads]
 
     def having(self, facts: Iterable[Fact]) -> Place:
-        return Place(self.prover, self.known.having(facts))
+        """The same place for the same facts, so that what was found there is kept."""
+        key, memory = ("having", *facts), self.known.memory
+        if key not in memory:
+            memory[key] = Place(self.prover, self.known.having(key[1:]))
+        return memory[key]  # type: ignore[no-any-return]
+
+    @property
+    def fixed(self) -> list[Symbol]:
+        """The variables that the proof has brought in and that the facts here speak of, the latest first."""
+        if "fixed" not in self.known.memory:
+            names = frozenset[str]().union(*map(variables, self.known.facts)) - self.algebra.statement.domains.keys()
+            self.known.memory["fixed"] = [Symbol(name) for name in reversed(self.algebra.shapes.known) if name in names]
+        return self.known.memory["fixed"]  # type: ignore[no-any-return]
 
     def supposing(self, formula: Node) -> tuple[str, Place]:
         """The name that a step is to give the hypothesis, and the place where it holds."""

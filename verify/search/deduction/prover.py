@@ -46,7 +46,7 @@ ATTEMPTS: tuple[tuple[Callable[[Place, Call, int], Steps | None], Effort, bool],
     (Place.prove, Effort.DEEPEST, False),
 )
 BRIEF_STEPS = 4
-SHARE_OF_AN_ATTEMPT = 0.3
+SHARE_OF_AN_ATTEMPT, SHARE_OF_A_DESCENT = 0.3, 0.6
 MAX_DEPTH = 16
 MAX_OPEN = 60  # claims that wait for each other
 WORK_SHARE = 6  # of a search by the rules for reals that is as long
@@ -284,7 +284,9 @@ class DeductionProver:
         search, focus = self._search, focused(place, claim) if may_induct else None
         for (way, effort, search.is_brief), own in product(ATTEMPTS, filter(None, (focus, place))):
             search.real_steps = BRIEF_STEPS if search.is_brief else self._length // 4
-            with suppress(Exhausted), limited(self._work * SHARE_OF_AN_ATTEMPT / (1 + 2 * search.is_brief)):
+            is_descent = way is Place.prove and effort == Effort.FULL and descent.is_layered(claim)
+            share = SHARE_OF_A_DESCENT if is_descent else SHARE_OF_AN_ATTEMPT / (1 + 2 * search.is_brief)
+            with suppress(Exhausted), limited(self._work * share):
                 is_tried = search.real_steps >= BRIEF_STEPS and (may_induct or way is Place.prove)
                 is_tried = is_tried and (own is place or effort <= Effort.MOVES)
                 if is_tried and (proof := way(own, claim, effort)) is not None:

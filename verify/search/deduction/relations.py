@@ -5,6 +5,7 @@ from itertools import chain, combinations
 
 from ...language.abstract.domains import parts_of
 from ...language.abstract.formulas import FALSE
+from ...language.abstract.terms import OF_DISTRIBUTIONS
 from ...language.heads import ALL, ANY, APPLY, ENTRY, SUPREMUM
 from ...language.tree import Call, Node, difference
 from . import images, moves, recurrences, sums
@@ -82,11 +83,14 @@ def gathered(place: Place, claim: Call, about: Node = FALSE) -> Iterator[tuple[i
 
 
 def directly(place: Place, claim: Call) -> Steps | None:
-    """By weights, from the hypotheses' instances and the bounds of the suprema at hand."""
+    """From the hypotheses' instances and the bounds of the suprema at hand, with the loops for unknowns."""
     gathering = Gathering(place, claim)
     gathering.bound_suprema()
+    bounds = set(gathering.facts) - set(place.known.facts)
     gathering.instantiate(Effort.FULL)
-    return _by_weights(gathering)
+    spoken = (leaves(formula) for formula in gathering.facts if formula not in bounds and is_comparison(formula))
+    loops = {leaf for leaf in leaves(claim) if head_of(leaf) in (*LOOPS, *OF_DISTRIBUTIONS)}
+    return _by_weights(gathering) or (fully(place, claim) if loops and not loops.difference(*spoken) else None)
 
 
 def _by_weights(gathering: Gathering) -> Steps | None:

@@ -16,6 +16,7 @@ def renamed(place: Place, claim: Call) -> Fact | None:
     for fact in reversed(place.facts(ALL, "implies")):
         if _may_end_in(fact.formula, claim):
             names = [Symbol(name) for name in sorted(variables(claim) - variables(fact.formula))]
+            names += [name for name in place.fixed if name not in names and name.name not in variables(fact.formula)]
             with attempt():
                 for path in _paths(place, fact.formula, claim, names):
                     if instance := _followed(place, fact, path):

@@ -45,8 +45,9 @@ def witnesses(place: Place, claim: Call) -> Iterator[Node]:
         ends = parts_of(source)[1] or (source.args if isinstance(source, Call) and source.head == "range" else ())
         finite = [end for end in ends if end not in (INFINITY, MINUS_INFINITY)]
         yield from finite
+        is_between = finite[1:] and not algebra.shapes.is_whole(variable)
         yield from (
-            [Call("/", (call("+", *finite), number(2)))] if finite[1:] else (call("+", end, ONE) for end in finite)
+            [Call("/", (call("+", *finite), number(2)))] if is_between else (call("+", e, ONE) for e in finite[:1])
         )
         yield from map(number, NUMBERS)
     elif (zero := constant_of(place, shape, ZERO)) is not None:

@@ -8,9 +8,9 @@ import math
 from fractions import Fraction
 
 from ....language.abstract.definedness import is_distribution
-from ....language.abstract.domains import ORIGIN, SETS, SPACE, parts_of
+from ....language.abstract.domains import ORIGIN, SPACE, parts_of
 from ....language.abstract.formulas import FALSE, both, either, for_all, for_some, implies
-from ....language.abstract.membership import equal, is_inhabited, member
+from ....language.abstract.membership import equal, is_inhabited, is_plainly_inhabited, member
 from ....language.abstract.shapes import Shapes, at_member, label_of
 from ....language.binding import body_at, generator, replaced
 from ....language.formulas import TRUE
@@ -121,7 +121,7 @@ class Normaliser(TermNormaliser):
                 each = (self.formula(at_member(node, call("+", first, number(k)))) for k in range(int(length)))
                 return (both if is_all else either)(*each)
         body = self.formula(body)
-        if not is_all and body == TRUE and (shapes.of(source) == SETS or getattr(source, "head", "") == "range"):
+        if not is_all and body == TRUE and (is_plainly_inhabited(source, shapes) or getattr(source, "head", "") == "range"):
             return self.formula(is_inhabited(source, shapes))
         return (for_all if is_all else for_some)(variable, source, body)
 

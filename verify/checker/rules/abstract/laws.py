@@ -291,7 +291,9 @@ def _derived(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node:
         case "is_plain" if all(shapes.sort(values[each]) in ("number", "space", "member") for each in "xy"):
             return TRUE
         case "is_bounded" if isinstance(subject, Call) and subject.head == LAMBDA:
-            return both(has_value(subject, shapes), *(_has_bound(*each, shapes) for each in loose_parts(subject, shapes)))
+            return both(
+                has_value(subject, shapes), *(_has_bound(*each, shapes) for each in loose_parts(subject, shapes))
+            )
         case "n" | "are_signs" | "is_one_sign":
             return of_product(name, source, shapes)
         case "m":

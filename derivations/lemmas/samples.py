@@ -1,0 +1,140 @@
+"""Concentration of a function of independent draws, and Rademacher complexities."""
+
+from verify import Claim, textbook
+
+from .tails import sub_gaussian_confidence, sub_gaussian_maximum, sub_gaussian_tail, union_bound
+
+DRAWS = {"X": "set", "D": "distribution(X)", "n": "integers [1, oo)"}
+OF_THE_SAMPLE = {"W": "vector(n, X)", "P": "iid(D, n)"}
+OF_THE_SIGNS = {"W": "vector(n, sign)", "P": "signs(n)"}
+ONE_APART = {"one_apart(A, B, i)": "all(A[j] == B[j] for j in range(n) if j != i)"}
+
+
+def bounded_differences(function: str, bound: str, draws: str = "X") -> str:
+    """That replacing one draw moves the function by at most the bound."""
+    lists = f'"vector(n, {draws})"'
+    pairs = f"for A in {lists} for B in {lists} for i in range(n)"
+    return f"all(implies(one_apart(A, B, i), {function}(A) - {function}(B) <= {bound}) {pairs})"
+
+
+moves_little = Claim(
+    "mean-moves-little",
+    "mean(g(j)(A[j]) - g(j)(B[j]) for j in range(n)) <= c/n",
+    {"X": "set", "n": "integers [1, oo)", "A": "vector(n, X)", "B": "vector(n, X)", "i": "integers [0, n - 1]"}
+    | {"g": "function(range(n), function(X, reals))", "c": "reals"},
+    ["one_apart(A, B, i)", "g(i)(A[i]) - g(i)(B[i]) <= c"],
+    where=ONE_APART | {"change(j)": "g(j)(A[j]) - g(j)(B[j])"},
+    steps=[
+        "sum(change(j) for j in range(i)) == 0",
+        "sum(change(j) for j in range(i + 1, n)) == 0",
+        "sum(change(j) for j in range(n)) == sum(change(j) for j in range(i + 1)) + sum(change(j) for j in range(i + 1, n))",
+        "sum(change(j) for j in range(n)) <= c",
+    ],
+    title="Replacing one draw moves an average by that draw's share",
+)
+mcdiarmid_tail = Claim(
+    "mcdiarmid-tail",
+    "chance(f(S) >= m + a for S in iid(D, n)) <= exp(-2*a**2/(n*c**2))",
+    DRAWS | {"f": "function(vector(n, X), reals)", "c": "(0, oo)", "a": "[0, oo)"},
+    [bounded_differences("f", "c")],
+    where=ONE_APART | {"m": "mean(f(A) for A in iid(D, n))"},
+    steps=[textbook.mcdiarmid, sub_gaussian_tail.at(**OF_THE_SAMPLE, Z="f", m="m", v="n*c**2/4")],
+    title="McDiarmid's inequality",
+)
+mcdiarmid_confidence = Claim(
+    "mcdiarmid-confidence",
+    "chance(f(S) > bound for S in iid(D, n)) <= delta",
+    DRAWS | {"f": "function(vector(n, X), reals)", "c": "(0, oo)", "delta": "(0, 1]", "bound": "reals"},
+    [bounded_differences("f", "c"), "bound >= m + c*sqrt(n*log(1/delta)/2)"],
+    where=ONE_APART | {"m": "mean(f(A) for A in iid(D, n))"},
+    steps=[
+        textbook.mcdiarmid,
+        "sqrt(2*(n*c**2/4)*log(1/delta)) == c*sqrt(n*log(1/delta)/2)",
+        sub_gaussian_confidence.at(**OF_THE_SAMPLE, Z="f", m="m", v="n*c**2/4"),
+    ],
+    title="The same, at a given confidence",
+)
+IN_A_RANGE = {"low": "reals", "high": "(low, oo)"}
+AVERAGES = {"average(S)": "mean(Z(S[j]) for j in range(n))", "m": "mean(Z(x) for x in D)"}
+hoeffding_inequality = Claim(
+    "hoeffding-inequality",
+    "chance(average(S) >= m + a for S in iid(D, n)) <= exp(-2*n*a**2/(high - low)**2)",
+    DRAWS | IN_A_RANGE | {"Z": "function(X, [low, high])", "a": "[0, oo)"},
+    where=ONE_APART | AVERAGES,
+    steps=[
+        moves_little.at(g="function(Z for j in range(n))", c="high - low"),
+        "mean(average(S) for S in iid(D, n)) == m",
+        mcdiarmid_tail.at(f='function(average(S) for S in "vector(n, X)")', c="(high - low)/n"),
+        "chance(average(S) >= m + a for S in iid(D, n)) <= exp(-2*a**2/(n*((high - low)/n)**2))",
+    ],
+    title="Hoeffding's inequality",
+)
+almost_every_sample = Claim(
+    "almost-every-sample",
+    "chance(any(Z(S[j]) > 0 for j in range(n)) for S in iid(D, n)) == 0",
+    DRAWS | {"Z": "function(X, reals)"},
+    ["chance(Z(x) > 0 for x in D) == 0"],
+    steps=[
+        union_bound.at(
+            **OF_THE_SAMPLE, K="n", Z='function(function(Z(S[j]) for S in "vector(n, X)") for j in range(n))'
+        ),
+        "all(chance(Z(S[j]) > 0 for S in iid(D, n)) == 0 for j in range(n))",
+        "sum(chance(Z(S[j]) > 0 for S in iid(D, n)) for j in range(n)) == 0",
+    ],
+    title="What holds of almost every draw holds of almost every sample",
+)
+signs_concentrate = Claim(
+    "signs-concentrate",
+    "mean(exp(t*f(s)) for s in signs(n)) <= exp(t*mean(f(s) for s in signs(n)) + t**2*n*c**2/8)",
+    {"n": "integers [1, oo)", "f": "function(vector(n, sign), reals)", "c": "reals", "t": "reals"},
+    [bounded_differences("f", "c", "sign")],
+    where=ONE_APART | {"joined(S)": "[S[j][0] for j in range(n)]", "g(S)": "f(joined(S))"},
+    steps=[
+        bounded_differences("g", "c", "vector(1, sign)"),
+        textbook.mcdiarmid.at(
+            X="vector(1, sign)", D="signs(1)", f='function(g(S) for S in "vector(n, vector(1, sign))")'
+        ),
+        "mean(f(s) for s in signs(n)) == mean(g(S) for S in iid(signs(1), n))",
+        "mean(exp(t*f(s)) for s in signs(n)) == mean(exp(t*g(S)) for S in iid(signs(1), n))",
+    ],
+    title="McDiarmid's inequality for random signs",
+)
+CLASSES = {"n": "integers [1, oo)", "K": "integers [1, oo)", "c": "(0, oo)"}
+rademacher_union = Claim(
+    "rademacher-union",
+    "mean(max(best(j, s) for j in range(K)) for s in signs(n)) <= R + c*sqrt(2*log(K)/n)",
+    CLASSES | {"Theta": "set", "a": "function(range(K), function(Theta, vector(n, [-c, c])))", "R": "reals"},
+    ["all(mean(best(j, s) for s in signs(n)) <= R for j in range(K))"],
+    where=ONE_APART | {"best(j, s)": "sup(mean(s[i]*a(j)(k)[i] for i in range(n)) for k in Theta)"},
+    steps=[],
+    title="The Rademacher complexity of a union of K classes",
+)
+massart = Claim(
+    "massart",
+    "mean(max(mean(s[i]*a(j)[i] for i in range(n)) for j in range(K)) for s in signs(n)) <= c*sqrt(2*log(K)/n)",
+    CLASSES | {"a": "function(range(K), vector(n, [-c, c]))"},
+    steps=[],
+    title="Massart's lemma",
+)
+FAMILY = DRAWS | {"Theta": "set"}
+COMPLEXITY = {
+    "excess(S)": "sup(mean(phi(k)(x) for x in D) - mean(phi(k)(S[i]) for i in range(n)) for k in Theta)",
+    "R": "mean(mean(sup(mean(s[i]*phi(k)(A[i]) for i in range(n)) for k in Theta) for s in signs(n)) for A in iid(D, n))",
+}
+expected_excess = Claim(
+    "expected-excess",
+    "mean(excess(S) for S in iid(D, n)) <= 2*R",
+    FAMILY | {"M": "reals", "phi": "function(Theta, function(X, [-M, M]))"},
+    where=COMPLEXITY,
+    steps=[],
+    title="Symmetrisation against the distribution itself",
+)
+rademacher_bound = Claim(
+    "rademacher-bound",
+    "chance(excess(S) > bound for S in iid(D, n)) <= delta",
+    FAMILY | IN_A_RANGE | {"phi": "function(Theta, function(X, [low, high]))", "delta": "(0, 1]", "bound": "reals"},
+    ["bound >= 2*R + (high - low)*sqrt(log(1/delta)/(2*n))"],
+    where=ONE_APART | COMPLEXITY,
+    steps=[],
+    title="The Rademacher bound",
+)
