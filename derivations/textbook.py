@@ -1,4 +1,4 @@
-"""The theorems that are taken without proof. Each is an attribute, for claims to cite: `textbook.mcdiarmid.at(c="1/n")`."""
+"""The theorems that are taken without proof. Cite one like any claim: `textbook.mcdiarmid.at(c="1/n")`."""
 
 from verify import Claim
 from verify.checker.interface.abstract import THEOREMS

@@ -2,7 +2,7 @@
 
 from verify import Claim, textbook
 
-from .tails import sub_gaussian_confidence, sub_gaussian_maximum, sub_gaussian_tail, union_bound
+from .tails import sub_gaussian_confidence, sub_gaussian_tail, union_bound
 
 DRAWS = {"X": "set", "D": "distribution(X)", "n": "integers [1, oo)"}
 OF_THE_SAMPLE = {"W": "vector(n, X)", "P": "iid(D, n)"}
@@ -27,7 +27,8 @@ moves_little = Claim(
     steps=[
         "sum(change(j) for j in range(i)) == 0",
         "sum(change(j) for j in range(i + 1, n)) == 0",
-        "sum(change(j) for j in range(n)) == sum(change(j) for j in range(i + 1)) + sum(change(j) for j in range(i + 1, n))",
+        "sum(change(j) for j in range(n)) == sum(change(j) for j in range(i + 1))"
+        " + sum(change(j) for j in range(i + 1, n))",
         "sum(change(j) for j in range(n)) <= c",
     ],
     title="Replacing one draw moves an average by that draw's share",
@@ -119,7 +120,8 @@ massart = Claim(
 FAMILY = DRAWS | {"Theta": "set"}
 COMPLEXITY = {
     "excess(S)": "sup(mean(phi(k)(x) for x in D) - mean(phi(k)(S[i]) for i in range(n)) for k in Theta)",
-    "R": "mean(mean(sup(mean(s[i]*phi(k)(A[i]) for i in range(n)) for k in Theta) for s in signs(n)) for A in iid(D, n))",
+    "R": "mean(mean(sup(mean(s[i]*phi(k)(A[i]) for i in range(n)) for k in Theta) for s in signs(n))"
+    " for A in iid(D, n))",
 }
 expected_excess = Claim(
     "expected-excess",

@@ -75,7 +75,6 @@ best_exponent = Claim(
     steps=[
         logarithms.at(x="t*a", y="t*m + t**2*v/2", each='t in "[0, oo)"'),
         'all(t*(a - m) <= log(K) + t**2*v/2 for t in "[0, oo)")',
-        "implies(a >= m, (a - m)/v*(a - m) <= log(K) + ((a - m)/v)**2*v/2)",
         "implies(a >= m, (a - m)**2 <= 2*v*log(K))",
         below_root.at(x="a - m", y="2*v*log(K)"),
     ],
@@ -97,7 +96,8 @@ sub_gaussian_maximum = Claim(
     steps=[
         exponential_jensen.at(Z="function(t*largest(w) for w in W)", each='t in "[0, oo)"'),
         'all(exp(t*largest(w)) <= sum(exp(t*Z(j)(w)) for j in range(K)) for w in W for t in "[0, oo)")',
-        'all(mean(exp(t*largest(w)) for w in P) <= sum(mean(exp(t*Z(j)(w)) for w in P) for j in range(K)) for t in "[0, oo)")',
+        "all(mean(exp(t*largest(w)) for w in P) <= sum(mean(exp(t*Z(j)(w)) for w in P) for j in range(K))"
+        ' for t in "[0, oo)")',
         'all(sum(mean(exp(t*Z(j)(w)) for w in P) for j in range(K)) <= K*exp(t*m + t**2*v/2) for t in "[0, oo)")',
         'all(exp(t*top) <= K*exp(t*m + t**2*v/2) for t in "[0, oo)")',
         best_exponent.at(a="top"),

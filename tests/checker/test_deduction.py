@@ -380,7 +380,7 @@ CASES = [
                 state(
                     'is_finite(sup(0 for t in "reals"))',
                     "s",
-                    law("least bound", "k", witness("0"), e='function(0 for t in "reals")', r="0"),
+                    law("least bound", "k", recall(), e='function(0 for t in "reals")', r="0"),
                     recall(["k", 0]),
                 ),
                 recall(),
@@ -444,7 +444,7 @@ CASES = [
     (
         "apply",
         "implies(x == y, f(x) == f(y))",
-        [total(apply("same", {"X": "reals", "g": "f", "p": "x", "q": "y"}), detach("c", witness("0")), recall("e"))],
+        [total(apply("same", {"X": "reals", "g": "f", "p": "x", "q": "y"}), recall("c"))],
         [
             (
                 "0 == 1",

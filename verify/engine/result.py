@@ -85,7 +85,8 @@ def line_entry(claim: str, result: Result) -> dict[str, Any]:
 
 def result_from_json(data: Mapping[str, Any]) -> Result:
     parts: dict[str, Any] = {part.name: data.get(part.name) for part in fields(Result) if part.name != "verdict"}
-    return Result(verdict=Verdict(data["verdict"]), **parts | {"textbook": parts["textbook"] or []})
+    parts["textbook"] = parts["textbook"] or []
+    return Result(verdict=Verdict(data["verdict"]), **parts)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 from ..language.heads import MEAN, POWERS
 from ..language.printing import to_text
 from ..language.statement import Statement, metric_calls, read_statement
-from ..language.tree import Call, Node, Number, Symbol
+from ..language.tree import Call, Node, Symbol
 
 ABOUT_E = "Here e is a variable: for Euler's number, write E or exp."
 MEASURABILITY = "Whatever stands under a mean or a chance is taken to be measurable."
@@ -37,8 +37,9 @@ def reading(statement: Mapping[str, Any]) -> str:
 def with_draws(statement: Mapping[str, Any]) -> Statement | None:
     """The statement, read, if it takes a mean, a chance or a metric over a distribution."""
     read = read_statement(**statement) if "distribution" in str(statement) else None
-    means = (part for part in read.parts if isinstance(part, Call) and part.head == MEAN) if read else ()
-    return read if read and (metric_calls(read) or any(getattr(m.args[1], "head", "") != "range" for m in means)) else None
+    sources = (part.args[1] for part in read.parts if isinstance(part, Call) and part.head == MEAN) if read else ()
+    is_drawn = any(getattr(source, "head", "") != "range" for source in sources)
+    return read if read and (is_drawn or metric_calls(read)) else None
 
 
 def finite_means(statement: Statement) -> list[Node]:

@@ -1,6 +1,6 @@
 """The shape of a term: a domain that says what kind of thing it is, and on which domain a function is defined.
 
-Only a variable's shape says where its numbers lie, and only where it has a value. Otherwise that is a matter for hypotheses.
+Only a variable's shape says where its numbers lie, and only where it has a value.
 """
 
 from collections.abc import MutableMapping

@@ -4,7 +4,6 @@ Each move leaves a claim with less structure, so it costs none of the search's e
 """
 
 from collections.abc import Iterator
-from functools import reduce
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.formulas import either
@@ -12,7 +11,7 @@ from ...language.abstract.shapes import at_member
 from ...language.abstract.terms import OF_DISTRIBUTIONS
 from ...language.binding import generator, replaced
 from ...language.heads import MEAN, SUM_OF, SUPREMUM
-from ...language.tree import ONE, ZERO, Call, Node, Symbol, difference, number, variables
+from ...language.tree import ZERO, Call, Node, Symbol, difference, number, variables
 from ..reals.drafts import attempt
 from . import draws, moves, sums
 from .algebra import Polynomial, cancelled, closed_terms, head_of, is_indicator, linear_part, subterms, tree_of
@@ -128,8 +127,7 @@ def _at_members(place: Place, claim: Call, suprema: list[Call]) -> Iterator[list
 
 def _members(place: Place, claim: Call, supremum: Call) -> list[Node]:
     algebra, shape = place.algebra, place.algebra.shapes.member(supremum.args[1])
-    own = variables(claim) - variables(supremum)
-    fixed = [Symbol(name) for name in reversed(algebra.shapes.known) if name in own]
+    fixed = [each for each in place.fixed if variables(each) <= variables(claim) - variables(supremum)]
     pool = Pool(algebra, [claim])
     constants = (constant_of(place, shape, number(value)) for value in (1, -1, 0))
     listed = [*(each for each in fixed if pool.fits(each, shape)), *pool.candidates(supremum)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ...checker.interface.abstract import PRODUCTS, of_product
-from ...language.abstract.domains import vector_length
+from ...language.abstract.domains import indices, vector_length
 from ...language.binding import replaced
 from ...language.heads import ENTRY, MEAN, PRODUCT_OF
 from ...language.tree import ONE, Call, Node, Symbol, variables
@@ -61,11 +61,8 @@ def _of_one_draw(algebra: Algebra, body: Node, entry: Call) -> Call:
 def _by_marginals(place: Place, loop: Call) -> Fact | None:
     algebra, source = place.algebra, loop.args[1]
     draws, body = algebra.shapes.opened(loop)
-    if (
-        isinstance(body, Call)
-        and body.head == PRODUCT_OF
-        and body.args[1] == Call("range", algebra.shapes.carrier(source).args[0].args[0].args)
-    ):  # type: ignore[union-attr]
+    places = indices(algebra.term(of_product("n", source, algebra.shapes)))
+    if isinstance(body, Call) and (body.head, body.args[1:2]) == (PRODUCT_OF, (places,)):
         index, factor = algebra.shapes.opened(body)
         if _read(algebra, draws, factor) == [entry := Call(ENTRY, (draws, index))]:
             e = algebra.function(body.args[1], _of_one_draw(algebra, factor, entry), index)

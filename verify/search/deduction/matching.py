@@ -11,7 +11,7 @@ from ...language.abstract.domains import is_integral, is_numeric, parts_of, sort
 from ...language.abstract.membership import fits
 from ...language.abstract.shapes import at_member
 from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS
-from ...language.tree import Call, Node, Number, Symbol, variables
+from ...language.tree import ZERO, Call, Node, Number, Symbol, variables
 from ..reals.drafts import attempt
 from .algebra import Algebra, cancelled, closed_terms, head_of, is_closed, leaves, subterms, tree_of
 
@@ -56,7 +56,7 @@ class Pool:
         self.trees: dict[Node, None] = {}
         self.terms: dict[Call, None] = {}
         self.vectors: list[Node] = []
-        self.fixed: list[Symbol] = []  # for a variable that no term at hand gives a value
+        self.fixed: list[Node] = []  # for a variable that no term at hand gives a value
         self.symbols: dict[Node, None] = {}
         self._at: dict[Place, dict[Node, None]] = {}
         self.add(trees)
@@ -107,15 +107,20 @@ class Pool:
                 for key in ((pattern, target, variable) for target in (value, *mirrored)):
                     for solution in once(("solutions", key), partial(list[Node], self._solutions(*key))):
                         found[solution] = found.get(solution, 0) + 1
+        if is_numeric(shape) and not is_integral(shape):
+            for solution in self._under_loops(body, list(self.terms), variable, frozenset()):
+                found[solution] = found.get(solution, 0) + 2
+            if not found and isinstance(body, Call) and body.head in (">=", ">"):
+                found = dict.fromkeys(self._solutions(body.args[0], ZERO, variable), 1)
         is_anchored = bool(anchored)
         if not (found and is_numeric(shape)) and not (is_anchored and (found or is_numeric(shape))):
             found |= {term: 0 for term in self._of_shape(shape, source) if term not in found}
         ranked = sorted(found, key=lambda term: -found[term])
         fitting = (term for term in ranked if once(("fits", term, shape), partial(self.fits, term, shape)))
-        return list(fitting)[: MAX_CANDIDATES * (1 + is_anchored)]
+        return list(fitting)[: MAX_CANDIDATES * (1 + is_anchored)] or [x for x in self.fixed if self.fits(x, shape)][:2]
 
     def _under_loops(self, pattern: Node, terms: list[Call], variable: Symbol, own: frozenset[str]) -> Iterator[Node]:
-        """Values that make a loop of the pattern meet one of these terms, as t = 2 does for mean(exp(t*x) for x in D)."""
+        """Values that make a loop of the pattern meet one of these terms, as t = 2 may for a mean of exp(t*x)."""
         algebra = self._algebra
         for loop in subterms(pattern):
             is_open = any(name[0] == "#" for name in variables(loop) - own - {variable.name})

@@ -54,17 +54,18 @@ class Place:
 
     def having(self, facts: Iterable[Fact]) -> Place:
         """The same place for the same facts, so that what was found there is kept."""
-        key, memory = ("having", *facts), self.known.memory
+        own = tuple(facts)
+        key, memory = ("having", own), self.known.memory
         if key not in memory:
-            memory[key] = Place(self.prover, self.known.having(key[1:]))
+            memory[key] = Place(self.prover, self.known.having(own))
         return memory[key]  # type: ignore[no-any-return]
 
     @property
-    def fixed(self) -> list[Symbol]:
+    def fixed(self) -> list[Node]:
         """The variables that the proof has brought in and that the facts here speak of, the latest first."""
         if "fixed" not in self.known.memory:
             names = frozenset[str]().union(*map(variables, self.known.facts)) - self.algebra.statement.domains.keys()
-            self.known.memory["fixed"] = [Symbol(name) for name in reversed(self.algebra.shapes.known) if name in names]
+            self.known.memory["fixed"] = [Symbol(name) for name in [*self.algebra.shapes.known][::-1] if name in names]
         return self.known.memory["fixed"]  # type: ignore[no-any-return]
 
     def supposing(self, formula: Node) -> tuple[str, Place]:

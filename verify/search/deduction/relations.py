@@ -9,11 +9,11 @@ from ...language.abstract.terms import OF_DISTRIBUTIONS
 from ...language.heads import ALL, ANY, APPLY, ENTRY, SUPREMUM
 from ...language.tree import Call, Node, difference
 from . import images, moves, recurrences, sums
-from .algebra import REAL_HEADS, Monomial, head_of, is_comparison
+from .algebra import REAL_HEADS, Monomial, head_of, is_comparison, leaves
 from .combinations import by_multipliers
 from .equations import Equations
 from .facts import Fact, Steps
-from .gathering import Gathering
+from .gathering import LOOPS, Gathering
 from .ground import by_one_fact, by_real_rules, by_weights, grounded
 from .integrals.comparisons import pointwise_facts
 from .integrals.grids import grid_facts

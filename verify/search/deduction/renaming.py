@@ -15,8 +15,10 @@ Path = tuple[Node | int | None, ...]  # a value for an `all`, None for an implic
 def renamed(place: Place, claim: Call) -> Fact | None:
     for fact in reversed(place.facts(ALL, "implies")):
         if _may_end_in(fact.formula, claim):
-            names = [Symbol(name) for name in sorted(variables(claim) - variables(fact.formula))]
-            names += [name for name in place.fixed if name not in names and name.name not in variables(fact.formula)]
+            names: list[Node] = [Symbol(name) for name in sorted(variables(claim) - variables(fact.formula))]
+            names += [
+                name for name in place.fixed if name not in names and not variables(name) & variables(fact.formula)
+            ]
             with attempt():
                 for path in _paths(place, fact.formula, claim, names):
                     if instance := _followed(place, fact, path):
@@ -35,7 +37,7 @@ def _may_end_in(formula: Node, claim: Call) -> bool:
     return is_alike or (formula.size > claim.size and any(_may_end_in(part, claim) for part in _inner(formula)))
 
 
-def _paths(place: Place, formula: Node, claim: Call, names: list[Symbol]) -> Iterator[Path]:
+def _paths(place: Place, formula: Node, claim: Call, names: list[Node]) -> Iterator[Path]:
     algebra = place.algebra
     if formula == claim:
         yield ()
@@ -53,8 +55,8 @@ def _paths(place: Place, formula: Node, claim: Call, names: list[Symbol]) -> Ite
 
 def _followed(place: Place, fact: Fact | None, path: Path) -> Fact | None:
     for turn in path:
-        if fact and isinstance(turn, int):
-            fact = fact.parts[turn]
+        if isinstance(turn, int):
+            fact = fact and fact.parts[turn]
         elif fact:
             fact = place.detached(fact, Effort.LIGHT) if turn is None else place.instance(fact, turn, Effort.LIGHT)
     return fact

@@ -12,7 +12,18 @@ from ...language.formulas import conjuncts
 from ...language.heads import ALL, MEAN, POWERS, PRODUCT_OF, SAME, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ..reals.drafts import attempt
-from .algebra import Algebra, closed_terms, head_of, is_aggregate, is_closed, is_indicator, leaves, of_monomial, subterms, tree_of
+from .algebra import (
+    Algebra,
+    closed_terms,
+    head_of,
+    is_aggregate,
+    is_closed,
+    is_indicator,
+    leaves,
+    of_monomial,
+    subterms,
+    tree_of,
+)
 from .facts import Fact
 from .matching import Pool, places, root_of
 from .place import Effort, Place, found

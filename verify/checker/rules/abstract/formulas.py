@@ -121,7 +121,11 @@ class Normaliser(TermNormaliser):
                 each = (self.formula(at_member(node, call("+", first, number(k)))) for k in range(int(length)))
                 return (both if is_all else either)(*each)
         body = self.formula(body)
-        if not is_all and body == TRUE and (is_plainly_inhabited(source, shapes) or getattr(source, "head", "") == "range"):
+        if (
+            not is_all
+            and body == TRUE
+            and (is_plainly_inhabited(source, shapes) or getattr(source, "head", "") == "range")
+        ):
             return self.formula(is_inhabited(source, shapes))
         return (for_all if is_all else for_some)(variable, source, body)
 

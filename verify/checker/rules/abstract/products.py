@@ -14,7 +14,7 @@ _SIGN = Call("signs", (ONE,))
 
 
 def of_product(name: str, product: Node, shapes: Shapes) -> Node:
-    """The draw at place i is drawn(x), for an x from marginal(i). They differ only for signs, where x is a list of one."""
+    """The draw at place i is drawn[x], for an x from marginal[i]. For signs, x is a list of one."""
     length = vector_length(shapes.carrier(product))
     if not (isinstance(product, Call) and product.head in PRODUCTS and length):
         raise CertificateError("the law needs ordered draws here: iid, independent or signs")
