@@ -19,6 +19,9 @@ source = Source("Mine", numbered=["eq-1..5", "theorem-1..4", "figure-1"], claims
     Claim("theorem-2", "2*x <= x", UNIT, expect="refuted", repair="2*x <= 4*x/sqrt(2)"),
     Claim("theorem-3", "x <= x**2", UNIT, expect="refuted", repair="x <= x**(1/2)"),
     Text("Its constants are not given.", kind="not checkable", covers=["theorem-4"], uses=["theorem-2"]),
+    Claim("theorem-3-small", "x**2 <= x", UNIT, title="The other way round"),
+    Text("No method applies.", title="Large x", kind="not checkable", covers=["theorem-3"]),
+    Claim("theorem-4-i", "x**4 <= x", UNIT, title="Part (i)"),
     Experiment("figure-1a", lambda: True),
 ])
 """
@@ -35,6 +38,8 @@ def test_the_report(cli, tmp_path):
     main = rows(tmp_path / "reports/index.md")
     outcomes = [main[f"Theorem {number}"][1].split("**")[1] for number in (1, 2, 3, 4)]
     assert outcomes == ["stands", "stands with another constant", "falls", "not decided"]
+    assert "Still open: [Large x]" in main["Theorem 3"][1]
+    assert ["Also proved" in main[f"Theorem {number}"][1] for number in (3, 4)] == [False, True]
     assert main["Theorem 1"][-1].startswith("[Eq 1]")
     assert main["Theorem 4"][-1].startswith("[Theorem 2]")
 

@@ -81,6 +81,7 @@ class Chain:
     links: tuple[tuple[str, Node, tuple[Part, ...]], ...]
     depth: int = 0
     is_aside: bool = False
+    has_subscripts: bool = False  # in LaTeX, for the entries of a vector
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from ..notation.latex import to_latex
+from ..language.tree import Node
+from ..notation.latex import to_latex, with_all_subscripts
 from ..notation.statement_latex import width
 from .blocks import Anchor, Chain, Link, Part, Span, Words
 from .formulas import RELATIONS, as_math
@@ -23,10 +24,13 @@ def chain_latex(chain: Chain, text: Callable[[str], str]) -> str:
                 return ""
         return as_math(part).latex
 
+    def latex(side: Node) -> str:
+        return to_latex(with_all_subscripts(side) if chain.has_subscripts else side)
+
     rows = [
-        f"&{RELATIONS[relation]} {to_latex(side)}" + (f" && {reason(Span(why))}" if why else "")
+        f"&{RELATIONS[relation]} {latex(side)}" + (f" && {reason(Span(why))}" if why else "")
         for relation, side, why in chain.links
     ]
-    first = to_latex(chain.first)
+    first = latex(chain.first)
     lines = [f"{first} {rows[0]}", *rows[1:]] if width(first) <= _BESIDE else [f"&{first}", *rows]
     return r"\begin{aligned} " + r" \\ ".join(lines) + r" \end{aligned}"

@@ -2,8 +2,9 @@
 
 import re
 
+from ..language.heads import ALL, ANY
 from ..language.printing import to_text
-from ..language.tree import Node
+from ..language.tree import Call, Node
 from ..notation.latex import to_latex
 from .blocks import Equal, Math
 
@@ -27,9 +28,16 @@ def as_text(formula: Node | Equal | Math) -> str:
 
 def _latex(formula: Node | Equal) -> str:
     if not isinstance(formula, Equal):
-        return to_latex(formula)
+        return standing_alone(formula)
     sides = (rf"\approx {_scientific(f)}" if isinstance(f, str) else f"= {to_latex(f)}" for f in formula.forms)
     return " ".join(sides).removeprefix("= ") + (f" {RELATIONS[formula.sign]} 0" if formula.sign else "")
+
+
+def standing_alone(formula: Node) -> str:
+    """A quantifier needs no brackets if nothing stands beside it."""
+    latex = to_latex(formula)
+    is_quantified = isinstance(formula, Call) and formula.head in (ALL, ANY)
+    return latex.removeprefix(r"\left(").removesuffix(r"\right)") if is_quantified else latex
 
 
 def _scientific(decimal: str) -> str:

@@ -10,6 +10,7 @@ from ..language.tree import Call, Node, Symbol
 from ..notation.latex import domain_latex, to_latex, with_all_subscripts
 from ..notation.text import MEASURABILITY, finite_means, with_draws
 from .blocks import Block, Display, Line, Math, Part, bullets, joined
+from .formulas import standing_alone
 
 _LONG = 150  # characters
 
@@ -30,7 +31,7 @@ def statement_blocks(statement: Mapping[str, Any]) -> list[Block]:
     is_clear = not any(other.startswith(f"{name}_") for name in names for other in names)
 
     def math(tree: Node) -> Math:
-        return Math(to_latex(with_all_subscripts(tree) if is_clear else tree), to_text(tree))
+        return Math(standing_alone(with_all_subscripts(tree) if is_clear else tree), to_text(tree))
 
     definitions = [math(Call("==", (d.head(name), d.body))) for name, d in read.scope.definitions.items()]
     assumed = list(map(math, (*written.assumptions, *finite_means(read))))

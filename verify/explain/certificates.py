@@ -1,17 +1,25 @@
 """A certificate in words: the steps that the checker accepted, or its counterexample worked out."""
 
+from dataclasses import replace
+
 from ..checker.interface.proofs import Accepted
 from ..checker.outcomes import Undecided, Undefined
-from ..documents.blocks import Block, Chain, Folded, Line, Outline
+from ..documents.blocks import Block, Chain, Equal, Folded, Line, Math, Outline, Part, Span
+from ..documents.formulas import as_math, as_text
 from ..language.errors import TooLarge
+from ..language.heads import ENTRY
+from ..language.printing import to_text
+from ..language.tree import Call, Node, Symbol, walk
+from ..notation.latex import with_all_subscripts
 from .counterexamples import worked_counterexample
 from .proofs import worked_proof
+from .tidying import in_formulas
 
 
 def explain(accepted: Accepted) -> list[Block]:
     try:
         if accepted.theorem:
-            return _with_asides_folded(list(worked_proof(accepted.theorem)))
+            return _with_asides_folded(_with_subscripts(list(worked_proof(accepted.theorem))))
         if accepted.statement.is_abstract:
             from .abstract_counterexamples import worked_instance
 
@@ -19,6 +27,34 @@ def explain(accepted: Accepted) -> list[Block]:
         return list(worked_counterexample(accepted))
     except (Undecided, Undefined, TooLarge, RecursionError):
         return [Line(("It is too large to write out here. The certificate holds it in full.",))]
+
+
+def _with_subscripts(blocks: list[Block]) -> list[Block]:
+    """For the entries of vectors, in LaTeX, unless a variable's name could pass for one."""
+    parts: set[Node] = set()
+
+    def noted(tree: Node) -> Node:
+        parts.update(walk(tree))
+        return tree
+
+    in_formulas(blocks, noted)
+    vectors = {to_text(part.args[0]) for part in parts if isinstance(part, Call) and part.head == ENTRY}
+    stems = {to_text(part).partition("_")[0] for part in parts if isinstance(part, Symbol) and "_" in to_text(part)}
+    if not vectors or vectors & stems:
+        return blocks
+
+    def set_in_latex(part: Part) -> Part:
+        if isinstance(part, Node | Equal):
+            return Math(as_math(in_formulas(part, with_all_subscripts)).latex, as_text(part))
+        return Span(tuple(map(set_in_latex, part.parts))) if isinstance(part, Span) else part
+
+    def changed(block: Block) -> Block:
+        if isinstance(block, Chain):
+            links = tuple((relation, side, tuple(map(set_in_latex, why))) for relation, side, why in block.links)
+            return replace(block, links=links, has_subscripts=True)
+        return replace(block, parts=tuple(map(set_in_latex, block.parts))) if isinstance(block, Line) else block
+
+    return list(map(changed, blocks))
 
 
 def _with_asides_folded(blocks: list[Block]) -> list[Block]:

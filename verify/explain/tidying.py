@@ -113,7 +113,7 @@ def balanced(formula: Node, keeps_order: bool = False) -> Node:
 
 
 def _sum(terms: list[tuple[Node, int]]) -> Node:
-    """Opposite terms cancel, and its numbers are added up where the last of them stood."""
+    """Opposite terms cancel, its numbers are added up, and a term that is added comes first."""
     for term, sign in list(terms):
         if (term, sign) in terms and (term, -sign) in terms:
             terms.remove((term, sign))
@@ -127,7 +127,8 @@ def _sum(terms: list[tuple[Node, int]]) -> Node:
             *terms[places[-1] + 1 :],
         ]
     kept = [term if sign > 0 else without_minus(term) or call("-", term) for term, sign in terms if term != ZERO]
-    return call("+", *kept) if kept else ZERO
+    added = next((place for place, term in enumerate(kept) if not without_minus(term)), 0)
+    return call("+", kept[added], *kept[:added], *kept[added + 1 :]) if kept else ZERO
 
 
 def flat_product(tree: Node) -> Node:

@@ -100,6 +100,9 @@ def _loop(node: Call) -> str:
         return rf"\left({chr(92)}{'forall' if head == ALL else 'exists'}\, {below} :\ {to_latex(body)}\right)"
     if head == LAMBDA:
         return rf"\left({below} \mapsto {to_latex(body)}\right)"
+    if head == PRODUCT_OF and not test and isinstance(source, Call) and source.head == "range" and len(source.args) < 3:
+        first, last = index_range(source)
+        return rf"\prod_{{{member} = {first}}}^{{{last}}}\left[{to_latex(body)}\right]"
     operator = {CHANCE: r"\Pr", PRODUCT_OF: r"\prod"}.get(head, "\\" + head.removesuffix(" for"))
     return rf"{operator}_{{{below}}}\left[{to_latex(body)}\right]"
 

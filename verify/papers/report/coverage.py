@@ -37,6 +37,8 @@ class Standing:
     entry: Entry
     outcome: str
     repair: Entry | None
+    proved: list[Entry]  # its other repairs that are proved whole; or with none, its parts that are
+    open: list[Entry]  # its parts that are not decided
     broken: list[Entry]  # the false statements that its printed proof relies on, but not those behind a false result
 
 
@@ -52,7 +54,8 @@ class Coverage:
     def decisive(self, id: str) -> Entry | None:
         """The record that speaks for an item: the one with its id, or else the worst of those that are no repair."""
         found = [entry for entry in self.accounts(id) if entry.record.id == id or not entry.record.repairs]
-        about_it = [entry for entry in found if _subject(entry.record) == id]
+        about_it = [entry for entry in found if entry.record.id == id]
+        about_it = about_it or [entry for entry in found if _subject(entry.record) == id]
         return min(about_it or found, key=lambda entry: _WORST_FIRST.index(entry.record.column), default=None)
 
     @cached_property
@@ -90,7 +93,7 @@ class Coverage:
     def _standing(self, id: str, entry: Entry) -> Standing:
         record = entry.record
         repairs = (e for e in self._entries if e.record.repairs == record.id or e.record.id == f"{id}-repair")
-        repair = next((found for found in repairs if found.record.repairs), None)
+        repair = next((found for found in repairs if found.record.kind == "claim"), None)
         outcome = {Verdict.PROVED.value: STANDS, Verdict.SUPPORTED.value: UNREFUTED}.get(record.verdict, UNDECIDED)
         if record.is_partial:
             outcome = _PARTLY[record.scope or ""]
@@ -101,7 +104,12 @@ class Coverage:
             outcome = _RESCALED.get(repair.record.column, outcome) if repair and is_rescaled else outcome
         relied_on = (self.decisive(used) for used in self._graph(id, stops_at=self._is_false_result))
         broken = {found.record.id: found for found in relied_on if found and found.record.is_erratum and found != entry}
-        return Standing(id, entry, outcome, repair, list(broken.values()))
+        others = [found for found in self.accounts(id) if found not in (entry, repair)]
+        whole = [found for found in others if found.record.column == Verdict.PROVED]
+        repaired = [found for found in whole if found.record.repairs or found.record.id.endswith("-repair")]
+        is_settled = any(found and found.record.column == Verdict.PROVED for found in (entry, repair))
+        undecided = [found for found in others if _is_open(found.record)]
+        return Standing(id, entry, outcome, repair, repaired if is_settled else whole, undecided, list(broken.values()))
 
     def _is_false_result(self, id: str) -> bool:
         entry = self.decisive(id)
@@ -120,6 +128,12 @@ class Coverage:
 def refutes_its_subject(record: Record) -> bool:
     """A false case does. A false step does not, unless the way from it to the printed statement is argued."""
     return record.is_erratum and not record.is_gap and (record.scope != "step" or bool(record.argued))
+
+
+def _is_open(record: Record) -> bool:
+    if record.kind == "claim":
+        return not record.has_certificate
+    return record.kind == "text" and record.text_kind == "not checkable"
 
 
 def _subject(record: Record) -> str:

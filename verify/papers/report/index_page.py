@@ -47,7 +47,12 @@ def _main_results(errata: Errata) -> Iterator[Block]:
 
 def _result(errata: Errata, standing: Standing) -> tuple[Part, ...]:
     source, repair = errata.source, standing.repair
-    mended = (". ", link(source, repair, "Repair"), ": ", verdict(repair.record)) if repair else ()
+    mended: list[Part] = []
+    if repair:
+        says = (" (", Words(repair.record.title), ")") if repair.record.title else ()
+        mended += [". ", link(source, repair, "Repair"), *says, ": ", verdict(repair.record)]
+    for lead, entries in ((". Also proved: ", standing.proved), (". Still open: ", standing.open)):
+        mended += [lead, *joined((_part(source, entry) for entry in entries), "; ")] if entries else []
     causes = (errata.cause_of(entry.record) or entry for entry in (standing.entry, *standing.broken))
     behind = {cause.record.id: cause for cause in causes if cause != standing.entry}
     return (
@@ -56,6 +61,11 @@ def _result(errata: Errata, standing: Standing) -> tuple[Part, ...]:
         Span((strong(standing.outcome), *mended)),
         Span(tuple(joined(link(source, cause, name_of(id, with_part=False)) for id, cause in behind.items()))),
     )
+
+
+def _part(source: SourceRecord, entry: Entry) -> Part:
+    record = entry.record
+    return link(source, entry, record.title or name_of(record.id) or "a part")
 
 
 def _errors(errata: Errata) -> Iterator[Block]:
