@@ -98,6 +98,7 @@ def run_text(records: Mapping[tuple[str, str], Record]) -> str:
 def _remark(record: Record) -> str:
     at = f"at {point_text(record.witness or {}, record.statement)}"
     detail = at if record.witness else "" if record.has_certificate else record.reason
+    detail = f"from the textbook theorems {', '.join(record.textbook)}" if record.textbook else detail
     detail = "bad input" if record.is_bad_input else textwrap.shorten(detail, 110)
     return detail if record.as_expected else f"(expected {record.expected}) {detail}"
 

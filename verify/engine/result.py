@@ -59,6 +59,7 @@ class Result:
         lines += [rf"\text{{where }} {statement_latex.formula(definition)}" for definition in defined]
         if (read := with_draws(self.statement)) is not None:
             lines += [*(rf"\text{{if }} {to_latex(each)}" for each in finite_means(read)), rf"\text{{{MEASURABILITY}}}"]
+        lines += [rf"\text{{from the textbook theorems {', '.join(self.textbook)}}}"] if self.textbook else []
         lines += [rf"\text{{at }} {statement_latex.conditions({}, numbers)}"] if numbers else []
         lines += [rf"\text{{{ABOUT_E}}}"] if ABOUT_E in self.reason else []
         return f"$${statement_latex.stacked(lines)}$$"

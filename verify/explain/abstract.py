@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ..checker.interface.proofs import Exhausted, Inference, Theorem, limited
+from ..checker.interface.textbook import textbook_name
 from ..documents.blocks import Equal, Line, Part, Span, Words, joined
 from ..language.errors import InputError, TooLarge
 from ..language.heads import ALL, ENTRY, RELATIONS
@@ -21,7 +22,7 @@ from .narration import Told, as_aside, counted, deeper, introducing, is_short, l
 RULES = ("apply", "detach", "obtain")
 
 ALONE, AMONG_STEPS = (14, 220), (7, 150)  # the most lines of a deduction that is written out, and their width
-SHORT_LEMMA = 80  # characters
+SHORT_LEMMA, LONG_LEMMA = 80, 120  # characters
 WORK = 150_000
 
 _CLASSES = {
@@ -39,18 +40,23 @@ def worked_rule(inference: Inference, label: str, depth: int) -> Iterator[Line]:
             values = [_value(name, value) for name, value in step["at"].items() if value != name]
             at = (", at ", *joined(values)) if values else ()
             each = [part for clause in step.get("each", ()) for part in (", for each ", parse(clause))]
-            yield from cited(label, step["lemma"], inference.detail.written.claim, (*at, *each), depth)
+            yield from cited(label, step["lemma"], inference.detail, (*at, *each), depth)
         case "obtain" if label:
             yield Line(("Fix such a ", Symbol(step["variable"]), "."), depth + 1)
 
 
-def cited(label: str, lemma: str, claim: Node, values: Sequence[Part], depth: int) -> Iterator[Line]:
+def cited(label: str, name: str, lemma: Statement, values: Sequence[Part], depth: int) -> Iterator[Line]:
     """What a long lemma says has a line of its own."""
-    if length(claim) <= SHORT_LEMMA:
-        yield Line((f"{label}Use the lemma ", Words(lemma), ", ", claim, *values, "."), depth)
+    opening = (f"{label}Use the {'textbook theorem' if textbook_name(lemma) else 'lemma'} ", Words(name))
+    claim, assumed = lemma.written.claim, lemma.written.assumptions
+    size = length(claim) + sum(map(length, assumed))
+    given = (" if ", *listed(assumed)) if sum(map(length, assumed)) <= LONG_LEMMA else (" under its assumptions",)
+    says = (claim, *(given if assumed else ()))
+    if size <= SHORT_LEMMA:
+        yield Line((*opening, ", ", *says, *values, "."), depth)
     else:
-        yield Line((f"{label}Use the lemma ", Words(lemma), *values, ". In its own variables, it says"), depth)
-        yield Line((claim, "."), depth + 1)
+        yield Line((*opening, *values, ". In its own terms, it says:"), depth)
+        yield Line((*says, "."), depth + 1)
 
 
 def _value(name: str, text: str) -> Part:

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from ..checker.interface.proofs import Accepted
+from ..checker.interface.proofs import BY_TEXTBOOK, Accepted, Theorem
 from ..checker.outcomes import Undecided, Undefined
 from ..documents.blocks import Block, Chain, Equal, Folded, Line, Math, Outline, Part, Span
 from ..documents.formulas import as_math, as_text
+from ..documents.textbook import textbook_blocks
 from ..language.errors import TooLarge
 from ..language.heads import ENTRY
 from ..language.printing import to_text
@@ -19,14 +20,24 @@ from .tidying import in_formulas
 def explain(accepted: Accepted) -> list[Block]:
     try:
         if accepted.theorem:
-            return _with_asides_folded(_with_subscripts(list(worked_proof(accepted.theorem))))
+            return _proof(accepted, accepted.theorem)
         if accepted.statement.is_abstract:
             from .abstract_counterexamples import worked_instance
 
             return list(worked_instance(accepted))
         return list(worked_counterexample(accepted))
     except (Undecided, Undefined, TooLarge, RecursionError):
-        return [Line(("It is too large to write out here. The certificate holds it in full.",))]
+        return [
+            Line(("It is too large to write out here. The certificate holds it in full.",)),
+            *textbook_blocks(accepted.textbook),
+        ]
+
+
+def _proof(accepted: Accepted, theorem: Theorem) -> list[Block]:
+    if [inference.step for inference in theorem.steps] == BY_TEXTBOOK:
+        return textbook_blocks(accepted.textbook, "It has no proof here, and rests")
+    blocks = _with_subscripts(list(worked_proof(theorem)))
+    return _with_asides_folded(blocks, textbook_blocks(accepted.textbook))
 
 
 def _with_subscripts(blocks: list[Block]) -> list[Block]:
@@ -57,7 +68,7 @@ def _with_subscripts(blocks: list[Block]) -> list[Block]:
     return list(map(changed, blocks))
 
 
-def _with_asides_folded(blocks: list[Block]) -> list[Block]:
+def _with_asides_folded(blocks: list[Block], footing: list[Block]) -> list[Block]:
     asides = [block for block in blocks if isinstance(block, Line | Chain) and block.is_aside]
     main = [block for block in blocks if isinstance(block, Line | Chain) and not block.is_aside]
     tables = [block for block in blocks if not isinstance(block, Line | Chain)]
@@ -66,4 +77,4 @@ def _with_asides_folded(blocks: list[Block]) -> list[Block]:
         if asides
         else []
     )
-    return [Outline(tuple(main), is_proof=True), *tables, *folded]
+    return [Outline(tuple(main), is_proof=True), *tables, *footing, *folded]

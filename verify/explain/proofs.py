@@ -86,11 +86,11 @@ class Narrator(RealNarrator):
         yield from introducing(words, depth, lines)
 
     def _citation(self, inference: Inference, depth: int) -> Iterator[Told]:
-        step, lemma = inference.step, inference.detail.written
+        step, lemma = inference.step, inference.detail
         values = [Equal((Symbol(name), parse(value))) for name, value in step["at"].items() if value != name]
         at = (", at ", *joined(values)) if values else ()
         where = ", where its conditions hold" if step.get("conditional") else ""
-        yield from abstract.cited(_label(step), step["lemma"], lemma.claim, (*at, where), depth)
+        yield from abstract.cited(_label(step), step["lemma"], lemma, (*at, where), depth)
         yield from self.aside(inference.premises["applies"], whole=True) if step["applies"] else ()
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...checker.interface.proofs import MEASUREMENT_FORMAT, check
+from ...checker.interface.proofs import MEASUREMENT_FORMAT, accept, check
 from ...checker.outcomes import CertificateError, UnreadableCertificate
 from ...documents.files import certificate_files, read_certificate
 from ...engine.progress import begin
@@ -40,7 +40,11 @@ def check_files(paths: Sequence[Path], timeout: float) -> Answer:
 def _checked(text: str) -> dict[str, Any]:
     certificate = json.loads(text)
     try:
-        return {"accepted": True, "verdict": check(certificate).value, "statement": _statement(certificate)}
+        if isinstance(certificate, dict) and certificate.get("format") == MEASUREMENT_FORMAT:
+            verdict, textbook = check(certificate), list[str]()
+        else:
+            verdict, textbook = (accepted := accept(certificate)).verdict, list(accepted.textbook)
+        return {"accepted": True, "verdict": verdict.value, "statement": _statement(certificate), "textbook": textbook}
     except CertificateError as error:
         return {"reason": str(error), "unreadable": isinstance(error, UnreadableCertificate)}
 
@@ -58,4 +62,7 @@ def _checked_line(entry: dict[str, Any], is_alone: bool) -> str:
     if not entry["accepted"]:
         return f"{entry['path']}: REJECTED: {entry['reason']}"
     stated = reading(entry["statement"])
+    stated += f"\n  It rests on textbook theorems, taken without proof: {', '.join(entry['textbook'])}." * bool(
+        entry["textbook"]
+    )
     return f"{entry['path']}: {entry['verdict']}: {stated if is_alone else ' '.join(stated.split())}"

@@ -9,7 +9,7 @@ from .common import Answer, Exit, header
 
 _SHOWN = (
     *("id", "kind", "verdict", "expected", "as_expected", "reason"),
-    *("argued", "scope", "cause", "severity", "repairs", "statement", "witness", "steps"),
+    *("argued", "scope", "cause", "severity", "textbook", "repairs", "statement", "witness", "steps"),
 )
 
 

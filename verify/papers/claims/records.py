@@ -42,6 +42,7 @@ class Record:
     has_figure: bool = False
     links: list[dict[str, Any]] = field(default_factory=list)  # of a chain that is not proved
     steps: list[dict[str, Any]] = field(default_factory=list)  # as in a result; a citation also has `cites` and `at`
+    textbook: list[str] = field(default_factory=list)  # the theorems on which its proof rests
     covers: list[str] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)
     text_kind: str = "prose"

@@ -23,6 +23,7 @@ from ...documents.blocks import (
 )
 from ...documents.prose import first_paragraph, first_sentence
 from ...documents.statements import claim_of, statement_blocks
+from ...documents.textbook import textbook_blocks
 from ...notation.text import point_text
 from ..claims.records import Record, SourceRecord
 from .brief import briefly
@@ -100,6 +101,8 @@ class _Part:
         if self._harmless:
             yield Heading("Harmless slips", anchor=self._anchor("harmless-slips"))
             yield Table(("where", "what is wrong", "correction"), tuple(map(self._slip, self._harmless)))
+        repairs = (repair for entry in self._errata.false.values() for repair in repairs_of(entry))
+        yield from textbook_blocks((id for repair in repairs for id in repair.textbook), "Some corrections rest")
         if typos := self._errata.typos:
             yield Heading("Misprints")
             yield Line(("These were found by reading, and carry no certificate.",))
@@ -178,7 +181,8 @@ class _Part:
 
     def _corrections(self, entry: Entry) -> Iterator[Block]:
         for repair in repairs_of(entry):
-            label = "Tried, and false too." if repair.is_erratum else f"Correction ({_standing(repair)})."
+            basis = ", from textbook theorems" * bool(repair.textbook)
+            label = "Tried, and false too." if repair.is_erratum else f"Correction ({_standing(repair)}{basis})."
             at = (" It fails at ", Words(point_text(repair.witness, repair.statement)), ".") if repair.witness else ()
             yield Line((strong(label), *((" ", Words(repair.title.rstrip(".")), ".") if repair.title else ()), *at))
             if repair.printed:

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...documents.blocks import Block, Heading, Line, Link, Part, Span, Table, Words, bullets, joined, strong
+from ...documents.textbook import textbook_blocks
 from ..claims.records import COLUMNS, SourceRecord
 from .coverage import Coverage, Entry, Standing
 from .errata import Errata
 from .errata_page import cost_of, in_a_sentence
 from .layout import overview_path, overviews_of, page_path
-from .wording import gist, link, name_of, verdict
+from .wording import gist, link, name_of, textbook_note, verdict
 
 _KEY = (
     ("proved, refuted, undefined", "The checker accepted a certificate. verify check on this folder checks all again."),
@@ -29,6 +30,8 @@ def index_blocks(sources: Sequence[SourceRecord]) -> Iterator[Block]:
         yield from [Line((Words(source.about, "prose"),))] if source.about else []
         errata = Errata(source)
         yield from _main_results(errata)
+        used = (id for _, record in source.checked() for id in record.textbook)
+        yield from textbook_blocks(used, "Proofs that are marked “textbook” rest")
         yield from _errors(errata)
     yield Heading("Every claim")
     yield Line(("These counts include repairs and experiments.",))
@@ -58,14 +61,14 @@ def _result(errata: Errata, standing: Standing) -> tuple[Part, ...]:
     return (
         link(source, standing.entry, name_of(standing.id)),
         gist(standing.entry.record),
-        Span((strong(standing.outcome), *mended)),
+        Span((strong(standing.outcome), *textbook_note(standing.entry.record), *mended)),
         Span(tuple(joined(link(source, cause, name_of(id, with_part=False)) for id, cause in behind.items()))),
     )
 
 
 def _part(source: SourceRecord, entry: Entry) -> Part:
     record = entry.record
-    return link(source, entry, record.title or name_of(record.id) or "a part")
+    return Span((link(source, entry, record.title or name_of(record.id) or "a part"), *textbook_note(record)))
 
 
 def _errors(errata: Errata) -> Iterator[Block]:

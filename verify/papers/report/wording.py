@@ -56,7 +56,17 @@ def link(source: SourceRecord, entry: Entry, name: str = "", root: str = "") -> 
 
 def verdict(record: Record) -> Span:
     words = record.standing + " †" * bool(record.argued) + " (not reproduced)" * record.is_not_reproduced
-    return Span((words, *(() if record.as_expected else (" ", strong(f"(expected {record.expected})")))))
+    return Span(
+        (
+            words,
+            *textbook_note(record),
+            *(() if record.as_expected else (" ", strong(f"(expected {record.expected})"))),
+        )
+    )
+
+
+def textbook_note(record: Record) -> tuple[Part, ...]:
+    return (" (textbook: ", Words(", ".join(record.textbook)), ")") if record.textbook else ()
 
 
 def gist(record: Record) -> Part:

@@ -125,6 +125,7 @@ def _claim(request: Request, record: Record, worker: Worker | None, library: Lib
         search=result.search,
         links=[] if result else result.links or [],
         steps=[entry | citation for entry, citation in zip(result.steps or [], cited, strict=True)],
+        textbook=result.textbook,
         has_figure=figure is not None,
     )
     return JobResult(found, result.certificate, figure, is_final=finding.is_final)
