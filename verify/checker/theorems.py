@@ -23,14 +23,14 @@ from .rules.reals import REAL_RULES, as_relation
 from .work import spend
 
 MAX_STEPS = 2_000
-MAX_KEPT_LEMMAS = 400
+MAX_KEPT_THEOREMS = 1_000
 BY_TEXTBOOK: Proof = [{"rule": "textbook"}]
 
 # With no `fact`, these prove the goal itself.
 _CLOSING: tuple[str, ...] = ("cases", "substitute", "change", "known", "generalize", "averages", "termwise", "lengths")
 _CLOSING += ("total", "fix", "suppose", "parts", "choose", "either", "witness", "recall", "combine", "unknowns")
 _SEAL = object()
-_LATEST_LEMMAS: OrderedDict[object, Theorem] = OrderedDict()  # by all that their checks read, without traces
+_LATEST_WHOLE: OrderedDict[object, Theorem] = OrderedDict()  # of whole statements, without their traces
 
 Rule = Callable[["ProofChecker", Step, Goal], Reduction]
 
@@ -81,26 +81,28 @@ class ProofChecker:
         """Prove a whole statement, which later proofs may then cite. Many certificates share one, so it is kept."""
         if name in self._lemmas:
             raise CertificateError(f"two lemmas have the name {name[:40]!r}")
-        text = repr((statement.written, statement.scope.definitions, steps, base.metrics and base.metrics.entries))
-        key = (text, *((known, lemma) for known, lemma in self._lemmas.items() if repr(known) in text))
-        if not (proved := _LATEST_LEMMAS.pop(key, None)) or steps == BY_TEXTBOOK:
-            goal = self.about(statement).check_whole(Region(metrics=base.metrics), steps).goal
-            proved = Theorem(statement, goal, [], None, _SEAL)
-        self._lemmas[name] = _LATEST_LEMMAS[key] = proved
-        if len(_LATEST_LEMMAS) > MAX_KEPT_LEMMAS:
-            _LATEST_LEMMAS.popitem(last=False)
+        checker = self.about(statement)
+        key = checker._all_that_is_read(base, steps)
+        known = _LATEST_WHOLE.get(key) if steps != BY_TEXTBOOK else None
+        self._lemmas[name] = _kept(key, known or checker.check_whole(base, steps))
 
     def check_whole(self, base: Region, steps: Proof) -> Theorem:
-        """Of the statement itself, which alone may be a textbook's."""
-        goal = goal_of(self.statement, base)
+        """Of the statement itself, which alone may be a textbook's, and which a later certificate may cite."""
+        goal, key = goal_of(self.statement, Region(metrics=base.metrics)), self._all_that_is_read(base, steps)
         if steps != BY_TEXTBOOK:
-            return self.check(goal, steps)
+            _kept(key, theorem := self.check(goal, steps))
+            return theorem
         from .textbook import textbook_name
 
         if (name := textbook_name(self.statement)) is None:
             raise CertificateError("this is none of the textbook theorems")
         self.textbook.add(name)
         return Theorem(self.statement, goal, [Inference(steps[0], goal, {}, name)], None, _SEAL)
+
+    def _all_that_is_read(self, base: Region, steps: Proof) -> object:
+        statement = self.statement
+        text = repr((statement.written, statement.scope.definitions, steps, base.metrics and base.metrics.entries))
+        return text, *((name, lemma) for name, lemma in self._lemmas.items() if repr(name) in text)
 
     def lemma(self, name: str) -> Theorem:
         if name not in self._lemmas:
@@ -160,6 +162,14 @@ class ProofChecker:
         tree = self.statement.read(text, sort)
         spend(tree.size if isinstance(tree, Call) else 0)  # with definitions put in, a short text can be long
         return tree
+
+
+def _kept(key: object, theorem: Theorem) -> Theorem:
+    """An earlier one stays, since it is part of the keys of those that cite it."""
+    _LATEST_WHOLE[key] = kept = _LATEST_WHOLE.pop(key, Theorem(theorem.statement, theorem.goal, [], None, _SEAL))
+    if len(_LATEST_WHOLE) > MAX_KEPT_THEOREMS:
+        _LATEST_WHOLE.popitem(last=False)
+    return kept
 
 
 # These add a hypothesis or a guard, and the proof goes on.
