@@ -194,6 +194,15 @@ def test_a_lemma_that_was_accepted_before_still_needs_its_proof_and_its_own_lemm
         assert not accepts("y == y", Y, [], lemmas=table)
 
 
+def test_a_claim_that_was_accepted_is_not_checked_again_as_a_lemma(accepts, monkeypatch):
+    assert accepts("x**13 > 0", {"x": "(0, oo)"}, [])
+    claims, check = [], ProofChecker.check
+    monkeypatch.setattr(ProofChecker, "check", lambda s, goal, p: claims.append(goal.claim) or check(s, goal, p))
+    assert accepts("y == y", Y, [], lemmas=[lemma("x**13 > 0", {"x": "(0, oo)"}, proof=[])])
+    assert [claim.free for claim in claims] == [{"y"}]
+    assert not accepts("y == y", Y, [], lemmas=[lemma("x**13 > 0", {"x": "[0, oo)"}, proof=[])])
+
+
 def test_a_lemma_is_cited_at_values(accepts):
     assert accepts("(1 + y**2)**3 > 0", Y, [cite(x="1 + y**2"), *KNOWN], lemmas=[POSITIVE])
 

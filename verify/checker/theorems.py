@@ -81,8 +81,7 @@ class ProofChecker:
         """Prove a whole statement, which later proofs may then cite. Many certificates share one, so it is kept."""
         if name in self._lemmas:
             raise CertificateError(f"two lemmas have the name {name[:40]!r}")
-        checker = self.about(statement)
-        key = checker._all_that_is_read(base, steps)
+        key = (checker := self.about(statement))._all_that_is_read(base, steps)
         known = _LATEST_WHOLE.get(key) if steps != BY_TEXTBOOK else None
         self._lemmas[name] = _kept(key, known or checker.check_whole(base, steps))
 
