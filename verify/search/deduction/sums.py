@@ -14,7 +14,6 @@ from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, va
 from ..reals.drafts import attempt
 from .algebra import (
     Algebra,
-    closed_terms,
     head_of,
     is_aggregate,
     is_closed,
@@ -62,7 +61,7 @@ def _unfolded(place: Place, longer: Call, shorter: Call) -> Iterator[Fact]:
         return
     variable, body = algebra.opened(longer)
     wanted, changed = subterms(algebra.at(shorter, variable)), body
-    for term in closed_terms([body]):
+    for term in (term for term in subterms(body) if variables(term) <= variables(body)):
         with attempt():
             if (parts := _without_last(algebra, term)) and algebra.term(parts.args[0]) in wanted:
                 changed = replaced(changed, term, parts)
