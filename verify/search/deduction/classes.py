@@ -6,13 +6,13 @@ from itertools import permutations, product
 from ...checker.interface.abstract import polynomials
 from ...checker.interface.algebra import derivative
 from ...checker.interface.proofs import Region, resolve
-from ...language.abstract.domains import parts_of
+from ...language.abstract.domains import REALS, parts_of
 from ...language.binding import generator, substitute
 from ...language.functions import FUNCTIONS
-from ...language.heads import ALL, APPLY, MEAN, SUM_OF
+from ...language.heads import ALL, APPLY, IN_SUBSET, MEAN, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ..reals.drafts import Stuck, attempt
-from .algebra import head_of, is_closed, linear_part, subterms, tree_of
+from .algebra import Algebra, head_of, is_closed, linear_part, subterms, tree_of
 from .facts import Fact
 from .matching import Pool
 from .place import Effort, Place, found
@@ -65,16 +65,51 @@ def _convex(
 
 
 def _chord(place: Place, f: Node, mu: Node, between: Node, x: Node, y: Node) -> Iterator[Fact]:
-    algebra = place.algebra
+    algebra, share = place.algebra, _share(place.algebra, between, x, y)
+    is_written = share is not None
+    if share is None and algebra.shapes.is_number(x):
+        order = Call("and", (Call("<=", (x, between)), Call("<=", (between, y)), Call("<", (x, y))))
+        is_ordered = place.prove(order, Effort.PLAIN) is not None
+        share = algebra.term(Call("/", (difference(y, between), difference(y, x)))) if is_ordered else None
+    if share is not None and (fact := _at(place, place.law("chords", f=f, mu=mu), x, y, share)):
+        yield fact
+        if not is_written:
+            point, z = _mixed(algebra, share, x, y), algebra.shapes.new("x", REALS)
+            e = algebra.function(REALS, Call(APPLY, (f, z)), z)
+            yield from found(place.law("congruence", e=e, x=point, y=between))
+
+
+def _share(algebra: Algebra, between: Node, x: Node, y: Node) -> Node | None:
+    """The s for which it is written as s*x + (1 - s)*y."""
     parts = linear_part(algebra.polynomial(between), x)
     if not (parts and parts[0]) or not all(algebra.shapes.is_number(base) for m in parts[0] for base, _ in m):
-        return
-    share = tree_of(parts[0])
-    if algebra.term(call("+", y, Call("*", (share, difference(x, y))))) == between:
-        fact = place.law("chords", f=f, mu=mu)
-        for value in (x, y, share):
-            fact = fact and place.instance(fact, value, Effort.LIGHT)
-        yield from found(fact)
+        return None
+    return share if _mixed(algebra, share := tree_of(parts[0]), x, y) == between else None
+
+
+def _mixed(algebra: Algebra, share: Node, x: Node, y: Node) -> Node:
+    return algebra.term(call("+", y, Call("*", (share, difference(x, y)))))
+
+
+def _at(place: Place, fact: Fact | None, *values: Node) -> Fact | None:
+    for value in values:
+        fact = place.instance(fact, value, Effort.LIGHT) if fact and fact.formula.head == ALL else None
+    return fact
+
+
+def mixture(place: Place, claim: Call) -> Fact | None:
+    """That a point between two members of a convex set is a member."""
+    point, subset = claim.args
+    members = [fact.formula.args[0] for fact in place.facts(IN_SUBSET) if fact.formula.args[1] == subset]
+    rules = [fact for fact in place.facts(ALL) if fact.formula.args[1] == subset and claim.head in _heads(fact.formula)]
+    for rule, (x, y) in product(rules, permutations(members[:MAX_POINTS], 2)):
+        if (share := _share(place.algebra, point, x, y)) and (fact := _at(place, rule, x, y, share)):
+            return fact
+    return None
+
+
+def _heads(formula: Node) -> set[str]:
+    return {term.head for term in subterms(formula)}
 
 
 def _jensen(place: Place, f: Node, point: Node) -> Iterator[Fact]:

@@ -18,6 +18,7 @@ from ..reals.drafts import Stuck, attempt
 from .algebra import Algebra
 
 MOVES_FOR_EACH_FACT = 4
+CONVINCING = 4  # points
 LARGEST = 1e3
 ROUNDING, MARGIN = 1e-13, 1e-4  # as shares of a relation's terms: by which a fact may fail, and by which the claim must
 
@@ -46,12 +47,14 @@ class _Walk:
         self._whole = set(filter(algebra.shapes.is_whole, self._holding))
         self._values = {leaf: self._drawn(leaf) for leaf in self._holding}
         self._known = dict(self._values)
+        self.points = 0  # at which every fact held
 
     def arrives(self) -> bool:
         unmet = dict.fromkeys(each for each in self._conditions if not self._is_met(each))
         for _ in range(MOVES_FOR_EACH_FACT * len(self._conditions) + 10):
             if not unmet:
                 return True
+            self.points += list(unmet) == self._conditions[-1:]
             condition, moves = self._random.choice(list(unmet)), []
             own = self._algebra.unknowns(condition.formula)
             for leaf in self._random.sample(own, min(len(own), 3)):
@@ -130,7 +133,11 @@ class _Walk:
         head, args = tree.head, tree.args
         if head in ("+", "*"):
             return sum(map(self._value, args)) if head == "+" else math.prod(map(self._value, args))
-        if head == "if" and isinstance(test := args[0], Call):
+        if head in ("max", "min"):
+            sides = list(map(self._value, args))
+            return math.nan if any(map(math.isnan, sides)) else max(sides) if head == "max" else min(sides)
+        if head == "if":
+            test = self._algebra.normal(args[0])
             holds, fails = (self._is_met(_Condition(self._algebra, test, side)) for side in (True, False))
             return self._value(args[1 + fails]) if holds != fails else math.nan
         if head in FUNCTIONS and (definition := FUNCTIONS[head].definition):
@@ -138,10 +145,12 @@ class _Walk:
         if (apply := operation(head)) is None:
             raise Stuck
         ball = apply(*(arb(self._value(part)) for part in args))
-        return float(ball) if abs(ball) < LARGEST**4 else math.nan
+        return float(ball) if ball.is_zero() or LARGEST**-4 < abs(ball) < LARGEST**4 else math.nan
 
 
-def has_countermodel(algebra: Algebra, claim: Call, facts: Sequence[Call]) -> bool:
+def seems_to_follow(algebra: Algebra, claim: Call, facts: Sequence[Call]) -> bool | None:
+    """None if the walk seldom met the facts."""
     with attempt():
-        return _Walk(algebra, claim, facts).arrives()
-    return False
+        walk = _Walk(algebra, claim, facts)
+        return False if walk.arrives() else walk.points >= CONVINCING or None
+    return None

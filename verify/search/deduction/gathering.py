@@ -19,7 +19,7 @@ from .facts import Fact
 from .ground import Ground, grounded
 from .matching import Pool, places
 from .place import Effort, Place, found
-from .vectors import equation_facts, vector_facts
+from .vectors import vector_facts
 
 MAX_INSTANCES = 40  # of one universal fact, in one round
 MAX_FACTS = 400
@@ -137,8 +137,7 @@ class Gathering:
         self.bound_suprema()
         self.add(draws.facts(place, pool))
         compared = [fact for fact in self.facts.values() if is_comparison(fact.formula) and not self._is_law(fact)]
-        self.add(equation_facts(place, pool, self.claim, self.headed(SAME)), is_at_hand=False)
-        self.add(vector_facts(place, pool, compared), is_at_hand=False)
+        self.add(vector_facts(place, pool, compared, self.headed(SAME)), is_at_hand=False)
         self.add(sums.exchanges(place, pool), is_at_hand=False)
         if any(term.head == INTEGRAL for loop in pool.headed(INTEGRAL, *LOOPS) for term in subterms(loop)):
             from .integrals.facts import integral_facts  # it gathers facts itself

@@ -1,28 +1,30 @@
 """Proofs of a relation from facts without quantifiers: by rational weights, or by the rules for reals."""
 
-import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ...checker.interface.abstract import Unknowns, is_about_numbers, polynomials
-from ...checker.interface.proofs import Goal, Proof, Region, forget, resolve, spend
+from ...checker.interface.proofs import Exhausted, Goal, Proof, Region, forget, limited, resolve, spend
 from ...checker.outcomes import Undecided, Undefined
 from ...language.abstract.formulas import FALSE
 from ...language.formulas import TRUE
 from ...language.statement import Statement
 from ...language.tree import Call, Node
 from ..reals.drafts import attempt
-from ..reals.prover import ProofSearch
+from ..reals.prover import WORK_PER_STEP, ProofSearch
 from ..reals.tactics.positivstellensatz.products import Product
 from ..reals.tactics.positivstellensatz.programs import vanishing_sum
-from .algebra import Algebra, Monomial, Polynomial, leaves, subterms
-from .countermodels import has_countermodel
+from .algebra import REAL_HEADS, Algebra, Monomial, Polynomial, leaves, subterms
+from .countermodels import seems_to_follow
 from .equations import Equations
 from .facts import Fact, Steps
 
 MAX_REAL_FACTS = 40
 MAX_SINGLE_FACTS = 3
+LIGHT_STEPS, PROMISING_STEPS = 3, 30  # of a search by the rules for reals: for a side condition, and for a likely claim
+_ANALYTIC = REAL_HEADS - {"/", "if", "abs", "max", "min"}
 ORDERED = (">=", ">", "==")
 
 Row = tuple[Fact, Call]  # a fact, and its formula once the equations are applied
@@ -215,13 +217,12 @@ def by_one_fact(ground: Ground, steps: int) -> Steps | None:
 
 def _by_real_rules(ground: Ground, rows: Sequence[Row], steps: int) -> Steps | None:
     algebra, facts = ground.algebra, [formula for _, formula in rows]
-    key = ("real rules", ground.claim, *facts)
-    if algebra.memory.get(key, -1) >= steps:
+    follows = algebra.once(("follows", ground.claim, *facts), lambda: seems_to_follow(algebra, ground.claim, facts))
+    if follows and steps > LIGHT_STEPS and any(term.head in _ANALYTIC for term in subterms(ground.claim)):
+        steps = max(steps, PROMISING_STEPS)  # no sum of facts will do instead
+    key = ("longest failure", ground.claim, *facts)
+    if follows is False or algebra.memory.get(key, -1) >= steps:
         return None
-    if key not in algebra.memory and has_countermodel(algebra, ground.claim, facts):
-        algebra.memory[key] = math.inf
-        return None
-    algebra.memory.setdefault(key, -1)  # the length of the longest search that has failed
     with attempt():
         rows = defined_rows(ground, rows)
         _, statement, goal = ground.over_reals(rows)
@@ -236,12 +237,20 @@ def real_proof(statement: Statement, goal: Goal, steps: int) -> Proof | None:
         if goal.advanced().is_evident():
             return []
     key = (goal.claim, goal.guards, goal.region.facts, goal.region.integers, tuple(statement.domains))
-    if steps and (key not in _SEARCHED or (_SEARCHED[key][0] is None and _SEARCHED[key][1] < steps)):
-        _SEARCHED[key] = ProofSearch(replace(statement, claim=goal.claim), steps).prove_as_part(goal), steps
-    return _SEARCHED.get(key, (None,))[0]
+    if key not in _SEARCHED:
+        _SEARCHED[key] = ProofSearch(replace(statement, claim=goal.claim), 0), None, 0
+    search, proof, longest = _SEARCHED[key]
+    if proof is None and longest < steps:
+        with limited(steps * WORK_PER_STEP) as allowance:
+            is_cut_short = allowance.left < steps * WORK_PER_STEP
+            search.allow(steps)
+            with suppress(*() if is_cut_short else [Exhausted]):  # else a later attempt takes it up again
+                proof = search.prove_as_part(goal)
+        _SEARCHED[key] = search, proof, steps
+    return proof
 
 
-_SEARCHED: dict[object, tuple[Proof | None, int]] = {}  # with the length of the search
+_SEARCHED: dict[object, tuple[ProofSearch, Proof | None, int]] = {}  # with the length of the longest search
 
 
 def forget_searches() -> None:

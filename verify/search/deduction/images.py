@@ -28,7 +28,7 @@ def monotone_images(place: Place, ground: Ground) -> Iterator[Fact]:
             if len(side) == 1
             for m in side
             for base, _ in m
-            if not algebra.is_scalar(base)
+            if not algebra.is_scalar(base) and not _is_mixed(base)
         ]
         if not (larger and smaller and alone):
             continue
@@ -40,6 +40,11 @@ def monotone_images(place: Place, ground: Ground) -> Iterator[Fact]:
         if has_logarithms:
             wanted.append(Call(">=", tuple(Call("log", (side,)) for side in sides)))
     return found(*(known.stated(claim, Effort.FULL) for claim in wanted[:MAX_IMAGES]))
+
+
+def _is_mixed(term: Node) -> bool:
+    """Its sign is not known, so no bound on it is squared."""
+    return isinstance(term, Call) and term.head == "inner" and term.args[0] != term.args[1]
 
 
 def restated(place: Place, ground: Ground, row: tuple[Fact, Call]) -> Fact:

@@ -23,7 +23,7 @@ from .ground import Ground, Row, defined_rows, real_proof, simplest_first
 from .rational_functions import Field, Quotient, solve
 
 MAX_ROWS = 160
-ATTEMPTS = 5
+ATTEMPTS, MAX_CONSEQUENCES = 10, 5
 TOLERANCE = 1e-9
 
 Form = dict[Monomial, Polynomial]  # for each monomial in the unknowns, its coefficient
@@ -169,24 +169,32 @@ class Parametric:
         return {monomial: number for monomial, c in form.items() if (number := value(c))}
 
     def proof(self, steps: int) -> Steps | None:
-        """Where the weights that were found turn negative, the next program is set up."""
+        """Where a weight turns negative, the next program is set up; failing that, one with fewer facts."""
         if self.ground.claim.head not in (">", ">=", "==") or not (self.goal.keys() - {()} and self.samples):
             return None
         if not all(m in self._monomials or c.keys() != {()} for m, c in self.goal.items() if m):
             return None
-        sample, banned, tried = self.samples[0], set[int](), list[list[int]]()
+        pending, tried = [(self.samples[0], frozenset[int]())], list[list[int]]()
         for _ in range(ATTEMPTS):
+            if not pending:
+                break
+            sample, banned = pending.pop()
             if (support := self._support(sample, banned)) is None or support in tried:
-                return None
+                continue
             tried.append(support)
             with attempt():
                 weights = self.weights(support, sample, self.goal)
                 signed = [(k, w) for k, w in zip(support, weights, strict=True) if self.rows[k][1].head != "=="]
-                failing = [(k, own) for k, w in signed if (own := self._negative_at(w)) is not None]
-                if (short := self._negative_at(self._remainder(support, weights))) is None and not failing:
+                failing = {k: own for k, w in signed if (own := self._negative_at(w)) is not None}
+                if failing:
+                    pending.append((sample, banned | {max(failing, key=self._cost)}))
+                    dearest = max(map(self._cost, support))
+                    pending.append((sample, banned | {k for k in range(len(self.rows)) if self._cost(k) >= dearest}))
+                    pending += [(own, banned) for own in list(failing.values())[: len(tried) == 1]]
+                elif (short := self._negative_at(self._remainder(support, weights))) is not None:
+                    pending.append((short, banned))
+                else:
                     return self._written(support, weights, steps)
-                banned.update([max(failing, key=lambda pair: self._cost(pair[0]))[0]] if failing else [])
-                sample = short if short is not None and not failing else sample
         return None
 
     def _negative_at(self, value: Quotient) -> int | None:
@@ -208,7 +216,7 @@ class Parametric:
         gaps = self.values(self.ground.claim.args[0])
         for sample in [k for k in self.samples if gaps[k] < -TOLERANCE][:1]:
             columns = [self.at(form, sample) for form in self.forms]
-            for first in sorted(range(len(columns)), key=lambda k: columns[k].get((), 0))[:ATTEMPTS]:
+            for first in sorted(range(len(columns)), key=lambda k: columns[k].get((), 0))[:MAX_CONSEQUENCES]:
                 places = [k for k in range(len(columns)) if k != first]
                 goal = {monomial: -c for monomial, c in columns[first].items()}
                 if (support := self._best_support(goal, places, sample, -TOLERANCE)) is not None:

@@ -11,7 +11,7 @@ from ...language.abstract.domains import ORIGIN
 from ...language.abstract.formulas import FALSE, both, either
 from ...language.abstract.shapes import at_member
 from ...language.formulas import TRUE, conjuncts
-from ...language.heads import ALL, ANY, CLASSES, FINITE, SAME, TOTAL
+from ...language.heads import ALL, ANY, CLASSES, FINITE, IN_SUBSET, SAME, TOTAL
 from ...language.statement import Statement
 from ...language.tree import Call, Node
 from ..provers import Problem
@@ -19,7 +19,7 @@ from ..reals.drafts import attempt
 from ..reals.prover import WORK_PER_STEP
 from . import descent, moves, relations
 from .algebra import Algebra, head_of, is_comparison
-from .classes import class_claim
+from .classes import class_claim, mixture
 from .facts import Fact, Knowledge, Steps, written
 from .finiteness import evidently_finite, finite
 from .focus import focused
@@ -31,7 +31,8 @@ from .renaming import renamed
 from .witnesses import witnesses
 
 # How the claim is tried, at which effort, and whether only by the quickest ways to add up facts.
-ATTEMPTS: tuple[tuple[Callable[[Place, Call, int], Steps | None], Effort, bool], ...] = (
+Attempt = tuple[Callable[[Place, Call, int], Steps | None], Effort, bool]
+ATTEMPTS: tuple[Attempt, ...] = (
     (Place.prove, Effort.FULL, True),
     (moves.by_induction, Effort.FULL, True),
     (Place.prove, Effort.MOVES, True),
@@ -46,7 +47,8 @@ ATTEMPTS: tuple[tuple[Callable[[Place, Call, int], Steps | None], Effort, bool],
     (Place.prove, Effort.DEEPEST, False),
 )
 BRIEF_STEPS = 4
-SHARE_OF_AN_ATTEMPT, SHARE_OF_A_DESCENT = 0.3, 0.6
+SHARES = (0.1, 0.2, 0.3)  # of the work, for one attempt: more if it is a likely one, and more if it is not brief
+SHARE_OF_A_DESCENT = 0.6
 MAX_DEPTH = 16
 MAX_OPEN = 60  # claims that wait for each other
 WORK_SHARE = 6  # of a search by the rules for reals that is as long
@@ -194,6 +196,8 @@ class Deduction:
             gathering.instantiate(min(effort, Effort.FULL))
             if fact := gathering.facts.get(claim):
                 return _recalling(fact)
+        if claim.head == IN_SUBSET and effort and (fact := mixture(gathering.here, claim)):
+            return _recalling(fact, claim)
         if claim.head in CLASSES:
             return _recalling(class_claim(gathering.here, claim, effort), claim)
         if claim.head == FINITE and effort:
@@ -231,6 +235,11 @@ class Deduction:
                     }
                 ]
         return None
+
+
+def _turn(attempt: Attempt, has_every_fact: bool) -> tuple[int, bool]:
+    """Of each three attempts, those with a few facts come first."""
+    return ATTEMPTS.index(attempt) // 3, has_every_fact
 
 
 def _recalling(fact: Fact | None, claim: Node | None = None) -> Steps | None:
@@ -282,10 +291,14 @@ class DeductionProver:
     def _deepening(self, place: Place, claim: Call, may_induct: bool = True) -> Steps | None:
         """No one attempt takes all the work. What it proved or ruled out is kept for the next search."""
         search, focus = self._search, focused(place, claim) if may_induct else None
-        for (way, effort, search.is_brief), own in product(ATTEMPTS, filter(None, (focus, place))):
+        plan = sorted(
+            product(ATTEMPTS, filter(None, (focus, place))), key=lambda each: _turn(each[0], each[1] is place)
+        )
+        for (way, effort, search.is_brief), own in plan:
             search.real_steps = BRIEF_STEPS if search.is_brief else self._length // 4
             is_descent = way is Place.prove and effort == Effort.FULL and descent.is_layered(claim)
-            share = SHARE_OF_A_DESCENT if is_descent else SHARE_OF_AN_ATTEMPT / (1 + 2 * search.is_brief)
+            is_likely = own is place and effort <= Effort.FULL + (way is Place.prove)
+            share = SHARE_OF_A_DESCENT if is_descent else SHARES[is_likely + (not search.is_brief)]
             with suppress(Exhausted), limited(self._work * share):
                 is_tried = search.real_steps >= BRIEF_STEPS and (may_induct or way is Place.prove)
                 is_tried = is_tried and (own is place or effort <= Effort.MOVES)

@@ -4,23 +4,26 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...checker.interface.abstract import polynomials
-from ...language.abstract.domains import NATURALS, indices
+from ...language.abstract.domains import INTEGERS, NATURALS, indices
 from ...language.abstract.formulas import for_all
 from ...language.binding import generator, substitute
 from ...language.formulas import conjuncts
-from ...language.heads import ALL, SUM_OF
+from ...language.heads import ALL, POWERS, SUM_OF
+from ...language.parser import parse
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ..reals.drafts import attempt
-from .algebra import Algebra, Polynomial, cancelled, is_closed, leaves, subterms, tree_of
+from .algebra import Algebra, Polynomial, cancelled, is_closed, leaves, linear_part, range_length, subterms, tree_of
 from .facts import Fact, Knowledge
 from .matching import Pool, places
 from .moves import by_induction
 from .place import Effort, Place, found
 
+_SUMS_OF_POWERS = ("k*(k - 1)/2", "k*(k - 1)*(2*k - 1)/6", "k**2*(k - 1)**2/4")
+
 
 def solved(place: Place, pool: Pool, universals: Sequence[Fact]) -> list[Fact]:
-    """For the recurrences of the sequences at hand."""
-    facts, at_hand = list[Fact](), {where for term in pool.terms for where, _ in places(term)}
+    """For the recurrences of the sequences at hand, and for the sums that have closed forms."""
+    facts, at_hand = list(_closed_forms(place, pool)), {where for term in pool.terms for where, _ in places(term)}
     for universal in universals:
         source, own = universal.formula.args[1], places(universal.formula)
         indexed = [where for where, value in own if where in at_hand and not is_closed(value)]
@@ -131,3 +134,31 @@ def _ratio(algebra: Algebra, rest: Polynomial, now: Polynomial, t: Symbol) -> Po
 
     kind = varying(next(iter(now)))
     return cancelled(polynomials.multiplied(coefficient(rest, kind), algebra.inverse(coefficient(now, kind))))
+
+
+def _closed_forms(place: Place, pool: Pool) -> Iterator[Fact]:
+    """Of the geometric sums at hand, and of the sums of low powers."""
+    algebra = place.algebra
+    for loop in pool.headed(SUM_OF):
+        if (length := range_length(loop)) is not None and algebra.is_scalar(algebra.opened(loop)[1]):
+            k = algebra.shapes.new("k", INTEGERS)
+            if (claim := _closed_form(algebra, loop, k)) is not None:
+                statement = algebra.function(INTEGERS, claim, k)
+                yield from found(place.law("induction", Effort.FULL, P=statement, m=ZERO, n=length))
+
+
+def _closed_form(algebra: Algebra, loop: Call, k: Symbol) -> Node | None:
+    """For its first k terms."""
+    t, body = algebra.opened(loop)
+    total = generator(SUM_OF, body, indices(k), [t])
+    for degree, text in enumerate(_SUMS_OF_POWERS, start=1):
+        if algebra.polynomial(body) == {((t, degree),): 1}:
+            return Call("==", (total, substitute(parse(text), {"k": k})))
+    if not (isinstance(body, Call) and body.head in POWERS) or t.name in variables(body.args[0]):
+        return None
+    parts = linear_part(algebra.polynomial(body.args[1]), t)
+    if not parts or (step := polynomials.constant_value(parts[0])) not in (1, -1):
+        return None
+    last, first = (algebra.at(loop, end if step == 1 else difference(end, ONE)) for end in (k, ZERO))
+    change = difference(last, first) if step == 1 else difference(first, last)
+    return Call("==", (Call("*", (difference(body.args[0], ONE), total)), change))

@@ -14,14 +14,13 @@ from .combinations import by_multipliers
 from .equations import Equations
 from .facts import Fact, Steps
 from .gathering import LOOPS, Gathering
-from .ground import by_one_fact, by_real_rules, by_weights, grounded
+from .ground import LIGHT_STEPS, by_one_fact, by_real_rules, by_weights, grounded
 from .integrals.comparisons import pointwise_facts
 from .integrals.grids import grid_facts
 from .place import Effort, Place, found
 from .vectors import products_of_vectors
 
-LIGHT_STEPS = 3  # of a search by the rules for reals, for a side condition
-CLOSING_STEPS = 12  # and for what a move leaves
+CLOSING_STEPS = 12  # of a search by the rules for reals, for what a move leaves
 
 
 def plainly(place: Place, claim: Call) -> Steps | None:
@@ -143,14 +142,15 @@ def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
     ):
         return proof
     inside = gathering.here
-    lists: Iterable[list[Fact]] = [recurrences.solved(inside, gathering.pool, gathering.headed(ALL))]
+    solved = recurrences.solved(inside, gathering.pool, gathering.headed(ALL))
+    lists: Iterable[list[Fact]] = [solved]
     for form in dict.fromkeys((claim, ground.claim)) if is_comparison(claim) and claim.head != "!=" else ():
         if form.head in (">=", ">", "=="):
             lists = chain(
                 lists, moves.bounding_facts(inside, form, effort - 1), moves.termwise_facts(inside, form, effort - 1)
             )
-    for form in sums.less_a_fact(inside, claim):
-        lists = chain(lists, moves.termwise_facts(inside, form, effort - 1))
+    for form in sums.less_a_fact(inside.having(solved), claim):
+        lists = chain(lists, ([*solved, *facts] for facts in moves.termwise_facts(inside, form, effort - 1)))
     for facts in chain(grid_facts(inside, claim), pointwise_facts(inside, claim, ground.claim), lists):
         if facts and (proof := inside.having(facts).prove(claim, Effort.FULL)) is not None:
             return proof

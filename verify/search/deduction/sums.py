@@ -228,6 +228,9 @@ def _weighted(algebra: Algebra, relation: Call, variable: Symbol, pool: Pool, ki
     varying = [m for m in algebra.gap(relation) if any(variable.name in variables(base) for base, _ in m)]
     if relation.head not in (">=", ">") or len(varying) != 1 or len(algebra.gap(relation)) == 1:
         return []
+    if isinstance(size := varying[0][0][0], Call) and size.head == "abs" and algebra.gap(relation)[varying[0]] < 0:
+        sides = (algebra.normal(replaced(relation, size, side)) for side in (size.args[0], call("-", size.args[0])))
+        return [each for side in sides for each in _weighted(algebra, side, variable, pool, kind)]
     own = {power for power in varying[0] if variable.name in variables(power[0])}
     loops = (loop for loop in pool.headed(kind[0]) if loop.args[1] == kind[1])
     monomials = (m for loop in loops for m in algebra.polynomial(algebra.at(loop, variable)) if own < set(m))

@@ -8,7 +8,7 @@ from ...language.abstract.domains import ORIGIN, SPACE
 from ...language.abstract.formulas import for_all
 from ...language.binding import generator, substitute
 from ...language.formulas import TRUE
-from ...language.heads import MEAN, SAME, SUM_OF
+from ...language.heads import MEAN, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, call, difference
 from .algebra import Algebra, Polynomial, closed_terms, head_of, linear_part, range_length, tree_of
 from .equations import Equations
@@ -27,16 +27,12 @@ def vectors_in(algebra: Algebra, trees: Sequence[Node]) -> list[Node]:
     return [term for term in listed if head_of(term) != "0 vector"]
 
 
-def equation_facts(place: Place, pool: Pool, claim: Call, facts: Sequence[Fact]) -> Iterator[Fact]:
-    """The claim's norms are at hand as the equations leave them. One that replaces no term is projected instead."""
-    algebra, facts = place.algebra, [fact for fact in facts if fact.formula.args[1] == ORIGIN]
-    equations = Equations(algebra, facts)
-    if any(term.head == "norm" for term in closed_terms([claim])):
-        pool.add([equations.applied(claim)])
+def _projections(place: Place, pool: Pool, facts: Sequence[Fact], equations: Equations) -> Iterator[Fact]:
+    """Of the equations that replace no term, on the vectors at hand."""
     solved = {each.fact for each in equations.replacements}
-    for fact in facts if claim.head != SAME else ():
+    for fact in facts:
         if fact not in solved and equations.applied(fact.formula) != TRUE:
-            vectors = vectors_in(algebra, [*pool.trees, fact.formula])[:MAX_PROJECTIONS]
+            vectors = vectors_in(place.algebra, [*pool.trees, fact.formula])[:MAX_PROJECTIONS]
             yield from found(*(projected(place, fact, vector) for vector in vectors))
 
 
@@ -48,8 +44,14 @@ def projected(place: Place, equation: Fact, vector: Node) -> Fact | None:
     return place.having([equation]).law("congruence", Effort.PLAIN, e=product, x=zero, y=ORIGIN)
 
 
-def vector_facts(place: Place, pool: Pool, facts: Sequence[Fact]) -> Iterator[Fact]:
-    norms = [term.args[0] for term in pool.headed("norm")][:MAX_NORMS]
+def vector_facts(place: Place, pool: Pool, facts: Sequence[Fact], equal: Sequence[Fact]) -> Iterator[Fact]:
+    """Norms are compared as the equations leave them."""
+    equal = [fact for fact in equal if fact.formula.args[1] == ORIGIN]
+    equations = Equations(place.algebra, equal)
+    yield from _projections(place, pool, equal, equations)
+    lengths = (equations.applied(Call(">=", (term, ZERO))) for term in pool.headed("norm"))
+    norms = [term.args[0] for term in closed_terms(lengths) if term.head == "norm"][:MAX_NORMS]
+    yield from found(*(place.law("norm", u=term.args[0]) for term in pool.headed("norm")[:MAX_NORMS]))
     squared = [term.args[0] for term in pool.headed("inner") if term.args[0] == term.args[1]]
     yield from found(*(place.law("square", u=u) for u in dict.fromkeys((*norms, *squared, *pool.vectors))))
     yield from found(*(place.law("norm", u=u) for u in norms))

@@ -127,16 +127,17 @@ class ProofSearch:
 
     def prove(self, goal: Goal) -> Proof | None:
         forget()
-        return self.prove_as_part(goal)
+        with suppress(Exhausted):
+            return self.prove_as_part(goal)
+        return None
 
     def prove_as_part(self, goal: Goal) -> Proof | None:
-        """Of a longer search, whose remembered answers it shares."""
-        with suppress(Exhausted), limited(self._work) as allowance:
+        """Of a longer search, whose remembered answers it shares. Raises Exhausted."""
+        with limited(self._work) as allowance:
             try:
                 return self._deepening(replace(goal, region=replace(goal.region)).advanced())
             finally:
                 self._work = allowance.left
-        return None
 
     def _deepening(self, goal: Goal) -> Proof | None:
         for depth in range(MAX_DEPTH + 1):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ....language.abstract.definedness import has_value
+from ....language.abstract.domains import ORIGIN, SPACE
 from ....language.abstract.formulas import FALSE, both, disjuncts, either
 from ....language.abstract.membership import member
 from ....language.abstract.shapes import at_member
@@ -13,7 +14,7 @@ from ....language.formulas import TRUE, conjuncts
 from ....language.heads import ALL, ANY
 from ....language.printing import to_text
 from ....language.statement import MAX_VARIABLES
-from ....language.tree import Call, Node
+from ....language.tree import ZERO, Call, Node
 from ...fields import Step, field, short_field
 from ...goals import Goal, Reduction
 from ...outcomes import CertificateError
@@ -94,9 +95,15 @@ def by_cases(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     return Reduction({part: context.knowing(case) for part, case in cases.items()}, detail=condition)
 
 
+def _value(context: Context, step: Step, loop: Call) -> Node:
+    """For the loop's variable. The zero vector is written as 0."""
+    value = context.read(step.get("value"))
+    return ORIGIN if value == ZERO and context.shapes.member(loop.args[1]) == SPACE else value
+
+
 def witness(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     context = Context(checker, step, goal)
-    claim, value = _headed(context.claim, ANY), context.read(step.get("value"))
+    value = _value(context, step, claim := _headed(context.claim, ANY))
     needed = both(instance_conditions(value, claim.args[1], context.shapes), at_member(claim, value))
     return Reduction({"proof": context.subgoal(needed)}, detail=value)
 
@@ -125,7 +132,7 @@ def _given(context: Context, step: Step, premise: Node, conclusion: Node, detail
 
 def instantiate(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     context = Context(checker, step, goal)
-    known, value = _headed(context.source(step.get("of")), ALL), context.read(step.get("value"))
+    value = _value(context, step, known := _headed(context.source(step.get("of")), ALL))
     return _given(context, step, instance_conditions(value, known.args[1], context.shapes), at_member(known, value))
 
 
