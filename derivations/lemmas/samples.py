@@ -2,7 +2,14 @@
 
 from verify import Claim, textbook
 
-from .tails import sub_gaussian_confidence, sub_gaussian_tail, union_bound
+from .tails import (
+    at_confidence,
+    chernoff_bound,
+    sub_gaussian_confidence,
+    sub_gaussian_maximum,
+    sub_gaussian_tail,
+    union_bound,
+)
 
 DRAWS = {"X": "set", "D": "distribution(X)", "n": "integers [1, oo)"}
 OF_THE_SAMPLE = {"W": "vector(n, X)", "P": "iid(D, n)"}
@@ -33,6 +40,21 @@ moves_little = Claim(
     ],
     title="Replacing one draw moves an average by that draw's share",
 )
+supremum_moves_little = Claim(
+    "supremum-moves-little",
+    "best(A) - best(B) <= (high - low)/n",
+    {"X": "set", "n": "integers [1, oo)", "A": "vector(n, X)", "B": "vector(n, X)", "i": "integers [0, n - 1]"}
+    | {
+        "Theta": "set",
+        "low": "reals",
+        "high": "reals",
+        "g": "function(Theta, function(range(n), function(X, [low, high])))",
+    },
+    ["one_apart(A, B, i)"],
+    where=ONE_APART | {"best(S)": "sup(mean(g(k)(j)(S[j]) for j in range(n)) for k in Theta)"},
+    steps=[moves_little.at(g="g(k)", c="high - low", each="k in Theta")],
+    title="And so it moves a supremum of averages",
+)
 mcdiarmid_tail = Claim(
     "mcdiarmid-tail",
     "chance(f(S) >= m + a for S in iid(D, n)) <= exp(-2*a**2/(n*c**2))",
@@ -52,6 +74,47 @@ mcdiarmid_confidence = Claim(
         textbook.mcdiarmid,
         "sqrt(2*(n*c**2/4)*log(1/delta)) == c*sqrt(n*log(1/delta)/2)",
         sub_gaussian_confidence.at(**OF_THE_SAMPLE, Z="f", m="m", v="n*c**2/4"),
+    ],
+    title="The same, at a given confidence",
+)
+OF_TWO = DRAWS | {"M": "reals", "Z": "function(vector(n, X), function(vector(n, X), [-M, M]))", "c": "(0, oo)"}
+IN_EITHER = [
+    f'all({bounded_differences("Z(S)", "c")} for S in "vector(n, X)")',
+    f'all({bounded_differences("flipped(S)", "c")} for S in "vector(n, X)")',
+]
+TWICE = ONE_APART | {
+    "flipped(S)": 'function(Z(A)(S) for A in "vector(n, X)")',
+    "given(A)": "mean(Z(A)(B) for B in iid(D, n))",
+    "m": "mean(given(A) for A in iid(D, n))",
+    "generating(t)": "mean(mean(exp(t*Z(A)(B)) for B in iid(D, n)) for A in iid(D, n))",
+}
+two_samples_concentrate = Claim(
+    "two-samples-concentrate",
+    "generating(t) <= exp(t*m + t**2*n*c**2/4)",
+    OF_TWO | {"t": "reals"},
+    IN_EITHER,
+    where=TWICE | {"spread": "t**2*n*c**2/8"},
+    steps=[
+        textbook.mcdiarmid.at(f="Z(S)", each="S in iid(D, n)"),
+        "generating(t) <= mean(exp(t*given(A) + spread) for A in iid(D, n))",
+        bounded_differences("given", "c"),
+        textbook.mcdiarmid.at(f='function(given(A) for A in "vector(n, X)")'),
+        "exp(spread)*mean(exp(t*given(A)) for A in iid(D, n)) <= exp(spread)*exp(t*m + spread)",
+    ],
+    title="McDiarmid's inequality for a function of two samples",
+)
+two_samples_confidence = Claim(
+    "two-samples-confidence",
+    "failure <= delta",
+    OF_TWO | {"delta": "(0, 1]", "bound": "reals"},
+    [*IN_EITHER, "bound >= m + c*sqrt(n*log(1/delta))"],
+    where=TWICE | {"failure": "mean(chance(Z(A)(B) > bound for B in iid(D, n)) for A in iid(D, n))"},
+    steps=[
+        'all(failure <= exp(-t*bound)*generating(t) for t in "[0, oo)")',
+        two_samples_concentrate,
+        'all(failure <= exp(-t*bound)*exp(t*m + t**2*n*c**2/4) for t in "[0, oo)")',
+        "sqrt(2*(n*c**2/2)*log(1/delta)) == c*sqrt(n*log(1/delta))",
+        at_confidence.at(p="failure", m="m", v="n*c**2/2"),
     ],
     title="The same, at a given confidence",
 )
@@ -107,14 +170,37 @@ rademacher_union = Claim(
     CLASSES | {"Theta": "set", "a": "function(range(K), function(Theta, vector(n, [-c, c])))", "R": "reals"},
     ["all(mean(best(j, s) for s in signs(n)) <= R for j in range(K))"],
     where=ONE_APART | {"best(j, s)": "sup(mean(s[i]*a(j)(k)[i] for i in range(n)) for k in Theta)"},
-    steps=[],
+    steps=[
+        supremum_moves_little.at(
+            X="sign",
+            low="-c",
+            high="c",
+            g='function(function(function(e*a(j)(k)[l] for e in "sign") for l in range(n)) for k in Theta)',
+            each="j in range(K)",
+        ),
+        signs_concentrate.at(f='function(best(j, s) for s in "vector(n, sign)")', c="2*c/n", each="j in range(K)"),
+        'all(t*mean(best(j, s) for s in signs(n)) + t**2*n*(2*c/n)**2/8 <= t*R + t**2*(c**2/n)/2 for j in range(K) for t in "[0, oo)")',
+        'all(mean(exp(t*best(j, s)) for s in signs(n)) <= exp(t*R + t**2*(c**2/n)/2) for j in range(K) for t in "[0, oo)")',
+        "all(-c <= s[i]*a(j)(k)[i] <= c for j in range(K) for k in Theta for s in signs(n) for i in range(n))",
+        sub_gaussian_maximum.at(
+            **OF_THE_SIGNS,
+            Z='function(function(best(j, s) for s in "vector(n, sign)") for j in range(K))',
+            M="c",
+            m="R",
+            v="c**2/n",
+        ),
+        "sqrt(2*(c**2/n)*log(K)) == c*sqrt(2*log(K)/n)",
+    ],
     title="The Rademacher complexity of a union of K classes",
 )
 massart = Claim(
     "massart",
     "mean(max(mean(s[i]*a(j)[i] for i in range(n)) for j in range(K)) for s in signs(n)) <= c*sqrt(2*log(K)/n)",
     CLASSES | {"a": "function(range(K), vector(n, [-c, c]))"},
-    steps=[],
+    steps=[
+        "all(mean(mean(s[i]*a(j)[i] for i in range(n)) for s in signs(n)) == 0 for j in range(K))",
+        rademacher_union.at(Theta="range(1)", a="function(function(a(j) for k in range(1)) for j in range(K))", R="0"),
+    ],
     title="Massart's lemma",
 )
 FAMILY = DRAWS | {"Theta": "set"}
@@ -127,8 +213,19 @@ expected_excess = Claim(
     "expected-excess",
     "mean(excess(S) for S in iid(D, n)) <= 2*R",
     FAMILY | {"M": "reals", "phi": "function(Theta, function(X, [-M, M]))"},
-    where=COMPLEXITY,
-    steps=[],
+    where=COMPLEXITY
+    | {
+        "ahead(k, A, B)": "mean(phi(k)(A[i]) - phi(k)(B[i]) for i in range(n))",
+        "apart(A, B)": "sup(ahead(k, A, B) for k in Theta)",
+    },
+    steps=[
+        "all(mean(mean(phi(k)(A[i]) for i in range(n)) for A in iid(D, n)) == mean(phi(k)(x) for x in D) for k in Theta)",
+        "all(mean(ahead(k, A, S) for A in iid(D, n)) <= mean(apart(A, S) for A in iid(D, n)) for S in iid(D, n) for k in Theta)",
+        "all(excess(S) <= mean(apart(A, S) for A in iid(D, n)) for S in iid(D, n))",
+        "mean(excess(S) for S in iid(D, n)) <= mean(mean(apart(A, S) for A in iid(D, n)) for S in iid(D, n))",
+        "mean(mean(apart(A, S) for A in iid(D, n)) for S in iid(D, n)) == mean(mean(apart(A, S) for S in iid(D, n)) for A in iid(D, n))",
+        textbook.symmetrisation,
+    ],
     title="Symmetrisation against the distribution itself",
 )
 rademacher_bound = Claim(
@@ -137,6 +234,21 @@ rademacher_bound = Claim(
     FAMILY | IN_A_RANGE | {"phi": "function(Theta, function(X, [low, high]))", "delta": "(0, 1]", "bound": "reals"},
     ["bound >= 2*R + (high - low)*sqrt(log(1/delta)/(2*n))"],
     where=ONE_APART | COMPLEXITY,
-    steps=[],
+    steps=[
+        moves_little.at(
+            g="function(function(-phi(k)(x) for x in X) for j in range(n))", c="high - low", each="k in Theta"
+        ),
+        bounded_differences("excess", "(high - low)/n"),
+        expected_excess.at(M="abs(low) + abs(high)"),
+        "(high - low)/n*sqrt(n*log(1/delta)/2) == (high - low)*sqrt(log(1/delta)/(2*n))",
+        mcdiarmid_confidence.at(f='function(excess(S) for S in "vector(n, X)")', c="(high - low)/n"),
+    ],
     title="The Rademacher bound",
+)
+TWO_INDICES = {"U": "set", "V": "set", "M": "reals"}
+over_pairs = Claim(
+    "supremum-over-pairs",
+    'sup(e(k[0])(k[1]) for k in "pair(U, V)") == sup(sup(e(u)(v) for v in V) for u in U)',
+    TWO_INDICES | {"e": "function(U, function(V, [-M, M]))"},
+    title="A supremum over pairs is one supremum inside another",
 )

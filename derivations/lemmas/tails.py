@@ -55,6 +55,15 @@ sub_gaussian_confidence = Claim(
     ],
     title="The same, at a given confidence",
 )
+at_confidence = Claim(
+    "best-exponent-for-a-confidence",
+    "p <= delta",
+    {"p": "reals", "m": "reals", "v": "(0, oo)", "delta": "(0, 1]", "bound": "reals"},
+    ['all(p <= exp(-t*bound)*exp(t*m + t**2*v/2) for t in "[0, oo)")', "bound >= m + sqrt(2*v*log(1/delta))"],
+    where={"a": "bound - m"},
+    steps=["p <= exp(-a/v*bound)*exp(a/v*m + (a/v)**2*v/2)", "p <= exp(-a**2/(2*v))", "a**2/(2*v) >= log(1/delta)"],
+    title="The exponent that Chernoff's bound needs for a given confidence",
+)
 exponential_jensen = Claim(
     "exponential-jensen",
     "exp(mean(Z(w) for w in P)) <= mean(exp(Z(w)) for w in P)",

@@ -100,11 +100,13 @@ def stated_with(statement: Statement, steps: Iterable[str | Citation]) -> dict[s
 
 
 def _parsed(text: str) -> Node:
-    """A set's value may be a domain without its quotes."""
+    """A set's value may be a domain without its quotes, or a clause."""
     try:
         return parse(text)
     except InputError:
-        return parse(f'"{text}"')
+        from ..checker.interface.abstract import written_set
+
+        return written_set(text)
 
 
 def checked_timeout(timeout: object) -> float:

@@ -146,7 +146,11 @@ class Shapes:
         match head, args:
             case ",", _:
                 parts = [self.of(part) for part in args]
-                if len(parts) == 2 and len({sort_name(part) for part in parts}) == 2:
+                kinds = {
+                    (sort_name(p), parts_of(p)[1][0] if parts_of(p)[0] == FUNCTIONS else parts_of(p)[0] or p)
+                    for p in parts
+                }
+                if len(parts) == 2 == len(kinds) and not all(map(is_numeric, parts)):
                     return domain(PAIRS, *parts)
                 return vectors(number(len(parts)), self._common(parts))
             case "signs", (length,):

@@ -5,9 +5,10 @@ A term is indexed by its places. The place of t in x[t + 1] is "the first argume
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
+from itertools import product
 
 from ...checker.interface.abstract import LINEAR, polynomials
-from ...language.abstract.domains import is_integral, is_numeric, parts_of, sort_name
+from ...language.abstract.domains import PAIRS, is_integral, is_numeric, parts_of, sort_name
 from ...language.abstract.membership import fits
 from ...language.abstract.shapes import at_member
 from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS
@@ -157,6 +158,12 @@ class Pool:
             yield tree_of(cancelled(polynomials.multiplied(by_power.get(degree - 1, {}), slope)))
 
     def _of_shape(self, shape: Node, source: Node) -> list[Node]:
+        if parts_of(shape)[0] == PAIRS:
+            sides = (
+                [x for x in self.symbols if self.fits(x, self._algebra.shapes.member(side))]
+                for side in parts_of(shape)[1]
+            )
+            return [*self.symbols, *self.terms, *(Call(",", pair) for pair in product(*sides))]
         if not is_numeric(shape):
             return [*self.vectors, *self.symbols, *self.terms]
         ends = parts_of(source)[1] or (source.args[:1] if isinstance(source, Call) and source.head == "range" else ())

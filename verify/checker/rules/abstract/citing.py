@@ -26,7 +26,7 @@ from ....language.binding import substitute
 from ....language.domains import Domain, Range, Samples, Vectors
 from ....language.errors import InputError
 from ....language.formulas import conjuncts
-from ....language.heads import SAMPLE_OF
+from ....language.heads import LAMBDA, SAMPLE_OF
 from ....language.parser import parse
 from ....language.printing import to_text
 from ....language.statement import MAX_VARIABLES, Statement, located
@@ -82,7 +82,9 @@ def cited_fact(statement: Statement, lemma: Statement, at: Mapping[str, str], ea
     for name, declared in lemma.domains.items():
         with located(f"its {name}"):
             if name in at:
-                value = read(_written_value(at[name], declared))
+                is_set = collection_of(declared) == SETS
+                value = read(written_set(at[name]) if is_set else parse(at[name]))
+                value = value.args[1] if is_set and isinstance(value, Call) and value.head == LAMBDA else value
                 value = ORIGIN if value == ZERO and collection_of(declared) == SPACE else value
                 conditions.append(_is_in(value, declared, values, statement, shapes))
             else:
@@ -102,10 +104,11 @@ def cited_fact(statement: Statement, lemma: Statement, at: Mapping[str, str], ea
     return implies(both(*(each for each in needed if not names & variables(each))), fact)
 
 
-def _written_value(text: str, declared: Domain) -> Node:
-    """A set may be given a domain without its quotes."""
-    is_set = isinstance(declared, Structures) and declared.tree == SETS
-    return parse(f'"{text}"' if is_set and text.lstrip()[:1] not in "\"'" else text)
+def written_set(text: str) -> Node:
+    """A domain needs no quotes here. A clause such as `x in C if rel` is read as the domain of a function."""
+    if text.split()[1:2] == ["in"]:
+        return parse(f"function(0 for {text})")
+    return parse(f'"{text}"' if text.lstrip()[:1] not in "\"'" else text)
 
 
 def collection_of(declared: Domain) -> Node | None:
