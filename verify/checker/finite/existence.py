@@ -72,46 +72,52 @@ class Sought:
 
     def exist(self, formula: Node) -> Node:
         """That some values of the numbers make it true."""
-        ranges = [
-            member(Symbol(name), source, Shapes({})) for name, source in self._sources.items() if is_continuum(source)
-        ]
 
         def turn(part: Node) -> tuple[int, bool]:
             times = (self._times[name] for name in variables(part) if name in self._times)
             return max(times, default=-1), not (isinstance(part, Call) and part.head == "==")
 
-        parts = sorted(conjuncts(both(formula, *ranges)), key=turn)
-        is_closed = all(self._meaning.is_constant(variables(part) - self._times.keys()) for part in parts)
+        parts = sorted(conjuncts(formula), key=turn)
+        is_closed = all(self._meaning.numbers.are_constant(variables(part) - self._times.keys()) for part in parts)
         for guess in _GUESSES if is_closed else ():
             with suppress(Undecided):
-                if self._solved(parts, {}, guess) == TRUE:
+                if self._solved(parts, {}, [], guess) == TRUE:
                     return TRUE
-        return self._solved(parts, {}, None)
+        return self._solved(parts, {}, [], None)
 
-    def _solved(self, parts: Sequence[Node], given: dict[str, Node], guess: Node | None) -> Node:
+    def _solved(self, parts: Sequence[Node], given: dict[str, Node], read: list[Node], guess: Node | None) -> Node:
         """With a guess for each real number that no equation gives, the result only implies what was asked."""
-        meaning, known, left = self._meaning, dict(given), []
+        meaning, known, left = self._meaning, dict(given), list(read)
         for place, written in enumerate(parts):
             spend(1)
             part = meaning.formula(written, known, 0)
             names = sorted(variables(part) & self._times.keys(), key=lambda name: (self._times[name], len(name), name))
             if len(names) == 1 and (root := self._root(part, names[0])) is not None:
-                known[names[0]] = meaning.shortened(root)
-                continue
-            if names and meaning.is_constant(variables(part).difference(names)):
-                part = meaning.evident(part)
+                known[names[0]] = meaning.numbers.shortened(root)
+                part = self._is_inside(names[0], known[names[0]])
+            elif names:
+                if meaning.numbers.are_constant(variables(part).difference(names)):
+                    part = meaning.numbers.evident(part)
+                if part not in (TRUE, FALSE):
+                    return self._for_some(names[0], parts[place:], known, left, guess)
             if part == FALSE:
                 return FALSE
-            if part == TRUE or not names:
-                left.append(part)
-                continue
-            name, source = names[0], self._sources[names[0]]
+            left.append(part)
+        return both(
+            *left, *(meaning.has_members(source) for name, source in self._sources.items() if name not in known)
+        )
 
-            def rest(value: Node, name: str = name, place: int = place) -> Node:
-                return self._solved(parts[place:], known | {name: value}, guess)
+    def _for_some(
+        self, name: str, parts: Sequence[Node], known: dict[str, Node], read: list[Node], guess: Node | None
+    ) -> Node:
+        source = self._sources[name]
+        if guess is None or not is_continuum(source):
+            return self._meaning.quantified(ANY, source, lambda x: self._solved(parts, known | {name: x}, read, guess))
+        is_inside = self._is_inside(name, guess)
+        return self._solved(parts, known | {name: guess}, read, guess) if is_inside == TRUE else FALSE
 
-            return both(*left, rest(guess) if guess and is_continuum(source) else meaning.quantified(ANY, source, rest))
-        return both(*left)
+    def _is_inside(self, name: str, value: Node) -> Node:
+        return self._meaning.formula(member(Symbol(name), self._sources[name], Shapes({})), {name: value}, 0)
 
     def _root(self, formula: Node, name: str) -> Node | None:
         if not (isinstance(formula, Call) and formula.head == "==" and formula.args[1] == ZERO):

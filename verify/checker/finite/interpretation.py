@@ -7,7 +7,6 @@ conditions must be interpreted with it, since a term that has no value is given 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from fractions import Fraction
 
 from ...language.abstract.domains import (
     FUNCTIONS,
@@ -56,19 +55,18 @@ from ...language.tree import (
     ONE,
     ZERO,
     Call,
-    Enclosed,
     Node,
     Number,
     Symbol,
     number,
     variables,
 )
-from ..definedness import decide, resolve
-from ..outcomes import Undecided, Undefined
+from ..outcomes import Undecided
 from ..region import Region
 from ..work import spend
 from .classes import in_class
 from .draws import by_types, in_order, multiplied, unordered
+from .enclosures import Enclosures
 from .existence import Sought, is_continuum
 from .members import MAX_DRAWS
 from .structures import (
@@ -88,7 +86,6 @@ from .structures import (
 )
 
 MAX_LISTED_INTEGERS = 64
-MAX_WRITTEN = 40  # parts of an entry of a run, past which only its bounds are kept
 
 Values = Mapping[str, Value]
 Body = Callable[[Value], Value]
@@ -96,9 +93,7 @@ Body = Callable[[Value], Value]
 
 class Interpretation:
     def __init__(self, dimension: int, base: Region) -> None:
-        self.dimension, self._base = dimension, base
-        self._enclosed: dict[Node, Enclosed] = {}
-        self._constants: set[str] = set()
+        self.dimension, self.numbers = dimension, Enclosures(base)
 
     def formula(self, tree: Node, values: Values, sign: int = 1) -> Node:
         """With the sign 1 it implies the tree, with -1 it follows from it, and with 0 the two are equivalent."""
@@ -127,7 +122,13 @@ class Interpretation:
         return self.equal(*parts) if head == SAME else self.relation(head, *parts)
 
     def _quantifier(self, tree: Call, values: Values, sign: int) -> Node:
-        head, source = tree.head, self.collection(tree.args[1], values)
+        head = tree.head
+        if generator_parts(tree)[2][0] not in variables(tree.args[0]):
+            formula = self.formula(tree.args[0], values, sign)
+            if formula == (TRUE if head == ALL else FALSE):
+                return formula
+            return (implies if head == ALL else both)(self.has_members(self.collection(tree.args[1], values)), formula)
+        source = self.collection(tree.args[1], values)
 
         def is_sought(source: Collection) -> bool:
             return isinstance(source, Sequences) or (head == ANY and is_continuum(source))
@@ -149,32 +150,16 @@ class Interpretation:
             return sought.exist(formula)
         return both(*(negated(sought.exist(_denied(part))) for part in conjuncts(formula)))
 
+    def has_members(self, source: Collection) -> Node:
+        if isinstance(source, Sequences | Product):
+            return both(*map(self.has_members, source.parts if isinstance(source, Product) else [source.entries]))
+        return self.quantified(ANY, source, lambda _: TRUE)
+
     def relation(self, head: str, left: Node, right: Node) -> Node:
         relation = Call(head, (left, right))
         if isinstance(left, Number) and isinstance(right, Number):
             return TRUE if (left.value > right.value) - (left.value < right.value) in RELATIONS[head] else FALSE
-        return self.evident(relation) if self.is_constant(relation.free) else relation
-
-    def evident(self, formula: Node) -> Node:
-        """TRUE or FALSE, if it is evidently so whatever its variables are. Otherwise the formula."""
-        if isinstance(formula, Call) and formula.head == "not":
-            return negated(self.evident(formula.args[0]))
-        with suppress(Undecided, Undefined):
-            return TRUE if decide(formula, self._base) else FALSE
-        return formula
-
-    def is_constant(self, names: frozenset[str]) -> bool:
-        return names <= self._constants
-
-    def shortened(self, tree: Node) -> Node:
-        """A long constant gets a name and bounds, so that the entries of a run do not double in length at each step."""
-        if isinstance(tree, Call) and tree.size > MAX_WRITTEN and self.is_constant(tree.free):
-            with suppress(Undecided, Undefined):
-                bounds, name = self._base.enclose(resolve(tree, self._base)), fresh("").name
-                if isinstance(bounds.low, Fraction) and isinstance(bounds.high, Fraction):
-                    self._constants.add(name)
-                    return self._enclosed.setdefault(tree, Enclosed(name, name, bounds.low, bounds.high))
-        return tree
+        return self.numbers.evident(relation) if self.numbers.are_constant(relation.free) else relation
 
     def equal(self, left: Value, right: Value) -> Node:
         if isinstance(left, Node) and isinstance(right, Node):
@@ -204,7 +189,12 @@ class Interpretation:
         if not isinstance(source, Node):
             raise Undecided("this loop over sequences cannot be written out")
         variable = fresh("u")
-        return (for_all if head == ALL else for_some)(variable, source, body(variable))
+        formula = body(variable)
+        if variable.name not in variables(formula) and is_continuum(source):
+            ends = parts_of(source)[1]
+            if {INFINITY, MINUS_INFINITY} & set(ends) or self.relation("<", *ends) == TRUE:
+                return formula  # type: ignore[no-any-return]
+        return (for_all if head == ALL else for_some)(variable, source, formula)
 
     def value(self, tree: Node, values: Values) -> Value:
         if not isinstance(tree, Call):
@@ -296,7 +286,7 @@ class Interpretation:
         raise Undecided("a loop over all functions, subsets or distributions cannot be written out")
 
     def whole(self, tree: Node, most: int = MAX_MEMBERS) -> int:
-        value = self._base.enclose(resolve(tree, self._base)).exact if not variables(tree) else None
+        value = self.numbers.bounds(tree).exact if not variables(tree) else None
         if value is None or value.denominator != 1 or abs(value) > most:
             raise Undecided(f"a length must be a particular whole number, of at most {most:,}")
         return int(value)

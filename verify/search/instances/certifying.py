@@ -1,6 +1,7 @@
 """From a point to the fields of a certificate, or to the reason why it gives none."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from ...checker.interface.abstract import Instance, Normaliser, has_runs
@@ -18,6 +19,7 @@ from ..hints import Hints
 from ..metric_evidence.evidence import recorded, recording
 from ..provers import Problem
 from ..reals.drafts import attempt
+from .suprema import bounds_on_suprema
 
 PROOF_STEPS = 60
 
@@ -28,7 +30,7 @@ def certified(
     statement: Statement, point: Mapping[str, Any], dimension: int, is_example: bool, normal: Normaliser
 ) -> Fields | None:
     for verdict, part in [(Verdict.PROVED, None)] if is_example else _failures(statement, normal):
-        with attempt(), limited(1e9):
+        with attempt(), suppress(RecursionError), limited(1e9):
             base = recording()
             proof = _proof(Instance(statement, point, dimension, base, normal=normal).shows(verdict, part), base)
             if proof is not None:
@@ -51,8 +53,13 @@ def _failures(statement: Statement, normal: Normaliser) -> list[tuple[Verdict, s
 def _proof(needed: Node, base: Region) -> Proof | None:
     if needed in (TRUE, FALSE):
         return [] if needed == TRUE else None
-    problem = Problem(read_statement("0 == 0"), Goal(base, needed), Hints(), PROOF_STEPS)
-    return DeductionProver(problem).prove(PROOF_STEPS)
+    steps, region = bounds_on_suprema(needed, base, _searched)
+    proof = _searched(Goal(region, needed), PROOF_STEPS)
+    return None if proof is None else [*steps, *proof]
+
+
+def _searched(goal: Goal, steps: int) -> Proof | None:
+    return DeductionProver(Problem(read_statement("0 == 0"), goal, Hints(), steps)).prove(steps)
 
 
 def refusal(
@@ -77,4 +84,6 @@ def refusal(
             return "the claim holds there"
     except (InputError, Undecided, Undefined) as error:
         return str(error) or "a value could not be worked out"
+    except RecursionError:
+        return "it is nested too deeply"
     return "the checker could not confirm it"

@@ -96,7 +96,7 @@ class Finder:
         with limited(MAX_WRITING) as allowance:
             is_cut_short = allowance.left < MAX_WRITING
             try:
-                with attempt():
+                with attempt(), suppress(RecursionError):
                     return self._trial(outline)
             except Exhausted:
                 if is_cut_short:
@@ -142,12 +142,12 @@ class Finder:
             plainness = np.sum(np.abs(np.log(np.abs(population.numbers) + 0.9)), axis=0) + 100 * bulk
             are_ready = (scores == 0) & ((bulk <= SMALL_BULK) | (trial.generations == GENERATIONS - 1))
             for column in sorted(np.flatnonzero(are_ready), key=plainness.__getitem__)[:1]:
-                point = population.taking([column])
+                point, self.has_doubts = population.taking([column]), True
                 for each in (solver.simplified(point, both(trial.assumed, trial.wanted)), point):
                     values = filled(trial.pattern, solver.exactly(each))
                     if found := self.certified(values, trial.pattern.outline.dimension):
                         return found
-                self.has_doubts, trial.parents, rejected = True, None, rejected + 1
+                trial.parents, rejected = None, rejected + 1
             trial.generations += 1
             if rejected > 1:
                 break

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ...checker.interface.abstract import collection_of
@@ -89,6 +89,11 @@ def outlines(statement: Statement, seed: int, simplest_first: bool) -> Iterator[
         return Outline(tuple(sizes.items()), 1, 1, 1, tuple(own) if has_formulas else ())
 
     for serial in range(4_000):
+        if serial in (4, 14) and {"set", DISTRIBUTIONS} <= kinds and not simplest_first:
+            # A class that is rich enough to fit any sample: as many functions as there are atoms, and few draws.
+            width, least = 3 + (serial > 4), plainest("quadratic")
+            own = tuple((name, size if name in draws else max(size, width)) for name, size in least.sizes)
+            yield replace(least, sizes=own, members=width, atoms=width)
         if serial == 1 and classed:
             for outline in map(plainest, ("affine", "quadratic") if simplest_first else ("kink",)):
                 seen.add(outline)
