@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 from ...checker.interface.abstract import collection_of
 from ...language.abstract.domains import (
@@ -31,6 +32,7 @@ _STAND_INS = {
     "is_convex": {"step": "kink"},
 }
 _USUAL = ("quadratic", "kink", "quadratic", "affine", "step", "kink", "huber", "constant", "cubic")
+_LONG = (63, 255, 999)  # for an example whose assumptions ask for a long vector, which is then constant
 _MANY_DRAWS = (8, 9, 12, 16, 20, 25, 32)  # a wrong rate shows only here
 
 
@@ -94,6 +96,10 @@ def outlines(statement: Statement, seed: int, simplest_first: bool) -> Iterator[
             width, least = 3 + (serial > 4), plainest("quadratic")
             own = tuple((name, size if name in draws else max(size, width)) for name, size in least.sizes)
             yield replace(least, sizes=own, members=width, atoms=width)
+        if serial == 4 and simplest_first and names:
+            least = plainest("affine")
+            for size, grown in product(_LONG, dict.fromkeys([*zip(names), tuple(names)])):
+                yield replace(least, sizes=tuple((name, own + size * (name in grown)) for name, own in least.sizes))
         if serial == 1 and classed:
             for outline in map(plainest, ("affine", "quadratic") if simplest_first else ("kink",)):
                 seen.add(outline)
