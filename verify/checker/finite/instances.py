@@ -127,14 +127,16 @@ class Instance:
         self.interpretation, self._unknowns = Interpretation(dimension, base), dict(unknowns or {})
         self.normal = normal or Normaliser(Shapes(locals_of(statement)))
         self.values: dict[str, Value] = {}
-        self._statement, self._conditions, self._formulas = statement, list[Node](), list[Function]()
+        self._read: dict[object, tuple[Node, Node]] = {}
+        self._statement, self._formulas = statement, list[Function]()
+        self.conditions: dict[str, Node] = {}  # that each value is defined and in its domain
         for name, declared in statement.domains.items():
             with located(f"the value of {name}"):
                 if isinstance(declared, Samples):
                     self.values[name] = sample_at(name, declared, point).to_tree()
                 else:
                     self.values[name], condition = self._member(point[name], collection_of(declared) or ZERO, {}, {})
-                    self._conditions.append(condition)
+                    self.conditions[name] = condition
 
     def shows(self, verdict: str, undefined_part: object = None) -> Node:
         """A formula about reals which implies that the point serves a certificate with this verdict."""
@@ -144,7 +146,7 @@ class Instance:
 
     def says(self, formula: Node) -> Node:
         """A formula about reals which implies that each value is in its domain, and that this formula is true."""
-        own = both(*self._conditions)
+        own = both(*self.conditions.values())
         return (
             own if own == FALSE else both(own, self.interpretation.formula(self.normal.formula(formula), self.values))
         )
@@ -175,12 +177,12 @@ class Instance:
             )
         if kind == FUNCTIONS and isinstance(given, Mapping):
             return self._function(given, args[0], member_of(args[1]), names, values)
+        places = listing(self._collection(args[0])) if kind == FUNCTIONS else None
+        if places is not None and not isinstance(places, Listed):
+            raise InputError(_forms(args[0], "a function on an infinite domain is"))
         entries = _listed(given, may_be_empty=kind == FUNCTIONS)
         if kind == DISTRIBUTIONS:
             return self._distribution(entries, args[0], names, values)
-        places = listing(self._collection(args[0])) if kind == FUNCTIONS else None
-        if places is not None and not isinstance(places, Listed):
-            raise InputError('a function on an infinite domain is given as {"of": "u", "is": formula}')
         count = len(places.members) if places else meaning.dimension if shape == SPACE else len(entries)
         inner = args if kind == PAIRS else [args[-1] if args else REALS] * count
         if len(entries) != len(inner):
@@ -220,7 +222,7 @@ class Instance:
             ), is_shaped
         name = given.get("of")
         if not (given.keys() - {"grad"} == {"of", "is"} and isinstance(name, str) and is_name(name)):
-            raise InputError('a function is a table, {"constant": v} or {"of": "u", "is": formula}')
+            raise InputError(_forms(places, "a function is a table,"))
         argument = self.normal.shapes.member(places)
         inner = {**names, name: local(self._concrete(argument))}
 
@@ -255,6 +257,15 @@ class Instance:
     def _number(self, given: Any, shape: Node, names: Mapping[str, Local], values: Values) -> tuple[Node, Node]:
         if type(given) not in (str, int) and not isinstance(given, Node):
             raise InputError(f'write an exact number as text, such as "3/7", not as {type(given).__name__}')
+        key = (given, is_integral(shape), *names.items())
+        if key not in self._read:
+            self._read[key] = self._in_normal_form(given, shape, names)
+        term, condition = self._read[key]
+        is_defined = self.interpretation.formula(condition, values)
+        return self.interpretation.value(term, values), is_defined
+
+    def _in_normal_form(self, given: str | int | Node, shape: Node, names: Mapping[str, Local]) -> tuple[Node, Node]:
+        """A number, and the condition that it has a value."""
         scope = Scope(structures={**self._unknowns, **names}, is_in_proof=True)
         tree = scope.expand(given if isinstance(given, Node) else parse(str(given)), "number")
         if strangers := variables(tree) - scope.structures.keys():
@@ -262,10 +273,14 @@ class Instance:
         if is_integral(shape) and not scope.shapes.is_whole(tree):
             raise InputError(f"{to_text(tree)[:80]} must be a whole number")
         if not isinstance(tree, Call):
-            return self.interpretation.value(tree, values), TRUE
+            return tree, TRUE
         normal = Normaliser(scope.shapes)
-        is_defined = self.interpretation.formula(normal.formula(has_value(tree, scope.shapes)), values)
-        return self.interpretation.value(normal.term(tree), values), is_defined
+        return normal.term(tree), normal.formula(has_value(tree, scope.shapes))
+
+
+def _forms(places: Node, opening: str) -> str:
+    start = 'a sequence is {"list": [...], "tail": v},' if places == NATURALS else opening
+    return start + ' {"constant": v} or {"of": "u", "is": formula}'
 
 
 def _listed(given: Any, may_be_empty: bool = False) -> list[Any]:

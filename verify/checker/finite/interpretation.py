@@ -94,6 +94,7 @@ Body = Callable[[Value], Value]
 class Interpretation:
     def __init__(self, dimension: int, base: Region) -> None:
         self.dimension, self.numbers = dimension, Enclosures(base)
+        self._classes: dict[object, tuple[Node, Function]] = {}
 
     def formula(self, tree: Node, values: Values, sign: int = 1) -> Node:
         """With the sign 1 it implies the tree, with -1 it follows from it, and with 0 the two are equivalent."""
@@ -116,7 +117,10 @@ class Interpretation:
             return self._is_finite(args[0], values)
         parts = [self.value(part, values) for part in args]
         if head in CLASSES:
-            return in_class(head, parts, sign, self)
+            key = (head, sign, id(parts[0]), *parts[1 : 1 + (head != "is_differentiable")])
+            if key not in self._classes:  # the function is kept, so that its id stays its own
+                self._classes[key] = in_class(head, parts, sign, self), parts[0]
+            return self._classes[key][0]
         if head == IN_SUBSET:
             return self.quantified(ANY, parts[1], lambda member: self.equal(parts[0], member))
         return self.equal(*parts) if head == SAME else self.relation(head, *parts)

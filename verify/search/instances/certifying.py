@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from ...checker.interface.abstract import Instance, Normaliser, has_runs
@@ -73,11 +74,16 @@ def refusal(
         def there(formula: Node) -> Node:
             return instance.interpretation.formula(normal.formula(formula), instance.values)
 
-        for guard in (guard for guard in statement.guards if guard not in statement.finite_means):
-            if _proof(needed := there(both(has_value(guard, shapes), guard)), base) is None:
-                return f"{to_text(guard)[:200]} {'does not hold' if needed == FALSE else 'was not shown'} there"
-        if _proof(instance.says(TRUE), base) is None:
-            return "a weight is not positive, or a value was not shown to be defined and in its domain"
+        parts = {
+            f"the value of {name} is in {statement.domains[name].text()}": own
+            for name, own in instance.conditions.items()
+        }
+        guards = (guard for guard in statement.guards if guard not in statement.finite_means)
+        for text, needed in chain(
+            parts.items(), ((to_text(each), there(both(has_value(each, shapes), each))) for each in guards)
+        ):
+            if _proof(needed, base) is None:
+                return f"it {'is false' if needed == FALSE else 'was not shown'} there that {text[:200]}"
         if is_example and _proof(there(has_runs(statement.claim, shapes)), base) is None:
             return "no run was found there"
         if not is_example and there(statement.claim) == TRUE:

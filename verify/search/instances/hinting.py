@@ -26,7 +26,8 @@ def read_point(given: object, statement: Statement) -> tuple[dict[str, Any], int
     if missing := [name for name in names if name not in given]:
         raise InputError(f"give a value for each of {', '.join(names)}: there is none for {', '.join(missing)}")
     shapes, point = Shapes(locals_of(statement)), _as_text(dict(given))
-    dimension = min(max(_dimensions(point, shapes), default=1), MAX_DIMENSION)
+    if (dimension := max(_dimensions(point, shapes), default=1)) > MAX_DIMENSION:
+        raise InputError(f"its space has the dimension {dimension}; the limit is {MAX_DIMENSION}")
     for name, value in point.items():
         shape = shapes.of(Symbol(name))
         is_on_space = any(parts_of(part)[0] == FUNCTIONS and parts_of(part)[1][0] == SPACE for part in walk(shape))
