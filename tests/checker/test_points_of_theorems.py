@@ -25,6 +25,11 @@ def is_refuted(claim, vars, assume, point):
     return Finder(read_statement(claim, vars, assume), seed=0).hinted(point) is not None
 
 
+@pytest.fixture(autouse=True)
+def brief_search(monkeypatch):
+    monkeypatch.setattr("verify.search.instances.finder.HINTED_STEPS", 16)
+
+
 def truth(claim, vars=None, point=None):
     statement = read_statement(claim, vars or {})
     return {TRUE: True, FALSE: False}.get(Instance(statement, point or {}, 1, Region()).says(statement.claim))

@@ -20,7 +20,7 @@ def rows(path):
     return {row["id"]: row for row in map(json.loads, (ROOT / path).read_text(encoding="utf-8").splitlines())}
 
 
-PAPER = rows("tests/data/paper-theorems.jsonl")
+PAPER = rows("tests/data/paper-probability-theorems.jsonl")
 MISTAKES = rows("tests/data/probability-mistakes.jsonl") | rows("benchmarks/data/theorems-shared.jsonl")
 DRAWN = {"X": "set", "D": "distribution(X)"}
 
@@ -40,10 +40,10 @@ def searched(statement):
 @pytest.mark.parametrize(
     "id",
     [
-        "hoeffding-four", "hoeffding-fast-rate", "finite-class-lost-count", "mcdiarmid-four", "mcdiarmid-on-reals-lost-n",
+        "hoeffding-four", "hoeffding-fast-rate", "finite-class-lost-count", "mcdiarmid-four",
         "sup-and-mean-swapped", "jensen-reversed", "hoeffding-without-independence", "independent-hoeffding-lost-n",
         "massart-lost-two", "conjugate-lost-half", "sup-over-an-interval", "sub-gaussian-tail-any-t",
-        "smce-moves-lost-two", "subgradient-last-iterate",
+        "mcdiarmid-on-reals-lost-n", "smce-moves-lost-two", "subgradient-last-iterate",
     ],
 )  # fmt: skip
 def test_a_classic_mistake_is_refuted(id):
@@ -80,8 +80,8 @@ TRAPS = {
         ["any(all(abs(f(x)(z) - f(y)(z)) <= 1 and abs(f(z)(x) - f(z)(y)) <= 1 for x in X for y in X) for z in X)"],
     ),
     "no run is bad": stated(
-        'chance(any(g[0] == x and all(g[t + 1] == g[t] - w*g[t] for t in range(T)) and abs(g[T]) > 1 for g in "sequence(reals)")'
-        " for x in D) <= 1/2",
+        "chance(any(g[0] == x and all(g[t + 1] == g[t] - w*g[t] for t in range(T)) and abs(g[T]) > 1"
+        ' for g in "sequence(reals)") for x in D) <= 1/2',
         {"D": "distribution([-1, 1])", "w": "(0, 3]", "T": "integers [1, oo)"},
     ),
 }
@@ -114,7 +114,8 @@ def test_an_example_may_need_a_long_vector():
     assert int(example_for(stated("0 == 0", vars, assume), None, is_line=False)[0]["example"]["n"]) > 22
 
 
-def test_a_theorem_about_no_runs_is_not_proved():
+def test_a_theorem_about_no_runs_is_not_proved(monkeypatch):
+    monkeypatch.setattr("verify.search.instances.examples.WORK", 2_000)
     event = 'any(g[0] == x and g[0] == x + 1 and g[1] > 0 for g in "sequence(reals)")'
     statement = stated(f"chance({event} for x in D) <= 1", {"D": "distribution(reals)"})
     fields, reason = example_for(statement, {"D": [[0, 1]]}, is_line=False)
@@ -188,7 +189,7 @@ def test_a_hint_is_a_whole_point(hints, cause):
     [
         ({"a": {"list": [-1], "tail": 1}}, "it is false there that a[0] >= 0"),
         ({"f": [2, 0]}, "the value of f is in function(X, [0, 1])"),
-        ({"n": 3}, "the value of v"),
+        ({"n": 3}, "the value of v: it needs 3 entries"),
         ({"D": [[0, 0]]}, "the value of D"),
         ({"D": [[5, 1]]}, "the value of D"),
         ({"g": {"constant": 9}}, "the claim holds there"),

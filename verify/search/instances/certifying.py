@@ -20,20 +20,21 @@ from ..hints import Hints
 from ..metric_evidence.evidence import recorded, recording
 from ..provers import Problem
 from ..reals.drafts import attempt
-from .suprema import bounds_on_suprema
+from .suprema import Bounds
 
-PROOF_STEPS = 60
+# The length of the search for a proof about a point. One that floats proposed may be wrong, and there are others.
+HINTED_STEPS, SEARCHED_STEPS = 60, 20
 
 Fields = dict[str, Any]  # of a certificate, but for its header
 
 
 def certified(
-    statement: Statement, point: Mapping[str, Any], dimension: int, is_example: bool, normal: Normaliser
+    statement: Statement, point: Mapping[str, Any], dimension: int, is_example: bool, normal: Normaliser, steps: int
 ) -> Fields | None:
     for verdict, part in [(Verdict.PROVED, None)] if is_example else _failures(statement, normal):
         with attempt(), suppress(RecursionError), limited(1e9):
             base = recording()
-            proof = _proof(Instance(statement, point, dimension, base, normal=normal).shows(verdict, part), base)
+            proof = _proof(Instance(statement, point, dimension, base, normal=normal).shows(verdict, part), base, steps)
             if proof is not None:
                 optional = {
                     "dimension": dimension > 1 and dimension,
@@ -51,16 +52,16 @@ def _failures(statement: Statement, normal: Normaliser) -> list[tuple[Verdict, s
     return [(Verdict.REFUTED, None), *((Verdict.UNDEFINED, term) for term in dict.fromkeys(terms))]
 
 
-def _proof(needed: Node, base: Region) -> Proof | None:
+def _proof(needed: Node, base: Region, length: int = SEARCHED_STEPS) -> Proof | None:
     if needed in (TRUE, FALSE):
         return [] if needed == TRUE else None
-    steps, region = bounds_on_suprema(needed, base, _searched)
-    proof = _searched(Goal(region, needed), PROOF_STEPS)
-    return None if proof is None else [*steps, *proof]
+    bounds = Bounds(needed, base, _searched)
+    proof = _searched(Goal(bounds.goal.region, needed), length, read_statement("0 == 0"))
+    return None if proof is None else [*bounds.steps, *proof]
 
 
-def _searched(goal: Goal, steps: int) -> Proof | None:
-    return DeductionProver(Problem(read_statement("0 == 0"), goal, Hints(), steps)).prove(steps)
+def _searched(goal: Goal, steps: int, statement: Statement) -> Proof | None:
+    return DeductionProver(Problem(statement, goal, Hints(), steps)).prove(steps)
 
 
 def refusal(

@@ -14,11 +14,12 @@ from ...language.abstract.definedness import has_value
 from ...language.abstract.formulas import FALSE, both, negated
 from ...language.abstract.shapes import Shapes
 from ...language.binding import substitute
+from ...language.errors import InputError
 from ...language.formulas import TRUE
 from ...language.statement import Statement
 from ...language.tree import ZERO, Call, Node, is_abstract, variables
 from ..reals.drafts import Stuck, attempt
-from .certifying import Fields, certified, refusal
+from .certifying import HINTED_STEPS, SEARCHED_STEPS, Fields, certified, refusal
 from .hinting import read_point
 from .outlines import Outline, outlines
 from .patterns import Atoms, Pattern
@@ -30,6 +31,7 @@ POINTS = 600
 GENERATIONS = 6
 PARENTS = 24
 SMALL_BULK = 3
+OVERDRAFT = 15_000
 MAX_WRITING = 4_000  # the work of writing out one pattern; a larger one would crowd out the rest
 
 
@@ -60,6 +62,7 @@ class Finder:
         self._outlines = outlines(sized, seed, is_example)
         self._trials: list[Trial] = []
         self._unfinished: list[Trial] = []  # the one in which the last search ran out of work
+        self._unchecked: list[tuple[dict[str, Any], int]] = []
         self._turn = 0
         self.tried = 0  # points that met the assumptions
         self.has_doubts = False
@@ -72,6 +75,9 @@ class Finder:
                     if (found := self._searched(trial)) is not None:
                         return found
                 self._unfinished, trial.generations = [], 0
+        # A point whose check was cut short is worth finishing now, and not only after a longer search for a proof.
+        with suppress(Exhausted), limited(OVERDRAFT):
+            return self.certified(*self._unchecked.pop()) if self._unchecked else None
         return None
 
     def trials(self) -> Iterator[Trial]:
@@ -143,10 +149,14 @@ class Finder:
             are_ready = (scores == 0) & ((bulk <= SMALL_BULK) | (trial.generations == GENERATIONS - 1))
             for column in sorted(np.flatnonzero(are_ready), key=plainness.__getitem__)[:1]:
                 point, self.has_doubts = population.taking([column]), True
-                for each in (solver.simplified(point, both(trial.assumed, trial.wanted)), point):
-                    values = filled(trial.pattern, solver.exactly(each))
-                    if found := self.certified(values, trial.pattern.outline.dimension):
+                simplest = solver.simplified(point, both(trial.assumed, trial.wanted))
+                values = [filled(trial.pattern, solver.exactly(each)) for each in (simplest, point)]
+                self._unchecked = [(values[0], trial.pattern.outline.dimension)]
+                for each in values[: 1 + (values[0] != values[1])]:
+                    if found := self.certified(each, trial.pattern.outline.dimension):
                         return found
+                spend(20)  # this raises if the prover gave up only because the work ran out
+                self._unchecked = []
                 trial.parents, rejected = None, rejected + 1
             trial.generations += 1
             if rejected > 1:
@@ -155,18 +165,19 @@ class Finder:
 
     def hinted(self, given: object) -> Fields | None:
         with attempt():
-            return self.certified(*read_point(given, self.statement))
+            return self.certified(*read_point(given, self.statement), HINTED_STEPS)
         return None
 
     def remark_on(self, given: object) -> str:
         """Of a hint that was not accepted."""
-        cause = "it is malformed"
-        with attempt():
+        try:
             cause = refusal(self.statement, *read_point(given, self.statement), self._is_example, self.normal)
+        except InputError as error:
+            cause = str(error)
         return f"The hinted {'example' if self._is_example else 'counterexample'} was not accepted: {cause}."
 
-    def certified(self, point: Mapping[str, Any], dimension: int) -> Fields | None:
-        return certified(self.statement, point, dimension, self._is_example, self.normal)
+    def certified(self, point: Mapping[str, Any], dimension: int, steps: int = SEARCHED_STEPS) -> Fields | None:
+        return certified(self.statement, point, dimension, self._is_example, self.normal, steps)
 
 
 def _calls(tree: Node, seen: set[Call] | None = None) -> set[Call]:

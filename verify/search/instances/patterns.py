@@ -39,7 +39,8 @@ MAX_TABLE = 64
 FAMILIES = {
     "constant": ("a", None),
     "quadratic": ("a*u**2/2 + b*u + c", None),
-    "kink": ("a*abs(u - b) + c*u + d", "(a if u > b else -a if u < b else s) + c"),
+    # 2*s/(1 + s**2) lies in [-1, 1]. Floats would seldom try the kink itself, to find that a slope is too steep.
+    "kink": ("a*abs(u - b) + c*u + d", "(a if u > b else -a if u < b else a*(2*s/(1 + s**2))) + c"),
     "affine": ("a*u + b", None),
     "step": ("a if u < b else c", "0"),
     "huber": (

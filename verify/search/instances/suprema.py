@@ -2,49 +2,104 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from ...checker.interface.abstract import Normaliser, law_at, total, with_hypothesis
+from ...checker.interface.abstract import Normaliser, declaring, law_at, total, with_hypothesis
 from ...checker.interface.proofs import Goal, Proof, Region
-from ...language.abstract.domains import is_integral, is_numeric, parts_of
+from ...language.abstract.domains import REALS, interval, is_integral, is_numeric, parts_of
+from ...language.abstract.formulas import for_all
+from ...language.abstract.membership import member
 from ...language.abstract.shapes import Shapes
 from ...language.binding import body_at, generator_parts
 from ...language.formulas import TRUE
 from ...language.heads import LAMBDA, SUPREMUM
 from ...language.printing import to_text
-from ...language.tree import INFINITY, MINUS_INFINITY, Call, Node, is_abstract, number, walk
+from ...language.sorts import Local
+from ...language.statement import Statement, read_statement
+from ...language.tree import (
+    INFINITY,
+    MINUS_INFINITY,
+    ZERO,
+    Call,
+    Node,
+    Symbol,
+    call,
+    difference,
+    is_abstract,
+    number,
+    walk,
+)
 from ..reals.drafts import attempt
 from .violations import Violations
 
-STEPS = 15
+STEPS = 16
+REACH, STEEPEST = number(Fraction(1, 100)), number(1000)  # of the approach to an open end
 SLACK = 1e-3
 # Simple fractions come first, so that of two members which are as good, the simpler is taken.
 _SHARES = sorted({Fraction(k, 240) for k in range(241)}, key=lambda share: share.denominator)
-_OFFSETS = [*(whole + share for share in _SHARES[1:] for whole in range(-10, 10)), 0, 30, -30, 10**3, -(10**3)]
+_OFFSETS = [0, *(whole + share for share in _SHARES[1:] for whole in range(-10, 10)), 30, -30, 10**3, -(10**3)]
 
 
-def bounds_on_suprema(formula: Node, base: Region, prove: Callable[[Goal, int], Proof | None]) -> tuple[Proof, Region]:
-    """Steps that establish them, and the region in which they are then known."""
-    steps, goal, normal = Proof(), Goal(base, TRUE), Normaliser(Shapes({}))
-    for term in dict.fromkeys(filter(_is_plain_supremum, walk(formula))):
-        assert isinstance(term, Call)
-        with attempt():
-            member, value = _highest(term)
-            above = number(Fraction(value + SLACK * (abs(value) + SLACK)).limit_denominator(10**7))
-            for law, name, choices in (
-                ("least bound", "r", (body_at(term, member), above)),
-                ("upper bound", "x", (member,)),
-            ):
-                for choice in choices:
-                    values = {"e": Call(LAMBDA, term.args), name: choice}
-                    premise, conclusion = law_at(law, values, normal.shapes)
-                    if (given := prove(Goal(goal.region, total(normal.formula(premise))), STEPS)) is not None:
-                        at, label = {key: to_text(tree) for key, tree in values.items()}, f"bound {len(steps) + 1}"
-                        steps.append({"rule": "law", "law": law, "at": at, "given": given, "name": label})
-                        goal = with_hypothesis(goal, label, conclusion)
-                        break
-    return steps, goal.region
+Prove = Callable[[Goal, int, Statement], Proof | None]
+
+
+class Bounds:
+    """Steps that establish them, and the goal in whose region they are then known."""
+
+    def __init__(self, formula: Node, base: Region, prove: Prove) -> None:
+        self.steps, self.goal, self._prove = Proof(), Goal(base, TRUE), prove
+        self._statement, self._normal = read_statement("0 == 0"), Normaliser(Shapes({"s": Local("number")}))
+        for term in dict.fromkeys(filter(_is_plain_supremum, walk(formula))):
+            assert isinstance(term, Call)
+            with attempt():
+                self._bound(term)
+
+    def _bound(self, term: Call) -> None:
+        (best, value), e = _highest(term), Call(LAMBDA, term.args)
+        above = number(Fraction(value + SLACK * (abs(value) + SLACK)).limit_denominator(10**7))
+        if not any(self._added("least bound", e=e, r=bound) for bound in (body_at(term, best), above)):
+            return
+        kind, ends = parts_of(term.args[1])
+        open_ends = [
+            side for side, end, bracket in zip((1, -1), ends, kind[-2:], strict=True) if end == best and bracket in "()"
+        ]
+        if open_ends:
+            self._approach(term, best, open_ends[0])
+        else:
+            self._added("upper bound", e=e, x=best)
+
+    def _approach(self, term: Call, end: Node, side: int) -> None:
+        """It is at least the value at an end that is left out, since it is so at the members next to that."""
+        s, near = Symbol("s"), interval(ZERO, REACH, "()")
+        inside = call("+", end, call("*", number(side), s))
+        values = {"e": Call(LAMBDA, term.args), "x": inside}
+        goal = with_hypothesis(self.goal, "near", member(s, near, self._normal.shapes))
+        if step := self._step("upper bound", values, goal, declaring(self._statement, s.name, REALS)):
+            fact = for_all(s, near, Call("<=", (body_at(term, inside), term)))
+            proof = [step, {"rule": "recall", "of": step["name"]}]
+            fixing = {"rule": "fix", "variable": s.name, "name": "near", "proof": proof}
+            self._add(
+                {"rule": "state", "fact": to_text(fact), "name": f"{step['name']}, near", "proof": [fixing]}, fact
+            )
+            self._added("limit", u=difference(term, body_at(term, end)), v=STEEPEST, w=ZERO, r=REACH)
+
+    def _added(self, law: str, **values: Node) -> bool:
+        if step := self._step(law, values, self.goal, self._statement):
+            self._add(step, law_at(law, values, self._normal.shapes)[1])
+        return bool(step)
+
+    def _add(self, step: dict[str, Any], fact: Node) -> None:
+        self.steps.append(step)
+        self.goal = with_hypothesis(self.goal, step["name"], fact)
+
+    def _step(self, law: str, values: dict[str, Node], goal: Goal, statement: Statement) -> dict[str, Any] | None:
+        premise = self._normal.formula(law_at(law, values, self._normal.shapes)[0])
+        if (given := self._prove(Goal(goal.region, total(premise)), STEPS, statement)) is None:
+            return None
+        at = {key: to_text(tree) for key, tree in values.items()}
+        return {"rule": "law", "law": law, "at": at, "given": given, "name": f"bound {len(self.steps) + 1}"}
 
 
 def _is_plain_supremum(tree: Node) -> bool:
@@ -64,6 +119,7 @@ def _highest(term: Call) -> tuple[Node, float]:
 
 
 def _members(source: Node) -> Iterator[Fraction]:
+    """With the ends of a real interval, even if they are left out."""
     kind, ends = parts_of(source)
     low, high = (
         None if end in (INFINITY, MINUS_INFINITY) else Fraction(float(Violations({}).of(end))).limit_denominator(10**6)
@@ -73,8 +129,9 @@ def _members(source: Node) -> Iterator[Fraction]:
         spread = [low + (high - low) * share for share in _SHARES]
     else:
         spread = [(low or high or Fraction(0)) + offset for offset in _OFFSETS]
-    for member in spread:
-        is_above = low is None or member > low or (member == low and kind[-2] == "[")
-        is_below = high is None or member < high or (member == high and kind[-1] == "]")
-        if is_above and is_below and (member.denominator == 1 or not is_integral(source)):
-            yield member
+    brackets = kind[-2:] if is_integral(source) else "[]"
+    for each in spread:
+        is_above = low is None or each > low or (each == low and brackets[0] == "[")
+        is_below = high is None or each < high or (each == high and brackets[1] == "]")
+        if is_above and is_below and (each.denominator == 1 or not is_integral(source)):
+            yield each

@@ -146,8 +146,9 @@ class Violations(ArrayEvaluator):
         else:
             inward = offsets if is_whole else (high - low) * offsets / (1 + offsets)
             draws = np.where(signs > 0, low + inward, high - inward)
-        above = True if low is None else draws >= low if kind[-2] == "[" else draws > low
-        below = True if high is None else draws <= high if kind[-1] == "]" else draws < high
+        brackets = "[]" if head == SUPREMUM and not is_whole else kind[-2:]  # a supremum need not be attained
+        above = True if low is None else draws >= low if brackets[0] == "[" else draws > low
+        below = True if high is None else draws <= high if brackets[1] == "]" else draws < high
         return draws, above & below
 
     def _unresolved(self, node: Call, arrays: Arrays) -> Value:
@@ -162,7 +163,7 @@ class Violations(ArrayEvaluator):
             return np.sum(terms * _quadrature(low, high, (DRAWS,) + (1,) * self._depth)[1], axis=0)
         if node.head in (SUPREMUM, PRODUCT_OF):
             return (
-                np.max(np.where(is_inside, terms, -np.inf), axis=0)
+                np.fmax.reduce(np.where(is_inside, terms, -np.inf), axis=0)
                 if node.head == SUPREMUM
                 else np.prod(np.where(is_inside, terms, 1), axis=0)
             )
