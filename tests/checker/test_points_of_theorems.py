@@ -133,6 +133,14 @@ def test_many_draws_are_counted_by_their_types():
     assert truth("mean(mean(x for x in S)**2 for S in iid(D, n)) == 1/4 + 1/(4*n)", vars, point)
 
 
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [("integral(c, u, 1, 4) == 6", True), ("integral(c, u, 1, 4) == 8", False), ("integral(c*u, u, 1, 4) == 6", None)],
+)
+def test_the_integral_of_a_constant_is_evident(claim, holds):
+    assert truth(claim, {"c": "reals"}, {"c": 2}) == holds
+
+
 DOUBLING = "g[0] == 1 and all(g[t + 1] == 2*g[t] for t in range(20))"
 SQUASHING = "g[0] == 0 and all(g[t + 1] == g[t] + 1 - sigmoid(g[t]) for t in range(100))"  # g[100] is 4.58...
 CHOOSING = "g[0] == 0 and all(g[t + 1] == 2*g[t] + c[t] for t in range(3))"

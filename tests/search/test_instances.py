@@ -92,10 +92,10 @@ def test_a_statement_that_falls_into_a_trap_is_refuted(trap):
     assert searched(TRAPS[trap]) == "refuted"
 
 
-# The others need the value of an integral, or runs of hundreds of steps.
+# The others have runs of hundreds of steps.
 @pytest.mark.parametrize(
     "id",
-    sorted(PAPER.keys() - {"theorem-1-repair", "eq-11", "corollary-4-repair", "theorem-6-repair", "theorem-8-repair"}),
+    sorted(PAPER.keys() - {"corollary-4-repair", "theorem-6-repair", "theorem-8-repair"}),
 )
 def test_a_slip_is_refuted_at_its_witness(id):
     slip = PAPER[id]["slip"]

@@ -81,6 +81,7 @@ from .structures import (
     arithmetic,
     chosen,
     dot,
+    less,
     listing,
     size,
 )
@@ -194,10 +195,9 @@ class Interpretation:
             raise Undecided("this loop over sequences cannot be written out")
         variable = fresh("u")
         formula = body(variable)
-        if variable.name not in variables(formula) and is_continuum(source):
-            ends = parts_of(source)[1]
-            if {INFINITY, MINUS_INFINITY} & set(ends) or self.relation("<", *ends) == TRUE:
-                return formula  # type: ignore[no-any-return]
+        is_idle = variable.name not in variables(formula) and is_continuum(source)
+        if is_idle and (not _is_bounded(source) or self.relation("<", *parts_of(source)[1]) == TRUE):
+            return formula  # type: ignore[no-any-return]
         return (for_all if head == ALL else for_some)(variable, source, formula)
 
     def value(self, tree: Node, values: Values) -> Value:
@@ -357,6 +357,8 @@ class Interpretation:
             source = generator(FILTER, source.test(variable), source.source, [variable])
         if not (isinstance(source, Node) and isinstance(term := body(variable), Node)):
             raise Undecided("this loop cannot be written out")
+        if head == INTEGRAL and variable.name not in variables(term) and _is_bounded(source):
+            return arithmetic("*", less(*parts_of(source)[1][::-1]), term)  # type: ignore[no-any-return]
         return generator(head, term, source, [variable])
 
     def _is_finite(self, loop: Node, values: Values) -> Node:
@@ -367,7 +369,10 @@ class Interpretation:
         if loop.head == MEAN:
             raise Undecided("this mean cannot be written out")
         if loop.head == INTEGRAL:
-            return Call(FINITE, (self.value(loop, values),))
+            variable = fresh(shown_name(loop.args[2]))
+            term = self.value(loop.args[0], _with(values, loop, variable))
+            is_constant = variable.name not in variables(term) and _is_bounded(source)
+            return TRUE if is_constant else Call(FINITE, (generator(INTEGRAL, term, source, [variable]),))
         bound = fresh("b")
 
         def is_below(member: Value) -> Node:
@@ -402,6 +407,10 @@ def _as_weighed(value: Value) -> Listed:
     if not (listed := _as_listed(value)).weights:
         raise Undecided("these draws cannot be written out")
     return listed
+
+
+def _is_bounded(interval: Node) -> bool:
+    return {INFINITY, MINUS_INFINITY}.isdisjoint(parts_of(interval)[1])
 
 
 def _denied(formula: Node) -> Node:

@@ -31,6 +31,7 @@ POINTS = 600
 GENERATIONS = 6
 PARENTS = 24
 SMALL_BULK = 3
+FIRST_TURNS = 6  # which all go to new patterns
 OVERDRAFT = 15_000
 MAX_WRITING = 4_000  # the work of writing out one pattern; a larger one would crowd out the rest
 
@@ -45,6 +46,7 @@ class Trial:
     solver: Solver
     size: int
     parents: Population | None = None
+    turns: int = 1
     generations: int = 0  # that were finished in its latest turn
 
 
@@ -81,17 +83,23 @@ class Finder:
         return None
 
     def trials(self) -> Iterator[Trial]:
-        """New patterns, with every third turn for one that was tried before."""
+        """New patterns, with every other turn for one that was tried before, and more of those for a small one."""
         while True:
             self._turn += 1
-            outline = next(self._outlines, None) if self._turn % 3 or not self._trials else None
+            outline = (
+                next(self._outlines, None) if self._turn % 2 or self._turn < FIRST_TURNS or not self._trials else None
+            )
             spend(20)
             if outline is not None:
                 if trial := self._if_small(outline):
                     self._trials.append(trial)
                     yield trial
             elif self._trials:
-                yield self._trials[self._turn // 3 % len(self._trials)]
+                trial = min(self._trials, key=lambda each: each.turns * (len(each.solver.names) + 4))
+                trial.turns += 1
+                # Its best points may all lie in one valley, where the claim is only tight.
+                trial.parents = None if trial.turns % 2 and not self._held else trial.parents
+                yield trial
             else:
                 return
 
@@ -135,7 +143,7 @@ class Finder:
             population = solver.drawn(trial.size)
             if trial.parents:
                 population = trial.parents.joined(solver.mutated(trial.parents, trial.size))
-            population = solver.raised(population) if self._is_example else population
+            population = solver.raised(population) if self._is_example else solver.tightened(population)
             evaluator, size = solver.completed(population)[0], population.numbers.shape[1]
             missed, short = (np.broadcast_to(evaluator.score(each), size) for each in (trial.assumed, trial.wanted))
             self.tried += int(np.sum(missed == 0))

@@ -1,6 +1,6 @@
 """Small instances whose numbers are still unknown: short sequences, few atoms, and functions of a few families."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
@@ -57,6 +57,7 @@ class Unknown:
     symbol: Symbol
     is_whole: bool
     time: int  # a later entry of a sequence may be solved for, given the earlier ones
+    is_variable: bool = False  # whether it is all of a variable's value
 
 
 class Atoms(list[list[Any]]):
@@ -81,6 +82,8 @@ class Pattern:
                 self.point[name] = self.point.get(declared.parent or "", rows)
             else:
                 self.point[name] = self._sizes.get(name) or self._value(collection_of(declared) or SETS, 0, 0)
+        whole_values = [value for value in self.point.values() if isinstance(value, Symbol)]
+        self.unknowns = [replace(each, is_variable=each.symbol in whole_values) for each in self.unknowns]
 
     @property
     def locals(self) -> dict[str, Local]:

@@ -7,34 +7,29 @@ forwards. The rest is left to a small genetic search over simple numbers.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
 from ...checker.interface.proofs import Region, resolve
-from ...language.abstract.domains import NATURALS, REALS
-from ...language.binding import body_at, generator_parts, substitute
-from ...language.formulas import conjuncts, relation_gap
-from ...language.heads import ALL, RELATIONS
+from ...language.binding import substitute
+from ...language.formulas import relation_gap
 from ...language.tree import (
     ONE,
     ZERO,
     Call,
     Node,
     Number,
-    Symbol,
     call,
     difference,
     number,
     rational_value,
-    variables,
-    walk,
 )
 from ...numeric.arrays import Floats, Value
 from ...numeric.simplify import length, tidy
 from ..reals.drafts import attempt
-from .gradients import gradient
-from .patterns import MAX_ENTRIES, Unknown
+from .patterns import Unknown
+from .relations import degrees_of, plain_relations, without_roots
 from .violations import CLOSE, Violations
 
 SIMPLE = np.array(
@@ -102,14 +97,14 @@ class Solver:
         self._are_whole = np.array([each.is_whole for each in self.unknowns], dtype=bool).reshape(-1, 1)
         self._bounds: dict[int, list[Call]] = {}
         self._solved = sorted(self._plan(assumed, held), key=lambda each: (each.place, each.head == "=="))
-        self._counts = list(self._counted(assumed))
+        self._counts, self._limits = list(self._counted(assumed)), list(self._limiting(assumed))
 
     def _counted(self, assumed: Node) -> Iterator[Solved]:
         """Bounds that are linear in a whole number which may be as large as it needs to be."""
-        for relation in _plain_relations(assumed):
+        for relation in plain_relations(assumed):
             for place, name in enumerate(self.names) if relation.head[0] in "<>" and len(relation.free) > 1 else ():
                 is_count = self.unknowns[place].is_whole and self._choices(place)[0].max() >= SIMPLE.max()
-                if is_count and _degrees(relation_gap(relation), name) == {0, 1}:
+                if is_count and degrees_of(relation_gap(relation), name) == {0, 1}:
                     yield Solved(place, relation_gap(relation), relation.head)
 
     def raised(self, population: Population) -> Population:
@@ -125,6 +120,41 @@ class Solver:
             numbers[each.place] = arrays[name] = np.where(is_short, least, arrays[name])
         return Population(numbers, population.are_tight)
 
+    def _limiting(self, assumed: Node) -> Iterator[tuple[int, list[Node]]]:
+        """Each variable that only bounds later unknowns, as a radius or a margin does, with those bounds' gaps."""
+        relations = [relation for relation in plain_relations(assumed) if len(relation.free) > 1]
+        for place, name in enumerate(self.names):
+            own = [relation for relation in relations if name in relation.free]
+            is_free = self.unknowns[place].is_variable and not self.unknowns[place].is_whole and name != self.held
+            is_linear = all(
+                each.head in ("<=", ">=") and degrees_of(relation_gap(each), name) == {0, 1} for each in own
+            )
+            if is_free and is_linear and any(not each.free.isdisjoint(self.names[place + 1 :]) for each in own):
+                yield place, list(map(relation_gap, own))
+
+    def tightened(self, population: Population) -> Population:
+        """With such variables, at some points, set to the best value that the other unknowns allow."""
+        if not self._limits:
+            return population
+        size = population.numbers.shape[1]
+        are_chosen, grid = self._rng.random(size) < 0.5, self._rng.choice([4, 20, 100], size)
+        # There, the later unknowns are not put at these bounds in turn.
+        numbers, are_tight = population.numbers.copy(), population.are_tight & ~are_chosen
+        arrays = dict(self.completed(Population(numbers, are_tight))[0].arrays)
+        for place, gaps in self._limits:
+            at_zero, at_one = (Violations(arrays | {self.names[place]: np.float64(value)}) for value in (0, 1))
+            rests, slopes = (
+                np.array(np.broadcast_arrays(are_chosen, *map(each.of, gaps))[1:]) for each in (at_zero, at_one)
+            )
+            slopes -= rests
+            low = np.ceil(np.max(np.where(slopes > 0, -rests / slopes, -np.inf), axis=0) * grid - CLOSE) / grid
+            high = np.floor(np.min(np.where(slopes < 0, -rests / slopes, np.inf), axis=0) * grid + CLOSE) / grid
+            best = np.where(np.isfinite(low), low, high)
+            evaluator = Violations({self.names[place]: best})
+            is_allowed = sum(map(evaluator.score, self._bounds.get(place, []))) == 0
+            numbers[place] = np.where(are_chosen & is_allowed & np.isfinite(best), best, numbers[place])
+        return Population(numbers, are_tight)
+
     def bulk(self, population: Population) -> Value:
         """The logarithm of the product of its counts."""
         counts = population.numbers[sorted({each.place for each in self._counts})]
@@ -132,16 +162,16 @@ class Solver:
 
     def _plan(self, assumed: Node, held: str) -> Iterator[Solved]:
         places, equated = {name: place for place, name in enumerate(self.names)}, set[int]()
-        for relation in _plain_relations(assumed):
+        for relation in plain_relations(assumed):
             own = sorted((places[name] for name in relation.free), reverse=True)
             if len(own) == 1:
                 self._bounds.setdefault(own[0], []).append(relation)
-            gap = _without_roots(relation)
+            gap = without_roots(relation)
             for place in own[:1] if relation.head in ("==", ">=", "<=") else ():
                 name = self.names[place]
                 if place in equated or name == held or (relation.head != "==" and not own[1:]):
                     continue
-                if (degrees := _degrees(gap, name)) <= {0, 1} or (degrees <= {0, 2} and relation.head == "=="):
+                if (degrees := degrees_of(gap, name)) <= {0, 1} or (degrees <= {0, 2} and relation.head == "=="):
                     equated |= {place} if relation.head == "==" else set()
                     if not self.unknowns[place].is_whole or not own[1:]:
                         yield Solved(place, gap, relation.head, 2 in degrees)
@@ -243,75 +273,6 @@ def _simplest(constant: Node) -> Node:
     with attempt():
         constant = min(tidy(resolve(constant, Region()), Region()), constant, key=length)
     return constant if (value := rational_value(constant)) is None else number(value)
-
-
-def _plain_relations(formula: Node) -> Iterator[Call]:
-    """Its conjuncts that are relations, with the first instances of those about every natural number."""
-    for part in conjuncts(formula):
-        if isinstance(part, Call) and part.head == ALL and part.args[1] == NATURALS:
-            for t in range(MAX_ENTRIES + 1):
-                yield from _plain_relations(_decided(body_at(part, number(t))))
-        elif isinstance(part, Call) and part.head == ALL and part.args[1] == REALS:
-            yield from _stationary(part)
-        elif isinstance(part, Call) and part.head in RELATIONS and part.free and not part.is_abstract:
-            yield part
-
-
-def _stationary(loop: Call) -> Iterator[Call]:
-    """If a polynomial is least at an unknown, as all(f(z) <= f(u) for u in "reals") says, its slope there is 0."""
-    body, _, (name,) = generator_parts(loop)
-    if not (isinstance(body, Call) and body.head in (">=", "<=")) or body.is_abstract:
-        return
-    gap, rng = relation_gap(body), np.random.default_rng(0)
-    if max(_degrees(gap, name)) == 2 and not any(isinstance(part, Call) and part.head == "if" for part in walk(gap)):
-        point = {each: rng.uniform(1, 2, 1) for each in sorted(loop.free)}
-        for least, value in point.items():
-            if abs(Violations(point | {name: value}).of(gap)) < CLOSE:
-                yield Call("==", (substitute(gradient(gap, Symbol(name)), {name: Symbol(least)}), ZERO))
-
-
-def _decided(tree: Node) -> Node:
-    """With each conditional on rational numbers replaced by its branch."""
-    if not isinstance(tree, Call) or tree.head == ALL:
-        return tree
-    match tree:
-        case Call("if", (Call(head, (left, right)), taken, other)) if head in RELATIONS:
-            if (gap := rational_value(difference(left, right))) is not None:
-                return _decided(taken if (gap > 0) - (gap < 0) in RELATIONS[head] else other)
-    return Call(tree.head, tuple(map(_decided, tree.args)))
-
-
-def _without_roots(relation: Call) -> Node:
-    """The gap. That of norm == c is taken between the squares."""
-    gap = relation_gap(relation)
-    match gap:
-        case Call("+", (Call("sqrt" | "abs" as head, (inside,)), Number(value))) if relation.head == "==":
-            return difference(inside if head == "sqrt" else Call("**", (inside, number(2))), number(value**2))
-        case Call("sqrt" | "abs", (inside,)) if relation.head == "==":
-            return inside
-    return gap
-
-
-_NOT_POLYNOMIAL = frozenset({99})
-
-
-@lru_cache(maxsize=65536)
-def _degrees(tree: Node, name: str) -> frozenset[int]:
-    if name not in variables(tree) or not isinstance(tree, Call):
-        return frozenset({int(name in variables(tree))})
-    parts = [_degrees(part, name) for part in tree.args]
-    match tree.head, tree.args:
-        case "+" | "-", _:
-            return frozenset().union(*parts)
-        case "*", _:
-            return frozenset(min(a + b, 99) for a in parts[0] for b in parts[1])
-        case "/", _ if parts[1] == {0}:
-            return parts[0]
-        case "if", _ if parts[0] == {0}:
-            return parts[1] | parts[2]
-        case "**", (_, Number(value)) if value == 2:
-            return frozenset(min(a + b, 99) for a in parts[0] for b in parts[0])
-    return _NOT_POLYNOMIAL
 
 
 def _numbers(tree: Node) -> Iterator[Number]:
