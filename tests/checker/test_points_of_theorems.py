@@ -65,8 +65,10 @@ def truth(claim, vars=None, point=None):
     ],
     ids=["two variables", "a member of a subset", "one formula for many", "two spellings"],
 )
-def test_equal_functions_have_one_subgradient(claim, vars, assume, point):
+def test_equal_functions_have_one_subgradient(claim, vars, assume, point, monkeypatch):
     assert not is_refuted(claim, vars, assume, point)
+    monkeypatch.setattr("verify.checker.finite.instances.is_one_choice", lambda *_: TRUE)
+    assert is_refuted(claim, vars, assume, point)  # so nothing else is wrong with the point
 
 
 def test_different_functions_have_subgradients_of_their_own():

@@ -39,7 +39,8 @@ REACH, STEEPEST = number(Fraction(1, 100)), number(1000)  # of the approach to a
 SLACK = 1e-3
 # Simple fractions come first, so that of two members which are as good, the simpler is taken.
 _SHARES = sorted({Fraction(k, 240) for k in range(241)}, key=lambda share: share.denominator)
-_OFFSETS = [0, *(whole + share for share in _SHARES[1:] for whole in range(-10, 10)), 30, -30, 10**3, -(10**3)]
+_OFFSETS = [whole + share for share in _SHARES if share < 1 for whole in sorted(range(-10, 10), key=abs)]
+_OFFSETS += map(Fraction, (30, -30, 10**3, -(10**3)))
 
 
 Prove = Callable[[Goal, int, Statement], Proof | None]
