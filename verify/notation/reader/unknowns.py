@@ -260,6 +260,11 @@ class Unknowns(Reader):
         if any(self._is_local(token.text) for token in letters) or (letters and is_counted):
             self.usage.indexed.add(name)
             return True
+        if len(letters) == 1 and letters[0].font == "italic" and name in self.usage.indexed:
+            own = name, letters[0].text
+            is_offset = len(tokens) == 3 and texts[1] in ("+", "-") and tokens[2].kind == "number"
+            self.usage.offsets |= {own} if is_offset else set()
+            return own in self.usage.offsets or (len(tokens) == 1 and own[1] in self.usage.counts)
         return name in self.usage.indexed and not letters and any(token.kind == "number" for token in tokens)
 
     def _is_local(self, name: str) -> bool:
@@ -355,6 +360,7 @@ class Unknowns(Reader):
                 self.usage.ranges[index] = first, last
                 self.usage.from_zero |= set(map(root_name, vectors_read(term, index))) if first == ZERO else set()
                 self.usage.values |= variables(last)
+                self.usage.counts |= variables(last)
         return tree
 
 

@@ -22,6 +22,8 @@ class Usage:
     from_zero: set[str] = field(default_factory=set)  # sequences that are seen at 0
     fonts: defaultdict[str, set[bool]] = field(default_factory=lambda: defaultdict(set))  # whether each use is bold
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # the latest of each summed index
+    counts: set[str] = field(default_factory=set)  # seen at the end of a sum or a list
+    offsets: set[tuple[str, str]] = field(default_factory=set)  # a name and a letter, as in x_{M+1}
     has_all_values: bool = False  # whether every formula has been read once
     has_other_norms: bool = False
     constants: set[str] = field(default_factory=set)  # such as π, if it is a variable throughout

@@ -11,14 +11,14 @@ from ...language.parser import parse
 from ...language.tree import ZERO, Call, Node
 from ...notation.reader.heads import plain_text
 from .conditions import names_in
-from .oracle import Oracle
+from .oracle import FULL, GLANCE, PROOF, Effort, Oracle
 from .premises import Premise, lowest_indices, sums_over_an_index
 from .setting import Setting
 from .statements import Level, Stated, stated
 
 MAX_PROVISOS = 4
-GLANCE = 0.4  # the share of the work for a statement that leaves something out
-MAX_UNDECIDED = 2  # shares, after which a line is left open
+MAX_BEST = 3  # of the earlier lines, for any statement but the simplest
+MAX_UNDECIDED = 2  # statements that leave something out, after which only the full one is tried
 
 
 @dataclass
@@ -37,13 +37,13 @@ class Attempt:
         return self.result.verdict is Verdict.REFUTED
 
 
-def attempted(own: Stated, level: Level, oracle: Oracle, share: float = 1, after: Attempt | None = None) -> Attempt:
+def attempted(own: Stated, level: Level, oracle: Oracle, effort: Effort, after: Attempt | None = None) -> Attempt:
     """Where a term has no value, the line is taken to speak only of the other points."""
     names = own.arguments["vars"].keys() - (set() if after and after.stated.hidden == own.hidden else own.hidden.keys())
     provisos = [proviso for proviso in (after.provisos if after else ()) if names_in(proviso) <= names]
     while True:
         full = with_provisos(own, provisos)
-        result = oracle.result(full.arguments, share, after.result.witness if after and after.level is level else None)
+        result = oracle.result(full.arguments, effort, after.result.witness if after and after.level is level else None)
         if len(provisos) == MAX_PROVISOS or not (proviso := _proviso(result)) or proviso in provisos:
             return Attempt(full, result, level, provisos)
         provisos.append(proviso)
@@ -51,33 +51,46 @@ def attempted(own: Stated, level: Level, oracle: Oracle, share: float = 1, after
 
 def attempts(setting: Setting, facts: Callable[[], Sequence[Premise]], oracle: Oracle) -> Iterator[Attempt]:
     """Raises InputError if the line has no statement at all."""
-    spent, attempt = 0.0, None
+    undecided, attempt = 0, None
     for own, level in _ladder(setting, facts):
-        share = 1 if own.is_exact or (level is Level.ALGEBRA and not own.hidden) else GLANCE
-        yield (attempt := attempted(own, level, oracle, share, attempt))
-        spent += share * (attempt.result.certificate is None)
-        if attempt.is_proved or (attempt.is_refuted and own.is_exact) or spent > MAX_UNDECIDED:
+        is_plain = level is Level.ALGEBRA and not own.hidden
+        if attempt and not own.is_exact and (own.has_a_lone_unknown or undecided >= MAX_UNDECIDED):
+            continue
+        effort = FULL if own.is_exact else GLANCE if not (attempt or is_plain) else PROOF
+        yield (attempt := attempted(own, level, oracle, effort, attempt))
+        undecided += attempt.result.certificate is None
+        if attempt.is_proved or (attempt.is_refuted and own.is_exact):
             return
 
 
 def _ladder(setting: Setting, earlier: Callable[[], Sequence[Premise]]) -> Iterator[tuple[Stated, Level]]:
-    """The prover is far quicker with few premises, so the earlier lines and the hypotheses are mostly tried apart."""
-    claim, given = setting.claim, setting.premises
-    seen = [stated(claim, given, setting.symbols, Level.ALGEBRA)]
+    """The prover is far quicker with few premises and few kinds of term, so the simplest statements come first."""
+    claim, given, near = setting.claim, setting.premises, setting.near
+
+    def statement(level: Level, premises: Sequence[Premise]) -> Stated:
+        own = stated(claim, premises, setting.symbols, level)
+        own.is_exact &= set(given) <= set(premises)
+        return own
+
+    seen = [statement(Level.ALGEBRA, near)]
     yield seen[0], Level.ALGEBRA
     facts, is_local = earlier(), not sums_over_an_index(claim) and len(lowest_indices([claim])) <= 1
-    rungs, apart = [(Level.ALGEBRA, [*given, *facts])], [*setting.bounds, *facts]
+    best = facts[:MAX_BEST]
+    rungs = [(Level.ALGEBRA, own) for own in ([*near, *best], given, [*given, *facts])]
     if is_local:
-        rungs += [(Level.ONE_STEP, given), (Level.WHOLE, given), *[(Level.ONE_STEP, apart)] * bool(facts)]
+        rungs += [(Level.ONE_STEP, near), (Level.ONE_STEP, given)]
+        rungs += [(Level.ONE_STEP, [*setting.bounds, *best])] * bool(facts)
     else:
-        rungs += [(Level.WHOLE, apart), (Level.WHOLE, given)]
-    for level, premises in rungs:
+        bounds = [premise for premise in setting.bounds if premise in near]
+        rungs += [(Level.SEQUENCES, [*bounds, fact]) for fact in best]
+        rungs += [(Level.SEQUENCES, [*near, *best]), (Level.WHOLE, bounds), (Level.WHOLE, near)]
+    for level, premises in (*rungs, (Level.WHOLE, given)):
         if level is Level.WHOLE and is_local and any(own.is_exact for own in seen):
             continue
         with suppress(InputError):
-            own = stated(claim, premises, setting.symbols, level)
-            own.is_exact &= set(given) <= set(premises)
-            if all(own.arguments != before.arguments for before in seen):
+            own = statement(level, premises)
+            same = [before for before in seen if own.arguments == before.arguments]
+            if not same or (own.is_exact and not any(before.is_exact for before in same)):
                 seen.append(own)
                 yield own, level
 

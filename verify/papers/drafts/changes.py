@@ -98,8 +98,8 @@ def _numbers(text: str) -> Iterator[str]:
                     else str(new)
                 )
                 yield (
-                    text[: token.start()].removesuffix("^") + text[token.end() :]
-                    if new == 1 and before.endswith("^")
+                    before[:-1] + text[token.end() :]
+                    if new == 1 and before.endswith(("^", "/")) and not (is_coefficient and before[-1] == "/")
                     else _put(text, token, own)
                 )
 

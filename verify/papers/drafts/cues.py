@@ -44,7 +44,7 @@ _CUES = {
     r"|equivalently|it holds|there holds|becomes|reduces to|simplifies to|indeed|whence|proves|means|reads"
     r"|guarantees|ensures|states|says",
     Role.REASON: r"since|because|as(?= *$| the)|using|uses?|used|recall(?:ing)?|not(?:e|ing|ice)|observ(?:e|ing)"
-    r"|by|from|due to|fact|inequality|identity"
+    r"|by|from(?! now on| here on)|due to|fact|inequality|identity"
     r"|(?:combin\w+|together|along) (?:\w+ ){0,2}with|so that",
     Role.FOR_SOME: r"for some|there (?:exists?|is|are)",
     Role.FOR_ALL: r"for (?:all|any|every|each|arbitrary|an arbitrary)|(?:any|every)(?= (?:[\w-]+ ){0,3}$)",
@@ -54,7 +54,7 @@ _CUES = {
     r"|plug(?:ging)?(?: in)?|substitut(?:e|ing)|(?:minimi|maximi|optimi)[sz]ed (?:at|by|for|when)",
     Role.LET: r"let(?:ting)?(?! us|'s)|fix(?:ing)?|defin(?:e|ed|ing)(?: by| as)?|denot(?:e|ed|ing)(?: by)?"
     r"|writ(?:e|ing)"
-    r"|given by|given|consider|introduce|throughout|from now on",
+    r"|given by|given|consider|introduce|throughout|from (?:now|here) on|henceforth",
     Role.SUPPOSE: r"suppos(?:e|ing)|assum(?:e|ing|ed|ption that)|such that|s\.t|satisfying|subject to|provided"
     r"|(?:as|so) (?:long|soon) as|meaning|requir(?:e|es|ing)"
     r"|(?:condition|hypothesis|property) that|and that",

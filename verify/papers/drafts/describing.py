@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...language.errors import InputError
-from ...language.tree import Call, Node
+from ...language.tree import ZERO, Call, Node
+from ...notation.reader.sorts import NUMBER
 from ...notation.reader.tex import spelled
 from ...notation.reader.usage import root_name
 from .conditions import FUNCTION, Condition
@@ -17,7 +18,9 @@ from .mentions import Mention, quoted
 from .ranges import ConditionReader
 
 _WITH_OTHERS = re.compile(rf"(?:\s*(?:,|and|, and)\s*{SLOT})+(?= (?:are|be)\b)")
+_A_STEP_SIZE = re.compile(r"(?:step[- ]?size|learning rate)s?\s*(?:\||$)")
 _INSIDE = re.compile(rf"\b(?:(?:(?:tak\w+ |with )?values |l(?:ies|ying|ie) |bounded )?in|supported on) {SLOT}")
+_NEXT_FORMULA = re.compile(rf"\b(?:with|and) {SLOT}")
 _TUNING = r"(?:optimi|minimi|maximi|solv|tun)\w+(?: \w+){1,3}"
 
 
@@ -44,6 +47,9 @@ class Describing:
             return [Condition(mention.place, words, self._reader.mentioned(text), is_unread=True)] * bool(is_telling)
         base = Condition(mention.place, words, frozenset(map(root_name, subjects)), declares=True)
         found = list(self._read(subjects, before, after, base, has_a_range=any(not c.is_unread for c in stated)))
+        if _A_STEP_SIZE.search(f"{before}|{after}") and not re.search(r"\\(?:ge|le)q?\s*0|0\s*\\le|\[0", text):
+            signs = (Call(">", (subject, ZERO)) for subject in subjects if not self._context.definition(root_name(subject)))
+            found += [replace(base, formula=sign, kind=NUMBER, declares=False) for sign in signs]
         if any(condition.kind == FUNCTION for condition in (*stated, *found)):
             self._function = subjects[0]
         return found if stated or found else self._named(use, base)
@@ -51,12 +57,18 @@ class Describing:
     def _described(self, mention: Mention) -> tuple[list[Node], str]:
         [chain], others = mention.chains, _WITH_OTHERS.match(mention.after)
         after = description_after(mention.after[others.end() if others else 0 :])
+        others_conditions = (own for own in _NEXT_FORMULA.finditer(after) if self._stands_alone(int(own[1])))
+        after = after[: own.start()] if (own := next(others_conditions, None)) else after
         if "lipschitz" in after and (gradient := re.fullmatch(r"\\nabla\s*([^=<>]{1,20})", chain.text)):
             try:
                 return [self._reader.variable(gradient[1])], f"gradient {after}"
             except InputError:
                 return [], after
         return self._reader.subjects(chain), after
+
+    def _stands_alone(self, slot: int) -> bool:
+        """Whether a formula is a condition of its own, and no part of the description before it."""
+        return self._mentions[slot].has_a_sign and not re.match(r" ?-", self._mentions[slot].after)
 
     def _read(
         self, subjects: list[Node], before: str, after: str, base: Condition, has_a_range: bool

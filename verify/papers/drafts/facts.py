@@ -36,6 +36,10 @@ class Facts:
             self._unit, self._local = line.unit, []
         return self._known
 
+    @property
+    def of_this_proof(self) -> list[Fact]:
+        return self._local
+
     def note(self, line: Line, fact: Fact | None) -> None:
         """Of each line in turn, with no fact if it is not checked. The links of a chain give way to its two ends."""
         chain = line.chain

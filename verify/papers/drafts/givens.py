@@ -19,6 +19,7 @@ from .ranges import ConditionReader
 
 INDICES = frozenset("ijkst")
 _ADDING = re.compile(r"\b(?:moreover|also|addition\w*|further\w*|still|(?:this|that|such|same)(?: an?)?\s*$)")
+_DESCRIBED = r"satisf(?:y|ies)|obeys?"
 _LIFETIMES = {
     Lifetime.SENTENCE: r"(?:next|following|this) (?:display|line|equation)",
     Lifetime.PARAGRAPH: r"this (?:paragraph|example|remark)|for (?:now|the moment|a moment)",
@@ -81,6 +82,8 @@ class Givens:
         match condition.formula:
             case Call("==", (Call(head, (_, Number())), _)) if head == ENTRY and context.kind is None:
                 return role is not Role.CLAIM and not is_defined  # a first value
+        if role is Role.NONE and context.kind is not Kind.PROOF and use.mention.follows(_DESCRIBED):
+            return any(not context.about(name) for name in condition.subjects)  # as of a bound that it introduces
         is_free = is_new or condition.definition or condition.over or context.kind is not Kind.PROOF
         return bool(role is Role.NONE and (condition.declares or condition.kind) and is_free and not is_defined)
 

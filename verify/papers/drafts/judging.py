@@ -3,22 +3,23 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from ...language.errors import InputError
 from ...language.heads import ENTRY
-from ...language.tree import Call, Node, Symbol
+from ...language.tree import ONE, Call, Node, Symbol, call
 from ...notation.latex import to_latex
 from ...notation.reader.heads import is_opaque, plain_text
-from .attempts import GLANCE, Attempt, attempted, attempts, with_provisos
+from .attempts import Attempt, attempted, attempts, with_provisos
 from .conditions import names_in
 from .evidence import is_asserted, may_be_mended, share_a_side, speaks_for_itself
 from .facts import MAX_RECALL, Fact, Facts
 from .findings import Finding, Status
 from .line import Line
 from .mentions import cause_of
-from .oracle import REFUSAL, Oracle
+from .oracle import FULL, GLANCE, PROOF, REFUSAL, Oracle
 from .premises import Premise
+from .recall import Recall
 from .repairs import Repair, Repairs
 from .setting import Setting
 from .statements import Level, Stated, stated
@@ -63,7 +64,8 @@ class Judge:
 
     def _as_read(self, line: Line, setting: Setting, found: Finding, opacity: str) -> tuple[Finding, Fact | None]:
         known, tried = self._facts.known_at(line), list[Attempt]()
-        facts = cache(lambda: setting.earlier(known))
+        recall = Recall(setting, partial(self._roots, setting))
+        facts = cache(lambda: recall.premises(known, self._facts.of_this_proof))
         for attempt in attempts(setting, lambda: list(facts()), self._oracle):
             tried.append(attempt)
             if opacity and attempt.level is not Level.ALGEBRA:
@@ -89,7 +91,7 @@ class Judge:
             found = replace(found, status=line.otherwise, reason="It is not proved, and the text may not assert it.")
         elif opacity:
             found = replace(found, status=Status.SKIPPED, reason=opacity)
-        elif refuted:
+        elif refuted and (last.is_refuted or not last.stated.is_exact or line.meaning == "=="):
             found = self._weighed(
                 line,
                 setting,
@@ -100,6 +102,16 @@ class Judge:
         else:
             found = replace(found, reason=last.result.reason)
         return found, None
+
+    def _roots(self, setting: Setting, term: Node, name: str, of_its_derivative: bool) -> list[Node]:
+        """Those that have a value wherever the line is claimed."""
+
+        def has_a_value(root: Node) -> bool:
+            bounds = setting.needed(setting.bounds, names_in(root))
+            own = stated(Call("<", (root, call("+", root, ONE))), bounds, setting.symbols, Level.ALGEBRA)
+            return bool(self._oracle.result(own.arguments, GLANCE))
+
+        return list(filter(has_a_value, self._oracle.roots(term, name, of_its_derivative)))
 
     def _weighed(self, line: Line, setting: Setting, first: Attempt, found: Finding) -> Finding:
         """Of a line that is refuted at some level. `found` has the reason, if a closer reading was left undecided."""
@@ -114,7 +126,7 @@ class Judge:
             attempt = (
                 first
                 if charitable.arguments == first.stated.arguments
-                else attempted(charitable, first.level, self._oracle, after=first)
+                else attempted(charitable, first.level, self._oracle, FULL if charitable.is_exact else PROOF, first)
             )
             if attempt.is_proved:
                 further = [c.words for c in remarks] + [to_latex(premise.formula) for premise in conventions]
@@ -127,7 +139,8 @@ class Judge:
         def restate(claim: Node, more: Sequence[Premise]) -> Stated:
             is_an_identity = line.meaning == "==" and shown.level is Level.WHOLE
             given = [*setting.bounds, *setting.equations] if is_an_identity else setting.premises
-            return with_provisos(stated(claim, [*given, *more], symbols, shown.level), shown.provisos)
+            given = given if shown.stated.is_exact else [own for own in shown.stated.premises if not own.is_checked]
+            return with_provisos(stated(claim, [*given, *conventions, *more], symbols, shown.level), shown.provisos)
 
         may_repair = (is_telling or may_be_mended(setting.claim)) and not setting.laws.tosses
         repairs = Repairs(line, setting, restate, self._oracle, shown.result.witness or {})
@@ -168,6 +181,8 @@ def _proved(
     places = {*(p.place for p in own if p.place), *(c.place for c in setting.defined)}
     places.update(*(fact.places for fact in used))
     reason = "It is proved" + (f", from {places_text(places, found.place)}" if places else "")
+    if counts := [premise.formula for premise in own if premise in setting.counts]:
+        reason += f", where {listed(list(map(plain_text, counts)))}"
     if proof.provisos:
         where = listed([plain_text(proviso) for proviso in proof.provisos])
         names = {proof.stated.originals.get(name, name) for proviso in proof.provisos for name in names_in(proviso)}
@@ -175,8 +190,7 @@ def _proved(
             return replace(found, reason=f"It holds where {where}, but has no value at some other points."), None
         reason += f", where {where}, so that its terms have a value"
     checked = replace(found, status=Status.CHECKED, reason=f"{reason}.", uses=tuple(sorted(places)))
-    # A fact was offered only with each of its premises either given here or among its guards.
-    fact = setting.fact([*own, *(setting.premises if used else ())], found.place)
+    fact = setting.fact([*own, *(premise for fact in used for premise in fact.premises)], found.place)
     return replace(checked, certificate=proof.result.certificate), None if proof.provisos else fact
 
 

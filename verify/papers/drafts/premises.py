@@ -12,7 +12,7 @@ from ...notation.reader.heads import GRADIENT
 from ...notation.reader.indices import shifted
 from ...notation.reader.tex import Place
 from ...notation.reader.usage import root_name
-from .conditions import is_arithmetic, names_in
+from .conditions import ANY_INDEX, is_arithmetic, names_in
 from .unfolding import rebuilt, tidied
 
 MAX_INSTANCES = 3  # of one premise
@@ -92,6 +92,14 @@ def lowest_indices(trees: Iterable[Node]) -> dict[Node, int]:
     return lowest
 
 
+def indices_of(tree: Node) -> dict[str, set[Node]]:
+    """Of each sequence in it."""
+    found: dict[str, set[Node]] = {}
+    for entry in entries(tree):
+        found.setdefault(root_name(entry), set()).add(entry.args[1])
+    return found
+
+
 def stepped_back(tree: Node, rules: Sequence[Premise], lowest: dict[Node, int], depth: int = 6) -> Node:
     """With each entry that an update rule gives from the earliest ones in use replaced by its value."""
     if not isinstance(tree, Call) or is_binder(tree) or not depth:
@@ -156,6 +164,17 @@ def _at_points(premise: Premise, trees: Sequence[Node]) -> list[Premise]:
             if premise.over and len(set(getattr(own.formula, "args", ()))) > 1
         ),
     ]
+
+
+def along_sequences(premise: Premise, claim: Node) -> list[Premise]:
+    """One that holds for every argument of a function, at every entry of each sequence that the claim gives it."""
+    if premise.indices or len(premise.over) != 1:
+        return [premise]
+    functions = {own.args[0] for own in _applications(premise.formula) if own.args[1:] == (Symbol(premise.over[0]),)}
+    points = (own.args[1] for own in _applications(claim) if own.args[0] in functions)
+    sequences = dict.fromkeys(own.args[0] for own in points if isinstance(own, Call) and own.head == ENTRY)
+    entries = (Call(ENTRY, (sequence, ANY_INDEX)) for sequence in sequences if isinstance(sequence, Symbol))
+    return [replace(premise.at(premise.over[0], entry), over=(ANY_INDEX.name,)) for entry in entries]
 
 
 def _applications(tree: Node) -> Iterator[Call]:

@@ -1,6 +1,5 @@
 """What was meant: a one-token change of a line that fails, or a further condition, under which it is proved."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, permutations
@@ -16,7 +15,7 @@ from ...notation.reader.tex import spelled
 from .changes import MEANINGS, changes_of
 from .conditions import names_in
 from .line import Line
-from .oracle import Oracle
+from .oracle import TRIAL, Oracle
 from .premises import Premise
 from .screening import TOLERANCE, slack
 from .setting import Setting
@@ -27,7 +26,6 @@ from .terms import Terms
 MAX_CHANGES = 160
 MAX_TRIALS = 10  # of each kind of repair, by the prover
 MAX_UNDECIDED = 2  # of those
-SHARE = 0.8  # of a line's work, for one trial
 
 Restate = Callable[[Node, Sequence[Premise]], Stated]  # a claim, with further premises
 
@@ -54,7 +52,7 @@ class Repairs:
     def _is_proved(self, stated: Stated) -> bool:
         if self._trials >= MAX_TRIALS or self._undecided >= MAX_UNDECIDED:
             return False
-        result = self._oracle.result(stated.arguments, SHARE)
+        result = self._oracle.result(stated.arguments, TRIAL)
         self._trials, self._undecided = self._trials + 1, self._undecided + (result.certificate is None)
         self._witnesses += [result.witness] if result.witness and result.verdict is Verdict.REFUTED else []
         return result.verdict is Verdict.PROVED
@@ -67,7 +65,7 @@ class Repairs:
         ranked = []
         for order, (text, is_of_the_sign, stated) in enumerate(self._changes(terms)):
             own = self._slacks(stated.arguments["claim"])
-            if min(own, default=0) > -TOLERANCE and not _has_a_lone_unknown(stated):
+            if min(own, default=0) > -TOLERANCE and not stated.has_a_lone_unknown:
                 ranked.append((not is_of_the_sign, round(min(own, default=1), 5), order, text, stated))
         for *_, text, stated in sorted(ranked, key=lambda own: own[:3]):
             if min(self._slacks(stated.arguments["claim"]), default=0) > -TOLERANCE and self._is_proved(stated):
@@ -104,12 +102,6 @@ class Repairs:
                     leaves_only_an_end = self._is_proved(self._restate(Call("==", condition.args), further))
                     return None if leaves_only_an_end else Repair(f"assume {to_latex(condition)}", is_a_change=False)
         return None
-
-
-def _has_a_lone_unknown(stated: Stated) -> bool:
-    """Nothing is proved of a hidden number that stands in just one place."""
-    texts, domains = " ".join((stated.arguments["claim"], *stated.arguments["assume"])), stated.arguments["vars"]
-    return any(domains.get(name) == NUMBER and len(re.findall(rf"\b{name}\b", texts)) == 1 for name in stated.hidden)
 
 
 def _conditions(setting: Setting) -> Iterator[Call]:

@@ -30,12 +30,11 @@ from .conditions import (
 from .facts import Fact
 from .laws import Laws
 from .line import Line
-from .premises import Premise, lowest_indices, sums_over_an_index
+from .premises import Premise, indices_of
 from .statements import Symbols, sorts_of
 from .unfolding import Definitions
 
-MAX_FACTS = 3  # that one line is proved from
-_COUNTS = set("nmNTKkd")
+_COUNTS, _SIZES = set("nmNTKkd"), set("nmNMTKd")
 _USUALLY_RANDOM = set("XYZWSUV")
 
 
@@ -46,9 +45,9 @@ class Setting:
         self.claim = self.definitions.unfolded(reading)
         self.defined = [self.definitions.sources[name] for name in sorted(self.definitions.used)]
         self._written = names_in(reading) | self.definitions.used
-        self._counts = frozenset().union(*(names_in(end) for _, end in usage.ranges.values()))  # of some sum
+        self._counts = frozenset(usage.counts)
         self._dropped: list[Condition] = []
-        self._given = [own for c in line.conditions if not c.is_remark for own in self._premises(c)]
+        self.given = [own for c in line.conditions if not c.is_remark for own in self._premises(c)]
         self._remarks = {own: c for c in line.conditions if c.is_remark for own in self._premises(c)}
         kinds = {name: c.kind for c in line.conditions if c.kind and not c.is_remark for name in c.subjects}
         self._declared = {
@@ -62,7 +61,7 @@ class Setting:
         }
         self.symbols = Symbols(leaves, usage.vectors, frozenset(self._declared[INTEGER]), frozenset(), usage.from_zero)
         self.sorts = sorts_of([self.claim], self.symbols)
-        self.symbols = replace(self.symbols, random=self._random([self.claim, *(p.formula for p in self._given)]))
+        self.symbols = replace(self.symbols, random=self._random([self.claim, *(p.formula for p in self.given)]))
         given = [c for c in line.conditions if not c.is_remark]
         laws = {name: c.law for c in given if c.law for name in c.subjects}
         independent = {name for c in given if c.kind == INDEPENDENT for name in c.subjects}
@@ -70,11 +69,15 @@ class Setting:
             laws, independent, self.symbols.random.difference(*map(variables, chain(*laws.values()))), tosses
         )
         self.claim = self.restated(reading)
-        self._given += [
+        self.given += [
             Premise(Call("==", (own, number(tosses))), subjects=names_in(own)) for own in self.laws.fixed if tosses
         ]
         self.sorts = sorts_of([self.claim], self.symbols)
-        self.premises = self.needed(self._given, names_in(self.claim).union(*map(names_in, self.laws.fixed)))
+        ranged = {name for c in given if c.formula and is_arithmetic(c.formula) for name in c.subjects}
+        unranged = sorted(self._counts & _SIZES - ranged - self.definitions.sources.keys())
+        self.counts = [Premise(Call(">=", (Symbol(name), ONE)), subjects=frozenset({name})) for name in unranged]
+        self.given += self.counts
+        self.premises = self.needed(self.given, names_in(self.claim).union(*map(names_in, self.laws.fixed)))
 
     def restated(self, reading: Node) -> Node:
         """A claim in this setting."""
@@ -86,14 +89,14 @@ class Setting:
         used = set(self.definitions.used)
         for written in _premises_of(condition):
             try:
-                yield self._unfolded(written)
+                yield self.unfolded(written)
             except InputError:
                 self._dropped.append(condition)
         own = condition.definition
         self._dropped += [condition] * bool(own and condition.is_remark and (own.indices or own.parameters))
         self.definitions.used = used
 
-    def _unfolded(self, premise: Premise) -> Premise:
+    def unfolded(self, premise: Premise) -> Premise:
         names = self.definitions.apart(premise.indices)
         over = tuple(root_name(names.get(name, Symbol(name))) for name in premise.over)
         written, *others = (substitute(tree, names) for tree in (premise.formula, *premise.guards))
@@ -151,17 +154,26 @@ class Setting:
         return [premise for premise in self.premises if premise.is_a_bound or narrows(premise, {})]
 
     @property
+    def near(self) -> list[Premise]:
+        """Those that speak of nothing but the line's own names, and of what its update rules bring in."""
+        own = names_in(self.claim)
+        steps_back = any(len(indices) > 1 for indices in indices_of(self.claim).values())
+        rules = self.needed((premise for premise in self.premises if premise.is_rule), own, by_any_name=False)
+        own = own.union(*(rule.names for rule in rules if steps_back))
+        return [premise for premise in self.premises if premise.names <= own]
+
+    @property
     def equations(self) -> list[Premise]:
         return [own for own in self.premises if getattr(own.formula, "head", "") == "==" and not own.is_rule]
 
     def demands(self) -> tuple[list[Premise], list[Condition]]:
         """All that a counterexample has to meet: also the remarks, and any hypothesis that ties two of the names."""
         names = self.names
-        others = [premise for premise in self._given if not premise.is_rule]
+        others = [premise for premise in self.given if not premise.is_rule]
         ties = [p for p in others if len(p.names & names_in(self.claim)) > (not is_arithmetic(p.formula))]
         remarks = [p for p in self._remarks if p.names & names and (p.names <= names or p.subjects & names)]
         premises = self.needed(
-            [*self._given, *remarks], names.union(*(premise.subjects for premise in (*ties, *remarks)))
+            [*self.given, *remarks], names.union(*(premise.subjects for premise in (*ties, *remarks)))
         )
         return premises, list(dict.fromkeys(self._remarks[premise] for premise in premises if premise in self._remarks))
 
@@ -173,7 +185,7 @@ class Setting:
         )
         lower = [
             Call(">=", (Symbol(name), ONE)) if name in counts else Call(">", (Symbol(name), ZERO))
-            for name in sorted(numbers & self.unbounded())
+            for name in sorted(numbers & self.unbounded() - {name for own in self.counts for name in own.names})
         ]
         return [Premise(bound, subjects=variables(bound)) for bound in lower], frozenset(counts)
 
@@ -184,46 +196,16 @@ class Setting:
 
     def undeclared(self) -> set[str]:
         known = {name for c in self._conditions if not (c.is_remark or c.is_unread) for name in c.subjects}
-        known.update(self._counts, *(p.names for p in self._given if not p.is_rule and not p.is_a_bound))
+        known.update(self._counts, *(p.names for p in self.given if not p.is_rule and not p.is_a_bound))
         return set(names_in(self.claim) - known - self.sorts.integers)
 
     def unread(self) -> list[Condition]:
         own = names_in(self.claim)
         drawn = {name for c in self._conditions if c.law for name in c.subjects} - own  # its means are written out
         names = own.union(
-            self._written, {EVERYTHING}, *(p.names for p in self.needed(self._given, own, by_any_name=False))
+            self._written, {EVERYTHING}, *(p.names for p in self.needed(self.given, own, by_any_name=False))
         )
         return [c for c in self._conditions if (c.is_unread or c in self._dropped) and c.subjects & names - drawn]
-
-    def earlier(self, facts: Sequence[Fact]) -> dict[Premise, Fact]:
-        """The checked lines that look most like this one, as premises."""
-        found: dict[Premise, Fact] = {}
-        for fact in reversed(facts):
-            with suppress(InputError):
-                found |= {premise: fact} if (premise := self._as_a_premise(fact)) else {}
-        own = _shapes(self.claim)
-        ranked = sorted(found, key=lambda p: -len(own & _shapes(p.formula)) / len(own | _shapes(p.formula)))
-        return {premise: found[premise] for premise in ranked[:MAX_FACTS]}
-
-    def _as_a_premise(self, fact: Fact) -> Premise | None:
-        is_local = len(lowest_indices([fact.formula])) == 1 and not sums_over_an_index(fact.formula)
-        over = free_indices(fact.formula) if is_local else frozenset()  # it then holds at every index
-        general = self._unfolded(Premise(fact.formula, tuple(sorted(over)), place=fact.places[-1], is_checked=True))
-        own, integers = names_in(self.claim), self.symbols.integers | self.sorts.integers | over
-        is_alike = all(self.sorts.text(name) == sort for name, sort in fact.sorts.items() if name in own - over)
-        is_alike &= fact.integers <= integers and fact.random == self.symbols.random & variables(fact.formula)
-        if not (is_alike and general.names & own and general.names <= self.names and set(general.over) == over):
-            return None
-        given, guards = {premise.content for premise in self.premises}, list[Node]()
-        for premise in fact.premises:  # each is given here too, or else becomes a guard
-            moved = self._unfolded(replace(premise, over=(*premise.over, *premise.names & over)))
-            if moved.content in given and not premise.names & over:
-                continue
-            is_general = premise.over or premise.guards or getattr(moved.formula, "head", "").startswith("is_")
-            if is_general or premise.names & fact.random or not moved.names <= self.names:
-                return None
-            guards.append(moved.formula)
-        return replace(general, guards=tuple(guards), subjects=general.names)
 
     def fact(self, premises: Iterable[Premise], place: Place) -> Fact:
         names = names_in(self.claim)
@@ -244,14 +226,3 @@ def _premises_of(condition: Condition) -> Iterator[Premise]:
     if c.formula:
         is_rule = c.declares and bool(c.over) and getattr(c.formula, "head", "") == "=="
         yield Premise(c.formula, c.over, c.guards, c.place, c.subjects, is_rule=is_rule)
-
-
-def _shapes(tree: Node) -> set[Node]:
-    """Its parts, with no regard to their indices."""
-
-    def blurred(part: Node) -> Node:
-        if not isinstance(part, Call):
-            return part
-        return blurred(part.args[0]) if part.head == ENTRY else Call(part.head, tuple(map(blurred, part.args)))
-
-    return {part for part in walk(blurred(tree)) if not isinstance(part, Number)}

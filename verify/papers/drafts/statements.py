@@ -1,5 +1,7 @@
-"""A claim and its premises as a statement of the plain language, at one of three levels of detail."""
+"""A claim and its premises as a statement of the plain language, at one of four levels of detail."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -32,6 +34,8 @@ from ...notation.reader.heads import (
     EVERYWHERE,
     EXPECTATION,
     GRADIENT,
+    INNER,
+    NORM,
     PROBABILITY,
     is_opaque,
     plain_text,
@@ -41,11 +45,12 @@ from ...notation.reader.randomness import Law, averages, outside_averages
 from ...notation.reader.sorts import NUMBER, VECTOR, Sorts
 from ...notation.reader.usage import root_name
 from .bounds import bound_on, narrows
-from .conditions import names_in
+from .conditions import names_in, sides_of
 from .hiding import Hiding
 from .naming import plain_names, with_names
 from .premises import (
     Premise,
+    along_sequences,
     entries,
     instances,
     lowest_indices,
@@ -61,7 +66,8 @@ _SLOPED = ("is_convex", "is_smooth")  # the classes of functions that have a gra
 class Level(IntEnum):
     ALGEBRA = 0  # every entry, value of a function, sum and mean is an unknown
     ONE_STEP = 1  # only the entries are, once the update rules are put in
-    WHOLE = 2
+    SEQUENCES = 2  # sums stay, and each norm, value of a function and mean is an entry of an unknown sequence
+    WHOLE = 3
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,14 @@ class Stated:
     hidden: dict[str, Call]  # what each unknown stands for
     is_exact: bool  # whether a counterexample to it is one to the claim, given all the premises that were offered
     originals: dict[str, str] = field(default_factory=dict)  # of the names that had to change
+
+    @property
+    def has_a_lone_unknown(self) -> bool:
+        """Little can be proved of a hidden number that stands in the claim, and nowhere else."""
+        claim, domains = self.arguments["claim"], self.arguments["vars"]
+        words = Counter(re.findall(r"\w+", " ".join((claim, *self.arguments["assume"]))))
+        is_free = {name: domains.get(name) in (NUMBER, f"sequence({NUMBER})", "[0, 1]") for name in self.hidden}
+        return any(is_free.get(name) and words[name] == 1 for name in re.findall(r"\w+", claim))
 
 
 def sorts_of(trees: Sequence[Node], symbols: Symbols) -> Sorts:
@@ -134,13 +148,16 @@ class _Builder:
     def built(self) -> Stated:
         claim, sourced = self._claim, [(premise, premise) for premise in self._premises]
         lowest = lowest_indices([claim])
-        if self._level < Level.WHOLE:
+        if self._level < Level.SEQUENCES:
             claim, sourced = self._at_its_indices(lowest)
+        elif self._level is Level.SEQUENCES:
+            self._is_exact, sourced = False, [(own, p) for p in self._premises for own in along_sequences(p, claim)]
         sorts = sorts_of(trees := _trees(claim, [own for own, _ in sourced]), self._symbols)
-        hiding = Hiding(lambda tree: self._is_hidden(tree, sorts), sorts, frozenset().union(*map(variables, trees)))
+        taken, by_index = frozenset().union(*map(variables, trees)), self._level >= Level.SEQUENCES
+        hiding = Hiding(lambda tree: self._is_hidden(tree, sorts), sorts, taken, by_index)
         if (shown := hiding.of(claim)) is None:
             raise InputError("a term that is not read depends on a quantified variable")
-        kept = list(self._with_hidden_terms(sourced, hiding))
+        kept = list(self._with_hidden_terms(sourced, hiding, sorts))
         self._is_exact &= all(term.head == ENTRY and self._level is Level.ONE_STEP for term in hiding.terms.values())
         kinds = {
             name: sorts.of(Symbol(name)).leaf.kind or NUMBER for tree in trees for name in variables(tree)
@@ -151,7 +168,7 @@ class _Builder:
             for base, low in lowest.items()
             if isinstance(base, Symbol)
         ]
-        own = [*(premise for premise, _ in kept), *starts]
+        own = [*(premise for premise, _ in kept), *starts, *hiding.signs]
         arguments, originals = self._arguments(shown, own, kinds, self._symbols.integers | self._sorts.integers)
         used = list(dict.fromkeys(source for _, source in kept))
         used += [
@@ -217,6 +234,8 @@ class _Builder:
             root_name(tree.args[0]) not in self._sloped or (head == DERIVATIVE and tree.args[1] != number(1))
         ):
             return True
+        if self._level is Level.SEQUENCES and head in (APPLY, GRADIENT, NORM, INNER, EXPECTATION, PROBABILITY):
+            return True
         if head in (EXPECTATION, PROBABILITY):
             estimates = (name for name in tree.free if sorts.of(Symbol(name)).parts and "function" in sorts.text(name))
             return (
@@ -234,16 +253,21 @@ class _Builder:
                 isinstance(part, Call) and part.head in (APPLY, GRADIENT, EXPECTATION) for part in walk(tree.args[0])
             )
         if head == ENTRY:
-            return self._level < Level.WHOLE
+            return self._level < Level.SEQUENCES
         is_abstract = head in (APPLY, GRADIENT, DERIVATIVE) or (is_binder(tree) and head not in ("limit", ALL))
         return is_opaque(tree) or (is_abstract and self._level is Level.ALGEBRA)
 
+    def _is_wanted(self, premise: Premise, sorts: Sorts) -> bool:
+        is_a_class = getattr(premise.formula, "head", "").startswith("is_")
+        if self._level is Level.SEQUENCES:
+            return not (is_a_class or any(map(sorts.is_vector, sides_of(premise.formula))))
+        return self._level is not Level.ALGEBRA or not (is_a_class or premise.over)
+
     def _with_hidden_terms(
-        self, sourced: list[tuple[Premise, Premise]], hiding: Hiding
+        self, sourced: list[tuple[Premise, Premise]], hiding: Hiding, sorts: Sorts
     ) -> Iterator[tuple[Premise, Premise]]:
         for premise, source in sourced:
-            is_general = bool(premise.over) or getattr(premise.formula, "head", "").startswith("is_")
-            is_wanted = self._level is not Level.ALGEBRA or not is_general
+            is_wanted = self._is_wanted(premise, sorts)
             trees = (
                 [hiding.of(tree, premise.over, premise.indices) for tree in (premise.formula, *premise.guards)]
                 if is_wanted
@@ -263,9 +287,10 @@ class _Builder:
         } & self._symbols.random
         ranges: dict[str, Range] = {}
         formulas: list[Node] = []
+        reach = Call("and", (claim, *(premise.formula for premise in premises if premise.is_checked and not premise.over)))
         for premise in premises:
             if not narrows(premise, ranges):
-                formulas += self._closed(premise, claim, averaged)
+                formulas += self._closed(premise, reach, averaged)
         sorts = Sorts([claim, *formulas, *_trees(claim, premises)], kinds)
 
         def domain(name: str) -> str:
