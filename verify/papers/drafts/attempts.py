@@ -76,7 +76,7 @@ def _ladder(setting: Setting, earlier: Callable[[], Sequence[Premise]]) -> Itera
     yield seen[0], Level.ALGEBRA
     facts, is_local = earlier(), not sums_over_an_index(claim) and len(lowest_indices([claim])) <= 1
     best = facts[:MAX_BEST]
-    rungs = [(Level.ALGEBRA, own) for own in ([*near, *best], given, [*given, *facts])]
+    rungs = [(Level.ALGEBRA, own) for own in ([*near, *best[:1]], [*near, *facts], given, [*given, *facts])]
     if is_local:
         rungs += [(Level.ONE_STEP, near), (Level.ONE_STEP, given)]
         rungs += [(Level.ONE_STEP, [*setting.bounds, *best])] * bool(facts)

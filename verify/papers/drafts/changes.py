@@ -23,11 +23,11 @@ class Change(NamedTuple):
     right: str
 
 
-def changes_of(left: str, meaning: str, right: str) -> Iterator[Change]:
+def changes_of(left: str, meaning: str, right: str, with_signs: bool = True) -> Iterator[Change]:
     for sign in _REVERSED.get(meaning, ()):
         yield Change(left, sign, right)
     seen = {(left, right)}
-    for kind in (_signs, _indices, _numbers, _exponents, _factors):
+    for kind in (_signs, _indices, _numbers, _exponents, _factors)[not with_signs :]:
         for pair in (*((left, new) for new in kind(right)), *((new, right) for new in kind(left))):
             # The negation of a whole side mends almost any inequality.
             is_negated = any(f"-{a}" == b or a == f"-{b}" for a, b in zip(pair, (left, right), strict=True))

@@ -1,13 +1,13 @@
 """Means over coins, random signs and their sums, written out as the finite sums that they are."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
 from ...language.binding import replaced
-from ...language.heads import ENTRY, SUM_OF
+from ...language.heads import APPLY, ENTRY, SUM_OF
 from ...language.tree import (
     HALF,
     ONE,
@@ -22,8 +22,9 @@ from ...language.tree import (
     variables,
     walk,
 )
-from ...notation.reader.heads import EXPECTATION, PROBABILITY
+from ...notation.reader.heads import EXPECTATION, PROBABILITY, PRODUCT, is_opaque
 from ...notation.reader.indices import shifted
+from ...notation.reader.randomness import averages
 from ...notation.reader.usage import root_name
 
 MAX_TOSSES = 8
@@ -76,6 +77,39 @@ class Laws:
                 if (tosses := self.tosses if count is None else count) in range(1, MAX_TOSSES + 1):
                     return law.mean(term, part, int(tosses or 0))
         return tree
+
+    def products(self, tree: Node) -> Iterator[Call]:
+        """What independence says of each of its means: that of a product is the product of the means."""
+        for mean in dict.fromkeys(own for own in averages(tree) if own.head == EXPECTATION):
+            match _as_a_product(mean.args[0], self.random):
+                case Call(head, (term, Call("range") as ends, index)) if head == PRODUCT and self._is_of_one(term, index):
+                    if variables(ends).isdisjoint(self.random):
+                        factors = Call(PRODUCT, (self.written_out(Call(EXPECTATION, (term,))), ends, index))
+                        yield Call("==", (mean, factors))
+
+    def _is_of_one(self, term: Node, index: Node) -> bool:
+        """Whether all that is random in it is this entry of one independent family."""
+        names = variables(term).intersection(self.random)
+        entries = [Call(ENTRY, (Symbol(name), index)) for name in names if name in self.independent]
+        is_plain = not any(is_opaque(part) or getattr(part, "head", "") == APPLY for part in walk(term))
+        return len(names) == len(entries) == 1 and is_plain and names.isdisjoint(variables(replaced(term, entries[0], ZERO)))
+
+
+def _as_a_product(term: Node, random: Collection[str]) -> Node:
+    """The exponential of a multiple of a sum is one."""
+
+    def summed(tree: Node) -> Call | None:
+        if not isinstance(tree, Call) or tree.head == SUM_OF:
+            return tree if isinstance(tree, Call) else None
+        places = [place for place, part in enumerate(tree.args) if not variables(part).isdisjoint(random)]
+        is_linear = len(places) == 1 and (tree.head in ("*", "-") or (tree.head, places[0]) == ("/", 0))
+        if not (is_linear and (inner := summed(tree.args[places[0]]))) or variables(inner.args[2]) & tree.free:
+            return None
+        parts = (inner.args[0] if place == places[0] else part for place, part in enumerate(tree.args))
+        return Call(SUM_OF, (Call(tree.head, tuple(parts)), *inner.args[1:]))
+
+    own = summed(term.args[0]) if isinstance(term, Call) and term.head == "exp" else None
+    return Call(PRODUCT, (Call("exp", own.args[:1]), *own.args[1:])) if own else term
 
 
 def _law_of(tree: Node, laws: Mapping[str, Coins], independent: Collection[str]) -> Coins | None:

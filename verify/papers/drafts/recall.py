@@ -100,6 +100,11 @@ class Recall:
             return None
         guards, given = list[Node](), list[Premise]()
         for premise in fact.premises:  # each is given here too, or else becomes a guard
+            if premise.basis:
+                if not all(c in setting.assumed and c.mentions.isdisjoint(values) for c in premise.basis):
+                    return None
+                given.append(premise)
+                continue
             own = self._moved(replace(premise, over=(*premise.over, *premise.names & over)), values)
             if own.content in self._given and not premise.names & over:
                 given.append(self._given[own.content])

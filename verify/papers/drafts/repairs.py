@@ -9,7 +9,8 @@ from ...checker.outcomes import Verdict
 from ...language.errors import InputError
 from ...language.tree import HALF, ONE, ZERO, Call, Node, Symbol, call, number, walk
 from ...notation.latex import to_latex
-from ...notation.reader.heads import plain_text
+from ...notation.reader.heads import PROBABILITY, plain_text
+from ...notation.reader.randomness import averages
 from ...notation.reader.sorts import NUMBER
 from ...notation.reader.tex import spelled
 from .changes import MEANINGS, changes_of
@@ -41,11 +42,13 @@ class Repairs:
         self._witnesses = [witness]
         self._trials = self._undecided = 0
 
-    def found(self, terms: Terms, with_conditions: bool) -> Repair | None:
-        def search() -> Repair | None:
-            return self._changed(terms) or (self._conditioned() if with_conditions else None)
+    def found(self, terms: Terms, is_telling: bool) -> Repair | None:
+        """Unless the counterexample `is_telling`, a repair is the evidence of a slip, so it must not be too easy."""
 
-        key = "repair", self._restate(self._setting.claim, ()).arguments, self._line.text, with_conditions
+        def search() -> Repair | None:
+            return self._changed(terms, is_telling) or (self._conditioned() if is_telling else None)
+
+        key = "repair", self._restate(self._setting.claim, ()).arguments, self._line.text, is_telling
         found = self._oracle.remembered(key, search)
         return Repair(*found) if found else None
 
@@ -60,10 +63,10 @@ class Repairs:
     def _slacks(self, claim: str) -> list[float]:
         return [own for witness in self._witnesses if (own := slack(claim, witness)) is not None]
 
-    def _changed(self, terms: Terms) -> Repair | None:
+    def _changed(self, terms: Terms, is_telling: bool) -> Repair | None:
         """The relation first, and then the changes that are tightest at the counterexample."""
         ranked = []
-        for order, (text, is_of_the_sign, stated) in enumerate(self._changes(terms)):
+        for order, (text, is_of_the_sign, stated) in enumerate(self._changes(terms, is_telling)):
             own = self._slacks(stated.arguments["claim"])
             if min(own, default=0) > -TOLERANCE and not stated.has_a_lone_unknown:
                 ranked.append((not is_of_the_sign, round(min(own, default=1), 5), order, text, stated))
@@ -72,13 +75,15 @@ class Repairs:
                 return Repair(text, is_a_change=True)
         return None
 
-    def _changes(self, terms: Terms) -> Iterator[tuple[str, bool, Stated]]:
+    def _changes(self, terms: Terms, is_telling: bool) -> Iterator[tuple[str, bool, Stated]]:
         line, setting, seen = self._line, self._setting, {self._setting.claim}
         terms, sides = terms.as_at(line.numbers, line.functions, line.has_other_norms), dict[str, Node]()
         left, right = spelled(line.left), spelled(line.right)
         with suppress(InputError):
             sides = {text: terms.term(text) for text in (left, right) if not line.step}
-        for change in islice(changes_of(left, line.meaning, right), MAX_CHANGES if sides else 0):
+        is_a_tail_bound = line.meaning != "==" and any(own.head == PROBABILITY for own in averages(setting.claim))
+        changes = changes_of(left, line.meaning, right, with_signs=is_telling or not is_a_tail_bound)
+        for change in islice(changes, MAX_CHANGES if sides else 0):
             with suppress(InputError):
                 own = tuple(sides.get(text) or terms.term(text) for text in (change.left, change.right))
                 written = Call(MEANINGS[change.sign] if change.sign else line.meaning, own)

@@ -62,7 +62,7 @@ class Setting:
         self.symbols = Symbols(leaves, usage.vectors, frozenset(self._declared[INTEGER]), frozenset(), usage.from_zero)
         self.sorts = sorts_of([self.claim], self.symbols)
         self.symbols = replace(self.symbols, random=self._random([self.claim, *(p.formula for p in self.given)]))
-        given = [c for c in line.conditions if not c.is_remark]
+        self.assumed = given = [c for c in line.conditions if not c.is_remark]
         laws = {name: c.law for c in given if c.law for name in c.subjects}
         independent = {name for c in given if c.kind == INDEPENDENT for name in c.subjects}
         self.laws = Laws(
@@ -77,6 +77,9 @@ class Setting:
         unranged = sorted(self._counts & _SIZES - ranged - self.definitions.sources.keys())
         self.counts = [Premise(Call(">=", (Symbol(name), ONE)), subjects=frozenset({name})) for name in unranged]
         self.given += self.counts
+        for formula in self.laws.products(self.claim):
+            basis = tuple(c for c in given if (c.law or c.kind == INDEPENDENT) and c.subjects & names_in(self.claim))
+            self.given.append(Premise(formula, place=basis[0].place, subjects=basis[0].subjects, basis=basis))
         self.premises = self.needed(self.given, names_in(self.claim).union(*map(names_in, self.laws.fixed)))
 
     def restated(self, reading: Node) -> Node:

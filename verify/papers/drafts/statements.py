@@ -63,6 +63,9 @@ from .premises import (
 _SLOPED = ("is_convex", "is_smooth")  # the classes of functions that have a gradient
 
 
+Sourced = list[tuple[Premise, Premise]]  # each as it is stated, and as it was offered
+
+
 class Level(IntEnum):
     ALGEBRA = 0  # every entry, value of a function, sum and mean is an unknown
     ONE_STEP = 1  # only the entries are, once the update rules are put in
@@ -158,6 +161,7 @@ class _Builder:
         if (shown := hiding.of(claim)) is None:
             raise InputError("a term that is not read depends on a quantified variable")
         kept = list(self._with_hidden_terms(sourced, hiding, sorts))
+        kept = _without_loose_ends(shown, kept, hiding.terms) if self._level is Level.ALGEBRA else kept
         self._is_exact &= all(term.head == ENTRY and self._level is Level.ONE_STEP for term in hiding.terms.values())
         kinds = {
             name: sorts.of(Symbol(name)).leaf.kind or NUMBER for tree in trees for name in variables(tree)
@@ -176,7 +180,7 @@ class _Builder:
         ]
         return Stated(arguments, used, hiding.terms, self._is_exact, originals)
 
-    def _at_its_indices(self, lowest: dict[Node, int]) -> tuple[Node, list[tuple[Premise, Premise]]]:
+    def _at_its_indices(self, lowest: dict[Node, int]) -> tuple[Node, Sourced]:
         """A counterexample then carries over if the line reads alike at every index, since it may be the first."""
         roots = [root_name(p.formula.args[0]) for p in self._premises if p.is_rule and isinstance(p.formula, Call)]
         rules = [
@@ -264,7 +268,7 @@ class _Builder:
         return self._level is not Level.ALGEBRA or not (is_a_class or premise.over)
 
     def _with_hidden_terms(
-        self, sourced: list[tuple[Premise, Premise]], hiding: Hiding, sorts: Sorts
+        self, sourced: Sourced, hiding: Hiding, sorts: Sorts
     ) -> Iterator[tuple[Premise, Premise]]:
         for premise, source in sourced:
             is_wanted = self._is_wanted(premise, sorts)
@@ -371,6 +375,18 @@ class _Builder:
         return Call(
             "range", (ends.get(">", number(self._first - min(shifts))), ends.get("<", shifted(top, 1 - max(shifts))))
         )
+
+
+def _without_loose_ends(claim: Node, sourced: Sourced, hidden: Collection[str]) -> Sourced:
+    """Of several earlier lines, one with an unknown that nothing else has is seldom of use."""
+    if len({source for _, source in sourced if source.is_checked}) < 2:
+        return sourced
+
+    def is_tied(own: Premise, source: Premise) -> bool:
+        others = (other.names for other, its in sourced if its is not source)
+        return own.names.intersection(hidden) <= variables(claim).union(*others)
+
+    return [(own, source) for own, source in sourced if not source.is_checked or is_tied(own, source)]
 
 
 def _trees(claim: Node, premises: Sequence[Premise]) -> list[Node]:
