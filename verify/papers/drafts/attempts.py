@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from ...checker.outcomes import Verdict
 from ...engine.result import Result
 from ...language.errors import InputError
 from ...language.parser import parse
-from ...language.tree import ZERO, Call, Node
+from ...language.tree import ZERO, Call, Node, variables
 from ...notation.reader.heads import plain_text
+from ...notation.reader.randomness import averages
 from .conditions import names_in
-from .oracle import FULL, GLANCE, PROOF, Effort, Oracle
-from .premises import Premise, lowest_indices, sums_over_an_index
+from .oracle import FULL, GLANCE, PROOF, SCREEN, Effort, Oracle
+from .premises import Premise, lowest_indices, outside_indices, sums_over_an_index
 from .setting import Setting
 from .statements import Level, Stated, stated
 
@@ -49,50 +51,87 @@ def attempted(own: Stated, level: Level, oracle: Oracle, effort: Effort, after: 
         provisos.append(proviso)
 
 
-def attempts(setting: Setting, facts: Callable[[], Sequence[Premise]], oracle: Oracle) -> Iterator[Attempt]:
-    """Raises InputError if the line has no statement at all."""
-    undecided, attempt = 0, None
-    for own, level in _ladder(setting, facts):
-        is_plain = level is Level.ALGEBRA and not own.hidden
-        if attempt and not own.is_exact and (own.has_a_lone_unknown or undecided >= MAX_UNDECIDED):
-            continue
-        effort = FULL if own.is_exact else GLANCE if not (attempt or is_plain) else PROOF
-        yield (attempt := attempted(own, level, oracle, effort, attempt))
-        undecided += attempt.result.certificate is None
-        if attempt.is_proved or (attempt.is_refuted and own.is_exact):
-            return
-
-
-def _ladder(setting: Setting, earlier: Callable[[], Sequence[Premise]]) -> Iterator[tuple[Stated, Level]]:
+class Ladder:
     """The prover is far quicker with few premises and few kinds of term, so the simplest statements come first."""
-    claim, given, near = setting.claim, setting.premises, setting.near
 
-    def statement(level: Level, premises: Sequence[Premise]) -> Stated:
-        own = stated(claim, premises, setting.symbols, level)
-        own.is_exact &= set(given) <= set(premises)
+    def __init__(self, setting: Setting, earlier: Callable[[], Sequence[Premise]], oracle: Oracle) -> None:
+        self._setting, self._earlier, self._oracle = setting, earlier, oracle
+        self.tried: list[Attempt] = []
+        self._seen: list[tuple[Stated, Effort]] = []
+        self._undecided = 0
+
+    def climb(self, is_opaque: bool) -> None:
+        """Raises InputError if the line has no statement at all. Only algebra is tried if one side `is_opaque`."""
+        near = self._setting.near
+        first = self._statement(Level.ALGEBRA, near)
+        self._try(first, Level.ALGEBRA, GLANCE if first.hidden else PROOF)
+        for level, premises, effort in () if self._is_settled else self._rungs(near, is_opaque):
+            with suppress(InputError):
+                own = self._statement(level, premises)
+                if own.is_exact or not (own.has_a_lone_unknown or self._undecided >= MAX_UNDECIDED):
+                    self._try(own, level, effort)
+            if self._is_settled:
+                return
+
+    @property
+    def _is_settled(self) -> bool:
+        last = self.tried[-1]
+        return last.is_proved or (last.is_refuted and last.stated.is_exact)
+
+    def _rungs(self, near: list[Premise], is_opaque: bool) -> Iterator[tuple[Level, Sequence[Premise], Effort]]:
+        setting, facts = self._setting, self._earlier()
+        given, bounds = setting.premises, [premise for premise in setting.bounds if premise in near]
+        yield Level.ALGEBRA, [*near, *facts[:1]], PROOF
+        yield from self._with_some(Level.ALGEBRA, near, near, facts)
+        yield Level.ALGEBRA, given, PROOF
+        yield Level.ALGEBRA, [*given, *facts[:MAX_BEST]], PROOF
+        if is_opaque:
+            return
+        if is_local(setting.claim):
+            yield Level.ONE_STEP, near, PROOF
+            yield from [(Level.ONE_STEP, [*setting.bounds, *facts[:MAX_BEST]], PROOF)] * bool(facts)
+            yield Level.ONE_STEP, given, PROOF
+        else:
+            yield from [(Level.ONE_STEP, near, PROOF)] * (len(lowest_indices([setting.claim])) == 1)
+            yield from self._with_some(Level.SEQUENCES, bounds, near, facts)
+            yield Level.WHOLE, bounds, PROOF
+            yield Level.WHOLE, near, PROOF
+        yield from [(Level.WHOLE, [*bounds, facts[0]], PROOF)] if facts and any(averages(setting.claim)) else ()
+        if not (is_local(setting.claim) and any(own.stated.is_exact for own in self.tried)):
+            yield Level.WHOLE, given, PROOF
+
+    def _with_some(
+        self, level: Level, few: list[Premise], more: list[Premise], facts: Sequence[Premise]
+    ) -> Iterator[tuple[Level, Sequence[Premise], Effort]]:
+        """Unless all the earlier lines together fall short, they are tried in ones and twos."""
+        count = len(self.tried)
+        yield level, [*more, *facts], SCREEN
+        if self.tried[count:] and not self.tried[-1].is_refuted:
+            groups = [*combinations(facts[:MAX_BEST], 1), *((facts[0], other) for other in facts[1:])]
+            yield from ((level, [*few, *group], PROOF) for group in groups)
+            yield level, [*more, *facts[:MAX_BEST]], PROOF
+
+    def _statement(self, level: Level, premises: Sequence[Premise]) -> Stated:
+        setting = self._setting
+        own = stated(setting.claim, premises, setting.symbols, level)
+        own.is_exact &= set(setting.premises) <= set(premises) and not any(p.is_checked for p in own.premises)
         return own
 
-    seen = [statement(Level.ALGEBRA, near)]
-    yield seen[0], Level.ALGEBRA
-    facts, is_local = earlier(), not sums_over_an_index(claim) and len(lowest_indices([claim])) <= 1
-    best = facts[:MAX_BEST]
-    rungs = [(Level.ALGEBRA, own) for own in ([*near, *best[:1]], [*near, *facts], given, [*given, *facts])]
-    if is_local:
-        rungs += [(Level.ONE_STEP, near), (Level.ONE_STEP, given)]
-        rungs += [(Level.ONE_STEP, [*setting.bounds, *best])] * bool(facts)
-    else:
-        bounds = [premise for premise in setting.bounds if premise in near]
-        rungs += [(Level.SEQUENCES, [*bounds, fact]) for fact in best]
-        rungs += [(Level.SEQUENCES, [*near, *best]), (Level.WHOLE, bounds), (Level.WHOLE, near)]
-    for level, premises in (*rungs, (Level.WHOLE, given)):
-        if level is Level.WHOLE and is_local and any(own.is_exact for own in seen):
-            continue
-        with suppress(InputError):
-            own = statement(level, premises)
-            same = [before for before in seen if own.arguments == before.arguments]
-            if not same or (own.is_exact and not any(before.is_exact for before in same)):
-                seen.append(own)
-                yield own, level
+    def _try(self, own: Stated, level: Level, effort: Effort) -> None:
+        effort = FULL if own.is_exact else effort
+        if not any(own.arguments == before.arguments and effort <= its for before, its in self._seen):
+            attempt = attempted(own, level, self._oracle, effort, self.tried[-1] if self.tried else None)
+            is_decided = attempt.result.certificate is not None
+            self._seen.append((own, PROOF if is_decided and not own.is_exact else effort))
+            self._undecided += not is_decided and effort is not SCREEN
+            self.tried.append(attempt)
+
+
+def is_local(claim: Node) -> bool:
+    """Whether it is about one step of its sequences, whichever that is."""
+    bases = lowest_indices([claim])
+    is_counted = any(variables(base) & outside_indices(claim) for base in bases)
+    return not (sums_over_an_index(claim) or len(bases) > 1 or is_counted)
 
 
 def with_provisos(own: Stated, provisos: Sequence[Node]) -> Stated:

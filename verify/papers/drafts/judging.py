@@ -10,7 +10,7 @@ from ...language.heads import ENTRY
 from ...language.tree import ONE, Call, Node, Symbol, call
 from ...notation.latex import to_latex
 from ...notation.reader.heads import is_opaque, plain_text
-from .attempts import Attempt, attempted, attempts, with_provisos
+from .attempts import Attempt, Ladder, attempted, with_provisos
 from .conditions import names_in
 from .evidence import is_asserted, may_be_mended, share_a_side, speaks_for_itself
 from .facts import MAX_RECALL, Fact, Facts
@@ -63,13 +63,12 @@ class Judge:
         return judged[0]
 
     def _as_read(self, line: Line, setting: Setting, found: Finding, opacity: str) -> tuple[Finding, Fact | None]:
-        known, tried = self._facts.known_at(line), list[Attempt]()
+        known = self._facts.known_at(line)
         recall = Recall(setting, partial(self._roots, setting))
         facts = cache(lambda: recall.premises(known, self._facts.of_this_proof))
-        for attempt in attempts(setting, lambda: list(facts()), self._oracle):
-            tried.append(attempt)
-            if opacity and attempt.level is not Level.ALGEBRA:
-                break
+        ladder = Ladder(setting, lambda: list(facts()), self._oracle)
+        ladder.climb(is_opaque=bool(opacity))
+        tried = ladder.tried
         last = next((own for own in reversed(tried) if own.is_proved or own.stated.is_exact), tried[-1])
         found = replace(found, statement=None if last.result.reason.startswith(REFUSAL) else last.result.statement)
         if last.is_proved:
@@ -138,7 +137,7 @@ class Judge:
 
         def restate(claim: Node, more: Sequence[Premise]) -> Stated:
             is_an_identity = line.meaning == "==" and shown.level is Level.WHOLE
-            given = [*setting.bounds, *setting.equations] if is_an_identity else setting.premises
+            given = setting.particulars if is_an_identity else setting.premises
             given = given if shown.stated.is_exact else [own for own in shown.stated.premises if not own.is_checked]
             return with_provisos(stated(claim, [*given, *conventions, *more], symbols, shown.level), shown.provisos)
 

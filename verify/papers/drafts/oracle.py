@@ -34,6 +34,7 @@ class Effort(NamedTuple):
     after: int = 0
 
 
+SCREEN = Effort(3_000, 3_000, before=1_500)  # of a statement with more premises than it needs
 GLANCE = Effort(12_000, 12_000, before=2_000)  # at a statement in which much is hidden
 PROOF = Effort(16_000, 36_000, before=1_500)  # of one that leaves something out, so that a counterexample would say little
 TRIAL = Effort(16_000, 24_000, before=3_000)  # of a repair

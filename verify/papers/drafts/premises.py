@@ -71,6 +71,12 @@ def free_entries(tree: Node, bound: frozenset[str] = frozenset()) -> Iterator[Ca
         yield tree
 
 
+def outside_indices(tree: Node) -> frozenset[str]:
+    if not isinstance(tree, Call) or tree.head == ENTRY:
+        return frozenset() if isinstance(tree, Call) else variables(tree)
+    return frozenset().union(*map(outside_indices, tree.args))
+
+
 def sums_over_an_index(tree: Node) -> bool:
     return len(list(entries(tree))) > len(list(free_entries(tree)))
 

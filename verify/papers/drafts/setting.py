@@ -30,7 +30,7 @@ from .conditions import (
 from .facts import Fact
 from .laws import Laws
 from .line import Line
-from .premises import Premise, indices_of
+from .premises import Premise, indices_of, outside_indices
 from .statements import Symbols, sorts_of
 from .unfolding import Definitions
 
@@ -161,13 +161,17 @@ class Setting:
         """Those that speak of nothing but the line's own names, and of what its update rules bring in."""
         own = names_in(self.claim)
         steps_back = any(len(indices) > 1 for indices in indices_of(self.claim).values())
+        steps_back |= not free_indices(self.claim).isdisjoint(outside_indices(self.claim))
         rules = self.needed((premise for premise in self.premises if premise.is_rule), own, by_any_name=False)
         own = own.union(*(rule.names for rule in rules if steps_back))
         return [premise for premise in self.premises if premise.names <= own]
 
     @property
-    def equations(self) -> list[Premise]:
-        return [own for own in self.premises if getattr(own.formula, "head", "") == "==" and not own.is_rule]
+    def particulars(self) -> list[Premise]:
+        """Those that are about no class of functions, and no update rule."""
+        classes = [own for own in self.premises if getattr(own.formula, "head", "").startswith("is_") or own.is_rule]
+        general = [own for own in self.premises if own.over and getattr(own.formula, "head", "") != "=="]
+        return [own for own in self.premises if own in self.bounds or own not in (*classes, *general)]
 
     def demands(self) -> tuple[list[Premise], list[Condition]]:
         """All that a counterexample has to meet: also the remarks, and any hypothesis that ties two of the names."""

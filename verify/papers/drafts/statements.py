@@ -55,6 +55,7 @@ from .premises import (
     instances,
     lowest_indices,
     offsets,
+    outside_indices,
     split,
     stepped_back,
     sums_over_an_index,
@@ -204,7 +205,7 @@ class _Builder:
         ]
         if self._level is Level.ONE_STEP and sums_over_an_index(claim):
             raise InputError("it sums over an index")
-        is_counted = any(variables(base) & _outside_indices(claim) for base in lowest)
+        is_counted = any(variables(base) & outside_indices(claim) for base in lowest)
         is_constrained = any(
             any(entries(premise.formula)) and (rules or not narrows(premise, {})) for premise in others
         )
@@ -386,17 +387,12 @@ def _without_loose_ends(claim: Node, sourced: Sourced, hidden: Collection[str]) 
         others = (other.names for other, its in sourced if its is not source)
         return own.names.intersection(hidden) <= variables(claim).union(*others)
 
-    return [(own, source) for own, source in sourced if not source.is_checked or is_tied(own, source)]
+    kept = [(own, source) for own, source in sourced if not source.is_checked or is_tied(own, source)]
+    return kept if len(kept) == len(sourced) else _without_loose_ends(claim, kept, hidden)
 
 
 def _trees(claim: Node, premises: Sequence[Premise]) -> list[Node]:
     return [claim, *(tree for premise in premises for tree in (premise.formula, *premise.guards))]
-
-
-def _outside_indices(tree: Node) -> frozenset[str]:
-    if not isinstance(tree, Call) or tree.head == ENTRY:
-        return frozenset() if isinstance(tree, Call) else variables(tree)
-    return frozenset().union(*map(_outside_indices, tree.args))
 
 
 def _highest_indices(claim: Node, first: int) -> dict[Node, int]:

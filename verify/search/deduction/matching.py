@@ -11,10 +11,10 @@ from ...checker.interface.abstract import LINEAR, polynomials
 from ...language.abstract.domains import PAIRS, is_integral, is_numeric, parts_of, sort_name
 from ...language.abstract.membership import fits
 from ...language.abstract.shapes import at_member
-from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS
+from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS, SUPREMUM
 from ...language.tree import ZERO, Call, Node, Number, Symbol, variables
 from ..reals.drafts import attempt
-from .algebra import Algebra, cancelled, closed_terms, head_of, is_closed, leaves, subterms, tree_of
+from .algebra import Algebra, cancelled, closed_terms, head_of, is_closed, is_comparison, leaves, subterms, tree_of
 
 MAX_CANDIDATES = 8
 
@@ -114,6 +114,8 @@ class Pool:
             if not found and isinstance(body, Call) and body.head in (">=", ">"):
                 found = dict.fromkeys(self._solutions(body.args[0], ZERO, variable), 1)
         is_anchored = bool(anchored)
+        if is_numeric(shape) and not (is_anchored or is_integral(shape)):
+            found |= dict.fromkeys(self._stationary(body, variable), MAX_CANDIDATES)
         if not (found and is_numeric(shape)) and not (is_anchored and (found or is_numeric(shape))):
             found |= {term: 0 for term in self._of_shape(shape, source) if term not in found}
         ranked = sorted(found, key=lambda term: -found[term])
@@ -156,6 +158,15 @@ class Pool:
         if degree in (1, 2):  # of a quadratic, the stationary point
             slope = algebra.inverse(polynomials.scaled(by_power[degree], -degree))
             yield tree_of(cancelled(polynomials.multiplied(by_power.get(degree - 1, {}), slope)))
+
+    def _stationary(self, body: Node, variable: Symbol) -> Iterator[Node]:
+        """Where a term that is compared with a supremum may attain it."""
+        if is_comparison(body) and any(term.head == SUPREMUM for term in closed_terms([body])):
+            from ..roots import roots  # loads SymPy
+
+            gap = self._algebra.gap(body)
+            varying = {m: c for m, c in gap.items() if any(variable.name in variables(base) for base, _ in m)}
+            yield from map(self._algebra.term, roots(tree_of(varying), variable.name, True))
 
     def _of_shape(self, shape: Node, source: Node) -> list[Node]:
         if parts_of(shape)[0] == PAIRS:
