@@ -12,6 +12,7 @@ from ...language.errors import InputError
 from ...language.heads import MAXIMUM, MINIMUM, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, number, rational_value, variables
 from .brackets import ACCENTS, lone_argument
+from .cursor import Cursor
 from .heads import INFIMUM, INFINITY, INTEGRAL, PRODUCT, SUPREMUM, interval
 from .indices import shifted
 from .sums import Sums
@@ -177,11 +178,14 @@ class Reader(Sums):
 
     def _integral(self) -> Node:
         ends: dict[str, Node] = {}
+        if self.at.take_all("_", "{", r"\mathbb", "{", "R", "}", "}") or self.at.take_all("_", r"\mathbb", "{", "R", "}"):
+            ends = {"_": call("-", INFINITY), "^": INFINITY}
         while script := self.at.take("_", "^"):
             is_braced = self.at.take("{")
             self.at.split_digit() if not is_braced else None
             ends[script] = self.end() if is_braced else INFINITY if self.at.take(r"\infty") else self.argument()
             self.at.expect("}") if is_braced else None
+        self._lower_the_differential()
         rest, owed = self.at.tokens[self.at.position :], 1
         for place, (token, depth) in enumerate(zip(rest, depths(rest), strict=True)):
             is_differential = token.text in ("d", _DIFFERENTIAL.text) and self.at.peek(place + 1).kind == "name"
@@ -197,6 +201,17 @@ class Reader(Sums):
             if depth < 0 or not owed:
                 break
         raise InputError(r"an integral needs both ends and a differential, as in \int_0^1 x \, dx")
+
+    def _lower_the_differential(self) -> None:
+        """One that ends the numerator of the integrand, as in dx/x, is put after the fraction."""
+        at, start = self.at, self.at.position
+        if at.peek().text != r"\frac" or at.peek(1).text != "{":
+            return
+        middle = start + 2 + len(Cursor(at.tokens[start + 1 :]).group())
+        end, (d, name) = middle + 1 + len(Cursor(at.tokens[middle:]).group()), at.tokens[middle - 3 : middle - 1]
+        if d.text == "d" and name.kind == "name" and not self._is_given("d"):
+            one = [Token("number", "1")] * (middle == start + 5)
+            at.tokens[middle - 3 : end] = [*one, *at.tokens[middle - 1 : end], d, name]
 
     def _indicator(self) -> Node:
         if not self.at.take_script("1", "I"):

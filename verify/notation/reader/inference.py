@@ -12,7 +12,7 @@ from .usage import Usage
 _ABSTRACT_DOMAIN = re.compile(r"\s*(?:space|set|(?:sequence|function|subset|distribution)\s*\(|vector\s*\(.*,)")
 _ABSTRACT_NOTATION = re.compile(
     r"\\(?:nabla|Pr)(?![a-zA-Z])|[\u2207\U0001d53c\u2119]|\\math(?:bb"
-    r"|bf)\s*\{?\s*[EP]\b|\\(?:operatorname|mathrm|text)\s*\{(?:E|Pr|Var|Cov)\}"
+    r"|bf|bbm|ds|sf)\s*\{?\s*[EP]\b|\\(?:operatorname\*?|mathrm|text)\s*\{(?:E|Pr|Prob|[Vv]ar|Cov)\}"
 )
 _NAME = r"(?<![\\a-zA-Z])(\\[a-zA-Z]+|[a-zA-Z])"
 # Of a name that is not declared: a raised index, a transpose times itself, or the index of a sum.

@@ -176,6 +176,8 @@ class Sums(Operators):
             stop = end + 1 + len(Cursor(at.tokens[end + 1 :]).group()) + 1
             rest = at.tokens[at.position + 4 : stop]
             at.tokens[at.position + 1 : stop] = [group[1], *rest, *inner, group[3], *rest]
+        elif head == SUM_OF and texts[2:3] == [","] and len(texts) == 4:
+            at.tokens[at.position + 1 : end] = [group[1], *closing, *inner, group[3], *closing]
         elif head == SUM_OF and texts[2:7:2] == ["<=", "<", "<="]:
             below = [*group[1:4], group[2], group[5], Token("mark", "-"), Token("number", "1"), *closing]
             at.tokens[at.position + 1 : end] = [*group[1:3], *group[5:], *closing, *inner, *below]

@@ -122,6 +122,7 @@ _LOST_BACKSLASH = re.compile(
     r"[\a\x08\f\v][a-zA-Z]|(?:\t(?:anh?|au|heta|imes|frac|ilde|ext|op?)|\n(?:eq?|u|ot)"
     r"|\r(?:ho|ight|[vV]ert|m))(?![a-z^])"
 )
+_OPERATOR_IN_A_FONT = re.compile(r"\\operatorname\*?\s*\{\s*(\\(?:math[a-z]+|text|Bbb)\s*(?:\{\w+\}|\s\w))\s*\}")
 _FOR_ALL = re.compile(r"(?<![a-zA-Z\\])[Ff]or\s+(?:all|every|any|each)\b")
 
 
@@ -129,7 +130,7 @@ def tokens_of(text: str, names: Names, is_latex: bool) -> list[Token]:
     if _LOST_BACKSLASH.search(text):
         raise InputError('Python has turned the backslash of a command into a control character; write r"..."')
     text = _FOR_ALL.sub(FOR_ALL, in_math_mode(as_latex(without_tags(without_decorations(text)))))
-    text = re.sub(r"\\not\s*=", r"\\ne ", text)
+    text = _OPERATOR_IN_A_FONT.sub(r"\1", re.sub(r"\\not\s*=", r"\\ne ", text))
     keeps_lines = not _DELIMITED.search(text)  # inside math mode, a line break is a space like any other
     tokens: list[Token] = []
     position, spaces = 0, list[re.Match[str]]()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import chain
 
 from ...language.errors import InputError
 from ...language.heads import APPLY, ENTRY
@@ -182,7 +183,8 @@ class Unknowns(Reader):
         )
 
     def _application(self, function: Node) -> Node:
-        return Call(APPLY, (Symbol("π") if function == Symbol("pi") else function, *self._items()))
+        parts = (item.args if isinstance(item, Call) and item.head == "," else (item,) for item in self._items())
+        return Call(APPLY, (Symbol("π") if function == Symbol("pi") else function, *chain(*parts)))
 
     def _subject(self) -> tuple[Node, int]:
         """A name with its accents, labels and indices; and the number of its primes."""
@@ -298,7 +300,8 @@ class Unknowns(Reader):
         at.advance()
         word = at.peek(at.peek().text == "{")
         is_word = word.kind == "name" and word.font != "italic" and len(word.text) > 1
-        if mark := at.take_script("*", r"\star", "+", *[word.text] * is_word):
+        is_a_policy = word.text == "pi" and at.peek(3 if at.peek().text == "{" else 1).text == "("  # as in V^pi(s)
+        if mark := at.take_script("*", r"\star", "+", *[word.text] * (is_word or is_a_policy)):
             return _SPELLED.get(mark, mark).strip("_")
         at.position = back
         return ""

@@ -27,6 +27,7 @@ SEQUENCE_MARK = "_"
 _Read = TypeVar("_Read")
 _SCALARS = (r"\lvert", r"\lVert", r"\langle", r"\lfloor", r"\lceil")
 _ENDS = ("+", "-", ",", "", "&", "\\\\", *RELATIONS, *OPENING.values())
+_FAMILY = re.compile(r"(\w+) _ 1( ')? , (?:\1 _ 2(?: ')? , )?\\dots (?:, )?\1 _ \w(?: ')?(?: \\sim (.+))?")
 _NO_VALUES = ("big-O",)  # two that look alike need not be equal
 
 
@@ -200,7 +201,10 @@ class _Reader(Chances):
         return is_lone or super()._is_over_a_set()
 
     def _named_set(self) -> Node:
-        name = self.name()
+        name, inside = self.name(), [token.text for token in self.at.group()[1:]]
+        if self.at.peek().text == "(" and all(text.isalnum() and text not in self._bound for text in inside):
+            self._past_a_group()
+            name = "_".join((name, *inside))
         self.notes.guesses.append(f"what the set {name} is")
         return Symbol(name)
 
@@ -213,6 +217,12 @@ class _Reader(Chances):
     def _drawn(self) -> tuple[Node, ...]:
         """A subscript that only names what is drawn, as in E_S, stands for some distribution of it."""
         script = [token.text for token in self.at.group()[1:] or [self.at.peek()]]
+        if family := _FAMILY.fullmatch(" ".join(script)):
+            name, law = self.names.spelling(family[1]), "".join(filter(str.isalnum, family[3] or family[1]))
+            name += "_prime" * bool(family[2])
+            self._past_a_group()
+            self.notes.guesses.append(f"the distribution of {name}")
+            return Symbol(f"law_of_draws_{law}"), Symbol(name + SEQUENCE_MARK)
         if r"\sim" not in script and (
             script[1:] or script[0] in INDEX_LETTERS or self.at.peek(len(self.at.group()) > 0).kind != "name"
         ):
