@@ -32,6 +32,11 @@ def read(claim, vars=None, where=None):
     return make_request(claim, vars, (), where, None, 10).statement
 
 
+def test_what_is_assumed_of_a_random_variable_holds_almost_surely():
+    stated = read(r"\Pr[X \ge a] \le \mathbb{E}[X]/a \text{ for } a > 0, X \ge a/2")
+    assert "chance(X < a/2 for X in D_X) == 0" in stated["assume"]
+
+
 def written_out(row):
     macros = Macros()
     list(macros.expanded(lexemes_of(row["preamble"])))
@@ -52,6 +57,10 @@ def test_a_papers_notation_is_read_and_gets_no_wrong_verdict(row):
 
 
 READ = [
+    (r"\operatorname*{\mathbb{E}}[X^2] \ge 0", {}, "mean(X**2 for X in D_X) >= 0"),
+    (r"\mathbb{E}_{S \sim D^n}[S_1] \le 1", {}, "mean(S[0] for S in iid(D, n)) <= 1"),
+    (r"\int_1^2 \frac{dx}{x} \le \int_0^1 \frac{t\,dt}{2}", {}, "integral(1/x, x, 1, 2) <= integral(t/2, t, 0, 1)"),
+    (r"\int_{\mathbb{R}} e^{-|x|} \,{\rm d}x = 2", {}, "integral(exp(-abs(x)), x, -oo, oo) == 2"),
     (r"f(y) \ge f(x) + \nabla f(x)^\top (y - x)", SPACE, "f(y) >= f(x) + inner(grad(f, x), y - x)"),
     (r"|\langle x, 2y \rangle| \le \|x\|_2 \|y\|^2_2", SPACE, "abs(inner(x, 2*y)) <= norm(x)*norm(y)**2"),
     (r"\sum_{t=0}^{T-1} a_{t+1} \ge a_0", SEQUENCE, "sum(a[t + 1] for t in range(T)) >= a[0]"),

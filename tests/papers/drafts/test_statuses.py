@@ -7,6 +7,7 @@ import verify
 pytestmark = pytest.mark.slow
 
 SQUARE = r"\[ x^2 \le x \]"  # true just on [0, 1]
+PRODUCT_RULE = r"\[ \mathbb{E}[e^{t \sum_{i=1}^n X_i}] = \prod_{i=1}^n \mathbb{E}[e^{t X_i}] \]"
 ANY = r"Let $x \in \mathbb{R}$. "
 
 
@@ -81,7 +82,25 @@ CASES = {
     "a slip is not used": (rf"{ANY} \[ (x + 1)^2 = x^2 + x + 1 \le x^2 + |x| + 1 \]", "wrong checked"),
     "a slip is reported once": (rf"{ANY} \[ (x + 1)^2 = x^2 + x + 1 \] So \[ (x + 1)^2 > 0 \]", "wrong doubtful"),
     "a lemma keeps its condition": (lemma(rf"Let $x \in [0, 1]$. {SQUARE}") + lemma(ANY + SQUARE), "checked wrong"),
+    "a lemma at another value": (
+        lemma(r"Let $f$ be convex, $f(0) \le 0$ and $t \in [0, 1]$. \[ f(t) \le t f(1) \]")
+        + lemma(r"Let $f$ be convex and $f(0) \le 0$. \[ f(2) \le 2 f(1) \]"), "checked wrong"),
+    "a bound that a sentence introduces": (
+        r"The points $x_t \in \mathbb{R}$ satisfy $|x_t| \le R$. Then \[ x_t^2 \le R^2 \]", "checked"),
+    "a condition after a description": (
+        r"Let $a, b$ be positive numbers with $a + b = 1$. Then \[ ab \le 1/5 \]", "wrong"),
+    "a step size": (r"With step size $\eta$ we get \[ 1 \le 1 + \eta \]", "checked"),
+    "a step size that may be 0": (r"With step size $\eta \ge 0$ we get \[ 1 < 1 + \eta \]", "wrong"),
+    "a number of terms": (r"\[ \frac1n \sum_{i=1}^n 2 = 2 \]", "checked"),
+    "a number of terms that may be 0": (r"Let $n \ge 0$. \[ \sum_{i=1}^n 2 \ge 2 \]", "wrong"),
+    "an inline quantifier": (lemma(rf"Then $\forall x \in [0, 1]$, {SQUARE}"), "checked"),
+    "an infimum": (r"Let $c \in \mathbb{R}$. \[ \inf_{x \in \mathbb{R}} (x^2 - 2cx) = -c^2 \]", "checked"),
     # sequences, functions and coins
+    "a telescoping sum": (
+        r"Let $u_t \in \mathbb{R}^d$, $T \ge 1$. \[ \sum_{t=1}^T (\|u_t\| - \|u_{t+1}\|) = \|u_1\| - \|u_{T+1}\|"
+        r" = \|u_1\| - \|u_T\| \]", "checked wrong"),
+    "independence": (rf"Let $X_1, \dots, X_n$ be independent, and $t > 0$. {PRODUCT_RULE}", "checked"),
+    "no independence": (rf"Let $X_1, \dots, X_n$ be random variables, and $t > 0$. {PRODUCT_RULE}", "doubtful"),
     "an update": (r"Let $a_{t+1} = a_t/2$. Then \[ a_{t+1}^2 = a_t^2/4 \le a_t^2/8 \]", "checked wrong"),
     "a constant in an update": (
         r"Let $a_{t+1} = a_t + c$. Let $t \ge 1$ and $c = 1/t$. Then \[ a_{s+1} - a_s = 1/t \]", "checked"),

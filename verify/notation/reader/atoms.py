@@ -178,7 +178,9 @@ class Reader(Sums):
 
     def _integral(self) -> Node:
         ends: dict[str, Node] = {}
-        if self.at.take_all("_", "{", r"\mathbb", "{", "R", "}", "}") or self.at.take_all("_", r"\mathbb", "{", "R", "}"):
+        if self.at.take_all("_", "{", r"\mathbb", "{", "R", "}", "}") or self.at.take_all(
+            "_", r"\mathbb", "{", "R", "}"
+        ):
             ends = {"_": call("-", INFINITY), "^": INFINITY}
         while script := self.at.take("_", "^"):
             is_braced = self.at.take("{")

@@ -4,7 +4,8 @@ from ...language.errors import InputError
 from ...language.heads import MEAN, RELATIONS
 from ...language.tree import Call, Node, Symbol, call, difference, number
 from .brackets import BRACKETS
-from .heads import CHANCE, EXPECTATION, PROBABILITY
+from .heads import CHANCE, EXPECTATION, IID, PROBABILITY
+from .indices import with_entries_from_zero
 from .tokens import GIVEN
 from .unknowns import Unknowns
 
@@ -46,6 +47,9 @@ class Chances(Unknowns):
         with self.binding(*(part.name for part in drawn[1:] if isinstance(part, Symbol))):
             items = self._operands(letter)
 
+        if drawn and isinstance(drawn[0], Call):  # its draws count from 1 on paper
+            items = tuple(with_entries_from_zero(item, drawn[1]) for item in items)
+
         def over(head: str, term: Node) -> Node:
             return Call(CHANCE if head == PROBABILITY else MEAN, (term, *drawn)) if drawn else Call(head, (term,))
 
@@ -70,9 +74,12 @@ class Chances(Unknowns):
             names.append(self.name())
         self.at.expect(")") if is_pair else None
         self.at.expect(r"\sim")
-        law = self.name()
+        law: Node = Symbol(self._stem() if self.at.peek(1).text == "^" else self.name())
+        if not is_pair and self.at.take("^"):
+            law = Call(IID, (law, self.argument()))
+            self.usage.indexed.add(names[0])
         self.at.expect("}")
-        return Symbol(law), *map(Symbol, names)
+        return law, *map(Symbol, names)
 
     def _operands(self, letter: str) -> tuple[Node, ...]:
         at = self.at

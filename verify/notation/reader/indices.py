@@ -23,6 +23,18 @@ def vectors_read(tree: Node, index: str) -> list[Node]:
     return [vector for vector, place in entries if index in variables(place)]
 
 
+def with_entries_from_zero(tree: Node, sequence: Node) -> Node:
+    """With each index of this sequence lowered by 1."""
+    if not isinstance(tree, Call):
+        return tree
+    args = [with_entries_from_zero(part, sequence) for part in tree.args]
+    return (
+        Call(ENTRY, (sequence, shifted(args[1], -1)))
+        if (tree.head, args[:1]) == (ENTRY, [sequence])
+        else Call(tree.head, tuple(args))
+    )
+
+
 def counted_from_zero(tree: Node, index: str) -> Node:
     """With index + 1 in place of the index."""
     if index not in variables(tree):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ...language.errors import InputError
 from ...language.tree import Node, variables
-from .randomness import Law, averages, only_averaged
+from .randomness import Law, almost_surely, averages, only_averaged, outside_averages
 from .sorts import NUMBER, VECTOR, Sorts
 from .usage import Usage
 
@@ -44,18 +44,24 @@ def note_domain(usage: Usage, name: str, domain: str) -> None:
         usage.indexed.add(name)
 
 
-def inferred(trees: Sequence[Node], domains: dict[str, str], defined: Collection[str]) -> list[Node]:
-    """The trees in the plain language. It adds to `domains` those of the undeclared names that are no mere reals."""
+def inferred(
+    trees: Sequence[Node], domains: dict[str, str], defined: Collection[str], assumed: Collection[Node]
+) -> list[Node]:
+    """The trees in the plain language. It adds to `domains` those of the undeclared names that are no mere reals.
+
+    What is `assumed` of a random variable holds almost surely.
+    """
     kinds = {name: VECTOR if re.search(r"space\)*$", text) else NUMBER for name, text in domains.items()}
     kinds = {name: kind for name, kind in kinds.items() if not re.match("set|subset|distr|sample", domains[name])}
     sorts = Sorts(trees, kinds, defined=defined)
     for name in sorted(frozenset().union(*map(variables, trees)) - domains.keys() - {*defined, "pi", "E", "oo"}):
         if (text := sorts.text(name)) != NUMBER or name in sorts.integers:
             domains[name] = f"integers [{int(name in sorts.counts)}, oo)" if text == NUMBER else text
-    inside = {
-        name for name in only_averaged(trees) - sorts.integers - {*defined} if "function" not in domains.get(name, "")
-    }
+    claimed = only_averaged(tree for tree in trees if tree not in assumed)
+    inside = only_averaged(trees) | {name for name in claimed if name[0] in "UVWXYZ"}
+    inside = {name for name in inside - sorts.integers - {*defined} if "function" not in domains.get(name, "")}
     random = {name for name in inside if name[0].isupper()} or inside
+    trees = [almost_surely(tree) if tree in assumed and outside_averages(tree) & random else tree for tree in trees]
     if any(random.isdisjoint(average.free) for tree in trees for average in averages(tree)):
         raise InputError(r"it is not clear what is random: write \mathbb{E}_{x \sim D}, and declare D")
     law = Law({name: domains.pop(name, NUMBER) for name in random})

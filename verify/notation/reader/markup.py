@@ -38,6 +38,7 @@ def without_tags(text: str) -> str:
 
 def in_math_mode(text: str) -> str:
     """With the prose between formulas as \\text, and a dollar sign wherever a formula begins or ends."""
+    text = re.sub(r"\{\\(?:rm\s+d|mathrm\{d\})\s*\}", r"\\mathrm{d}", text)
     parts = re.split(r"\$+", _OLD_UPRIGHT.sub(r"{\\mathrm{\1}}", text))
     if len(parts) > 2:
         parts[::2] = [rf"\text{{ {part} }}" if re.fullmatch(r"[\w\s,.]*", part) else part for part in parts[::2]]

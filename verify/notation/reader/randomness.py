@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from ...language.binding import substitute
-from ...language.heads import APPLY, MEAN
-from ...language.tree import Call, Node, Symbol, variables, walk
+from ...language.heads import APPLY, MEAN, NEGATION
+from ...language.tree import ZERO, Call, Node, Symbol, negation, variables, walk
 from .heads import CHANCE, EXPECTATION, PROBABILITY
 
 _OVER = {EXPECTATION: MEAN, PROBABILITY: CHANCE}
@@ -25,6 +25,14 @@ def only_averaged(trees: Iterable[Node]) -> set[str]:
     """The names that stand in an expectation or a probability, and nowhere else."""
     trees = list(trees)
     return set().union(*map(variables, trees)).difference(*map(outside_averages, trees), ("pi", "E", "oo"))
+
+
+def negated(formula: Node) -> Node:
+    return negation(formula) if isinstance(formula, Call) and formula.head in NEGATION else Call("not", (formula,))
+
+
+def almost_surely(formula: Node) -> Node:
+    return Call("==", (Call(PROBABILITY, (negated(formula),)), ZERO))
 
 
 class Law:

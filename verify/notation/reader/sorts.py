@@ -9,7 +9,7 @@ from ...language.errors import InputError
 from ...language.functions import SAMPLE_FUNCTIONS
 from ...language.heads import APPLY, ENTRY, MEAN, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, binder_parts, is_binder, variables
-from .heads import CHANCE, DERIVATIVE, EVERYWHERE, EXPECTATION, FUNCTION_OF, GRADIENT, INNER, NORM, is_opaque
+from .heads import CHANCE, DERIVATIVE, EVERYWHERE, EXPECTATION, FUNCTION_OF, GRADIENT, IID, INNER, NORM, is_opaque
 from .unknowns import NoMatrices
 from .usage import root_name
 
@@ -157,6 +157,10 @@ class Sorts:
         members = [self.of(variable) for variable in bound]
         if isinstance(collection, Symbol):
             self._require(Sort("distribution" if tree.head in (MEAN, CHANCE) else "subset", *members), collection)
+        elif isinstance(collection, Call) and collection.head == IID:
+            self._require(Sort("distribution", draw := Sort()), collection.args[0])
+            self._require(Sort("sequence", draw), *bound)
+            self.of(Call("range", (ZERO, collection.args[1])))
         elif not (isinstance(collection, Call) and collection.head == EVERYWHERE):
             self._require(Sort(NUMBER), collection, *bound)
         if tree.head == FUNCTION_OF:

@@ -122,7 +122,7 @@ _LOST_BACKSLASH = re.compile(
     r"[\a\x08\f\v][a-zA-Z]|(?:\t(?:anh?|au|heta|imes|frac|ilde|ext|op?)|\n(?:eq?|u|ot)"
     r"|\r(?:ho|ight|[vV]ert|m))(?![a-z^])"
 )
-_OPERATOR_IN_A_FONT = re.compile(r"\\operatorname\*?\s*\{\s*(\\(?:math[a-z]+|text|Bbb)\s*(?:\{\w+\}|\s\w))\s*\}")
+_OPERATOR_IN_A_FONT = re.compile(r"\\operatorname\s*\*?\s*\{\s*(\\(?:math[a-z]+|text|Bbb)\s*(?:\{\w+\}|\s\w))\s*\}")
 _FOR_ALL = re.compile(r"(?<![a-zA-Z\\])[Ff]or\s+(?:all|every|any|each)\b")
 
 

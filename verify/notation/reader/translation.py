@@ -127,7 +127,7 @@ class _Translation:
         tree = stated.claim or Symbol("")
         definitions |= self._opening_definition(tree, [*conditions, *definitions.values()])
         plain_domains = {name: domain.text() for name, domain in domains.items()}
-        text_of = self._texts([tree, *conditions, *definitions.values()], plain_domains, heads)
+        text_of = self._texts([tree, *conditions, *definitions.values()], plain_domains, heads, conditions)
         bodies = {head: text_of[body] for head, body in definitions.items()}
         return text_of[tree], plain_domains, [text_of[condition] for condition in conditions], bodies
 
@@ -144,12 +144,14 @@ class _Translation:
                     return {name: value}
         return {}
 
-    def _texts(self, trees: Sequence[Node], domains: dict[str, str], heads: Sequence[Node]) -> dict[Node, str]:
+    def _texts(
+        self, trees: Sequence[Node], domains: dict[str, str], heads: Sequence[Node], assumed: Sequence[Node]
+    ) -> dict[Node, str]:
         read = [tree for tree in trees if tree not in self._plain]
         plain = dict(zip(trees, trees, strict=True))
         if self._usage and self.names.is_settled:
             local = frozenset().union(*map(variables, heads), self.names.functions) - domains.keys()
-            plain |= zip(read, inferred(read, domains, local), strict=True)
+            plain |= zip(read, inferred(read, domains, local, assumed), strict=True)
         elif self._usage:
             for tree in read:
                 self._usage.note_vectors(tree)

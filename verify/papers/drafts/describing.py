@@ -48,7 +48,9 @@ class Describing:
         base = Condition(mention.place, words, frozenset(map(root_name, subjects)), declares=True)
         found = list(self._read(subjects, before, after, base, has_a_range=any(not c.is_unread for c in stated)))
         if _A_STEP_SIZE.search(f"{before}|{after}") and not re.search(r"\\(?:ge|le)q?\s*0|0\s*\\le|\[0", text):
-            signs = (Call(">", (subject, ZERO)) for subject in subjects if not self._context.definition(root_name(subject)))
+            signs = (
+                Call(">", (subject, ZERO)) for subject in subjects if not self._context.definition(root_name(subject))
+            )
             found += [replace(base, formula=sign, kind=NUMBER, declares=False) for sign in signs]
         if any(condition.kind == FUNCTION for condition in (*stated, *found)):
             self._function = subjects[0]

@@ -210,7 +210,12 @@ class _Walk:
                 yield Directive(text.removeprefix(DIRECTIVE), at)
             flaw = flaw or "a macro in it could not be put in" * (text == BROKEN)
         inside = [lexeme for lexeme in inside if not lexeme.text.startswith(DIRECTIVE)]
-        if not is_display and inside and inside[0].text == r"\forall" and not any(own.text in (":", r"\colon", r"\quad") for own in inside):
+        if (
+            not is_display
+            and inside
+            and inside[0].text == r"\forall"
+            and not any(own.text in (":", r"\colon", r"\quad") for own in inside)
+        ):
             yield from self._add(" for all", inside.pop(0).place)
         yield from self._add(" @", place)
         assert self._sentence

@@ -82,7 +82,9 @@ class Laws:
         """What independence says of each of its means: that of a product is the product of the means."""
         for mean in dict.fromkeys(own for own in averages(tree) if own.head == EXPECTATION):
             match _as_a_product(mean.args[0], self.random):
-                case Call(head, (term, Call("range") as ends, index)) if head == PRODUCT and self._is_of_one(term, index):
+                case Call(head, (term, Call("range") as ends, index)) if head == PRODUCT and self._is_of_one(
+                    term, index
+                ):
                     if variables(ends).isdisjoint(self.random):
                         factors = Call(PRODUCT, (self.written_out(Call(EXPECTATION, (term,))), ends, index))
                         yield Call("==", (mean, factors))
@@ -92,7 +94,11 @@ class Laws:
         names = variables(term).intersection(self.random)
         entries = [Call(ENTRY, (Symbol(name), index)) for name in names if name in self.independent]
         is_plain = not any(is_opaque(part) or getattr(part, "head", "") == APPLY for part in walk(term))
-        return len(names) == len(entries) == 1 and is_plain and names.isdisjoint(variables(replaced(term, entries[0], ZERO)))
+        return (
+            len(names) == len(entries) == 1
+            and is_plain
+            and names.isdisjoint(variables(replaced(term, entries[0], ZERO)))
+        )
 
 
 def _as_a_product(term: Node, random: Collection[str]) -> Node:

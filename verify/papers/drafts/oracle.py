@@ -18,7 +18,7 @@ from ...language.statement import read_statement
 from ...language.tree import Node
 from ...search.outline import Progress
 from ..run.cache import Cache, digest
-from .conditions import names_in
+from .conditions import names_in, sides_of
 from .naming import with_names
 
 DEFAULT_TIMEOUT = 8
@@ -36,7 +36,9 @@ class Effort(NamedTuple):
 
 SCREEN = Effort(3_000, 3_000, before=1_500)  # of a statement with more premises than it needs
 GLANCE = Effort(12_000, 12_000, before=2_000)  # at a statement in which much is hidden
-PROOF = Effort(16_000, 36_000, before=1_500)  # of one that leaves something out, so that a counterexample would say little
+PROOF = Effort(
+    16_000, 36_000, before=1_500
+)  # of one that leaves something out, so that a counterexample would say little
 TRIAL = Effort(16_000, 24_000, before=3_000)  # of a repair
 FULL = Effort(32_000, 36_000, before=5_000, after=6_000)
 
@@ -121,4 +123,4 @@ def _roots(request: Request, name: str, of_its_derivative: bool) -> list[str]:
     """A job of the worker."""
     from ...search.roots import roots
 
-    return [to_text(root) for root in roots(request.read().claim.args[0], name, of_its_derivative)]
+    return [to_text(root) for root in roots(sides_of(request.read().claim)[0], name, of_its_derivative)]

@@ -76,7 +76,9 @@ class ConditionReader:
         }
         if len(roots) != 1 or not (root := roots.pop()).endswith("_"):
             raise InputError("this list is not read")
-        self._terms.usage.counts |= set() if family or _DOTS.fullmatch(items[-1]) else free_indices(self._terms.term(items[-1]))
+        self._terms.usage.counts |= (
+            set() if family or _DOTS.fullmatch(items[-1]) else free_indices(self._terms.term(items[-1]))
+        )
         return [Call(ENTRY, (Symbol(root), ANY_INDEX))]
 
     def variable(self, text: str) -> Node:

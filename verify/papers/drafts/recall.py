@@ -87,7 +87,9 @@ class Recall:
         own = {name: value for name, value in values.items() if name not in premise.over}
         if any(not variables(value).isdisjoint(premise.over) for name, value in own.items() if name in premise.names):
             raise InputError("a value would be captured")
-        formula, *guards = (tidied(substitute(tree, own)) if own else tree for tree in (premise.formula, *premise.guards))
+        formula, *guards = (
+            tidied(substitute(tree, own)) if own else tree for tree in (premise.formula, *premise.guards)
+        )
         return self._setting.unfolded(replace(premise, formula=formula, guards=tuple(guards)))
 
     def _at(self, fact: Fact, general: Premise, values: Values) -> tuple[Premise, Fact] | None:
@@ -135,7 +137,9 @@ def _matched(pattern: Node, term: Node, names: set[str], values: Values, bound: 
     if is_binder(pattern):  # only the values matter, so a bound variable may have another name
         own, others = (binder_parts(tree)[2] for tree in (pattern, term))
         bound = bound.union(*map(variables, (*own, *others)))
-        body = substitute(pattern.args[0], {a.name: b for a, b in zip(own, others, strict=True) if isinstance(a, Symbol)})
+        body = substitute(
+            pattern.args[0], {a.name: b for a, b in zip(own, others, strict=True) if isinstance(a, Symbol)}
+        )
         pairs = zip((body, *binder_parts(pattern)[1]), (term.args[0], *binder_parts(term)[1]), strict=True)
     else:
         pairs = zip(pattern.args, term.args, strict=True)

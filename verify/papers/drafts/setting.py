@@ -7,8 +7,8 @@ from itertools import chain, product
 
 from ...language.binding import substitute
 from ...language.errors import InputError
-from ...language.heads import APPLY, ENTRY
-from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, number, variables, walk
+from ...language.heads import APPLY
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, number, variables
 from ...notation.reader.randomness import averages, outside_averages
 from ...notation.reader.sorts import NUMBER, VECTOR
 from ...notation.reader.tex import Place

@@ -11,7 +11,7 @@ from ...language.binding import substitute
 from ...language.domains import Range
 from ...language.errors import InputError
 from ...language.expansion import NOT_VARIABLES
-from ...language.heads import APPLY, ENTRY, MEAN, NEGATION
+from ...language.heads import APPLY, ENTRY, MEAN
 from ...language.tree import (
     ZERO,
     Call,
@@ -21,7 +21,6 @@ from ...language.tree import (
     binder_parts,
     call,
     is_binder,
-    negation,
     number,
     rational_value,
     variables,
@@ -41,7 +40,7 @@ from ...notation.reader.heads import (
     plain_text,
 )
 from ...notation.reader.indices import shifted
-from ...notation.reader.randomness import Law, averages, outside_averages
+from ...notation.reader.randomness import Law, almost_surely, averages, negated, outside_averages
 from ...notation.reader.sorts import NUMBER, VECTOR, Sorts
 from ...notation.reader.usage import root_name
 from .bounds import bound_on, narrows
@@ -268,9 +267,7 @@ class _Builder:
             return not (is_a_class or any(map(sorts.is_vector, sides_of(premise.formula))))
         return self._level is not Level.ALGEBRA or not (is_a_class or premise.over)
 
-    def _with_hidden_terms(
-        self, sourced: Sourced, hiding: Hiding, sorts: Sorts
-    ) -> Iterator[tuple[Premise, Premise]]:
+    def _with_hidden_terms(self, sourced: Sourced, hiding: Hiding, sorts: Sorts) -> Iterator[tuple[Premise, Premise]]:
         for premise, source in sourced:
             is_wanted = self._is_wanted(premise, sorts)
             trees = (
@@ -292,7 +289,9 @@ class _Builder:
         } & self._symbols.random
         ranges: dict[str, Range] = {}
         formulas: list[Node] = []
-        reach = Call("and", (claim, *(premise.formula for premise in premises if premise.is_checked and not premise.over)))
+        reach = Call(
+            "and", (claim, *(premise.formula for premise in premises if premise.is_checked and not premise.over))
+        )
         for premise in premises:
             if not narrows(premise, ranges):
                 formulas += self._closed(premise, reach, averaged)
@@ -343,9 +342,7 @@ class _Builder:
         formula, guards = premise.formula, list(premise.guards)
         is_drawn = not outside_averages(formula).isdisjoint(averaged)
         is_bare = not outside_averages(claim).isdisjoint(outside_averages(formula).intersection(averaged))
-        forms = [Call("==", (Call(PROBABILITY, (_not(formula),)), ZERO))] * is_drawn + [formula] * (
-            is_bare or not is_drawn
-        )
+        forms = [almost_surely(formula)] * is_drawn + [formula] * (is_bare or not is_drawn)
         collections = {name: self._range(name, premise, claim, guards) for name in premise.indices}
         closed = []
         for form in forms:
@@ -415,10 +412,6 @@ def _highest_indices(claim: Node, first: int) -> dict[Node, int]:
     return highest or {ZERO: first + 1}
 
 
-def _not(formula: Node) -> Node:
-    return negation(formula) if isinstance(formula, Call) and formula.head in NEGATION else Call("not", (formula,))
-
-
 def _implied(guards: Sequence[Node], formula: Node) -> Node:
     if not guards:
         return formula
@@ -427,4 +420,4 @@ def _implied(guards: Sequence[Node], formula: Node) -> Node:
 
 def _unless(guards: Sequence[Node], formula: Node) -> Node:
     """The same, in the form that the prover for reals takes."""
-    return Call("or", (*map(_not, guards), formula)) if guards else formula
+    return Call("or", (*map(negated, guards), formula)) if guards else formula

@@ -161,7 +161,7 @@ class Pool:
 
     def _stationary(self, body: Node, variable: Symbol) -> Iterator[Node]:
         """Where a term that is compared with a supremum may attain it."""
-        if is_comparison(body) and any(term.head == SUPREMUM for term in closed_terms([body])):
+        if isinstance(body, Call) and is_comparison(body) and SUPREMUM in map(head_of, closed_terms([body])):
             from ..roots import roots  # loads SymPy
 
             gap = self._algebra.gap(body)
