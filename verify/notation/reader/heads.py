@@ -8,7 +8,7 @@ PRODUCT, SUPREMUM, INFIMUM, ALL, ANY, CHANCE = (
     f"{word} for" for word in ("prod", "sup", "inf", "all", "any", "chance")
 )
 FUNCTION_OF, INTEGRAL = "function for", "integral for"
-IID, INDEPENDENT = "iid", "independent"
+IID = "iid"
 NORM, INNER, GRADIENT = "norm", "inner", "grad"
 # These last only until the sorts are known.
 DERIVATIVE = "derivative"  # (function, order, point), written with primes

@@ -24,8 +24,8 @@ def vectors_read(tree: Node, index: str) -> list[Node]:
 
 
 def with_entries_from_zero(tree: Node, sequence: Node) -> Node:
-    """With each index of this sequence lowered by 1."""
-    if not isinstance(tree, Call):
+    """With each index of this sequence lowered by 1, but under a mean that draws it again."""
+    if not isinstance(tree, Call) or variables(sequence).isdisjoint(tree.free):
         return tree
     args = [with_entries_from_zero(part, sequence) for part in tree.args]
     return (

@@ -114,7 +114,8 @@ class Ladder:
     def _statement(self, level: Level, premises: Sequence[Premise]) -> Stated:
         setting = self._setting
         own = stated(setting.claim, premises, setting.symbols, level)
-        own.is_exact &= set(setting.premises) <= set(premises) and not any(p.is_checked for p in own.premises)
+        needed = {premise for premise in setting.premises if level is Level.WHOLE or not premise.family}
+        own.is_exact &= needed <= set(premises) and not any(p.is_checked for p in own.premises)
         return own
 
     def _try(self, own: Stated, level: Level, effort: Effort) -> None:

@@ -14,6 +14,7 @@ from ...notation.reader.usage import peeled, root_name
 from .laws import Coins
 
 INTEGER, FUNCTION, MATRIX, RANDOM, INDEPENDENT = "integers", "function", "matrix", "random", "independent"
+IDENTICAL = "identically distributed"
 CONSTANTS = frozenset({"pi", "E", "oo"})
 ANY_INDEX, POINT = Symbol("index"), Symbol("u#")
 EVERYTHING = "*"  # the subject of an unread condition that names no symbol
@@ -47,6 +48,7 @@ class Condition:
     values: Range | None = None  # of a function
     law: Coins | None = None
     is_unread: bool = False
+    is_of_a_law: bool = False  # if it is unread, then only where its subjects are not stated as independent draws
     declares: bool = False  # whether it gives its subjects their whole range
     is_remark: bool = False  # it is not assumed, but a counterexample has to meet it
     has_lapsed: bool = False  # a remark that was once assumed

@@ -11,7 +11,18 @@ from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, differ
 from ...notation.reader.heads import EVERYWHERE, EXPECTATION, FUNCTION_OF, NORM
 from ...notation.reader.sorts import NUMBER, VECTOR
 from ...notation.reader.usage import root_name
-from .conditions import FUNCTION, INDEPENDENT, INTEGER, MATRIX, POINT, RANDOM, Condition, Definition, free_indices
+from .conditions import (
+    FUNCTION,
+    IDENTICAL,
+    INDEPENDENT,
+    INTEGER,
+    MATRIX,
+    POINT,
+    RANDOM,
+    Condition,
+    Definition,
+    free_indices,
+)
 from .document import SLOT
 from .laws import SIGNS, Coins
 
@@ -33,7 +44,7 @@ _SIGNS = {
     "(?:strictly )?negative": "<",
 }
 _KINDS = {
-    r"random (?:variables?|vectors?)|r\.v\.s?": RANDOM,
+    r"random (?:variables?|vectors?)|r\.v\.s?|coin (?:flips|tosses)": RANDOM,
     r"matri(?:x|ces)|hessian": MATRIX,
     r"integers?|whole numbers?|natural numbers?": INTEGER,
     r"vectors?": VECTOR,
@@ -46,7 +57,7 @@ _FILLER = re.compile(
     r"|both|constants?|parameters?|that|which|whose|its?|has|have|with|step[- ]?sizes?|learning rate"
     r"|continuous(?:ly)?|twice|finite|points?|sequences?(?: of)?"
     r"|almost surely|probability one|(?<=finite )(?:mean|expectation|variance|second moment)(?: and variance)?"
-    r"|a\.s|everywhere|ref|denotes?|here|we|one|for|of)\b|[-,.;:()]"
+    r"|a\.s|equal to(?=\s*$)|everywhere|ref|denotes?|here|we|one|for|of)\b|[-,.;:()]"
 )
 # A description with one of these may restrict its symbol, though the symbol's range is given.
 TELLING = re.compile(
@@ -193,13 +204,18 @@ class Description:
         high, chance, low = values if values[1:] else (ONE, *values, ZERO) if values else (ONE, SIGNS.chance, SIGNS.low)
         if high != ONE or not isinstance(low, Number) or free_indices(chance):
             raise InputError("its law is not read")
-        yield from (replace(self._base, kind=RANDOM, law=Coins(chance, low)), replace(self._base, is_unread=True))
+        yield from (replace(self._base, kind=RANDOM, law=Coins(chance, low)), self._of_a_law)
 
     def independent(self, _: Node, words: str) -> Iterator[Condition]:
         is_joint = not re.search(
             "wise|of|given|condition", self.rest.partition(words)[0] + self.rest.partition(words)[2][:8]
         )
-        yield from (*[replace(self._base, kind=INDEPENDENT)] * is_joint, replace(self._base, is_unread=True))
+        yield from (*[replace(self._base, kind=INDEPENDENT)] * is_joint, self._of_a_law)
+        yield from [replace(self._base, kind=IDENTICAL)] * (words != "independent")
+
+    @property
+    def _of_a_law(self) -> Condition:
+        return replace(self._base, is_unread=True, is_of_a_law=True)
 
     def multiple(self, subject: Node, words: str, value: Node) -> Iterator[Condition]:
         factor = next((k for phrase, k in _FACTORS.items() if re.fullmatch(rf"(?:be |is )?{phrase} {SLOT}", words)), 1)
@@ -223,7 +239,7 @@ _RULES: list[tuple[str, Callable[..., Iterator[Condition]]]] = [
         Description.coin,
     ),
     (r"rademacher|(?:fair|uniform|uniformly random|random) signs?", Description.coin),
-    (r"independent|i\.i\.d|iid", Description.independent),
+    (r"independent(?:,? and|,)? identically distributed|independent|i\.i\.d|iid", Description.independent),
     (rf"{_OF}strongly[- ](?:convex|concave)|strongly[- ](?:convex|concave){_WITH}", Description.convex),
     (
         rf"{_OF}smooth|smooth{_WITH}|gradients? (?:is |are )?{_OF}lipschitz|gradients? (?:is |are )?lipschitz{_WITH}",

@@ -152,7 +152,8 @@ class Judge:
 
     def _unread(self, line: Line, setting: Setting, attempt: Attempt, is_exact: bool) -> list[str]:
         """Each thing that might save a refuted line."""
-        unread = [f'"{c.words[:80]}" on {places_text([c.place], line.place)}' for c in setting.unread()]
+        draws = [premise.family.name for premise in attempt.stated.premises if premise.family]
+        unread = [f'"{c.words[:80]}" on {places_text([c.place], line.place)}' for c in setting.unread(draws)]
         unread += [f"what ${author_symbol(name)}$ is" for name in sorted(setting.undeclared())]
         if not is_exact:
             hidden = (shown_reading(term)[:60] for term in attempt.stated.hidden.values() if term.head != ENTRY)

@@ -50,6 +50,11 @@ class Coins(NamedTuple):
         return call("+", *terms)
 
 
+class Family(NamedTuple):
+    name: str
+    coins: Coins | None
+
+
 SIGNS = Coins(HALF, number(-1))
 
 

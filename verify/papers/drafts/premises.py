@@ -13,6 +13,7 @@ from ...notation.reader.indices import shifted
 from ...notation.reader.tex import Place
 from ...notation.reader.usage import root_name
 from .conditions import ANY_INDEX, Condition, is_arithmetic, names_in
+from .laws import Family
 from .unfolding import rebuilt, tidied
 
 MAX_INSTANCES = 3  # of one premise
@@ -30,6 +31,7 @@ class Premise:
     is_checked: bool = False  # an earlier line, and no hypothesis
     is_an_instance: bool = False  # of a premise that is also given whole
     basis: tuple[Condition, ...] = ()  # the words of which it is one consequence, as of "independent"
+    family: Family | None = None  # it says only that a sequence is independent and identically distributed
     is_rule: bool = False  # it gives an entry of a sequence from earlier ones
 
     @cached_property

@@ -131,7 +131,9 @@ class ConditionReader:
             if maps := _MAPS.fullmatch(chain.text):
                 yield from self._function(maps[2], maps[3], base)
         elif meanings == [DRAWN] and subjects:
-            yield from (replace(base, kind=RANDOM, law=self._law(last), declares=True), replace(base, is_unread=True))
+            law = self._law(last)
+            yield replace(base, kind=RANDOM, law=law, declares=True)
+            yield replace(base, is_unread=True, is_of_a_law=bool(law))
         elif meanings == [MEMBER]:
             yield from self.members(subjects or self.listed(chain.sides[0]), last, base)
         elif meanings == ["=="] and subjects:

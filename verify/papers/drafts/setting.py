@@ -17,6 +17,7 @@ from .bounds import narrows
 from .conditions import (
     EVERYTHING,
     FUNCTION,
+    IDENTICAL,
     INDEPENDENT,
     INTEGER,
     POINT,
@@ -28,10 +29,11 @@ from .conditions import (
     sides_of,
 )
 from .facts import Fact
-from .laws import Laws
+from .laws import SIGNS, Family, Laws
 from .line import Line
 from .premises import Premise, indices_of, outside_indices
 from .statements import Symbols, sorts_of
+from .terms import SEQUENCE_MARK
 from .unfolding import Definitions
 
 _COUNTS, _SIZES = set("nmNTKkd"), set("nmNMTKd")
@@ -77,10 +79,28 @@ class Setting:
         unranged = sorted(self._counts & _SIZES - ranged - self.definitions.sources.keys())
         self.counts = [Premise(Call(">=", (Symbol(name), ONE)), subjects=frozenset({name})) for name in unranged]
         self.given += self.counts
-        for formula in self.laws.products(self.claim):
-            basis = tuple(c for c in given if (c.law or c.kind == INDEPENDENT) and c.subjects & names_in(self.claim))
-            self.given.append(Premise(formula, place=basis[0].place, subjects=basis[0].subjects, basis=basis))
+        self.given += self._of_independence()
         self.premises = self.needed(self.given, names_in(self.claim).union(*map(names_in, self.laws.fixed)))
+
+    def _of_independence(self) -> Iterator[Premise]:
+        own = names_in(self.claim)
+        basis = tuple(c for c in self.assumed if (c.law or c.kind in (INDEPENDENT, IDENTICAL)) and c.subjects & own)
+        for formula in self.laws.products(self.claim):
+            yield Premise(formula, place=basis[0].place, subjects=basis[0].subjects, basis=basis)
+        for name in sorted(name for name in own.intersection(self.laws.independent) if name.endswith(SEQUENCE_MARK)):
+            coins = self.laws.of.get(name)
+            if (
+                coins.tosses == ONE and coins.low in (ZERO, SIGNS.low)
+                if coins
+                else any(c.kind == IDENTICAL and name in c.subjects for c in basis)
+            ):
+                coins = coins and coins._replace(chance=self.definitions.unfolded(coins.chance))
+                formula = Call(
+                    "==", (coins.chance if coins else ZERO,) * 2
+                )  # so that it brings in the names of its law
+                yield Premise(
+                    formula, place=basis[0].place, subjects=frozenset({name}), basis=basis, family=Family(name, coins)
+                )
 
     def restated(self, reading: Node) -> Node:
         """A claim in this setting."""
@@ -164,7 +184,7 @@ class Setting:
         steps_back |= not free_indices(self.claim).isdisjoint(outside_indices(self.claim))
         rules = self.needed((premise for premise in self.premises if premise.is_rule), own, by_any_name=False)
         own = own.union(*(rule.names for rule in rules if steps_back))
-        return [premise for premise in self.premises if premise.names <= own]
+        return [premise for premise in self.premises if premise.names <= own and not premise.family]
 
     @property
     def particulars(self) -> list[Premise]:
@@ -206,13 +226,14 @@ class Setting:
         known.update(self._counts, *(p.names for p in self.given if not p.is_rule and not p.is_a_bound))
         return set(names_in(self.claim) - known - self.sorts.integers)
 
-    def unread(self) -> list[Condition]:
+    def unread(self, stated_draws: Collection[str] = ()) -> list[Condition]:
         own = names_in(self.claim)
         drawn = {name for c in self._conditions if c.law for name in c.subjects} - own  # its means are written out
         names = own.union(
             self._written, {EVERYTHING}, *(p.names for p in self.needed(self.given, own, by_any_name=False))
         )
-        return [c for c in self._conditions if (c.is_unread or c in self._dropped) and c.subjects & names - drawn]
+        unread = [c for c in self._conditions if (c.is_unread or c in self._dropped) and c.subjects & names - drawn]
+        return [c for c in unread if not (c.is_of_a_law and c.subjects.issubset(stated_draws))]
 
     def fact(self, premises: Iterable[Premise], place: Place) -> Fact:
         names = names_in(self.claim)

@@ -45,6 +45,7 @@ from ...notation.reader.sorts import NUMBER, VECTOR, Sorts
 from ...notation.reader.usage import root_name
 from .bounds import bound_on, narrows
 from .conditions import names_in, sides_of
+from .draws import Draws
 from .hiding import Hiding
 from .naming import plain_names, with_names
 from .premises import (
@@ -119,7 +120,7 @@ class _Builder:
         self._slopes: dict[str, Node] = {}
         self._sorts = sorts_of([claim], symbols)
         self._sorts.resolved(claim, is_final=False)
-        self._premises = self._well_sorted(premises)
+        self._premises = self._well_sorted(self._with_one_family(premises))
         self._first = (
             0
             if any(root_name(e) in symbols.from_zero for tree in _trees(claim, premises) for e in entries(tree))
@@ -131,6 +132,20 @@ class _Builder:
             for part in walk(p.formula)
             if isinstance(part, Call) and part.head in _SLOPED
         }
+
+    def _with_one_family(self, premises: Sequence[Premise]) -> list[Premise]:
+        """Independent draws are stated as such only if nothing else is random. They then need no other premise."""
+        families = [premise for premise in premises if premise.family]
+        others = [premise for premise in premises if not premise.family]
+        names = {name for tree in _trees(self._claim, others) for own in averages(tree) for name in own.free}
+        is_alone = len(families) == 1 and names & self._symbols.random == families[0].subjects
+        if (
+            self._level is Level.WHOLE
+            and is_alone
+            and self._sorts.text(min(families[0].subjects)) == f"sequence({NUMBER})"
+        ):
+            return [*(premise for premise in others if not premise.basis), *families]
+        return others
 
     def _well_sorted(self, premises: Sequence[Premise]) -> list[Premise]:
         for attempt in ([list(premises)], [[premise] for premise in premises]):
@@ -293,7 +308,7 @@ class _Builder:
             "and", (claim, *(premise.formula for premise in premises if premise.is_checked and not premise.over))
         )
         for premise in premises:
-            if not narrows(premise, ranges):
+            if not (premise.family or narrows(premise, ranges)):
                 formulas += self._closed(premise, reach, averaged)
         sorts = Sorts([claim, *formulas, *_trees(claim, premises)], kinds)
 
@@ -301,8 +316,14 @@ class _Builder:
             own = replace(ranges.get(name, Range()), whole=name in integers)
             return sorts.text(name, "integers" if own == Range(whole=True) else "" if own == Range() else own.text())
 
-        law = Law({name: domain(name) for name in averaged})
+        law: Law | Draws = Law({name: domain(name) for name in averaged})
+        of_the_law = list[Node]()
+        for name, coins in (premise.family for premise in premises if premise.family and averaged):
+            values = domain(name).removeprefix("sequence(").removesuffix(")")
+            law = Draws(name, values, self._first, self._top(reach), coins)
+            of_the_law += law.conditions
         trees = [self._with_derivatives(law.bound(sorts.resolved(tree))) for tree in (claim, *dict.fromkeys(formulas))]
+        trees += of_the_law
         names = sorted({name for tree in trees for name in names_in(tree) if name[0] != '"'} - law.domains.keys())
         domains = {name: domain(name) for name in names} | law.domains
         renamed = plain_names(
@@ -366,12 +387,14 @@ class _Builder:
             ):
                 ends[sign[0]] = shifted(end, int(sign in (">", "<=")))
                 guards.remove(guard)
+        first, last = number(self._first - min(shifts)), shifted(self._top(claim), 1 - max(shifts))
+        return Call("range", (ends.get(">", first), ends.get("<", last)))
+
+    def _top(self, claim: Node) -> Node:
+        """An index that is at least each of the claim's."""
         tops = _highest_indices(claim, self._first)
-        top = call(
+        return call(
             "+", *(shifted(base, max(offset, 0) if tops.keys() - {base} else offset) for base, offset in tops.items())
-        )
-        return Call(
-            "range", (ends.get(">", number(self._first - min(shifts))), ends.get("<", shifted(top, 1 - max(shifts))))
         )
 
 

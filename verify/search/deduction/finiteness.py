@@ -12,6 +12,7 @@ from ...language.tree import ONE, Call, Node, call, number, variables
 from .algebra import Polynomial, head_of, subterms, tree_of
 from .facts import Fact
 from .integrals.finiteness import finite_integral
+from .matching import stationary_points
 from .place import Effort, Place
 from .renaming import renamed
 from .sums import nested_terms
@@ -43,8 +44,15 @@ def finite(place: Place, claim: Call, known: list[Fact], effort: int) -> Fact | 
     if loop.head != SUPREMUM:
         return None
     terms = place.algebra.terms_of(loop)
-    bounds = (place.law("least bound", min(effort, Effort.MOVES), e=terms, r=number(bound)) for bound in BOUNDS)
+    bounds = (place.law("least bound", min(effort, Effort.MOVES), e=terms, r=bound) for bound in _bounds(place, loop))
     return next(filter(None, bounds), None) if effort >= Effort.FULL else None
+
+
+def _bounds(place: Place, supremum: Call) -> Iterator[Node]:
+    yield from map(number, BOUNDS)
+    variable, body = place.algebra.shapes.opened(supremum)
+    points = stationary_points(place.algebra, place.algebra.polynomial(body), variable)
+    yield from (place.algebra.at(supremum, point) for point in points)
 
 
 class _Means:

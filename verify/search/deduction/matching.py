@@ -12,7 +12,7 @@ from ...language.abstract.domains import PAIRS, is_integral, is_numeric, parts_o
 from ...language.abstract.membership import fits
 from ...language.abstract.shapes import at_member
 from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS, SUPREMUM
-from ...language.tree import ZERO, Call, Node, Number, Symbol, variables
+from ...language.tree import ZERO, Call, Node, Number, Symbol, is_abstract, variables
 from ..reals.drafts import attempt
 from .algebra import Algebra, cancelled, closed_terms, head_of, is_closed, is_comparison, leaves, subterms, tree_of
 
@@ -47,6 +47,16 @@ def _own_places(term: Call) -> Iterator[tuple[Place, Node]]:
         yield from ((("test", 0), part.args[0]) for part in args[:1] if isinstance(part, Call) and part.head[0] == ">")
     elif head not in ("and", "or", "implies", "not", "range", ","):
         yield from ((("**" if head in POWERS else head, place), argument) for place, argument in enumerate(args))
+
+
+def stationary_points(algebra: Algebra, terms: polynomials.Polynomial, variable: Symbol) -> list[Node]:
+    """Where a supremum over a real variable may be attained."""
+    varying = tree_of({m: c for m, c in terms.items() if any(variable.name in variables(base) for base, _ in m)})
+    if algebra.shapes.is_whole(variable) or not algebra.shapes.is_number(variable) or is_abstract(varying):
+        return []
+    from ..roots import roots  # loads SymPy
+
+    return [algebra.term(root) for root in roots(varying, variable.name, True)]
 
 
 class Pool:
@@ -114,8 +124,9 @@ class Pool:
             if not found and isinstance(body, Call) and body.head in (">=", ">"):
                 found = dict.fromkeys(self._solutions(body.args[0], ZERO, variable), 1)
         is_anchored = bool(anchored)
-        if is_numeric(shape) and not (is_anchored or is_integral(shape)):
-            found |= dict.fromkeys(self._stationary(body, variable), MAX_CANDIDATES)
+        if not is_anchored and is_comparison(body) and SUPREMUM in map(head_of, closed_terms([body])):
+            assert isinstance(body, Call)
+            found |= dict.fromkeys(stationary_points(self._algebra, self._algebra.gap(body), variable), MAX_CANDIDATES)
         if not (found and is_numeric(shape)) and not (is_anchored and (found or is_numeric(shape))):
             found |= {term: 0 for term in self._of_shape(shape, source) if term not in found}
         ranked = sorted(found, key=lambda term: -found[term])
@@ -158,15 +169,6 @@ class Pool:
         if degree in (1, 2):  # of a quadratic, the stationary point
             slope = algebra.inverse(polynomials.scaled(by_power[degree], -degree))
             yield tree_of(cancelled(polynomials.multiplied(by_power.get(degree - 1, {}), slope)))
-
-    def _stationary(self, body: Node, variable: Symbol) -> Iterator[Node]:
-        """Where a term that is compared with a supremum may attain it."""
-        if isinstance(body, Call) and is_comparison(body) and SUPREMUM in map(head_of, closed_terms([body])):
-            from ..roots import roots  # loads SymPy
-
-            gap = self._algebra.gap(body)
-            varying = {m: c for m, c in gap.items() if any(variable.name in variables(base) for base, _ in m)}
-            yield from map(self._algebra.term, roots(tree_of(varying), variable.name, True))
 
     def _of_shape(self, shape: Node, source: Node) -> list[Node]:
         if parts_of(shape)[0] == PAIRS:

@@ -13,7 +13,6 @@ from ....language.abstract.domains import (
     SETS,
     SIMPLICES,
     SPACE,
-    Structures,
     domain,
     of_range,
     vector_length,
