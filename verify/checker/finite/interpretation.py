@@ -352,6 +352,10 @@ class Interpretation:
     def _over_reals(self, head: str, source: Collection, body: Body, label: str) -> Node:
         if isinstance(source, Product) and head == SUPREMUM:
             return _nested(source, body, lambda part, inner: self._over_reals(head, part, inner, label))  # type: ignore[no-any-return]
+        match source:
+            case Filtered(Product([only], build), test) if head == SUPREMUM:  # as in one dimension
+                numbers = Filtered(only, lambda u: test(build((u,))))
+                return self._over_reals(head, numbers, lambda u: body(build((u,))), label)
         variable = fresh(label)
         if isinstance(source, Filtered) and isinstance(source.source, Node):
             source = generator(FILTER, source.test(variable), source.source, [variable])

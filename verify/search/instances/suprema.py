@@ -12,9 +12,9 @@ from ...language.abstract.domains import REALS, interval, is_integral, is_numeri
 from ...language.abstract.formulas import for_all
 from ...language.abstract.membership import member
 from ...language.abstract.shapes import Shapes
-from ...language.binding import body_at, generator_parts
+from ...language.binding import body_at
 from ...language.formulas import TRUE
-from ...language.heads import LAMBDA, SUPREMUM
+from ...language.heads import FILTER, LAMBDA, SUPREMUM
 from ...language.printing import to_text
 from ...language.sorts import Local
 from ...language.statement import Statement, read_statement
@@ -62,7 +62,7 @@ class Bounds:
         above = number(Fraction(value + SLACK * (abs(value) + SLACK)).limit_denominator(10**7))
         if not any(self._added("least bound", e=e, r=bound) for bound in (body_at(term, best), above)):
             return
-        kind, ends = parts_of(term.args[1])
+        kind, ends = parts_of(_unfiltered(term.args[1]))
         open_ends = [
             side for side, end, bracket in zip((1, -1), ends, kind[-2:], strict=True) if end == best and bracket in "()"
         ]
@@ -104,15 +104,24 @@ class Bounds:
 
 
 def _is_plain_supremum(tree: Node) -> bool:
-    is_constant = isinstance(tree, Call) and tree.head == SUPREMUM and not tree.free
-    return isinstance(tree, Call) and is_constant and is_numeric(tree.args[1]) and not is_abstract(tree.args[0])
+    if not (isinstance(tree, Call) and tree.head == SUPREMUM) or tree.free or is_abstract(tree.args[0]):
+        return False
+    return is_numeric(_unfiltered(tree.args[1]))
+
+
+def _unfiltered(source: Node) -> Node:
+    return source.args[1] if isinstance(source, Call) and source.head == FILTER else source
 
 
 def _highest(term: Call) -> tuple[Node, float]:
-    body, source, (name,) = generator_parts(term)
-    members = list(_members(source))
+    source, u = term.args[1], Symbol("u")
+    members = list(_members(_unfiltered(source)))
+    evaluator = Violations({u.name: np.array(members, dtype=float)})
+    test = body_at(source, u) if isinstance(source, Call) and source.head == FILTER else TRUE
     with np.errstate(all="ignore"):
-        values = np.broadcast_to(Violations({name: np.array(members, dtype=float)}).of(body), len(members))
+        values = np.broadcast_to(
+            np.where(evaluator.score(test) == 0, evaluator.of(body_at(term, u)), np.nan), len(members)
+        )
     if not np.isfinite(values).any():
         raise OverflowError
     best = int(np.argmax(np.round(np.where(np.isfinite(values), values, -np.inf), 12)))
