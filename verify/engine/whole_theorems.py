@@ -22,6 +22,7 @@ from .result import REASONS, Finding, Result, remarked
 
 # The length of a search for a proof, and then the work of one for a counterexample. A last round follows the budget.
 ROUNDS = ((12, 1_200), (30, 6_000), (FIRST_STEPS, 14_000))
+FIRST_WORK = 3_000  # before them all: most false claims fail at once, and a failed search for a proof costs far more
 LAST_WORK = 50_000
 SHARE_WITH_LINES = 0.4  # of that work in the early rounds: what an author has argued line by line is mostly true
 
@@ -64,6 +65,9 @@ class _Decision:
                 return found
             remarks.append(self._finder.remark_on(hinted))
         share = SHARE_WITH_LINES if self._is_line or self._request.steps else 1
+        begin("searching for a counterexample")
+        if share == 1 and (found := self._accepted(self._finder.search(FIRST_WORK))):
+            return replace(found, result=remarked(found.result, *remarks))
         for steps, work in (*ROUNDS, (int(PROOF_STEPS * budget.proof), LAST_WORK * budget.counterexample)):
             begin("searching for a proof")
             if (proof := self._prover.prove(steps)) is not None:
