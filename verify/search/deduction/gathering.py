@@ -69,7 +69,10 @@ class Gathering:
                 self.add(self._consequences(fact, effort))
 
     def _names(self) -> set[str]:
-        return {getattr(symbol, "name", "") for symbol in self.pool.symbols}
+        """Those at hand, and of the subsets in which they lie."""
+        held = (fact.formula.args for fact in self.place.facts(IN_SUBSET))
+        subsets = (subset for member, subset in held if member in self.pool.symbols)
+        return {getattr(symbol, "name", "") for symbol in (*self.pool.symbols, *subsets)}
 
     def _instances(self, universal: Fact, effort: int, most: int) -> list[Fact]:
         """With the partial instances too, which are still universal."""

@@ -13,7 +13,7 @@ from ...language.abstract.shapes import at_member
 from ...language.formulas import TRUE, conjuncts
 from ...language.heads import ALL, ANY, CLASSES, FINITE, IN_SUBSET, SAME, TOTAL
 from ...language.statement import Statement
-from ...language.tree import Call, Node
+from ...language.tree import Call, Node, Symbol
 from ..provers import Problem
 from ..reals.drafts import attempt
 from ..reals.prover import WORK_PER_STEP
@@ -28,7 +28,7 @@ from .ground import ORDERED, by_real_rules, forget_searches, from_absurdity
 from .hypotheses import facts_of, squares_as_written, without_integrands
 from .place import Effort, Place
 from .renaming import renamed
-from .witnesses import witnesses
+from .witnesses import by_choice, witnesses
 
 # How the claim is tried, at which effort, and whether only by the quickest ways to add up facts.
 Attempt = tuple[Callable[[Place, Call, int], Steps | None], Effort, bool]
@@ -50,6 +50,7 @@ BRIEF_STEPS = 4
 SHARES = (0.1, 0.2, 0.3)  # of the work, for one attempt: more if it is a likely one, and more if it is not brief
 SHARE_OF_A_DESCENT = 0.6
 MAX_DEPTH = 16
+MAX_OBTAINED = 2
 MAX_OPEN = 60  # claims that wait for each other
 WORK_SHARE = 6  # of a search by the rules for reals that is as long
 
@@ -214,12 +215,32 @@ class Deduction:
             )
         return gathering.ground().settled() if effort >= Effort.FULL else None
 
+    def _with_witness(self, place: Place, claim: Call, value: Node, effort: int) -> Steps | None:
+        with attempt():
+            needed = both(instance_conditions(value, claim.args[1], self.algebra.shapes), at_member(claim, value))
+            if (proof := place.prove(needed, effort)) is not None:
+                return [{"rule": "witness", "value": value, "proof": proof}]
+        return None
+
+    def _by_obtained(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        """With the member of the same collection that an instance of a universal fact says there is."""
+        gathering = Gathering(place, claim)
+        gathering.instantiate(min(effort, Effort.FULL))
+        derived = (fact for fact in gathering.headed(ANY) if fact.formula not in place.known.facts)
+        for fact in [fact for fact in derived if fact.formula.args[1] == claim.args[1]][:MAX_OBTAINED]:
+            step, after = place.obtaining(fact)
+            if proof := self._with_witness(after, claim, Symbol(str(step["variable"])), effort):
+                return [step, *proof]
+        return None
+
     def _witness(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        if effort and (proof := _recalling(by_choice(place, claim, effort), claim)):
+            return proof
+        if effort and (proof := self._by_obtained(place, claim, effort)):
+            return proof
         for value in dict.fromkeys(witnesses(place, claim)) if effort else ():
-            with attempt():
-                needed = both(instance_conditions(value, claim.args[1], self.algebra.shapes), at_member(claim, value))
-                if (proof := place.prove(needed, effort)) is not None:
-                    return [{"rule": "witness", "value": value, "proof": proof}]
+            if proof := self._with_witness(place, claim, value, effort):
+                return proof
         if effort >= Effort.FULL:
             opposite = self.algebra.opposite(claim)
             name, inside = place.known.memory.setdefault(("suppose", opposite), place.supposing(opposite))
@@ -291,6 +312,9 @@ class DeductionProver:
     def _deepening(self, place: Place, claim: Call, may_induct: bool = True) -> Steps | None:
         """No one attempt takes all the work. What it proved or ruled out is kept for the next search."""
         search, focus = self._search, focused(place, claim) if may_induct else None
+        with suppress(Exhausted), limited(self._work * SHARES[0]):  # it may only add up lines that are not recent
+            if focus and is_comparison(claim) and (proof := place.prove(claim, Effort.PLAIN)) is not None:
+                return proof
         plan = sorted(
             product(ATTEMPTS, filter(None, (focus, place))), key=lambda each: _turn(each[0], each[1] is place)
         )

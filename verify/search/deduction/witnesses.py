@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import FUNCTIONS, ORIGIN, SPACE, is_numeric, parts_of
+from ...language.abstract.membership import applied
+from ...language.binding import replaced
 from ...language.formulas import conjuncts
+from ...language.heads import ALL
 from ...language.tree import (
     INFINITY,
     MINUS_INFINITY,
@@ -18,6 +21,7 @@ from ...language.tree import (
     variables,
 )
 from .algebra import is_comparison, linear_part, tree_of
+from .facts import Fact
 from .matching import Pool
 from .place import Place
 
@@ -52,6 +56,21 @@ def witnesses(place: Place, claim: Call) -> Iterator[Node]:
         yield from map(number, NUMBERS)
     elif (zero := constant_of(place, shape, ZERO)) is not None:
         yield zero
+
+
+def by_choice(place: Place, claim: Call, effort: int) -> Fact | None:
+    """That some function g has a property of g(x) at every x, since each x has a value with it."""
+    algebra, (kind, domains) = place.algebra, parts_of(claim.args[1])
+    function, body = algebra.shapes.opened(claim)
+    if kind != FUNCTIONS or not (isinstance(body, Call) and body.head == ALL):
+        return None
+    argument, wanted = algebra.shapes.opened(body)
+    value = algebra.shapes.new("y", algebra.shapes.member(domains[1]))
+    wanted = replaced(wanted, algebra.term(applied(function, argument, algebra.shapes)), value)
+    if function.name in variables(wanted):
+        return None
+    relation = algebra.function(domains[0], algebra.function(domains[1], wanted, value), argument)
+    return place.law("choice", effort, P=relation)
 
 
 def constant_of(place: Place, shape: Node, value: Node) -> Node | None:

@@ -1,0 +1,21 @@
+"""Members that a claim says there are, and what is known of the members of a subset."""
+
+import pytest
+
+import verify
+
+LISTS = {"K": "integers [1, oo)", "a": "vector(K)", "b": "vector(K)"}
+NEAR = "all(any(abs(a[j] - b[m]) <= 1 for m in range(K)) for j in range(K))"
+CHOSEN = 'any(all(abs(a[j] - b[g(j)]) <= {} for j in range(K)) for g in "function(range(K), range(K))")'
+
+
+@pytest.mark.parametrize(
+    ("claim", "vars", "assume"),
+    [
+        (CHOSEN.format(1), LISTS, [NEAR]),
+        ("all(any(a[j] <= b[m] + 2 for m in range(K)) for j in range(K))", LISTS, [NEAR]),
+        ("all(f(x) <= 2 for f in F)", {"X": "set", "F": "subset(function(X, [0, 1]))", "x": "X"}, []),
+    ],
+)
+def test_it_is_proved(claim, vars, assume):
+    assert verify.prove(claim, vars, assume, timeout=120).verdict == "proved"
