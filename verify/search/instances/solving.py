@@ -240,6 +240,11 @@ class Solver:
 
     def simplified(self, point: Population, formula: Node) -> Population:
         """With simpler numbers, one at a time, while the formula still seems true."""
+        sizes = np.where([[name == self.held] for name in self.names], 0, np.abs(point.numbers)).reshape(-1, 1)
+        for size in np.unique(sizes[sizes > 0]):  # numbers of one size are often tied, so they first change together
+            tried = Population(np.where(sizes == size, np.sign(point.numbers), point.numbers), point.are_tight)
+            if np.sum(sizes == size) > 1 and size != 1 and np.all(self.completed(tried)[0].score(formula) == 0):
+                point = tried
         for place in range(len(self.names)) if len(self.names) < 60 else ():
             own, choices = point.numbers[place, 0], self._choices(place)[0][:12]
             if any(each.place == place for each in self._counts):
