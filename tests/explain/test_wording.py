@@ -41,6 +41,7 @@ def printed(*stated):
         (("sqrt(a*b) <= (a + b)/2", {"a": "[0, oo)", "b": "[0, oo)"}), ["(sqrt(a) - sqrt(b))**2/2"]),
         (("log(x) <= (x - 1)/sqrt(x)", {"x": "[1, oo)"}), ["g'(x) = (sqrt(x) - 1)**2/(2*x**(3/2)) >= 0"]),
         (("sum(p[i]*log(p[i]/q[i]) for i in range(K)) >= 0", SIMPLICES), ["log(t) <= t - 1 at t = q[i]/p[i]"]),
+        (("ece(S)**2 <= brier(S)", {"S": "sample"}), ["= mean((y - ece(S)*h(v) - v)**2 + "]),
         (("sum(p[i]**2 for i in range(K)) >= 1/K", SIMPLICES), ["(K*p[i] - 1)**2/K**2", "gives the claim"]),
         (
             ("inner(grad(f, x) - grad(f, y), x - y) >= 0", CONVEX, ["is_convex(f)"]),

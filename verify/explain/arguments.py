@@ -7,8 +7,8 @@ from ..checker.interface.abstract import Context
 from ..documents.blocks import Line, Part
 from ..language.abstract.shapes import at_member, label_of
 from ..language.binding import fresh, generator, map_arguments
-from ..language.heads import DOMAIN, LOOPS, REDUCTIONS
-from ..language.tree import Call, Node, variables, walk
+from ..language.heads import ALL, BINDERS, CHANCE, DOMAIN, INTEGRAL, LOOPS, MEAN, REDUCTIONS, RELATIONS, SUM_OF
+from ..language.tree import ONE, ZERO, Call, Node, variables, walk
 from ..numeric.simplify import length
 from .narration import Told, counted, deeper, introducing
 from .tidying import MIRRORED
@@ -103,10 +103,31 @@ def loop_labels(*written: Node) -> dict[frozenset[str], str]:
 
 
 def relabelled(tree: Node, labels: Mapping[frozenset[str], str]) -> Node:
-    """The laws call each bound variable z."""
+    """With the author's names for the variables that a law binds, and the mean of an indicator as a chance."""
     if not isinstance(tree, Call) or tree.head == DOMAIN:
         return tree
-    if tree.head in (*LOOPS, *REDUCTIONS) and tree.args[2:] and not tree.args[3:] and label_of(tree) == "z":
-        own = fresh(labels.get(variables(tree.args[1]), "z"))
+    if tree.head in (*LOOPS, *REDUCTIONS) and len(tree.args) == 3 and label_of(tree) in ("x", "y", "z"):
+        own = fresh(labels.get(variables(tree.args[1]), label_of(tree)) if variables(tree.args[1]) else label_of(tree))
         tree = generator(tree.head, at_member(tree, own), tree.args[1], [own])
-    return map_arguments(tree, lambda part: relabelled(part, labels))
+    match node := map_arguments(tree, lambda part: relabelled(part, labels)):
+        case Call(head, (Call("if", (event, yes, no)), source, *bound)) if (head, yes, no) == (MEAN, ONE, ZERO):
+            return node if getattr(source, "head", "") == "range" else Call(CHANCE, (event, source, *bound))
+    return node
+
+
+def pointwise(goal: Node, premise: Node) -> Node:
+    """The law's premise, with the goal for its body, and each of the goal's sums or means as one of its terms."""
+    if not (isinstance(premise, Call) and premise.head == ALL and getattr(goal, "head", "") in RELATIONS):
+        return premise
+    member = fresh(label_of(premise))
+
+    def term(tree: Node) -> Node:
+        if isinstance(tree, Call) and tree.head in (SUM_OF, MEAN, INTEGRAL):
+            return at_member(tree, member)
+        return (
+            Call(tree.head, tuple(map(term, tree.args)))
+            if isinstance(tree, Call) and tree.head not in BINDERS
+            else tree
+        )
+
+    return generator(ALL, term(goal), premise.args[1], [member])

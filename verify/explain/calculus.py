@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..checker.interface.algebra import derivative
 from ..checker.interface.proofs import ENDLESS, Inference, Region, Theorem, resolve
 from ..documents.blocks import Equal, Line, Part
-from ..language.formulas import is_strict, times
+from ..language.formulas import is_strict, signed_terms, times
 from ..language.heads import APPLY
 from ..language.parser import parse
 from ..language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, number, relations, variables
@@ -51,8 +51,15 @@ def named(narrator: Narrating, inference: Inference, claim: Node) -> Function:
         and ratio(gap_of(claim), gap, region) == ONE
     ):
         body = phrasing.written(gap_of(claim))
-    body = min(body, tidied(body), key=length)
+    body = min(body, tidied(body), _divided_out(body), key=length)
     return Function(narrator.function_name(body, name), Symbol(name), body, gap)
+
+
+def _divided_out(tree: Node) -> Node:
+    if isinstance(tree, Call) and tree.head == "/":
+        terms = (call("/", times(sign, term), tree.args[1]) for term, sign in signed_terms(tree.args[0]))
+        return tidied(call("+", *terms))
+    return tree
 
 
 def _has_branches(tree: Node) -> bool:

@@ -16,8 +16,8 @@ from ..checker.interface.proofs import Inference, ProofChecker, Theorem, spend
 from ..documents.blocks import Equal, Line, Part, Words
 from ..language.abstract.shapes import at_member, label_of
 from ..language.binding import replaced, substitute
-from ..language.formulas import TRUE, conjuncts
-from ..language.heads import ALL, ANY, BINDERS, CLASSES, FINITE, RELATIONS, SAME, TOTAL
+from ..language.formulas import TRUE, conjunction, conjuncts
+from ..language.heads import ALL, ANY, BINDERS, CLASSES, FINITE, RELATIONS, SAME, SUM_OF, TOTAL
 from ..language.statement import Statement
 from ..language.tree import ONE, ZERO, Call, Node, Symbol, call, variables, walk
 from ..search.reals.drafts import attempt
@@ -32,6 +32,7 @@ from .arguments import (
     citing,
     is_alike,
     loop_labels,
+    pointwise,
     recalled,
     relabelled,
 )
@@ -46,7 +47,7 @@ from .combinations import (
     without_renamings,
 )
 from .inductions import InductiveStep, base_case
-from .narration import Told, introducing, listed, pinned
+from .narration import Told, all_steps, introducing, listed, pinned
 from .phrasing import Phrasing
 from .tidying import balanced, in_formulas, tidied
 from .unknowns import RealLink, Reals, proved_link
@@ -65,6 +66,7 @@ class DeductionNarrator:
         self._supposed: dict[str, Fact] = {}
         self._names: dict[str, Node] = {}  # of the variables that the proof has fixed
         self._told = count()
+        self._goal: Node = TRUE  # whose sources are being told
 
     def lines(self, total: Inference, name: str) -> list[Told]:
         """`name` is what to call the goal."""
@@ -87,7 +89,7 @@ class DeductionNarrator:
             if inference.step["rule"] == "obtain":
                 source = self._fact(context, inference.step["of"])
                 variable, statement, _ = context.new_variable(context.shapes.member(as_call(source.formula).args[1]))
-                self._names[variable.name] = self._free_name(variable.name, label_of(as_call(source.formula)))
+                self._names[variable.name] = self._free_name(variable.name, *self._letters(as_call(source.formula)))
                 member = Fact(tidied(at_member(as_call(source.formula), variable)), is_stated=True)
                 self._supposed[inference.step["name"]] = member
                 by = ("By ", *source.source, ", choose ") if source.source else ("Choose ",)
@@ -134,6 +136,10 @@ class DeductionNarrator:
         stem = variable.rpartition("_")[0] or variable
         return Symbol(next(n for n in chain(liked, [stem], (f"{stem}_{k}" for k in count(1))) if n and n not in taken))
 
+    def _letters(self, loop: Call) -> str | tuple[str]:
+        is_index = getattr(loop.args[1], "head", "") == "range" and label_of(loop) == "x"
+        return "kij" if is_index else (label_of(loop),)
+
     def _renamed(self, argument: Argument) -> Argument:
         by, lines = in_formulas((argument.by, argument.lines), lambda tree: substitute(tree, self._names))
         return Argument(by, lines)
@@ -152,6 +158,8 @@ class DeductionNarrator:
                 return self._renamed(Argument(lines=[Line(("Suppose that ", premise, ".")), *inner]))
             case "parts":
                 return self._renamed(self._parts(context, list(premises.values()), goal, name))
+            case "either" if link := self._by_real_cases(inference, context, goal):
+                return self._renamed(Argument(lines=link.lines(self._reals, 0)))
             case "either":
                 return self._renamed(self._cases(inference, context, goal))
             case "witness":
@@ -215,6 +223,14 @@ class DeductionNarrator:
         ):
             return argument.lines
         return argument.after("We have ", claim)
+
+    def _by_real_cases(self, inference: Inference, context: Context, goal: Node) -> RealLink | None:
+        """Cases on an indicator read better as the rules for reals take them, if they need no other fact."""
+        has_indicator = any(isinstance(part, Call) and part.head == "if" for part in walk(goal))
+        is_plain = not any(
+            inner.step["rule"] in ("law", "instantiate") for p in inference.premises.values() for inner in all_steps(p)
+        )
+        return proved_link(context, goal, []) if has_indicator and is_plain and is_about_numbers(goal) else None
 
     def _cases(self, inference: Inference, context: Context, goal: Node) -> Argument:
         conditions = {"holds": inference.detail, "fails": context.normal.opposite(inference.detail)}
@@ -303,7 +319,7 @@ class DeductionNarrator:
             terms = values.get("e")
             labels = loop_labels(self._statement.claim, *self._statement.assumptions)
             label = labels.get(variables(terms.args[1]), "") if isinstance(terms, Call) and terms.args[1:] else ""
-            working = self._stating(given, premise, label or " ")
+            working = self._stating(given, self._as_the_goal_has_it(context, premise), label or " ")
             if law not in laws.METHODS["comparing term by term"]:
                 return Fact(formula, working=working, lead=(lead,))
             total, verb = context.normal.formula(formula), lead.removesuffix(" gives ")
@@ -319,6 +335,16 @@ class DeductionNarrator:
         source = laws.words_for(law, laws.REASONS)
         is_plain_square = law == "square" and not _is_sum(tidied(values["u"]))
         return Fact(formula, (source,) * bool(source), is_routine=laws.is_routine(law) or is_plain_square)
+
+    def _as_the_goal_has_it(self, context: Context, premise: Node) -> Node:
+        """A comparison of terms, which the search has multiplied out, if the goal's own terms make the same one."""
+        parts = []
+        for part in conjuncts(premise):
+            with attempt():
+                own = pointwise(self._goal, part)
+                part = own if own != part and context.normal.formula(own) == context.normal.formula(part) else part
+            parts.append(part)
+        return conjunction(parts)
 
     def _induction(self, inference: Inference, context: Context, written: Node | None) -> list[Told]:
         values, given = inference.detail, inference.premises["given"]
@@ -372,9 +398,12 @@ class DeductionNarrator:
                     ]
         return argument.after(following)
 
-    def _is_split(self, reference: object) -> bool:
+    def _law_of(self, reference: object) -> str:
         made = self._made.get(name_of(reference))
-        return made is not None and made[0].step.get("law", "") in ("split", "split product", "count", "empty")
+        return str(made[0].step.get("law", "")) if made else ""
+
+    def _is_split(self, reference: object) -> bool:
+        return self._law_of(reference) in ("split", "split product", "count", "empty")
 
     def _combined(self, inference: Inference, context: Context, goal: Node, name: Part) -> Argument:
         step = inference.step
@@ -384,7 +413,20 @@ class DeductionNarrator:
         if made and made[0].step.get("law") == "induction" and "given" in made[0].premises:
             return Argument(lines=self._induction(*made, goal))
         references = needed_sources(inference) if step["rule"] == "unknowns" else sources_of(step)
-        every = [self._fact(context, each) for each in references]
+        every = []
+        for reference in references:
+            self._goal = goal
+            every.append(self._fact(context, reference))
+        counts = [
+            as_call(fact.formula).args
+            for each, fact in zip(references, every, strict=True)
+            if self._law_of(each) == "count"
+        ]
+        for counted, length in (pair for pair in counts if getattr(pair[0], "head", "") == SUM_OF):
+            every = [
+                fact if fact.is_routine else replace(fact, formula=tidied(replaced(fact.formula, counted, length)))
+                for fact in every
+            ]
         every = without_renamings(every, len(step.get("equations", ())), goal)
         facts = [fact for fact in every if not (fact.is_routine or fact.is_evident)]
         told = list({fact.formula: fact for fact in facts if not fact.is_stated}.values())
@@ -435,6 +477,8 @@ class DeductionNarrator:
         goal = stated
         if is_about_numbers(goal) and (link := proved_link(context, goal, given)):
             gap = link.signed_gap()
+            if gap is None and not facts and (tangent := link.reason()):
+                return [Line(("This follows from ", *tangent[1:], "."))]
             is_plain = gap is not None and gap != ZERO and is_alike(balanced(Call(">=", (gap, ZERO))), goal)
             return [*[Line(opening)] * bool(cited), *([] if is_plain else link.lines(self._reals, 0))]
         left = stored.shown(stored.theorem.goal.claim)

@@ -29,7 +29,7 @@ from .narration import Narrating, Told, as_aside, gap_of, introducing, is_the_sa
 from .phrasing import UNCLEAR, Phrasing
 from .tidying import balanced, tidied
 
-LONG_LEMMA, LONG_SUM = 80, 130  # characters
+LONG_LEMMA, LONG_SUM = 80, 160  # characters
 MAX_IDENTITIES = 2  # in one part of a proof
 
 _COMBINING = "Adding up products of squares and of what is known not to be negative gives "

@@ -17,6 +17,7 @@ from ..numeric.simplify import length, tidy
 from .narration import Told, against_zero, all_steps, as_aside, deeper, gap_of, introducing, is_short, is_the_same
 from .phrasing import UNCLEAR, cleaned
 from .reals import RealNarrator
+from .rows import completed_square, factored_by_label
 from .summaries import SEE_DETAILS
 from .tidying import in_formulas
 from .values import by_factors, neatened
@@ -200,9 +201,14 @@ class _SampleNarrator:
         is_exact = all(mean.relation == "==" for _, mean in lemma.terms)
         with suppress(*UNCLEAR):
             shown = min(by_factors(shown, region), shown, key=length)
-        links = ("==" if is_exact else ">=", _mean(shown), ()), (head, ZERO, ("row by row",))
-        yield Chain(neatened(gap_of(lemma.fact), region), links)
-        rows = [(premise, proof) for premise, proof in proved if premise.role == "row" and proof.steps]
+        every = [(premise, proof) for premise, proof in proved if premise.role == "row"]
+        rows, label = [row for row in every if row[1].steps], next(iter(self._rows.labels.values()))
+        square = completed_square(shown, label, every, region) if rows and head == ">=" else None
+        links = [("==" if is_exact else ">=", _mean(shown), ()), *([("==", _mean(square), ())] if square else [])]
+        yield Chain(neatened(gap_of(lemma.fact), region), (*links, (head, ZERO, ("row by row",))))
+        if square or not rows:
+            yield from [] if square or head != ">=" else factored_by_label(shown, every)
+            return
         working = [
             line for own, proof in rows for line in self._premise(_case(own, "If ") or ("On any row",), own, proof, 1)
         ]

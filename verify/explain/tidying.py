@@ -14,12 +14,10 @@ from ..language.binding import map_arguments
 from ..language.formulas import signed_terms, times
 from ..language.heads import (
     APPLY,
-    CHANCE,
     DOMAIN,
     INFIMUM,
     LAMBDA,
     MAXIMUM,
-    MEAN,
     MINIMUM,
     POWERS,
     RELATIONS,
@@ -77,12 +75,6 @@ def tidied(tree: Node) -> Node:
             return Call(head, (inside,))
         case Call(head, (Call() as function, argument)) if (head, function.head) == (APPLY, LAMBDA):
             return tidied(at_member(function, argument))
-        case Call(head, (Call("if", (event, taken, other)), source, *bound)) if (head, taken, other) == (
-            MEAN,
-            ONE,
-            ZERO,
-        ):
-            return node if getattr(source, "head", "") == "range" else Call(CHANCE, (event, source, *bound))
         case Call(head, (Call("-", (body,)), Call("range") as source, *bound)) if head in (SUPREMUM, MAXIMUM):
             return call("-", Call(MINIMUM, (body, source, *bound)))
         case Call(head, (Call("-", (body,)), source, *bound)) if head == SUPREMUM:

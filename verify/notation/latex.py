@@ -211,7 +211,7 @@ def _flat(terms: tuple[Node, ...]) -> tuple[Node, ...]:
 def set_as_base(node: Node) -> str:
     latex = to_latex(node)
     is_open = _is_operator(node) or re.match(r"\\(log|ln|sin|cos|tan|arc|frac|mathrm\{atanh)", latex)
-    has_own_script = "^" in latex or latex.endswith("!")
+    has_own_script = ("^" in latex and getattr(node, "head", "") != "norm") or latex.endswith("!")
     return rf"\left({latex}\right)" if is_open or has_own_script or level(node) < ATOM else latex
 
 

@@ -7,7 +7,7 @@ from ..checker.interface.proofs import Goal, Proof, Region, Step, larger_first, 
 from ..language.binding import map_arguments, substitute
 from ..language.formulas import relation_gap
 from ..language.printing import to_text
-from ..language.tree import HALF, ZERO, Call, Node, Number, Symbol, call, number, rational_value, walk
+from ..language.tree import HALF, ZERO, Call, Node, Number, Symbol, call, difference, number, rational_value, walk
 from ..numeric.simplify import tidy
 from .reals.drafts import attempt
 
@@ -18,6 +18,7 @@ def direct_proofs(goal: Goal) -> Iterator[Proof]:
         claim = resolve(goal.claim, goal.region)
         if not isinstance(claim, Call) or claim.head not in ("<", "<=", ">", ">="):
             return
+        yield from ([step] for step in _from_a_bound_on_size(claim, goal.region))
         has_roots = any(map(_is_root, walk(claim)))
         if ZERO in claim.args:
             claim = Call(claim.head, tuple(tidy(side, goal.region) for side in claim.args))
@@ -32,6 +33,24 @@ def direct_proofs(goal: Goal) -> Iterator[Proof]:
                 claim.head.replace("<", ">"), tuple(call("**", side, number(2)) for side in larger_first(claim))
             )
             yield from ([step, _increasing(claim, "square")] for step in _factoring(squares, goal.region))
+
+
+def _from_a_bound_on_size(claim: Call, region: Region) -> Iterator[Step]:
+    """If the claim compares the squares of the sides of a known bound on an absolute value."""
+    for fact in region.facts:
+        if fact.head[0] in "<>" and any(getattr(side, "head", "") == "abs" for side in fact.args):
+            larger, smaller = larger_first(fact)
+            product = call("*", difference(larger, smaller), call("+", larger, smaller))
+            inside = [
+                side.args[0] if isinstance(side, Call) and side.head == "abs" else side for side in (larger, smaller)
+            ]
+            squares = difference(*(call("**", side, number(2)) for side in inside))
+            form = call("*", product, tidy(call("/", relation_gap(claim), squares), region))
+            yield {
+                "rule": "rewrite",
+                "fact": to_text(Call(claim.head.replace("<", ">"), larger_first(claim))),
+                "as": to_text(form),
+            }
 
 
 def _increasing(claim: Call, function: str) -> Step:
