@@ -12,6 +12,7 @@ from verify.engine.accepted import explained
 from verify.engine.arguments import make_request
 from verify.engine.decide import decide
 from verify.engine.whole_theorems import decide_theorem
+from verify.explain.narration import deeper
 from verify.explain.summaries import MAX_LINES, summed_up_if_long
 from verify.explain.tidying import balanced, tidied
 from verify.language.parser import parse
@@ -91,6 +92,8 @@ def test_a_long_proof_gives_way_to_its_methods():
     assert "the signs of derivatives" in terminal_text([summary])
     assert [line.is_aside for line in rest] == [True] * len(lines)
     assert summed_up_if_long(lines[1:], proof, 0) == lines[1:]
+    outline = summed_up_if_long([Line(("We show it", ":")), *deeper(lines, 1), Line(("Done.",))], proof, 0)
+    assert terminal_text(line for line in outline if not line.is_aside) == "We show it (see the details).\nDone."
 
 
 @pytest.mark.parametrize(

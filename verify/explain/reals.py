@@ -20,7 +20,7 @@ from ..documents.blocks import Chain, Equal, Line, Part, Words, joined
 from ..language.heads import POWERS
 from ..language.parser import parse
 from ..language.statement import Statement
-from ..language.tree import ONE, ZERO, Call, Node, Symbol, call, number, relations, variables, walk
+from ..language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, number, relations, variables, walk
 from ..numeric.simplify import length
 from . import calculus
 from .cases import by_cases
@@ -68,11 +68,13 @@ class RealNarrator:
         self._base = Region()
         self._functions: dict[tuple[Node, str], str] = {}
         self._asides: list[Node] = []  # the gap of each
-        self._is_aside = False
+        self._is_aside = self._is_inner = False
 
     def proof(self, proof: Theorem, depth: int, named: Node | None = None) -> Iterator[Told]:
         self._enter(proof)
+        was_inner, self._is_inner = self._is_inner, named is not None
         lines, last = self._steps(proof, depth, named)
+        self._is_inner = was_inner
         yield from self._conclusions.ending(proof, lines, last, depth, named is not None) if proof.remainder else lines
 
     def support(self, proof: Theorem, depth: int) -> list[Told]:
@@ -220,8 +222,19 @@ class RealNarrator:
             yield Line((fact, ", by the rule ", Words(step["rule"]), "."), depth)
         else:
             value = self.phrasing.neat(parse(step["value"]), inference.goal.region)
-            yield Line(("The conditions give ", Equal((Symbol(step["variable"]), value)), "."), depth)
-            yield from self.proof(inference.premises["proof"], depth, inference.goal.claim if depth else None)
+            is_the_case = (
+                self._is_inner
+                and isinstance(value, Number)
+                and [fact.free for fact in inference.goal.region.facts[-1:]] == [{step["variable"]}]
+            )
+            yield from (
+                []
+                if is_the_case
+                else [Line(("The conditions give ", Equal((Symbol(step["variable"]), value)), "."), depth)]
+            )
+            yield from self.proof(
+                inference.premises["proof"], depth, inference.goal.claim if depth or self._is_inner else None
+            )
 
     def _aside(self, inference: Inference) -> Iterator[Told]:
         """A fact that is needed many times is told once."""
@@ -256,7 +269,7 @@ class RealNarrator:
         known = strongest([fact for fact in known if variables(fact) == {step["new"]}] or known)
         yield Line(("Put ", new, ", so that ", *joined([old, *known], " and "), "."), depth)
         yield from self.aside(premises["inverse"], whole=True)
-        yield from self.proof(premises["proof"], depth, inference.goal.claim if depth else None)
+        yield from self.proof(premises["proof"], depth, inference.goal.claim if depth or self._is_inner else None)
 
 
 def _is_among(inference: Inference, gaps: list[Node], proof: Theorem) -> bool:

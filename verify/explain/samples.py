@@ -264,7 +264,9 @@ def _class_of(quantity: Quantity | None) -> tuple[Part, ...]:
     functions = quantity.functions if quantity else None
     if functions is None or functions.kind not in _CLASSES:
         return (" over a class of functions",)
-    size = () if functions.kind in ("intervals", "kernel") else (" of size at most ", functions.bound)
+    is_guarded = isinstance(functions.bound, Call) and functions.bound.head == "if"  # against being negative
+    bound = functions.bound.args[1] if isinstance(functions.bound, Call) and is_guarded else functions.bound
+    size = () if functions.kind in ("intervals", "kernel") else (" of size at most ", bound)
     is_plain = isinstance(functions.position, Symbol)
     return (f" over the {_CLASSES[functions.kind]}", *size) if is_plain else (" over a class of functions",)
 
