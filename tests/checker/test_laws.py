@@ -185,6 +185,7 @@ SETTINGS = {
     ),
     "gradient bound": (ON_INTERVAL, ON_SPACE, ON_POINT),
     "smooth by remainders": (ON_INTERVAL, ON_POINT),
+    "binomial theorem": (NUMBERS,),
     "congruence": (over('"reals"', x="x"), {"e": "G", "x": "U", "y": "V"}),
     "induction": ({"P": 'function(h(z) >= r for z in "integers")'},),
     "choice": ({"P": "function(function(H(s)(t) >= r for t in range(m)) for s in range(k))"},),

@@ -29,6 +29,7 @@ from ..language.tree import (
     number,
     rational_value,
     variables,
+    walk,
 )
 from .algebra.derivative import derivative
 from .algebra.normal_form import expanded, factored
@@ -183,6 +184,8 @@ class _Approach:
         if not vanishing:
             sign = math.prod(self._sign(base) for base, count in growing if count % 2)
             return self._scaled(scale, INFINITY if sign > 0 else MINUS_INFINITY)
+        if not self._nested and any(map(_has_root, growing + vanishing)) and self._falls_to_zero(growing + vanishing):
+            return ZERO
         if unless_simpler:
             return self._product(self._factors(unless_simpler))
         top, bottom = (growing, vanishing) if large else (vanishing, growing)  # oo/oo, or else 0/0
@@ -191,6 +194,14 @@ class _Approach:
             if 0 in self.signs(slopes[1]):
                 raise Undecided("l'Hopital's rule does not apply")
             return self._scaled(scale, self._product(self._factors(call("/", *slopes))))
+
+    def _falls_to_zero(self, factors: Factors) -> bool:
+        """By its logarithm, since l'Hopital's rule never uses up a root. This has steps of its own."""
+        own = _Approach(self._name, self._resolve, self._region)
+        with suppress(Undecided), own._step():
+            logs = call("+", *(call("*", number(count), call("log", base)) for base, count in factors))
+            return all(own.signs(base) == {1} for base, _ in factors) and own.of(logs) == MINUS_INFINITY
+        return False
 
     def _factors(self, tree: Node) -> Factors:
         """Of the normal form. The first is a number."""
@@ -222,6 +233,11 @@ class _Approach:
             yield
         finally:
             self._nested -= 1
+
+
+def _has_root(factor: tuple[Node, Fraction]) -> bool:
+    exponents = (rational_value(p.args[1]) for p in walk(factor[0]) if isinstance(p, Call) and p.head in POWERS)
+    return any(count is None or count.denominator > 1 for count in (factor[1], *exponents))
 
 
 def _tree(factors: Factors) -> Node:

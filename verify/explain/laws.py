@@ -28,6 +28,7 @@ REASONS: dict[str, tuple[str, ...]] = {
     "the fundamental theorem of calculus": ("antiderivative",),
     "a substitution": ("rising substitution", "falling substitution"),
     "the gamma integral": ("gamma integral", "factorial"),
+    "the binomial theorem": ("binomial theorem",),
     "the beta integral": ("beta integral",),
     "certified quadrature": ("enclosure",),
     "the linearity of the integral": ("sum of integrals",),

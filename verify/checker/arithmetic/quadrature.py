@@ -5,6 +5,7 @@ Arb asks for the integrand on complex balls. If `analytic`, a finite answer also
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import acb, arb
 
@@ -17,8 +18,9 @@ from .balls import holds
 from .intervals import to_fraction, to_rational
 from .precision import working_at
 
-BITS, TOLERANCE, MAX_EVALUATIONS = 96, 2.0**-56, 6_000
+BITS, TOLERANCE, MAX_EVALUATIONS = 96, 2.0**-50, 6_000
 _NO_VALUE = acb(arb.nan(), arb.nan())
+_instantiated = lru_cache(maxsize=256)(instantiate)
 
 
 @remembered
@@ -26,23 +28,24 @@ def enclosure(term: Node, name: str, low: Node, high: Node) -> tuple[Fraction, F
     """It holds if the term is defined between the ends, and these are in order."""
     if variables(term) - {name} or variables(low) | variables(high) or {low, high} & {INFINITY, MINUS_INFINITY}:
         raise Undecided("only a constant integral with finite ends is enclosed")
-    count = 0
+    raised: list[BaseException] = []
 
     def at(z: acb, analytic: bool, tree: Node = term) -> acb:
-        nonlocal count
-        count += 1
         try:
-            return _value(tree, z, analytic)
+            spend(getattr(tree, "size", 1) / 20)
+            return _NO_VALUE if raised else _value(tree, z, analytic)
         except Undecided:
+            return _NO_VALUE
+        except BaseException as error:  # it cannot pass through Arb
+            raised.append(error)
             return _NO_VALUE
 
     with working_at(BITS):
         ends = [at(_NO_VALUE, True, end) for end in (low, high)]
-        if not all(end.is_finite() and end.imag.is_zero() for end in ends):
-            raise Undecided("an end of the integral has no value")
         total = acb.integral(at, *ends, rel_tol=TOLERANCE, abs_tol=TOLERANCE, eval_limit=MAX_EVALUATIONS)
-        spend(count * getattr(term, "size", 1) / 50)
-        if not total.is_finite():
+        if raised:
+            raise raised[0]
+        if not (total.is_finite() and all(end.is_finite() and end.imag.is_zero() for end in ends)):
             raise Undecided("the integrand was not bounded")
         return to_fraction(total.real.lower().fmpq()), to_fraction(total.real.upper().fmpq())
 
@@ -52,7 +55,7 @@ def _value(tree: Node, z: acb, analytic: bool) -> acb:
         return acb(to_rational(tree.value)) if isinstance(tree, Number) else z
     head, function = tree.head, FUNCTIONS.get(tree.head)
     if function and function.definition:
-        return _value(instantiate(function.definition, tree.args), z, analytic)
+        return _value(_instantiated(function.definition, tree.args), z, analytic)
     if head == "if":
         try:
             return _value(tree.args[1 if _holds(tree.args[0], z, analytic) else 2], z, analytic)

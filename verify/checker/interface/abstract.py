@@ -1,5 +1,6 @@
 """The normal form, the laws and the instances in which a proof of a whole theorem is written."""
 
+from ..arithmetic.quadrature import enclosure
 from ..finite.instances import MAX_DIMENSION, Instance, assumed
 from ..finite.runs import has_runs
 from ..finite.structures import Function, Listed

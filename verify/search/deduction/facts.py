@@ -88,6 +88,9 @@ def written(steps: Steps, made: frozenset[Fact] = frozenset()) -> Proof:
         )
 
     def add(step: Step) -> None:
+        if "rule" not in step:  # it only lists facts, so that the parts of what follows do not each derive them
+            plain(step)
+            return
         nested = [key for key in step if (key in _SUBPROOFS or key.isdigit()) and step["rule"] != "unknowns"]
         own = plain({key: value for key, value in step.items() if key not in nested})
         proof.append(own | {key: written(step[key], made) for key in nested})

@@ -13,6 +13,7 @@ from ...language.tree import ONE, ZERO, Call, Node, Number, call, number, variab
 from ..reals.drafts import attempt
 from . import draws, sums
 from .algebra import REAL_HEADS, closed_terms, head_of, is_comparison, leaves, of_monomial, subterms
+from .binomials import binomial_facts
 from .classes import class_facts
 from .equations import Equations
 from .facts import Fact
@@ -139,6 +140,7 @@ class Gathering:
         self.add(sums.range_facts(place, pool))
         self.bound_suprema()
         self.add(draws.facts(place, pool))
+        self.add(binomial_facts(place, pool))
         compared = [fact for fact in self.facts.values() if is_comparison(fact.formula) and not self._is_law(fact)]
         self.add(vector_facts(place, pool, compared, self.headed(SAME)), is_at_hand=False)
         self.add(sums.exchanges(place, pool), is_at_hand=False)

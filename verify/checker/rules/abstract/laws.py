@@ -83,6 +83,9 @@ LAWS = {
     "sum": Law("e", "all(e(z) >= 0 for z in C)", f"{_SUM} >= 0"),
     "sum of zeros": Law("e", "all(e(z) == 0 for z in C)", f"{_SUM} == 0"),
     "term": Law("e x", "x in C and all(e(z) >= 0 for z in C)", f"{_SUM} >= e(x)"),
+    "binomial theorem": Law(
+        "u v n", "n >= 0", "sum(binomial(n, k)*u**k*v**(n - k) for k in range(n + 1)) == (u + v)**n"
+    ),
     "empty product": Law("e", "b <= a", f"{_PRODUCT} == 1"),
     "product": Law("e", "all(e(z) >= 0 for z in C)", f"{_PRODUCT} >= 0"),
     "positive product": Law("e", "all(e(z) > 0 for z in C)", f"{_PRODUCT} > 0"),

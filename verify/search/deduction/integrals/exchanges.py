@@ -22,14 +22,14 @@ def exchanged(place: Place, integral: Integral) -> list[Fact]:
     def derive() -> list[Fact] | None:
         if loops[0].head == SUM_OF:
             return list(found(by_law(place, "sum of integrals", h=h))) or None
-        closed = _closed_forms(place, h)
+        closed = closed_forms(place, h)
         fact = by_law(place, "mean of integrals", closed, h=h)
         return [fact, *closed[1:]] if fact else None
 
     return once(place, ("exchanged", integral.tree), derive) or []
 
 
-def _closed_forms(place: Place, h: Call) -> list[Fact]:
+def closed_forms(place: Place, h: Call) -> list[Fact]:
     """That each integral has a closed form; that the two have the same mean; and perhaps that this is finite."""
     algebra, source = place.algebra, h.args[1]
     step, x, inside = place.having([]).fixing(Call(LAMBDA, (h.args[0], algebra.shapes.carrier(source), *h.args[2:])))

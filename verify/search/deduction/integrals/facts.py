@@ -1,20 +1,21 @@
 """What the laws say of the integrals at hand: their values, their pieces and their signs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ....language.abstract.domains import INTEGERS
-from ....language.abstract.formulas import both
-from ....language.binding import substitute
-from ....language.heads import INTEGRAL, SUM_OF
-from ....language.tree import ONE, ZERO, Node, Symbol, call, difference, variables
-from ..algebra import range_length, subterms
+from ....language.abstract.domains import INTEGERS, REALS
+from ....language.binding import replaced, substitute
+from ....language.heads import APPLY, INTEGRAL, SUM_OF
+from ....language.tree import INFINITY, ONE, ZERO, Call, Node, Symbol, call, difference, variables
+from ..algebra import range_length, subterms, tree_of
 from ..facts import Fact
 from ..matching import Pool
-from ..place import Effort, Place, found
+from ..place import Place, found
+from .enclosures import enclosed
 from .exchanges import exchanged
 from .finiteness import finite, known_integrals
-from .premises import by_law, is_plain, is_premise, within_domains
-from .terms import ENDLESS, Integral, in_order, integrals_in
+from .pieces import sign, split
+from .premises import by_law, is_plain, is_premise
+from .terms import ENDLESS, Integral, integrals_in
 from .values import Valued, valued
 
 MAX_INTEGRALS = 16
@@ -40,7 +41,7 @@ def integral_facts(place: Place, pool: Pool, claim: Node, is_thorough: bool) -> 
     for each in unsolved:
         points = [end for other in integrals if other.tree.args[0] == each.tree.args[0] for end in other.ends]
         facts, pieces = split(place, each, list(dict.fromkeys(points)))
-        yield from (*facts, *exchanged(place, each))
+        yield from (*facts, *exchanged(place, each), *enclosed(place, each), *_substituted(place, each))
         for piece in pieces if is_thorough or facts else ():
             yield from found(sign(place, piece))
 
@@ -63,25 +64,21 @@ def summed_cells(place: Place, cell: Integral, index: Symbol, count: Node) -> tu
     return None
 
 
-def split(place: Place, integral: Integral, points: Sequence[Node]) -> tuple[list[Fact], list[Integral]]:
-    """At each of the points that is known to lie between its ends. The pieces come with the facts."""
-    for point in (point for point in points if point not in (*integral.ends, *ENDLESS)):
-        if is_plain(place, both(in_order(integral.low, point), in_order(point, integral.high))):
-            if not (fact := by_law(place, "split integral", [finite(place, integral)], e=integral.e, m=point)):
-                break
-            others, known = [each for each in points if each != point], place.having([fact])
-            left, right = (
-                split(known, integral.over(*ends), others) for ends in ((integral.low, point), (point, integral.high))
-            )
-            return [fact, *left[0], *right[0]], [*left[1], *right[1]]
-    return [], [integral]
-
-
-def sign(place: Place, integral: Integral) -> Fact | None:
-    if place.prove(in_order(integral.high, integral.low), Effort.PLAIN) is not None:
-        return by_law(place, "integral of zeros", e=integral.e)
-    place = within_domains(place, integral)
-    return by_law(place, "integral", [finite(place, integral)], e=integral.e)
+def _substituted(place: Place, integral: Integral) -> Iterator[Fact]:
+    """If the integrand reads its variable only through one linear argument, that becomes the variable."""
+    new = place.algebra.shapes.new("t", REALS)
+    arguments = {part.args[1] for part in subterms(integral.body) if part.head == APPLY and integral.varies(part)}
+    if len(arguments) != 1 or integral.z in arguments or integral.solved(argument := arguments.pop()) is None:
+        return
+    body, slope = replaced(integral.body, argument, new), tree_of(integral.groups(argument)[((integral.z, 1),)])
+    for name, head, order in (("rising substitution", ">", 1), ("falling substitution", "<", -1)):
+        if not integral.varies(body) and is_plain(place, Call(head, (slope, ZERO))):
+            ends = [
+                ENDLESS[(end == INFINITY) == (order > 0)] if end in ENDLESS else integral.having(argument).at(end)
+                for end in integral.ends
+            ]
+            target = integral.having(substitute(body, {new.name: integral.z})).over(*ends[::order])
+            yield from found(by_law(place, name, [finite(place, target)], e=target.e, g=integral.having(argument).e))
 
 
 def _with_factorials(place: Place, pool: Pool, value: Valued) -> Fact:

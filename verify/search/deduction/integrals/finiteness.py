@@ -15,7 +15,7 @@ from ..place import Effort, Place
 from .exchanges import exchanged
 from .premises import by_law, once, ordered, within_domains
 from .terms import ENDLESS, Integral, integrals_in
-from .values import by_form, valued
+from .values import as_improper, as_proper, valued
 
 MAX_BOUNDS = 4
 
@@ -34,9 +34,10 @@ def finite(place: Place, integral: Integral) -> Fact | None:
 
     def derive() -> Fact | None:
         inside = within_domains(place, integral)
-        ways = [_within_known, _by_terms, _by_exchange, by_form, _by_value, _by_domination]
+        ways = [_within_known, _by_terms, _by_exchange, as_proper, _by_domination]
         if not integral.unknown_parts():
-            ways = [_within_known, by_form, _by_value, _by_terms, _by_domination]
+            early = [_by_terms] if any(each.ends == integral.ends for each in known_integrals(place)) else []
+            ways = [_within_known, as_proper, *early, as_improper, _by_value, _by_terms, _by_domination]
         parts = (part for way in ways if (fact := way(inside, integral)) for part in fact.parts)
         return next((part for part in parts if part.formula == claim), None)
 
@@ -110,7 +111,7 @@ def bounded_bodies(place: Place, integral: Integral) -> Iterator[Node]:
 
 def _by_domination(place: Place, integral: Integral) -> Fact | None:
     alike = (known.at(integral.z) for known in known_integrals(place) if known.ends == integral.ends)
-    plain = _without_seams(integral)
+    plain = _simpler(integral)
     for body in dict.fromkeys((*bounded_bodies(place, integral), *plain, *alike, *[ONE][integral.is_endless :])):
         bound = integral.having(body)
         if bound.body != integral.body and (
@@ -120,7 +121,9 @@ def _by_domination(place: Place, integral: Integral) -> Fact | None:
     return None
 
 
-def _without_seams(integral: Integral) -> Iterator[Node]:
+def _simpler(integral: Integral) -> Iterator[Node]:
+    """With one function replaced by what may bound it."""
     for part in subterms(integral.body):
         sides = {"min": part.args, "if": part.args[1:], "abs": part.args, "floor": part.args}.get(part.head, ())
+        sides = (difference(part.args[0], ONE),) if part.head == "log" else sides
         yield from (replaced(integral.body, part, side) for side in sides if integral.varies(part) and side != ZERO)

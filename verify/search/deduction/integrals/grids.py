@@ -12,7 +12,8 @@ from ..facts import Fact
 from ..matching import Pool
 from ..place import Effort, Place, found
 from .comparisons import pointwise_facts
-from .facts import sign, split, summed_cells
+from .facts import summed_cells
+from .pieces import sign, split
 from .premises import ordered
 from .terms import ENDLESS, Integral, integrals_in
 

@@ -10,15 +10,16 @@ from ....language.formulas import TRUE
 from ....language.heads import ALL, ANY, APPLY, CLASSES, FINITE, MEAN, SUM_OF, SUPREMUM
 from ....language.tree import Call, Node, Symbol
 from ...reals.drafts import attempt
-from ..algebra import head_of, is_comparison, subterms
+from ..algebra import REAL_HEADS, head_of, is_comparison, subterms
 from ..classes import class_facts
 from ..facts import Fact, Steps
 from ..gathering import Gathering
 from ..ground import by_real_rules, by_weights
-from ..place import Effort, Place
+from ..place import Effort, Place, found
 from .terms import Integral, in_order
 
 SHORT_STEPS, LONG_STEPS = 8, 30  # of a search by the rules for reals
+_LOGIC = ("and", "or", "implies", ALL)
 
 _Found = TypeVar("_Found")
 
@@ -30,15 +31,15 @@ def real_steps(place: Place) -> int:
 def once(place: Place, key: object, derive: Callable[[], _Found | None]) -> _Found | None:
     """What is being derived here or around here is not tried again inside its own proof."""
     memory, tried = place.known.memory, ("tried", key, real_steps(place))
-    if (found := place.known.recalled(key)) is None and not (tried in memory or place.known.recalled(("open", key))):
+    if (result := place.known.recalled(key)) is None and not (tried in memory or place.known.recalled(("open", key))):
         memory["open", key], memory["premise"], outer = True, True, memory.get("premise")
         try:
             with attempt():
-                found = memory[key] = derive()
+                result = memory[key] = derive()
         finally:
             memory["open", key], memory["premise"] = None, outer
         memory[tried] = True
-    return found  # type: ignore[no-any-return]
+    return result  # type: ignore[no-any-return]
 
 
 def is_premise(place: Place) -> bool:
@@ -102,6 +103,8 @@ def shown(place: Place, formula: Node, is_thorough: bool = True) -> Steps | None
         return [{"rule": "parts", **proofs}]
     if claim.head == ALL:
         step, variable, inside = place.fixing(claim)
+        alike = (fact for fact in place.facts(ALL) if fact.formula.args[1] == claim.args[1])
+        inside = inside.having(found(*(inside.instance(fact, variable) for fact in alike)))
         proof = shown(inside, at_member(claim, variable), is_thorough)
         return None if proof is None else [step | {"proof": proof}]
     if claim.head == "implies":
@@ -123,6 +126,8 @@ def shown(place: Place, formula: Node, is_thorough: bool = True) -> Steps | None
 def _alternative(place: Place, claim: Call, is_thorough: bool) -> Steps | None:
     """One that says that an integral is finite must be known already."""
     listed = sorted(enumerate(alternatives(claim, place.algebra)), key=lambda pair: pair[1] not in place.known.facts)
+    if all(term.head in REAL_HEADS - {"floor", "ceil"} or term.head in _LOGIC for term in subterms(claim)):
+        listed = [pair for pair in listed if not _is_monotone(pair[1])]
     for thoroughly in dict.fromkeys((False, is_thorough)):
         for part, chosen in listed:
             is_known = head_of(chosen) == FINITE
@@ -130,6 +135,11 @@ def _alternative(place: Place, claim: Call, is_thorough: bool) -> Steps | None:
             if proof is not None:
                 return [{"rule": "choose", "part": part, "name": place.algebra.name(), "proof": proof}]
     return place.prove(claim, Effort.LIGHT) if all(is_comparison(part) for _, part in listed) else None
+
+
+def _is_monotone(formula: Node) -> bool:
+    """Whether it says so. Of the real functions, what is not continuous is seldom that."""
+    return isinstance(formula, Call) and formula.head == ALL and head_of(formula.args[0]) == ALL
 
 
 def _relation(place: Place, claim: Call, is_thorough: bool) -> Steps | None:

@@ -83,18 +83,23 @@ class Symbolic:
         algebra, terms = self._place.algebra, {symbol.name: term for term, symbol in self._symbols.items()}
         return algebra.term(scope_for(terms.values(), algebra.shapes).expand(from_sympy(expr), "number", terms))
 
-    def antiderivative(self) -> tuple[Node, Node, Node]:
-        """With its limits at the two ends."""
-        found = _asked(antiderivative, self.body, self.z)
-        if found is None:
-            raise Stuck
-        limits = (_asked(_limit, found, self.z, end, side) for end, side in ((self.low, "+"), (self.high, "-")))
-        low, high = map(self.tree, limits)
-        return self.tree(found), low, high
+    def antiderivative(self) -> Node:
+        return self.tree(_asked(antiderivative, self.body, self.z))
+
+    def limits(self, term: Node) -> tuple[Node, Node]:
+        """At the two ends."""
+        sides = ((self.low, "+"), (self.high, "-"))
+        low, high = (self.tree(_asked(_limit, self.of(term), self.z, end, side)) for end, side in sides)
+        return low, high
 
     def zeros(self, gap: Node) -> list[Node]:
         found = _asked(sp.solve, self.of(gap), self.z) or ()
         return [self.tree(each) for each in found if not each.has(sp.I, sp.LambertW)]
+
+    def size_at(self, term: Node, point: Node) -> float:
+        if (size := _asked(_size, self.of(term), self.z, self.of(point))) is None:
+            raise Stuck
+        return float(size)
 
     def simplified(self) -> Node:
         return self.tree(_asked(simplified, self.body))
@@ -140,6 +145,10 @@ def _powers(expr: Expr, z: Expr) -> tuple[Expr, Expr, Expr, Expr] | None:
                 scale *= 1 if own == z else (-1) ** count
             w *= scale**power
     return w, powers[z], powers[z - 1], sp.factor_terms(sp.together(exponent))
+
+
+def _size(expr: Expr, z: Expr, point: Expr) -> float:
+    return float(abs(expr.subs(z, point.evalf(60))))
 
 
 def _limit(expr: Expr, z: Expr, end: Expr, side: str) -> Expr:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 MAX_DEPTH = 10  # of pieces and cases inside each other
 SEAMS = ("if", "abs", "min", "max", "sign", "floor", "ceil")
 
+Primitive = tuple[Node, Node, Node]  # an antiderivative, and its limits at the two ends
+
 
 class Valued(NamedTuple):
     fact: Fact  # that the integral is finite, and has the value
@@ -36,17 +38,18 @@ def symbolic(place: Place, integral: Integral) -> "Symbolic":
 
 
 def valued(place: Place, integral: Integral, depth: int = 0) -> Valued | None:
-    def derive() -> Valued | None:
-        if integral.body == ZERO or place.prove(in_order(integral.high, integral.low), Effort.PLAIN) is not None:
-            return _concluded(place, integral, [by_law(place, "integral of zeros", e=integral.e)], ZERO)
-        ways = (_by_pieces,) if _seams(integral) else (_as_polynomial, _as_kernel, _by_antiderivative, _by_terms)
-        for way in () if integral.unknown_parts() or depth > MAX_DEPTH else ways:
-            with attempt():
-                if found := way(place, integral, depth + 1):
-                    return found
-        return None
+    return once(place, ("value", integral.tree), lambda: _valued(place, integral, depth))
 
-    return once(place, ("value", integral.tree), derive)
+
+def _valued(place: Place, integral: Integral, depth: int) -> Valued | None:
+    if integral.body == ZERO or place.prove(in_order(integral.high, integral.low), Effort.PLAIN) is not None:
+        return _concluded(place, integral, [by_law(place, "integral of zeros", e=integral.e)], ZERO)
+    ways = (_by_pieces,) if _seams(integral) else (_as_polynomial, _as_kernel, _by_antiderivative, _by_terms)
+    for way in () if integral.unknown_parts() or depth > MAX_DEPTH else ways:
+        with attempt():
+            if found := way(place, integral, depth + 1):
+                return found
+    return None
 
 
 def _says(integral: Integral, value: Node) -> Call:
@@ -54,9 +57,12 @@ def _says(integral: Integral, value: Node) -> Call:
 
 
 def _concluded(place: Place, integral: Integral, facts: Iterable[Fact | None], value: Node) -> Valued | None:
-    listed = list(facts)
-    fact = place.having(filter(None, listed)).stated(_says(integral, value), Effort.PLAIN) if all(listed) else None
-    return Valued(fact, place.algebra.term(value)) if fact else None
+    listed, claim = list(facts), _says(integral, value)
+    if not all(listed) or (proof := place.having(filter(None, listed)).prove(claim, Effort.PLAIN)) is None:
+        return None
+    shared: Steps = [{"facts": listed}] if claim.head == "and" else []
+    fact = place.made({"rule": "state", "fact": claim, "proof": [*shared, *proof]}, claim)
+    return Valued(fact, place.algebra.term(value))
 
 
 def added(place: Place, first: Integral, second: Integral, known: Iterable[Fact | None]) -> Fact | None:
@@ -84,7 +90,7 @@ def _by_cases(place: Place, integral: Integral, test: Node, depth: int) -> Value
     found = []
     for case in (test, algebra.opposite(test)):
         inside = place.having([Fact(algebra.normal(case), name)])
-        if not (own := valued(inside, integral, depth)):
+        if not (own := _valued(inside, integral, depth)):
             return None
         found.append(own)
     value = algebra.term(Call("if", (test, found[0].value, found[1].value)))
@@ -123,11 +129,15 @@ def _branches(integral: Integral, seam: Call) -> tuple[list[tuple[Node, Node]], 
 
 
 def _by_pieces(place: Place, integral: Integral, depth: int) -> Valued | None:
-    seam = _seams(integral)[0]
-    branches, gaps = _branches(integral, seam)
-    for condition, formula in branches:
-        if established(place, integral.everywhere(condition)):
-            return _like(place, integral, replaced(integral.body, seam, formula), depth)
+    resolved, known = integral, list[Fact]()
+    while seams := _seams(resolved):
+        branches, gaps = _branches(integral, seam := seams[0])
+        taken = ((established(place, integral.everywhere(condition)), formula) for condition, formula in branches)
+        if not (chosen := next(((fact, formula) for fact, formula in taken if fact), None)):
+            break
+        resolved, known = resolved.having(replaced(resolved.body, seam, chosen[1])), [*known, chosen[0]]
+    else:
+        return _like(place.having(known), integral, resolved.body, depth)
     for point in (point for gap in gaps if integral.varies(gap) for point in _zeros(place, integral, gap)):
         if any(is_plain(place, in_order(*pair)) for pair in ((point, integral.low), (integral.high, point))):
             continue
@@ -162,34 +172,40 @@ def _as_polynomial(place: Place, integral: Integral, depth: int) -> Valued | Non
     terms = (polynomials.multiplied({((z, degree),): Fraction(1, degree)}, c) for degree, c in degrees)
     primitive = integral.having(tree_of(polynomials.added(terms)))
     start, end = map(primitive.at, integral.ends)
-    return from_antiderivative(place, integral, primitive.body, start, end, depth)
+    return from_antiderivative(place, integral, (primitive.body, start, end), depth)
 
 
 def _by_antiderivative(place: Place, integral: Integral, depth: int) -> Valued | None:
-    return from_antiderivative(place, integral, *symbolic(place, integral).antiderivative(), depth)
+    proposer = symbolic(place, integral)
+    primitive = proposer.antiderivative()
+    return from_antiderivative(place, integral, (primitive, *proposer.limits(primitive)), depth)
 
 
-def from_antiderivative(
-    place: Place, integral: Integral, primitive: Node, start: Node, end: Node, depth: int = 0
-) -> Valued | None:
-    """`start` and `end` are its limits."""
+def from_antiderivative(place: Place, integral: Integral, known: Primitive, depth: int = 0) -> Valued | None:
+    primitive, start, end = known
     if not is_plain(place, is_ordered := in_order(*integral.ends)):
         return _by_cases(place, integral, is_ordered, depth)
-    finite = by_form(place, integral)
     g = place.algebra.function(REALS, primitive, integral.z)
-    fact = by_law(place, "antiderivative", [finite] if finite else [], e=integral.e, g=g, u=start, v=end)
+    values = {"e": integral.e, "g": g, "u": start, "v": end}
+    finite = as_proper(place, integral)
+    signs = (integral.everywhere(Call(head, (integral.body, ZERO))) for head in (">=", "<="))
+    reason = finite or next(filter(None, (established(place, each) for each in signs)), None)
+    fact = by_law(place, "antiderivative", [reason or as_improper(place, integral)], **values)
     if not fact and not is_plain(place, is_wide := in_order(*integral.ends, "<")):
         return _by_cases(place, integral, is_wide, depth)
     return Valued(fact, place.algebra.term(difference(end, start))) if fact else None
 
 
-def by_form(place: Place, integral: Integral) -> Fact | None:
-    """That it is finite, since the integrand is bounded, or is continuous and small enough at the ends."""
+def as_proper(place: Place, integral: Integral) -> Fact | None:
+    """That it is finite, since the integrand is bounded."""
     if fact := place.known.facts.get(integral.is_finite):
         return fact
-    if not integral.is_endless and (fact := by_law(place, "proper integral", e=integral.e)):
-        return fact
-    powers = () if integral.unknown_parts() or _seams(integral) else (Fraction(3, 4), Fraction(15, 16))
+    return None if integral.is_endless else by_law(place, "proper integral", e=integral.e)
+
+
+def as_improper(place: Place, integral: Integral) -> Fact | None:
+    """That it is finite, since the integrand is continuous, and below a power at each end."""
+    powers = () if integral.unknown_parts() else (Fraction(3, 4), Fraction(15, 16))
     return next(filter(None, (by_law(place, "improper integral", e=integral.e, s=number(s)) for s in powers)), None)
 
 
