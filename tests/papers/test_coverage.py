@@ -38,7 +38,7 @@ def test_the_report(cli, tmp_path):
     main = rows(tmp_path / "reports/index.md")
     outcomes = [main[f"Theorem {number}"][1].split("**")[1] for number in (1, 2, 3, 4)]
     assert outcomes == ["stands", "stands with another constant", "falls", "not decided"]
-    assert "Still open: [Large x]" in main["Theorem 3"][1]
+    assert "Still open: Large x (" in main["Theorem 3"][1]
     assert ["Also proved" in main[f"Theorem {number}"][1] for number in (3, 4)] == [False, True]
     assert main["Theorem 1"][-1].startswith("[Eq 1]")
     assert main["Theorem 4"][-1].startswith("[Theorem 2]")

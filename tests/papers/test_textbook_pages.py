@@ -29,7 +29,7 @@ def test_a_report_and_its_check(cli, tmp_path):
     assert [name for name, page in pages.items() if NAMED not in page] == []
     assert pages["mine/claims.md"].count(NAMED) == 2
     assert "**stands** (textbook: orthogonal-signs)" in pages["index.md"]
-    assert "(With 1 added): proved (textbook: orthogonal-signs)" in pages["index.md"]
+    assert ": proved (textbook: orthogonal-signs). With 1 added" in pages["index.md"]
     checked = cli("check", "reports").stdout.splitlines()
     assert ["orthogonal-signs" in line for line in checked[:3]].count(True) == 2
 

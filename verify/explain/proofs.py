@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from ..checker.interface.proofs import Inference, Region, Step, Theorem
 from ..documents.blocks import Block, Equal, Line, Part, joined, rewritten
 from ..language.binding import substitute
-from ..language.heads import TOTAL
 from ..language.parser import parse
-from ..language.tree import Node, Symbol
+from ..language.tree import Node, Symbol, is_abstract
 from ..numeric.simplify import length
 from . import abstract
 from .deduction import DeductionNarrator
@@ -39,8 +38,8 @@ class Narrator(RealNarrator):
         match step["rule"]:
             case "have":
                 yield from self._line(inference, depth)
-            case "assume" if getattr(inference.detail, "head", "") == TOTAL:
-                pass  # that a mean is finite always has a value
+            case "assume" if is_abstract(inference.detail):
+                pass  # the side conditions of a whole theorem are in its certificate alone
             case "assume":
                 yield Line(("The assumption ", inference.detail, " has a value."), is_aside=True)
             case "cite":

@@ -52,8 +52,8 @@ def _result(errata: Errata, standing: Standing) -> tuple[Part, ...]:
     source, repair = errata.source, standing.repair
     mended: list[Part] = []
     if repair:
-        says = (" (", Words(repair.record.title), ")") if repair.record.title else ()
-        mended += [". ", link(source, repair, "Repair"), *says, ": ", verdict(repair.record)]
+        says = (". ", Words(repair.record.title.rstrip("."))) if repair.record.title else ()
+        mended += [". ", link(source, repair, "Repair"), ": ", verdict(repair.record), *says]
     for lead, entries in ((". Also proved: ", standing.proved), (". Still open: ", standing.open)):
         mended += [lead, *joined((_part(source, entry) for entry in entries), "; ")] if entries else []
     causes = (errata.cause_of(entry.record) or entry for entry in (standing.entry, *standing.broken))
@@ -68,7 +68,8 @@ def _result(errata: Errata, standing: Standing) -> tuple[Part, ...]:
 
 def _part(source: SourceRecord, entry: Entry) -> Part:
     record = entry.record
-    return Span((link(source, entry, record.title or name_of(record.id) or "a part"), *textbook_note(record)))
+    named = link(source, entry, name_of(record.id) or "see the note")
+    return Span((*((Words(record.title), " (", named, ")") if record.title else (named,)), *textbook_note(record)))
 
 
 def _errors(errata: Errata) -> Iterator[Block]:
