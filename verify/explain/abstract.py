@@ -21,9 +21,11 @@ from .narration import Told, as_aside, counted, deeper, introducing, is_short, l
 
 RULES = ("apply", "detach", "obtain")
 
-ALONE, AMONG_STEPS = (14, 220), (7, 150)  # the most lines of a deduction that is written out, and their width
+# The most lines of a deduction that is written out, and their width.
+ALONE, AMONG_STEPS, AS_AN_ASIDE = (14, 220), (7, 150), (30, 300)
+MAX_SIZE = 200  # of its claim, with the definitions put in
 SHORT_LEMMA, LONG_LEMMA = 80, 120  # characters
-WORK = 150_000
+WORK, WORK_OF_A_STEP = 150_000, 25_000
 
 _CLASSES = {
     "is_convex": {"convexity", "Jensen's inequality", "co-coercivity"},
@@ -71,13 +73,15 @@ def _value(name: str, text: str) -> Part:
 def worked_deduction(total: Inference, narrator: DeductionNarrator, label: str, depth: int) -> list[Told]:
     """Written out if that is short, and otherwise summed up, with the working for an aside."""
     lines, statement = list[Told](), total.premises["proof"].statement
-    with suppress(Untold, Exhausted, TooLarge), attempt(), limited(WORK):
-        lines = narrator.lines(total, "the result" if depth else CLAIM)
+    if getattr(total.goal.claim, "size", 0) <= MAX_SIZE:
+        with suppress(Untold, Exhausted, TooLarge), attempt(), limited(WORK_OF_A_STEP if depth else WORK):
+            lines = narrator.lines(total, "the result" if depth else CLAIM)
     main = [line for line in lines if not line.is_aside]
     has_steps = depth or any(name.startswith("step") for name in total.goal.region.hypotheses)
     if main and is_short(main, *(AMONG_STEPS if has_steps else ALONE)):
         return deeper(lines, depth)
-    working = introducing((f"{label or 'The claim. '}In full",), 0, deeper(lines, 1)) if main else []
+    is_legible = main and is_short(main, *AS_AN_ASIDE)
+    working = introducing((f"{label or 'The claim. '}In full",), 0, deeper(lines, 1)) if is_legible else []
     return [Line(_summary(total.premises["proof"], statement), depth), *as_aside(working)]
 
 
