@@ -246,9 +246,26 @@ rademacher_bound = Claim(
     title="The Rademacher bound",
 )
 TWO_INDICES = {"U": "set", "V": "set", "M": "reals"}
-over_pairs = Claim(
-    "supremum-over-pairs",
-    'sup(e(k[0])(k[1]) for k in "pair(U, V)") == sup(sup(e(u)(v) for v in V) for u in U)',
-    TWO_INDICES | {"e": "function(U, function(V, [-M, M]))"},
-    title="A supremum over pairs is one supremum inside another",
+PAIRS = {"Theta": "pair(U, V)", "phi": 'function(phi(k[0])(k[1]) for k in "pair(U, V)")'}
+doubly_indexed = Claim(
+    "doubly-indexed-symmetrisation",
+    "mean(mean(ahead(A, B) for B in iid(D, n)) for A in iid(D, n)) <= 2*R and mean(excess(A) for A in iid(D, n)) <= 2*R",
+    DRAWS | TWO_INDICES | {"phi": "function(U, function(V, function(X, [-M, M])))"},
+    where={
+        "on(u, v, S)": "mean(phi(u)(v)(S[i]) for i in range(n))",
+        "signed(u, v, S, s)": "mean(s[i]*phi(u)(v)(S[i]) for i in range(n))",
+        "ahead(A, B)": "sup(sup(on(u, v, A) - on(u, v, B) for v in V) for u in U)",
+        "excess(A)": "sup(sup(mean(phi(u)(v)(x) for x in D) - on(u, v, A) for v in V) for u in U)",
+        "R": "mean(mean(sup(sup(signed(u, v, A, s) for v in V) for u in U) for s in signs(n)) for A in iid(D, n))",
+    },
+    steps=[
+        'mean(mean(sup(signed(k[0], k[1], A, s) for k in "pair(U, V)") for s in signs(n)) for A in iid(D, n)) <= R',
+        textbook.symmetrisation.at(**PAIRS),
+        "mean(mean(ahead(A, B) for B in iid(D, n)) for A in iid(D, n)) <= mean(mean(sup(on(k[0], k[1], A)"
+        ' - on(k[0], k[1], B) for k in "pair(U, V)") for B in iid(D, n)) for A in iid(D, n))',
+        expected_excess.at(**PAIRS),
+        "mean(excess(A) for A in iid(D, n)) <= mean(sup(mean(phi(k[0])(k[1])(x) for x in D) - on(k[0], k[1], A)"
+        ' for k in "pair(U, V)") for A in iid(D, n))',
+    ],
+    title="Symmetrisation for a class with two indices",
 )

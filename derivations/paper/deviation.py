@@ -1,20 +1,21 @@
 """How far the smCE of a sample lies from that of another, or of the distribution, uniformly over a class."""
 
-from verify import Claim, textbook
+from verify import Claim
 
 from ..lemmas.samples import (
     ONE_APART,
     bounded_differences,
-    expected_excess,
+    doubly_indexed,
     mcdiarmid_confidence,
     moves_little,
-    over_pairs,
     two_samples_confidence,
 )
 
 POPULATION = {"X": "set", "D": "distribution(X, integers [0, 1])"}
 CLASS = POPULATION | {"F": "subset(function(X, [0, 1]))", "n": "integers [1, oo)"}
 CONFIDENT = CLASS | {"delta": "(0, 1)"}
+FUNCTIONS, ROWS = '"function([0, 1], [-1, 1])"', "pair(X, integers [0, 1])"
+SAMPLES = f'"vector(n, {ROWS})"'
 H = 'h in "function([0, 1], [-1, 1])" if in_H(h)'
 WHERE = ONE_APART | {
     "ce(q, P)": "smce(sample((q(x), y) for x, y in P))",
@@ -22,6 +23,7 @@ WHERE = ONE_APART | {
     "U(S)": "sup(abs(ce(f, D) - ce(f, S)) for f in F)",
     "EG": "mean(mean(G(A1, A2) for A2 in iid(D, n)) for A1 in iid(D, n))",
     "in_H(h)": 'all(abs(h(p) - h(q)) <= abs(p - q) for p in "[0, 1]" for q in "[0, 1]")',
+    "earned(f, h, P)": "mean(psi(f, h, z) for z in P)",
     "psi(f, h, z)": "h(f(z[0]))*(z[1] - f(z[0]))",
     "correlation(A, s)": "sup(sup(mean(s[i]*psi(f, h, A[i]) for i in range(n))"
     ' for h in "function([0, 1], [-1, 1])" if in_H(h)) for f in F)',
@@ -33,16 +35,132 @@ payoff_moves = Claim(
     "abs(a*(y - u) - b*(y - v)) <= 2*abs(u - v)",
     vars=dict.fromkeys("ab", "[-1, 1]") | dict.fromkeys("uv", "[0, 1]") | {"y": "integers [0, 1]"},
     assume=["abs(a - b) <= abs(u - v)"],
+    steps=["abs((a - b)*(y - u)) <= abs(a - b)", "abs(b*(u - v)) <= abs(u - v)", "-abs(u - v) <= (a - b)*(y - u) <= abs(u - v)", "-abs(u - v) <= b*(u - v) <= abs(u - v)"],
     title="The payoff of a 1-Lipschitz function is 2-Lipschitz in the prediction",
     about="Here $a$ and $b$ are the function's values at the predictions $u$ and $v$.",
     scope="step",
 )
+lemma_4_repair = Claim(
+    "lemma-4-repair",
+    "abs(ce(f, D) - ce(g, D)) <= 2*mean(abs(f(x) - g(x)) for x, y in D)",
+    vars=POPULATION | dict.fromkeys("fg", "function(X, [0, 1])"),
+    where=WHERE,
+    steps=[
+        payoff_moves.at(a="h(f(z[0]))", b="h(g(z[0]))", u="f(z[0])", v="g(z[0])", y="z[1]", each=[f"h in {FUNCTIONS}", "z in D"]),
+        f"all(implies(in_H(h), abs(psi(f, h, z) - psi(g, h, z)) <= 2*abs(f(z[0]) - g(z[0]))) for h in {FUNCTIONS} for z in D)",
+    ],
+    title="With the factor 2, it holds for every distribution",
+)
+bounded_payoff = Claim(
+    "payoff-bounded",
+    "-1 <= a*(y - v) <= 1",
+    vars={"a": "[-1, 1]", "v": "[0, 1]", "y": "integers [0, 1]"},
+    title="No payoff exceeds 1 in size",
+    scope="step",
+)
+in_the_unit_interval = Claim(
+    "smce-in-the-unit-interval",
+    "0 <= ce(f, S) <= 1",
+    vars={"X": "set", "n": "integers [1, oo)", "f": "function(X, [0, 1])", "S": SAMPLES.strip('"')},
+    where=WHERE,
+    steps=[bounded_payoff.at(a="h(f(S[i][0]))", v="f(S[i][0])", y="S[i][1]", each=[f"h in {FUNCTIONS}", "i in range(n)"])],
+    title="The smCE of a sample lies in [0, 1]",
+    scope="step",
+)
+OF_PLACES = {"X": "set", "n": "integers [1, oo)", "A": "vector(n, X)", "B": "vector(n, X)", "i": "integers [0, n - 1]"}
+smce_moves_little = Claim(
+    "smce-moves-little",
+    "score(A) - score(B) <= 2/n",
+    vars=OF_PLACES | {"v": "function(range(n), function(X, [0, 1]))", "y": "function(range(n), function(X, integers [0, 1]))"},
+    assume=["one_apart(A, B, i)"],
+    where=ONE_APART
+    | {
+        "score(S)": "smce(sample((v(j)(S[j]), y(j)(S[j])) for j in range(n)))",
+        "payoff(h, j, x)": "h(v(j)(x))*(y(j)(x) - v(j)(x))",
+    },
+    steps=[
+        bounded_payoff.at(a="h(v(i)(x))", v="v(i)(x)", y="y(i)(x)", each=[f"h in {FUNCTIONS}", "x in X"]),
+        moves_little.at(g="function(function(payoff(h, j, x) for x in X) for j in range(n))", c="2", each=f"h in {FUNCTIONS}"),
+    ],
+    title="Replacing one point moves the smCE by at most 2/n",
+    scope="step",
+)
+of_each_predictor = smce_moves_little.at(
+    X=ROWS,
+    v=f'function(function(f(z[0]) for z in "{ROWS}") for j in range(n))',
+    y=f'function(function(z[1] for z in "{ROWS}") for j in range(n))',
+    each="f in F",
+)
+MOVED = f"for f in F for A in {SAMPLES} for B in {SAMPLES} for i in range(n)"
+deviations_move_little = Claim(
+    "deviations-move-little",
+    f"all(implies(one_apart(A, B, i), abs(ce(f, A) - ce(f, B)) <= 2/n) {MOVED})",
+    vars={name: CLASS[name] for name in ("X", "F", "n")},
+    where=WHERE,
+    steps=[of_each_predictor],
+    title="And so it does for each predictor of a class",
+    scope="step",
+)
+concentration = Claim(
+    "deviation-concentrates",
+    "mean(chance(G(S1, S2) > bound for S2 in iid(D, n)) for S1 in iid(D, n)) <= delta",
+    vars=CONFIDENT | {"bound": "reals"},
+    assume=["bound >= EG + 2*sqrt(log(1/delta)/n)"],
+    where=WHERE,
+    steps=[
+        in_the_unit_interval.at(each=["f in F", f"S in {SAMPLES}"]),
+        f"all(0 <= G(A, B) <= 1 for A in {SAMPLES} for B in {SAMPLES})",
+        deviations_move_little,
+        f"all(all(implies(one_apart(A, B, i), G(S, A) - G(S, B) <= 2/n) for A in {SAMPLES} for B in {SAMPLES} for i in range(n)) for S in {SAMPLES})",
+        f"all(all(implies(one_apart(A, B, i), G(A, S) - G(B, S) <= 2/n) for A in {SAMPLES} for B in {SAMPLES} for i in range(n)) for S in {SAMPLES})",
+        "2/n*sqrt(n*log(1/delta)) == 2*sqrt(log(1/delta)/n)",
+        two_samples_confidence.at(X=ROWS, M="1", c="2/n", Z=f"function(function(G(A, B) for B in {SAMPLES}) for A in {SAMPLES})"),
+    ],
+    title="The deviation of two samples concentrates about its mean",
+    scope="step",
+)
+lemma_1_repair = Claim(
+    "lemma-1-repair",
+    "mean(chance(G(S1, S2) > EG + 2*sqrt(log(1/delta)/n) for S2 in iid(D, n)) for S1 in iid(D, n)) <= delta",
+    vars=CONFIDENT,
+    where=WHERE,
+    steps=[concentration.at(bound="EG + 2*sqrt(log(1/delta)/n)")],
+    title="With the last term doubled, it holds for every class and distribution",
+)
+ODD = 'all({0}(negated(h)) == -{0}(h) for h in "function([0, 1], [-1, 1])")'
+odd_suprema = Claim(
+    "difference-of-suprema",
+    "abs(best(a) - best(b)) <= most",
+    vars=dict.fromkeys("ab", "function(function([0, 1], [-1, 1]), [-1, 1])"),
+    assume=[ODD.format("a"), ODD.format("b")],
+    where=WHERE
+    | {"negated(h)": 'function(-h(p) for p in "[0, 1]")', "best(e)": f"sup(e(h) for {H})", "most": f"sup(a(h) - b(h) for {H})"},
+    steps=[
+        f"all(implies(in_H(h), in_H(negated(h))) for h in {FUNCTIONS})",
+        f"all(implies(in_H(h), a(negated(h)) - b(negated(h)) <= most) for h in {FUNCTIONS})",
+        f"all(implies(in_H(h), abs(a(h) - b(h)) <= most) for h in {FUNCTIONS})",
+    ],
+    title="As the class of test functions is symmetric, a difference of suprema needs no absolute value",
+    scope="step",
+)
+PAYOFFS = {"U": "F", "V": H, "X": ROWS, "phi": f'function(function(function(psi(f, h, z) for z in "{ROWS}") for {H}) for f in F)'}
+every_payoff = bounded_payoff.at(a="h(f(z[0]))", v="f(z[0])", y="z[1]", each=["f in F", f"h in {FUNCTIONS}", "z in D"])
+EARNED = 'function(earned(f, h, {}) for h in "function([0, 1], [-1, 1])")'
 two_samples = Claim(
     "deviation-of-two-samples",
     "mean(chance(G(S1, S2) > bound for S2 in iid(D, n)) for S1 in iid(D, n)) <= delta",
     vars=CONFIDENT | {"bound": "reals"},
     assume=["bound >= 2*complexity + 2*sqrt(log(1/delta)/n)"],
-    where=WHERE,
+    where=WHERE | {"ahead(A, B)": f"sup(sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F)"},
+    steps=[
+        every_payoff,
+        f"all(-1 <= earned(f, h, S) <= 1 for f in F for h in {FUNCTIONS} for S in {SAMPLES})",
+        odd_suprema.at(a=EARNED.format("A"), b=EARNED.format("B"), each=["f in F", f"A in {SAMPLES}", f"B in {SAMPLES}"]),
+        f"all(abs(ce(f, A) - ce(f, B)) <= sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F for A in {SAMPLES} for B in {SAMPLES})",
+        "EG <= mean(mean(ahead(A, B) for B in iid(D, n)) for A in iid(D, n))",
+        doubly_indexed.at(**PAYOFFS, M="1"),
+        concentration,
+    ],
     title="The Rademacher complexity of the payoffs bounds the deviation of two samples",
     scope="step",
 )
@@ -51,7 +169,20 @@ one_sample = Claim(
     "chance(U(S) > bound for S in iid(D, n)) <= delta",
     vars=CONFIDENT | {"bound": "reals"},
     assume=["bound >= 2*complexity + sqrt(2*log(1/delta)/n)"],
-    where=WHERE,
+    where=WHERE | {"ahead(S)": f"sup(sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F)"},
+    steps=[
+        every_payoff,
+        f"all(-1 <= earned(f, h, S) <= 1 for f in F for h in {FUNCTIONS} for S in {SAMPLES})",
+        f"all(-1 <= earned(f, h, D) <= 1 for f in F for h in {FUNCTIONS})",
+        odd_suprema.at(a=EARNED.format("D"), b=EARNED.format("S"), each=["f in F", f"S in {SAMPLES}"]),
+        f"all(abs(ce(f, D) - ce(f, S)) <= sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F for S in {SAMPLES})",
+        "mean(U(S) for S in iid(D, n)) <= mean(ahead(S) for S in iid(D, n))",
+        doubly_indexed.at(**PAYOFFS, M="1"),
+        deviations_move_little,
+        bounded_differences("U", "2/n", ROWS),
+        "2/n*sqrt(n*log(1/delta)/2) == sqrt(2*log(1/delta)/n)",
+        mcdiarmid_confidence.at(X=ROWS, f=f"function(U(S) for S in {SAMPLES})", c="2/n"),
+    ],
     title="It also bounds the deviation of a sample from the distribution",
     scope="step",
 )

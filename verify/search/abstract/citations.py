@@ -27,7 +27,7 @@ def goal_after(outline: ProofOutline, statement: Statement, goal: Goal) -> tuple
     """What is left once the outline's steps are taken, and in which variables. Their own proofs are not looked at."""
     for step in outline.steps:
         goal = goal.advanced()
-        if step["rule"] in ("obtain", "apply", "detach"):
+        if step["rule"] in ("obtain", "apply", "detach", "state"):
             from ..deduction.lines import taken
 
             statement, goal = taken(step, outline, statement, goal)

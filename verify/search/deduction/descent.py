@@ -10,7 +10,7 @@ from ...language.abstract.formulas import either
 from ...language.abstract.shapes import at_member
 from ...language.abstract.terms import OF_DISTRIBUTIONS
 from ...language.binding import generator, replaced
-from ...language.heads import MEAN, SUM_OF, SUPREMUM
+from ...language.heads import ANY, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import ZERO, Call, Node, Symbol, difference, number, variables
 from ..reals.drafts import attempt
 from . import draws, moves, sums
@@ -33,19 +33,20 @@ def is_layered(claim: Call) -> bool:
     )
 
 
+def has_loops(tree: Node) -> bool:
+    return any(term.head in (MEAN, SUM_OF, SUPREMUM, *OF_DISTRIBUTIONS) for term in closed_terms([tree]))
+
+
 def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     """Each list of facts has been proved, and gives the claim by a little algebra."""
     atoms = [base for base in place.algebra.atoms(claim) if isinstance(base, Call)]
-    has_loops = {
-        base: any(t.head in (MEAN, SUM_OF, SUPREMUM, *OF_DISTRIBUTIONS) for t in closed_terms([base])) for base in atoms
-    }
     if metrics := [base for base in atoms if base.head in OF_DISTRIBUTIONS]:
         yield from _rewritten(place, claim, {use: place.law("metric", Effort.FULL, metric=use) for use in metrics})
         return
     signs = {
         base: _sign(place, claim, base)
         for base in atoms
-        if claim.head != "==" and (has_loops[base] or is_indicator(base))
+        if claim.head != "==" and (has_loops(base) or is_indicator(base))
     }
     smaller, larger = ([base for base, sign in signs.items() if sign == side] for side in (-1, 1))
     for base in smaller:
@@ -59,10 +60,12 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     yield from _rewritten(place, claim, {loop: draws.reduced(place, loop, loops) for loop in loops})
     sources = sorted(dict.fromkeys(loop.args[1] for loop in loops), key=lambda source: head_of(source) == "range")
     inner = {loop: nested[0].args[1] for loop in loops if (nested := sums.nested_terms(place.algebra, loop))}
-    first = [
+    alone = [loop for loop in inner if [each.args[1] for each in loops].count(loop.args[1]) == 1]
+    first = [loop for loop in inner if _swapped(place, loop) in loops and _swapped(place, loop) != loop]
+    first += [
         loop
-        for loop, source in inner.items()
-        if source != loop.args[1] and (source == sources[0] or (len(sources) > 1 and draws.is_over_draws(place, loop)))
+        for loop in alone
+        if inner[loop] == sources[0] != loop.args[1] or (len(sources) > 1 and draws.is_over_draws(place, loop))
     ]
     for loop in first[:1]:
         yield from _exchanged(place, claim, loop)
@@ -71,6 +74,16 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     for loop, source in inner.items():
         if loop not in first and (source in sources or draws.is_over_draws(place, loop)):
             yield from _exchanged(place, claim, loop)
+
+
+def _swapped(place: Place, loop: Call) -> Node | None:
+    algebra, nested = place.algebra, sums.nested_terms(place.algebra, loop)
+    if not nested:
+        return None
+    (x, inner), head = algebra.shapes.opened(nested[1]), nested[0].head
+    assert isinstance(inner, Call)
+    y, body = algebra.shapes.opened(inner)
+    return algebra.term(generator(head, generator(loop.head, body, loop.args[1], [x]), inner.args[1], [y]))
 
 
 def _sign(place: Place, claim: Call, base: Node) -> int:
@@ -129,6 +142,7 @@ def _members(place: Place, claim: Call, supremum: Call) -> list[Node]:
     algebra, shape = place.algebra, place.algebra.shapes.member(supremum.args[1])
     fixed = [each for each in place.fixed if variables(each) <= variables(claim) - variables(supremum)]
     pool = Pool(algebra, [claim])
+    pool.fixed = place.fixed
     constants = (constant_of(place, shape, number(value)) for value in (1, -1, 0))
     listed = [*(each for each in fixed if pool.fits(each, shape)), *pool.candidates(supremum)]
     return list(dict.fromkeys([*listed[:MAX_MEMBERS], *filter(None, constants if not listed else ())]))
@@ -219,3 +233,17 @@ def by_event(place: Place, claim: Call) -> Steps | None:
             return None
         proofs[part] = [*steps, {"rule": "recall", "of": stated, "equations": [{"by": known}]}]
     return [{"rule": "either", "on": test, "name": name, **proofs}]
+
+
+def by_member(place: Place, claim: Call) -> Steps | None:
+    """With a name for some member of the collection of a larger supremum, if none is at hand."""
+    algebra = place.algebra
+    suprema = (base for base in algebra.atoms(claim) if isinstance(base, Call) and base.head == SUPREMUM)
+    for supremum in (each for each in suprema if _sign(place, claim, each) > 0 and not _members(place, claim, each)):
+        variable, body = algebra.shapes.opened(supremum)
+        is_below = algebra.function(supremum.args[1], Call("<=", (body, supremum)), variable)
+        if (fact := place.law("some member", Effort.FULL, P=is_below)) and fact.formula.head == ANY:
+            step, after = place.known.memory.setdefault(("some member", supremum), place.obtaining(fact))
+            proof = after.prove(claim, Effort.FULL)
+            return None if proof is None else [step, *proof]
+    return None

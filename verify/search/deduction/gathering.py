@@ -25,6 +25,7 @@ from .vectors import vector_facts
 MAX_INSTANCES = 40  # of one universal fact, in one round
 MAX_FACTS = 400
 MAX_NOVELTY = 6
+DEEP = 3  # quantifiers, from which on the instances are too many to take them all
 LOOPS = (SUM_OF, MEAN, PRODUCT_OF, SUPREMUM)
 
 
@@ -58,7 +59,8 @@ class Gathering:
 
     def instantiate(self, effort: int, only_bounds: bool = False) -> None:
         """One round of instances, at the terms at hand. With `only_bounds`, no recurrence is followed further."""
-        self.pool.add(fact.formula for fact in self.headed(*CLASSES) if variables(fact.formula) & self._names())
+        predicates = self.headed(*CLASSES, IN_SUBSET)
+        self.pool.add(fact.formula for fact in predicates if variables(fact.formula) & self._names())
         for fact in self.headed(ALL):
             is_wanted = not only_bounds or len({where for where, _ in places(fact.formula)}) == len(
                 places(fact.formula)
@@ -81,12 +83,14 @@ class Gathering:
         algebra, loop, made = self.algebra, universal.formula, list[Fact]()
         with attempt():
             scored = [(self.pool.novelty(algebra.at(loop, value)), value) for value in self.pool.candidates(loop)]
+            if _depth(loop) >= DEEP and (exact := [pair for pair in scored if self._can_meet(algebra.at(loop, pair[1]))]):
+                scored = exact
             for novelty, value in sorted(scored, key=lambda pair: pair[0]):
                 is_plain = algebra.is_scalar(value) and algebra.shapes.sort(loop.args[1]) == "collection"
                 needed = Effort.PLAIN if is_plain else min(effort, Effort.LIGHT)
                 if novelty > MAX_NOVELTY or len(made) >= most:
                     break
-                if not novelty and effort >= Effort.FULL and self._is_argument(value, loop):
+                if not novelty and effort >= Effort.FULL and self._is_likely(value, loop):
                     needed = Effort.FULL
                 if fact := self.here.instance(universal, value, needed):
                     made += self._unfolded(fact, effort, max(most // len(scored), 4))
@@ -94,8 +98,20 @@ class Gathering:
                     self.boundaries.update(dict.fromkeys(conjuncts(algebra.normal(Call("in", (value, loop.args[1]))))))
         return made
 
-    def _is_argument(self, value: Node, loop: Call) -> bool:
-        """Of a function whose domain is the loop's interval. It is then likely to lie in that."""
+    def _can_meet(self, formula: Node) -> bool:
+        """Whether some instance concludes something of the terms at hand alone."""
+        if isinstance(formula, Call) and formula.head == ALL:
+            instances = (self.algebra.at(formula, value) for value in self.pool.candidates(formula))
+            return any(map(self._can_meet, instances))
+        if isinstance(formula, Call) and formula.head == "implies":
+            return self._can_meet(formula.args[1])
+        own = [leaf for leaf in leaves(formula) if not self.algebra.is_scalar(leaf)]
+        return bool(own) and all(leaf in self.pool.terms for leaf in own)
+
+    def _is_likely(self, value: Node, loop: Call) -> bool:
+        """To lie in the loop's interval: it gives the claim itself, or a function on that interval is applied to it."""
+        if self.algebra.at(loop, value) == self.claim:
+            return True
         applied = (term.args[0] for term in self.pool.headed(APPLY) if term.args[1] == value)
         domains = (parts_of(self.algebra.shapes.of(function))[1][0] for function in applied)
         return parts_of(loop.args[1])[0].startswith("reals") and loop.args[1] in domains
@@ -230,6 +246,12 @@ class Gathering:
             if claim not in memory:
                 memory[claim] = self.place.evident(claim)
             yield memory[claim]
+
+
+def _depth(formula: Node) -> int:
+    if not (isinstance(formula, Call) and formula.head in (ALL, "implies")):
+        return 0
+    return _depth(formula.args[1]) if formula.head == "implies" else 1 + _depth(formula.args[0])
 
 
 def _bounds(term: Call) -> list[Node]:

@@ -203,6 +203,21 @@ def by_real_rules(ground: Ground, rounds: int, steps: int) -> Steps | None:
     return _by_real_rules(ground, rows, steps)
 
 
+def by_products(ground: Ground, steps: int) -> Steps | None:
+    """For a polynomial claim with absolute values. They stay unknowns, which the ground's rows bound."""
+    algebra, rows = ground.algebra, [row for row in linked(ground, 0) if row[1].head in ORDERED]
+    gaps = [algebra.gap(formula) for formula in (ground.claim, *(row[1] for row in rows))]
+    opaque = list({base: None for gap in gaps for m in gap for base, _ in m if getattr(base, "head", "") == "abs"})
+    if not opaque or len(rows) > MAX_REAL_FACTS or max(sum(n for _, n in m) for m in gaps[0]) < 2:
+        return None
+    if seems_to_follow(algebra, ground.claim, [formula for _, formula in rows]) is not False:
+        with attempt():
+            _, statement, goal = ground.over_reals(rows := defined_rows(ground, rows), opaque)
+            if (proof := real_proof(statement, goal, max(steps, PROMISING_STEPS))) is not None:
+                return ground.closed_by(rows, proof, opaque)
+    return None
+
+
 def by_one_fact(ground: Ground, steps: int) -> Steps | None:
     """From one fact that ties the claim's terms to others, with what is known of those alone. The latest is first."""
     algebra, own = ground.algebra, leaves(ground.claim)

@@ -121,8 +121,8 @@ class Pool:
         if is_numeric(shape) and not is_integral(shape):
             for solution in self._under_loops(body, list(self.terms), variable, frozenset()):
                 found[solution] = found.get(solution, 0) + 2
-            if not found and isinstance(body, Call) and body.head in (">=", ">"):
-                found = dict.fromkeys(self._solutions(body.args[0], ZERO, variable), 1)
+            if isinstance(body, Call) and body.head in (">=", ">") and ("**", 0) in dict(own):
+                found |= dict.fromkeys(self._solutions(body.args[0], ZERO, variable), 2)
         is_anchored = bool(anchored)
         if not is_anchored and is_comparison(body) and SUPREMUM in map(head_of, closed_terms([body])):
             assert isinstance(body, Call)

@@ -94,7 +94,7 @@ class Deduction:
 
     def _taken_apart(self, place: Place, claim: Call, effort: int) -> Steps | None:
         algebra, head = self.algebra, claim.head
-        if effort == Effort.PLAIN and (fact := renamed(place, claim)):
+        if effort in (Effort.PLAIN, Effort.FULL) and (fact := renamed(place, claim, max(effort, Effort.LIGHT))):
             return _recalling(fact)
         if head == "and":
             return self._parts(place, claim, effort)
@@ -153,7 +153,9 @@ class Deduction:
         if effort > Effort.FULL:
             proof = relations.by_moves(place, claim, effort)
         elif effort == Effort.FULL and claim.head in ORDERED and (self._depth or descent.is_layered(claim)):
-            proof = relations.directly(place, claim) or self._descending(place, claim) or relations.fully(place, claim)
+            proof = relations.directly(place, claim) or self._descending(place, claim)
+            if proof is None and not (self._depth and self.is_brief and descent.has_loops(claim)):
+                proof = relations.fully(place, claim)
         else:
             proof = (relations.plainly, relations.lightly, relations.fully)[effort](place, claim)
         if proof is None and claim.head == "==":
@@ -170,7 +172,8 @@ class Deduction:
             for facts in descent.reductions(place, claim) if self._depth <= MAX_DEPTH else ():
                 if proof := relations.from_these(place, claim, facts):
                     return proof
-            return descent.by_event(place, claim) if self._depth <= MAX_DEPTH else None
+            is_shallow = self._depth <= MAX_DEPTH
+            return descent.by_event(place, claim) or descent.by_member(place, claim) if is_shallow else None
         finally:
             self._depth -= 1
 
@@ -311,7 +314,7 @@ class DeductionProver:
 
     def _deepening(self, place: Place, claim: Call, may_induct: bool = True) -> Steps | None:
         """No one attempt takes all the work. What it proved or ruled out is kept for the next search."""
-        search, focus = self._search, focused(place, claim) if may_induct else None
+        search, focus = self._search, focused(place, claim) if may_induct and not descent.is_layered(claim) else None
         with suppress(Exhausted), limited(self._work * SHARES[0]):  # it may only add up lines that are not recent
             if focus and is_comparison(claim) and (proof := place.prove(claim, Effort.PLAIN)) is not None:
                 return proof

@@ -12,7 +12,7 @@ from .place import Effort, Place
 Path = tuple[Node | int | None, ...]  # a value for an `all`, None for an implication, and a place for a conjunction
 
 
-def renamed(place: Place, claim: Call) -> Fact | None:
+def renamed(place: Place, claim: Call, effort: int = Effort.LIGHT) -> Fact | None:
     for fact in reversed(place.facts(ALL, "implies")):
         if _may_end_in(fact.formula, claim):
             names: list[Node] = [Symbol(name) for name in sorted(variables(claim) - variables(fact.formula))]
@@ -21,7 +21,7 @@ def renamed(place: Place, claim: Call) -> Fact | None:
             ]
             with attempt():
                 for path in _paths(place, fact.formula, claim, names):
-                    if instance := _followed(place, fact, path):
+                    if instance := _followed(place, fact, path, effort):
                         return instance
     return None
 
@@ -53,10 +53,10 @@ def _paths(place: Place, formula: Node, claim: Call, names: list[Node]) -> Itera
                 yield from ((turn, *path) for path in _paths(place, part, claim, names))
 
 
-def _followed(place: Place, fact: Fact | None, path: Path) -> Fact | None:
+def _followed(place: Place, fact: Fact | None, path: Path, effort: int) -> Fact | None:
     for turn in path:
         if isinstance(turn, int):
             fact = fact and fact.parts[turn]
         elif fact:
-            fact = place.detached(fact, Effort.LIGHT) if turn is None else place.instance(fact, turn, Effort.LIGHT)
+            fact = place.detached(fact, effort) if turn is None else place.instance(fact, turn, Effort.LIGHT)
     return fact

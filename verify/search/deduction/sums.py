@@ -99,7 +99,7 @@ def _shifted(place: Place, loop: Call) -> Iterator[Fact]:
         value for (name, _), value in places(body) if variable.name in variables(value) and not isinstance(name, str)
     ]
     arguments += [value for (name, _), value in places(body) if name == "length" and variable.name in variables(value)]
-    if arguments and all(algebra.shapes.is_whole(each) or not algebra.is_scalar(each) for each in arguments):
+    if arguments and all(not algebra.is_scalar(each) or algebra.shapes.is_whole(each) for each in arguments):
         offsets = [algebra.polynomial(each).get((), 0) for each in arguments if algebra.is_scalar(each)]
         if offsets and min(offsets) > 0:
             length, earlier = _length(loop), algebra.at(loop, difference(variable, ONE))

@@ -95,12 +95,11 @@ def cited_fact(statement: Statement, lemma: Statement, at: Mapping[str, str], ea
     asked, granted = ((), lemma.finite_means) if textbook_name(lemma) else (lemma.finite_means, ())
     guards = (*(Call(">=", (length, ZERO)) for length in lengths if length), *asked, *lemma.assumptions)
     assumed = (substitute(guard, values) for guard in guards)
-    needed, names = conjuncts(both(*conditions, *assumed)), {variable.name for variable, _ in loops}
-    claim = substitute(both(lemma.claim, *granted), values)
-    fact = implies(both(*(each for each in needed if names & variables(each))), claim)
-    for variable, collection in reversed(loops):
-        fact = for_all(variable, collection, fact)
-    return implies(both(*(each for each in needed if not names & variables(each))), fact)
+    needed, fact = conjuncts(both(*conditions, *assumed)), substitute(both(lemma.claim, *granted), values)
+    for variable, collection in reversed(loops):  # each condition stands as far out as its variables allow
+        own = [each for each in needed if variable.name in variables(each)]
+        fact, needed = for_all(variable, collection, implies(both(*own), fact)), [e for e in needed if e not in own]
+    return implies(both(*needed), fact)
 
 
 def written_set(text: str) -> Node:

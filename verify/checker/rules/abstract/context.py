@@ -63,6 +63,19 @@ def instance_conditions(term: Node, collection: Node, shapes: Shapes) -> Node:
     return both(TRUE if is_plain else has_value(term, shapes), member(term, collection, shapes))
 
 
+def read_in_proof(statement: Statement, text: object) -> Node:
+    """A term of any sort. It uses no definitions."""
+    if not isinstance(text, str):
+        raise CertificateError("a term must be text")
+    own = statement.scope
+    scope = Scope({}, own.integers, own.samples, own.vectors, structures=own.structures, is_in_proof=True)
+    tree = scope.any_sort(parse(text), {})
+    spend(tree.size if isinstance(tree, Call) else 0)
+    if strangers := variables(tree) - statement.domains.keys():
+        raise CertificateError(f"{min(strangers)} is not a variable here")
+    return tree
+
+
 class Context:
     def __init__(self, checker: ProofChecker, step: Step, goal: Goal) -> None:
         self.statement, self.goal, self._step = checker.statement, goal, step
@@ -89,16 +102,7 @@ class Context:
         return with_hypothesis(goal or self.goal, field(self._step, "name", str), formula)
 
     def read(self, text: object) -> Node:
-        """A term of any sort. It uses no definitions."""
-        if not isinstance(text, str):
-            raise CertificateError("a term must be text")
-        own = self.statement.scope
-        scope = Scope({}, own.integers, own.samples, own.vectors, structures=own.structures, is_in_proof=True)
-        tree = scope.any_sort(parse(text), {})
-        spend(tree.size if isinstance(tree, Call) else 0)
-        if strangers := variables(tree) - self.statement.domains.keys():
-            raise CertificateError(f"{min(strangers)} is not a variable here")
-        return tree
+        return read_in_proof(self.statement, text)
 
     def formula(self, name: str) -> Node:
         tree = self.read(field(self._step, name, str))

@@ -59,6 +59,7 @@ LAWS = {
         "is_defined and all(any(P(x)(y) for y in B) for x in C)",
         'any(all(P(x)(g(x)) for x in C) for g in "function(C, B)")',
     ),
+    "some member": Law("P", "has_members and all(P(z) for z in C)", "any(P(z) for z in C)"),
     # Bounds
     "magnitude": Law("u r", "u <= r and -u <= r", "abs(u) <= r"),
     "larger": Law("u v r", "u <= r and v <= r", "max(u, v) <= r"),
