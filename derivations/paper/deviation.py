@@ -30,12 +30,21 @@ WHERE = ONE_APART | {
     "complexity": "mean(mean(correlation(A, s) for s in signs(n)) for A in iid(D, n))",
 }
 
+PAYOFF = dict.fromkeys("ab", "[-1, 1]") | dict.fromkeys("uv", "[0, 1]") | {"y": "integers [0, 1]"}
+within = Claim(
+    "payoff-within",
+    "-2*d <= a*(y - u) - b*(y - v) <= 2*d",
+    vars=PAYOFF,
+    assume=["-d <= a - b <= d", "-d <= u - v <= d"],
+    title="Each factor of a payoff moves it by at most its own change",
+    scope="step",
+)
 payoff_moves = Claim(
     "payoff-moves",
     "abs(a*(y - u) - b*(y - v)) <= 2*abs(u - v)",
-    vars=dict.fromkeys("ab", "[-1, 1]") | dict.fromkeys("uv", "[0, 1]") | {"y": "integers [0, 1]"},
+    vars=PAYOFF,
     assume=["abs(a - b) <= abs(u - v)"],
-    steps=["abs((a - b)*(y - u)) <= abs(a - b)", "abs(b*(u - v)) <= abs(u - v)", "-abs(u - v) <= (a - b)*(y - u) <= abs(u - v)", "-abs(u - v) <= b*(u - v) <= abs(u - v)"],
+    steps=[within.at(d="abs(u - v)")],
     title="The payoff of a 1-Lipschitz function is 2-Lipschitz in the prediction",
     about="Here $a$ and $b$ are the function's values at the predictions $u$ and $v$.",
     scope="step",
@@ -46,7 +55,9 @@ lemma_4_repair = Claim(
     vars=POPULATION | dict.fromkeys("fg", "function(X, [0, 1])"),
     where=WHERE,
     steps=[
-        payoff_moves.at(a="h(f(z[0]))", b="h(g(z[0]))", u="f(z[0])", v="g(z[0])", y="z[1]", each=[f"h in {FUNCTIONS}", "z in D"]),
+        payoff_moves.at(
+            a="h(f(z[0]))", b="h(g(z[0]))", u="f(z[0])", v="g(z[0])", y="z[1]", each=[f"h in {FUNCTIONS}", "z in D"]
+        ),
         f"all(implies(in_H(h), abs(psi(f, h, z) - psi(g, h, z)) <= 2*abs(f(z[0]) - g(z[0]))) for h in {FUNCTIONS} for z in D)",
     ],
     title="With the factor 2, it holds for every distribution",
@@ -63,7 +74,9 @@ in_the_unit_interval = Claim(
     "0 <= ce(f, S) <= 1",
     vars={"X": "set", "n": "integers [1, oo)", "f": "function(X, [0, 1])", "S": SAMPLES.strip('"')},
     where=WHERE,
-    steps=[bounded_payoff.at(a="h(f(S[i][0]))", v="f(S[i][0])", y="S[i][1]", each=[f"h in {FUNCTIONS}", "i in range(n)"])],
+    steps=[
+        bounded_payoff.at(a="h(f(S[i][0]))", v="f(S[i][0])", y="S[i][1]", each=[f"h in {FUNCTIONS}", "i in range(n)"])
+    ],
     title="The smCE of a sample lies in [0, 1]",
     scope="step",
 )
@@ -71,7 +84,8 @@ OF_PLACES = {"X": "set", "n": "integers [1, oo)", "A": "vector(n, X)", "B": "vec
 smce_moves_little = Claim(
     "smce-moves-little",
     "score(A) - score(B) <= 2/n",
-    vars=OF_PLACES | {"v": "function(range(n), function(X, [0, 1]))", "y": "function(range(n), function(X, integers [0, 1]))"},
+    vars=OF_PLACES
+    | {"v": "function(range(n), function(X, [0, 1]))", "y": "function(range(n), function(X, integers [0, 1]))"},
     assume=["one_apart(A, B, i)"],
     where=ONE_APART
     | {
@@ -80,7 +94,9 @@ smce_moves_little = Claim(
     },
     steps=[
         bounded_payoff.at(a="h(v(i)(x))", v="v(i)(x)", y="y(i)(x)", each=[f"h in {FUNCTIONS}", "x in X"]),
-        moves_little.at(g="function(function(payoff(h, j, x) for x in X) for j in range(n))", c="2", each=f"h in {FUNCTIONS}"),
+        moves_little.at(
+            g="function(function(payoff(h, j, x) for x in X) for j in range(n))", c="2", each=f"h in {FUNCTIONS}"
+        ),
     ],
     title="Replacing one point moves the smCE by at most 2/n",
     scope="step",
@@ -114,7 +130,9 @@ concentration = Claim(
         f"all(all(implies(one_apart(A, B, i), G(S, A) - G(S, B) <= 2/n) for A in {SAMPLES} for B in {SAMPLES} for i in range(n)) for S in {SAMPLES})",
         f"all(all(implies(one_apart(A, B, i), G(A, S) - G(B, S) <= 2/n) for A in {SAMPLES} for B in {SAMPLES} for i in range(n)) for S in {SAMPLES})",
         "2/n*sqrt(n*log(1/delta)) == 2*sqrt(log(1/delta)/n)",
-        two_samples_confidence.at(X=ROWS, M="1", c="2/n", Z=f"function(function(G(A, B) for B in {SAMPLES}) for A in {SAMPLES})"),
+        two_samples_confidence.at(
+            X=ROWS, M="1", c="2/n", Z=f"function(function(G(A, B) for B in {SAMPLES}) for A in {SAMPLES})"
+        ),
     ],
     title="The deviation of two samples concentrates about its mean",
     scope="step",
@@ -134,7 +152,11 @@ odd_suprema = Claim(
     vars=dict.fromkeys("ab", "function(function([0, 1], [-1, 1]), [-1, 1])"),
     assume=[ODD.format("a"), ODD.format("b")],
     where=WHERE
-    | {"negated(h)": 'function(-h(p) for p in "[0, 1]")', "best(e)": f"sup(e(h) for {H})", "most": f"sup(a(h) - b(h) for {H})"},
+    | {
+        "negated(h)": 'function(-h(p) for p in "[0, 1]")',
+        "best(e)": f"sup(e(h) for {H})",
+        "most": f"sup(a(h) - b(h) for {H})",
+    },
     steps=[
         f"all(implies(in_H(h), in_H(negated(h))) for h in {FUNCTIONS})",
         f"all(implies(in_H(h), a(negated(h)) - b(negated(h)) <= most) for h in {FUNCTIONS})",
@@ -143,7 +165,12 @@ odd_suprema = Claim(
     title="As the class of test functions is symmetric, a difference of suprema needs no absolute value",
     scope="step",
 )
-PAYOFFS = {"U": "F", "V": H, "X": ROWS, "phi": f'function(function(function(psi(f, h, z) for z in "{ROWS}") for {H}) for f in F)'}
+PAYOFFS = {
+    "U": "F",
+    "V": H,
+    "X": ROWS,
+    "phi": f'function(function(function(psi(f, h, z) for z in "{ROWS}") for {H}) for f in F)',
+}
 every_payoff = bounded_payoff.at(a="h(f(z[0]))", v="f(z[0])", y="z[1]", each=["f in F", f"h in {FUNCTIONS}", "z in D"])
 EARNED = 'function(earned(f, h, {}) for h in "function([0, 1], [-1, 1])")'
 two_samples = Claim(
@@ -155,7 +182,9 @@ two_samples = Claim(
     steps=[
         every_payoff,
         f"all(-1 <= earned(f, h, S) <= 1 for f in F for h in {FUNCTIONS} for S in {SAMPLES})",
-        odd_suprema.at(a=EARNED.format("A"), b=EARNED.format("B"), each=["f in F", f"A in {SAMPLES}", f"B in {SAMPLES}"]),
+        odd_suprema.at(
+            a=EARNED.format("A"), b=EARNED.format("B"), each=["f in F", f"A in {SAMPLES}", f"B in {SAMPLES}"]
+        ),
         f"all(abs(ce(f, A) - ce(f, B)) <= sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F for A in {SAMPLES} for B in {SAMPLES})",
         "EG <= mean(mean(ahead(A, B) for B in iid(D, n)) for A in iid(D, n))",
         doubly_indexed.at(**PAYOFFS, M="1"),

@@ -22,7 +22,12 @@ shrinking = Claim(
     scope="step",
 )
 squared = Claim(
-    "square-of-a-bound", "a**2 <= b", vars=dict.fromkeys("ab", "[0, oo)"), assume=["a <= sqrt(b)"], title="Squaring", scope="step"
+    "square-of-a-bound",
+    "a**2 <= b",
+    vars=dict.fromkeys("ab", "[0, oo)"),
+    assume=["a <= sqrt(b)"],
+    title="Squaring",
+    scope="step",
 )
 earns_little = Claim(
     "test-function-earns-little",

@@ -25,7 +25,10 @@ residual_moves = Claim(
     "residual-moves",
     "abs(y - sigmoid(a)) - abs(y - sigmoid(b)) <= abs(a - b)/4",
     vars={"y": "integers [0, 1]"},
-    steps=["abs(sigmoid(a) - sigmoid(b)) <= abs(a - b)/4", "abs(y - sigmoid(a)) - abs(y - sigmoid(b)) <= abs(sigmoid(a) - sigmoid(b))"],
+    steps=[
+        "abs(sigmoid(a) - sigmoid(b)) <= abs(a - b)/4",
+        "abs(y - sigmoid(a)) - abs(y - sigmoid(b)) <= abs(sigmoid(a) - sigmoid(b))",
+    ],
     title="The residual is 1/4-Lipschitz in the logit",
     scope="step",
 )
@@ -58,7 +61,12 @@ generalises = Claim(
     },
     steps=[
         "all(0 <= residual(k, z) <= 1 for k in Theta for z in D)",
-        residual_moves.at(y="A[i][1]", a="score(k)(A[i][0])", b="score(l)(A[i][0])", each=["A in iid(D, n)", "k in Theta", "l in Theta", "i in range(n)"]),
+        residual_moves.at(
+            y="A[i][1]",
+            a="score(k)(A[i][0])",
+            b="score(l)(A[i][0])",
+            each=["A in iid(D, n)", "k in Theta", "l in Theta", "i in range(n)"],
+        ),
         textbook.contraction.at(
             K="1/4",
             M="abs(M) + 1",
@@ -69,7 +77,13 @@ generalises = Claim(
         ),
         "all(mean(sup(mean(s[i]*score(k)(A[i][0]) for i in range(n))/4 for k in Theta) for s in signs(n)) <= rad(A)/4 for A in iid(D, n))",
         "mean(mean(signed(A, s) for s in signs(n)) for A in iid(D, n)) <= r/4",
-        rademacher_bound.at(X=ROWS, low="0", high="1", bound="margin", phi=f'function(function(residual(k, z) for z in "{ROWS}") for k in Theta)'),
+        rademacher_bound.at(
+            X=ROWS,
+            low="0",
+            high="1",
+            bound="margin",
+            phi=f'function(function(residual(k, z) for z in "{ROWS}") for k in Theta)',
+        ),
         bounds_the_rest.at(f="score(k)", each="k in Theta"),
         "all(implies(any(worst(score(k)) > rho(score(k), S) + margin for k in Theta), excess(S) > margin) for S in iid(D, n))",
         "chance(any(worst(score(k)) > rho(score(k), S) + margin for k in Theta) for S in iid(D, n)) <= chance(excess(S) > margin for S in iid(D, n))",

@@ -36,6 +36,9 @@ Loops = tuple[Loop, ...]
 
 def declared_domain(term: Node, shapes: Shapes) -> Node | None:
     """Of a variable that is no number, or of one of its values or entries."""
+    if isinstance(term, Call) and term.head == "if":
+        taken, other = (declared_domain(branch, shapes) for branch in term.args[1:])
+        return taken if taken == other else None
     root = term
     while isinstance(root, Call) and root.head in (APPLY, ENTRY):
         root = root.args[0]

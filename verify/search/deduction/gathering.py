@@ -59,8 +59,7 @@ class Gathering:
 
     def instantiate(self, effort: int, only_bounds: bool = False) -> None:
         """One round of instances, at the terms at hand. With `only_bounds`, no recurrence is followed further."""
-        predicates = self.headed(*CLASSES, IN_SUBSET)
-        self.pool.add(fact.formula for fact in predicates if variables(fact.formula) & self._names())
+        self.pool.add(fact.formula for fact in self.headed(*CLASSES) if variables(fact.formula) & self._names())
         for fact in self.headed(ALL):
             is_wanted = not only_bounds or len({where for where, _ in places(fact.formula)}) == len(
                 places(fact.formula)
@@ -83,7 +82,9 @@ class Gathering:
         algebra, loop, made = self.algebra, universal.formula, list[Fact]()
         with attempt():
             scored = [(self.pool.novelty(algebra.at(loop, value)), value) for value in self.pool.candidates(loop)]
-            if _depth(loop) >= DEEP and (exact := [pair for pair in scored if self._can_meet(algebra.at(loop, pair[1]))]):
+            if _depth(loop) >= DEEP and (
+                exact := [pair for pair in scored if self._can_meet(algebra.at(loop, pair[1]))]
+            ):
                 scored = exact
             for novelty, value in sorted(scored, key=lambda pair: pair[0]):
                 is_plain = algebra.is_scalar(value) and algebra.shapes.sort(loop.args[1]) == "collection"
