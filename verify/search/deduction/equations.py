@@ -69,7 +69,8 @@ class Equations:
         for term in sorted(alone, key=_priority, reverse=True):
             value = self._algebra.solved(equation, term)
             is_kept = head_of(term) == "inner" and (self._keeps_products or not self._algebra.is_scalar(value))
-            is_plain = head_of(term) not in REAL_HEADS and not is_kept and getattr(value, "size", 1) < MAX_GROWTH
+            is_opaque = head_of(term) not in REAL_HEADS or _is_unfolded(term, value)
+            is_plain = is_opaque and not is_kept and getattr(value, "size", 1) < MAX_GROWTH
             if (
                 is_plain
                 and not _holds(value, term)
@@ -77,6 +78,12 @@ class Equations:
             ):
                 return term
         return None
+
+
+def _is_unfolded(term: Node, value: Node) -> bool:
+    """As q**(k + 1) is into q*q**k."""
+    bases = (part.args[0] for part in subterms(value) if part.head == "**" and variables(part.args[1]))
+    return isinstance(term, Call) and term.head == "**" and term.args[0] in bases
 
 
 def _priority(term: Node) -> tuple[int, int, str]:

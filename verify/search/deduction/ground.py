@@ -11,7 +11,7 @@ from ...checker.outcomes import Undecided, Undefined
 from ...language.abstract.formulas import FALSE
 from ...language.formulas import TRUE
 from ...language.statement import Statement
-from ...language.tree import Call, Node
+from ...language.tree import Call, Node, Number
 from ..reals.drafts import attempt
 from ..reals.prover import WORK_PER_STEP, ProofSearch
 from ..reals.tactics.positivstellensatz.products import Product
@@ -21,10 +21,9 @@ from .countermodels import seems_to_follow
 from .equations import Equations
 from .facts import Fact, Steps
 
-MAX_REAL_FACTS = 40
+MAX_REAL_FACTS, MAX_SIFTED_FACTS = 40, 24
 MAX_SINGLE_FACTS = 3
 LIGHT_STEPS, PROMISING_STEPS = 3, 30  # of a search by the rules for reals: for a side condition, and for a likely claim
-_ANALYTIC = REAL_HEADS - {"/", "if", "abs", "max", "min"}
 ORDERED = (">=", ">", "==")
 
 Row = tuple[Fact, Call]  # a fact, and its formula once the equations are applied
@@ -230,11 +229,34 @@ def by_one_fact(ground: Ground, steps: int) -> Steps | None:
     return None
 
 
+def by_needed_facts(ground: Ground, steps: int) -> Steps | None:
+    """From facts that tie the claim to other terms, if it seems to follow; but without the terms that it can spare."""
+    rows = linked(ground, 2)
+    if not is_about_numbers(ground.claim) or len(rows) > MAX_SIFTED_FACTS or not _follows(ground, rows):
+        return None
+    others = (leaf for _, formula in reversed(rows) for leaf in ground.algebra.unknowns(formula))
+    for leaf in [leaf for leaf in dict.fromkeys(others) if leaf not in leaves(ground.claim)]:
+        fewer = [row for row in rows if leaf not in leaves(row[1])]
+        rows = fewer if _follows(ground, fewer) else rows
+    return _by_real_rules(ground, rows, steps)
+
+
+def _follows(ground: Ground, rows: Sequence[Row]) -> bool | None:
+    algebra, facts = ground.algebra, [formula for _, formula in rows]
+    return algebra.once(("follows", ground.claim, *facts), lambda: seems_to_follow(algebra, ground.claim, facts))
+
+
+def _is_analytic(term: Call) -> bool:
+    is_monomial = term.head == "**" and isinstance(power := term.args[1], Number) and power.value.denominator == 1
+    return term.head in REAL_HEADS - {"/", "if", "abs", "max", "min"} and not is_monomial
+
+
 def _by_real_rules(ground: Ground, rows: Sequence[Row], steps: int) -> Steps | None:
     algebra, facts = ground.algebra, [formula for _, formula in rows]
-    follows = algebra.once(("follows", ground.claim, *facts), lambda: seems_to_follow(algebra, ground.claim, facts))
-    if follows and steps > LIGHT_STEPS and any(term.head in _ANALYTIC for term in subterms(ground.claim)):
-        steps = max(steps, PROMISING_STEPS)  # no sum of facts will do instead
+    follows = _follows(ground, rows)
+    if follows and steps > LIGHT_STEPS and any(map(_is_analytic, subterms(ground.claim))):
+        with limited(PROMISING_STEPS * WORK_PER_STEP * 1.5) as allowance:  # no sum of facts will do instead
+            steps = max(steps, int(allowance.left / WORK_PER_STEP / 1.5))
     key = ("longest failure", ground.claim, *facts)
     if follows is False or algebra.memory.get(key, -1) >= steps:
         return None

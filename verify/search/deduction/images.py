@@ -28,9 +28,9 @@ def monotone_images(place: Place, ground: Ground) -> Iterator[Fact]:
             if len(side) == 1
             for m in side
             for base, _ in m
-            if not algebra.is_scalar(base) and not _is_mixed(base)
+            if not algebra.is_scalar(base)
         ]
-        if not (larger and smaller and alone):
+        if not (larger and smaller and alone) or all(map(_has_product, (larger, smaller))):
             continue
         sides = tree_of(larger), tree_of(smaller)
         if any((base, 2) in monomial for base in alone for monomial in monomials):
@@ -42,9 +42,9 @@ def monotone_images(place: Place, ground: Ground) -> Iterator[Fact]:
     return found(*(known.stated(claim, Effort.FULL) for claim in wanted[:MAX_IMAGES]))
 
 
-def _is_mixed(term: Node) -> bool:
-    """Its sign is not known, so no bound on it is squared."""
-    return isinstance(term, Call) and term.head == "inner" and term.args[0] != term.args[1]
+def _has_product(side: Polynomial) -> bool:
+    """With inner products on both sides, a fact is most likely an expanded square."""
+    return any(head_of(base) == "inner" for monomial in side for base, _ in monomial)
 
 
 def restated(place: Place, ground: Ground, row: tuple[Fact, Call]) -> Fact:

@@ -187,10 +187,11 @@ class Parametric:
                 signed = [(k, w) for k, w in zip(support, weights, strict=True) if self.rows[k][1].head != "=="]
                 failing = {k: own for k, w in signed if (own := self._negative_at(w)) is not None}
                 if failing:
-                    pending.append((sample, banned | {max(failing, key=self._cost)}))
+                    culprit = max(failing, key=self._cost)
+                    pending.append((sample, banned | {culprit}))
                     dearest = max(map(self._cost, support))
                     pending.append((sample, banned | {k for k in range(len(self.rows)) if self._cost(k) >= dearest}))
-                    pending += [(own, banned) for own in list(failing.values())[: len(tried) == 1]]
+                    pending += [(failing[culprit], banned | {culprit})] * (len(tried) == 1)
                 elif (short := self._negative_at(self._remainder(support, weights))) is not None:
                     pending.append((short, banned))
                 else:
@@ -278,16 +279,13 @@ class Parametric:
         about_parameters = replace(goal, guards=goal.guards[: len(self.conditions)]).advanced()
         proof: Proof = []
 
-        def show(relation: str, tree: Node, is_needed: bool = True) -> None:
+        def show(relation: str, tree: Node) -> None:
             fact = Call(relation, (unknowns.number(tree), ZERO))
             if rational_value(tree) is None:
                 own = real_proof(statement, replace(about_parameters, claim=fact), steps)
-                if own is None and is_needed:
+                if own is None:
                     raise Stuck
-                proof.extend(
-                    [{"rule": "have", "name": f"sign {len(proof)}", "fact": to_text(fact), "proof": own}]
-                    * (own is not None)
-                )
+                proof.append({"rule": "have", "name": f"sign {len(proof)}", "fact": to_text(fact), "proof": own})
 
         terms = []
         for k, weight in zip(support, weights, strict=True):

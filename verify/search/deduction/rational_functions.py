@@ -11,8 +11,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from ...checker.interface.algebra import to_fraction
 from ...checker.interface.proofs import spend
-from ...language.heads import POWERS
-from ...language.tree import ONE, Call, Node, call, difference, number, variables
+from ...language.tree import ONE, Call, Node, call, number
 from ..reals.drafts import Stuck
 from .algebra import Algebra, Polynomial, of_monomial
 
@@ -75,11 +74,6 @@ class Field:
     def _of_atom(self, base: Node) -> Quotient:
         if isinstance(base, Call) and base.head == "/":
             return Quotient.of(1) / self.of(self._algebra.polynomial(base.args[1]))
-        if isinstance(base, Call) and base.head in POWERS:
-            shift = self._algebra.polynomial(base.args[1]).get((), 0)
-            if shift >= 1 and variables(base.args[1]):  # so that q**(k + 1)/q**k is q, even where q is 0
-                earlier = Call(base.head, (base.args[0], difference(base.args[1], ONE)))
-                return self.of(self._algebra.polynomial(Call("*", (base.args[0], earlier))))
         if base not in self._generators:
             if len(self._generators) == MAX_GENERATORS:
                 raise Stuck

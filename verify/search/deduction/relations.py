@@ -14,7 +14,7 @@ from .combinations import by_multipliers
 from .equations import Equations
 from .facts import Fact, Steps
 from .gathering import LOOPS, Gathering
-from .ground import LIGHT_STEPS, by_one_fact, by_products, by_real_rules, by_weights, grounded
+from .ground import LIGHT_STEPS, by_needed_facts, by_one_fact, by_products, by_real_rules, by_weights, grounded
 from .integrals.comparisons import pointwise_facts
 from .integrals.grids import grid_facts
 from .place import Effort, Place, found
@@ -124,6 +124,8 @@ def fully(place: Place, claim: Call) -> Steps | None:
         if not stage and claim.head in (">=", ">") and (proof := by_products(ground, steps)):
             return proof
         if stage in (0, 2) and (proof := by_real_rules(gathering.ground(), 0, steps if stage else 2 * steps)):
+            return proof
+        if stage in (0, 2) and (proof := by_needed_facts(gathering.ground(), 2 * steps)):
             return proof
         place.known.memory[tried] = True
     return None if is_brief else by_one_fact(gathering.ground(), steps)

@@ -26,6 +26,7 @@ from .algebra import (
 from .facts import Fact
 from .matching import Pool, places, root_of
 from .place import Effort, Place, found
+from .powers import unfolded_power
 
 MAX_LOOPS = 24
 MAX_CHAINED = 2
@@ -36,6 +37,7 @@ def range_facts(place: Place, pool: Pool) -> Iterator[Fact]:
     algebra = place.algebra
     loops = [loop for loop in pool.headed(SUM_OF, MEAN, PRODUCT_OF) if head_of(loop.args[1]) == "range"][:MAX_LOOPS]
     lengths = {loop.args[1] for loop in loops}
+    yield from found(*(unfolded_power(place, pool, power) for power in pool.headed("**")))
     for loop in loops:
         if loop.head == MEAN:
             if len(lengths) > 1 or any(other.head == SUM_OF for other in loops):
