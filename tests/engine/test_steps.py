@@ -7,6 +7,10 @@ import pytest
 import verify
 from verify import Claim, lemmas
 from verify.engine import dispatch
+from verify.engine.arguments import request_of_claim
+from verify.engine.dispatch import Dispatch
+from verify.engine.steps import Lines
+from verify.engine.worker import TimedOut
 
 pytestmark = pytest.mark.slow
 
@@ -281,3 +285,21 @@ def test_a_sum_of_multiples_of_the_lines_follows_in_one_step(claim, steps):
 def test_a_difference_of_the_lines_does_not_follow():
     claim = "x/(1 + x) - y/(1 + y**2) <= log(1 + x) - 1/2"
     assert verify.prove(claim, POSITIVE, steps=BOUNDS, timeout=120).verdict == "refuted"
+
+
+class TimingOut:
+    """A worker whose every job runs out of time."""
+
+    def __init__(self):
+        self.allowed = []
+
+    def run(self, job, timeout, prepare=None):
+        self.allowed.append(timeout)
+        raise TimedOut(timeout, " It was searching for a proof.")
+
+
+def test_a_line_after_a_slow_one_gets_its_time_and_the_claim_names_the_whole_timeout():
+    claim, worker = verify.Claim("slow", "x**2 >= 0", steps=["x**4 >= 0", "x**6 >= 0"]), TimingOut()
+    result = Lines(request_of_claim(claim), Dispatch(40, worker), None).conclusion()
+    assert worker.allowed[:2] == [24, 15]  # for the assumptions, and then all but half a second for each later line
+    assert result.reason.startswith("It timed out after 40 s. It was searching for a proof.")

@@ -12,7 +12,7 @@ from .equations import Equations
 from .facts import Steps
 from .ground import Ground, by_real_rules, by_weights, grounded
 from .images import restated
-from .multipliers import Parametric, parameter_choices
+from .multipliers import Parametric, bounded_atoms, parameter_choices
 from .place import Place, found
 from .squares import Gram
 from .vectors import projected, vectors_in
@@ -84,6 +84,9 @@ def _by_multipliers(place: Place, ground: Ground, steps: int, may_solve: bool) -
             if not may_solve and problem.goal.keys() <= {()} and (proof := _by_consequence(place, problem, steps)):
                 return proof
             if not may_solve and (proof := problem.proof(steps)):
+                return proof
+            opaque = () if choice or may_solve else bounded_atoms(ground)
+            if opaque and (proof := Parametric(ground, parameters, opaque=opaque).proof(steps)):
                 return proof
             if choice > (not is_brief) or ground.claim.head == "==" or not vectors:
                 continue

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from ...language.formulas import TRUE
 from ...language.heads import SAME
-from ...language.tree import ZERO, Call, Node, Symbol, variables
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, difference, variables
 from ..reals.drafts import attempt
 from .algebra import REAL_HEADS, Algebra, head_of, is_aggregate, subterms
 from .facts import Fact, Step
@@ -69,7 +69,7 @@ class Equations:
         for term in sorted(alone, key=_priority, reverse=True):
             value = self._algebra.solved(equation, term)
             is_kept = head_of(term) == "inner" and (self._keeps_products or not self._algebra.is_scalar(value))
-            is_opaque = head_of(term) not in REAL_HEADS or _is_unfolded(term, value)
+            is_opaque = head_of(term) not in REAL_HEADS or _is_unfolded(self._algebra, term, value)
             is_plain = is_opaque and not is_kept and getattr(value, "size", 1) < MAX_GROWTH
             if (
                 is_plain
@@ -80,10 +80,12 @@ class Equations:
         return None
 
 
-def _is_unfolded(term: Node, value: Node) -> bool:
+def _is_unfolded(algebra: Algebra, term: Node, value: Node) -> bool:
     """As q**(k + 1) is into q*q**k."""
-    bases = (part.args[0] for part in subterms(value) if part.head == "**" and variables(part.args[1]))
-    return isinstance(term, Call) and term.head == "**" and term.args[0] in bases
+    if not (isinstance(term, Call) and term.head == "**"):
+        return False
+    q, exponent = term.args
+    return value == algebra.term(Call("*", (q, Call("**", (q, difference(exponent, ONE))))))
 
 
 def _priority(term: Node) -> tuple[int, int, str]:

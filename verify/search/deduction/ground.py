@@ -23,6 +23,7 @@ from .facts import Fact, Steps
 
 MAX_REAL_FACTS, MAX_SIFTED_FACTS = 40, 24
 MAX_SINGLE_FACTS = 3
+MAX_TIES = 2  # facts about several terms, with which a long search by the rules for reals is still likely to succeed
 LIGHT_STEPS, PROMISING_STEPS = 3, 30  # of a search by the rules for reals: for a side condition, and for a likely claim
 ORDERED = (">=", ">", "==")
 
@@ -241,12 +242,20 @@ def by_needed_facts(ground: Ground, steps: int) -> Steps | None:
     return _by_real_rules(ground, rows, steps)
 
 
+def by_form(ground: Ground, steps: int) -> Steps | None:
+    """Of a claim that holds whatever the values of its terms that may have none, such as a quotient."""
+    terms = (term for term in subterms(ground.claim) if term.head == "/" or is_analytic(term))
+    opaque = [term for term in terms if term.head not in ("exp", "softplus", "sigmoid")]
+    proof = real_proof(*ground.over_reals([], opaque)[1:], steps) if opaque else None
+    return None if proof is None else ground.closed_by([], proof, opaque)
+
+
 def _follows(ground: Ground, rows: Sequence[Row]) -> bool | None:
     algebra, facts = ground.algebra, [formula for _, formula in rows]
     return algebra.once(("follows", ground.claim, *facts), lambda: seems_to_follow(algebra, ground.claim, facts))
 
 
-def _is_analytic(term: Call) -> bool:
+def is_analytic(term: Call) -> bool:
     is_monomial = term.head == "**" and isinstance(power := term.args[1], Number) and power.value.denominator == 1
     return term.head in REAL_HEADS - {"/", "if", "abs", "max", "min"} and not is_monomial
 
@@ -254,7 +263,8 @@ def _is_analytic(term: Call) -> bool:
 def _by_real_rules(ground: Ground, rows: Sequence[Row], steps: int) -> Steps | None:
     algebra, facts = ground.algebra, [formula for _, formula in rows]
     follows = _follows(ground, rows)
-    if follows and steps > LIGHT_STEPS and any(map(_is_analytic, subterms(ground.claim))):
+    ties = sum(len(leaves(formula)) > 1 and not algebra.is_scalar(formula) for formula in facts)
+    if follows and steps > LIGHT_STEPS and ties <= MAX_TIES and any(map(is_analytic, subterms(ground.claim))):
         with limited(PROMISING_STEPS * WORK_PER_STEP * 1.5) as allowance:  # no sum of facts will do instead
             steps = max(steps, int(allowance.left / WORK_PER_STEP / 1.5))
     key = ("longest failure", ground.claim, *facts)

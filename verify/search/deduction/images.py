@@ -17,7 +17,6 @@ MAX_IMAGES = 6
 def monotone_images(place: Place, ground: Ground) -> Iterator[Fact]:
     algebra, rows = place.algebra, [row for row in linked(ground, 2) if row[1].head in (">=", ">")]
     monomials = {monomial for formula in (ground.claim, *(row[1] for row in rows)) for monomial in algebra.gap(formula)}
-    has_logarithms = any(term.head in ("log", "log2") for term in subterms(ground.claim))
     known, wanted = Place(place.prover, Knowledge([])).having(restated(place, ground, row) for row in rows), []
     for _, formula in rows:
         gap = algebra.gap(formula)
@@ -37,9 +36,13 @@ def monotone_images(place: Place, ground: Ground) -> Iterator[Fact]:
             wanted.append(Call(">=", tuple(Call("**", (side, number(2))) for side in sides)))
         if any((Call("/", (ONE, base)), 1) in monomial for base in alone for monomial in monomials):
             wanted.append(Call("<=", tuple(Call("/", (ONE, side)) for side in sides)))
-        if has_logarithms:
+        if has_logarithms(ground.claim):
             wanted.append(Call(">=", tuple(Call("log", (side,)) for side in sides)))
     return found(*(known.stated(claim, Effort.FULL) for claim in wanted[:MAX_IMAGES]))
+
+
+def has_logarithms(claim: Call) -> bool:
+    return any(term.head in ("log", "log2") for term in subterms(claim))
 
 
 def _has_product(side: Polynomial) -> bool:

@@ -17,9 +17,9 @@ from ...language.printing import to_text
 from ...language.tree import ZERO, Call, Node, call, rational_value
 from ...numeric.probes import Probes, probes_of
 from ..reals.drafts import Stuck, attempt
-from .algebra import REAL_HEADS, Monomial, Polynomial, head_of, leaves
+from .algebra import REAL_HEADS, Monomial, Polynomial, head_of, leaves, subterms
 from .facts import Steps
-from .ground import Ground, Row, defined_rows, real_proof, simplest_first
+from .ground import Ground, Row, defined_rows, is_analytic, real_proof, simplest_first
 from .rational_functions import Field, Quotient, solve
 
 MAX_ROWS = 160
@@ -30,12 +30,24 @@ Form = dict[Monomial, Polynomial]  # for each monomial in the unknowns, its coef
 
 
 def parameter_choices(ground: Ground) -> Iterator[frozenset[Node]]:
-    """The real variables; then also enough terms to make each product linear; then all that stands in a function."""
+    """The real variables; then also what stands in a function, or enough terms to make each product linear, or both."""
     algebra, formulas = ground.algebra, [ground.claim, *(formula for _, formula in _near(ground))]
     monomials = list(dict.fromkeys(monomial for formula in formulas for monomial in algebra.gap(formula)))
     chosen = {leaf for formula in formulas for leaf in leaves(formula) if algebra.is_scalar(leaf)}
-    bounded = {leaf for formula in formulas[1:] if len(own := leaves(formula) - chosen) == 1 for leaf in own}
-    choices = [frozenset(chosen)]
+    bounded = {leaf for formula in formulas[1:] if len(alone := leaves(formula) - chosen) == 1 for leaf in alone}
+    inside = [leaves(base) for monomial in monomials for base, _ in monomial if head_of(base) in REAL_HEADS]
+    own = [
+        leaves(base) for monomial in algebra.gap(ground.claim) for base, _ in monomial if head_of(base) in REAL_HEADS
+    ]
+    choices = [frozenset(chosen), *_linearising(monomials, chosen, bounded)]
+    choices += [choices[-1].union(*own), choices[-1].union(*inside)]
+    choices[1:1] = _linearising(monomials, chosen.union(*own), bounded)[-1:] if chosen.union(*own) != chosen else []
+    yield from dict.fromkeys(choices)
+
+
+def _linearising(monomials: Sequence[Monomial], start: set[Node], bounded: set[Node]) -> list[frozenset[Node]]:
+    """The parameters with one more term, and with enough to make each product linear."""
+    chosen, choices = set(start), list[frozenset[Node]]()
 
     def unknown(monomial: Monomial) -> list[Node]:
         return [base for base, power in monomial for _ in range(power) if not leaves(base) <= chosen]
@@ -51,12 +63,23 @@ def parameter_choices(ground: Ground) -> Iterator[frozenset[Node]]:
             ),
         )
         chosen |= leaves(best)
-        choices += [frozenset(chosen)] * (len(choices) == 1)
-    choices.append(frozenset(chosen))
-    for each in (algebra.gap(ground.claim), monomials):
-        chosen.update(*(leaves(base) for monomial in each for base, _ in monomial if head_of(base) in REAL_HEADS))
-        choices.append(frozenset(chosen))
-    yield from dict.fromkeys(choices)
+        choices += [frozenset(chosen)] * (not choices)
+    return [*choices, frozenset(chosen)]
+
+
+def bounded_atoms(ground: Ground) -> frozenset[Node]:
+    """Those, such as a power, that one fact about the real variables bounds, and that another ties to other terms."""
+    algebra, formulas = ground.algebra, [ground.claim, *(formula for _, formula in _near(ground))]
+    tied = {base for formula in formulas if not algebra.is_scalar(formula) for base in algebra.atoms(formula)}
+    return frozenset(
+        base
+        for formula in filter(algebra.is_scalar, formulas[1:])
+        for base in tied.intersection(algebra.atoms(formula))
+        if isinstance(base, Call)
+        and is_analytic(base)
+        and ((base, 1),) in algebra.gap(formula)
+        and formula.args[0] != base
+    )
 
 
 def _near(ground: Ground, shared: Collection[Node] = ()) -> list[Row]:
@@ -83,19 +106,25 @@ def _near(ground: Ground, shared: Collection[Node] = ()) -> list[Row]:
 class Parametric:
     """The claim and the facts as linear forms, whose coefficients depend on the parameters.
 
-    A fact is kept even if it alone has one of the `shared` terms.
+    A fact is kept even if it alone has one of the `shared` terms. The `opaque` atoms count as unknowns.
     """
 
-    def __init__(self, ground: Ground, parameters: frozenset[Node], shared: Collection[Node] = ()) -> None:
+    def __init__(
+        self, ground: Ground, parameters: frozenset[Node], shared: Collection[Node] = (), opaque: Collection[Node] = ()
+    ) -> None:
         self.ground, self.algebra, self._parameters = ground, ground.algebra, parameters
-        self.rows = [row for row in _near(ground, shared) if not leaves(row[1]) <= parameters][:MAX_ROWS]
+        self._opaque = frozenset(opaque)
+        self.rows = [row for row in _near(ground, shared) if not self._is_known(row[1])][:MAX_ROWS]
         self.goal, self.forms = self.form(ground.claim), [self.form(formula) for _, formula in self.rows]
         self.field = Field(self.algebra)
+
+    def _is_known(self, tree: Node) -> bool:
+        return leaves(tree) <= self._parameters and not (self._opaque and self._opaque.intersection(subterms(tree)))
 
     def form(self, relation: Call) -> Form:
         form: Form = {}
         for monomial, c in self.algebra.gap(relation).items():
-            known = tuple(power for power in monomial if leaves(power[0]) <= self._parameters)
+            known = tuple(power for power in monomial if self._is_known(power[0]))
             form.setdefault(tuple(power for power in monomial if power not in known), {})[known] = c
         return form
 
@@ -110,9 +139,7 @@ class Parametric:
             for b, _ in m
             for leaf in leaves(b)
         }
-        rows = [
-            row for row in self.ground.rows if row[1].head in (">=", ">", "!=") and leaves(row[1]) <= self._parameters
-        ]
+        rows = [row for row in self.ground.rows if row[1].head in (">=", ">", "!=") and self._is_known(row[1])]
         for _ in range(2):
             used.update(*(leaves(formula) for _, formula in rows if leaves(formula) & used))
         rows = sorted((row for row in rows if leaves(row[1]) <= used), key=simplest_first)

@@ -17,7 +17,7 @@ from ..reals.drafts import Stuck, attempt
 from .algebra import Algebra, closed_terms
 from .equations import Equations
 from .facts import Fact, Knowledge, Step, Steps
-from .ground import by_real_rules, grounded
+from .ground import by_form, by_real_rules, grounded
 
 
 class Effort(IntEnum):
@@ -113,7 +113,7 @@ class Place:
 
     def by_real_rules(self, claim: Call) -> Steps | None:
         ground = grounded(self.algebra, claim, [], Equations(self.algebra, []), self.prover.base)
-        return ground.settled() or self._by_cases(claim) or by_real_rules(ground, 0, 20)
+        return ground.settled() or self._by_cases(claim) or by_real_rules(ground, 0, 20) or by_form(ground, 20)
 
     def _by_cases(self, claim: Call) -> Steps | None:
         """On the condition of a conditional, if each case leaves nothing to prove."""

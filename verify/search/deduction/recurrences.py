@@ -12,12 +12,25 @@ from ...language.heads import ALL, POWERS, SUM_OF
 from ...language.parser import parse
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ..reals.drafts import attempt
-from .algebra import Algebra, Polynomial, cancelled, is_closed, leaves, linear_part, range_length, subterms, tree_of
+from .algebra import (
+    Algebra,
+    Polynomial,
+    cancelled,
+    closed_terms,
+    head_of,
+    is_closed,
+    leaves,
+    linear_part,
+    range_length,
+    subterms,
+    tree_of,
+)
 from .facts import Fact, Knowledge
 from .matching import Pool, places
 from .moves import by_induction
 from .place import Effort, Place, found
 
+MAX_DISTANCES = 4
 _SUMS_OF_POWERS = ("k*(k - 1)/2", "k*(k - 1)*(2*k - 1)/6", "k**2*(k - 1)**2/4")
 
 
@@ -31,56 +44,64 @@ def solved(place: Place, pool: Pool, universals: Sequence[Fact]) -> list[Fact]:
             continue
         if source == NATURALS:
             ends = [value for value in pool.candidates(universal.formula) if isinstance(value, Symbol)]
-        else:
-            is_range = isinstance(source, Call) and source.head == "range" and source.args[0] == ZERO
-            ends = [end for end in source.args[1:] if isinstance(end, Symbol)] if is_range else []  # type: ignore[union-attr]
-        for end in ends[:1]:
-            for claim in place.algebra.once(("solutions", universal, end), partial(_claims, place, universal, end)):
+            source = indices(ends[0]) if ends else source
+        if isinstance(source, Call) and source.head == "range":
+            for claim in place.algebra.once(("solved", universal, source), partial(_claims, place, universal, source)):
                 with attempt():
-                    facts += found(_by_induction(place, universal, claim, end))
-    return facts
+                    facts += found(_by_induction(place, universal, claim, source))
+    return [*facts, *(square for fact in facts for square in _distances(place, fact.formula))]
 
 
-def _claims(place: Place, universal: Fact, end: Symbol) -> list[Call]:
+def _distances(place: Place, formula: Call) -> Iterator[Fact]:
+    """That the squared distances which a telescoping sum leaves are not negative."""
+    products = [term.args for term in closed_terms([formula]) if term.head == "inner"]
+    pairs = [(u, v) for u, v in products if u != v and ((u, u) in products or (v, v) in products)]
+    return found(*(place.law("square", u=place.algebra.term(difference(*pair))) for pair in pairs[:MAX_DISTANCES]))
+
+
+def _claims(place: Place, universal: Fact, times: Call) -> list[Call]:
+    """Each is a statement about the last time, or a function that gives one for any time."""
     algebra, claims = place.algebra, list[Call]()
-    t, body = algebra.shapes.opened(universal.formula)
+    (t, body), k = algebra.shapes.opened(universal.formula), algebra.shapes.new("k", INTEGERS)
     for relation in conjuncts(body):
         with attempt():
             if isinstance(relation, Call) and relation.head in (">=", "=="):
-                guesses = _bound(algebra, relation, t, end), *_falling(algebra, relation, t, end)
-                claims += [algebra.normal(guess) for guess in guesses if guess is not None]
+                if (bound := _bound(algebra, relation, t, times.args[0], k)) is not None:
+                    claims.append(algebra.function(INTEGERS, bound, k))
+                if isinstance(times.args[1], Symbol):
+                    claims += map(algebra.normal, _falling(algebra, relation, t, times))
     return claims
 
 
-def _by_induction(place: Place, universal: Fact, claim: Call, end: Symbol) -> Fact | None:
+def _by_induction(place: Place, universal: Fact, claim: Call, times: Call) -> Fact | None:
     """From the recurrence and what is known of its constants, since any other fact would only be in the way."""
-    algebra, names = place.algebra, variables(universal.formula) | {end.name, *place.algebra.statement.domains}
+    algebra, (first, end) = place.algebra, times.args
+    names = variables(universal.formula) | variables(times) | algebra.statement.domains.keys()
     constants = [term for term in leaves(algebra.opened(universal.formula)[1]) if term in subterms(universal.formula)]
-    if all(map(algebra.is_scalar, constants)):
-        known = (fact for formula, fact in place.known.facts.items() if algebra.is_scalar(formula))
-        own = [universal, *(fact for fact in known if variables(fact.formula) <= names)]
-        place = algebra.once(("place", *own), lambda: Place(place.prover, Knowledge(own)))
-    else:
-        place = place.having([universal])
+    known = [
+        fact for formula, fact in place.known.facts.items() if fact.formula.head != ALL and variables(formula) <= names
+    ]
+    terms = {term for term in constants if not algebra.is_scalar(term) and head_of(term) != "inner"}
+    known = [fact for fact in known if algebra.is_scalar(fact.formula) or terms & leaves(fact.formula)]
+    place = algebra.once(("place", universal, *known), lambda: Place(place.prover, Knowledge([universal, *known])))
+    if claim.head != ALL:
+        return place.law("induction", Effort.FULL, P=claim, m=first, n=end)
     if ("solved", claim) not in place.known.memory:
-        if claim.head == ALL:
-            step, variable, inside = place.fixing(claim)
-            each = by_induction(inside, algebra.normal(algebra.at(claim, variable)), Effort.LIGHT, end)
-            proof = None if each is None else [step | {"proof": each}]
-        else:
-            proof = by_induction(place, claim, Effort.FULL, end)
-        if proof is None:
+        assert isinstance(end, Symbol)
+        step, variable, inside = place.fixing(claim)
+        if (each := by_induction(inside, algebra.normal(algebra.at(claim, variable)), Effort.LIGHT, end)) is None:
             return None
-        place.known.memory["solved", claim] = place.made({"rule": "state", "fact": claim, "proof": proof}, claim)
+        stated = {"rule": "state", "fact": claim, "proof": [step | {"proof": each}]}
+        place.known.memory["solved", claim] = place.made(stated, claim)
     return place.known.memory["solved", claim]  # type: ignore[no-any-return]
 
 
-def _falling(algebra: Algebra, relation: Call, t: Symbol, end: Symbol) -> Iterator[Node]:
+def _falling(algebra: Algebra, relation: Call, t: Symbol, times: Call) -> Iterator[Node]:
     """If the recurrence says that F(t + 1) <= F(t): that the last value is the least."""
     later = tree_of(_later_terms(algebra, relation, t))
-    now, last = (substitute(later, {t.name: difference(time, ONE)}) for time in (t, end))
+    now, last = (substitute(later, {t.name: difference(time, ONE)}) for time in (t, times.args[1]))
     if algebra.normal(Call(">=", (now, later))) == relation:
-        yield from (for_all(t, indices(end), Call(">=", (value, last))) for value in (later, now))
+        yield from (for_all(t, times, Call(">=", (value, last))) for value in (later, now))
 
 
 def _later_terms(algebra: Algebra, relation: Call, t: Symbol) -> Polynomial:
@@ -99,7 +120,7 @@ def _later_terms(algebra: Algebra, relation: Call, t: Symbol) -> Polynomial:
     return {monomial: -c for monomial, c in gap.items() if any(base in recurring for base, _ in monomial)}
 
 
-def _bound(algebra: Algebra, relation: Call, t: Symbol, end: Symbol) -> Node | None:
+def _bound(algebra: Algebra, relation: Call, t: Symbol, first: Node, end: Symbol) -> Node | None:
     gap, later = algebra.gap(relation), _later_terms(algebra, relation, t)
     if not later:
         return None
@@ -112,12 +133,12 @@ def _bound(algebra: Algebra, relation: Call, t: Symbol, end: Symbol) -> Node | N
     if t.name in variables(tree_of(ratio)):
         return None
     added = tree_of(polynomials.subtracted(rest, polynomials.multiplied(ratio, now)))
-    q, power = tree_of(ratio), Call("**", (tree_of(ratio), end))
+    q, power = tree_of(ratio), Call("**", (tree_of(ratio), difference(end, first)))
     if q == ONE:
-        total = call("+", at(ZERO), generator(SUM_OF, added, indices(end), [t]))
+        total = call("+", at(first), generator(SUM_OF, added, Call("range", (first, end)), [t]))
     elif ratio and t.name not in variables(added):
         series = Call("/", (Call("*", (added, difference(ONE, power))), difference(ONE, q)))
-        total = call("+", Call("*", (power, at(ZERO))), series)
+        total = call("+", Call("*", (power, at(first))), series)
     else:
         return None
     return Call(relation.head, (total, at(end)))

@@ -9,7 +9,7 @@ from ...language.abstract.terms import OF_DISTRIBUTIONS
 from ...language.heads import ALL, ANY, APPLY, ENTRY, SUPREMUM
 from ...language.tree import Call, Node, difference
 from . import images, moves, recurrences, sums
-from .algebra import REAL_HEADS, Monomial, head_of, is_comparison, leaves
+from .algebra import REAL_HEADS, Monomial, head_of, is_aggregate, is_comparison, leaves
 from .combinations import by_multipliers
 from .equations import Equations
 from .facts import Fact, Steps
@@ -145,6 +145,8 @@ def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
         )
     ):
         return proof
+    if effort == Effort.MOVES and images.has_logarithms(claim) and (proof := _with_images(gathering)):
+        return proof
     inside = gathering.here
     solved = recurrences.solved(inside, gathering.pool, gathering.headed(ALL))
     lists: Iterable[list[Fact]] = [solved]
@@ -170,6 +172,11 @@ def by_contradiction(place: Place, about: Node, effort: int) -> Steps | None:
         ground = gathering.ground(with_bounds=True)
         if proof := ground.settled() or by_weights(ground):
             return proof
+    algebra = place.algebra
+    for fact in [fact for fact in place.facts(">=", ">") if any(map(is_aggregate, algebra.atoms(fact.formula)))][-2:]:
+        for against in moves.termwise_facts(place, algebra.normal(algebra.opposite(fact.formula)), Effort.LIGHT):
+            if failure := place.having(against).stated(algebra.opposite(fact.formula), Effort.FULL):
+                return by_weights(grounded(algebra, FALSE, [fact, failure], Equations(algebra, []), place.prover.base))
     return None
 
 
