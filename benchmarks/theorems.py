@@ -1,6 +1,6 @@
 """Whole theorems, with 20 s for each and its own steps. The truths are model-labelled.
 
-The search was tuned on `shared`, `development` and `classics`, and not on `held-out`. A path names any other file of rows.
+The search was tuned on every set but `held-out`. A path names any other file of rows.
 The targets: no wrong verdict, no crash, and a median under 2 s. Of the groups `sequences` and `functions`, every false
 row is refuted and 9 in 10 true ones are proved; in a set that it was not tuned on, 9 in 10 and 3 in 4.
 """

@@ -10,7 +10,8 @@ from itertools import product
 from ...checker.interface.abstract import LINEAR, polynomials
 from ...language.abstract.domains import PAIRS, is_integral, is_numeric, parts_of, sort_name
 from ...language.abstract.membership import fits
-from ...language.abstract.shapes import at_member
+from ...language.abstract.shapes import at_member, label_of
+from ...language.binding import shown_name
 from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS, SUPREMUM
 from ...language.tree import ZERO, Call, Node, Number, Symbol, is_abstract, variables
 from ..reals.drafts import attempt
@@ -129,6 +130,9 @@ class Pool:
             found |= dict.fromkeys(stationary_points(self._algebra, self._algebra.gap(body), variable), MAX_CANDIDATES)
         if not (found and is_numeric(shape)) and not (is_anchored and (found or is_numeric(shape))):
             found |= {term: 0 for term in self._of_shape(shape, source) if term not in found}
+        if not is_anchored and parts_of(source)[0].startswith("reals"):  # as one line passes its variable to the next
+            alike = (x for x in self.symbols if shown_name(x).rpartition("_")[0] == label_of(loop))
+            found |= {x: 1 for x in alike if x not in found}
         ranked = sorted(found, key=lambda term: -found[term])
         fitting = (term for term in ranked if once(("fits", term, shape), partial(self.fits, term, shape)))
         return list(fitting)[: MAX_CANDIDATES * (1 + is_anchored)] or [x for x in self.fixed if self.fits(x, shape)][:2]
