@@ -4,7 +4,6 @@ from verify import Claim
 
 from ..lemmas.samples import (
     ONE_APART,
-    bounded_differences,
     doubly_indexed,
     mcdiarmid_confidence,
     moves_little,
@@ -101,20 +100,24 @@ smce_moves_little = Claim(
     title="Replacing one point moves the smCE by at most 2/n",
     scope="step",
 )
-of_each_predictor = smce_moves_little.at(
-    X=ROWS,
-    v=f'function(function(f(z[0]) for z in "{ROWS}") for j in range(n))',
-    y=f'function(function(z[1] for z in "{ROWS}") for j in range(n))',
-    each="f in F",
-)
-MOVED = f"for f in F for A in {SAMPLES} for B in {SAMPLES} for i in range(n)"
-deviations_move_little = Claim(
-    "deviations-move-little",
-    f"all(implies(one_apart(A, B, i), abs(ce(f, A) - ce(f, B)) <= 2/n) {MOVED})",
-    vars={name: CLASS[name] for name in ("X", "F", "n")},
-    where=WHERE,
-    steps=[of_each_predictor],
-    title="And so it does for each predictor of a class",
+OF_A_PREDICTOR = {
+    "X": ROWS,
+    "v": f'function(function(f(z[0]) for z in "{ROWS}") for j in range(n))',
+    "y": f'function(function(z[1] for z in "{ROWS}") for j in range(n))',
+    "each": "f in F",
+}
+distance_moves_little = Claim(
+    "deviation-moves-little",
+    "sup(distance(f, A) for f in F) - sup(distance(f, B) for f in F) <= 2/n",
+    vars=OF_PLACES | dict.fromkeys("AB", f"vector(n, {ROWS})") | {"F": CLASS["F"], "c": "function(F, [0, 1])"},
+    assume=["one_apart(A, B, i)"],
+    where=WHERE | {"distance(f, S)": "abs(c(f) - ce(f, S))"},
+    steps=[
+        smce_moves_little.at(**OF_A_PREDICTOR),
+        smce_moves_little.at(**OF_A_PREDICTOR, A="B", B="A"),
+        "all(distance(f, A) <= distance(f, B) + 2/n for f in F)",
+    ],
+    title="And so it moves the largest distance from any fixed scores",
     scope="step",
 )
 concentration = Claim(
@@ -126,9 +129,7 @@ concentration = Claim(
     steps=[
         in_the_unit_interval.at(each=["f in F", f"S in {SAMPLES}"]),
         f"all(0 <= G(A, B) <= 1 for A in {SAMPLES} for B in {SAMPLES})",
-        deviations_move_little,
-        f"all(all(implies(one_apart(A, B, i), G(S, A) - G(S, B) <= 2/n) for A in {SAMPLES} for B in {SAMPLES} for i in range(n)) for S in {SAMPLES})",
-        f"all(all(implies(one_apart(A, B, i), G(A, S) - G(B, S) <= 2/n) for A in {SAMPLES} for B in {SAMPLES} for i in range(n)) for S in {SAMPLES})",
+        distance_moves_little.at(c="function(ce(f, S) for f in F)", each=f"S in {SAMPLES}"),
         "2/n*sqrt(n*log(1/delta)) == 2*sqrt(log(1/delta)/n)",
         two_samples_confidence.at(
             X=ROWS, M="1", c="2/n", Z=f"function(function(G(A, B) for B in {SAMPLES}) for A in {SAMPLES})"
@@ -207,8 +208,8 @@ one_sample = Claim(
         f"all(abs(ce(f, D) - ce(f, S)) <= sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F for S in {SAMPLES})",
         "mean(U(S) for S in iid(D, n)) <= mean(ahead(S) for S in iid(D, n))",
         doubly_indexed.at(**PAYOFFS, M="1"),
-        deviations_move_little,
-        bounded_differences("U", "2/n", ROWS),
+        "all(0 <= ce(f, D) <= 1 for f in F)",
+        distance_moves_little.at(c="function(ce(f, D) for f in F)"),
         "2/n*sqrt(n*log(1/delta)/2) == sqrt(2*log(1/delta)/n)",
         mcdiarmid_confidence.at(X=ROWS, f=f"function(U(S) for S in {SAMPLES})", c="2/n"),
     ],

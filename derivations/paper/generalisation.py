@@ -21,14 +21,24 @@ misclassified = Claim(
     title="A mistake has a residual of at least 1/2",
     scope="step",
 )
+below = Claim(
+    "sigmoid-moves",
+    "sigmoid(a) - sigmoid(b) <= abs(a - b)/4",
+    title="The sigmoid is 1/4-Lipschitz",
+    scope="step",
+)
+of_a_label = Claim(
+    "distance-to-a-label",
+    "abs(y - u) - abs(y - v) <= d",
+    assume=["u - v <= d", "v - u <= d"],
+    title="The distance to a label moves no more than the prediction",
+    scope="step",
+)
 residual_moves = Claim(
     "residual-moves",
     "abs(y - sigmoid(a)) - abs(y - sigmoid(b)) <= abs(a - b)/4",
     vars={"y": "integers [0, 1]"},
-    steps=[
-        "abs(sigmoid(a) - sigmoid(b)) <= abs(a - b)/4",
-        "abs(y - sigmoid(a)) - abs(y - sigmoid(b)) <= abs(sigmoid(a) - sigmoid(b))",
-    ],
+    steps=[below, below.at(a="b", b="a"), of_a_label.at(u="sigmoid(a)", v="sigmoid(b)", d="abs(a - b)/4")],
     title="The residual is 1/4-Lipschitz in the logit",
     scope="step",
 )

@@ -2,7 +2,7 @@
 
 from verify import Claim, textbook
 
-from ..lemmas.samples import bounded_differences, signs_concentrate
+from ..lemmas.samples import signs_concentrate
 from .deviation import FUNCTIONS, H, WHERE, bounded_payoff, smce_moves_little
 
 TWO_SAMPLES = {"n": "integers [1, oo)"} | {
@@ -23,6 +23,16 @@ SWAPPED = {name: WHERE[name] for name in ("in_H(h)", "one_apart(A, B, i)")} | {
 }
 SIDE = TWO_SAMPLES | {"side": "integers [-1, 1]"}
 
+one_point = Claim(
+    "swap-at-a-point",
+    "h(p if e == side else q)*((a if e == side else b) - (p if e == side else q))"
+    " == e*side*(h(p)*(a - p) - h(q)*(b - q))/2 + (h(p)*(a - p) + h(q)*(b - q))/2",
+    vars={"h": "function([0, 1], reals)", "p": "[0, 1]", "q": "[0, 1]", "e": "integers", "side": "integers"},
+    assume=["e == 1 or e == -1", "side == 1 or side == -1"],
+    steps=["implies(e == side, e*side == 1)", "implies(e != side, e*side == -1)"],
+    title="At one point, a swap changes the sign of half the difference of two payoffs",
+    scope="step",
+)
 as_signs = Claim(
     "swap-as-signs",
     "swapped(s, side) == signed(s, side)",
@@ -30,10 +40,10 @@ as_signs = Claim(
     assume=["side == 1 or side == -1"],
     where=SWAPPED,
     steps=[
-        f"all(payoff(h, j, s[j], side) == s[j]*side*half_gap(h, j) + (first(h, j) + second(h, j))/2 for h in {FUNCTIONS} for j in range(n))",
+        one_point.at(p="v1[j]", q="v2[j]", a="y1[j]", b="y2[j]", e="s[j]", each=[f"h in {FUNCTIONS}", "j in range(n)"]),
         f"all(mean(payoff(h, j, s[j], side) for j in range(n)) == mean(s[j]*side*half_gap(h, j) for j in range(n)) + middle(h) for h in {FUNCTIONS})",
     ],
-    title="A swap changes the sign of half the difference of two payoffs",
+    title="So the smCE after the swaps is a supremum of signed averages",
     scope="step",
 )
 HALF_GAPS = f"function([{{}}*half_gap(h, j) for j in range(n)] for {H})"
@@ -58,17 +68,18 @@ centred = Claim(
     scope="step",
 )
 SIGNS = '"vector(n, sign)"'
+OF_A_SIDE = 'function(function({}(j, e, {}) for e in "sign") for j in range(n))'
 one_swap = Claim(
     "one-swap",
-    f"all(implies(one_apart(A, B, i), swapped(A, side) - swapped(B, side) <= 2/n) for A in {SIGNS} for B in {SIGNS} for i in range(n))",
-    vars=SIDE,
+    "X(A) - X(B) <= 4/n",
+    vars=TWO_SAMPLES | dict.fromkeys("AB", "vector(n, sign)") | {"i": "integers [0, n - 1]"},
+    assume=["one_apart(A, B, i)"],
     where=SWAPPED,
     steps=[
+        smce_moves_little.at(X="sign", v=OF_A_SIDE.format("prediction", 1), y=OF_A_SIDE.format("label", 1)),
         smce_moves_little.at(
-            X="sign",
-            v='function(function(prediction(j, e, side) for e in "sign") for j in range(n))',
-            y='function(function(label(j, e, side) for e in "sign") for j in range(n))',
-        )
+            X="sign", v=OF_A_SIDE.format("prediction", -1), y=OF_A_SIDE.format("label", -1), A="B", B="A"
+        ),
     ],
     title="One sign replaces one point of each sample",
     scope="step",
@@ -79,10 +90,7 @@ lemma_2_repair = Claim(
     vars=TWO_SAMPLES | {"lambda": "reals"},
     where=SWAPPED,
     steps=[
-        one_swap.at(side="1"),
-        one_swap.at(side="-1"),
-        f"all(implies(one_apart(A, B, i), swapped(B, -1) - swapped(A, -1) <= 2/n) for A in {SIGNS} for B in {SIGNS} for i in range(n))",
-        bounded_differences("X", "4/n", "sign"),
+        one_swap,
         signs_concentrate.at(f=f"function(X(s) for s in {SIGNS})", c="4/n", t="lambda"),
         centred,
         "lambda*mean(X(s) for s in signs(n)) + lambda**2*n*(4/n)**2/8 == 2*lambda**2/n",

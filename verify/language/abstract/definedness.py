@@ -32,11 +32,11 @@ from ..heads import (
     TOTAL,
 )
 from ..printing import to_text
-from ..tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, rational_value
+from ..tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, rational_value, variables
 from .boundedness import declared_domain, is_bounded
 from .domains import PAIRS, SPACE, interval, parts_of
 from .formulas import both, either, for_all, implies, negated
-from .membership import is_inhabited, member
+from .membership import is_inhabited, is_plainly_inhabited, member
 from .shapes import Shapes, is_sample
 
 _TOTAL_FUNCTIONS = ("sigmoid", "softplus", "tanh")  # their definitions divide by, or take the log of, a positive sum
@@ -132,8 +132,11 @@ class _Conditions:
                 return for_all(variable, whole, part)
             return Call("==", (generator(MEAN, Call("if", (part, ZERO, ONE)), source, [variable]), ZERO))
 
+        is_inhabited_anyway = is_plainly_inhabited(whole, shapes)
         inside = (
-            Condition(term, for_all(variable, whole, part), wherever_read(necessary))
+            Condition(term, part, necessary)
+            if is_inhabited_anyway and variable.name not in variables(part) | variables(necessary)
+            else Condition(term, for_all(variable, whole, part), wherever_read(necessary))
             for term, part, necessary in inner
             if _conclusion(part) not in known
         )
