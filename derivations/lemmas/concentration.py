@@ -59,7 +59,7 @@ section = Section(
     "concentration",
     "Concentration",
     [
-        Text("Each is the real inequality at the heart of a tail bound. Taking expectations is left to the reader."),
+        Text("Each is the real inequality at the heart of a tail bound."),
         *(rademacher, hoeffding, chernoff, bennett, bennett_tail, bernstein, bernstein_tail, lower_tail, chi_square),
     ],
 )
