@@ -1,6 +1,6 @@
 """From the training set to the distribution, for a bounded class of logits. All three case studies use it."""
 
-from verify import Claim, textbook
+from verify import Claim, lemmas, textbook
 
 from ..lemmas.samples import rademacher_bound
 from .deviation import POPULATION, ROWS
@@ -21,12 +21,6 @@ misclassified = Claim(
     title="A mistake has a residual of at least 1/2",
     scope="step",
 )
-below = Claim(
-    "sigmoid-moves",
-    "sigmoid(a) - sigmoid(b) <= abs(a - b)/4",
-    title="The sigmoid is 1/4-Lipschitz",
-    scope="step",
-)
 of_a_label = Claim(
     "distance-to-a-label",
     "abs(y - u) - abs(y - v) <= d",
@@ -38,7 +32,7 @@ residual_moves = Claim(
     "residual-moves",
     "abs(y - sigmoid(a)) - abs(y - sigmoid(b)) <= abs(a - b)/4",
     vars={"y": "integers [0, 1]"},
-    steps=[below, below.at(a="b", b="a"), of_a_label.at(u="sigmoid(a)", v="sigmoid(b)", d="abs(a - b)/4")],
+    steps=[lemmas.sigmoid_lipschitz, of_a_label.at(u="sigmoid(a)", v="sigmoid(b)", d="abs(a - b)/4")],
     title="The residual is 1/4-Lipschitz in the logit",
     scope="step",
 )
