@@ -157,14 +157,15 @@ class Gathering:
         self.add(sums.range_facts(place, pool))
         self.bound_suprema()
         self.add(draws.facts(place, pool))
-        self.add(binomial_facts(place, pool))
+        self.add(binomial_facts(place, pool, self.claim))
         compared = [fact for fact in self.facts.values() if is_comparison(fact.formula) and not self._is_law(fact)]
         self.add(vector_facts(place, pool, compared, self.headed(SAME)), is_at_hand=False)
         self.add(sums.exchanges(place, pool), is_at_hand=False)
         if any(term.head == INTEGRAL for loop in pool.headed(INTEGRAL, *LOOPS) for term in subterms(loop)):
-            from .integrals.facts import integral_facts  # it gathers facts itself
+            from .integrals.facts import integral_facts, open_orders  # it gathers facts itself
 
             self.add(integral_facts(place, pool, self.claim, is_thorough))
+            self.boundaries.update(dict.fromkeys(open_orders(place, pool) if is_thorough else ()))
         if is_thorough:
             self.add(sums.summed(self.here, pool, self.headed(ALL)))
             self.add(sums.signs(place, pool), is_at_hand=False)

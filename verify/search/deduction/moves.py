@@ -140,9 +140,11 @@ def _two_copies(place: Place, claim: Call, loops: list[Call], effort: int) -> It
 def by_cases(gathering: Gathering, effort: int) -> Steps | None:
     place, algebra, claim = gathering.place, gathering.algebra, gathering.claim
     for test, facts in list(_tests(gathering))[:MAX_CASES]:
-        name, proofs = algebra.name(), dict[str, Steps | None]()
+        memory = place.known.memory  # so that a case that was proved is not proved again
+        name, proofs = memory.setdefault(("cases", test), algebra.name()), dict[str, Steps | None]()
         for part, case in (("holds", test), ("fails", algebra.opposite(test))):
-            inside = place.having([Fact(algebra.normal(case), name), *facts])
+            own = place.having([Fact(algebra.normal(case), name), *facts])
+            inside = memory.setdefault(("case", test, part, *facts), own)
             proofs[part] = inside.prove(claim, effort)
             if proofs[part] is None:
                 break

@@ -12,7 +12,7 @@ from ...reals.drafts import attempt
 from ..algebra import Polynomial, cancelled, head_of, linear_part, of_monomial, subterms, tree_of
 from ..facts import Fact
 from ..place import Place, found
-from .finiteness import bounded_bodies, finite
+from .finiteness import bounded_bodies, finite, simpler_bodies
 from .pieces import compared
 from .premises import by_law, established, within_domains
 from .terms import Integral, integrals_in
@@ -90,7 +90,9 @@ def _lower_bounds(place: Place, integral: Integral, rest: Polynomial) -> Iterato
         yield ZERO, None
     yield from _spread(place, integral, polynomials.scaled(rest, -1))
     at_ends = (integral.at(end) for end in integral.ends if not integral.is_endless)
-    yield from ((body, None) for body in chain(bounded_bodies(place, integral), at_ends, [ZERO]))
+    yield from (
+        (body, None) for body in chain(bounded_bodies(place, integral), simpler_bodies(integral), at_ends, [ZERO])
+    )
 
 
 def _spread(place: Place, integral: Integral, total: Polynomial) -> Iterator[Bound]:

@@ -1,12 +1,13 @@
 """What the laws say of the integrals at hand: their values, their pieces and their signs."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from ....language.abstract.domains import INTEGERS, REALS
 from ....language.binding import replaced, substitute
 from ....language.heads import APPLY, INTEGRAL, SUM_OF
 from ....language.tree import INFINITY, ONE, ZERO, Call, Node, Symbol, call, difference, variables
-from ..algebra import range_length, subterms, tree_of
+from ..algebra import head_of, range_length, subterms, tree_of
 from ..facts import Fact
 from ..matching import Pool
 from ..place import Place, found
@@ -15,8 +16,8 @@ from .exchanges import exchanged
 from .finiteness import finite, known_integrals
 from .pieces import sign, split
 from .premises import by_law, is_plain, is_premise
-from .terms import ENDLESS, Integral, integrals_in
-from .values import Valued, valued
+from .terms import ENDLESS, Integral, in_order, integrals_in
+from .values import Valued, has_curved_seam, valued
 
 MAX_INTEGRALS = 16
 
@@ -33,17 +34,37 @@ def integral_facts(place: Place, pool: Pool, claim: Node, is_thorough: bool) -> 
                 integrals.append(cells[1])
                 place = place.known.memory.setdefault(("with", cells[0]), place.having(cells[:1]))
                 yield cells[0]
-    values = {each: valued(place, each) for each in integrals}
+    pieces = {each: split(place, each, _ends_of_alike(each, integrals)) for each in integrals}
+    splits = [fact for facts, _ in pieces.values() for fact in facts]
+    yield from splits
+    # A claim that is about additivity needs no closed form, which may be slow to find.
+    is_hurried = place.prover.is_brief and head_of(claim) != "=="
+    wanted = [each for each in integrals if (is_thorough or not splits) and not (is_hurried and has_curved_seam(each))]
+    values = {each: valued(place, each) if each in wanted else None for each in integrals}
     unsolved = [each for each, value in values.items() if not value]
-    wholes = (each for each in known_integrals(place) if len(each.groups()) > 1)
+    wholes = (each for each in known_integrals(place) if len(each.groups()) > 1 and (is_thorough or not splits))
     values |= {each: valued(place, each) for each in wholes if any(each.ends == other.ends for other in unsolved)}
     yield from (_with_factorials(place, pool, value) for value in values.values() if value)
     for each in unsolved:
-        points = [end for other in integrals if other.tree.args[0] == each.tree.args[0] for end in other.ends]
-        facts, pieces = split(place, each, list(dict.fromkeys(points)))
-        yield from (*facts, *exchanged(place, each), *enclosed(place, each), *_substituted(place, each))
-        for piece in pieces if is_thorough or facts else ():
-            yield from found(sign(place, piece))
+        facts, parts = pieces[each]
+        inside = place.known.memory.setdefault(("with", *facts), place.having(facts)) if facts else place
+        yield from found(*(sign(inside, part) for part in parts if is_thorough or facts))
+        yield from (*exchanged(place, each), *_substituted(place, each))
+        yield from enclosed(place, each) if is_thorough or not splits else ()
+
+
+def _ends_of_alike(integral: Integral, others: list[Integral]) -> list[Node]:
+    return list(
+        dict.fromkeys(end for each in others if each.tree.args[0] == integral.tree.args[0] for end in each.ends)
+    )
+
+
+def open_orders(place: Place, pool: Pool) -> list[Node]:
+    """Of the ends of integrals of one unknown function. With these decided, the integrals can be split."""
+    integrals = [each for each in integrals_in(place.algebra, pool.headed(INTEGRAL)) if each.unknown_parts()]
+    ends = dict.fromkeys(end for each in integrals for end in each.ends if variables(end))
+    pairs = (pair for pair in combinations(ends, 2) if not any(set(pair) == set(each.ends) for each in integrals))
+    return [place.algebra.normal(in_order(*pair)) for pair in pairs if not is_plain(place, in_order(*pair[::-1]))]
 
 
 def summed_cells(place: Place, cell: Integral, index: Symbol, count: Node) -> tuple[Fact, Integral] | None:

@@ -111,7 +111,7 @@ def bounded_bodies(place: Place, integral: Integral) -> Iterator[Node]:
 
 def _by_domination(place: Place, integral: Integral) -> Fact | None:
     alike = (known.at(integral.z) for known in known_integrals(place) if known.ends == integral.ends)
-    plain = _simpler(integral)
+    plain = simpler_bodies(integral)
     for body in dict.fromkeys((*bounded_bodies(place, integral), *plain, *alike, *[ONE][integral.is_endless :])):
         bound = integral.having(body)
         if bound.body != integral.body and (
@@ -121,7 +121,7 @@ def _by_domination(place: Place, integral: Integral) -> Fact | None:
     return None
 
 
-def _simpler(integral: Integral) -> Iterator[Node]:
+def simpler_bodies(integral: Integral) -> Iterator[Node]:
     """With one function replaced by what may bound it."""
     for part in subterms(integral.body):
         sides = {"min": part.args, "if": part.args[1:], "abs": part.args, "floor": part.args}.get(part.head, ())

@@ -10,11 +10,11 @@ from ....language.formulas import TRUE
 from ....language.heads import ALL, ANY, APPLY, CLASSES, FINITE, MEAN, SUM_OF, SUPREMUM
 from ....language.tree import Call, Node, Symbol
 from ...reals.drafts import attempt
-from ..algebra import REAL_HEADS, head_of, is_comparison, subterms
+from ..algebra import REAL_HEADS, closed_terms, head_of, is_comparison, subterms
 from ..classes import class_facts
 from ..facts import Fact, Steps
 from ..gathering import Gathering
-from ..ground import by_real_rules, by_weights
+from ..ground import by_real_rules, by_weights, real_proof
 from ..place import Effort, Place, found
 from .terms import Integral, in_order
 
@@ -144,7 +144,7 @@ def _is_monotone(formula: Node) -> bool:
 
 def _relation(place: Place, claim: Call, is_thorough: bool) -> Steps | None:
     algebra, gathering = place.algebra, Gathering(place, claim)
-    if (proof := place.prove(claim, Effort.PLAIN)) is not None:
+    if (proof := _by_branch(gathering) or place.prove(claim, Effort.PLAIN)) is not None:
         return proof
     if algebra.is_scalar(claim):
         return by_real_rules(gathering.ground(), 0, real_steps(place))
@@ -159,6 +159,20 @@ def _relation(place: Place, claim: Call, is_thorough: bool) -> Steps | None:
         return proof
     has_loops = any(term.head in (MEAN, SUM_OF, SUPREMUM) for term in subterms(claim))
     return place.prove(claim, Effort.MOVES if has_loops else Effort.FULL) if is_thorough else None
+
+
+def _by_branch(gathering: Gathering) -> Steps | None:
+    """That a minimum or a maximum is one of its sides. What those are made of would only distract."""
+    algebra, claim = gathering.algebra, gathering.claim
+    sides = [side for term in closed_terms([claim]) if term.head in ("min", "max") for side in term.args]
+    bases = (base for side in sides for monomial in algebra.polynomial(side) for base, _ in monomial)
+    opaque = [base for base in dict.fromkeys(bases) if head_of(base) not in ("", "/", "min", "max")]
+    if claim.head != "==" or not opaque:
+        return None
+    ground = gathering.ground(with_equations=False)
+    rows = [row for row in ground.comparisons() if not set(opaque).isdisjoint(algebra.atoms(row[1]))]
+    proof = real_proof(*ground.over_reals(rows, opaque)[1:], SHORT_STEPS)
+    return None if proof is None else ground.closed_by(rows, proof, opaque)
 
 
 def is_plain(place: Place, claim: Node) -> bool:

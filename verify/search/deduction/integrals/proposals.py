@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -152,5 +152,8 @@ def _size(expr: Expr, z: Expr, point: Expr) -> float:
 
 
 def _limit(expr: Expr, z: Expr, end: Expr, side: str) -> Expr:
+    """Where it turns on a sign that SymPy does not know, the guess is 0."""
     value = expr.subs(z, end) if end.is_finite is not False else sp.nan
-    return sp.limit(expr, z, end, side) if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo) else value
+    with suppress(NotImplementedError, ValueError):
+        value = sp.limit(expr, z, end, side) if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo) else value
+    return sp.S.Zero if value is sp.nan or value.has(sp.Limit) else value

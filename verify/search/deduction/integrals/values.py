@@ -9,13 +9,26 @@ from ....language.abstract.domains import REALS, interval
 from ....language.abstract.formulas import both
 from ....language.binding import replaced
 from ....language.formulas import conjuncts
-from ....language.tree import INFINITY, ONE, ZERO, Call, Node, call, difference, number, relations, variables
+from ....language.heads import POWERS
+from ....language.tree import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    Call,
+    Node,
+    call,
+    difference,
+    number,
+    relations,
+    variables,
+)
 from ...reals.drafts import Stuck, attempt
-from ..algebra import head_of, subterms, tree_of
+from ..algebra import subterms, tree_of
 from ..facts import Fact, Steps
 from ..place import Effort, Place
 from .premises import by_law, established, is_plain, once
-from .terms import Integral, in_order
+from .terms import ENDLESS, Integral, in_order
 
 if TYPE_CHECKING:
     from .proposals import Symbolic
@@ -44,7 +57,11 @@ def valued(place: Place, integral: Integral, depth: int = 0) -> Valued | None:
 def _valued(place: Place, integral: Integral, depth: int) -> Valued | None:
     if integral.body == ZERO or place.prove(in_order(integral.high, integral.low), Effort.PLAIN) is not None:
         return _concluded(place, integral, [by_law(place, "integral of zeros", e=integral.e)], ZERO)
-    ways = (_by_pieces,) if _seams(integral) else (_as_polynomial, _as_kernel, _by_antiderivative, _by_terms)
+    ways = (
+        (_by_pieces,)
+        if _seams(integral)
+        else (_as_polynomial, _as_kernel, _by_antiderivative, _by_substitution, _by_terms)
+    )
     for way in () if integral.unknown_parts() or depth > MAX_DEPTH else ways:
         with attempt():
             if found := way(place, integral, depth + 1):
@@ -106,6 +123,14 @@ def _seams(integral: Integral) -> list[Call]:
     return [part for part, test in tests if part.head in SEAMS and integral.varies(test)]
 
 
+def has_curved_seam(integral: Integral) -> bool:
+    """Whether it changes its formula at the zero of a term that is not linear. Its pieces are then slow to find."""
+    gaps = (
+        gap for seam in _seams(integral) if seam.head not in ("floor", "ceil") for gap in _branches(integral, seam)[1]
+    )
+    return any(integral.varies(gap) and integral.solved(gap) is None for gap in gaps)
+
+
 def _branches(integral: Integral, seam: Call) -> tuple[list[tuple[Node, Node]], list[Node]]:
     """Each formula that it may have, with a condition for that; and the terms at whose zeros it changes."""
     x = seam.args[0]
@@ -143,18 +168,23 @@ def _by_pieces(place: Place, integral: Integral, depth: int) -> Valued | None:
             continue
         for side in (in_order(integral.low, point), in_order(point, integral.high)):
             if not is_plain(place, side):
-                return _by_cases(place, integral, side, depth)
-        left = valued(place, integral.over(integral.low, point), depth)
-        if not (left and (right := valued(place, integral.over(point, integral.high), depth))):
-            return None
-        finite = by_law(place, "joined integral", [left.fact, right.fact], e=integral.e, m=point)
-        split = by_law(place, "split integral", [finite], e=integral.e, m=point)
-        return _concluded(place, integral, [finite, split, left.fact, right.fact], call("+", left.value, right.value))
+                is_linear = any(integral.solved(gap) == point for gap in gaps)  # or the cases are too hard to use
+                return _by_cases(place, integral, side, depth) if is_linear else None
+        return _in_two(place, integral, point, depth)
     fixed = [each for each in relations(seam.args[0]) if not integral.varies(each)] if seam.head == "if" else []
     for test in fixed:
         if not (is_plain(place, test) or is_plain(place, Call("not", (test,)))):
             return _by_cases(place, integral, test, depth)
     return None
+
+
+def _in_two(place: Place, integral: Integral, point: Node, depth: int) -> Valued | None:
+    left = valued(place, integral.over(integral.low, point), depth)
+    if not (left and (right := valued(place, integral.over(point, integral.high), depth))):
+        return None
+    finite = by_law(place, "joined integral", [left.fact, right.fact], e=integral.e, m=point)
+    split = by_law(place, "split integral", [finite], e=integral.e, m=point)
+    return _concluded(place, integral, [finite, split, left.fact, right.fact], call("+", left.value, right.value))
 
 
 def _zeros(place: Place, integral: Integral, gap: Node) -> Iterator[Node]:
@@ -210,11 +240,7 @@ def as_improper(place: Place, integral: Integral) -> Fact | None:
 
 
 def _as_kernel(place: Place, integral: Integral, depth: int) -> Valued | None:
-    if integral.low != ZERO or len(integral.groups()) > 1:
-        return None
-    if any(head_of(part) in ("log", "log2") and integral.varies(part) for part in subterms(integral.body)):
-        return _by_substitution(place, integral, depth)
-    if integral.high not in (ONE, INFINITY):
+    if integral.low != ZERO or integral.high not in (ONE, INFINITY) or len(integral.groups()) > 1:
         return None
     name, values = symbolic(place, integral).kernel()
     if not (fact := by_law(place, name, **values)):
@@ -230,15 +256,21 @@ def sides_of(place: Place, name: str, values: dict[str, Node]) -> tuple[Integral
 
 
 def _by_substitution(place: Place, integral: Integral, depth: int) -> Valued | None:
-    """A power of log(b/z) on (0, b) is a Gamma kernel in that logarithm."""
-    if integral.is_endless or not any(
-        head_of(part) in ("**", "real **") and variables(part.args[1]) for part in subterms(integral.body)
-    ):
+    """A power of log(b/z) on (0, b) is a Gamma kernel in that logarithm, and one of -z on (-oo, 0) is in -z."""
+    z, parts = integral.z, [part for part in subterms(integral.body) if integral.varies(part)]
+    if not any(part.head in POWERS and not integral.varies(part.args[1]) for part in parts):
         return None
-    z, algebra = integral.z, place.algebra
-    g = algebra.function(interval(ZERO, INFINITY, "()"), call("*", integral.high, call("exp", call("-", z))), z)
-    moved = Integral.of(algebra, sides_of(place, "falling substitution", {"e": integral.e, "g": g})[1])
-    found = _like(place, moved, symbolic(place, moved).simplified(), depth)
+    if integral.ends == ENDLESS:
+        return _in_two(place, integral, ZERO, depth)
+    if integral.ends == (MINUS_INFINITY, ZERO):
+        falling = call("-", z)
+    elif integral.low == ZERO and not integral.is_endless and any(part.head == "log" for part in parts):
+        falling = call("*", integral.high, call("exp", call("-", z)))
+    else:
+        return None
+    g = place.algebra.function(interval(ZERO, INFINITY, "()"), falling, z)
+    moved = Integral.of(place.algebra, sides_of(place, "falling substitution", {"e": integral.e, "g": g})[1])
+    found = _like(place, moved, symbolic(place, moved).simplified(), depth) or valued(place, moved, depth)
     fact = found and by_law(place, "falling substitution", [found.fact], e=integral.e, g=g)
     return found and _concluded(place, integral, [fact, found.fact], found.value)
 
