@@ -89,6 +89,22 @@ CASES = {
         r"The points $x_t \in \mathbb{R}$ satisfy $|x_t| \le R$. Then \[ x_t^2 \le R^2 \]", "checked"),
     "a condition after a description": (
         r"Let $a, b$ be positive numbers with $a + b = 1$. Then \[ ab \le 1/5 \]", "wrong"),
+    "a bound in the negative": (rf"Let $x$ be positive and no larger than one. {SQUARE}", "checked"),
+    "a property of something else": (r"Let $x$ be the logarithm of a positive number. \[ x > 0 \]", "doubtful"),
+    "a bound with a qualifier": (r"Let $x$ be at most $1$ times $y$. \[ x \le 1 \]", "doubtful"),
+    "a bound on a function's slope": (r"Let $f$ be convex, with slopes at most $1$. \[ f(0) \le 1 \]", "open"),
+    "an average of numbers": (r"Let $x_1, \dots, x_n$ be numbers with mean $m$. \[ \mathbb{E}[x_1] = m \]", "open"),
+    "a probability vector": (
+        r"Let $p = (p_1, \dots, p_K)$ be a probability vector. \[ \sum_{i=1}^K 2p_i = 2 \]", "checked"),
+    "a monotone sequence": (
+        r"Let $(a_t)_{t \ge 1}$ be a non-increasing sequence. \[ a_{t+1} \le a_t \le a_{t+1} \]", "checked wrong"),
+    "a least value": (r"Let $f^* = \inf_x f(x)$. Then \[ f(y) - f^* \ge 0 \]", "checked"),
+    "an endless list": (r"For $t = 0, 1, 2, \dots$ let $a_{t+1} = a_t/2$. So \[ a_{t+1}^2 = a_t^2/2 \]", "wrong"),
+    "two independent variables": (
+        r"Let $X$ and $Y$ be independent. \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]", "checked"),
+    "identically distributed": (
+        r"Let $X_1, \dots, X_n$ be i.i.d. random variables in $[0, 1]$."
+        r" \[ \mathbb{E}[\sum_{i=1}^n X_i] = n \mathbb{E}[X_1] = \mathbb{E}[X_1] \]", "checked wrong"),
     "a step size": (r"With step size $\eta$ we get \[ 1 \le 1 + \eta \]", "checked"),
     "a step size that may be 0": (r"With step size $\eta \ge 0$ we get \[ 1 < 1 + \eta \]", "wrong"),
     "a number of terms": (r"\[ \frac1n \sum_{i=1}^n 2 = 2 \]", "checked"),

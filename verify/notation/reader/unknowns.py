@@ -364,6 +364,8 @@ class Unknowns(Reader):
                 self.usage.from_zero |= set(map(root_name, vectors_read(term, index))) if first == ZERO else set()
                 self.usage.values |= variables(last)
                 self.usage.counts |= variables(last)
+                for name in map(root_name, vectors_read(term, index)):
+                    self.usage.note_extent(name, first, last)
         return tree
 
 

@@ -22,6 +22,7 @@ class Usage:
     from_zero: set[str] = field(default_factory=set)  # sequences that are seen at 0
     fonts: defaultdict[str, set[bool]] = field(default_factory=lambda: defaultdict(set))  # whether each use is bold
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # the latest of each summed index
+    extents: dict[str, set[Call]] = field(default_factory=dict)  # the ranges over which each sequence is summed
     counts: set[str] = field(default_factory=set)  # seen at the end of a sum or a list
     offsets: set[tuple[str, str]] = field(default_factory=set)  # a name and a letter, as in x_{M+1}
     has_all_values: bool = False  # whether every formula has been read once
@@ -35,6 +36,9 @@ class Usage:
     def is_iterate(self, name: str) -> bool:
         """Whether its superscript is an index, and no power."""
         return name in self.stepped and name not in self.numbers and (name in self.vectors or name not in self.bare)
+
+    def note_extent(self, name: str, first: Node, last: Node) -> None:
+        self.extents.setdefault(name, set()).update([Call("range", (first, last))] * self.has_all_values)
 
     def note_vectors(self, tree: Node) -> None:
         for part in walk(tree):

@@ -10,7 +10,7 @@ from ...engine.result import Result
 from ...language.errors import InputError
 from ...language.parser import parse
 from ...language.tree import ZERO, Call, Node, variables
-from ...notation.reader.heads import plain_text
+from ...notation.reader.heads import PROBABILITY, plain_text
 from ...notation.reader.randomness import averages
 from .conditions import names_in
 from .oracle import FULL, GLANCE, PROOF, SCREEN, Effort, Oracle
@@ -95,8 +95,9 @@ class Ladder:
             yield from [(Level.ONE_STEP, near, PROOF)] * (len(lowest_indices([setting.claim])) == 1)
             yield from self._with_some(Level.SEQUENCES, bounds, near, facts)
             yield Level.WHOLE, bounds, PROOF
-            yield Level.WHOLE, near, PROOF
-        yield from [(Level.WHOLE, [*bounds, facts[0]], PROOF)] if facts and any(averages(setting.claim)) else ()
+            yield from [(Level.WHOLE, near, PROOF)] * (not any(premise.family for premise in given))
+        if facts and all(_has_a_chance(tree) for tree in (setting.claim, facts[0].formula)):
+            yield Level.WHOLE, [*bounds, facts[0]], PROOF
         if not (is_local(setting.claim) and any(own.stated.is_exact for own in self.tried)):
             yield Level.WHOLE, given, PROOF
 
@@ -126,6 +127,10 @@ class Ladder:
             self._seen.append((own, PROOF if is_decided and not own.is_exact else effort))
             self._undecided += not is_decided and effort is not SCREEN
             self.tried.append(attempt)
+
+
+def _has_a_chance(tree: Node) -> bool:
+    return any(own.head == PROBABILITY for own in averages(tree))
 
 
 def is_local(claim: Node) -> bool:

@@ -48,6 +48,7 @@ class Condition:
     values: Range | None = None  # of a function
     law: Coins | None = None
     is_unread: bool = False
+    is_partial: bool = False  # its formula is assumed, and says less than the draft does
     is_of_a_law: bool = False  # if it is unread, then only where its subjects are not stated as independent draws
     declares: bool = False  # whether it gives its subjects their whole range
     is_remark: bool = False  # it is not assumed, but a counterexample has to meet it

@@ -16,7 +16,7 @@ from .cues import Role
 from .document import Kind
 from .ranges import ConditionReader
 
-_A_LIST = re.compile(r",\s*\\[lc]?dots")
+_A_LIST = re.compile(r"(?:.{0,6}|[\d\s,]+),\s*\\[lc]?dots")
 
 
 class Defining:
@@ -29,7 +29,7 @@ class Defining:
         meaning, place = chain.signs[link].meaning, chain.signs[link].place
         left, right = map(spelled, chain.sides[link : link + 2][:: -1 if meaning == IS_DEFINED else 1])
         is_marked = meaning in (DEFINES, IS_DEFINED)
-        if not (is_marked or meaning in ("==", r"\equiv")) or _A_LIST.search(right[:12]):
+        if not (is_marked or meaning in ("==", r"\equiv")) or _A_LIST.match(right):
             return None
         head = self._head(left)
         if head is None:
@@ -69,6 +69,9 @@ class Defining:
 
     def _read(self, head: Node, right: str, base: Condition, role: Role, is_invited: bool) -> Condition | None:
         body, definition = self._reader.defined(head, right)
+        least = self._reader.least_value(head, body, base)
+        if least and not any(map(self._context.definition, variables(body))):
+            return least
         if definition and self._is_general(definition, role, is_invited):
             return replace(base, definition=definition)
         is_an_update = not definition and self._context.kind is not Kind.PROOF and role is not Role.CASE

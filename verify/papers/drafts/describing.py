@@ -59,6 +59,7 @@ class Describing:
     def _described(self, mention: Mention) -> tuple[list[Node], str]:
         [chain], others = mention.chains, _WITH_OTHERS.match(mention.after)
         after = description_after(mention.after[others.end() if others else 0 :])
+        after = re.split(rf"\band {SLOT} (?:the|an?)\b", after)[0]
         others_conditions = (own for own in _NEXT_FORMULA.finditer(after) if self._stands_alone(int(own[1])))
         after = after[: own.start()] if (own := next(others_conditions, None)) else after
         if "lipschitz" in after and (gradient := re.fullmatch(r"\\nabla\s*([^=<>]{1,20})", chain.text)):
@@ -79,11 +80,13 @@ class Describing:
             self._taken.add(int(inside[1]))
             yield from self._reader.within(subjects, self._text(inside[1]), base)
             after = after.replace(inside[0], " ")
-        if (space := re.search(rf"\bon {SLOT}", after)) and self._text(space[1]).startswith(r"\mathbb"):
+        if (space := re.search(rf"\b(?:on|(?<=vectors )of|(?<=vector )of) {SLOT}", after)) and self._text(
+            space[1]
+        ).startswith(r"\mathbb"):
             after = after.replace(space[0], " ")
         # A noun before a symbol, or after one whose range is given, mostly just says what it is called.
         for words, is_a_title in ((before, True), (after, has_a_range and "the" in after.split()[:3])):
-            description = Description(words, base, self._term, self._function)
+            description = Description(words, base, self._term, self._function, self._reader)
             yield from description.conditions(subjects)
             self._taken |= description.slots
             rest = description.rest

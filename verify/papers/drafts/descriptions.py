@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from ...language.binding import substitute
 from ...language.errors import InputError
 from ...language.heads import APPLY
-from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, number
-from ...notation.reader.heads import EVERYWHERE, EXPECTATION, FUNCTION_OF, NORM
+from ...language.tree import HALF, ONE, ZERO, Call, Node, Number, Symbol, call, difference, number
+from ...notation.reader.heads import EVERYWHERE, EXPECTATION, FUNCTION_OF, GRADIENT, NORM
+from ...notation.reader.indices import shifted
 from ...notation.reader.sorts import NUMBER, VECTOR
 from ...notation.reader.usage import root_name
 from .conditions import (
@@ -21,10 +23,12 @@ from .conditions import (
     RANDOM,
     Condition,
     Definition,
+    definition_of,
     free_indices,
 )
 from .document import SLOT
 from .laws import SIGNS, Coins
+from .ranges import ConditionReader
 
 _WITH = r"(?: continuous)?,? with (?:the |a )?(?:lipschitz |smoothness )?(?:parameter|modulus|constant) " + SLOT
 _OF = SLOT + r" ?-? ?"
@@ -70,7 +74,7 @@ TELLING = re.compile(
 )
 _BEGINS = re.compile(
     r"\s*(?:,\s*(?:an?|which is)\b|(?:\w+ly |also |now |must |will |can |should )?(?:is|are|be|being|to be|has"
-    r"|have|denotes?|stands|lies?|takes?|between|in @|with (?:mean|variance|@\d+@(?= ?-)|an? @\d+@|values|finite"
+    r"|have|denotes?|stands|lies?|takes?|minimi[sz]es? @\d+@|sums? to|does not exceed|between|in @|with (?:mean|variance|@\d+@(?= ?-)|an? @\d+@|values|finite"
     r"|zero)|of (?:mean|unit)|whose|(?:large|small|close|even|odd|big|suff)\w*)(?!\w))"
 )
 _ENDS = re.compile(
@@ -78,12 +82,45 @@ _ENDS = re.compile(
     r"|\bthat\b)[\s,]*(?:and "
     rf"|that )*(?:the \w+ )?{SLOT} (?:is|are|be|has|denotes?)\b"
     r"|\b(?:then|where|such that|so|if|when|let|we|for (?:all|any|every|each|some|@)|satisf\w+|since|define\w*"
-    r"|given by|meaning|suppose|assume|consider|i\.e|that is|and that)\b"
+    r"|and (?:put|set|write|denote|take|fix|choose|recall|note)|given by|meaning|suppose|assume|consider|i\.e|that is|and that)\b"
 )
 _NEGATED = re.compile(
     r"\b(?:not|non-?(?:convex|smooth)|or|unless|either|neither|quasi|log-|locally|piecewise|almost(?! surely)"
-    r"|nearly|coordinate|respect|argument|at @)"
+    r"|nearly|coordinate|respect|argument|(?<!of @\d@ )at @)"
 )
+
+
+_NUMERALS = {"zero": ZERO, "one half": HALF, "a half": HALF, "one": ONE, "two": number(2)}
+_FIRST_WORD_SLOT = 10**6
+_IN_WORDS = re.compile(
+    rf"\b(between|between @\d+@ and|at most|at least|than|exceeds?|to) ({'|'.join(_NUMERALS)})\b(?! of)"
+)
+_NEGATIVE_BOUNDS = {
+    r"\b(?:not? (?:larger|greater|more|bigger) than|(?:does |do )?not exceed(?:ing)?|bounded above by)": "at most",
+    r"\b(?:not? (?:smaller|less) than|bounded below by)": "at least",
+}
+
+
+_QUALIFIER = re.compile(
+    r"\s*(?:times|away|from|plus|minus|divided|multiplied|infinitely|eventually|on average|with probability (?!one)"
+    r"|in (?:absolute|magnitude|modulus|norm|expectation|mean|probability))"
+)
+
+
+def _plainly(words: str) -> str:
+    """With each number in a slot of its own, and no bound in the negative."""
+    for phrase, plain in _NEGATIVE_BOUNDS.items():
+        words = re.sub(phrase, plain, words)
+    for _ in range(2):  # for both ends of a range
+        words = _IN_WORDS.sub(lambda own: f"{own[1]} @{_FIRST_WORD_SLOT + list(_NUMERALS).index(own[2])}@", words)
+    return words
+
+
+def _is_of_something_else(before: str) -> bool:
+    """As in "a minimiser of a convex function", or "with gradients of size at most 1"."""
+    before = re.sub(r"\b(?:sequences?|family|pair|collection|vectors?) of\b|\bwith (?:values|entries)\b", "", before)
+    owned = re.split(r"\b(?:with|whose|has|have|having|its|their)\b", before, maxsplit=1)[1:]
+    return bool(re.search(r"\b(?:of|no|never|than|as)\b", before) or any(_FILLER.sub("", own).strip() for own in owned))
 
 
 def description_after(after: str) -> str:
@@ -107,8 +144,11 @@ def description_before(leading: str) -> str:
 class Description:
     """`term` reads the formula in a slot. `function` is the one that the draft last spoke of."""
 
-    def __init__(self, words: str, base: Condition, term: Callable[[int], Node], function: Node | None) -> None:
-        self.rest, self._base, self._term, self._function = words, base, term, function
+    def __init__(
+        self, words: str, base: Condition, term: Callable[[int], Node], function: Node | None, reader: ConditionReader
+    ) -> None:
+        self.rest = _plainly(words)
+        self._base, self._term, self._function, self._reader = base, term, function, reader
         self.slots: set[int] = set()  # those that it has read
 
     def conditions(self, subjects: Sequence[Node]) -> Iterator[Condition]:
@@ -117,9 +157,12 @@ class Description:
             return
         for pattern, rule in _RULES:
             if found := re.search(rf"(?<![\w-])(?:{pattern})(?!\w)", self.rest):
+                if _is_of_something_else(self.rest[: found.start()]) or _QUALIFIER.match(self.rest, found.end()):
+                    continue
                 slots = [int(slot) for slot in found.groups() if slot and slot.isdigit()]
                 try:
-                    values = [self._term(slot) for slot in slots]
+                    numerals = dict(enumerate(_NUMERALS.values(), _FIRST_WORD_SLOT))
+                    values = [numerals.get(slot) or self._term(slot) for slot in slots]
                     read = [own for subject in subjects for own in rule(self, subject, found[0], *values)]
                 except InputError:
                     continue
@@ -147,11 +190,53 @@ class Description:
         return self._in_a_class("is_convex", subject, *modulus, negated="concave" in words)
 
     def monotone(self, subject: Node, words: str) -> Iterator[Condition]:
-        if "sequence" in self.rest or root_name(subject).endswith("_"):
-            raise InputError("a monotone sequence is not read")
-        yield from self._in_a_class(
-            "is_increasing", subject, negated=words.startswith("non") == ("increasing" in words)
-        )
+        falls = words.startswith("non") == ("increasing" in words)
+        if "sequence" not in self.rest and not root_name(subject).endswith("_"):
+            yield from self._in_a_class("is_increasing", subject, negated=falls)
+            return
+        if len(indices := sorted(free_indices(subject))) != 1 or "function" in self.rest:
+            raise InputError("it is not clear in what it is monotone")
+        later = substitute(subject, {indices[0]: shifted(Symbol(indices[0]), 1)})
+        yield self._stating(subject, Call("<=" if falls else ">=", (later, subject)))
+        yield from [replace(self._base, is_unread=True)] * (not words.startswith("non"))  # it may be meant strictly
+
+    def _entries(self, subject: Node) -> Node:
+        for entry in self._reader.entries_of([subject]):
+            return entry
+        raise InputError("its entries are never read")
+
+    def distribution(self, subject: Node, _: str, *__: Node) -> Iterator[Condition]:
+        yield from self._reader.probabilities(entry := self._entries(subject), self._base)
+        yield from [replace(self._base, is_unread=True)] * (entry != subject)  # the vector itself is another name
+
+    def full_support(self, subject: Node, _: str) -> Iterator[Condition]:
+        yield self._stating(entry := self._entries(subject), Call(">", (entry, ZERO)), NUMBER)
+
+    def summing(self, subject: Node, _: str, total: Node) -> Iterator[Condition]:
+        entry = self._entries(subject)
+        yield self._stating(entry, Call("==", (self._reader.total(entry), total)))
+
+    def probability(self, subject: Node, _: str) -> Iterator[Condition]:
+        return self.bounded(subject, "", ZERO, ONE)
+
+    def subgradient(self, subject: Node, _: str, function: Node, point: Node) -> Iterator[Condition]:
+        if not (own := definition_of(subject, Call(GRADIENT, (function, point)))):
+            raise InputError("it names no subgradient")
+        yield replace(self._base, definition=own)
+
+    def short(self, subject: Node, _: str, length: Node) -> Iterator[Condition]:
+        yield self._stating(subject, Call("<=", (Call(NORM, (subject,)), length)))
+
+    def sub_gaussian(self, subject: Node, _: str, scale: Node) -> Iterator[Condition]:
+        """Authors give its deviation or the square of that, and some take its mean to be 0."""
+        is_a_square = isinstance(scale, Call) and scale.head == "**" and scale.args[1] == number(2)
+        if not (is_a_square or root_name(scale) == "sigma"):
+            raise InputError("it is not clear whether its parameter is squared")
+        square = call("*", scale if is_a_square else Call("**", (scale, number(2))), Call("**", (POINT, number(2))))
+        moment = Call("exp", (call("*", POINT, difference(subject, Call(EXPECTATION, (subject,)))),))
+        bound = Call("<=", (Call(EXPECTATION, (moment,)), Call("exp", (call("/", square, number(2)),))))
+        yield from (replace(self._base, kind=RANDOM), replace(self._base, is_unread=True))
+        yield replace(self._stating(subject, bound), over=(POINT.name,))
 
     def differentiable(self, subject: Node, _: str) -> Iterator[Condition]:
         yield replace(self._base, subjects=frozenset({root_name(subject)}), kind=FUNCTION)
@@ -171,19 +256,28 @@ class Description:
         strict = "strictly" in words or "than" in words
         signs = (">", "<") if ends[1:] else ">" if re.search("least|greater|larger", words) else "<"
         for sign, end in zip(signs, ends, strict=True):
-            yield self._stating(subject, Call(sign + "=" * (not strict), (subject, end)), NUMBER)
+            yield from self._compared(subject, sign + "=" * (not strict), end)
 
     def signed(self, subject: Node, words: str) -> Iterator[Condition]:
         sign = next(sign for pattern, sign in _SIGNS.items() if re.fullmatch(pattern, words))
-        if re.search(r"function|loss|convex|smooth", self._base.words) or subject == self._function:
-            yield replace(self._stating(subject, Call(sign, (Call(APPLY, (subject, POINT)), ZERO))), over=(POINT.name,))
+        return self._compared(subject, sign, ZERO)
+
+    def _compared(self, subject: Node, sign: str, end: Node) -> Iterator[Condition]:
+        if (
+            re.search(r"function|convex|smooth", self._base.words)
+            or subject == self._function
+            or self._reader.is_applied(subject)
+        ):
+            yield replace(self._stating(subject, Call(sign, (Call(APPLY, (subject, POINT)), end))), over=(POINT.name,))
         else:
-            yield self._stating(subject, Call(sign, (subject, ZERO)), NUMBER * (sign != "!="))
+            yield self._stating(subject, Call(sign, (subject, end)), NUMBER * (sign != "!="))
 
     def unit(self, subject: Node, _: str) -> Iterator[Condition]:
         yield self._stating(subject, Call("==", (Call(NORM, (subject,)), ONE)), VECTOR)
 
     def moment(self, subject: Node, words: str, value: Node = ZERO) -> Iterator[Condition]:
+        if re.search(r"numbers|reals|points|data", self._base.words) and "random" not in self._base.words:
+            raise InputError("it may be an average")
         mean = Call(EXPECTATION, (subject,))
         moment = (
             Call(EXPECTATION, (Call("**", (difference(subject, mean), number(2))),)) if "variance" in words else mean
@@ -239,6 +333,18 @@ _RULES: list[tuple[str, Callable[..., Iterator[Condition]]]] = [
         Description.coin,
     ),
     (r"rademacher|(?:fair|uniform|uniformly random|random) signs?", Description.coin),
+    (rf"{_OF}sub-?gaussian", Description.sub_gaussian),
+    (
+        rf"(?:probability (?:vector|distribution)|distribution)s?(?: (?:on|over) {SLOT})?(?! (?:on|over))",
+        Description.distribution,
+    ),
+    (r"full support", Description.full_support),
+    (rf"(?:sum|summing|sums|add|adding)(?: up)? to {SLOT}", Description.summing),
+    (rf"subgradient of {SLOT} at {SLOT}", Description.subgradient),
+    (
+        rf"(?:of|with) (?:euclidean )?norm at most {SLOT}|(?:at most|bounded by) {SLOT} in (?:absolute value|norm)",
+        Description.short,
+    ),
     (r"independent(?:,? and|,)? identically distributed|independent|i\.i\.d|iid", Description.independent),
     (rf"{_OF}strongly[- ](?:convex|concave)|strongly[- ](?:convex|concave){_WITH}", Description.convex),
     (
@@ -256,13 +362,15 @@ _RULES: list[tuple[str, Callable[..., Iterator[Condition]]]] = [
     ("differentiable", Description.differentiable),
     (rf"(?:unique |global )?(?:minimi[sz]er|minimum at|minimi[sz]ed at) {SLOT}", Description.minimised),
     (
-        rf"(?:global )?(?:minimi[sz]er|(?:minimum|minimal|optimal) (?:point|value))(?: of {SLOT})?",
+        rf"(?:global )?(?:minimi[sz]er|(?:minimum|minimal|optimal) (?:point|value))(?: of (?:the [a-z ]*)?{SLOT})?"
+        rf"|minimi[sz]es? {SLOT}",
         Description.minimiser,
     ),
     (rf"(?:strictly )?between {SLOT} and {SLOT}", Description.bounded),
     (rf"(?:at least|(?:greater|larger) than) {SLOT}", Description.bounded),
     (rf"(?:at most|(?:less|smaller) than) {SLOT}", Description.bounded),
     *((pattern, Description.signed) for pattern in _SIGNS),
+    (r"(?<=\ba )probability(?=\s*$)|^\s*probability(?=\s*$)|probabilities(?=\s*$)", Description.probability),
     (r"unit(?:[- ]norm)? vectors?", Description.unit),
     (rf"(?:mean|expectation) {SLOT}|zero[- ]mean|mean[- ]zero|cent(?:e?red)", Description.moment),
     (rf"variance {SLOT}", Description.moment),

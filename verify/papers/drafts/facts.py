@@ -27,6 +27,7 @@ class Facts:
     def __init__(self) -> None:
         self._known: list[Fact] = []
         self._unit, self._local = 0, list[Fact]()
+        self._was_an_equation = False
         self._chain: tuple[Place, Fact] | None = None  # from its first side to its latest, while each link is checked
 
     def known_at(self, line: Line) -> list[Fact]:
@@ -41,11 +42,16 @@ class Facts:
         return self._local
 
     def note(self, line: Line, fact: Fact | None) -> None:
-        """Of each line in turn, with no fact if it is not checked. The links of a chain give way to its two ends."""
+        """Of each line in turn, with no fact if it is not checked.
+
+        The links of a chain give way to its two ends, but a bound that was worked out stays beside a looser one.
+        """
         chain = line.chain
         earlier = self._chain[1] if self._chain and self._chain[0] == chain else None
         joined = _joined(earlier, fact) if earlier and fact else None
-        self._known = [own for own in self._known[-MAX_RECALL:] if not (joined and own is earlier)]
+        is_a_closed_form = earlier and earlier.places[1:] and self._was_an_equation and line.meaning != "=="
+        self._known = [own for own in self._known[-MAX_RECALL:] if is_a_closed_form or not (joined and own is earlier)]
+        self._was_an_equation = line.meaning == "=="
         self._known += [own for own in (joined or fact,) if own and not _is_idle(own)]
         self._local += [joined or fact] if fact and line.unit > 0 and not line.is_conclusion else []
         self._chain = (chain, joined or fact) if fact else None

@@ -19,6 +19,7 @@ from .ranges import ConditionReader
 
 INDICES = frozenset("ijkst")
 _ADDING = re.compile(r"\b(?:moreover|also|addition\w*|further\w*|still|(?:this|that|such|same)(?: an?)?\s*$)")
+_A_PARAMETER = r"parameter|constant|size|rate|temperature|factor|level|threshold|margin|radius"
 _DESCRIBED = r"satisf(?:y|ies)|obeys?"
 _LIFETIMES = {
     Lifetime.SENTENCE: r"(?:next|following|this) (?:display|line|equation)",
@@ -70,6 +71,14 @@ class Givens:
     def _is_assumed(self, condition: Condition, use: Use, has_claim: bool) -> bool:
         context, role = self._context, use.role
         is_new = not any(map(context.about, condition.subjects))
+        match condition.formula:
+            case Call("==", (Call(head, (_, Number())), _)) if head == ENTRY and context.kind is None:
+                is_defined = any(map(context.definition, condition.subjects))
+                return (
+                    (role.is_given and role is not Role.WHERE) or (role is not Role.CLAIM and not is_defined)
+                )  # a first value
+        if role is Role.REASON and is_new and condition.declares and use.mention.follows(_A_PARAMETER):
+            return True
         if role is Role.WHERE:  # "a point with a small gradient" supposes nothing
             is_a_range = condition.declares or condition.kind or condition.definition or condition.is_unread
             is_stated = has_claim or context.kind in (Kind.STATEMENT, Kind.ASSUMPTION) or "where" in use.mention.before
@@ -79,9 +88,6 @@ class Givens:
         if role.is_given or (condition.definition and is_new and role is not Role.REASON):
             return True
         is_defined = not condition.definition and any(map(context.definition, condition.subjects))
-        match condition.formula:
-            case Call("==", (Call(head, (_, Number())), _)) if head == ENTRY and context.kind is None:
-                return role is not Role.CLAIM and not is_defined  # a first value
         if role is Role.NONE and context.kind is not Kind.PROOF and use.mention.follows(_DESCRIBED):
             return any(not context.about(name) for name in condition.subjects)  # as of a bound that it introduces
         is_free = is_new or condition.definition or condition.over or context.kind is not Kind.PROOF

@@ -135,10 +135,12 @@ class Judge:
         unread = self._unread(line, setting, shown, is_exact)
         is_telling = not unread or (first.stated.is_exact and speaks_for_itself(setting))
 
-        def restate(claim: Node, more: Sequence[Premise]) -> Stated:
+        def restate(claim: Node, more: Sequence[Premise] | None) -> Stated:
             is_an_identity = line.meaning == "==" and shown.level is Level.WHOLE
             given = setting.particulars if is_an_identity else setting.premises
             given = given if shown.stated.is_exact else [own for own in shown.stated.premises if not own.is_checked]
+            if more is None:
+                return stated(claim, [own for own in given if own.is_rule or own.family], symbols, shown.level)
             return with_provisos(stated(claim, [*given, *conventions, *more], symbols, shown.level), shown.provisos)
 
         may_repair = (is_telling or may_be_mended(setting.claim)) and not setting.laws.tosses

@@ -85,7 +85,17 @@ class Laws:
 
     def products(self, tree: Node) -> Iterator[Call]:
         """What independence says of each of its means: that of a product is the product of the means."""
-        for mean in dict.fromkeys(own for own in averages(tree) if own.head == EXPECTATION):
+        means = [own for own in averages(tree) if own.head == EXPECTATION]
+        pair = sorted(name for name in self.independent if not name.endswith("_"))
+        if len(pair) == len(self.independent) == 2 and any(own.free.issuperset(pair) for own in means):
+            terms = (call("*", *map(Symbol, pair)), *(own.args[0] for own in means))
+            for term in dict.fromkeys(own for own in terms if isinstance(own, Call) and own.head == "*"):
+                if sorted([*variables(factor).intersection(self.random)] for factor in term.args) == [
+                    [name] for name in pair
+                ]:
+                    factors = Call("*", tuple(Call(EXPECTATION, (factor,)) for factor in term.args))
+                    yield Call("==", (self.written_out(Call(EXPECTATION, (term,))), self.written_out(factors)))
+        for mean in dict.fromkeys(means):
             match _as_a_product(mean.args[0], self.random):
                 case Call(head, (term, Call("range") as ends, index)) if head == PRODUCT and self._is_of_one(
                     term, index

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise, product
+from typing import cast
 
 from ...language.binding import substitute
 from ...language.domains import Range, Vectors
 from ...language.errors import InputError
-from ...language.heads import APPLY, ENTRY, RELATIONS
-from ...language.tree import Call, Node, Symbol, variables
+from ...language.heads import APPLY, ENTRY, RELATIONS, SUM_OF
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, variables
 from ...notation.reader.chances import Chances
 from ...notation.reader.domains import read_domain
+from ...notation.reader.heads import EVERYWHERE, INFIMUM, interval
 from ...notation.reader.names import GREEK
 from ...notation.reader.sorts import NUMBER, VECTOR
 from ...notation.reader.tex import Lexeme, Lexemes, Place, spelled
-from ...notation.reader.usage import root_name
+from ...notation.reader.usage import peeled, root_name
 from .chains import DRAWN, MEMBER, Chain
 from .conditions import (
     ANY_INDEX,
@@ -33,7 +36,7 @@ from .conditions import (
     names_in,
 )
 from .laws import SIGNS, Coins
-from .terms import Terms
+from .terms import SEQUENCE_MARK, Terms
 
 _DOTS = re.compile(r"\\[lc]?dots[cb]?|\.\.\.")
 _MAPS = re.compile(r"(.{1,60}?)(?::|\\colon)(.*)\\(?:to|rightarrow|longrightarrow|mapsto)\b(.*)")
@@ -41,6 +44,9 @@ _ARGMIN = re.compile(
     r"(?:\\arg\s*\\min|\\operatorname\*?\{arg\W*min\}|\\argmin)\s*_\s*(?:(\w)"
     r"|\{(\\?\w+(?:\{\w\})?)\s*(?:\\in\s*\\mathbb\s*\{R\}(?:\^\{?\w\}?)?)?\})(.+)"
 )
+_A_TUPLE = re.compile(r"(?:\\left)?\(.*_.*\)(?:\^\{?\\top\}?)?")
+_A_POWER = re.compile(r"((?:\\left)?[(\[].*[)\]])\s*\^\s*(?:\w|\{\w\})")
+_A_SIMPLEX = re.compile(r"\\Delta\s*(?:[_^]\{?\w(?:-1)?\}?|\(\[?\w\]?\))")
 _FAMILY = re.compile(r"(?:\\left)?(?:\(|\\\{)(.*?_.*?)(?:\\right)?(?:\)|\\\})(?:\s*[_^](?:\{[^{}]*\}|\\?\w+))*")
 
 
@@ -62,11 +68,8 @@ class ConditionReader:
     def listed(self, side: Lexemes) -> list[Node]:
         """The terms of a list. One with dots, as in x_1, ..., x_n, stands for every entry."""
         items = items_in(side)
-        family = (
-            _FAMILY.fullmatch(items[0])
-            if len(items) == 1 and ("_" in items[0][-8:] or items[0].endswith(r"\}"))
-            else None
-        )
+        family = _FAMILY.fullmatch(items[0]) if len(items) == 1 else None
+        family = family if family and re.search(r"_.{0,7}$|\\\}$|[)}]\s*_", items[0]) else None
         if not (family or any(map(_DOTS.fullmatch, items))):
             return [self.variable(item) for item in items]
         roots = {
@@ -80,6 +83,10 @@ class ConditionReader:
             set() if family or _DOTS.fullmatch(items[-1]) else free_indices(self._terms.term(items[-1]))
         )
         return [Call(ENTRY, (Symbol(root), ANY_INDEX))]
+
+    def is_applied(self, subject: Node) -> bool:
+        usage = self._terms.usage
+        return root_name(subject) in usage.functions | (usage.applied - usage.values)
 
     def variable(self, text: str) -> Node:
         return {r"\pi": Symbol("π"), "e": Symbol("e")}.get(text) or self._terms.term(text)
@@ -136,6 +143,8 @@ class ConditionReader:
             yield replace(base, is_unread=True, is_of_a_law=bool(law))
         elif meanings == [MEMBER]:
             yield from self.members(subjects or self.listed(chain.sides[0]), last, base)
+        elif meanings == ["=="] and subjects and _A_TUPLE.fullmatch(last):
+            return  # it only names the entries
         elif meanings == ["=="] and subjects:
             yield from self.members(subjects, rf"\{{{last}\}}", base)
         elif set(meanings) <= RELATIONS.keys():
@@ -177,6 +186,12 @@ class ConditionReader:
                 replace(base, kind=FUNCTION),
                 *[replace(base, is_unread=True)] * (not re.search(r"\^\{?[12]\}?(\(\\mathbb.*)?$", collection)),
             )
+        elif (power := _A_POWER.fullmatch(collection)) and (entries := self.entries_of(subjects)):
+            yield from self.members(entries, power[1], replace(base, subjects=frozenset(map(root_name, entries))))
+            yield replace(base, is_unread=True)
+        elif _A_SIMPLEX.fullmatch(collection) and (entries := self.entries_of(subjects)):
+            yield from (own for entry in entries for own in self.probabilities(entry, base))
+            yield from (replace(base, kind=VECTOR), replace(base, is_unread=True))
         elif least := self.minimiser(subjects[0], collection, base):
             yield least
         elif collection.startswith(r"\partial") and (
@@ -193,6 +208,30 @@ class ConditionReader:
         else:
             yield from self._in_a_domain(subjects, collection, base)
 
+    def entries_of(self, subjects: Sequence[Node]) -> list[Node]:
+        """Any entry of each, if the draft reads the entries of all."""
+        found: list[Node] = []
+        for subject in subjects:
+            name, indices = root_name(subject) + SEQUENCE_MARK, peeled(subject)[1]
+            entry = reduce(
+                lambda tree, index: Call(ENTRY, (tree, index)), (*indices, ANY_INDEX), cast(Node, Symbol(name))
+            )
+            found += [subject] if indices[-1:] == [ANY_INDEX] else [entry] * (name in self._terms.names.sequences)
+        return found if len(found) == len(subjects) else []
+
+    def total(self, entry: Node) -> Node:
+        """The sum of such entries, if the draft sums them over just one range."""
+        extents = self._terms.usage.extents.get(root_name(entry), set())
+        if len(extents) != 1:
+            raise InputError("it is not clear how many entries there are")
+        index = Symbol(next(name for name in "ijk" if name not in variables(entry)))
+        return Call(SUM_OF, (substitute(entry, {ANY_INDEX.name: index}), *extents, index))
+
+    def probabilities(self, entry: Node, base: Condition) -> Iterator[Condition]:
+        own = replace(base, subjects=frozenset({root_name(entry)}))
+        yield replace(own, formula=Call(">=", (entry, ZERO)), kind=NUMBER)
+        yield replace(own, formula=Call("==", (self.total(entry), ONE)))
+
     def minimiser(self, point: Node, text: str, base: Condition) -> Condition | None:
         """If the text is an argmin over everything."""
         if not (found := _ARGMIN.fullmatch(text)) or not isinstance(point, Symbol):
@@ -201,6 +240,20 @@ class ConditionReader:
         value = self._terms.term(found[3], [variable])
         least = Call("<=", tuple(substitute(value, {variable: own}) for own in (point, POINT)))
         return replace(base, formula=least, over=(POINT.name,), declares=True)
+
+    def least_value(self, name: Node, body: Node, base: Condition) -> Condition | None:
+        """If it is the infimum of an unknown function, which is thereby said to have one."""
+        match name, body:
+            case Symbol(), Call(head, (Call(inner, (Symbol() as function, point)), Call(everywhere), bound)):
+                is_everywhere = everywhere == EVERYWHERE or body.args[1] == interval(Range())
+                if (head, inner, point) == (INFIMUM, APPLY, bound) and is_everywhere:
+                    return replace(
+                        base,
+                        formula=Call("<=", (name, Call(APPLY, (function, POINT)))),
+                        over=(POINT.name,),
+                        is_partial=True,
+                    )
+        return None
 
     def _values(self, collection: str) -> tuple[Node, ...]:
         def rule(reader: Chances) -> tuple[Node, ...]:

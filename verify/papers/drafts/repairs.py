@@ -28,7 +28,7 @@ MAX_CHANGES = 160
 MAX_TRIALS = 10  # of each kind of repair, by the prover
 MAX_UNDECIDED = 2  # of those
 
-Restate = Callable[[Node, Sequence[Premise]], Stated]  # a claim, with further premises
+Restate = Callable[[Node, Sequence[Premise] | None], Stated]  # a claim with further premises, or with only its rules
 
 
 class Repair(NamedTuple):
@@ -52,8 +52,12 @@ class Repairs:
         found = self._oracle.remembered(key, search)
         return Repair(*found) if found else None
 
+    @property
+    def _may_try(self) -> bool:
+        return self._trials < MAX_TRIALS and self._undecided < MAX_UNDECIDED
+
     def _is_proved(self, stated: Stated) -> bool:
-        if self._trials >= MAX_TRIALS or self._undecided >= MAX_UNDECIDED:
+        if not self._may_try:
             return False
         result = self._oracle.result(stated.arguments, TRIAL)
         self._trials, self._undecided = self._trials + 1, self._undecided + (result.certificate is None)
@@ -66,16 +70,20 @@ class Repairs:
     def _changed(self, terms: Terms, is_telling: bool) -> Repair | None:
         """The relation first, and then the changes that are tightest at the counterexample."""
         ranked = []
-        for order, (text, is_of_the_sign, stated) in enumerate(self._changes(terms, is_telling)):
-            own = self._slacks(stated.arguments["claim"])
-            if min(own, default=0) > -TOLERANCE and not stated.has_a_lone_unknown:
-                ranked.append((not is_of_the_sign, round(min(own, default=1), 5), order, text, stated))
-        for *_, text, stated in sorted(ranked, key=lambda own: own[:3]):
-            if min(self._slacks(stated.arguments["claim"]), default=0) > -TOLERANCE and self._is_proved(stated):
-                return Repair(text, is_a_change=True)
+        for order, (text, is_of_the_sign, claim) in enumerate(self._changes(terms, is_telling)):
+            with suppress(InputError):
+                shown = self._restate(claim, None).arguments["claim"]
+                if min(own := self._slacks(shown), default=0) > -TOLERANCE:
+                    ranked.append((not is_of_the_sign, round(min(own, default=1), 5), order, text, shown, claim))
+        for *_, text, shown, claim in sorted(ranked, key=lambda own: own[:3]):
+            with suppress(InputError):
+                if self._may_try and min(self._slacks(shown), default=0) > -TOLERANCE:
+                    stated = self._restate(claim, ())
+                    if not stated.has_a_lone_unknown and self._is_proved(stated):
+                        return Repair(text, is_a_change=True)
         return None
 
-    def _changes(self, terms: Terms, is_telling: bool) -> Iterator[tuple[str, bool, Stated]]:
+    def _changes(self, terms: Terms, is_telling: bool) -> Iterator[tuple[str, bool, Node]]:
         line, setting, seen = self._line, self._setting, {self._setting.claim}
         terms, sides = terms.as_at(line.numbers, line.functions, line.has_other_norms), dict[str, Node]()
         left, right = spelled(line.left), spelled(line.right)
@@ -92,7 +100,7 @@ class Repairs:
                 if not (is_moot or claim in seen) and names_in(claim) <= names_in(setting.claim):
                     seen.add(claim)
                     text = f"{change.left} {change.sign or spelled(line.sign)} {change.right}"
-                    yield text, bool(change.sign), self._restate(claim, ())
+                    yield text, bool(change.sign), claim
 
     def _conditioned(self) -> Repair | None:
         self._trials = self._undecided = 0

@@ -232,7 +232,11 @@ class Setting:
         names = own.union(
             self._written, {EVERYTHING}, *(p.names for p in self.needed(self.given, own, by_any_name=False))
         )
-        unread = [c for c in self._conditions if (c.is_unread or c in self._dropped) and c.subjects & names - drawn]
+        unread = [
+            c
+            for c in self._conditions
+            if (c.is_unread or c.is_partial or c in self._dropped) and c.subjects & names - drawn
+        ]
         return [c for c in unread if not (c.is_of_a_law and c.subjects.issubset(stated_draws))]
 
     def fact(self, premises: Iterable[Premise], place: Place) -> Fact:
