@@ -99,6 +99,7 @@ CASES = {
     "a monotone sequence": (
         r"Let $(a_t)_{t \ge 1}$ be a non-increasing sequence. \[ a_{t+1} \le a_t \le a_{t+1} \]", "checked wrong"),
     "a least value": (r"Let $f^* = \inf_x f(x)$. Then \[ f(y) - f^* \ge 0 \]", "checked"),
+    "a counter": (r"For $t = 1$ to $T$ we have \[ t^2 = t \]", "wrong"),
     "an endless list": (r"For $t = 0, 1, 2, \dots$ let $a_{t+1} = a_t/2$. So \[ a_{t+1}^2 = a_t^2/2 \]", "wrong"),
     "two independent variables": (
         r"Let $X$ and $Y$ be independent. \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]", "checked"),

@@ -158,7 +158,7 @@ def _is_a_requirement(mention: Mention, role: Role, cue: str) -> bool:
     is_named = re.search(
         r"\b(?:assumption|condition|constraint|requirement|hypothesis)s?(?: is| are| holds)?:?\s*$", mention.before
     )
-    return bool(is_named and role is Role.NONE)
+    return bool(is_named and role is Role.NONE and not re.search(r"\b(?:check|verif)", mention.before))
 
 
 class _Clause(NamedTuple):

@@ -74,7 +74,8 @@ TELLING = re.compile(
 )
 _BEGINS = re.compile(
     r"\s*(?:,\s*(?:an?|which is)\b|(?:\w+ly |also |now |must |will |can |should )?(?:is|are|be|being|to be|has"
-    r"|have|denotes?|stands|lies?|takes?|minimi[sz]es? @\d+@|sums? to|does not exceed|between|in @|with (?:mean|variance|@\d+@(?= ?-)|an? @\d+@|values|finite"
+    r"|have|denotes?|stands|lies?|takes?|minimi[sz]es? @\d+@|sums? to|does not exceed|between|in @"
+    r"|with (?:mean|variance|@\d+@(?= ?-)|an? @\d+@|values|finite"
     r"|zero)|of (?:mean|unit)|whose|(?:large|small|close|even|odd|big|suff)\w*)(?!\w))"
 )
 _ENDS = re.compile(
@@ -82,7 +83,8 @@ _ENDS = re.compile(
     r"|\bthat\b)[\s,]*(?:and "
     rf"|that )*(?:the \w+ )?{SLOT} (?:is|are|be|has|denotes?)\b"
     r"|\b(?:then|where|such that|so|if|when|let|we|for (?:all|any|every|each|some|@)|satisf\w+|since|define\w*"
-    r"|and (?:put|set|write|denote|take|fix|choose|recall|note)|given by|meaning|suppose|assume|consider|i\.e|that is|and that)\b"
+    r"|and (?:put|set|write|denote|take|fix|choose|recall|note)|given by|meaning"
+    r"|suppose|assume|consider|i\.e|that is|and that)\b"
 )
 _NEGATED = re.compile(
     r"\b(?:not|non-?(?:convex|smooth)|or|unless|either|neither|quasi|log-|locally|piecewise|almost(?! surely)"
@@ -155,7 +157,7 @@ class Description:
         """Afterwards, `rest` holds the words that were not understood."""
         if _NEGATED.search(self.rest):
             return
-        for pattern, rule in _RULES:
+        for pattern, rule in _RULES * 2:  # a phrase may wait for one before it to be read
             if found := re.search(rf"(?<![\w-])(?:{pattern})(?!\w)", self.rest):
                 if _is_of_something_else(self.rest[: found.start()]) or _QUALIFIER.match(self.rest, found.end()):
                     continue

@@ -188,7 +188,7 @@ class _Walk:
                 if opens
                 else ()
             )
-            yield Boundary(kind, place, opens, tuple(re.findall(r"ref\s*\{([^{}]*)\}", title)))
+            yield Boundary(kind, place, opens, tuple(re.findall(r"ref[\s*]*\{([^{}]*)\}", title)))
 
     def _kind(self, name: str) -> Kind | None:
         words = f"{self._theorems.get(name, '')} {name.removeprefix('my')}".lower()

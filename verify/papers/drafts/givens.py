@@ -20,6 +20,7 @@ from .ranges import ConditionReader
 INDICES = frozenset("ijkst")
 _ADDING = re.compile(r"\b(?:moreover|also|addition\w*|further\w*|still|(?:this|that|such|same)(?: an?)?\s*$)")
 _A_PARAMETER = r"parameter|constant|size|rate|temperature|factor|level|threshold|margin|radius"
+_UP_TO = re.compile(r"\s*(?:(?:up )?to|through|until) @")  # as in "for t = 1 to T"
 _DESCRIBED = r"satisf(?:y|ies)|obeys?"
 _LIFETIMES = {
     Lifetime.SENTENCE: r"(?:next|following|this) (?:display|line|equation)",
@@ -62,6 +63,12 @@ class Givens:
         mention = use.mention
         if opens_with_a_value(chain) and mention.is_display:
             chain = Chain(chain.sides[:2], chain.signs[:1])
+        if (
+            [sign.meaning for sign in chain.signs] == ["=="]
+            and _UP_TO.match(mention.after)
+            and spelled(chain.sides[0]) in INDICES | {"n"}
+        ):
+            return self._reader.counting(chain)
         defining = self.defining.condition(chain, 0, use.role) if chain.signs else None
         place = chain.signs[0].place if chain.signs else mention.place
         conditions = [defining] if defining else self._reader.conditions(chain, place)
@@ -74,8 +81,8 @@ class Givens:
         match condition.formula:
             case Call("==", (Call(head, (_, Number())), _)) if head == ENTRY and context.kind is None:
                 is_defined = any(map(context.definition, condition.subjects))
-                return (
-                    (role.is_given and role is not Role.WHERE) or (role is not Role.CLAIM and not is_defined)
+                return (role.is_given and role is not Role.WHERE) or (
+                    role is not Role.CLAIM and not is_defined
                 )  # a first value
         if role is Role.REASON and is_new and condition.declares and use.mention.follows(_A_PARAMETER):
             return True

@@ -135,16 +135,14 @@ class Judge:
         unread = self._unread(line, setting, shown, is_exact)
         is_telling = not unread or (first.stated.is_exact and speaks_for_itself(setting))
 
-        def restate(claim: Node, more: Sequence[Premise] | None) -> Stated:
-            is_an_identity = line.meaning == "==" and shown.level is Level.WHOLE
-            given = setting.particulars if is_an_identity else setting.premises
-            given = given if shown.stated.is_exact else [own for own in shown.stated.premises if not own.is_checked]
-            if more is None:
-                return stated(claim, [own for own in given if own.is_rule or own.family], symbols, shown.level)
-            return with_provisos(stated(claim, [*given, *conventions, *more], symbols, shown.level), shown.provisos)
+        given = setting.particulars if line.meaning == "==" and shown.level is Level.WHOLE else setting.premises
+        given = given if shown.stated.is_exact else [own for own in shown.stated.premises if not own.is_checked]
+
+        def restate(claim: Node, premises: Sequence[Premise]) -> Stated:
+            return with_provisos(stated(claim, [*premises, *conventions], symbols, shown.level), shown.provisos)
 
         may_repair = (is_telling or may_be_mended(setting.claim)) and not setting.laws.tosses
-        repairs = Repairs(line, setting, restate, self._oracle, shown.result.witness or {})
+        repairs = Repairs(line, setting, given, restate, self._oracle, shown.result.witness or {})
         repair = repairs.found(self._terms, is_telling) if may_repair else None
         if not (repair and repair.is_a_change):
             if not is_telling:

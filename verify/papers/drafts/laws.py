@@ -85,24 +85,21 @@ class Laws:
 
     def products(self, tree: Node) -> Iterator[Call]:
         """What independence says of each of its means: that of a product is the product of the means."""
-        means = [own for own in averages(tree) if own.head == EXPECTATION]
+        terms = list(dict.fromkeys(own.args[0] for own in averages(tree) if own.head == EXPECTATION))
         pair = sorted(name for name in self.independent if not name.endswith("_"))
-        if len(pair) == len(self.independent) == 2 and any(own.free.issuperset(pair) for own in means):
-            terms = (call("*", *map(Symbol, pair)), *(own.args[0] for own in means))
-            for term in dict.fromkeys(own for own in terms if isinstance(own, Call) and own.head == "*"):
-                if sorted([*variables(factor).intersection(self.random)] for factor in term.args) == [
-                    [name] for name in pair
-                ]:
-                    factors = Call("*", tuple(Call(EXPECTATION, (factor,)) for factor in term.args))
-                    yield Call("==", (self.written_out(Call(EXPECTATION, (term,))), self.written_out(factors)))
-        for mean in dict.fromkeys(means):
-            match _as_a_product(mean.args[0], self.random):
-                case Call(head, (term, Call("range") as ends, index)) if head == PRODUCT and self._is_of_one(
-                    term, index
-                ):
-                    if variables(ends).isdisjoint(self.random):
-                        factors = Call(PRODUCT, (self.written_out(Call(EXPECTATION, (term,))), ends, index))
-                        yield Call("==", (mean, factors))
+        if len(pair) == len(self.independent) == 2 and any(variables(term).issuperset(pair) for term in terms):
+            for term in dict.fromkeys((call("*", *map(Symbol, pair)), *terms)):
+                factors = term.args if isinstance(term, Call) and term.head == "*" else ()
+                if sorted([*variables(own).intersection(self.random)] for own in factors) == [pair[:1], pair[1:]]:
+                    yield Call("==", (self._mean(term), Call("*", tuple(map(self._mean, factors)))))
+        for term in terms:
+            match _as_a_product(term, self.random):
+                case Call(head, (factor, Call("range") as ends, index)) if head == PRODUCT:
+                    if self._is_of_one(factor, index) and ends.free.isdisjoint(self.random):
+                        yield Call("==", (Call(EXPECTATION, (term,)), Call(head, (self._mean(factor), ends, index))))
+
+    def _mean(self, term: Node) -> Node:
+        return self.written_out(Call(EXPECTATION, (term,)))
 
     def _is_of_one(self, term: Node, index: Node) -> bool:
         """Whether all that is random in it is this entry of one independent family."""

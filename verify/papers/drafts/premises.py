@@ -42,6 +42,11 @@ class Premise:
     def content(self) -> tuple[object, ...]:
         return self.formula, self.over, self.guards
 
+    @property
+    def is_a_class(self) -> bool:
+        """Whether it puts a function in one, as "convex" does."""
+        return getattr(self.formula, "head", "").startswith("is_")
+
     @cached_property
     def is_a_bound(self) -> bool:
         """Whether it is an inequality between numbers."""

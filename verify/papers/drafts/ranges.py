@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from itertools import pairwise, product
@@ -151,6 +152,14 @@ class ConditionReader:
             yield from self._relations(chain, subjects, base)
         else:
             raise InputError("its sign is not read")
+
+    def counting(self, chain: Chain) -> list[Condition]:
+        """Of an equation that gives a counter its first value."""
+        name, first = map(spelled, chain.sides)
+        base = Condition(chain.signs[0].place, chain.text, self.mentioned(name))
+        with suppress(InputError):
+            return list(self.members([self.variable(name)], rf"\{{{first}, \dots\}}", base))
+        return [base.unread()]
 
     def _law(self, text: str) -> Coins | None:
         named = re.fullmatch(r"\W*(?:\w+\{)?(Ber|Bin|Rad)[a-z]*\}?\s*(?:(?:\\left)?\((.*?)(?:\\right)?\))?", text)

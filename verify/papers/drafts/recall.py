@@ -111,7 +111,7 @@ class Recall:
             if own.content in self._given and not premise.names & over:
                 given.append(self._given[own.content])
                 continue
-            is_general = premise.over or premise.guards or getattr(own.formula, "head", "").startswith("is_")
+            is_general = premise.over or premise.guards or own.is_a_class
             if is_general or premise.names & fact.random or not own.names <= setting.names:
                 return None
             guards.append(own.formula)

@@ -28,7 +28,7 @@ MAX_CHANGES = 160
 MAX_TRIALS = 10  # of each kind of repair, by the prover
 MAX_UNDECIDED = 2  # of those
 
-Restate = Callable[[Node, Sequence[Premise] | None], Stated]  # a claim with further premises, or with only its rules
+Restate = Callable[[Node, Sequence[Premise]], Stated]
 
 
 class Repair(NamedTuple):
@@ -37,9 +37,17 @@ class Repair(NamedTuple):
 
 
 class Repairs:
-    def __init__(self, line: Line, setting: Setting, restate: Restate, oracle: Oracle, witness: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        line: Line,
+        setting: Setting,
+        given: Sequence[Premise],
+        restate: Restate,
+        oracle: Oracle,
+        witness: dict[str, Any],
+    ) -> None:
         self._line, self._setting, self._restate, self._oracle = line, setting, restate, oracle
-        self._witnesses = [witness]
+        self._given, self._witnesses = given, [witness]
         self._trials = self._undecided = 0
 
     def found(self, terms: Terms, is_telling: bool) -> Repair | None:
@@ -48,7 +56,7 @@ class Repairs:
         def search() -> Repair | None:
             return self._changed(terms, is_telling) or (self._conditioned() if is_telling else None)
 
-        key = "repair", self._restate(self._setting.claim, ()).arguments, self._line.text, is_telling
+        key = "repair", self._restate(self._setting.claim, self._given).arguments, self._line.text, is_telling
         found = self._oracle.remembered(key, search)
         return Repair(*found) if found else None
 
@@ -69,17 +77,21 @@ class Repairs:
 
     def _changed(self, terms: Terms, is_telling: bool) -> Repair | None:
         """The relation first, and then the changes that are tightest at the counterexample."""
-        ranked = []
+        ranked, near = [], [own for own in self._given if own in self._setting.near]
+        shaping = [own for own in self._given if own.is_rule or own.family or own.is_a_class]  # the claim's text
         for order, (text, is_of_the_sign, claim) in enumerate(self._changes(terms, is_telling)):
             with suppress(InputError):
-                shown = self._restate(claim, None).arguments["claim"]
+                shown = self._restate(claim, shaping).arguments["claim"]
                 if min(own := self._slacks(shown), default=0) > -TOLERANCE:
                     ranked.append((not is_of_the_sign, round(min(own, default=1), 5), order, text, shown, claim))
         for *_, text, shown, claim in sorted(ranked, key=lambda own: own[:3]):
             with suppress(InputError):
                 if self._may_try and min(self._slacks(shown), default=0) > -TOLERANCE:
-                    stated = self._restate(claim, ())
-                    if not stated.has_a_lone_unknown and self._is_proved(stated):
+                    lean, full = (self._restate(claim, premises) for premises in (near, self._given))
+                    is_leaner = len(full.arguments["assume"]) > len(lean.arguments["assume"]) + 1
+                    if not full.has_a_lone_unknown and (
+                        (is_leaner and self._oracle.result(lean.arguments, TRIAL)) or self._is_proved(full)
+                    ):
                         return Repair(text, is_a_change=True)
         return None
 
@@ -110,7 +122,7 @@ class Repairs:
                 slacks = self._slacks(plain_text(condition))
                 if max(slacks, default=-1) > (-TOLERANCE if "=" in condition.head else TOLERANCE):
                     continue
-                further = [Premise(condition)]
+                further = [*self._given, Premise(condition)]
                 if self._is_proved(self._restate(self._setting.claim, further)):
                     leaves_only_an_end = self._is_proved(self._restate(Call("==", condition.args), further))
                     return None if leaves_only_an_end else Repair(f"assume {to_latex(condition)}", is_a_change=False)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, product
 
 from ...language.binding import substitute
@@ -176,7 +177,7 @@ class Setting:
     def bounds(self) -> list[Premise]:
         return [premise for premise in self.premises if premise.is_a_bound or narrows(premise, {})]
 
-    @property
+    @cached_property
     def near(self) -> list[Premise]:
         """Those that speak of nothing but the line's own names, and of what its update rules bring in."""
         own = names_in(self.claim)
@@ -189,7 +190,7 @@ class Setting:
     @property
     def particulars(self) -> list[Premise]:
         """Those that are about no class of functions, and no update rule."""
-        classes = [own for own in self.premises if getattr(own.formula, "head", "").startswith("is_") or own.is_rule]
+        classes = [own for own in self.premises if own.is_a_class or own.is_rule]
         general = [own for own in self.premises if own.over and getattr(own.formula, "head", "") != "=="]
         return [own for own in self.premises if own in self.bounds or own not in (*classes, *general)]
 

@@ -277,10 +277,9 @@ class _Builder:
         return is_opaque(tree) or (is_abstract and self._level is Level.ALGEBRA)
 
     def _is_wanted(self, premise: Premise, sorts: Sorts) -> bool:
-        is_a_class = getattr(premise.formula, "head", "").startswith("is_")
         if self._level is Level.SEQUENCES:
-            return not (is_a_class or any(map(sorts.is_vector, sides_of(premise.formula))))
-        return self._level is not Level.ALGEBRA or not (is_a_class or premise.over)
+            return not (premise.is_a_class or any(map(sorts.is_vector, sides_of(premise.formula))))
+        return self._level is not Level.ALGEBRA or not (premise.is_a_class or premise.over)
 
     def _with_hidden_terms(self, sourced: Sourced, hiding: Hiding, sorts: Sorts) -> Iterator[tuple[Premise, Premise]]:
         for premise, source in sourced:
