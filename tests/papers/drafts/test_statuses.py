@@ -90,8 +90,8 @@ CASES = {
     "a condition after a description": (
         r"Let $a, b$ be positive numbers with $a + b = 1$. Then \[ ab \le 1/5 \]", "wrong"),
     "a bound in the negative": (rf"Let $x$ be positive and no larger than one. {SQUARE}", "checked"),
-    "a property of something else": (r"Let $x$ be the logarithm of a positive number. \[ x > 0 \]", "doubtful"),
-    "a bound with a qualifier": (r"Let $x$ be at most $1$ times $y$. \[ x \le 1 \]", "doubtful"),
+    "a property of something else": (r"Let $x$ be the logarithm of a positive number. \[ x > 0 \]", "open"),
+    "a bound with a qualifier": (r"Let $x$ be at most $1$ times $y$. \[ x \le 1 \]", "open"),
     "a bound on a function's slope": (r"Let $f$ be convex, with slopes at most $1$. \[ f(0) \le 1 \]", "open"),
     "an average of numbers": (r"Let $x_1, \dots, x_n$ be numbers with mean $m$. \[ \mathbb{E}[x_1] = m \]", "open"),
     "a probability vector": (

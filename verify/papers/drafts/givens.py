@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from ...language.heads import ENTRY, RELATIONS
 from ...language.tree import Call, Number, Symbol, negation
 from ...notation.reader.sorts import NUMBER, VECTOR
+from ...notation.reader.tex import spelled
 from .chains import DEFINES, Chain
 from .conditions import ANY_INDEX, FUNCTION, INTEGER, Condition, Lifetime, free_indices, names_in
 from .context import Context
