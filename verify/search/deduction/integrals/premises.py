@@ -74,7 +74,8 @@ def ordered(place: Place, low: Node, high: Node) -> Fact | None:
     """That two points are in order, which may take an instance of a hypothesis."""
     claim = in_order(low, high)
     fact = place.stated(claim, Effort.PLAIN) or established(place, claim)
-    if fact or not (place.facts(ALL) and place.algebra.is_scalar(claim)):
+    has_sum = any(term.head == SUM_OF for term in subterms(claim))
+    if fact or not (has_sum or (place.facts(ALL) and place.algebra.is_scalar(claim))):
         return fact
     return once(place, ("ordered", claim), lambda: place.stated(claim, Effort.FULL))
 
