@@ -31,7 +31,7 @@ class Targets(NamedTuple):
 
 
 UNSEEN = Targets(flagged=0.8, wrong=1 / 3, checked=0.65, doubtful=0.1)
-SETS = {"shared": Targets(flagged=1, wrong=0.5, checked=0.85, doubtful=0.05), "development": UNSEEN}
+SETS = {"shared": Targets(flagged=1, wrong=0.5, checked=0.85, doubtful=0.05), "development": UNSEEN, "later": UNSEEN}
 
 
 def refereed(file: Path, cache: Cache | None = None) -> tuple[Report, float]:

@@ -59,6 +59,11 @@ def test_a_papers_notation_is_read_and_gets_no_wrong_verdict(row):
 READ = [
     (r"\operatorname*{\mathbb{E}}[X^2] \ge 0", {}, "mean(X**2 for X in D_X) >= 0"),
     (r"\mathbb{E}_{S \sim D^n}[S_1] \le 1", {}, "mean(S[0] for S in iid(D, n)) <= 1"),
+    (
+        r"\Pr_{S \sim D^n}[\sum_{i=1}^n i S_i > 0] \le 1",
+        {},
+        "chance(sum((i + 1)*S[i] for i in range(n)) > 0 for S in iid(D, n)) <= 1",
+    ),
     (r"\int_1^2 \frac{dx}{x} \le \int_0^1 \frac{t\,dt}{2}", {}, "integral(1/x, x, 1, 2) <= integral(t/2, t, 0, 1)"),
     (r"\int_{\mathbb{R}} e^{-|x|} \,{\rm d}x = 2", {}, "integral(exp(-abs(x)), x, -oo, oo) == 2"),
     (r"f(y) \ge f(x) + \nabla f(x)^\top (y - x)", SPACE, "f(y) >= f(x) + inner(grad(f, x), y - x)"),

@@ -105,7 +105,7 @@ CASES = {
         r"Let $X$ and $Y$ be independent. \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]", "checked"),
     "identically distributed": (
         r"Let $X_1, \dots, X_n$ be i.i.d. random variables in $[0, 1]$."
-        r" \[ \mathbb{E}[\sum_{i=1}^n X_i] = n \mathbb{E}[X_1] = \mathbb{E}[X_1] \]", "checked wrong"),
+        r" \[ \mathbb{E}[X_1] = \mathbb{E}[X_2] = \mathbb{E}[X_2^2] \]", "checked wrong"),
     "a step size": (r"With step size $\eta$ we get \[ 1 \le 1 + \eta \]", "checked"),
     "a step size that may be 0": (r"With step size $\eta \ge 0$ we get \[ 1 < 1 + \eta \]", "wrong"),
     "a number of terms": (r"\[ \frac1n \sum_{i=1}^n 2 = 2 \]", "checked"),

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ...language.heads import ENTRY, GENERATORS
-from ...language.tree import Call, Node, Number, Symbol, call, variables, walk
+from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, variables, walk
 
 
 def shifted(tree: Node, step: int) -> Node:
@@ -28,6 +28,10 @@ def with_entries_from_zero(tree: Node, sequence: Node) -> Node:
     if not isinstance(tree, Call) or variables(sequence).isdisjoint(tree.free):
         return tree
     args = [with_entries_from_zero(part, sequence) for part in tree.args]
+    match args:
+        case [term, Call("range", (first, end)), Symbol(index)] if tree.head in GENERATORS and first == ONE:
+            if sequence in vectors_read(term, index):
+                args = [counted_from_zero(term, index), Call("range", (ZERO, shifted(end, -1))), args[2]]
     return (
         Call(ENTRY, (sequence, shifted(args[1], -1)))
         if (tree.head, args[:1]) == (ENTRY, [sequence])
