@@ -133,7 +133,9 @@ def fully(place: Place, claim: Call) -> Steps | None:
 
 def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
     """The claim was tried at the effort before."""
-    gathering: Gathering = place.known.memory["gathering", claim]
+    gathering: Gathering | None = place.known.memory.get(("gathering", claim))
+    if gathering is None:  # a brief search under a loop gathers nothing
+        return None
     steps, ground = place.prover.real_steps, gathering.ground(with_bounds=True)
     if (
         effort == Effort.MOVES
