@@ -6,13 +6,16 @@ from fractions import Fraction
 import verify
 from verify.checker.finite.interpretation import Interpretation
 from verify.checker.finite.structures import Listed
+from verify.checker.goals import goal_of
 from verify.checker.outcomes import CertificateError
 from verify.checker.region import Region
+from verify.checker.rules.hypotheses import assumption_read
 from verify.language.abstract.domains import is_integral, is_numeric, parts_of
 from verify.language.abstract.formulas import FALSE
 from verify.language.binding import body_at
 from verify.language.formulas import TRUE
 from verify.language.heads import MEAN
+from verify.language.statement import read_statement
 from verify.language.tree import INFINITY, MINUS_INFINITY, Call, Number, number, variables
 
 
@@ -78,6 +81,35 @@ def instantiate(of, value, called, *given):
 
 def state(fact, called, *proof):
     return step("state", fact=fact, name=called, proof=list(proof))
+
+
+def parts(*proofs):
+    return step("parts", **{str(place): proof for place, proof in enumerate(proofs)})
+
+
+def witness(value, *proof):
+    return step("witness", value=value, proof=list(proof))
+
+
+def obtain(of, variable):
+    return step("obtain", of=of, variable=variable, name=variable)
+
+
+def apply(lemma, at, **fields):
+    return step("apply", lemma=lemma, name="c", at=at, **fields)
+
+
+def detach(of, *given, **fields):
+    return step("detach", of=of, name="e", given=list(given), **fields)
+
+
+def guards_read(statement):
+    """The steps that read its guards, each of which must be plainly defined."""
+    goal, steps = goal_of(read_statement(**statement)).advanced(), []
+    while goal.guards:
+        steps.append(step("assume", name=f"guard {len(steps)}", defined=[total(recall())]))
+        goal = assumption_read(goal, steps[-1]["name"])[1].advanced()
+    return steps
 
 
 _EXACT = {

@@ -8,12 +8,16 @@ import pytest
 from verify.checker.rules.abstract.table import RULES
 
 from .by_hand import (
+    apply,
     certificate_of,
     combine,
+    detach,
     fix,
     instantiate,
     is_accepted,
     law,
+    obtain,
+    parts,
     proving,
     recall,
     state,
@@ -22,6 +26,7 @@ from .by_hand import (
     suppose,
     total,
     unknowns,
+    witness,
 )
 
 VARS = {
@@ -35,26 +40,6 @@ VARS = {
     "v": "space",
     "D": "distribution(reals)",
 }
-
-
-def parts(*proofs):
-    return step("parts", **{str(place): proof for place, proof in enumerate(proofs)})
-
-
-def witness(value, *proof):
-    return step("witness", value=value, proof=list(proof))
-
-
-def obtain(of, variable):
-    return step("obtain", of=of, variable=variable, name=variable)
-
-
-def apply(lemma, at, **fields):
-    return step("apply", lemma=lemma, name="c", at=at, **fields)
-
-
-def detach(of, *given, **fields):
-    return step("detach", of=of, name="e", given=list(given), **fields)
 
 
 def supposing(*proof):

@@ -82,6 +82,12 @@ class WithClasses(Model):
             is_in = least is not None and given[0].value >= least
         return TRUE if is_in else FALSE
 
+    def applied(self, function, argument):
+        """A list of numbers is 7 outside its places."""
+        is_list = isinstance(function, tuple) and not any(isinstance(entry, Listed | tuple) for entry in function)
+        is_outside = is_list and argument.value not in range(len(function))
+        return number(7) if is_outside else super().applied(function, argument)
+
 
 def weighing(*atoms):
     return Listed(numbers(*(value for value, _ in atoms)), numbers(*(weight for _, weight in atoms)))
@@ -123,6 +129,7 @@ VARIABLES = {
     **dict.fromkeys(("U", "V"), ("space", PLANE)),
     **dict.fromkeys(("h", "j"), ("function(reals, reals)", TERMS)),
     **dict.fromkeys(("D", "F"), ("distribution(integers [-1, 1])", DISTRIBUTIONS)),
+    "W": ("distribution(reals)", DISTRIBUTIONS),
     "q": ("function(reals, reals)", functions(lambda z: 1, lambda z: Fraction(1, 2), lambda z: 2 - 3 * z, lambda z: z)),
     "H": ("function(reals, function(reals, reals))", TABLES),
     "f": ("function([-1, 1], reals)", ON_A_SEGMENT),
@@ -140,6 +147,18 @@ def nested(outer, inner):
     return {"e": f"function(function(H(s)(t) for t in {inner}) for s in {outer})"}
 
 
+def events(source):
+    return over(source, P=f"function(j(z) > 0 for z in {source})")
+
+
+def drawing(product, **others):
+    return over('"reals"', S=product, i="k", j="m") | others
+
+
+def halves(first, second):
+    return {"e": f"function(function(H(s[0])(t[0] + t[m - 1]) for t in {second}) for s in {first})"}
+
+
 # What stands for a law's parameters. One that is left out is the variable of its own name.
 NUMBERS, VECTORS = {}, {"u": "U", "v": "V"}
 RANGE, WEIGHED, INTERVAL = over("range(a, b)"), over("D"), over('"[u, v]"', x="x")
@@ -147,6 +166,7 @@ FILTERED = over('"[-1, 1]" if z > u', x="x")
 ON_INTERVAL, ON_POINT = {"g": "h"}, {"f": "o", "g": "h"}
 ON_SPACE = {"f": "G", "x": "U", "y": "V"}
 FIRST, SECOND = "range(a, b)", "range(m, n)"
+PRODUCTS = ("iid(W, n)", "signs(n)", "independent((D, F))")
 
 SETTINGS = {
     **dict.fromkeys(("magnitude", "larger", "smaller", "root", "limit"), (NUMBERS,)),
@@ -195,6 +215,16 @@ SETTINGS = {
     "mean of means": (nested(FIRST, SECOND), nested("D", SECOND), nested(FIRST, "D")),
     **dict.fromkeys(("finite sum", "finite mean"), (nested(FIRST, "D"),)),
     "fubini": (nested("D", "F"), nested(FIRST, "D"), nested("D", SECOND)),
+    "some member": (events(FIRST), events('"[u, v]"')),
+    "bounded mean": (over("W"), WEIGHED),
+    "bounded supremum": (INTERVAL, RANGE),
+    "almost surely": (events(FIRST), events("D")),
+    **dict.fromkeys(("event", "either event"), ({"P": "u > 0", "Q": "v > 0"},)),
+    **dict.fromkeys(("draw", "two draws"), tuple(map(drawing, PRODUCTS))),
+    "all draws": tuple(drawing(product, **nested('"integers"', '"reals"')) for product in PRODUCTS),
+    "fair sign": ({"e": "function(h(z[k]) for z in signs(1))"},),
+    "signs": ({"e": "function(H(z[0])(z[k]) for z in signs(n))"},),
+    "split draws": (halves("iid(W, k)", "iid(W, m)"), halves("signs(k)", "signs(m)")),
 }
 
 # Conjuncts that no small instance shows to be needed, besides those that say is_finite. Most only keep a law to its
@@ -211,6 +241,11 @@ NO_SMALL_COUNTEREXAMPLE = {
     "fubini": ["has_weights", "has_inner_weights"],
     "domination": ["has_weights", "all(norm(e(z)) <= g(z) for z in C)"],
     "cauchy-schwarz for means": ["has_weights"],
+    "upper bound": ["is_instance"],
+    **{f"bounded {loop}": ["is_bounded"] for loop in ("mean", "supremum")},  # see test_evident_bounds.py
+    **{name: ["has_draws"] for name in ("draw", "two draws", "all draws")},
+    "fair sign": ["is_one_sign"],
+    "signs": ["are_signs", "n >= 1"],
 }
 
 
@@ -307,3 +342,35 @@ def test_a_law_holds_and_needs_its_whole_premise(name, monkeypatch):
             others = " and ".join(other for other in conjuncts_of(name) if other != text)
             patch.setitem(LAWS, name, LAWS[name]._replace(premise=others))
             assert is_derived(name, each, without=text), text
+
+
+@pytest.mark.parametrize(
+    ("name", "at", "right", "wrong"),
+    [
+        ("fair sign", {"e": "function(z[0] for z in {})"}, "signs(1)", ["signs(2)", "iid(D, 1)"]),
+        ("signs", {"e": "function(z[0] for z in {})"}, "signs(2)", ["iid(D, 2)", "independent((D, F))"]),
+        (
+            "split draws",
+            {"e": "function(function(s[0]*t[0] for t in {}) for s in iid(D, 1))"},
+            "iid(D, 2)",
+            ["iid(F, 2)", "signs(2)", "independent((D, F))", "D"],
+        ),
+        (
+            "draw",
+            {"e": 'function(0 for z in "pair([0, 1], integers [0, 1])")', "S": "{}", "i": "0"},
+            "iid(sample((0, 0) for x in D), 2)",
+            ["iid(sample((0, 0), (1, 1)), 2)", "D"],
+        ),
+    ],
+)
+def test_a_law_of_draws_is_only_for_its_own_product(name, at, right, wrong):
+    checker = ProofChecker(statement_in(("D", "F")))
+    context = Context(checker, {}, Goal(Region(), TRUE))
+
+    def applied_to(product):
+        return law_at(name, {key: context.read(text.format(product)) for key, text in at.items()}, context.shapes)
+
+    assert applied_to(right)[1] != TRUE
+    for product in wrong:
+        with pytest.raises((CertificateError, InputError)):
+            applied_to(product)

@@ -12,6 +12,7 @@ from .by_hand import (
     instantiate,
     is_accepted,
     law,
+    parts,
     proving,
     recall,
     state,
@@ -129,13 +130,48 @@ def test_a_function_has_one_value_at_an_argument_of_another_shape():
 
 
 def test_a_value_may_not_read_a_function_outside_its_domain_to_ask_what_is_finite():
-    claim = 'any(0 == 0 for F in "function(function([0, 1], reals), reals)")'
+    claim = 'any(all(F(g) == 0 for g in "function([0, 1], reals)") for F in "function(function([0, 1], reals), reals)")'
     inside = fix("h", fix("x", recall("x")))
     for interval, is_allowed in (("[0, 1]", True), ("[2, 3]", False)):
         reading = f'(1 if is_finite(sup(h(x) for x in "{interval}")) else 0)'
-        value = f'function({reading} for h in "function([0, 1], reals)")'
+        value = f'function(0*{reading} for h in "function([0, 1], reals)")'
         proofs = ([total(step("witness", value=value, proof=proof))] for proof in ([], [inside]))
         assert any(is_accepted(proving(stated(claim), proof)) for proof in proofs) == is_allowed
+
+
+@pytest.mark.parametrize(("prediction", "claim", "is_true"), [("1", "0 == 0", True), ("5", "0 == 1", False)])
+def test_a_supremum_over_distributions_does_not_bound_an_undefined_sample(prediction, claim, is_true):
+    every, gap = '"distribution([0, 1], integers [0, 1])"', "function(1 - z[0] for z in D)"
+    e = f"function(mean(z[0] for z in D) for D in {every})"
+    is_positive = law("mean", "m", parts([recall("f")], [fix("z", recall(["z", 1]))]), e=gap)
+    at_most_one = fix("D", law("bounded mean", "f", recall(), e=gap), is_positive, combine("m"))
+    proof = [
+        state(f"any(0 == 0 for D in {every})", "h", step("witness", value="sample((0, 0))", proof=[])),
+        law("least bound", "l", parts([recall("h")], [at_most_one]), e=e, r="1"),
+        law("upper bound", "u", recall(["l", 0]), e=e, x=f"sample(({prediction}, 0))"),
+        state(f"{prediction} <= 1", "k", combine("u", ["l", 1])),
+        recall("k"),
+    ]
+    assert is_accepted(proving(stated(f"{claim} and x == x"), [total(*proof)])) == is_true
+
+
+@pytest.mark.parametrize(("place", "is_allowed"), [(1, True), (5, False)])
+def test_a_supremum_over_functions_bounds_only_one_that_is_defined(place, is_allowed):
+    e = 'function(0*F((0, 0)) for F in "function(vector(2), reals)")'
+    bound = law("upper bound", "u", recall("f"), e=e, x=f'function(A[{place}] for A in "vector(2)")')
+    proof = [law("bounded supremum", "f", recall(), e='function(0 for F in "function(vector(2), reals)")'), bound]
+    assert is_accepted(proving(stated("x == x"), [total(*proof, recall())])) == is_allowed
+
+
+@pytest.mark.parametrize("rows", ["({v}, 1/2)", "({v}, 1/2) for i in range(1)", "({v}, 1/2) for x in D"])
+def test_a_label_is_whole_even_in_a_sample_that_is_undefined(rows):
+    """Otherwise this mean would be 1 by `label > 0`, and 0 by its normal form `label >= 1`."""
+    first, second = (f"sample({rows.format(v=v)})" for v in (0, 1))
+    e = f'function(mean((1 if z[1] > 0 else 0) for z in ({first} if u > 0 else {second})) for u in "reals")'
+    alike = law("congruence", "k", recall("h"), e=e, x="c", y="1")
+    for claim, last in (("c < 2", combine(("h", -1))), ("c == 2", recall("k", {"by": "h", "term": "c"}))):
+        statement = stated(f"implies(c == 1, {claim})", {"D": "distribution(reals)"})
+        assert is_accepted(proving(statement, [total(suppose("h", alike, last))])) == (claim == "c < 2")
 
 
 @pytest.mark.parametrize(

@@ -57,10 +57,16 @@ def with_hypothesis(goal: Goal, name: str, formula: Node) -> Goal:
     )
 
 
+def is_instance(term: Node, shapes: Shapes) -> Node:
+    """That it may stand for a variable.
+
+    An undefined function might read an argument outside that argument's domain, and an undefined sample have any rows.
+    """
+    return TRUE if shapes.sort(term) in ("number", "space", "member") else has_value(term, shapes)
+
+
 def instance_conditions(term: Node, collection: Node, shapes: Shapes) -> Node:
-    """A function that is written out must be defined, or it might read an argument outside that argument's domain."""
-    is_plain = shapes.sort(term) in ("number", "space", "member")
-    return both(TRUE if is_plain else has_value(term, shapes), member(term, collection, shapes))
+    return both(is_instance(term, shapes), member(term, collection, shapes))
 
 
 def read_in_proof(statement: Statement, text: object) -> Node:

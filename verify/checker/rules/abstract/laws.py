@@ -21,6 +21,7 @@ from ....language.heads import LAMBDA
 from ....language.parser import parse
 from ....language.tree import INFINITY, MINUS_INFINITY, Call, Node, Symbol, variables
 from ...outcomes import CertificateError
+from .context import is_instance
 from .products import joined, of_product
 
 
@@ -181,7 +182,7 @@ LAWS = {
         "mean(e(z)*g(z) for z in C)**2 <= mean(e(z)**2 for z in C)*mean(g(z)**2 for z in C)",
     ),
     # Suprema
-    "upper bound": Law("e x", f"is_finite({_SUP}) and x in C", f"e(x) <= {_SUP}"),
+    "upper bound": Law("e x", f"is_finite({_SUP}) and x in C and is_instance", f"e(x) <= {_SUP}"),
     "least bound": Law("e r", "has_members and all(e(z) <= r for z in C)", f"is_finite({_SUP}) and {_SUP} <= r"),
     "bounded supremum": Law("e", "is_bounded and has_members", f"is_finite({_SUP})"),
     "members": Law("e", f"is_finite({_SUP})", "has_members"),
@@ -306,6 +307,8 @@ def _derived(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node:
             return joined(source, _derived("B", values, shapes))
         case "is_defined":
             return has_value(subject, shapes)
+        case "is_instance":
+            return is_instance(values["x"], shapes)
         case "has_gradient":
             return has_value(Call("grad", (subject, values["x"])), shapes)
         case "is_inner":

@@ -233,7 +233,7 @@ class TermNormaliser:
         source, body = self.source_and_body(node)
         if isinstance(source, Call) and source.head == "sample":
             rows = [row.args for row in source.args if isinstance(row, Call)]
-            terms, weights = [body(Call(",", row[:2])) for row in rows], [row[2] for row in rows]
+            terms, weights = [body(self._member(row)) for row in rows], [row[2] for row in rows]
             # From the first term on, so that the mean of a constant is that constant even if there is no weight.
             excess = call("+", *(times(w, difference(term, terms[0])) for w, term in zip(weights, terms, strict=True)))
             return self.polynomial(call("+", terms[0], Call("/", (excess, call("+", *weights)))))
@@ -262,9 +262,13 @@ class TermNormaliser:
             case Call(head, (Call(",", (_, _, weight)), *_)) as image if (head, weight) == (SAMPLE_OF, ONE):
                 variable, row = self.shapes.opened(image)
                 assert isinstance(row, Call)
-                composed = at_member(node, Call(",", row.args[:2]))
+                composed = at_member(node, self._member(row.args))
                 return self.source_and_body(generator(node.head, composed, image.args[1], [variable]))
         return self.term(node.args[1]), lambda member: at_member(node, member)
+
+    def _member(self, row: tuple[Node, ...]) -> Node:
+        """A loop's body takes the label for a whole number, so it is one even in a sample that is undefined."""
+        return Call(",", (row[0], row[1] if self.shapes.is_whole(row[1]) else Call("floor", row[1:2])))
 
     def _separated(self, term: tuple[Monomial, Fraction], variable: Symbol) -> tuple[Polynomial, Polynomial]:
         """The factors that do not hold the variable, and those that do. An exponential is taken apart too."""
