@@ -97,8 +97,8 @@ def cited_fact(statement: Statement, lemma: Statement, at: Mapping[str, str], ea
     assumed = (substitute(guard, values) for guard in guards)
     needed, fact = conjuncts(both(*conditions, *assumed)), substitute(both(lemma.claim, *granted), values)
     for variable, collection in reversed(loops):  # each condition stands as far out as its variables allow
-        own = [each for each in needed if variable.name in variables(each)]
-        fact, needed = for_all(variable, collection, implies(both(*own), fact)), [e for e in needed if e not in own]
+        inner = [part for part in needed if variable.name in variables(part)]
+        fact, needed = for_all(variable, collection, implies(both(*inner), fact)), [p for p in needed if p not in inner]
     return implies(both(*needed), fact)
 
 
