@@ -77,7 +77,9 @@ def shows_finiteness(law: str) -> bool:
 
 
 def is_routine(law: str) -> bool:
-    return law in (*_ROUTINE, "empty product", "split product", "weaker convexity") or shows_finiteness(law)
+    return law in (*_ROUTINE, "empty product", "split product", "weaker convexity", "some member") or shows_finiteness(
+        law
+    )
 
 
 def words_for(law: str, table: dict[str, tuple[str, ...]]) -> str:
