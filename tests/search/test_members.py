@@ -15,6 +15,11 @@ CHOSEN = 'any(all(abs(a[j] - b[g(j)]) <= {} for j in range(K)) for g in "functio
         (CHOSEN.format(1), LISTS, [NEAR]),
         ("all(any(a[j] <= b[m] + 2 for m in range(K)) for j in range(K))", LISTS, [NEAR]),
         ("all(f(x) <= 2 for f in F)", {"X": "set", "F": "subset(function(X, [0, 1]))", "x": "X"}, []),
+        (
+            "all(any(f(2*w)[j] <= b[m] for m in range(K)) for j in range(K))",
+            LISTS | {"w": "[0, 1]", "f": "function(reals, vector(K))"},
+            ['all(all(any(f(u)[j] <= b[m] for m in range(K)) for j in range(K)) for u in "[0, 2]")'],
+        ),
     ],
 )
 def test_it_is_proved(claim, vars, assume):

@@ -316,7 +316,8 @@ class DeductionProver:
         """No one attempt takes all the work. What it proved or ruled out is kept for the next search."""
         search, focus = self._search, focused(place, claim) if may_induct and not descent.is_layered(claim) else None
         with suppress(Exhausted), limited(self._work * SHARES[0]):  # it may only add up lines that are not recent
-            if focus and is_comparison(claim) and (proof := place.prove(claim, Effort.PLAIN)) is not None:
+            least = Effort.LIGHT if descent.is_layered(claim) else Effort.PLAIN if is_comparison(claim) else None
+            if focus and least is not None and (proof := place.prove(claim, least)) is not None:
                 return proof
         plan = sorted(
             product(ATTEMPTS, filter(None, (focus, place))), key=lambda each: _turn(each[0], each[1] is place)

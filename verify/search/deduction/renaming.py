@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...language.heads import ALL
+from ...language.heads import ALL, ANY
 from ...language.tree import Call, Node, Symbol, variables
 from ..reals.drafts import attempt
+from .algebra import is_closed
 from .facts import Fact
-from .matching import Pool
+from .matching import Pool, places
 from .place import Effort, Place
 
 Path = tuple[Node | int | None, ...]  # a value for an `all`, None for an implication, and a place for a conjunction
@@ -22,6 +23,20 @@ def renamed(place: Place, claim: Call, effort: int = Effort.LIGHT) -> Fact | Non
             with attempt():
                 for path in _paths(place, fact.formula, claim, names):
                     if instance := _followed(place, fact, path, effort):
+                        return instance
+    return _at_an_argument(place, claim, effort) if claim.head in (ALL, ANY) else None
+
+
+def _at_an_argument(place: Place, claim: Call, effort: int) -> Fact | None:
+    """What is known of f(u) for all u, of f(2*w). Fixing the claim's variables would only take that apart."""
+    arguments = [(where, value) for where, value in places(claim) if isinstance(where[0], Symbol)]
+    arguments = [(where, value) for where, value in arguments if isinstance(value, Call) and is_closed(value)]
+    for fact in reversed(place.facts(ALL)) if arguments else ():
+        with attempt():
+            variable, body = place.algebra.opened(fact.formula)
+            for value in dict.fromkeys(value for where, value in arguments if (where, variable) in places(body)):
+                for path in _paths(place, place.algebra.at(fact.formula, value), claim, place.fixed):
+                    if instance := _followed(place, fact, (value, *path), effort):
                         return instance
     return None
 
