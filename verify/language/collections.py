@@ -128,6 +128,31 @@ def row(scope: Scope, written: Node, bound: Bindings) -> Node:
     return Call(",", entries(scope.any_sort(written, bound)))
 
 
+def require_inputs(metric: str, samples: Sequence[Node], known: Mapping[str, Local]) -> None:
+    """Two metrics read more of a sample than its distribution: the order of its inputs, or their number."""
+    used = {name: known[name] for sample in samples for name in variables(sample) if name in known}
+    if metric == "mean_distance" and any(each.unordered for each in used.values()):
+        raise InputError("mean_distance pairs rows by their order, which a member of iid(...) does not have")
+    if metric == "dce" and not _keeps_counts(samples[0], frozenset(name for name in used if used[name].whole)):
+        raise InputError("dce counts inputs, so a sample made from another's rows needs plainly whole weights")
+
+
+def _keeps_counts(sample: Node, integers: frozenset[str]) -> bool:
+    """A row with count k stands for k inputs. Times a fraction, its weight no longer says how many they are."""
+    match sample:
+        case Call("if", (_, *branches)):
+            return all(_keeps_counts(branch, integers) for branch in branches)
+        case Call(head, (Call(",", (_, _, weight)), source, _, Symbol(label))) if head == SAMPLE_OF:
+            return _is_count(weight, integers | {label}) and _keeps_counts(source, integers)
+    return True
+
+
+def _is_count(weight: Node, integers: frozenset[str]) -> bool:
+    if isinstance(weight, Call) and weight.head == "if":
+        return all(_is_count(branch, integers) for branch in weight.args[1:])
+    return is_whole(weight, integers)
+
+
 def _with(bound: Bindings, names: Sequence[str], values: Sequence[Node]) -> Bindings:
     return {**bound, **dict(zip(names, values, strict=True))}
 

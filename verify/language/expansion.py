@@ -15,7 +15,7 @@ from .binding import bind, fresh, substitute
 from .dependence import HeldFixed, Names
 from .errors import InputError, TooLarge, suggestion
 from .functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, UNRESERVED, VECTOR_FUNCTIONS
-from .heads import ABSTRACT, APPLY, ENTRY, GENERATORS, LOCAL_OPERATORS, RELATIONS, SAMPLE_OF
+from .heads import ABSTRACT, APPLY, ENTRY, GENERATORS, LOCAL_OPERATORS, RELATIONS
 from .parser import parse
 from .printing import to_text
 from .sorts import SORT_NAMES, Local, check_count, sort_of
@@ -253,23 +253,11 @@ class Scope:
             return reduce(lambda left, right: Call(head, (left, right)), args)
         if head == ENTRY:
             self.length(args[0])  # refuses a list of anything but numbers
-        if head == "mean_distance" and any(k.unordered for n, k in self._known.items() if n in Call(",", args).free):
-            raise InputError("mean_distance pairs rows by their order, which a member of iid(...) does not have")
-        if head == "dce" and not self._keeps_counts(args[0]):
-            raise InputError("dce counts inputs, so a sample made from another's rows needs plainly whole weights")
+        if head in SAMPLE_FUNCTIONS:
+            from .collections import require_inputs
+
+            require_inputs(head, args, self._known)
         return self._power(*args) if head == "**" else call(head, *args)
-
-    def _keeps_counts(self, sample: Node) -> bool:
-        """A row with count k stands for k inputs. Times a fraction, its weight no longer says how many they are."""
-        match sample:
-            case Call("if", (_, *branches)):
-                return all(map(self._keeps_counts, branches))
-            case Call(head, (Call(",", (_, _, weight)), source, _, Symbol(label))) if head == SAMPLE_OF:
-                return _is_count(weight, self._integers_in(weight) | {label}) and self._keeps_counts(source)
-        return True
-
-    def _integers_in(self, tree: Node) -> frozenset[str]:
-        return frozenset(name for name in variables(tree) if name in self._known and self._known[name].whole)
 
     def _conditional(self, node: Call, bound: Bindings) -> Node:
         condition, first, second = node.args
@@ -288,7 +276,8 @@ class Scope:
         value = rational_value(exponent)
         if value is not None and abs(value) > MAX_EXPONENT:
             raise TooLarge(f"an exponent is larger than {MAX_EXPONENT:,}")
-        whole = not variables(exponent) or is_whole(exponent, self._integers_in(exponent))
+        integers = frozenset(name for name in variables(exponent) if name in self._known and self._known[name].whole)
+        whole = not variables(exponent) or is_whole(exponent, integers)
         whole = whole or (self._is_abstract and self.shapes.is_whole(exponent))
         power = Call("**" if whole else "real **", (base, exponent))
         rational_value(power)  # refuses a constant that is too large
@@ -336,12 +325,6 @@ class Scope:
             self._held += by_value
             for held in by_value or [by_name]:
                 held.require_constant()
-
-
-def _is_count(weight: Node, integers: frozenset[str]) -> bool:
-    if isinstance(weight, Call) and weight.head == "if":
-        return all(_is_count(branch, integers) for branch in weight.args[1:])
-    return is_whole(weight, integers)
 
 
 def _always_evaluates(tree: Node, part: Node) -> bool:
