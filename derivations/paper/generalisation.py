@@ -24,7 +24,7 @@ misclassified = Claim(
 of_a_label = Claim(
     "distance-to-a-label",
     "abs(y - u) - abs(y - v) <= d",
-    assume=["u - v <= d", "v - u <= d"],
+    assume=["abs(u - v) <= d"],
     title="The distance to a label moves no more than the prediction",
     scope="step",
 )

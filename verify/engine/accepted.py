@@ -25,6 +25,14 @@ def result_of(accepted: Accepted) -> Result:
     )
 
 
+def replayed(certificate: Certificate) -> Result | None:
+    """None if the checker rejects it."""
+    try:
+        return result_of(accept(certificate))
+    except CertificateError:
+        return None
+
+
 def explained(certificate: Certificate) -> list[Block] | None:
     """None if the checker rejects it."""
     from ..explain.certificates import explain

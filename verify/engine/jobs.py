@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..documents.blocks import Block
 from ..search.outline import Progress, ProofOutline
 from .request import Request
-from .result import ConstantEstimate, Finding, RandomTest
+from .result import ConstantEstimate, Finding, RandomTest, Result
 
 if TYPE_CHECKING:
     from .questions.pieces import Piece
@@ -50,6 +50,12 @@ def cite(request: Request, outline: ProofOutline, lemma: str, position: int) -> 
     from .lines import cited
 
     return cited(request, outline, lemma, position)
+
+
+def replay(_request: Request, certificate: dict[str, Any]) -> Result | None:
+    from .accepted import replayed
+
+    return replayed(certificate)
 
 
 def random_test(request: Request, is_open: bool) -> RandomTest:

@@ -9,6 +9,7 @@ from ..checker.outcomes import Verdict
 from ..language.printing import to_text
 from ..language.statement import located
 from ..search.outline import Progress, ProofOutline
+from ..search.stock import stored_proof
 from . import jobs
 from .dispatch import Dispatch
 from .library import Library
@@ -81,6 +82,7 @@ class Lines:
         proved, granted = (
             outline.then([step, *obtain], own.metrics) for outline in (self.progress.proved, self.progress.granted)
         )
+        proved = replace(proved, lemmas=own.lemmas or proved.lemmas)  # with those that the search has cited
         self.progress = Progress(proved if finding.proof else self.progress.proved, granted)
         self._holes += [] if finding.proof or finding.follows else [number]
 
@@ -116,6 +118,10 @@ def decided_lines(request: Request, dispatch: Dispatch, library: Library) -> Lin
         own = replace(own, effort=request.effort or "standard")
 
         def decide() -> Finding:
+            if certificate := stored_proof(cited.statement):
+                with suppress(WorkFailed):
+                    if result := dispatch.call(CITED_SHARE, jobs.replay, own, certificate):
+                        return Finding(result)
             return Finding(Lines(own, dispatch, prove_cited).conclusion(CITED_SHARE), is_final=not dispatch.has_failed)
 
         finding = library.finding(cited, decide)

@@ -30,7 +30,7 @@ class ProofOutline:
                     return name
             numbered = (f"{wanted} ({serial})" if serial > 1 else wanted for serial in count(1))
             name = next(name for name in numbered if name not in lemmas)
-            lemmas[name] = {"name": name, **{k: _renamed(entry[k], names) for k in _LEMMA_FIELDS if k in entry}}
+            lemmas[name] = {"name": name, **{k: renamed(entry[k], names) for k in LEMMA_FIELDS if k in entry}}
             return name
 
         for entry in (certificate or {}).get("lemmas", []):
@@ -54,18 +54,18 @@ class Progress:
         return len(self.granted.steps) > len(self.proved.steps)
 
 
-_LEMMA_FIELDS = ("statement", "proof", "averages", "termwise", "lengths", "metrics")
+LEMMA_FIELDS = ("statement", "proof", "averages", "termwise", "lengths", "metrics")
 
 
 def is_citation(step: Mapping[str, Any]) -> bool:
     return step.get("rule") in ("cite", "apply") and "lemma" in step
 
 
-def _renamed(part: Any, names: Mapping[str, str]) -> Any:
+def renamed(part: Any, names: Mapping[str, str]) -> Any:
     """With each citation in it under its name in the new table."""
     if isinstance(part, list):
-        return [_renamed(entry, names) for entry in part]
+        return [renamed(entry, names) for entry in part]
     if not isinstance(part, dict):
         return part
-    renamed = {key: _renamed(value, names) for key, value in part.items()}
-    return renamed | {"lemma": names[part["lemma"]]} if is_citation(part) else renamed
+    own = {key: renamed(value, names) for key, value in part.items()}
+    return own | {"lemma": names[part["lemma"]]} if is_citation(part) else own

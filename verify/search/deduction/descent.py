@@ -13,7 +13,7 @@ from ...language.binding import generator, replaced
 from ...language.heads import ANY, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import ZERO, Call, Node, Symbol, difference, number, variables
 from ..reals.drafts import attempt
-from . import draws, moves, sums
+from . import draws, moves, standard, sums, tails
 from .algebra import Polynomial, cancelled, closed_terms, head_of, is_indicator, linear_part, subterms, tree_of
 from .facts import Fact, Steps
 from .matching import Pool
@@ -54,6 +54,13 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
             yield from moves.bounding_facts(place, claim, Effort.LIGHT, only=base)
             return
     yield from _events(place, claim, atoms)
+    means = [base for base in atoms if base.head == MEAN and head_of(base.args[1]) != "range"]
+    if known := [fact for mean in means for fact in standard.moments(place, mean)]:
+        yield known
+        yield from _rewritten(place, claim, {mean: fact for mean in means for fact in known if fact.formula.head == "==" and mean in place.algebra.atoms(fact.formula) and head_of(mean.args[1]) == "iid"})
+    chances = list(filter(tails.is_chance, atoms))
+    if len(chances) == 1 and chances[0] in smaller and not place.known.recalled(("bounding", chances[0])):
+        yield from _bounded(place, claim, chances[0])
     yield from _at_members(place, claim, [base for base in larger if base.head == SUPREMUM])
     yield from _branches(place, claim, [base for base in larger if base.head in ("abs", "max")])
     loops = [base for base in atoms if base.head in (MEAN, SUM_OF)]
@@ -76,6 +83,17 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
             yield from _exchanged(place, claim, loop)
 
 
+def _bounded(place: Place, claim: Call, chance: Call) -> Iterator[list[Fact]]:
+    algebra, (slope, rest) = place.algebra, linear_part(place.algebra.gap(claim), chance) or ({}, {})
+    wanted = tree_of(polynomials.multiplied(rest, algebra.inverse(polynomials.scaled(slope, -1))))
+    for bound in tails.bounds(place, chance, wanted):
+        inside = place.having(bound.facts)
+        inside.known.memory["bounding", chance] = True
+        if enough := place.stated(Call("<=", (bound.value, wanted)), Effort.FULL):
+            yield from ([below, enough] for below in found(inside.stated(Call("<=", (chance, bound.value)), Effort.FULL)))
+    yield from tails.through_known_means(place, chance, wanted)
+
+
 def _swapped(place: Place, loop: Call) -> Node | None:
     algebra, nested = place.algebra, sums.nested_terms(place.algebra, loop)
     if not nested:
@@ -95,11 +113,6 @@ def _sign(place: Place, claim: Call, base: Node) -> int:
     is_plain = place.algebra.is_scalar(slope := tree_of(parts[0]))
     cases = ((1, ">="), (-1, "<")) if is_plain else ()
     return next((sign for sign, head in cases if place.prove(Call(head, (slope, ZERO)), Effort.LIGHT) is not None), 0)
-
-
-def _instead(place: Place, claim: Node, facts: list[Fact]) -> Iterator[list[Fact]]:
-    if stated := place.having(facts).stated(claim, Effort.FULL):
-        yield [stated, *facts]
 
 
 def _rewritten(place: Place, claim: Call, equations: dict[Call, Fact | None]) -> Iterator[list[Fact]]:

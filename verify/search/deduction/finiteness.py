@@ -9,6 +9,7 @@ from ...language.binding import generator
 from ...language.formulas import TRUE
 from ...language.heads import FINITE, INTEGRAL, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import ONE, Call, Node, call, number, variables
+from . import draws
 from .algebra import Polynomial, head_of, subterms, tree_of
 from .facts import Fact
 from .integrals.finiteness import finite_integral
@@ -100,7 +101,7 @@ class _Means:
                 multiple = polynomials.scaled(scale, 1 / share)
                 if found := self._combined(terms, other, multiple, unused | {fact}):
                     return found
-        return self._nested(own) or self._dominated(own)
+        return self._drawn(own) or self._nested(own) or self._dominated(own)
 
     def _grouped(self, terms: Polynomial) -> dict[polynomials.Monomial, Polynomial]:
         groups: dict[polynomials.Monomial, Polynomial] = {}
@@ -118,6 +119,12 @@ class _Means:
             return None
         values = {"e": self._function(rest), "g": self._function(part), "r": tree_of(scale)}
         return self._place.having([first, second]).law("finite combination", Effort.PLAIN, None, **values)
+
+    def _drawn(self, terms: Polynomial) -> Fact | None:
+        loop = self._claim(terms).args[0]
+        assert isinstance(loop, Call)
+        fact = draws.reduced(self._place, loop, ())
+        return next((part for part in fact.parts if part.formula == self._claim(terms)), None) if fact else None
 
     def _nested(self, terms: Polynomial) -> Fact | None:
         """A finite sum of terms whose means are finite."""
@@ -145,6 +152,9 @@ class _Means:
         yield from (([], number(bound)) for bound in BOUNDS)
         if self._effort < Effort.FULL:
             return
+        factors = [base for monomial in terms for base, power in monomial for _ in range(power)]
+        if len(terms) == 1 and len(set(factors)) == len(factors) == 2:
+            yield [], call("+", *(call("*", factor, factor) for factor in factors))
         exponents = [part.args[0] for part in subterms(tree_of(terms)) if part.head == "exp"]
         for exponent in exponents[:1]:
             groups = self._grouped(self._algebra.polynomial(exponent))

@@ -1,0 +1,228 @@
+"""Upper bounds on a chance: by a union, by a standard inequality, or through a mean of which a bound is known."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...checker.interface.abstract import polynomials
+from ...language.abstract.formulas import for_all, for_some
+from ...language.binding import generator, replaced
+from ...language.heads import ALL, ANY, APPLY, MEAN, SUM_OF, SUPREMUM
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
+from . import standard
+from .algebra import Algebra, Polynomial, cancelled, head_of, is_indicator, linear_part, subterms, tree_of
+from .facts import Fact
+from .gathering import Gathering
+from .place import Effort, Place, found
+
+MAX_MEANS = 4  # of which a bound is known
+
+
+class Bound(NamedTuple):
+    value: Node
+    facts: list[Fact]  # from which it follows by a little algebra
+
+
+def is_chance(term: Node) -> bool:
+    return isinstance(term, Call) and term.head == MEAN and is_indicator(term.args[0])
+
+
+def bounds(place: Place, chance: Call, wanted: Node) -> Iterator[Bound]:
+    """`wanted` is the bound that the claim asks for, which gives a lemma its confidence."""
+    algebra, (draw, indicator) = place.algebra, place.algebra.shapes.opened(chance)
+    assert isinstance(indicator, Call)
+    event, search = algebra.normal(indicator.args[0]), _Search(place, chance, draw)
+    if event.head == "or":
+        yield from search.by_parts(event.args, wanted)
+    elif event.head == ANY and head_of(event.args[1]) == "range":
+        yield from search.by_union(event, wanted)
+    elif event.head in (">", ">="):
+        yield from search.of_comparison(event, wanted)
+
+
+class _Search:
+    def __init__(self, place: Place, chance: Call, draw: Symbol) -> None:
+        self._place, self._algebra, self._chance, self._source, self._draw = place, place.algebra, chance, chance.args[1], draw
+
+    def _chance_of(self, event: Node) -> Call:
+        return generator(MEAN, Call("if", (self._algebra.normal(event), ONE, ZERO)), self._source, [self._draw])
+
+    def _within(self, larger: Node) -> Fact | None:
+        return self._place.stated(Call("<=", (self._chance, larger)), Effort.FULL)
+
+    def _varies(self, tree: Node) -> bool:
+        return self._draw.name in variables(tree)
+
+    def by_parts(self, events: tuple[Node, ...], wanted: Node) -> Iterator[Bound]:
+        chances, share = list(map(self._chance_of, events)), Call("/", (wanted, number(len(events))))
+        parts = [_proved_bound(self._place, chance, share) for chance in chances]
+        if all(parts) and (within := self._within(call("+", *chances))):
+            yield Bound(call("+", *(part.value for part in parts if part)), [within, *(f for part in parts if part for f in part.facts)])
+
+    def by_union(self, event: Call, wanted: Node) -> Iterator[Bound]:
+        algebra, places = self._algebra, event.args[1]
+        assert isinstance(places, Call)
+        index, body = algebra.shapes.opened(event)
+        share, chance = Call("/", (wanted, difference(*places.args[::-1]))), self._chance_of(body)
+        each = algebra.normal(for_all(index, places, Call("<=", (chance, share))))
+        total = generator(SUM_OF, chance, places, [index])
+        if (known := self._place.stated(each, Effort.FULL)) and (within := self._within(total)):
+            if summed := self._place.having([known]).stated(Call("<=", (total, wanted)), Effort.FULL):
+                yield Bound(wanted, [within, summed])
+
+    def of_comparison(self, event: Call, wanted: Node) -> Iterator[Bound]:
+        algebra, gap = self._algebra, self._algebra.gap(event)
+        varying = {m: c for m, c in gap.items() if any(self._varies(base) for base, _ in m)}
+        level = tree_of(polynomials.subtracted(varying, gap))
+        [lone, *others] = [base for base in algebra.atoms(event) if self._varies(base)] or [ZERO]
+        if isinstance(lone, Call) and not others and lone.head == "abs":
+            sides = (lone.args[0], call("-", lone.args[0]))
+            yield from self.by_parts(tuple(replaced(event, lone, side) for side in sides), wanted)
+        elif isinstance(lone, Call) and not others and lone.head == SUPREMUM:
+            yield from self._of_supremum(event, lone, level, wanted)
+        else:
+            yield from self._by_chernoff(varying, level)
+            if head_of(self._source) == "iid":
+                yield from self._by_hoeffding(varying, level)
+                yield from self._by_mcdiarmid(varying, level)
+            elif isinstance(self._source, Call) and self._source.head == "signs":
+                yield from self._of_signs(varying, level, self._source.args[0])
+
+    def _cited(self, id: str, **values: Node) -> Iterator[Bound]:
+        """Of a lemma that bounds the chance of an event which holds this one."""
+        fact = standard.cited(self._place, id, **values)
+        if fact and fact.formula.head == ">=":
+            [chance] = filter(is_chance, self._algebra.atoms(fact.formula))
+            slope, rest = linear_part(self._algebra.gap(fact.formula), chance) or ({}, {})
+            if within := self._within(chance):
+                yield Bound(tree_of(polynomials.multiplied(rest, self._algebra.inverse(polynomials.scaled(slope, -1)))), [fact, within])
+
+    def _as_variable(self, term: Node) -> dict[str, Node]:
+        whole = self._algebra.shapes.carrier(self._source)
+        return {"W": whole, "P": self._source, "Z": self._algebra.function(whole, term, self._draw)}
+
+    def _of_supremum(self, event: Call, supremum: Call, level: Node, wanted: Node) -> Iterator[Bound]:
+        algebra, (member, body) = self._algebra, self._algebra.shapes.opened(supremum)
+        if head_of(self._source) == "iid" and algebra.gap(event).get(((supremum, 1),)) == 1:
+            values = standard.of_draws(algebra, self._source)
+            own = {m: -c for m, c in algebra.polynomial(body).items() if any(self._varies(base) for base, _ in m)}
+            if (term := self._per_draw(own, values["n"])) is not None:
+                family = algebra.function(supremum.args[1], algebra.function(values["X"], term[1], term[0]), member)
+                if head_of(supremum.args[1]) != "those for" and (known := standard.ends(self._place, family)):
+                    values |= {"Theta": supremum.args[1], "phi": family, "low": known[0], "high": known[1]}
+                    yield from self._cited("rademacher-bound", **values, delta=wanted, bound=level)
+        if head_of(supremum.args[1]) == "range":
+            some = algebra.normal(for_some(member, supremum.args[1], replaced(event, supremum, body)))
+            if (bound := _proved_bound(self._place, self._chance_of(some), wanted)) and (within := self._within(self._chance_of(some))):
+                yield Bound(bound.value, [within, *bound.facts])
+
+    def _per_draw(self, varying: Polynomial, count: Node) -> tuple[Symbol, Node] | None:
+        """A variable for one draw, and the term of which these are the average."""
+        algebra, terms, draw = self._algebra, list[Polynomial](), None
+        for monomial, c in varying.items():
+            [(loop, power), *others] = [each for each in monomial if self._varies(each[0])]
+            each = standard.by_place(algebra, loop, self._draw, count)
+            if others or power > 1 or not each or each[2].name in variables(each[1]):
+                return None
+            draw = draw or each[0]
+            scale = {tuple(p for p in monomial if p[0] != loop): c}
+            size = algebra.polynomial(count if head_of(loop) == SUM_OF else ONE)
+            terms.append(polynomials.multiplied(scale, size, algebra.polynomial(replaced(each[1], each[0], draw))))
+        return draw and (draw, tree_of(cancelled(polynomials.added(terms))))
+
+    def _by_hoeffding(self, varying: Polynomial, level: Node) -> Iterator[Bound]:
+        algebra, values = self._algebra, standard.of_draws(self._algebra, self._source)
+        if term := self._per_draw(varying, values["n"]):
+            variable = algebra.function(values["X"], term[1], term[0])
+            if known := standard.ends(self._place, variable):
+                excess = algebra.term(difference(level, generator(MEAN, term[1], values["D"], [term[0]])))
+                yield from self._cited("hoeffding-inequality", **values, Z=variable, low=known[0], high=known[1], a=excess)
+
+    def _by_mcdiarmid(self, varying: Polynomial, level: Node) -> Iterator[Bound]:
+        algebra, term = self._algebra, tree_of(varying)
+        excess = algebra.term(difference(level, generator(MEAN, term, self._source, [self._draw])))
+        functions = {part.args[0] for part in subterms(term) if part.head == APPLY and part.args[1] == self._draw}
+        for fact in self._place.facts(ALL) if functions else ():
+            conclusion = fact.formula
+            while conclusion.head in (ALL, "implies") and isinstance(inner := conclusion.args[conclusion.head != ALL], Call):
+                conclusion = inner
+            uses = [part for part in subterms(conclusion) if part.head == APPLY and part.args[0] in functions]
+            if conclusion.head == ">=" and len(uses) == 2 and isinstance(sides := conclusion.args[0], Call):
+                size = call("+", *(part for part in sides.args if not any(name[0] == "#" for name in variables(part))), ZERO)
+                values = standard.of_draws(algebra, self._source)
+                yield from self._cited("mcdiarmid-tail", **values, f=self._as_variable(term)["Z"], c=size, a=excess)
+
+    def _of_signs(self, varying: Polynomial, level: Node, count: Node) -> Iterator[Bound]:
+        algebra = self._algebra
+        if signed := standard.signed_terms(algebra, varying, self._draw, count):
+            weights, scale, head = signed
+            index, weight = algebra.shapes.opened(weights)
+            weight = call("*", scale, weight) if head == SUM_OF else call("/", call("*", scale, weight), count)
+            terms = algebra.function(weights.args[1], weight, index)
+            yield from self._cited("signed-sum-tail", n=count, a=terms, x=level)
+
+    def _by_chernoff(self, varying: Polynomial, level: Node) -> Iterator[Bound]:
+        """From a bound on the generating function: at an exponent at hand, or at the best one."""
+        algebra, variable = self._algebra, tree_of(varying)
+        t = algebra.shapes.new("t", algebra.shapes.of(call("/", ONE, number(2))))
+        for fact in self._place.facts(ALL):
+            for exponent in _exponents(algebra, fact.formula, self._source, self._draw, varying, level, t):
+                for own in (*(each for each in self._place.fixed if algebra.shapes.is_number(each)), exponent):
+                    generating = generator(MEAN, Call("exp", (call("*", own, variable),)), self._source, [self._draw])
+                    for bound in self._cited("chernoff-bound", **self._as_variable(variable), a=level, t=own):
+                        known = _known_bounds(self._place, algebra.term(generating))
+                        yield from (Bound(replaced(bound.value, mean, value), [*bound.facts, each]) for mean, value, each in known)
+
+
+def _exponents(algebra: Algebra, formula: Call, source: Node, draw: Symbol, varying: Polynomial, level: Node, t: Symbol) -> Iterator[Node]:
+    """Of `all(mean(exp(s*Z)) <= exp(q(s)))` with a quadratic q: the t that makes q - t*level least, for this variable."""
+    if not algebra.shapes.is_number(variable := algebra.shapes.opened(formula)[0]) or algebra.shapes.is_whole(variable):
+        return
+    for sign in (t, call("-", t)):
+        body = algebra.at(formula, sign)
+        generating = algebra.term(generator(MEAN, Call("exp", (call("*", t, tree_of(varying)),)), source, [draw]))
+        if isinstance(body, Call) and body.head == ">=" and generating in algebra.atoms(body):
+            slope, rest = linear_part(algebra.gap(body), generating) or ({}, {})
+            if len(slope) == len(rest) == 1:
+                exponent = polynomials.subtracted(_logarithm(algebra, rest), _logarithm(algebra, slope))
+                by_power = [
+                    {tuple(p for p in m if p[0] != t): c for m, c in exponent.items() if dict(m).get(t, 0) == power}
+                    for power in (1, 2)
+                ]
+                top = polynomials.subtracted(algebra.polynomial(level), by_power[0])
+                yield tree_of(cancelled(polynomials.multiplied(top, algebra.inverse(polynomials.scaled(by_power[1], 2)))))
+
+
+def _logarithm(algebra: Algebra, term: Polynomial) -> Polynomial:
+    """Of its exponential factors."""
+    [monomial] = term
+    return polynomials.added(
+        polynomials.scaled(algebra.polynomial(base.args[0]), power)
+        for base, power in monomial
+        if isinstance(base, Call) and base.head == "exp"
+    )
+
+
+def _known_bounds(place: Place, mean: Node) -> Iterator[tuple[Node, Node, Fact]]:
+    gathering = Gathering(place, Call(">=", (mean, ZERO)))
+    gathering.instantiate(Effort.FULL)
+    for fact in gathering.headed(">=", ">"):
+        parts = linear_part(place.algebra.gap(fact.formula), mean)
+        if parts and len(parts[0]) == 1 and next(iter(parts[0].values())) < 0:
+            yield mean, tree_of(polynomials.multiplied(parts[1], place.algebra.inverse(polynomials.scaled(parts[0], -1)))), fact
+
+
+def _proved_bound(place: Place, chance: Call, wanted: Node) -> Bound | None:
+    fact = place.stated(Call("<=", (chance, wanted)), Effort.FULL)
+    return fact and Bound(wanted, [fact])
+
+
+def through_known_means(place: Place, mean: Call, wanted: Node) -> Iterator[list[Fact]]:
+    """A mean is at most a multiple of another, whose known bound is the same multiple of the one that is wanted."""
+    algebra = place.algebra
+    others = (base for fact in place.facts(">=", ">", "==") for base in algebra.atoms(fact.formula))
+    alike = (base for base in others if isinstance(base, Call) and (base.head, base.args[1:2]) == (MEAN, mean.args[1:2]) and base != mean)
+    for other in list(dict.fromkeys(alike))[:MAX_MEANS]:
+        for _, value, fact in _known_bounds(place, other):
+            if not any(head_of(term) == MEAN for term in subterms(value)):
+                share = tree_of(cancelled(algebra.polynomial(call("/", wanted, value)))) if algebra.term(wanted) != value else ONE
+                yield from ([fact, own] for own in found(place.stated(Call("<=", (mean, call("*", share, other))), Effort.FULL)))

@@ -1,0 +1,65 @@
+"""The stored proofs of `verify.lemmas`, so that citing one costs a check and no search. They are not trusted."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from .outline import LEMMA_FIELDS, ProofOutline, is_citation, renamed
+
+FILE = files("verify.derivations") / "lemmas" / "proofs.json"
+
+Certificate = dict[str, Any]
+
+
+@cache
+def _stored() -> dict[str, Certificate]:
+    """By id, each after those that it cites, and without its table of lemmas."""
+    return dict(json.loads(FILE.read_text(encoding="utf-8")))
+
+
+def stock_text(certificates: Mapping[str, Certificate]) -> str:
+    """Of claims that cite only each other, by their ids."""
+    outline = ProofOutline()
+    for id, certificate in certificates.items():
+        outline, _ = outline.with_lemma(id, certificate["statement"], certificate)
+    entries = ({**certificates[name], **entry} for name, entry in outline.lemmas.items())
+    lines = (
+        f"{json.dumps(entry.pop('name'))}:{json.dumps({k: v for k, v in entry.items() if k != 'lemmas'}, separators=(',', ':'))}"
+        for entry in entries
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def stated(id: str) -> dict[str, Any] | None:
+    return _stored().get(id, {}).get("statement")
+
+
+def stored_proof(statement: Mapping[str, Any]) -> Certificate | None:
+    return next((_whole(id) for id, own in _stored().items() if own["statement"] == statement), None)
+
+
+def with_stock(outline: ProofOutline, proof: list[Any]) -> tuple[ProofOutline, list[Any]]:
+    """With the stored lemmas that a search has cited in the table, and the proof with their names there."""
+    names = {}
+    for id in dict.fromkeys(citations(proof)):
+        outline, names[id] = outline.with_lemma(id, _stored()[id]["statement"], _whole(id))
+    return outline, renamed(proof, names)
+
+
+def _whole(id: str) -> Certificate:
+    stored, needed, pending = _stored(), set[str](), [id]
+    while pending:
+        pending += (new := set(citations(stored[pending.pop()])) - needed)
+        needed |= new
+    table = [{"name": name, **{k: own[k] for k in LEMMA_FIELDS if k in own}} for name, own in stored.items() if name in needed]
+    return stored[id] | ({"lemmas": table} if table else {})
+
+
+def citations(part: Any) -> Iterator[str]:
+    if isinstance(part, dict) and is_citation(part):
+        yield part["lemma"]
+    inner: Iterable[Any] = part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
+    for each in inner:
+        yield from citations(each)
