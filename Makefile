@@ -11,6 +11,7 @@ install: $(READY)
 
 reports: install
 	$(BIN)/verify run --errata --no-cache
+	$(BIN)/python -m verify.derivations.lemmas
 	$(BIN)/python -m verify.derivations.lessons
 
 test: install

@@ -2,10 +2,10 @@
 
 from verify import Claim, Section, Source, Text
 
-from . import concentration, divergences, elementary, samples, surrogates, tails
+from . import concentration, divergences, elementary, moments, samples, surrogates, tails
 
-_TAILS, _SAMPLES = (
-    {item.id: item for item in vars(module).values() if isinstance(item, Claim)} for module in (tails, samples)
+_TAILS, _SAMPLES, _MOMENTS = (
+    {item.id: item for item in vars(module).values() if isinstance(item, Claim)} for module in (tails, samples, moments)
 )
 _SECTIONS = [
     elementary.section,
@@ -24,6 +24,11 @@ _SECTIONS = [
             Text("Each holds for every distribution and every size of sample. A class is fixed before the sample."),
             *(claim for id, claim in _SAMPLES.items() if id not in _TAILS),
         ],
+    ),
+    Section(
+        "moments",
+        "Sums of independent draws",
+        [claim for id, claim in _MOMENTS.items() if claim not in (concentration.rademacher, tails.sub_gaussian_tail)],
     ),
 ]
 _BY_NAME = {item.id.replace("-", "_"): item for part in _SECTIONS for item in part.claims if isinstance(item, Claim)}

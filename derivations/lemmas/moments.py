@@ -56,6 +56,7 @@ square_of_an_average = Claim(
     where=MOMENTS,
     steps=[
         products,
+        "all(n*mean(product(i, j) for j in range(n)) == sum(product(i, j) for j in range(n)) for i in range(n))",
         "all(mean(product(i, j) for j in range(n)) == m**2 + (q - m**2)/n for i in range(n))",
         "mean(mean(Z(S[j]) for j in range(n))**2 for S in iid(D, n)) == mean(mean(product(i, j) for j in range(n)) for i in range(n))",
         "mean(mean(product(i, j) for j in range(n)) for i in range(n)) == m**2 + (q - m**2)/n",
@@ -78,8 +79,59 @@ larger_factors = Claim(
     steps=["all(0 <= prod(u(j) for j in range(k)) <= prod(v(j) for j in range(k)) for k in range(n + 1))"],
     title="Larger factors have a larger product",
 )
+next_power = Claim("next-power", "c**(k + 1) == c*c**k", {"k": "integers [1, oo)"}, title="One more factor")
+equal_factors = Claim(
+    "equal-factors",
+    "prod(c for j in range(n)) == c**n",
+    {"n": "integers [1, oo)"},
+    steps=[next_power.at(each="k in range(1, n)"), "all(prod(c for j in range(k)) == c**k for k in range(1, n + 1))"],
+    title="A product of equal factors is a power",
+)
+all_ones = Claim(
+    "product-of-indicators",
+    "prod(u(j) for j in range(n)) == (1 if all(u(j) == 1 for j in range(n)) else 0)",
+    TERMS | {"u": "function(range(n), integers [0, 1])"},
+    where={"so_far(k)": "prod(u(j) for j in range(k))"},
+    steps=[
+        "all(implies(all(u(j) == 1 for j in range(n)), so_far(k) == 1) for k in range(n + 1))",
+        "all(so_far(n) == so_far(i + 1)*prod(u(j) for j in range(i + 1, n)) for i in range(n))",
+        "all(so_far(i + 1) == so_far(i)*u(i) for i in range(n))",
+        "implies(all(u(j) == 1 for j in range(n)), so_far(n) == 1)",
+        "implies(any(u(j) != 1 for j in range(n)), so_far(n) == 0)",
+    ],
+    title="A product of indicators is the indicator of all their events",
+)
+every_draw = Claim(
+    "every-draw",
+    "chance(all(Z(S[j]) == 1 for j in range(n)) for S in iid(D, n)) == m**n",
+    DRAWS | {"Z": "function(X, integers [0, 1])"},
+    where=MOMENTS,
+    steps=[
+        all_ones.at(u="function(Z(S[j]) for j in range(n))", each="S in iid(D, n)"),
+        "chance(all(Z(S[j]) == 1 for j in range(n)) for S in iid(D, n)) == mean(prod(Z(S[j]) for j in range(n)) for S in iid(D, n))",
+        "mean(prod(Z(S[j]) for j in range(n)) for S in iid(D, n)) == prod(m for j in range(n))",
+        equal_factors.at(c="m"),
+    ],
+    title="The chances of independent events multiply",
+)
 WEIGHTS = {"n": "integers [1, oo)", "a": "function(range(n), reals)"}
 SIGNED = {"signed(s)": "sum(s[j]*a(j) for j in range(n))", "energy": "sum(a(j)**2 for j in range(n))"}
+square_of_a_signed_sum = Claim(
+    "square-of-a-signed-sum",
+    "mean(signed(s)**2 for s in signs(n)) == energy",
+    WEIGHTS,
+    where=SIGNED | {"product(i, j)": "mean(s[i]*s[j] for s in signs(n))*a(i)*a(j)"},
+    steps=[
+        "all(mean(s[i]*s[j] for s in signs(n)) == 0 for i in range(n) for j in range(n) if j != i)",
+        "all(mean(s[i]*s[i] for s in signs(n)) == 1 for i in range(n))",
+        one_term.at(g="function(product(i, j) for j in range(n))", each="i in range(n)"),
+        "all(sum(product(i, j) for j in range(n)) == a(i)**2 for i in range(n))",
+        "all(mean(s[i]*signed(s) for s in signs(n)) == sum(mean(s[i]*s[j] for s in signs(n))*a(j) for j in range(n)) for i in range(n))",
+        "all(mean(s[i]*a(i)*signed(s) for s in signs(n)) == a(i)**2 for i in range(n))",
+        "mean(signed(s)**2 for s in signs(n)) == sum(mean(s[i]*a(i)*signed(s) for s in signs(n)) for i in range(n))",
+    ],
+    title="A sum with random signs has the sum of squares for its variance",
+)
 signed_sum = Claim(
     "signed-sum",
     "mean(exp(t*signed(s)) for s in signs(n)) <= exp(t**2*energy/2)",
@@ -92,7 +144,10 @@ signed_sum = Claim(
         rademacher.at(t="t*a(j)", each="j in range(n)"),
         "all(0 <= one(j) <= exp((t*a(j))**2/2) for j in range(n))",
         "all(mean(exp(t*e[0]*a(j)) for e in signs(1)) == one(j) for j in range(n))",
-        larger_factors.at(u="function(mean(exp(t*e[0]*a(j)) for e in signs(1)) for j in range(n))", v="function(exp((t*a(j))**2/2) for j in range(n))"),
+        larger_factors.at(
+            u="function(mean(exp(t*e[0]*a(j)) for e in signs(1)) for j in range(n))",
+            v="function(exp((t*a(j))**2/2) for j in range(n))",
+        ),
         exponential_of_a_sum.at(u="function((t*a(j))**2/2 for j in range(n))"),
     ],
     title="A sum with random signs is sub-Gaussian",
@@ -105,7 +160,9 @@ signed_sum_tail = Claim(
     where=SIGNED,
     steps=[
         signed_sum,
-        sub_gaussian_tail.at(**OF_THE_SIGNS, Z='function(signed(s) for s in "vector(n, sign)")', m="0", v="energy", a="x"),
+        sub_gaussian_tail.at(
+            **OF_THE_SIGNS, Z='function(signed(s) for s in "vector(n, sign)")', m="0", v="energy", a="x"
+        ),
     ],
     title="So it has a Gaussian tail",
 )

@@ -96,12 +96,7 @@ class _Decision:
         if not self._is_line:
             table = {"lemmas": outline.table()} if outline.lemmas else {}
             evidence = [*example.get("metrics", ()), *map(dict, self._outline.metrics)]
-            fields = (
-                example
-                | table
-                | {"proof": [*outline.steps, *steps]}
-                | ({"metrics": evidence} if evidence else {})
-            )
+            fields = example | table | {"proof": [*outline.steps, *steps]} | ({"metrics": evidence} if evidence else {})
             return self._accepted(fields)
         with attempt():
             lemmas = outline.table() if any(citations(steps)) else []

@@ -53,7 +53,11 @@ def _whole(id: str) -> Certificate:
     while pending:
         pending += (new := set(citations(stored[pending.pop()])) - needed)
         needed |= new
-    table = [{"name": name, **{k: own[k] for k in LEMMA_FIELDS if k in own}} for name, own in stored.items() if name in needed]
+    table = [
+        {"name": name, **{k: own[k] for k in LEMMA_FIELDS if k in own}}
+        for name, own in stored.items()
+        if name in needed
+    ]
     return stored[id] | ({"lemmas": table} if table else {})
 
 

@@ -1,6 +1,16 @@
 """Goals, regions, the rules for reals and for hypotheses, and the check of a proof or a certificate."""
 
-from ..certificate import FORMAT, MEASUREMENT_FORMAT, VERSION, WHOLE_PROOF_RULES, Accepted, Certificate, accept, check, checker_with
+from ..certificate import (
+    FORMAT,
+    MEASUREMENT_FORMAT,
+    VERSION,
+    WHOLE_PROOF_RULES,
+    Accepted,
+    Certificate,
+    accept,
+    check,
+    checker_with,
+)
 from ..definedness import constant, decide, necessary_conditions, resolve
 from ..fields import Proof, Step
 from ..goals import Goal, goal_of

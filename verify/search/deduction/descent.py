@@ -55,9 +55,9 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
             return
     yield from _events(place, claim, atoms)
     means = [base for base in atoms if base.head == MEAN and head_of(base.args[1]) != "range"]
-    if known := [fact for mean in means for fact in standard.moments(place, mean)]:
-        yield known
-        yield from _rewritten(place, claim, {mean: fact for mean in means for fact in known if fact.formula.head == "==" and mean in place.algebra.atoms(fact.formula) and head_of(mean.args[1]) == "iid"})
+    if known := [(mean, fact) for mean in means for fact in standard.moments(place, mean)]:
+        yield [fact for _, fact in known]
+        yield from _rewritten(place, claim, {mean: fact for mean, fact in known if fact.formula.head == "=="})
     chances = list(filter(tails.is_chance, atoms))
     if len(chances) == 1 and chances[0] in smaller and not place.known.recalled(("bounding", chances[0])):
         yield from _bounded(place, claim, chances[0])
@@ -76,7 +76,8 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     ]
     for loop in first[:1]:
         yield from _exchanged(place, claim, loop)
-    for source in sources[:2]:
+    largest_first = sorted(loops, key=lambda loop: -loop.size)
+    for source in list(dict.fromkeys(loop.args[1] for loop in largest_first))[:2]:
         yield from _termwise(place, claim, [loop for loop in loops if loop.args[1] == source])
     for loop, source in inner.items():
         if loop not in first and (source in sources or draws.is_over_draws(place, loop)):
@@ -90,7 +91,9 @@ def _bounded(place: Place, claim: Call, chance: Call) -> Iterator[list[Fact]]:
         inside = place.having(bound.facts)
         inside.known.memory["bounding", chance] = True
         if enough := place.stated(Call("<=", (bound.value, wanted)), Effort.FULL):
-            yield from ([below, enough] for below in found(inside.stated(Call("<=", (chance, bound.value)), Effort.FULL)))
+            yield from (
+                [below, enough] for below in found(inside.stated(Call("<=", (chance, bound.value)), Effort.FULL))
+            )
     yield from tails.through_known_means(place, chance, wanted)
 
 
@@ -189,7 +192,9 @@ def _termwise(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fac
     )
     gap = cancelled(algebra.gap(claim))
     written = _as_written(place, claim, source, variable) if head == MEAN else None
-    for body in [written] if written else moves.bodies(place, gap, {loop: loop for loop in loops}, head, variable):
+    for body in (
+        [written] if written else [*moves.bodies(place, gap, {loop: loop for loop in loops}, head, variable)][::-1]
+    ):
         terms = algebra.function(source, tree_of(cancelled(body)), variable)
         for relation in dict.fromkeys((claim.head, ">=" if claim.head == ">" else claim.head)):
             yield from ([fact] for fact in found(sums.termwise(place, head, terms, Effort.FULL, relation)))

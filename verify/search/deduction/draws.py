@@ -80,6 +80,8 @@ def _by_marginals(place: Place, loop: Call) -> Fact | None:
     ]
     if isinstance(body, Call) and body.head == "inner":
         factors = body.args if entries[0] in subterms(body.args[0]) else body.args[::-1]
+    if place.prove(Call("!=", tuple(entry.args[1] for entry in entries)), Effort.LIGHT) is None:
+        return None
     if any(_read(algebra, draws, factor) != [entry] for factor, entry in zip(factors, entries, strict=True)):
         return None
     e, g = (_of_one_draw(algebra, factor, entry) for factor, entry in zip(factors, entries, strict=True))

@@ -139,8 +139,8 @@ class _Means:
 
     def _dominated(self, terms: Polynomial) -> Fact | None:
         has_loops = any(head_of(leaf) in (MEAN, SUM_OF, SUPREMUM) for leaf in subterms(tree_of(terms)))
-        effort = max(self._effort, Effort.LIGHT) if not has_loops else max(self._effort, Effort.MOVES)
         for known, bound in self._bounds(terms):
+            effort = max(self._effort, Effort.MOVES if has_loops or known else Effort.LIGHT)
             g = self._algebra.function(self._source, bound, self._variable)
             if fact := self._place.having(known).law(
                 "domination", min(effort, Effort.MOVES), e=self._function(terms), g=g
@@ -149,12 +149,14 @@ class _Means:
         return None
 
     def _bounds(self, terms: Polynomial) -> Iterator[tuple[list[Fact], Node]]:
+        factors = [base for monomial in terms for base, power in monomial for _ in range(power)]
+        if len(terms) == 1 and len(set(factors)) == len(factors) == 2:
+            squares = call("+", *(call("*", factor, factor) for factor in factors))
+            if known := self.finite(self._algebra.polynomial(squares)):
+                yield [known], squares
         yield from (([], number(bound)) for bound in BOUNDS)
         if self._effort < Effort.FULL:
             return
-        factors = [base for monomial in terms for base, power in monomial for _ in range(power)]
-        if len(terms) == 1 and len(set(factors)) == len(factors) == 2:
-            yield [], call("+", *(call("*", factor, factor) for factor in factors))
         exponents = [part.args[0] for part in subterms(tree_of(terms)) if part.head == "exp"]
         for exponent in exponents[:1]:
             groups = self._grouped(self._algebra.polynomial(exponent))

@@ -6,8 +6,8 @@ from itertools import chain, combinations
 from ...language.abstract.domains import parts_of
 from ...language.abstract.formulas import FALSE
 from ...language.abstract.terms import OF_DISTRIBUTIONS
-from ...language.heads import ALL, ANY, APPLY, ENTRY, SUPREMUM
-from ...language.tree import Call, Node, difference
+from ...language.heads import ALL, ANY, APPLY, ENTRY, SUM_OF, SUPREMUM
+from ...language.tree import ONE, Call, Node, difference
 from . import images, moves, recurrences, sums
 from .algebra import REAL_HEADS, Monomial, head_of, is_aggregate, is_comparison, leaves
 from .combinations import by_multipliers
@@ -101,6 +101,13 @@ def from_these(place: Place, claim: Call, facts: list[Fact]) -> Steps | None:
     """From facts that leave only a little algebra, in which the real variables' bounds may help."""
     algebra, parts = place.algebra, [part for fact in facts for part in fact.parts]
     own = [part for part in parts if is_comparison(part.formula)]
+    counts = (
+        term
+        for fact in own
+        for term in algebra.atoms(fact.formula)
+        if head_of(term) == SUM_OF and isinstance(term, Call) and term.args[0] == ONE
+    )
+    own += [*found(*(place.law("count", e=algebra.terms_of(term)) for term in counts))]
     known = [*own, *(fact for fact in place.facts(">=", ">", "!=") if algebra.is_scalar(fact.formula))]
     for equations in ([], [fact for fact in own if fact.formula.head == "=="]):
         ground = grounded(algebra, claim, known, Equations(algebra, equations), place.prover.base)

@@ -6,12 +6,12 @@ from fractions import Fraction
 from ...checker.interface.abstract import cited_fact, declaring, polynomials
 from ...checker.interface.proofs import read_stated
 from ...language.binding import replaced
-from ...language.heads import ENTRY, MEAN, SUM_OF, SUPREMUM
+from ...language.heads import ALL, ENTRY, MEAN, SUM_OF, SUPREMUM
 from ...language.printing import to_text
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, variables
 from ..reals.drafts import attempt
 from ..stock import stated
-from .algebra import Algebra, Polynomial, head_of, is_comparison, leaves, linear_part, subterms, tree_of
+from .algebra import Algebra, Polynomial, head_of, is_comparison, is_indicator, leaves, linear_part, subterms, tree_of
 from .facts import Fact
 from .gathering import Gathering
 from .place import Effort, Place, found
@@ -40,7 +40,9 @@ def of_draws(algebra: Algebra, source: Node) -> dict[str, Node]:
 
 def by_place(algebra: Algebra, loop: Node, draws: Symbol, count: Node) -> tuple[Symbol, Node, Symbol] | None:
     """Of a sum or a mean with one term for each draw: a variable for the draw, the term, and the place."""
-    if not (isinstance(loop, Call) and loop.head in (SUM_OF, MEAN) and loop.args[1] == Call("range", (ZERO, count))):
+    if not (
+        isinstance(loop, Call) and loop.head in (SUM_OF, MEAN, ALL) and loop.args[1] == Call("range", (ZERO, count))
+    ):
         return None
     index, body = algebra.shapes.opened(loop)
     entry = Call(ENTRY, (draws, index))
@@ -93,18 +95,45 @@ def moments(place: Place, mean: Call) -> Iterator[Fact]:
     algebra, source = place.algebra, mean.args[1]
     if mean.head != MEAN or not isinstance(source, Call) or source.head not in ("iid", "signs"):
         return
+    if place.known.recalled(("moments", mean)):
+        return
     draws, body = algebra.shapes.opened(mean)
     count = source.args[-1]
-    if source.head == "iid" and isinstance(body, Call) and body.head == "**" and algebra.polynomial(body.args[1]) == {(): 2}:
-        if (each := by_place(algebra, body.args[0], draws, count)) and each[2].name not in variables(each[1]):
-            values = of_draws(algebra, source)
-            id = "square-of-a-sum" if head_of(body.args[0]) == SUM_OF else "square-of-an-average"
-            yield from found(cited(place, id, **values, Z=algebra.function(values["X"], each[1], each[0])))
-    elif source.head == "signs" and head_of(body) == SUPREMUM and isinstance(body, Call) and head_of(body.args[1]) == "range":
+    if not isinstance(body, Call):
+        return
+    is_square = body.head == "**" and algebra.polynomial(body.args[1]) == polynomials.constant(2)
+    if source.head == "iid":
+        yield from _of_a_square(place, source, body.args[0], draws) if is_square else ()
+        yield from _of_every_draw(place, mean, body.args[0], draws) if is_indicator(body) else ()
+    elif body.head == SUPREMUM and head_of(body.args[1]) == "range":
         yield from _largest(place, body, draws, count)
-    elif source.head == "signs" and isinstance(body, Call) and body.head == "exp":
-        if signed := signed_terms(algebra, algebra.polynomial(body.args[0]), draws, count):
-            yield from found(cited(place, "signed-sum", n=count, a=signed[0], t=signed[1]))
+    elif is_square or body.head == "exp":
+        signed = signed_terms(algebra, algebra.polynomial(body.args[0]), draws, count)
+        if signed and signed[2] == SUM_OF:
+            id, exponent = ("square-of-a-signed-sum", {}) if is_square else ("signed-sum", {"t": signed[1]})
+            yield from found(cited(place, id, n=count, a=signed[0], **exponent))
+
+
+def _of_a_square(place: Place, source: Call, total: Node, draws: Symbol) -> Iterator[Fact]:
+    algebra, values = place.algebra, of_draws(place.algebra, source)
+    if (each := by_place(algebra, total, draws, values["n"])) and each[2].name not in variables(each[1]):
+        id = "square-of-a-sum" if head_of(total) == SUM_OF else "square-of-an-average"
+        yield from found(cited(place, id, **values, Z=algebra.function(values["X"], each[1], each[0])))
+
+
+def _of_every_draw(place: Place, chance: Call, event: Node, draws: Symbol) -> Iterator[Fact]:
+    algebra, values = place.algebra, of_draws(place.algebra, chance.args[1])
+    each = by_place(algebra, event, draws, values["n"]) if head_of(event) == ALL else None
+    if each and each[2].name not in variables(each[1]):
+        indicator = algebra.function(values["X"], Call("if", (each[1], ONE, ZERO)), each[0])
+        for fact in found(cited(place, "every-draw", **values, Z=indicator)):
+            [theirs] = (base for base in algebra.atoms(fact.formula) if head_of(base) == MEAN)
+            inside = place.having([fact])
+            inside.known.memory.update({("moments", each): True for each in (chance, theirs)})
+            if same := inside.stated(Call("==", (chance, theirs)), Effort.FULL):
+                yield from found(
+                    place.having([fact, same]).stated(replaced(fact.formula, theirs, chance), Effort.PLAIN)
+                )
 
 
 def signed_terms(algebra: Algebra, terms: Polynomial, signs: Symbol, count: Node) -> tuple[Call, Node, str] | None:

@@ -119,14 +119,10 @@ def nested_terms(algebra: Algebra, loop: Call) -> tuple[Call, Call] | None:
     variable, body = algebra.opened(loop)
     monomials = list(algebra.polynomial(body).items())
     for k, (inner, power) in enumerate(monomials[0][0] if len(monomials) == 1 else ()):
-        if (
-            isinstance(inner, Call)
-            and inner.head in (SUM_OF, MEAN)
-            and power == 1
-            and variable.name not in variables(inner.args[1])
-        ):
+        if isinstance(inner, Call) and inner.head in (SUM_OF, MEAN) and variable.name not in variables(inner.args[1]):
             (monomial, c), (own, term) = monomials[0], algebra.shapes.opened(inner)
-            both = Call("*", (tree_of({(*monomial[:k], *monomial[k + 1 :]): c}), term))
+            others = (*monomial[:k], *[(inner, power - 1)] * (power > 1), *monomial[k + 1 :])
+            both = Call("*", (tree_of({others: c}), term))
             return inner, algebra.function(loop.args[1], algebra.function(inner.args[1], both, own), variable)
     return None
 

@@ -41,7 +41,13 @@ def bounds(place: Place, chance: Call, wanted: Node) -> Iterator[Bound]:
 
 class _Search:
     def __init__(self, place: Place, chance: Call, draw: Symbol) -> None:
-        self._place, self._algebra, self._chance, self._source, self._draw = place, place.algebra, chance, chance.args[1], draw
+        self._place, self._algebra, self._chance, self._source, self._draw = (
+            place,
+            place.algebra,
+            chance,
+            chance.args[1],
+            draw,
+        )
 
     def _chance_of(self, event: Node) -> Call:
         return generator(MEAN, Call("if", (self._algebra.normal(event), ONE, ZERO)), self._source, [self._draw])
@@ -56,7 +62,10 @@ class _Search:
         chances, share = list(map(self._chance_of, events)), Call("/", (wanted, number(len(events))))
         parts = [_proved_bound(self._place, chance, share) for chance in chances]
         if all(parts) and (within := self._within(call("+", *chances))):
-            yield Bound(call("+", *(part.value for part in parts if part)), [within, *(f for part in parts if part for f in part.facts)])
+            yield Bound(
+                call("+", *(part.value for part in parts if part)),
+                [within, *(f for part in parts if part for f in part.facts)],
+            )
 
     def by_union(self, event: Call, wanted: Node) -> Iterator[Bound]:
         algebra, places = self._algebra, event.args[1]
@@ -94,7 +103,10 @@ class _Search:
             [chance] = filter(is_chance, self._algebra.atoms(fact.formula))
             slope, rest = linear_part(self._algebra.gap(fact.formula), chance) or ({}, {})
             if within := self._within(chance):
-                yield Bound(tree_of(polynomials.multiplied(rest, self._algebra.inverse(polynomials.scaled(slope, -1)))), [fact, within])
+                yield Bound(
+                    tree_of(polynomials.multiplied(rest, self._algebra.inverse(polynomials.scaled(slope, -1)))),
+                    [fact, within],
+                )
 
     def _as_variable(self, term: Node) -> dict[str, Node]:
         whole = self._algebra.shapes.carrier(self._source)
@@ -112,7 +124,9 @@ class _Search:
                     yield from self._cited("rademacher-bound", **values, delta=wanted, bound=level)
         if head_of(supremum.args[1]) == "range":
             some = algebra.normal(for_some(member, supremum.args[1], replaced(event, supremum, body)))
-            if (bound := _proved_bound(self._place, self._chance_of(some), wanted)) and (within := self._within(self._chance_of(some))):
+            if (bound := _proved_bound(self._place, self._chance_of(some), wanted)) and (
+                within := self._within(self._chance_of(some))
+            ):
                 yield Bound(bound.value, [within, *bound.facts])
 
     def _per_draw(self, varying: Polynomial, count: Node) -> tuple[Symbol, Node] | None:
@@ -135,7 +149,9 @@ class _Search:
             variable = algebra.function(values["X"], term[1], term[0])
             if known := standard.ends(self._place, variable):
                 excess = algebra.term(difference(level, generator(MEAN, term[1], values["D"], [term[0]])))
-                yield from self._cited("hoeffding-inequality", **values, Z=variable, low=known[0], high=known[1], a=excess)
+                yield from self._cited(
+                    "hoeffding-inequality", **values, Z=variable, low=known[0], high=known[1], a=excess
+                )
 
     def _by_mcdiarmid(self, varying: Polynomial, level: Node) -> Iterator[Bound]:
         algebra, term = self._algebra, tree_of(varying)
@@ -143,11 +159,15 @@ class _Search:
         functions = {part.args[0] for part in subterms(term) if part.head == APPLY and part.args[1] == self._draw}
         for fact in self._place.facts(ALL) if functions else ():
             conclusion = fact.formula
-            while conclusion.head in (ALL, "implies") and isinstance(inner := conclusion.args[conclusion.head != ALL], Call):
+            while conclusion.head in (ALL, "implies") and isinstance(
+                inner := conclusion.args[conclusion.head != ALL], Call
+            ):
                 conclusion = inner
             uses = [part for part in subterms(conclusion) if part.head == APPLY and part.args[0] in functions]
             if conclusion.head == ">=" and len(uses) == 2 and isinstance(sides := conclusion.args[0], Call):
-                size = call("+", *(part for part in sides.args if not any(name[0] == "#" for name in variables(part))), ZERO)
+                size = call(
+                    "+", *(part for part in sides.args if not any(name[0] == "#" for name in variables(part))), ZERO
+                )
                 values = standard.of_draws(algebra, self._source)
                 yield from self._cited("mcdiarmid-tail", **values, f=self._as_variable(term)["Z"], c=size, a=excess)
 
@@ -170,10 +190,15 @@ class _Search:
                     generating = generator(MEAN, Call("exp", (call("*", own, variable),)), self._source, [self._draw])
                     for bound in self._cited("chernoff-bound", **self._as_variable(variable), a=level, t=own):
                         known = _known_bounds(self._place, algebra.term(generating))
-                        yield from (Bound(replaced(bound.value, mean, value), [*bound.facts, each]) for mean, value, each in known)
+                        yield from (
+                            Bound(replaced(bound.value, mean, value), [*bound.facts, each])
+                            for mean, value, each in known
+                        )
 
 
-def _exponents(algebra: Algebra, formula: Call, source: Node, draw: Symbol, varying: Polynomial, level: Node, t: Symbol) -> Iterator[Node]:
+def _exponents(
+    algebra: Algebra, formula: Call, source: Node, draw: Symbol, varying: Polynomial, level: Node, t: Symbol
+) -> Iterator[Node]:
     """Of `all(mean(exp(s*Z)) <= exp(q(s)))` with a quadratic q: the t that makes q - t*level least, for this variable."""
     if not algebra.shapes.is_number(variable := algebra.shapes.opened(formula)[0]) or algebra.shapes.is_whole(variable):
         return
@@ -189,7 +214,9 @@ def _exponents(algebra: Algebra, formula: Call, source: Node, draw: Symbol, vary
                     for power in (1, 2)
                 ]
                 top = polynomials.subtracted(algebra.polynomial(level), by_power[0])
-                yield tree_of(cancelled(polynomials.multiplied(top, algebra.inverse(polynomials.scaled(by_power[1], 2)))))
+                yield tree_of(
+                    cancelled(polynomials.multiplied(top, algebra.inverse(polynomials.scaled(by_power[1], 2))))
+                )
 
 
 def _logarithm(algebra: Algebra, term: Polynomial) -> Polynomial:
@@ -208,7 +235,11 @@ def _known_bounds(place: Place, mean: Node) -> Iterator[tuple[Node, Node, Fact]]
     for fact in gathering.headed(">=", ">"):
         parts = linear_part(place.algebra.gap(fact.formula), mean)
         if parts and len(parts[0]) == 1 and next(iter(parts[0].values())) < 0:
-            yield mean, tree_of(polynomials.multiplied(parts[1], place.algebra.inverse(polynomials.scaled(parts[0], -1)))), fact
+            yield (
+                mean,
+                tree_of(polynomials.multiplied(parts[1], place.algebra.inverse(polynomials.scaled(parts[0], -1)))),
+                fact,
+            )
 
 
 def _proved_bound(place: Place, chance: Call, wanted: Node) -> Bound | None:
@@ -220,9 +251,19 @@ def through_known_means(place: Place, mean: Call, wanted: Node) -> Iterator[list
     """A mean is at most a multiple of another, whose known bound is the same multiple of the one that is wanted."""
     algebra = place.algebra
     others = (base for fact in place.facts(">=", ">", "==") for base in algebra.atoms(fact.formula))
-    alike = (base for base in others if isinstance(base, Call) and (base.head, base.args[1:2]) == (MEAN, mean.args[1:2]) and base != mean)
+    alike = (
+        base
+        for base in others
+        if isinstance(base, Call) and (base.head, base.args[1:2]) == (MEAN, mean.args[1:2]) and base != mean
+    )
     for other in list(dict.fromkeys(alike))[:MAX_MEANS]:
         for _, value, fact in _known_bounds(place, other):
             if not any(head_of(term) == MEAN for term in subterms(value)):
-                share = tree_of(cancelled(algebra.polynomial(call("/", wanted, value)))) if algebra.term(wanted) != value else ONE
-                yield from ([fact, own] for own in found(place.stated(Call("<=", (mean, call("*", share, other))), Effort.FULL)))
+                share = (
+                    tree_of(cancelled(algebra.polynomial(call("/", wanted, value))))
+                    if algebra.term(wanted) != value
+                    else ONE
+                )
+                yield from (
+                    [fact, own] for own in found(place.stated(Call("<=", (mean, call("*", share, other))), Effort.FULL))
+                )
