@@ -10,7 +10,6 @@ from ..checker.interface.proofs import (
     Exhausted,
     Goal,
     Proof,
-    ProofChecker,
     Region,
     Theorem,
     constant,
@@ -41,6 +40,7 @@ from ..search.provers import Problem
 from ..search.reals.drafts import attempt
 from ..search.reals.prover import ProofSearch
 from ..search.size_limits import check_sizes
+from ..search.stock import checked_line
 from ..search.trace import Trace, tracing
 from .accepted import result_of
 from .lines import FIRST_STEPS, PROOF_STEPS, constant_evidence, problem_after
@@ -240,7 +240,7 @@ class _Decision:
 
     def _theorem(self, goal: Goal, proof: Proof) -> Theorem | None:
         with attempt():
-            return ProofChecker(self._problem.statement).check(goal, proof)
+            return checked_line(self._problem.statement, goal, proof)
         return None
 
     def _points(self) -> int:

@@ -82,7 +82,6 @@ class Lines:
         proved, granted = (
             outline.then([step, *obtain], own.metrics) for outline in (self.progress.proved, self.progress.granted)
         )
-        proved = replace(proved, lemmas=own.lemmas or proved.lemmas)  # with those that the search has cited
         self.progress = Progress(proved if finding.proof else self.progress.proved, granted)
         self._holes += [] if finding.proof or finding.follows else [number]
 

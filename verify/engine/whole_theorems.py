@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..checker.interface.abstract import textbook_name
-from ..checker.interface.proofs import BY_TEXTBOOK, FORMAT, VERSION, Accepted, Proof, accept, checker_with
+from ..checker.interface.proofs import BY_TEXTBOOK, FORMAT, VERSION, Accepted, Proof, accept
 from ..checker.outcomes import Verdict
 from ..language.errors import InputError
 from ..search.abstract.prover import prover_for
@@ -13,7 +13,7 @@ from ..search.instances.finder import Finder
 from ..search.outline import Progress, ProofOutline
 from ..search.provers import Problem
 from ..search.reals.drafts import attempt
-from ..search.stock import citations, with_stock
+from ..search.stock import checked_line, with_stock
 from ..search.trace import Trace, tracing
 from .accepted import result_of
 from .lines import FIRST_STEPS, PROOF_STEPS, problem_after
@@ -92,17 +92,16 @@ class _Decision:
         if example is None:
             return None
         begin("checking the certificate")
-        outline, steps = with_stock(self._outline, proof)
         if not self._is_line:
+            outline = with_stock(self._outline, proof)
             table = {"lemmas": outline.table()} if outline.lemmas else {}
             evidence = [*example.get("metrics", ()), *map(dict, self._outline.metrics)]
-            fields = example | table | {"proof": [*outline.steps, *steps]} | ({"metrics": evidence} if evidence else {})
+            fields = example | table | {"proof": list(outline.steps)} | ({"metrics": evidence} if evidence else {})
             return self._accepted(fields)
         with attempt():
-            lemmas = outline.table() if any(citations(steps)) else []
-            checker_with(self._problem.statement, lemmas).check(self._problem.goal, steps)
+            checked_line(self._problem.statement, self._problem.goal, proof)
             result = Result(verdict=Verdict.PROVED, statement=self._request.statement, reason=REASONS[Verdict.PROVED])
-            return Finding(result, proof=ProofOutline(tuple(steps), outline.lemmas))
+            return Finding(result, proof=ProofOutline().then(proof))
         return None
 
     def _undecided(self) -> Result:

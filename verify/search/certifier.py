@@ -31,6 +31,7 @@ from ..numeric.estimates import Point
 from ..numeric.simplify import length, tidy
 from .metric_evidence.evidence import recorded, recording
 from .outline import ProofOutline
+from .stock import with_stock
 
 _FAILURES = (CertificateError, InputError, NoEstimate, Undecided, Undefined)
 
@@ -97,7 +98,8 @@ class Certifier:
         return False
 
     def proof(self, example: Point, outline: ProofOutline, rest: Proof) -> Accepted | None:
-        steps = [*outline.steps, *rest]
+        outline = with_stock(outline, rest)
+        steps = list(outline.steps)
         fields: Step = {"lemmas": outline.table(), "proof": steps} if outline.lemmas else {"proof": steps}
         if len(steps) == 1 and steps[0]["rule"] in WHOLE_PROOF_RULES:
             fields = {name: part for name, part in steps[0].items() if name != "rule"}

@@ -68,4 +68,4 @@ def renamed(part: Any, names: Mapping[str, str]) -> Any:
     if not isinstance(part, dict):
         return part
     own = {key: renamed(value, names) for key, value in part.items()}
-    return own | {"lemma": names[part["lemma"]]} if is_citation(part) else own
+    return own | {"lemma": names.get(part["lemma"], part["lemma"])} if is_citation(part) else own

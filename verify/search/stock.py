@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from ..checker.interface.proofs import Goal, Proof, Theorem, checker_with
+from ..language.statement import Statement
 from .outline import LEMMA_FIELDS, ProofOutline, is_citation, renamed
 
 FILE = files("verify.derivations") / "lemmas" / "proofs.json"
+PREFIX = "verify.lemmas: "  # of the name under which a search cites one, until the table is made
 
 Certificate = dict[str, Any]
 
@@ -20,11 +24,11 @@ def _stored() -> dict[str, Certificate]:
 
 
 def stock_text(certificates: Mapping[str, Certificate]) -> str:
-    """Of claims that cite only each other, by their ids."""
+    """Of proved claims, by their ids. What else they cite is kept as a lemma alone."""
     outline = ProofOutline()
     for id, certificate in certificates.items():
         outline, _ = outline.with_lemma(id, certificate["statement"], certificate)
-    entries = ({**certificates[name], **entry} for name, entry in outline.lemmas.items())
+    entries = ({**certificates.get(name, {}), **entry} for name, entry in outline.lemmas.items())
     lines = (
         f"{json.dumps(entry.pop('name'))}:{json.dumps({k: v for k, v in entry.items() if k != 'lemmas'}, separators=(',', ':'))}"
         for entry in entries
@@ -37,21 +41,27 @@ def stated(id: str) -> dict[str, Any] | None:
 
 
 def stored_proof(statement: Mapping[str, Any]) -> Certificate | None:
-    return next((_whole(id) for id, own in _stored().items() if own["statement"] == statement), None)
+    return next((_whole(id) for id, own in _stored().items() if own["statement"] == statement and "verdict" in own), None)
 
 
-def with_stock(outline: ProofOutline, proof: list[Any]) -> tuple[ProofOutline, list[Any]]:
-    """With the stored lemmas that a search has cited in the table, and the proof with their names there."""
-    names = {}
-    for id in dict.fromkeys(citations(proof)):
-        outline, names[id] = outline.with_lemma(id, _stored()[id]["statement"], _whole(id))
-    return outline, renamed(proof, names)
+def with_stock(outline: ProofOutline, rest: Proof) -> ProofOutline:
+    """The whole proof, with the stored lemmas that a search has cited in its table."""
+    steps, names = [*outline.steps, *rest], dict[str, str]()
+    for name in dict.fromkeys(name for name in _citations(steps) if name.startswith(PREFIX)):
+        id = name.removeprefix(PREFIX)
+        outline, names[name] = outline.with_lemma(id, _stored()[id]["statement"], _whole(id))
+    return replace(outline, steps=tuple(renamed(steps, names)))
+
+
+def checked_line(statement: Statement, goal: Goal, proof: Proof) -> Theorem:
+    whole = with_stock(ProofOutline(), proof)
+    return checker_with(statement, whole.table()).check(goal, list(whole.steps))
 
 
 def _whole(id: str) -> Certificate:
     stored, needed, pending = _stored(), set[str](), [id]
     while pending:
-        pending += (new := set(citations(stored[pending.pop()])) - needed)
+        pending += (new := set(_citations(stored[pending.pop()])) - needed)
         needed |= new
     table = [
         {"name": name, **{k: own[k] for k in LEMMA_FIELDS if k in own}}
@@ -61,9 +71,9 @@ def _whole(id: str) -> Certificate:
     return stored[id] | ({"lemmas": table} if table else {})
 
 
-def citations(part: Any) -> Iterator[str]:
+def _citations(part: Any) -> Iterator[str]:
     if isinstance(part, dict) and is_citation(part):
         yield part["lemma"]
     inner: Iterable[Any] = part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
     for each in inner:
-        yield from citations(each)
+        yield from _citations(each)

@@ -58,9 +58,10 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     if known := [(mean, fact) for mean in means for fact in standard.moments(place, mean)]:
         yield [fact for _, fact in known]
         yield from _rewritten(place, claim, {mean: fact for mean, fact in known if fact.formula.head == "=="})
-    chances = list(filter(tails.is_chance, atoms))
-    if len(chances) == 1 and chances[0] in smaller and not place.known.recalled(("bounding", chances[0])):
-        yield from _bounded(place, claim, chances[0])
+    for chance in filter(tails.is_chance, smaller):
+        others = (term for base in atoms if base != chance and base.head in (MEAN, SUM_OF) for term in subterms(base))
+        if chance.args[1] not in (term.args[1] for term in others if term.head == MEAN):
+            yield from () if place.known.recalled(("bounding", chance)) else _bounded(place, claim, chance)
     yield from _at_members(place, claim, [base for base in larger if base.head == SUPREMUM])
     yield from _branches(place, claim, [base for base in larger if base.head in ("abs", "max")])
     loops = [base for base in atoms if base.head in (MEAN, SUM_OF)]

@@ -124,6 +124,7 @@ class Pool:
                 found[solution] = found.get(solution, 0) + 2
             if isinstance(body, Call) and body.head in (">=", ">") and ("**", 0) in dict(own):
                 found |= dict.fromkeys(self._solutions(body.args[0], ZERO, variable), 2)
+        found |= dict.fromkeys(self.fixed if not own and is_integral(shape) else (), 1)
         is_anchored = bool(anchored)
         if not is_anchored and is_comparison(body) and SUPREMUM in map(head_of, closed_terms([body])):
             assert isinstance(body, Call)

@@ -10,7 +10,7 @@ from ...language.heads import ALL, ENTRY, MEAN, SUM_OF, SUPREMUM
 from ...language.printing import to_text
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, variables
 from ..reals.drafts import attempt
-from ..stock import stated
+from ..stock import PREFIX, stated
 from .algebra import Algebra, Polynomial, head_of, is_comparison, is_indicator, leaves, linear_part, subterms, tree_of
 from .facts import Fact
 from .gathering import Gathering
@@ -27,7 +27,7 @@ def cited(place: Place, id: str, **values: Node) -> Fact | None:
         statement = declaring(statement, name, algebra.shapes.of(Symbol(name)))
     with attempt():
         formula = cited_fact(statement, read_stated({"statement": lemma}), at)
-        fact = place.made({"rule": "apply", "lemma": id, "at": at}, formula)
+        fact = place.made({"rule": "apply", "lemma": PREFIX + id, "at": at}, formula)
         place.known.memory[key] = place.detached(fact, Effort.FULL) if fact.formula.head == "implies" else fact
     return place.known.memory.get(key)
 

@@ -83,11 +83,16 @@ class _Search:
         varying = {m: c for m, c in gap.items() if any(self._varies(base) for base, _ in m)}
         level = tree_of(polynomials.subtracted(varying, gap))
         [lone, *others] = [base for base in algebra.atoms(event) if self._varies(base)] or [ZERO]
+        is_exponential = any(term.head in ("exp", "log") for term in subterms(Call(",", (level, wanted))))
         if isinstance(lone, Call) and not others and lone.head == "abs":
+            if not is_exponential and varying == polynomials.atom(lone):
+                yield from self._cited("chebyshev", **self._as_variable(lone.args[0]), m=ZERO, a=level)
             sides = (lone.args[0], call("-", lone.args[0]))
             yield from self.by_parts(tuple(replaced(event, lone, side) for side in sides), wanted)
         elif isinstance(lone, Call) and not others and lone.head == SUPREMUM:
             yield from self._of_supremum(event, lone, level, wanted)
+        elif not is_exponential:
+            yield from self._cited("markov", **self._as_variable(tree_of(varying)), a=level)
         else:
             yield from self._by_chernoff(varying, level)
             if head_of(self._source) == "iid":
