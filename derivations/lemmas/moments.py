@@ -44,7 +44,8 @@ square_of_a_sum = Claim(
     where=MOMENTS,
     steps=[
         products,
-        "mean(sum(Z(S[j]) for j in range(n))**2 for S in iid(D, n)) == sum(sum(product(i, j) for j in range(n)) for i in range(n))",
+        "mean(sum(Z(S[j]) for j in range(n))**2 for S in iid(D, n))"
+        " == sum(sum(product(i, j) for j in range(n)) for i in range(n))",
         "sum(sum(product(i, j) for j in range(n)) for i in range(n)) == n*(n*m**2 + q - m**2)",
     ],
     title="The variances of independent draws add up",
@@ -58,7 +59,8 @@ square_of_an_average = Claim(
         products,
         "all(n*mean(product(i, j) for j in range(n)) == sum(product(i, j) for j in range(n)) for i in range(n))",
         "all(mean(product(i, j) for j in range(n)) == m**2 + (q - m**2)/n for i in range(n))",
-        "mean(mean(Z(S[j]) for j in range(n))**2 for S in iid(D, n)) == mean(mean(product(i, j) for j in range(n)) for i in range(n))",
+        "mean(mean(Z(S[j]) for j in range(n))**2 for S in iid(D, n))"
+        " == mean(mean(product(i, j) for j in range(n)) for i in range(n))",
         "mean(mean(product(i, j) for j in range(n)) for i in range(n)) == m**2 + (q - m**2)/n",
     ],
     title="An average of n draws has an nth of their variance",
@@ -108,7 +110,8 @@ every_draw = Claim(
     where=MOMENTS,
     steps=[
         all_ones.at(u="function(Z(S[j]) for j in range(n))", each="S in iid(D, n)"),
-        "chance(all(Z(S[j]) == 1 for j in range(n)) for S in iid(D, n)) == mean(prod(Z(S[j]) for j in range(n)) for S in iid(D, n))",
+        "chance(all(Z(S[j]) == 1 for j in range(n)) for S in iid(D, n))"
+        " == mean(prod(Z(S[j]) for j in range(n)) for S in iid(D, n))",
         "mean(prod(Z(S[j]) for j in range(n)) for S in iid(D, n)) == prod(m for j in range(n))",
         equal_factors.at(c="m"),
     ],
@@ -126,7 +129,8 @@ square_of_a_signed_sum = Claim(
         "all(mean(s[i]*s[i] for s in signs(n)) == 1 for i in range(n))",
         one_term.at(g="function(product(i, j) for j in range(n))", each="i in range(n)"),
         "all(sum(product(i, j) for j in range(n)) == a(i)**2 for i in range(n))",
-        "all(mean(s[i]*signed(s) for s in signs(n)) == sum(mean(s[i]*s[j] for s in signs(n))*a(j) for j in range(n)) for i in range(n))",
+        "all(mean(s[i]*signed(s) for s in signs(n))"
+        " == sum(mean(s[i]*s[j] for s in signs(n))*a(j) for j in range(n)) for i in range(n))",
         "all(mean(s[i]*a(i)*signed(s) for s in signs(n)) == a(i)**2 for i in range(n))",
         "mean(signed(s)**2 for s in signs(n)) == sum(mean(s[i]*a(i)*signed(s) for s in signs(n)) for i in range(n))",
     ],
@@ -140,7 +144,8 @@ signed_sum = Claim(
     steps=[
         exponential_of_a_sum.at(u="function(t*s[j]*a(j) for j in range(n))", each="s in signs(n)"),
         "mean(exp(t*signed(s)) for s in signs(n)) == mean(prod(exp(t*s[j]*a(j)) for j in range(n)) for s in signs(n))",
-        "mean(prod(exp(t*s[j]*a(j)) for j in range(n)) for s in signs(n)) == prod(mean(exp(t*e[0]*a(j)) for e in signs(1)) for j in range(n))",
+        "mean(prod(exp(t*s[j]*a(j)) for j in range(n)) for s in signs(n))"
+        " == prod(mean(exp(t*e[0]*a(j)) for e in signs(1)) for j in range(n))",
         rademacher.at(t="t*a(j)", each="j in range(n)"),
         "all(0 <= one(j) <= exp((t*a(j))**2/2) for j in range(n))",
         "all(mean(exp(t*e[0]*a(j)) for e in signs(1)) == one(j) for j in range(n))",

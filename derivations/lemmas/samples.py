@@ -4,7 +4,6 @@ from verify import Claim, textbook
 
 from .tails import (
     at_confidence,
-    chernoff_bound,
     sub_gaussian_confidence,
     sub_gaussian_maximum,
     sub_gaussian_tail,
@@ -179,8 +178,10 @@ rademacher_union = Claim(
             each="j in range(K)",
         ),
         signs_concentrate.at(f='function(best(j, s) for s in "vector(n, sign)")', c="2*c/n", each="j in range(K)"),
-        'all(t*mean(best(j, s) for s in signs(n)) + t**2*n*(2*c/n)**2/8 <= t*R + t**2*(c**2/n)/2 for j in range(K) for t in "[0, oo)")',
-        'all(mean(exp(t*best(j, s)) for s in signs(n)) <= exp(t*R + t**2*(c**2/n)/2) for j in range(K) for t in "[0, oo)")',
+        "all(t*mean(best(j, s) for s in signs(n)) + t**2*n*(2*c/n)**2/8"
+        ' <= t*R + t**2*(c**2/n)/2 for j in range(K) for t in "[0, oo)")',
+        "all(mean(exp(t*best(j, s)) for s in signs(n))"
+        ' <= exp(t*R + t**2*(c**2/n)/2) for j in range(K) for t in "[0, oo)")',
         "all(-c <= s[i]*a(j)(k)[i] <= c for j in range(K) for k in Theta for s in signs(n) for i in range(n))",
         sub_gaussian_maximum.at(
             **OF_THE_SIGNS,
@@ -219,11 +220,14 @@ expected_excess = Claim(
         "apart(A, B)": "sup(ahead(k, A, B) for k in Theta)",
     },
     steps=[
-        "all(mean(mean(phi(k)(A[i]) for i in range(n)) for A in iid(D, n)) == mean(phi(k)(x) for x in D) for k in Theta)",
-        "all(mean(ahead(k, A, S) for A in iid(D, n)) <= mean(apart(A, S) for A in iid(D, n)) for S in iid(D, n) for k in Theta)",
+        "all(mean(mean(phi(k)(A[i]) for i in range(n)) for A in iid(D, n))"
+        " == mean(phi(k)(x) for x in D) for k in Theta)",
+        "all(mean(ahead(k, A, S) for A in iid(D, n))"
+        " <= mean(apart(A, S) for A in iid(D, n)) for S in iid(D, n) for k in Theta)",
         "all(excess(S) <= mean(apart(A, S) for A in iid(D, n)) for S in iid(D, n))",
         "mean(excess(S) for S in iid(D, n)) <= mean(mean(apart(A, S) for A in iid(D, n)) for S in iid(D, n))",
-        "mean(mean(apart(A, S) for A in iid(D, n)) for S in iid(D, n)) == mean(mean(apart(A, S) for S in iid(D, n)) for A in iid(D, n))",
+        "mean(mean(apart(A, S) for A in iid(D, n)) for S in iid(D, n))"
+        " == mean(mean(apart(A, S) for S in iid(D, n)) for A in iid(D, n))",
         textbook.symmetrisation,
     ],
     title="Symmetrisation against the distribution itself",
@@ -249,7 +253,8 @@ TWO_INDICES = {"U": "set", "V": "set", "M": "reals"}
 PAIRS = {"Theta": "pair(U, V)", "phi": 'function(phi(k[0])(k[1]) for k in "pair(U, V)")'}
 doubly_indexed = Claim(
     "doubly-indexed-symmetrisation",
-    "mean(mean(ahead(A, B) for B in iid(D, n)) for A in iid(D, n)) <= 2*R and mean(excess(A) for A in iid(D, n)) <= 2*R",
+    "mean(mean(ahead(A, B) for B in iid(D, n)) for A in iid(D, n)) <= 2*R and mean(excess(A) for A in iid(D, n))"
+    " <= 2*R",
     DRAWS | TWO_INDICES | {"phi": "function(U, function(V, function(X, [-M, M])))"},
     where={
         "on(u, v, S)": "mean(phi(u)(v)(S[i]) for i in range(n))",

@@ -28,11 +28,9 @@ def stock_text(certificates: Mapping[str, Certificate]) -> str:
     outline = ProofOutline()
     for id, certificate in certificates.items():
         outline, _ = outline.with_lemma(id, certificate["statement"], certificate)
-    entries = ({**certificates.get(name, {}), **entry} for name, entry in outline.lemmas.items())
-    lines = (
-        f"{json.dumps(entry.pop('name'))}:{json.dumps({k: v for k, v in entry.items() if k != 'lemmas'}, separators=(',', ':'))}"
-        for entry in entries
-    )
+    entries = {name: {**certificates.get(name, {}), **entry} for name, entry in outline.lemmas.items()}
+    own = {name: {key: entry[key] for key in entry if key not in ("name", "lemmas")} for name, entry in entries.items()}
+    lines = (json.dumps({name: entry}, separators=(",", ":"))[1:-1] for name, entry in own.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
@@ -41,7 +39,9 @@ def stated(id: str) -> dict[str, Any] | None:
 
 
 def stored_proof(statement: Mapping[str, Any]) -> Certificate | None:
-    return next((_whole(id) for id, own in _stored().items() if own["statement"] == statement and "verdict" in own), None)
+    return next(
+        (_whole(id) for id, own in _stored().items() if own["statement"] == statement and "verdict" in own), None
+    )
 
 
 def with_stock(outline: ProofOutline, rest: Proof) -> ProofOutline:

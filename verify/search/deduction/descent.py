@@ -14,7 +14,7 @@ from ...language.heads import ANY, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import ZERO, Call, Node, Symbol, difference, number, variables
 from ..reals.drafts import attempt
 from . import draws, moves, standard, sums, tails
-from .algebra import Polynomial, cancelled, closed_terms, head_of, is_indicator, linear_part, subterms, tree_of
+from .algebra import Polynomial, cancelled, closed_terms, head_of, is_indicator, leaves, linear_part, subterms, tree_of
 from .facts import Fact, Steps
 from .matching import Pool
 from .place import Effort, Place, found
@@ -25,12 +25,15 @@ MAX_MEMBERS = 3  # at which the larger side's supremum is tried
 
 def is_layered(claim: Call) -> bool:
     """Whether it has a metric, an event, or a mean or a supremum that is not over a range."""
-    return any(
-        term.head in OF_DISTRIBUTIONS
-        or is_indicator(term)
-        or (term.head in (MEAN, SUPREMUM) and head_of(term.args[1]) != "range")
-        for term in subterms(claim)
-    )
+    return any(_is_layer(term) or is_indicator(term) for term in subterms(claim))
+
+
+def has_layers_left(claim: Call) -> bool:
+    return any(isinstance(leaf, Call) and _is_layer(leaf) for leaf in leaves(claim))
+
+
+def _is_layer(term: Call) -> bool:
+    return term.head in OF_DISTRIBUTIONS or (term.head in (MEAN, SUPREMUM) and head_of(term.args[1]) != "range")
 
 
 def has_loops(tree: Node) -> bool:

@@ -154,7 +154,7 @@ class Deduction:
             proof = relations.by_moves(place, claim, effort)
         elif effort == Effort.FULL and claim.head in ORDERED and (self._depth or descent.is_layered(claim)):
             proof = relations.directly(place, claim) or self._descending(place, claim)
-            if proof is None and not (self._depth and self.is_brief and descent.has_loops(claim)):
+            if proof is None and not (self._depth and self.is_brief and descent.has_layers_left(claim)):
                 proof = relations.fully(place, claim)
         else:
             proof = (relations.plainly, relations.lightly, relations.fully)[effort](place, claim)

@@ -11,7 +11,7 @@ from ...language.printing import to_text
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, variables
 from ..reals.drafts import attempt
 from ..stock import PREFIX, stated
-from .algebra import Algebra, Polynomial, head_of, is_comparison, is_indicator, leaves, linear_part, subterms, tree_of
+from .algebra import Algebra, Polynomial, head_of, is_comparison, is_indicator, leaves, linear_part, tree_of
 from .facts import Fact
 from .gathering import Gathering
 from .place import Effort, Place, found

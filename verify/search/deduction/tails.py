@@ -75,8 +75,8 @@ class _Search:
         each = algebra.normal(for_all(index, places, Call("<=", (chance, share))))
         total = generator(SUM_OF, chance, places, [index])
         if (known := self._place.stated(each, Effort.FULL)) and (within := self._within(total)):
-            if summed := self._place.having([known]).stated(Call("<=", (total, wanted)), Effort.FULL):
-                yield Bound(wanted, [within, summed])
+            summed = self._place.having([known]).stated(Call("<=", (total, wanted)), Effort.FULL)
+            yield from (Bound(wanted, [within, fact]) for fact in found(summed))
 
     def of_comparison(self, event: Call, wanted: Node) -> Iterator[Bound]:
         algebra, gap = self._algebra, self._algebra.gap(event)
@@ -146,7 +146,7 @@ class _Search:
             scale = {tuple(p for p in monomial if p[0] != loop): c}
             size = algebra.polynomial(count if head_of(loop) == SUM_OF else ONE)
             terms.append(polynomials.multiplied(scale, size, algebra.polynomial(replaced(each[1], each[0], draw))))
-        return draw and (draw, tree_of(cancelled(polynomials.added(terms))))
+        return (draw, tree_of(cancelled(polynomials.added(terms)))) if draw else None
 
     def _by_hoeffding(self, varying: Polynomial, level: Node) -> Iterator[Bound]:
         algebra, values = self._algebra, standard.of_draws(self._algebra, self._source)
@@ -204,7 +204,7 @@ class _Search:
 def _exponents(
     algebra: Algebra, formula: Call, source: Node, draw: Symbol, varying: Polynomial, level: Node, t: Symbol
 ) -> Iterator[Node]:
-    """Of `all(mean(exp(s*Z)) <= exp(q(s)))` with a quadratic q: the t that makes q - t*level least, for this variable."""
+    """Of `all(mean(exp(s*Z)) <= exp(q(s)))` with a quadratic q: the t that makes q - t*level least."""
     if not algebra.shapes.is_number(variable := algebra.shapes.opened(formula)[0]) or algebra.shapes.is_whole(variable):
         return
     for sign in (t, call("-", t)):
@@ -249,7 +249,7 @@ def _known_bounds(place: Place, mean: Node) -> Iterator[tuple[Node, Node, Fact]]
 
 def _proved_bound(place: Place, chance: Call, wanted: Node) -> Bound | None:
     fact = place.stated(Call("<=", (chance, wanted)), Effort.FULL)
-    return fact and Bound(wanted, [fact])
+    return Bound(wanted, [fact]) if fact else None
 
 
 def through_known_means(place: Place, mean: Call, wanted: Node) -> Iterator[list[Fact]]:
