@@ -25,6 +25,7 @@ from .vectors import vector_facts
 MAX_INSTANCES = 40  # of one universal fact, in one round
 MAX_FACTS = 400
 MAX_NOVELTY = 6
+LONG_TEST = 80  # parts of a condition that is decided only if it is known as it stands
 DEEP = 3  # quantifiers, from which on the instances are too many to take them all
 LOOPS = (SUM_OF, MEAN, PRODUCT_OF, SUPREMUM)
 
@@ -223,10 +224,11 @@ class Gathering:
         decided = []
         for test in list(tests)[:8]:
             for case in (test, self.algebra.opposite(test)):
+                effort = (
+                    Effort.PLAIN if is_about_numbers(case) or getattr(case, "size", 1) > LONG_TEST else Effort.LIGHT
+                )
                 with attempt():
-                    if (
-                        fact := self.place.stated(case, Effort.PLAIN if is_about_numbers(case) else Effort.LIGHT)
-                    ) and fact.formula == case:
+                    if (fact := self.place.stated(case, effort)) and fact.formula == case:
                         decided.append(fact)
                         break
         return decided
