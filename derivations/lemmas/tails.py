@@ -64,6 +64,18 @@ at_confidence = Claim(
     steps=["p <= exp(-a/v*bound)*exp(a/v*m + (a/v)**2*v/2)", "p <= exp(-a**2/(2*v))", "a**2/(2*v) >= log(1/delta)"],
     title="The exponent that Chernoff's bound needs for a given confidence",
 )
+mean_size = Claim(
+    "mean-size",
+    "0 <= first <= sqrt(second) and first**2 <= second",
+    VARIABLE,
+    where={"first": "mean(abs(Z(w)) for w in P)", "second": "mean(Z(w)**2 for w in P)"},
+    steps=[
+        "0 <= first",
+        "all(2*first*abs(Z(w)) - first**2 <= Z(w)**2 for w in W)",
+        "mean(2*first*abs(Z(w)) - first**2 for w in P) <= second",
+    ],
+    title="The mean size is at most the root of the mean square",
+)
 exponential_jensen = Claim(
     "exponential-jensen",
     "exp(mean(Z(w) for w in P)) <= mean(exp(Z(w)) for w in P)",

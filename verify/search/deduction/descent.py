@@ -61,11 +61,14 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     if known := [(mean, fact) for mean in means for fact in standard.moments(place, mean)]:
         yield [fact for _, fact in known]
         yield from _rewritten(place, claim, {mean: fact for mean, fact in known if fact.formula.head == "=="})
+    if known := [*tails.complements(place, claim), *standard.by_second_moments(place, claim)]:
+        yield from _with(place, claim, known)
     for chance in filter(tails.is_chance, smaller):
         others = (term for base in atoms if base != chance and base.head in (MEAN, SUM_OF) for term in subterms(base))
         if chance.args[1] not in (term.args[1] for term in others if term.head == MEAN):
             yield from () if place.known.recalled(("bounding", chance)) else _bounded(place, claim, chance)
     yield from _at_members(place, claim, [base for base in larger if base.head == SUPREMUM])
+    yield from _inside_means(place, claim, [base for base in larger if base in means])
     yield from _branches(place, claim, [base for base in larger if base.head in ("abs", "max")])
     loops = [base for base in atoms if base.head in (MEAN, SUM_OF)]
     yield from _rewritten(place, claim, {loop: draws.reduced(place, loop, loops) for loop in loops})
@@ -86,6 +89,11 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     for loop, source in inner.items():
         if loop not in first and (source in sources or draws.is_over_draws(place, loop)):
             yield from _exchanged(place, claim, loop)
+
+
+def _with(place: Place, claim: Call, facts: list[Fact]) -> Iterator[list[Fact]]:
+    if new := [fact for fact in facts if fact.formula not in place.known.facts]:
+        yield from ([stated] for stated in found(place.having(new).stated(claim, Effort.FULL)))
 
 
 def _bounded(place: Place, claim: Call, chance: Call) -> Iterator[list[Fact]]:
@@ -158,6 +166,22 @@ def _at_members(place: Place, claim: Call, suprema: list[Call]) -> Iterator[list
                 yield [stated, *found(*bounds)]
 
 
+def _inside_means(place: Place, claim: Call, means: list[Call]) -> Iterator[list[Fact]]:
+    """So is a supremum under a mean, where nothing else is drawn with it."""
+    algebra = place.algebra
+    for mean in means:
+        draw, supremum = algebra.shapes.opened(mean)
+        is_alone = [head_of(base) == MEAN and mean.args[1] in subterms(base) for base in algebra.atoms(claim)].count(
+            True
+        ) < 2
+        if is_alone and isinstance(supremum, Call) and supremum.head == SUPREMUM:
+            shape = algebra.shapes.member(supremum.args[1])
+            for member in [each for each in place.fixed if Pool(algebra).fits(each, shape)][:1]:
+                less = generator(MEAN, at_member(supremum, member), mean.args[1], [draw])
+                if stated := place.stated(replaced(claim, mean, less), Effort.FULL):
+                    yield from ([stated, own] for own in found(place.stated(Call(">=", (mean, less)), Effort.FULL)))
+
+
 def _members(place: Place, claim: Call, supremum: Call) -> list[Node]:
     algebra, shape = place.algebra, place.algebra.shapes.member(supremum.args[1])
     fixed = [each for each in place.fixed if variables(each) <= variables(claim) - variables(supremum)]
@@ -196,9 +220,13 @@ def _termwise(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fac
     )
     gap = cancelled(algebra.gap(claim))
     written = _as_written(place, claim, source, variable) if head == MEAN else None
-    for body in (
-        [written] if written else [*moves.bodies(place, gap, {loop: loop for loop in loops}, head, variable)][::-1]
-    ):
+    bodies = [written] if written else [*moves.bodies(place, gap, {loop: loop for loop in loops}, head, variable)][::-1]
+    nested = {term for loop in loops for term in subterms(loop) if term != loop}
+    kept = {m: c for m, c in gap.items() if m[1:] and all(base in nested or base not in loops for base, _ in m)}
+    if head == MEAN and any(base in loops for m in kept for base, _ in m):  # a mean that also serves as a constant
+        others = moves.bodies(place, polynomials.subtracted(gap, kept), {loop: loop for loop in loops}, head, variable)
+        bodies += [polynomials.added([body, kept]) for body in others]
+    for body in bodies:
         terms = algebra.function(source, tree_of(cancelled(body)), variable)
         for relation in dict.fromkeys((claim.head, ">=" if claim.head == ">" else claim.head)):
             yield from ([fact] for fact in found(sums.termwise(place, head, terms, Effort.FULL, relation)))
@@ -268,4 +296,21 @@ def by_member(place: Place, claim: Call) -> Steps | None:
             step, after = place.known.memory.setdefault(("some member", supremum), place.obtaining(fact))
             proof = after.prove(claim, Effort.FULL)
             return None if proof is None else [step, *proof]
+    return None
+
+
+def at_maximiser(place: Place, claim: Call) -> Steps | None:
+    """Of a claim that some index will do: the one at which a maximum over the same range is attained."""
+    algebra = place.algebra
+    known = (base for fact in place.facts(">=", ">") for base in algebra.atoms(fact.formula))
+    for maximum in dict.fromkeys(base for base in known if isinstance(base, Call) and base.head == SUPREMUM):
+        is_wanted = maximum.args[1] == claim.args[1] and head_of(claim.args[1]) == "range"
+        if is_wanted and not place.known.recalled(("attained", maximum)):
+            for fact in found(place.law("maximum", e=algebra.terms_of(maximum))):
+                step, after = place.known.memory.setdefault(("maximiser", maximum), place.obtaining(fact))
+                after.known.memory["attained", maximum] = True
+                index = Symbol(step["variable"])
+                needed = Call("and", (Call("in", (index, claim.args[1])), at_member(claim, index)))
+                if (proof := after.prove(needed, Effort.FULL)) is not None:
+                    return [step, {"rule": "witness", "value": index, "proof": proof}]
     return None

@@ -118,7 +118,10 @@ class Place:
     def _by_cases(self, claim: Call) -> Steps | None:
         """On the condition of a conditional, if each case leaves nothing to prove."""
         for base in self.algebra.atoms(claim):
-            if isinstance(base, Call) and base.head == "if" and ((base, 1),) in self.algebra.gap(claim):
+            if not (isinstance(base, Call) and base.head == "if"):
+                continue
+            cases = base.args[0], self.algebra.opposite(base.args[0])
+            if all(self.algebra.equated(claim, case, None) == TRUE for case in cases):
                 name = self.algebra.name()
                 case = [{"rule": "recall", "equations": [{"by": name}]}]
                 return [{"rule": "either", "on": base.args[0], "name": name, "holds": case, "fails": case}]

@@ -27,7 +27,7 @@ from .gathering import Gathering
 from .ground import ORDERED, by_real_rules, forget_searches, from_absurdity
 from .hypotheses import facts_of, squares_as_written, without_integrands
 from .place import Effort, Place
-from .renaming import renamed
+from .renaming import at_written_term, renamed
 from .witnesses import by_choice, witnesses
 
 # How the claim is tried, at which effort, and whether only by the quickest ways to add up facts.
@@ -95,6 +95,8 @@ class Deduction:
     def _taken_apart(self, place: Place, claim: Call, effort: int) -> Steps | None:
         algebra, head = self.algebra, claim.head
         if effort in (Effort.PLAIN, Effort.FULL) and (fact := renamed(place, claim, max(effort, Effort.LIGHT))):
+            return _recalling(fact)
+        if effort == Effort.FULL and (fact := at_written_term(place, claim)):
             return _recalling(fact)
         if head == "and":
             return self._parts(place, claim, effort)
@@ -244,6 +246,8 @@ class Deduction:
         for value in dict.fromkeys(witnesses(place, claim)) if effort else ():
             if proof := self._with_witness(place, claim, value, effort):
                 return proof
+        if effort >= Effort.FULL and (proof := descent.at_maximiser(place, claim)) is not None:
+            return proof
         if effort >= Effort.FULL:
             opposite = self.algebra.opposite(claim)
             name, inside = place.known.memory.setdefault(("suppose", opposite), place.supposing(opposite))

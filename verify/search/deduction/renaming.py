@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...language.abstract.domains import parts_of
 from ...language.heads import ALL, ANY
-from ...language.tree import Call, Node, Symbol, variables
+from ...language.tree import Call, Node, Symbol, variables, walk
 from ..reals.drafts import attempt
-from .algebra import is_closed
+from .algebra import head_of, is_closed, leaves
 from .facts import Fact
 from .matching import Pool, places
 from .place import Effort, Place
+
+MAX_TERMS = 24
 
 Path = tuple[Node | int | None, ...]  # a value for an `all`, None for an implication, and a place for a conjunction
 
@@ -38,6 +41,21 @@ def _at_an_argument(place: Place, claim: Call, effort: int) -> Fact | None:
                 for path in _paths(place, place.algebra.at(fact.formula, value), claim, place.fixed):
                     if instance := _followed(place, fact, (value, *path), effort):
                         return instance
+    return None
+
+
+def at_written_term(place: Place, claim: Call) -> Fact | None:
+    """The claim is a fact about every real number, at a part of the claim that its normal form has expanded."""
+    algebra, written = place.algebra, place.algebra.written.get(claim)
+    parts = (part for part in walk(written) if head_of(part) in ("+", "*", "/") and is_closed(part)) if written else ()
+    terms = [part for part in dict.fromkeys(parts) if algebra.shapes.is_number(part)][:MAX_TERMS]
+    own = {leaf for leaf in leaves(claim) if not algebra.is_scalar(leaf)}
+    for fact in place.facts(ALL):
+        if parts_of(fact.formula.args[1])[0].startswith("reals") and own and own <= leaves(fact.formula.args[0]):
+            for term in terms:
+                with attempt():
+                    if algebra.at(fact.formula, term) == claim:
+                        return place.instance(fact, term, Effort.FULL)
     return None
 
 

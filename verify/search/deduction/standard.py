@@ -8,10 +8,10 @@ from ...checker.interface.proofs import read_stated
 from ...language.binding import replaced
 from ...language.heads import ALL, ENTRY, MEAN, SUM_OF, SUPREMUM
 from ...language.printing import to_text
-from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, variables
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, variables, walk
 from ..reals.drafts import attempt
 from ..stock import PREFIX, stated
-from .algebra import Algebra, Polynomial, head_of, is_comparison, is_indicator, leaves, linear_part, tree_of
+from .algebra import Algebra, Polynomial, head_of, is_closed, is_comparison, is_indicator, leaves, linear_part, tree_of
 from .facts import Fact
 from .gathering import Gathering
 from .place import Effort, Place, found
@@ -163,3 +163,19 @@ def _largest(place: Place, maximum: Call, signs: Symbol, count: Node) -> Iterato
             is_even = place.prove(Call(">=", (call("+", *known), ZERO)), Effort.LIGHT) is not None
             size = known[1] if is_even else call("-", known[0])
             yield from found(cited(place, "massart", n=count, K=maximum.args[1].args[1], a=family, c=size))
+
+
+def by_second_moments(place: Place, claim: Call) -> Iterator[Fact]:
+    """For a mean of a size, or a squared mean, in the claim as it was written."""
+    algebra, written = place.algebra, place.algebra.written.get(claim)
+    parts = [part for part in walk(written) if isinstance(part, Call) and is_closed(part)] if written else []
+    squared = [part.args[0] for part in parts if part.head == "**" and part.args[1] == number(2)]
+    for mean in dict.fromkeys(part for part in parts if part.head == MEAN and head_of(part.args[1]) != "range"):
+        draw, body = algebra.shapes.opened(mean)
+        whole = algebra.shapes.carrier(mean.args[1])
+        if isinstance(body, Call) and body.head == "abs" and (mean in squared or "sqrt" in map(head_of, parts)):
+            size = algebra.function(whole, body.args[0], draw)
+            yield from found(cited(place, "mean-size", W=whole, P=mean.args[1], Z=size))
+        elif mean in squared and algebra.shapes.is_number(body) and len(algebra.polynomial(body)) > 1:
+            e, g = (algebra.function(mean.args[1], each, draw) for each in (ONE, body))
+            yield from found(place.law("cauchy-schwarz for means", Effort.FULL, e=e, g=g))

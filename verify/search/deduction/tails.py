@@ -272,3 +272,17 @@ def through_known_means(place: Place, mean: Call, wanted: Node) -> Iterator[list
                 yield from (
                     [fact, own] for own in found(place.stated(Call("<=", (mean, call("*", share, other))), Effort.FULL))
                 )
+
+
+def complements(place: Place, claim: Call) -> Iterator[Fact]:
+    """For each chance of the claim, if something is known of the opposite event."""
+    algebra = place.algebra
+    known = {base for fact in place.facts(">=", ">", "==") for base in algebra.atoms(fact.formula)}
+    for chance in filter(is_chance, algebra.atoms(claim)):
+        assert isinstance(chance, Call)
+        draw, indicator = algebra.shapes.opened(chance)
+        assert isinstance(indicator, Call)
+        opposite = Call("if", (algebra.opposite(algebra.normal(indicator.args[0])), ONE, ZERO))
+        if algebra.term(generator(MEAN, opposite, chance.args[1], [draw])) in known:
+            terms = algebra.function(chance.args[1], difference(call("+", indicator, opposite), ONE), draw)
+            yield from found(place.law("mean of zeros", Effort.FULL, e=terms))

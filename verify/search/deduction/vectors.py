@@ -10,7 +10,17 @@ from ...language.binding import generator, substitute
 from ...language.formulas import TRUE
 from ...language.heads import MEAN, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, call, difference
-from .algebra import Algebra, Polynomial, closed_terms, head_of, linear_part, range_length, tree_of
+from .algebra import (
+    Algebra,
+    Polynomial,
+    closed_terms,
+    head_of,
+    is_aggregate,
+    linear_part,
+    range_length,
+    subterms,
+    tree_of,
+)
 from .equations import Equations
 from .facts import Fact
 from .matching import Pool
@@ -31,7 +41,8 @@ def _projections(place: Place, pool: Pool, facts: Sequence[Fact], equations: Equ
     """Of the equations that replace no term, on the vectors at hand."""
     solved = {each.fact for each in equations.replacements}
     for fact in facts:
-        if fact not in solved and equations.applied(fact.formula) != TRUE:
+        has_mean = any(map(is_aggregate, subterms(fact.formula)))  # into which an inner product moves
+        if has_mean or (fact not in solved and equations.applied(fact.formula) != TRUE):
             vectors = vectors_in(place.algebra, [*pool.trees, fact.formula])[:MAX_PROJECTIONS]
             yield from found(*(projected(place, fact, vector) for vector in vectors))
 
