@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
-BENCHMARKS ?= drafts start_up metrics real_statements sample_statements theorems own_objects losses measure recalibration runner tactics
+BENCHMARKS ?= drafts start_up metrics real_statements sample_statements theorems paper_theorems own_objects losses measure recalibration runner tactics
 
 .PHONY: install reports test test-quick lint benchmarks
 

@@ -1,8 +1,8 @@
 """Whole theorems, with 20 s for each and its own steps. The truths are model-labelled.
 
 The search was tuned on every set but `held-out`. A path names any other file of rows.
-The targets: no wrong verdict, no crash, and a median under 2 s. Of the groups `sequences` and `functions`, every false
-row is refuted and 9 in 10 true ones are proved; in a set that it was not tuned on, 9 in 10 and 3 in 4.
+The targets: no wrong verdict, no crash, and a median under 2 s. In each pair of groups, every false row is refuted and
+9 in 10 true ones are proved; in a set that it was not tuned on, 9 in 10 and 3 in 4.
 """
 
 import json
@@ -19,7 +19,7 @@ DATA = Path(__file__).parent / "data"
 TUNED = ("shared", "development", "classics")
 SETS = {name: DATA / f"theorems-{name}.jsonl" for name in (*TUNED, "held-out")}
 TIMEOUT, MEDIAN_SECONDS = 20, 2
-WITH_TARGETS = ("sequences", "functions")
+PAIRS = (("sequences", "functions"), ("probability", "analysis"))
 TUNED_SHARES, UNSEEN_SHARES = {True: 0.9, False: 1.0}, {True: 0.75, False: 0.9}  # to decide, by the rows' truth
 CRASH = "crash"
 
@@ -73,9 +73,10 @@ def meets_targets(name: str) -> bool:
         own = [a for a in answers if a.group == group]
         counts = "{} of {} proved, {} of {} refuted".format(*decided(own, True), *decided(own, False))
         seconds = statistics.median(a.seconds for a in own)
-        print(f"  {group}: {counts}, median {seconds:.1f} s" + " (no target)" * (group not in WITH_TARGETS))
-    targeted, shares = [a for a in answers if a.group in WITH_TARGETS], TUNED_SHARES if name in TUNED else UNSEEN_SHARES
-    tallies = ((*decided(targeted, truth), share) for truth, share in shares.items())
+        print(f"  {group}: {counts}, median {seconds:.1f} s")
+    parts = [[a for a in answers if a.group in pair] for pair in PAIRS]
+    shares = TUNED_SHARES if name in TUNED else UNSEEN_SHARES
+    tallies = ((*decided(part, truth), share) for part in parts for truth, share in shares.items())
     return not wrong and not crashes and median < MEDIAN_SECONDS and all(n >= share * of for n, of, share in tallies)
 
 

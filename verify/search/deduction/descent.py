@@ -61,8 +61,7 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     if known := [(mean, fact) for mean in means for fact in standard.moments(place, mean)]:
         yield [fact for _, fact in known]
         yield from _rewritten(place, claim, {mean: fact for mean, fact in known if fact.formula.head == "=="})
-    if known := [*tails.complements(place, claim), *standard.by_second_moments(place, claim)]:
-        yield from _with(place, claim, known)
+    yield from _with(place, claim, [*tails.complements(place, claim), *standard.by_second_moments(place, claim)])
     for chance in filter(tails.is_chance, smaller):
         others = (term for base in atoms if base != chance and base.head in (MEAN, SUM_OF) for term in subterms(base))
         if chance.args[1] not in (term.args[1] for term in others if term.head == MEAN):
