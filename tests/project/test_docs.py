@@ -35,8 +35,12 @@ def test_the_tutorial(cli, tmp_path):
         assert cli(*shlex.split(command)).stdout.strip().startswith(shown.strip().removesuffix("...")), command
 
 
-@pytest.mark.parametrize("example", blocks("docs/theorems.md", "console"), ids=["proof", "slip", "constant"])
-def test_the_page_on_whole_theorems(cli, example):
+@pytest.mark.parametrize(
+    "example",
+    blocks("docs/theorems.md", "console") + blocks("docs/probability.md", "console"),
+    ids=["proof", "slip", "constant", "finite class", "class from the sample", "finite mean"],
+)
+def test_the_pages_on_whole_theorems(cli, example):
     command, _, shown = example.removeprefix("$ verify ").replace("\\\n", "").partition("\n")
     printed = cli(*shlex.split(command)).stdout
     for passage in shown.split("...\n"):
@@ -55,7 +59,7 @@ def test_the_example_claims_file(cli, tmp_path):
     assert [claim["verdict"] for claim in done.json["claims"]] == ["proved", "refuted", "proved", "supported"]
 
 
-@pytest.mark.parametrize("page", ["steps", "metric-values", "metrics", "questions"])
+@pytest.mark.parametrize("page", ["steps", "probability", "metric-values", "metrics", "questions"])
 def test_a_pages_python(page):
     """The other pages' examples are run beside the tests of their subjects."""
     code = "\n".join(blocks(f"docs/{page}.md", "python"))
