@@ -110,3 +110,21 @@ def test_a_wrong_constant_is_refuted(id):
     result = verify.prove(f"{term} <= {wrong}", **rest, timeout=PATIENT)
     assert verify.check(result.certificate) == result.verdict == "refuted"
     assert result.textbook == []
+
+
+def test_a_cited_lemmas_set_may_be_a_clause():
+    cheap = "h in H if cost(h) <= r"
+    result = verify.prove(
+        f"mean(sup(gap(h, S) for {cheap}) for S in iid(D, n)) <= 2*mean(complexity(S) for S in iid(D, n))",
+        {"X": "set", "D": "distribution(X)", "n": COUNT, "H": "set", "cost": "function(H, reals)"}
+        | {"loss": "function(H, function(X, [0, 1]))"},
+        ["any(cost(h) <= r for h in H)"],
+        {
+            "gap(h, S)": "mean(loss(h)(x) for x in D) - mean(loss(h)(x) for x in S)",
+            "complexity(S)": f"mean(sup(mean(s[i]*loss(h)(S[i]) for i in range(n)) for {cheap}) for s in signs(n))",
+        },
+        PATIENT,
+        steps=[lemmas.expected_excess.at(Theta=cheap, phi=f"function(loss(h) for {cheap})", M="1")],
+    )
+    assert verify.check(result.certificate) == "proved"
+    assert result.textbook == ["symmetrisation"]
