@@ -249,7 +249,7 @@ on_a_sample = Claim(
     assume=[FALLS, *OWN_COVERS],
     where=ON_THE_SAMPLE
     | {
-        "rho(w)": "level(centre(19*w/10), N(19*w/10), net(w/5), count(w/5))",
+        "rho(g, w)": "level(centre(19*w/10), N(19*w/10), g(w/5), count(w/5))",
         "top": "mean(correlation(A, s) for s in signs(n))",
     },
     steps=[
@@ -258,7 +258,7 @@ on_a_sample = Claim(
         entropy.at(b="w/5", each=EVERY),
         first_link.at(**AT_THE_SCALE, M="count(w/5)", each=EVERY),
         last_link.at(**AT_THE_SCALE, u="19*w/10", b="w/5", each=EVERY),
-        f"all(top <= rho(w) + 4*w for {EVERY})",
+        f"all(top <= rho(net, w) + 4*w for {EVERY})",
         parents.at(
             f0="centre(19*w/10)[j]",
             c="centre(361*w/100)",
@@ -274,7 +274,7 @@ on_a_sample = Claim(
         link_cost.at(w="w", each=EVERY),
         links_add_up.at(
             top="top",
-            rho=f"function(rho(w) for {EVERY})",
+            rho=f"function(rho(net, w) for {EVERY})",
             cost=f"function(spread(w) for {EVERY})",
             I='function(area(w) for w in "[a, 1]")',
         ),

@@ -131,14 +131,16 @@ link = Claim(
         "all(in_H(g0[j]) for j in range(K0))",
         "all(any(near(g[j], g0[m], c) for m in range(K0)) for j in range(K))",
     ],
-    where=ON_THE_SAMPLE | {"d": '[function(g[j](p) - g0[parent(j)](p) for p in "[0, 1]") for j in range(K)]'},
+    where=ON_THE_SAMPLE | {"d(j, m)": 'function(g[j](p) - g0[m](p) for p in "[0, 1]")'},
     steps=[
         'any(all(near(g[j], g0[parent(j)], c) for j in range(K)) for parent in "function(range(K), range(K0))")',
         difference.at(g="g[j]", g0="g0[parent(j)]", each="j in range(K)"),
-        many_multipliers.at(d="d"),
-        "all(best(g[j], s) <= best(g0[parent(j)], s) + best(d[j], s) for j in range(K) for s in signs(n))",
+        many_multipliers.at(d="[d(j, parent(j)) for j in range(K)]"),
+        "all(best(g[j], s) <= best(g0[parent(j)], s) + best(d(j, parent(j)), s) for j in range(K) for s in signs(n))",
         linked_maxima.at(
-            u=_of_signs("best(g[j], s)", "K"), u0=_of_signs("best(g0[j], s)", "K0"), d=_of_signs("best(d[j], s)", "K")
+            u=_of_signs("best(g[j], s)", "K"),
+            u0=_of_signs("best(g0[j], s)", "K0"),
+            d=_of_signs("best(d(j, parent(j)), s)", "K"),
         ),
     ],
     title="A link of the chain: each member of the finer cover is one of the coarser, plus a small difference",
@@ -224,24 +226,24 @@ on_a_sample = Claim(
     "payoff-complexity-on-a-sample",
     "mean(correlation(A, s) for s in signs(n)) <= (4 + log2(n))*Rad(A, n) + 8/sqrt(n)",
     vars=SAMPLE,
-    where=ON_THE_SAMPLE | {"rho(b)": "level(net(b), count(b))"},
+    where=ON_THE_SAMPLE | {"rho(c, b)": "level(c(b), count(b))"},
     steps=[
         covers,
         HAS_COVERS,
         entropy.at(b="b", each=EVERY),
         first_link.at(g="net(1/4)", K="count(1/4)"),
         link_cost.at(b="1/4"),
-        "rho(1/4) <= 3*Rad(A, n) + 7/(2*sqrt(n))",
+        "rho(net, 1/4) <= 3*Rad(A, n) + 7/(2*sqrt(n))",
         "all(all(any(near(net(b)[j], net(4*b)[m], 4*b) for m in range(count(4*b))) for j in range(count(b)))"
         f" for {FINER})",
         link.at(g="net(b)", g0="net(4*b)", K="count(b)", K0="count(4*b)", c="4*b", each=FINER),
         link_cost.at(b="b", each=FINER),
-        f"all(rho(b) <= rho(4*b) + 3*Rad(A, n) + 7*sqrt(b)/sqrt(n) for {FINER})",
+        f"all(rho(net, b) <= rho(net, 4*b) + 3*Rad(A, n) + 7*sqrt(b)/sqrt(n) for {FINER})",
         last_link.at(g="net(b)", b="b", each=EVERY),
-        f"all(mean(correlation(A, s) for s in signs(n)) <= rho(b) + b for {EVERY})",
+        f"all(mean(correlation(A, s) for s in signs(n)) <= rho(net, b) + b for {EVERY})",
         not_negative,
         quartering.at(
-            R="Rad(A, n)", top="mean(correlation(A, s) for s in signs(n))", rho=f"function(rho(b) for {EVERY})"
+            R="Rad(A, n)", top="mean(correlation(A, s) for s in signs(n))", rho=f"function(rho(net, b) for {EVERY})"
         ),
     ],
     title="On every sample, the payoffs' complexity is within a logarithmic factor of the class's",
