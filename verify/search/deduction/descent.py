@@ -56,7 +56,7 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
         if base.head in (SUPREMUM, "abs", "max"):
             yield from moves.bounding_facts(place, claim, Effort.LIGHT, only=base)
             return
-    yield from _events(place, claim, atoms)
+    yield from events(place, claim, Effort.FULL)
     means = [base for base in atoms if base.head == MEAN and head_of(base.args[1]) != "range"]
     if known := [(mean, fact) for mean in means for fact in standard.moments(place, mean)]:
         yield [fact for _, fact in known]
@@ -199,14 +199,14 @@ def _branches(place: Place, claim: Call, terms: list[Call]) -> Iterator[list[Fac
                 yield [stated, place.evident(Call(">=", (term, branch)))]
 
 
-def _events(place: Place, claim: Call, atoms: list[Call]) -> Iterator[list[Fact]]:
+def events(place: Place, claim: Call, effort: int) -> Iterator[list[Fact]]:
     """One event lies in the union of others."""
-    gap = place.algebra.gap(claim)
-    weights = {base: gap.get(((base, 1),)) for base in atoms if is_indicator(base)}
+    gap, atoms = place.algebra.gap(claim), place.algebra.atoms(claim)
+    weights = {base: gap.get(((base, 1),)) for base in atoms if isinstance(base, Call) and is_indicator(base)}
     inner, outer = ([base.args[0] for base, weight in weights.items() if weight == side] for side in (-1, 1))
     if len(inner) != 1 or not outer or len(gap) != len(outer) + 1:
         return
-    if contained := place.law("event", Effort.FULL, P=inner[0], Q=either(*outer)):
+    if contained := place.law("event", effort, P=inner[0], Q=either(*outer)):
         unions = (place.law("either event", P=outer[k], Q=either(*outer[k + 1 :])) for k in range(len(outer) - 1))
         yield [contained, *found(*unions)]
 

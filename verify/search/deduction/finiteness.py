@@ -46,6 +46,8 @@ def finite(place: Place, claim: Call, known: list[Fact], effort: int) -> Fact | 
         return finite_integral(place, loop, known) if effort >= Effort.FULL else None
     if loop.head != SUPREMUM:
         return None
+    if effort >= Effort.FULL and (fact := _bounded(place, loop, Effort.FULL)):
+        return fact
     terms = place.algebra.terms_of(loop)
     bounds = (place.law("least bound", min(effort, Effort.MOVES), e=terms, r=bound) for bound in _bounds(place, loop))
     return next(filter(None, bounds), None) if effort >= Effort.FULL else None

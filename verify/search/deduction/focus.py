@@ -1,5 +1,6 @@
 """The few facts from which a line of a proof most often follows: the lines just before it, and plain bounds."""
 
+from ...language.formulas import conjuncts
 from ...language.heads import ALL, CLASSES, FINITE, SAME
 from ...language.tree import Call, Node, Symbol, variables
 from .algebra import Algebra
@@ -15,7 +16,8 @@ def focused(place: Place, claim: Node) -> Place | None:
     algebra, facts = place.algebra, list(place.known.facts.values())
     lines = sorted({line for fact in facts if (line := _line(fact))})[-RECENT_LINES:]
     spoken = frozenset[str]().union(*(variables(fact.formula) for fact in facts if _line(fact) in lines))
-    kept = [fact for fact in facts if _line(fact) in lines or _is_plain(fact)]
+    parts = set(conjuncts(claim))
+    kept = [fact for fact in facts if _line(fact) in lines or _is_plain(fact) or fact.formula in parts]
     if not lines or len(kept) == len(facts) or _structures(algebra, claim) - spoken:
         return None
     return place.known.memory.setdefault("focus", Place(place.prover, Knowledge(kept)))  # type: ignore[no-any-return]

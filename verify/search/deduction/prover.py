@@ -152,6 +152,9 @@ class Deduction:
         return [{"rule": "parts", **proofs}]
 
     def _relation(self, place: Place, claim: Call, effort: int) -> Steps | None:
+        for facts in descent.events(place, claim, effort) if effort == Effort.PLAIN and claim.head == ">=" else ():
+            if proof := relations.from_these(place, claim, facts):
+                return proof
         if effort > Effort.FULL:
             proof = relations.by_moves(place, claim, effort)
         elif effort == Effort.FULL and claim.head in ORDERED and (self._depth or descent.is_layered(claim)):
@@ -196,6 +199,8 @@ class Deduction:
 
     def _predicate(self, place: Place, claim: Call, effort: int) -> Steps | None:
         if claim.head == FINITE and not effort and (fact := evidently_finite(place, claim)):
+            return _recalling(fact, claim)
+        if claim.head == "is_differentiable" and not effort and (fact := class_claim(place, claim, effort)):
             return _recalling(fact, claim)
         gathering = Gathering(place, claim)
         if effort:
@@ -243,26 +248,35 @@ class Deduction:
             return proof
         if effort and (proof := self._by_obtained(place, claim, effort)):
             return proof
+        if effort and (proof := self._denied(place, claim, _by_contraposition)):
+            return proof
         for value in dict.fromkeys(witnesses(place, claim)) if effort else ():
             if proof := self._with_witness(place, claim, value, effort):
                 return proof
-        if effort >= Effort.FULL and (proof := descent.at_maximiser(place, claim)) is not None:
+        if effort < Effort.FULL:
+            return None
+        if (proof := descent.at_maximiser(place, claim)) is not None:
             return proof
-        if effort >= Effort.FULL:
-            opposite = self.algebra.opposite(claim)
-            name, inside = place.known.memory.setdefault(("suppose", opposite), place.supposing(opposite))
-            if (proof := relations.by_contradiction(inside, opposite, effort)) is not None:
-                fails = from_absurdity(self.algebra, proof)
-                return [
-                    {
-                        "rule": "either",
-                        "on": claim,
-                        "name": name,
-                        "holds": [{"rule": "recall", "of": name}],
-                        "fails": fails,
-                    }
-                ]
-        return None
+        opposite = self.algebra.opposite(claim)
+        return self._denied(place, claim, lambda inside: relations.by_contradiction(inside, opposite, effort))
+
+    def _denied(self, place: Place, claim: Call, absurdity: Callable[[Place], Steps | None]) -> Steps | None:
+        """Since its denial is absurd."""
+        opposite = self.algebra.opposite(claim)
+        name, inside = place.known.memory.setdefault(("suppose", opposite), place.supposing(opposite))
+        if (proof := absurdity(inside)) is None:
+            return None
+        holds, fails = [{"rule": "recall", "of": name}], from_absurdity(self.algebra, proof)
+        return [{"rule": "either", "on": claim, "name": name, "holds": holds, "fails": fails}]
+
+
+def _by_contraposition(place: Place) -> Steps | None:
+    """An absurdity, if a universal fact concludes the opposite of a known inequality."""
+    for known in reversed(place.facts(">=", ">")):
+        opposite = place.algebra.normal(place.algebra.opposite(known.formula))
+        if not place.algebra.is_scalar(opposite) and (fact := renamed(place, opposite)):
+            return relations.from_these(place, FALSE, [known, fact])
+    return None
 
 
 def _turn(attempt: Attempt, has_every_fact: bool) -> tuple[int, bool]:

@@ -13,7 +13,7 @@ from .place import Effort, Place
 
 MAX_TERMS = 24
 
-Path = tuple[Node | int | None, ...]  # a value for an `all`, None for an implication, and a place for a conjunction
+Path = tuple[Node | int | None, ...]  # a value for an `all`, None for an implication, a place for `and` or `or`
 
 
 def renamed(place: Place, claim: Call, effort: int = Effort.LIGHT) -> Fact | None:
@@ -60,7 +60,9 @@ def at_written_term(place: Place, claim: Call) -> Fact | None:
 
 
 def _inner(formula: Call) -> Sequence[Node]:
-    return {ALL: formula.args[:1], "implies": formula.args[1:], "and": formula.args}.get(formula.head, ())
+    if formula.head in ("and", "or"):
+        return formula.args
+    return {ALL: formula.args[:1], "implies": formula.args[1:]}.get(formula.head, ())
 
 
 def _may_end_in(formula: Node, claim: Call) -> bool:
@@ -82,14 +84,14 @@ def _paths(place: Place, formula: Node, claim: Call, names: list[Node]) -> Itera
                 yield from ((name, *path) for path in _paths(place, algebra.at(formula, name), claim, rest))
         else:
             for position, part in enumerate(_inner(formula)):
-                turn = position if formula.head == "and" else None
+                turn = None if formula.head == "implies" else position
                 yield from ((turn, *path) for path in _paths(place, part, claim, names))
 
 
 def _followed(place: Place, fact: Fact | None, path: Path, effort: int) -> Fact | None:
     for turn in path:
-        if isinstance(turn, int):
-            fact = fact and fact.parts[turn]
+        if fact and isinstance(turn, int):
+            fact = place.detached(fact, Effort.PLAIN, turn) if fact.formula.head == "or" else fact.parts[turn]
         elif fact:
             fact = place.detached(fact, effort) if turn is None else place.instance(fact, turn, Effort.LIGHT)
     return fact

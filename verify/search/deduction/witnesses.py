@@ -7,7 +7,7 @@ from ...language.abstract.domains import FUNCTIONS, ORIGIN, SPACE, is_numeric, p
 from ...language.abstract.membership import applied
 from ...language.binding import replaced
 from ...language.formulas import conjuncts
-from ...language.heads import ALL
+from ...language.heads import ALL, APPLY, ENTRY
 from ...language.tree import (
     INFINITY,
     MINUS_INFINITY,
@@ -20,9 +20,9 @@ from ...language.tree import (
     number,
     variables,
 )
-from .algebra import is_comparison, linear_part, tree_of
+from .algebra import Algebra, head_of, is_comparison, linear_part, subterms, tree_of
 from .facts import Fact
-from .matching import Pool
+from .matching import Pool, root_of
 from .place import Place
 
 NUMBERS = (0, 1, -1, 2, -2, 10, 1000)
@@ -32,6 +32,8 @@ def witnesses(place: Place, claim: Call) -> Iterator[Node]:
     algebra, source = place.algebra, claim.args[1]
     shape, (variable, body) = algebra.shapes.member(source), algebra.shapes.opened(claim)
     pool = Pool(algebra, [claim, *(formula for formula in place.known.facts if variables(formula))])
+    if is_numeric(shape) and head_of(body) == ALL:
+        yield from _known_bounds(place, body)
     yield from pool.candidates(claim)[:4]
     if is_numeric(shape):
         for relation in filter(is_comparison, conjuncts(body)):
@@ -71,6 +73,29 @@ def by_choice(place: Place, claim: Call, effort: int) -> Fact | None:
         return None
     relation = algebra.function(domains[0], algebra.function(domains[1], wanted, value), argument)
     return place.law("choice", effort, P=relation)
+
+
+def _known_bounds(place: Place, universal: Node) -> Iterator[Node]:
+    """The bounds that universal facts put on the values of the functions which this formula speaks of."""
+    wanted = {root_of(term)[0] for term in subterms(universal) if term.head in (APPLY, ENTRY)}
+    for fact in reversed(place.facts(ALL)):
+        for relation in _under_all(place.algebra, fact.formula):
+            gap = place.algebra.gap(relation)
+            bound = {m: c for m, c in gap.items() if all(variables(base) <= variables(fact.formula) for base, _ in m)}
+            match [(m, c) for m, c in gap.items() if m not in bound]:
+                case [(((Call("abs" | "norm", (value,)), 1),), c)] if c < 0 and root_of(value)[0] in wanted:
+                    yield tree_of(polynomials.scaled(bound, -1 / c))
+
+
+def _under_all(algebra: Algebra, formula: Node) -> Iterator[Call]:
+    """The inequalities that it concludes, each at new variables for the bound ones."""
+    for part in conjuncts(formula):
+        if isinstance(part, Call) and part.head == ALL:
+            yield from _under_all(algebra, algebra.opened(part)[1])
+        elif isinstance(part, Call) and part.head == "implies":
+            yield from _under_all(algebra, part.args[1])
+        elif isinstance(part, Call) and part.head in (">=", ">"):
+            yield part
 
 
 def constant_of(place: Place, shape: Node, value: Node) -> Node | None:
