@@ -113,7 +113,7 @@ unit_by_unit = Claim(
     scope="step",
 )
 one_term = Claim(
-    "one-term",
+    "term-below-sum",
     "all(u[r] <= sum(u[j] for j in range(m)) for r in range(m))",
     vars={"m": "integers [1, oo)", "u": "vector(m, [0, oo))"},
     title="A sum of non-negative terms is at least each of them",

@@ -90,8 +90,10 @@ def _paths(place: Place, formula: Node, claim: Call, names: list[Node]) -> Itera
 
 def _followed(place: Place, fact: Fact | None, path: Path, effort: int) -> Fact | None:
     for turn in path:
-        if fact and isinstance(turn, int):
+        if not fact:
+            break
+        if isinstance(turn, int):
             fact = place.detached(fact, Effort.PLAIN, turn) if fact.formula.head == "or" else fact.parts[turn]
-        elif fact:
+        else:
             fact = place.detached(fact, effort) if turn is None else place.instance(fact, turn, Effort.LIGHT)
     return fact
