@@ -5,19 +5,17 @@ from verify import Claim
 from ..lemmas.samples import DRAWS, almost_every_sample
 from ..lemmas.tails import below_root
 from .generalisation import generalises
-from .network_complexity import BALL, IS_LIPSCHITZ, NETWORK, UNIT_BOUND, near_networks, unit_is_bounded
+from .network_complexity import BALL, IN_THE_BALL, IS_LIPSCHITZ, NETWORK, UNIT_BOUND, near_networks, unit_is_bounded
 from .network_complexity import NET as ANY_NET
-from .network_descent import APART, IS_SMOOTH, SMOOTH, STEPS, stays_near
+from .network_descent import APART, DATA, IS_SMOOTH, SMOOTH, STEPS, stays_near
 from .network_training import (
     A_RUN,
     BOUND,
     CONFIDENCE,
-    DATA,
     EXAMPLE,
     FEW_STEPS,
     GAMMA,
     HALVES,
-    IN_THE_BALL,
     NET,
     SETTING,
     STARTS,
