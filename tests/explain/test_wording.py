@@ -5,16 +5,19 @@ import json
 import pytest
 
 import verify
-from verify.checker.interface.proofs import accept
+from verify.checker.interface.proofs import Region, accept
 from verify.documents.blocks import Chain, Folded, Line
 from verify.documents.terminal import terminal_text
 from verify.engine.accepted import explained
 from verify.engine.arguments import make_request
 from verify.engine.decide import decide
 from verify.engine.whole_theorems import decide_theorem
+from verify.explain.conclusions import Conclusions
 from verify.explain.narration import deeper
-from verify.explain.summaries import MAX_LINES, summed_up_if_long
+from verify.explain.phrasing import Phrasing
+from verify.explain.summaries import MAX_LINES, summed_up_if_long, with_wide_working_folded
 from verify.explain.tidying import balanced, tidied
+from verify.explain.values import neatened
 from verify.language.parser import parse
 from verify.language.printing import to_text
 from verify.search.outline import Progress
@@ -56,6 +59,26 @@ def printed(*stated):
             ("chance(x >= a for x in D) <= mean(x for x in D)/a", {"D": "distribution([0, oo))", "a": "(0, oo)"}),
             ["For every x, (1 if x >= a else 0) <= x/a", "Taking means gives the claim."],
         ),
+        (
+            (
+                "inner(grad(f, x) - grad(f, y), x - y) >= m*norm(x - y)**2",
+                CONVEX | {"m": "(0, oo)"},
+                ["is_convex(f, m)"],
+            ),
+            ["By strong convexity, f(y)", "By strong convexity, f(x)"],
+        ),
+        (
+            (
+                "(f(y) - f(x))/(y - x) <= (f(z) - f(y))/(z - y)",
+                {"f": "function(reals, reals)"},
+                ["is_convex(f)", "x < y", "y < z"],
+            ),
+            ["Write grad(f, y) for a subgradient of f at y.", "weights 1/(y - x) and 1/(z - y)"],
+        ),
+        (
+            ("1 - normal_cdf(x) >= x/(1 + x**2)*exp(-x**2/2)/sqrt(2*pi)", {"x": "(0, oo)"}),
+            ["Recall that normal_cdf(x) = (1 + erf(x/sqrt(2)))/2."],
+        ),
     ],
 )
 def test_a_proof_shows_its_key_line(stated, shown):
@@ -79,6 +102,41 @@ def test_an_induction_has_a_base_and_a_chain_of_true_links(claim, relations):
     links = " and ".join(f"{a} {relation} {b}" for a, relation, b in zip(sides, relations, sides[1:], strict=False))
     at_three = make_request(links, where={"n": "3"}, assume=(), vars=None, hints=None, timeout=10)
     assert verify.check(decide(at_three).result.certificate) == "proved"
+
+
+def test_an_induction_names_a_partial_sum_and_uses_the_hypothesis_first():
+    claim = "sum(a[t]/sqrt(sum(a[s] for s in range(t + 1))) for t in range(n)) <= 2*sqrt(sum(a[t] for t in range(n)))"
+    text = printed(claim, COUNT | {"a": "sequence((0, oo))"})
+    order = [
+        "Write S = sum(a[t] for t in range(n))",
+        "<= 2*sqrt(S) + a[n]/sqrt(S + a[n])",
+        "hypothesis",
+        "square roots",
+    ]
+    assert sorted(order, key=text.index) == order
+    assert max(map(len, text.splitlines())) < 100
+
+
+def test_a_premise_that_the_range_gives_is_not_left_to_look_assumed():
+    statement = make_request("a >= 2*log(a)", {"a": "[11/4, 3]"}, (), None, None, 10).read()
+    region, premise = Region((parse("a >= 11/4"), parse("a <= 3"))), parse("log(a) >= log(2) + log(log(a))")
+    lines = Conclusions(Phrasing(statement)).compared(statement.claim, premise, "log", region, 0)
+    assert terminal_text(lines).startswith("As log(a) >= 1 >= log(2) + log(log(a)) in this range, exponentiating")
+
+
+def test_like_terms_are_collected():
+    region = Region((parse("p > 0"), parse("p < 1")))
+    raw = parse("8*log(2) - 1/p - 1/p + 1/p - 1/(1 - p) - 1/(1 - p) + 1/(1 - p)")
+    assert to_text(neatened(raw, region)) == "8*log(2) - 1/p - 1/(1 - p)"
+
+
+def test_working_with_an_overlong_formula_is_left_to_the_details():
+    claim, long = parse("x >= 0"), parse(" + ".join(f"x**{k}" for k in range(2, 30)))
+    lines = [Line(("We have ", claim, ":")), Line(("It is ", long, "."), 1), Line(("Done.",))]
+    folded = with_wide_working_folded(lines, claim)
+    assert terminal_text(line for line in folded if not line.is_aside) == "We have x >= 0 (see the details).\nDone."
+    assert [line.parts for line in folded if line.is_aside] == [line.parts for line in lines[:2]]
+    assert with_wide_working_folded(lines, long) == lines
 
 
 def test_a_symmetry_of_the_difference_alone_is_not_called_one():

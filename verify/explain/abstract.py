@@ -16,7 +16,7 @@ from ..numeric.simplify import length
 from ..search.reals.drafts import attempt
 from .arguments import CLAIM, Untold
 from .deduction import DeductionNarrator
-from .laws import METHODS, REASONS, shows_finiteness
+from .laws import METHODS, REASONS, reason_for, shows_finiteness
 from .narration import Told, as_aside, counted, deeper, introducing, is_short, listed
 
 RULES = ("apply", "detach", "obtain")
@@ -106,6 +106,12 @@ def _summary(proof: Theorem, statement: Statement) -> tuple[Part, ...]:
     methods += ["taking cases"] * any(each.step["rule"] == "either" for each in inferences)
     # The name of a class's inequality already says that the function was assumed to be in the class.
     assumed = [(n, own) for n, own in assumed if not _CLASSES.get(getattr(own, "head", ""), set()) & {*reasons}]
+    uses = [each for each in inferences if each.step["rule"] == "law"]
+    exact: Iterator[Sequence[Part]] = (
+        [reason_for(use) for use in uses if use.step["law"] in REASONS.get(str(reason), ())] or [reason]
+        for reason in reasons
+    )
+    reasons = list(dict.fromkeys(name for names in exact for name in names))
     sources = [*counted("step", list(map(str, steps))), *reasons, *_assumptions(assumed, statement)]
     methods = methods or ["regrouping the terms"] * bool({"split", "split product"} & set(laws))
     if not (sources or methods):

@@ -13,6 +13,7 @@ from ..language.printing import to_text
 from ..language.tree import Call, Node, Symbol, walk
 from ..notation.latex import with_all_subscripts
 from .counterexamples import worked_counterexample
+from .notation import formulas_in
 from .proofs import worked_proof
 from .tidying import in_formulas
 
@@ -42,13 +43,7 @@ def _proof(accepted: Accepted, theorem: Theorem) -> list[Block]:
 
 def _with_subscripts(blocks: list[Block]) -> list[Block]:
     """For the entries of vectors, in LaTeX, unless a variable's name could pass for one."""
-    parts: set[Node] = set()
-
-    def noted(tree: Node) -> Node:
-        parts.update(walk(tree))
-        return tree
-
-    in_formulas(blocks, noted)
+    parts = {part for tree in formulas_in(blocks) for part in walk(tree)}
     vectors = {to_text(part.args[0]) for part in parts if isinstance(part, Call) and part.head == ENTRY}
     stems = {to_text(part).partition("_")[0] for part in parts if isinstance(part, Symbol) and "_" in to_text(part)}
     if not vectors or vectors & stems:

@@ -10,7 +10,8 @@ from ..checker.interface.proofs import Inference, ProofChecker, Theorem
 from ..language.formulas import relation_gap, times
 from ..language.heads import ENTRY, RELATIONS, SAME
 from ..language.parser import parse
-from ..language.tree import ONE, ZERO, Call, Node, Number, walk
+from ..language.printing import without_minus
+from ..language.tree import ONE, ZERO, Call, Node, Number, call, walk
 from ..search.reals.drafts import attempt
 from .arguments import ASSUMED, Fact, Phrase, as_call
 from .phrasing import summands
@@ -86,11 +87,28 @@ def weights_of(inference: Inference, context: Context, goal: Node, facts: Sequen
     whole, found = scale_between(context, goal, context.claim), []
     for fact in facts:
         scales = ((scale_between(context, source, fact.formula), weight) for source, weight in weights.items())
-        own = [tidied(times(scale * whole, weight)) for scale, weight in scales if scale and whole]
+        own = [_unsigned(tidied(times(scale * whole, weight))) for scale, weight in scales if scale and whole]
         if len(own) != 1:
             return []
         found += own
     return found
+
+
+def _unsigned(weight: Node) -> Node:
+    """-1/(a - b) as 1/(b - a): a weight is not negative, and should not look it."""
+    positive = without_minus(weight)
+    return (positive and _with_a_difference_turned(positive)) or weight
+
+
+def _with_a_difference_turned(product: Node) -> Node | None:
+    match product:
+        case Call("+") if any(sign < 0 for _, sign in summands(product)):
+            return tidied(call("-", product))
+        case Call("*" | "/" as head, factors):
+            for place, factor in enumerate(factors):
+                if turned := _with_a_difference_turned(factor):
+                    return Call(head, (*factors[:place], turned, *factors[place + 1 :]))
+    return None
 
 
 def scaling(weight: Node) -> Phrase:

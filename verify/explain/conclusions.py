@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
+from math import floor
 
 from ..checker.interface.algebra import expanded, quotient_tree
 from ..checker.interface.proofs import FORWARD_RULES, Goal, Region, Theorem, decide, larger_first, resolve
@@ -11,7 +13,7 @@ from ..language.binding import substitute
 from ..language.formulas import is_strict, times
 from ..language.heads import BINDERS
 from ..language.printing import chain, to_text
-from ..language.tree import ONE, ZERO, Call, Node, Number, call, difference, number, relations, walk
+from ..language.tree import ONE, ZERO, Call, Node, Number, call, difference, number, relations, variables, walk
 from ..numeric.simplify import length
 from .narration import DIFFERENCE, Told, against_zero, gap_of, pinned, ratio
 from .phrasing import UNCLEAR, Phrasing, cleaned, is_raw, summands, with_squares_gathered
@@ -91,6 +93,8 @@ class Conclusions:
             since = (Call(">=", (larger.args[0], ZERO)),)
         elif not (is_reordered(gap, cleaned(gap_of(plain))) or self._is_known(image, region)):
             since = (plain, " (the difference is ", gap if isinstance(gap, Number) else against_zero(gap, image), ")")
+        elif not self._is_known(image, region):
+            since = _by_ranges(plain, gap, region)
         yield Line(("As ", *since, f", {UNDOING[function]} gives ", fact, "."), depth)
 
     def _is_known(self, relation: Call, region: Region) -> bool:
@@ -212,6 +216,23 @@ class Conclusions:
                     both = (self._phrasing.neat(each, Region()) for each in (fact, other))
                     return "But ", *joined(both, " and "), " cannot both hold, so this case does not arise."
         return ("These conditions cannot all hold, so this case does not arise.",)
+
+
+def _by_ranges(fact: Node, gap: Node, region: Region) -> tuple[Part, ...]:
+    """A premise that no line has shown. Left bare, it would seem to assume what a later line derives."""
+    relation = relations(fact)[0]
+    if all(sign > 0 for _, sign in summands(gap)) or not all(map(variables, relation.args)):
+        return (fact,)
+    with suppress(*UNCLEAR):
+        larger, smaller = (region.enclose(resolve(side, region)) for side in larger_first(relation))
+        if isinstance(larger.low, Fraction) and isinstance(smaller.high, Fraction):
+            for scale in (1, 2, 10, 100, 1000):
+                between = Fraction(floor(larger.low * scale), scale)
+                if smaller.high < between or (smaller.high == between and not is_strict(relation)):
+                    (high, low), middle = larger_first(relation), Number(between)
+                    links = Call(">=", (high, middle)), Call(">" if is_strict(relation) else ">=", (middle, low))
+                    return Call("and", links), " in this range"
+    return fact, " (directly from the conditions in force)"
 
 
 def is_reordered(tree: Node, other: Node) -> bool:

@@ -48,7 +48,9 @@ from .combinations import (
 )
 from .inductions import InductiveStep, base_case
 from .narration import Told, all_steps, introducing, listed, pinned
+from .notation import THEN, named_subgradients, with_long_terms_named
 from .phrasing import Phrasing
+from .summaries import with_wide_working_folded
 from .tidying import balanced, in_formulas, tidied
 from .unknowns import RealLink, Reals, proved_link
 
@@ -75,7 +77,10 @@ class DeductionNarrator:
             [Line(("This follows from ", *argument.by[1:], "."))] if argument.by[:1] == ("by ",) else argument.lines
         )
         labels = loop_labels(total.goal.claim, self._statement.claim, *self._statement.assumptions)
-        return in_formulas(lines, lambda tree: self._phrasing.written(relabelled(tree, labels)))
+        lines = in_formulas(lines, lambda tree: self._phrasing.written(relabelled(tree, labels)))
+        convex = (each.detail["f"] for each in all_steps(total.premises["proof"]) if each.step.get("law") == "tangent")
+        lines = [*named_subgradients(lines, convex, self._statement), *with_long_terms_named(lines, self._statement)]
+        return with_wide_working_folded(lines, total.goal.claim)
 
     def _argue(self, proof: Theorem, written: Node | None, name: Part = "the result", label: str = "") -> Argument:
         """`label` suits the variable of a universal claim."""
@@ -302,7 +307,7 @@ class DeductionNarrator:
             is_of_size = as_call(formula).args[1:] in ((ZERO,), (ONE,))
             return Fact(formula, is_routine=is_of_size, is_evident=True)  # such as that a maximum is at least each term
         if used[1:] == ["recall"] and used[0] not in chain(*laws.LEADS.values()):
-            source = laws.words_for(used[0], laws.REASONS)
+            source = laws.reason_for(inner.steps[0]) if "law" in inner.steps[0].step else ""
             return Fact(formula, (source,) * bool(source), is_routine=laws.is_routine(used[0]))
         if as_call(formula).head == ALL:
             return Fact(formula, working=self._stating(proof, formula, " "))
@@ -332,7 +337,7 @@ class DeductionNarrator:
         if law == "antiderivative":
             primitive = tidied(at_member(values["g"], Symbol(label_of(values["e"]))))
             return Fact(formula, ("the antiderivative ", primitive))
-        source = laws.words_for(law, laws.REASONS)
+        source = laws.reason_for(inference)
         is_plain_square = law == "square" and not _is_sum(tidied(values["u"]))
         return Fact(formula, (source,) * bool(source), is_routine=laws.is_routine(law) or is_plain_square)
 
@@ -366,7 +371,7 @@ class DeductionNarrator:
         with self._naming(k.name, other if is_bounded else self._names.get(n.name, n)):
             within = Call("<", (k, n)) if is_bounded else Call(">=", (k, tidied(values["m"])))
             lines += [
-                Line(("Suppose that it holds for some ", within, ". Then")),
+                Line(("Suppose that it holds for some ", within, THEN)),
                 *self._step(fix, claim, n, values["m"]),
             ]
             return self._renamed(Argument(lines=[Line((_INDUCTION, n, ".")), *lines])).lines
@@ -459,6 +464,8 @@ class DeductionNarrator:
         if summed and not telescopes:
             way = ("Splitting off a term, ", str(way[0]).lower(), *way[1:])
         using = (" and using ", *used) if used else ()
+        if working and not told and _HYPOTHESIS in cited:
+            return Argument(lines=_reduced_to(working, (*way, *using)))
         return Argument(lines=[*lines, *working, Line((*way, *using, " gives ", name, "."))])
 
     def _over_reals(
@@ -494,7 +501,7 @@ class DeductionNarrator:
             own = replace(link, theorem=have.premises["proof"])
             sign = balanced(own.shown(own.theorem.goal.claim))
             if own.theorem.steps:
-                working += introducing(("Also ", sign), 0, own.lines(self._reals, 1))
+                working += introducing((_ALSO, sign), 0, own.lines(self._reals, 1))
             elif (
                 len(variables(own.theorem.goal.claim)) > 1
                 and as_call(sign).args[1] != ZERO
@@ -507,6 +514,17 @@ class DeductionNarrator:
 _INDUCTION = "We use induction on "
 _HYPOTHESIS = "the induction hypothesis"
 _EACH_CASE = ("in each case",)
+_ALSO = "Also "
+
+
+def _reduced_to(working: list[Told], way: Phrase) -> list[Told]:
+    """First the way, and then the signs that it leaves to show."""
+    first, *rest = working
+    assert isinstance(first, Line)
+    if all(line.depth or line.is_aside for line in rest):
+        return [replace(first, parts=(*way, ", it is enough to show ", *first.parts[1:])), *rest]
+    opening = Line((*way, ", it is enough to show the following."))
+    return [opening, replace(first, parts=("First, ", *first.parts[1:])), *rest]
 
 
 def _conclusion(formula: Node) -> Node:

@@ -64,7 +64,7 @@ class InductiveStep:
     def _opening(self, first: Node, head: str) -> tuple[_Link | None, list[Node]]:
         """By splitting off a last term, or by a recurrence."""
         if (split := self._split(first)) != first:
-            return ("==", split, ()), []
+            return ("==", self._with_inner_sums_split(split), ()), []
         for fact, why in self.facts:
             if isinstance(fact, Call) and fact.head in MIRRORED:
                 for own, (side, other) in (fact.head, fact.args), (MIRRORED[fact.head], fact.args[::-1]):
@@ -85,6 +85,13 @@ class InductiveStep:
                     shorter = Call(tree.head, (body, Call("range", (low, last)), bound))
                     return tidied(call("+" if tree.head == SUM_OF else "*", shorter, at_member(tree, last)))
         return tree
+
+    def _with_inner_sums_split(self, tree: Node) -> Node:
+        """The last term may hold a sum that the goal has too, and that must be split alike."""
+        loops = [part for part in walk(self.hypothesis) if isinstance(part, Call) and part.head in (SUM_OF, PRODUCT_OF)]
+        for longer in (self._next(loop) for loop in loops if not any(name[0] == "#" for name in loop.free)):
+            tree = replaced(tree, longer, self._split(longer))
+        return tidied(tree)
 
     def _with_hypothesis(self, tree: Node, side: Node, bound: Node) -> Node:
         if (direct := replaced(tree, side, bound)) != tree:

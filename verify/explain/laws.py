@@ -1,5 +1,12 @@
 """What a textbook calls each law of whole theorems."""
 
+from contextlib import suppress
+
+from ..checker.interface.proofs import Inference, decide
+from ..language.tree import ZERO, Call
+from .phrasing import UNCLEAR
+from .tidying import tidied
+
 REASONS: dict[str, tuple[str, ...]] = {
     "the Cauchy-Schwarz inequality": (
         "cauchy-schwarz",
@@ -80,6 +87,17 @@ def is_routine(law: str) -> bool:
     return law in (*_ROUTINE, "empty product", "split product", "weaker convexity", "some member") or shows_finiteness(
         law
     )
+
+
+def reason_for(use: Inference) -> str:
+    """The name of a law as this step uses it."""
+    reason = words_for(use.step["law"], REASONS)
+    if not reason.endswith("convexity") or (modulus := tidied(use.detail["mu"])) == ZERO:
+        return reason
+    with suppress(*UNCLEAR):
+        if decide(Call(">=", (modulus, ZERO)), use.goal.region):
+            return reason.replace("convexity", "strong convexity")
+    return f"{reason} with the given modulus"
 
 
 def words_for(law: str, table: dict[str, tuple[str, ...]]) -> str:

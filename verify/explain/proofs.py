@@ -12,6 +12,7 @@ from . import abstract
 from .deduction import DeductionNarrator
 from .metrics import worked_metrics
 from .narration import Told, deeper, introducing
+from .notation import recalled_definitions
 from .reals import RealNarrator
 from .samples import worked_averages
 from .summaries import summed_up_if_long
@@ -27,7 +28,8 @@ def worked_proof(theorem: Theorem) -> Iterator[Block]:
     yield from worked_metrics(statement, Region(metrics=theorem.goal.region.metrics))
     lines = list(Narrator().proof(theorem, 0))
     has_lines = statement.is_abstract or any(_label(inference.step) for inference in theorem.steps)
-    yield from lines if has_lines else summed_up_if_long(lines, theorem, 0)
+    lines = lines if has_lines else summed_up_if_long(lines, theorem, 0)
+    yield from [*recalled_definitions(lines, statement), *lines]
 
 
 class Narrator(RealNarrator):

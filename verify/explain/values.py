@@ -32,9 +32,22 @@ def neatened(tree: Node, region: Region) -> Node:
             return Call(head, tuple(neatened(side, region) for side in sides))
         case Call("+" | "-"):
             terms = [term for part, sign in signed_terms(tree, 1) if (term := _signed(part, sign, region)) != ZERO]
+            terms = _collected(terms, region)
             termwise, whole = call("+", *terms) if terms else ZERO, simplest(tree, region)
             return whole if 2 * length(whole) < length(termwise) else termwise
     return simplest(tree, region) if isinstance(tree, Call) and tree.head not in ("and", "or") else tree
+
+
+def _collected(terms: list[Node], region: Region) -> list[Node]:
+    """Those that differ only by a number, as one."""
+    with suppress(Undecided, Undefined, TooLarge):
+        shapes = [factored(resolve(term, region), region.signs).factors for term in terms]
+        groups: dict[int, list[Node]] = {}
+        for term, shape in zip(terms, shapes, strict=True):
+            groups.setdefault(shapes.index(shape), []).append(term)
+        totals = (by_factors(call("+", *alike), region) if alike[1:] else alike[0] for alike in groups.values())
+        return [total for total in totals if total != ZERO]
+    return terms
 
 
 def _signed(term: Node, sign: int, region: Region) -> Node:
