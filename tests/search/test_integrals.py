@@ -47,6 +47,7 @@ def test_an_entropy_integral_is_defined_and_splits(claim):
     assert_proved([claim], INNER, [DO_NOT_RISE], ENTROPY)
 
 
+@pytest.mark.slow
 def test_a_sum_over_a_geometric_grid_is_below_the_entropy_integral():
     lines = [
         "all(a <= r**l <= 1 for l in range(K + 1))",

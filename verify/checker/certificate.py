@@ -99,17 +99,12 @@ def _accepted(certificate: Certificate) -> Accepted:
         _check_point(statement, claim, point, certificate)
     if claimed != Verdict.PROVED:
         return Accepted(certificate, Verdict(claimed), statement, point)
-    checker = checker_with(statement, short_field(certificate, "lemmas", list, MAX_LEMMAS, []))
-    theorem = checker.check_whole(base, proof_of(certificate))
-    return Accepted(certificate, Verdict.PROVED, statement, point, theorem, tuple(sorted(checker.textbook)))
-
-
-def checker_with(statement: Statement, lemmas: list[Any]) -> ProofChecker:
     checker = ProofChecker(statement)
-    for lemma in lemmas:
+    for lemma in short_field(certificate, "lemmas", list, MAX_LEMMAS, []):
         evidence = with_metrics(field(lemma, "metrics", list, []))
         checker.add_lemma(field(lemma, "name", str), read_stated(lemma), evidence, proof_of(lemma))
-    return checker
+    theorem = checker.check_whole(base, proof_of(certificate))
+    return Accepted(certificate, Verdict.PROVED, statement, point, theorem, tuple(sorted(checker.textbook)))
 
 
 def _check_point(statement: Statement, claim: Node, point: Region, certificate: Certificate) -> None:

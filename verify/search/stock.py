@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from ..checker.interface.proofs import Goal, Proof, Theorem, checker_with
+from ..checker.interface.proofs import Goal, Proof, ProofChecker, Theorem, proof_of, read_stated, with_metrics
 from ..language.statement import Statement
 from .outline import LEMMA_FIELDS, ProofOutline, is_citation, renamed
 
@@ -54,8 +54,10 @@ def with_stock(outline: ProofOutline, rest: Proof) -> ProofOutline:
 
 
 def checked_line(statement: Statement, goal: Goal, proof: Proof) -> Theorem:
-    whole = with_stock(ProofOutline(), proof)
-    return checker_with(statement, whole.table()).check(goal, list(whole.steps))
+    whole, checker = with_stock(ProofOutline(), proof), ProofChecker(statement)
+    for lemma in map(dict, whole.table()):
+        checker.add_lemma(lemma["name"], read_stated(lemma), with_metrics(lemma.get("metrics", [])), proof_of(lemma))
+    return checker.check(goal, list(whole.steps))
 
 
 def _whole(id: str) -> Certificate:

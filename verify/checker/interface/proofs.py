@@ -9,7 +9,7 @@ from ..certificate import (
     Certificate,
     accept,
     check,
-    checker_with,
+    proof_of,
 )
 from ..definedness import constant, decide, necessary_conditions, resolve
 from ..fields import Proof, Step
