@@ -255,3 +255,14 @@ def _starts(place: Place, claim: Call, variable: Symbol) -> list[Node]:
         *(start for start in whole if variables(start) & own or (start in alike and variables(start))),
         *numbers,
     ][:2]
+
+
+def coefficient_sign(place: Place, claim: Call, base: Node) -> int:
+    """Of an atom in the claim's gap, or 0 if that is not known."""
+    if not (parts := linear_part(place.algebra.gap(claim), base)):
+        return 0
+    if (value := polynomials.constant_value(parts[0])) is not None:
+        return 1 if value > 0 else -1
+    is_plain = place.algebra.is_scalar(slope := tree_of(parts[0]))
+    cases = ((1, ">="), (-1, "<")) if is_plain else ()
+    return next((sign for sign, head in cases if place.prove(Call(head, (slope, ZERO)), Effort.LIGHT) is not None), 0)

@@ -17,7 +17,7 @@ from ...language.tree import Call, Node, Symbol
 from ..provers import Problem
 from ..reals.drafts import attempt
 from ..reals.prover import WORK_PER_STEP
-from . import descent, moves, relations
+from . import descent, events, moves, relations, suprema
 from .algebra import Algebra, head_of, is_comparison
 from .classes import class_claim, mixture
 from .facts import Fact, Knowledge, Steps, written
@@ -152,7 +152,7 @@ class Deduction:
         return [{"rule": "parts", **proofs}]
 
     def _relation(self, place: Place, claim: Call, effort: int) -> Steps | None:
-        for facts in descent.events(place, claim, effort) if effort == Effort.PLAIN and claim.head == ">=" else ():
+        for facts in events.inclusions(place, claim, effort) if effort == Effort.PLAIN and claim.head == ">=" else ():
             if proof := relations.from_these(place, claim, facts):
                 return proof
         if effort > Effort.FULL:
@@ -178,7 +178,7 @@ class Deduction:
                 if proof := relations.from_these(place, claim, facts):
                     return proof
             is_shallow = self._depth <= MAX_DEPTH
-            return descent.by_event(place, claim) or descent.by_member(place, claim) if is_shallow else None
+            return events.by_event(place, claim) or suprema.by_member(place, claim) if is_shallow else None
         finally:
             self._depth -= 1
 
@@ -255,7 +255,7 @@ class Deduction:
                 return proof
         if effort < Effort.FULL:
             return None
-        if (proof := descent.at_maximiser(place, claim)) is not None:
+        if (proof := suprema.at_maximiser(place, claim)) is not None:
             return proof
         opposite = self.algebra.opposite(claim)
         return self._denied(place, claim, lambda inside: relations.by_contradiction(inside, opposite, effort))

@@ -1,0 +1,71 @@
+"""Comparisons of events and of their chances."""
+
+from collections.abc import Iterator
+
+from ...checker.interface.abstract import polynomials
+from ...language.abstract.formulas import either
+from ...language.heads import MEAN
+from ...language.tree import Call, Node
+from . import moves, tails
+from .algebra import is_indicator, linear_part, tree_of
+from .facts import Fact, Steps
+from .place import Effort, Place, found
+
+
+def inclusions(place: Place, claim: Call, effort: int) -> Iterator[list[Fact]]:
+    """One event lies in the union of others."""
+    gap, atoms = place.algebra.gap(claim), place.algebra.atoms(claim)
+    weights = {base: gap.get(((base, 1),)) for base in atoms if isinstance(base, Call) and is_indicator(base)}
+    inner, outer = ([base.args[0] for base, weight in weights.items() if weight == side] for side in (-1, 1))
+    if len(inner) != 1 or not outer or len(gap) != len(outer) + 1:
+        return
+    if contained := place.law("event", effort, P=inner[0], Q=either(*outer)):
+        unions = (place.law("either event", P=outer[k], Q=either(*outer[k + 1 :])) for k in range(len(outer) - 1))
+        yield [contained, *found(*unions)]
+
+
+def by_event(place: Place, claim: Call) -> Steps | None:
+    """By cases on an event of the smaller side, with a name for each member that it says there is."""
+    algebra = place.algebra
+    events = (base for base in algebra.atoms(claim) if isinstance(base, Call) and is_indicator(base))
+    if not (event := min(events, key=lambda base: moves.coefficient_sign(place, claim, base), default=None)):
+        return None
+    name, test, proofs = algebra.name(), event.args[0], dict[str, Steps]()
+    for part, case in (("holds", test), ("fails", algebra.opposite(test))):
+        known, rest = Fact(algebra.normal(case), name), algebra.equated(claim, case, None)
+        steps, inside = place.prover.with_members(place.having([known]))
+        if rest == claim or not (stated := inside.stated(rest, Effort.FULL)):
+            return None
+        proofs[part] = [*steps, {"rule": "recall", "of": stated, "equations": [{"by": known}]}]
+    return [{"rule": "either", "on": test, "name": name, **proofs}]
+
+
+def null_events(place: Place, source: Node) -> Iterator[Call]:
+    """Those whose chance is known to be 0, each as a function of the draw."""
+    algebra = place.algebra
+    for fact in place.facts("=="):
+        chance = fact.formula.args[0]
+        if (
+            isinstance(chance, Call)
+            and chance.head == MEAN
+            and chance.args[1] == source
+            and is_indicator(chance.args[0])
+        ):
+            variable, body = algebra.shapes.opened(chance)
+            assert isinstance(body, Call)
+            yield algebra.function(source, body.args[0], variable)
+
+
+def by_tail_bounds(place: Place, claim: Call, chance: Call) -> Iterator[list[Fact]]:
+    if place.known.recalled(("bounding", chance)):
+        return
+    algebra, (slope, rest) = place.algebra, linear_part(place.algebra.gap(claim), chance) or ({}, {})
+    wanted = tree_of(polynomials.multiplied(rest, algebra.inverse(polynomials.scaled(slope, -1))))
+    for bound in tails.bounds(place, chance, wanted):
+        inside = place.having(bound.facts)
+        inside.known.memory["bounding", chance] = True
+        if enough := place.stated(Call("<=", (bound.value, wanted)), Effort.FULL):
+            yield from (
+                [below, enough] for below in found(inside.stated(Call("<=", (chance, bound.value)), Effort.FULL))
+            )
+    yield from tails.through_known_means(place, chance, wanted)

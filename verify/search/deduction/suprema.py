@@ -1,0 +1,91 @@
+"""A supremum on the larger side of a comparison, taken at one of its members."""
+
+from collections.abc import Iterator
+
+from ...language.abstract.shapes import at_member
+from ...language.binding import generator, replaced
+from ...language.heads import ANY, MEAN, SUPREMUM
+from ...language.tree import Call, Node, Symbol, number, variables
+from . import moves
+from .algebra import head_of, subterms
+from .facts import Fact, Steps
+from .matching import Pool
+from .place import Effort, Place, found
+from .witnesses import constant_of
+
+MAX_MEMBERS = 3  # at which it is tried
+
+
+def at_members(place: Place, claim: Call, suprema: list[Call]) -> Iterator[list[Fact]]:
+    """A supremum on the larger side is at least its term at the member that was fixed last, or at another at hand."""
+    algebra = place.algebra
+    choices = [_members(place, claim, supremum) for supremum in suprema]
+    for members in zip(*choices, strict=False):
+        bounds = [
+            place.law("upper bound", Effort.FULL, e=algebra.terms_of(supremum), x=member)
+            for supremum, member in zip(suprema, members, strict=True)
+        ]
+        if all(bounds):
+            other: Node = claim
+            for supremum, member in zip(suprema, members, strict=True):
+                other = replaced(other, supremum, algebra.at(supremum, member))
+            if stated := place.stated(other, Effort.FULL):
+                yield [stated, *found(*bounds)]
+
+
+def inside_means(place: Place, claim: Call, means: list[Call]) -> Iterator[list[Fact]]:
+    """So is a supremum under a mean, where nothing else is drawn with it."""
+    algebra = place.algebra
+    for mean in means:
+        draw, supremum = algebra.shapes.opened(mean)
+        others = (term for base in algebra.atoms(claim) if base != mean for term in subterms(base))
+        is_alone = mean.args[1] not in (term.args[1] for term in others if term.head == MEAN)
+        if is_alone and isinstance(supremum, Call) and supremum.head == SUPREMUM:
+            shape = algebra.shapes.member(supremum.args[1])
+            for member in [each for each in place.fixed if Pool(algebra).fits(each, shape)][:1]:
+                less = generator(MEAN, at_member(supremum, member), mean.args[1], [draw])
+                if stated := place.stated(replaced(claim, mean, less), Effort.FULL):
+                    yield from ([stated, own] for own in found(place.stated(Call(">=", (mean, less)), Effort.FULL)))
+
+
+def _members(place: Place, claim: Call, supremum: Call) -> list[Node]:
+    algebra, shape = place.algebra, place.algebra.shapes.member(supremum.args[1])
+    fixed = [each for each in place.fixed if variables(each) <= variables(claim) - variables(supremum)]
+    pool = Pool(algebra, [claim])
+    pool.fixed = place.fixed
+    constants = (constant_of(place, shape, number(value)) for value in (1, -1, 0))
+    listed = [*(each for each in fixed if pool.fits(each, shape)), *pool.candidates(supremum)]
+    return list(dict.fromkeys([*listed[:MAX_MEMBERS], *filter(None, constants if not listed else ())]))
+
+
+def by_member(place: Place, claim: Call) -> Steps | None:
+    """With a name for some member of the collection of a larger supremum, if none is at hand."""
+    algebra = place.algebra
+    suprema = (base for base in algebra.atoms(claim) if isinstance(base, Call) and base.head == SUPREMUM)
+    for supremum in (
+        each for each in suprema if moves.coefficient_sign(place, claim, each) > 0 and not _members(place, claim, each)
+    ):
+        variable, body = algebra.shapes.opened(supremum)
+        is_below = algebra.function(supremum.args[1], Call("<=", (body, supremum)), variable)
+        if (fact := place.law("some member", Effort.FULL, P=is_below)) and fact.formula.head == ANY:
+            step, after = place.known.memory.setdefault(("some member", supremum), place.obtaining(fact))
+            proof = after.prove(claim, Effort.FULL)
+            return None if proof is None else [step, *proof]
+    return None
+
+
+def at_maximiser(place: Place, claim: Call) -> Steps | None:
+    """Of a claim that some index will do: the one at which a maximum over the same range is attained."""
+    algebra = place.algebra
+    known = (base for fact in place.facts(">=", ">") for base in algebra.atoms(fact.formula))
+    for maximum in dict.fromkeys(base for base in known if isinstance(base, Call) and base.head == SUPREMUM):
+        is_wanted = maximum.args[1] == claim.args[1] and head_of(claim.args[1]) == "range"
+        if is_wanted and not place.known.recalled(("attained", maximum)):
+            for fact in found(place.law("maximum", e=algebra.terms_of(maximum))):
+                step, after = place.known.memory.setdefault(("maximiser", maximum), place.obtaining(fact))
+                after.known.memory["attained", maximum] = True
+                index = Symbol(step["variable"])
+                needed = Call("and", (Call("in", (index, claim.args[1])), at_member(claim, index)))
+                if (proof := after.prove(needed, Effort.FULL)) is not None:
+                    return [step, {"rule": "witness", "value": index, "proof": proof}]
+    return None
