@@ -163,6 +163,7 @@ odd_suprema = Claim(
         f"all(implies(in_H(h), a(negated(h)) - b(negated(h)) <= most) for h in {FUNCTIONS})",
         f"all(implies(in_H(h), abs(a(h) - b(h)) <= most) for h in {FUNCTIONS})",
     ],
+    hints={"example": dict.fromkeys("ab", {"constant": "0"})},
     title="As the class of test functions is symmetric, a difference of suprema needs no absolute value",
     scope="step",
 )

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -20,6 +21,8 @@ MAX_CITATION_DEPTH = 60
 
 _CLAIM_FIELDS = ("id", "statement", "vars", "assume", "where", "hints", "timeout", "steps")
 _Pairs = tuple[tuple[str, str], ...]
+# By identity. Each claim is kept beside its request, so that no other can take its place in memory.
+ReadClaims = dict[object, tuple[object, Request]]
 
 
 def make_request(
@@ -34,8 +37,9 @@ def make_request(
     return _Reader().request(statement, vars, assume, where, hints, timeout, steps)
 
 
-def request_of_claim(claim: Any) -> Request:
-    return _Reader().cited(claim)
+def request_of_claim(claim: Any, read: ReadClaims | None = None) -> Request:
+    """Claims that share `read` do not read again what they both cite."""
+    return _Reader(read).cited(claim)
 
 
 def citation_json(citation: Citation, written: dict[str, dict[str, Any]] | None = None) -> dict[str, Any]:
@@ -70,8 +74,8 @@ _BAD_HINTS = "hints must be a dict such as {'anchor': {'x': '0'}}"
 class _Reader:
     """Reads each cited claim once, however often it is cited."""
 
-    def __init__(self) -> None:
-        self._read: dict[object, Request] = {}
+    def __init__(self, read: ReadClaims | None = None) -> None:
+        self._read = {} if read is None else read
         self._open: dict[object, str] = {}  # the ids of the claims that are being read
 
     def request(
@@ -104,6 +108,8 @@ class _Reader:
 
     def cited(self, claim: Any) -> Request:
         """Of a `Claim`, or of what its method `at` returns."""
+        if typed := getattr(claim, "_as_typed", None):
+            return replace(self.cited(typed), timeout=checked_timeout(claim.timeout))
         if _is_claim(claim):
             key: object = id(claim)
             name, *arguments = (getattr(claim, field) for field in _CLAIM_FIELDS)
@@ -118,9 +124,9 @@ class _Reader:
             raise TooLarge(f"citations are nested more than {MAX_CITATION_DEPTH} deep")
         if key not in self._read:
             self._open[key] = name
-            self._read[key] = self.request(*arguments)
+            self._read[key] = claim, self.request(*arguments)
             del self._open[key]
-        return self._read[key]
+        return self._read[key][1]
 
     def _step(
         self, entry: Any, statement: Statement, where: Any, earlier: Sequence[str | Citation] = ()

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Any
 
 from ...checker.outcomes import Verdict
+from ...language.domains import Range, Samples, Vectors, parse_domain
 from ...language.errors import InputError, suggestion
 
 MAX_ID_LENGTH = 100
@@ -72,11 +75,33 @@ class Claim:
         from ...engine.arguments import citation_json, request_of_claim
         from ...engine.request import Citation
 
-        request = request_of_claim(self)
-        each = values.pop("each", ()) if "each" not in request.statement["vars"] else ()
-        clauses = tuple(map(str, each)) if isinstance(each, list | tuple) else (str(each),)
-        at = {name: _value_text(value) for name, value in values.items()}
-        return citation_json(Citation(self.id, request, at, clauses))
+        cited = self._as_typed or citation_json(Citation(self.id, request_of_claim(self), {}))
+        each = values.pop("each", ()) if "each" not in cited["statement"]["vars"] else ()
+        clauses = [*map(str, each)] if isinstance(each, list | tuple) else [str(each)]
+        at: dict[str, Any] = {name: _value_text(value) for name, value in values.items()}
+        return cited | {"at": at | ({"each": clauses} if clauses else {})}
+
+    @cached_property
+    def _as_typed(self) -> dict[str, Any] | None:
+        """A whole theorem in plain text, as a citation. Reading one is slow, so that waits until it is checked."""
+        from ...engine.arguments import json_hints
+
+        try:
+            stated = {
+                "claim": self.statement,
+                "vars": self.vars or {},
+                "assume": self.assume,
+                "where": self.where or {},
+            }
+            stated = json.loads(json.dumps(stated))
+            if all(isinstance(parse_domain(text), Range | Samples | Vectors) for text in stated["vars"].values()):
+                return None
+            steps = [step.at() if isinstance(step, Claim) else step for step in self.steps]
+        except (TypeError, ValueError, AttributeError, RecursionError):  # reading it will name the fault
+            return None
+        is_plain = isinstance(self.steps, list | tuple) and all(isinstance(step, str | dict) for step in steps)
+        cited = {"id": self.id, "statement": stated, "hints": json_hints(self.hints), "steps": steps, "at": {}}
+        return cited if is_plain else None
 
 
 @dataclass(frozen=True)

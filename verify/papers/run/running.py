@@ -3,11 +3,11 @@
 import inspect
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from ...checker.outcomes import Verdict
-from ...engine.arguments import request_of_claim
+from ...engine.arguments import ReadClaims, request_of_claim
 from ...engine.dispatch import Dispatch
 from ...engine.jobs import random_test
 from ...engine.library import Library
@@ -45,6 +45,7 @@ class Job:
     source: str
     item: Claim | Experiment
     repairs: str | None
+    read: ReadClaims | None = field(default=None, compare=False, repr=False)  # shared by the jobs of a run
 
     @property
     def name(self) -> tuple[str, str]:
@@ -56,13 +57,14 @@ class Job:
 
     @cached_property
     def _as_read(self) -> Request:
-        return request_of_claim(self.item)
+        return request_of_claim(self.item, self.read)
 
 
 def select(sources: Sequence[Loaded], only: Sequence[str] = ()) -> list[Job]:
     """Everything, or each id in `only` and every id that extends it after a dash. Failing that, its panels."""
+    read: ReadClaims = {}
     jobs = [
-        Job(loaded.id, item, repairs)
+        Job(loaded.id, item, repairs, read if isinstance(item, Claim) else None)
         for loaded in sources
         for section in sections_of(loaded.source)
         for item, repairs in with_repairs(section.claims)
