@@ -12,6 +12,15 @@ dce_by_a_neighbour = Claim(
     about="The paper does not state this. The next claim cites it.",
 )
 
+below_the_lower_distance = Claim(
+    "eq-39-lower-repair",
+    "smce(S) <= 2*lower_dce(S) <= 2*dce(S)",
+    vars=SAMPLE,
+    title="smCE is at most twice the distance, and even twice the lower distance",
+    scope="case",
+    argued=DISTINCT_INPUTS,
+)
+
 section = Section(
     "appendix-b-1",
     "Appendix B.1: the distance to calibration",
@@ -44,14 +53,7 @@ section = Section(
             The conclusion, that smCE is (1, 2)-consistent, does not depend on the factor.""",
             expect="refuted",
             covers=["eq-40"],
-            repair=Claim(
-                "eq-39-lower-repair",
-                "smce(S) <= 2*lower_dce(S) <= 2*dce(S)",
-                vars=SAMPLE,
-                title="smCE is at most twice the distance, and even twice the lower distance",
-                scope="case",
-                argued=DISTINCT_INPUTS,
-            ),
+            repair=below_the_lower_distance,
         ),
         dce_by_a_neighbour,
         Claim(

@@ -1,5 +1,7 @@
 from verify import Claim, Section, Text
 
+from . import one_bin
+from .appendix_b_1 import below_the_lower_distance
 from .definitions import ACROSS_AN_EDGE, DISTINCT_INPUTS, FOR_DISTRIBUTIONS, SAMPLE
 
 EQ_46 = r"\mathrm{dCE}_D(f) \le \mathrm{intCE}(f) \le 4\sqrt{\mathrm{dCE}_D(f)}"
@@ -12,7 +14,28 @@ LEAST_SLOPE = {"L": "max(0 if a == b else abs(rate(S, a) - rate(S, b))/abs(a - b
 BIN = {"label": "mean(y for v, y in S)", "centre": "mean(v for v, y in S)"}
 LABEL_SPREAD = "mean(abs(rate(S, v) - label) for v, y in S)"
 SPREAD = "mean(abs(v - centre) for v, y in S)"
-ONE_BIN = "The sample stands for the contents of one bin. The printed line is the mean of this over the bins."
+
+sharper = Claim(
+    "theorem-5-upper-sharper",
+    "ece(S) <= sqrt((1 + L)*smce(S))",
+    vars=WITH_SLOPE,
+    assume=LIPSCHITZ,
+    title="The upper bound holds with the constant √(1 + L)",
+    scope="case",
+    about=r"""The function $h(v) = (\mathbb E[Y \mid v] - v)/(1 + L)$ is admissible in Eq 1. So
+    $(1 + L)\,\mathrm{smCE}$ is at least the mean square of $\mathbb E[Y \mid v] - v$, and so at least
+    $\mathrm{ECE}^2$. This is a proof in words of Theorem 5, and needs no bins.""",
+    argued=FOR_DISTRIBUTIONS,
+)
+root_of_a_product = Claim(
+    "eq-56-means",
+    "x <= (1 + 2/eps)*d + (1 + L)*eps",
+    vars=dict.fromkeys("Lsd", "[0, oo)") | {"eps": "(0, oo)"},
+    assume=["x <= sqrt((1 + L)*s)", "s <= 2*d"],
+    steps=["(1 + L)*s <= (s/eps + (1 + L)*eps)**2", "sqrt((1 + L)*s) <= s/eps + (1 + L)*eps", "s/eps <= 2*d/eps"],
+    title="The root of a product is at most the sum of its factors, however they are scaled",
+    scope="step",
+)
 
 section = Section(
     "appendix-b-2",
@@ -96,18 +119,7 @@ section = Section(
             scope="case",
             argued=FOR_DISTRIBUTIONS,
         ),
-        Claim(
-            "theorem-5-upper-sharper",
-            "ece(S) <= sqrt((1 + L)*smce(S))",
-            vars=WITH_SLOPE,
-            assume=LIPSCHITZ,
-            title="The upper bound holds with the constant √(1 + L)",
-            scope="case",
-            about=r"""The function $h(v) = (\mathbb E[Y \mid v] - v)/(1 + L)$ is admissible in Eq 1. So
-            $(1 + L)\,\mathrm{smCE}$ is at least the mean square of $\mathbb E[Y \mid v] - v$, and so at least
-            $\mathrm{ECE}^2$. This is a proof in words of Theorem 5, and needs no bins.""",
-            argued=FOR_DISTRIBUTIONS,
-        ),
+        sharper,
         Claim(
             "eq-48",
             "ece(S) <= binned_ece(S, m) + (1 + L)/m",
@@ -116,10 +128,12 @@ section = Section(
             title="ECE exceeds the binned ECE by at most (1 + L) times the width",
             scope="case",
             printed=r"\mathrm{ECE}_D(f) \le \mathrm{binnedECE}_D(\Gamma, \mathcal I) + (1 + L)\,w_\Gamma(\mathcal I)",
-            about="The printed formula ends in a stray bracket.",
+            about="""The next claim proves it within each bin. The missing step is to add those up: no rule splits ece and
+            binned_ece into the same bins. The printed formula ends in a stray bracket.""",
             argued=f"{FOR_DISTRIBUTIONS} The bins have equal widths.",
             uses=["eq-49..51", "eq-54"],
         ),
+        one_bin.eq_48_one_bin,
         Claim(
             "eq-49",
             "abs(m - v) <= abs(m - label) + abs(label - centre) + abs(centre - v)",
@@ -161,16 +175,9 @@ section = Section(
             constant of the mean label.""",
             hints={"counterexample": {"S": {"y_prob": ["0", "1/3", "2/3"], "y_true": [1, 0, 1], "count": [1, 3, 1]}}},
             expect="refuted",
-            repair=Claim(
-                "eq-54-repair",
-                f"{LABEL_SPREAD} <= 2*L*{SPREAD}",
-                vars=SAMPLE,
-                where=BIN | LEAST_SLOPE,
-                title="It spreads at most 2L times as much",
-                scope="case",
-                argued=ONE_BIN,
-            ),
+            repair=one_bin.eq_54_repair,
         ),
+        root_of_a_product,
         Claim(
             "eq-56",
             "ece(S) <= (1 + 2/eps)*lower_dce(S) + (1 + L)*eps",
@@ -181,6 +188,8 @@ section = Section(
             printed=r"\mathrm{ECE}_D(f) \le (1 + 2/\epsilon)\,\underline{\mathrm{dCE}}_D(f) + (1 + L)\epsilon",
             argued=FOR_DISTRIBUTIONS,
             uses=["eq-48"],
+            steps=[sharper, below_the_lower_distance, root_of_a_product.at(x="ece(S)", s="smce(S)", d="lower_dce(S)")],
+            about="This proof needs no bins: it joins the sharper upper bound of Theorem 5 with the repair of Eq 39.",
         ),
         Claim(
             "eq-56-lower-distance",

@@ -1,6 +1,8 @@
 from verify import Claim, Experiment, Section, Text
 
 from . import rates
+from .deviation import lemma_1_repair
+from .held_out import eq_66_repair
 from .small_cases import (
     AS_IN_EQ_60,
     BOTH_SAMPLES,
@@ -83,21 +85,7 @@ section = Section(
             expect="refuted",
             covers=["eq-63"],
             uses=["eq-137"],
-            repair=Claim(
-                "lemma-1-repair",
-                f"{chance_of('gap(S, T) > expected + 2*sqrt(log(1/delta)/n)')} <= delta",
-                vars=FEW_DRAWS,
-                where=MEAN_GAP,
-                title="The gap exceeds its mean by at most 2√(log(1/δ)/n)",
-                scope="case",
-                printed=r"\sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert \le \mathbb E"
-                r" \sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert +"
-                r" 2\sqrt{\frac{\log(1/\delta)}n}",
-                about="""This search covers small n only, where the printed lemma is not known to fail either. The
-                experiment lemma-1-tails goes further.""",
-                argued="""This claim covers one predictor and two atoms. For every class and distribution, the bound
-                follows from eq-134-repair and Lemma 3.""",
-            ),
+            repair=lemma_1_repair,
         ),
         Experiment(
             "lemma-1-tails",
@@ -126,16 +114,7 @@ section = Section(
             argued="""There is one predictor. A point is $(0, 1)$ with probability $p$, and otherwise $(v, 0)$. The left
             side is the mean in Eq 63, and the right is Eq 66.""",
             expect="refuted",
-            repair=Claim(
-                "eq-66-repair",
-                f"expected <= {SIGNED_GAP} + sqrt(2/n)",
-                vars=SIZES,
-                where=MEAN_GAP,
-                title="For one predictor, the absolute value costs at most √(2/n)",
-                scope="case",
-                argued="""The distribution has two atoms. For any other, eq-129-repair and the Efron-Stein inequality
-                bound the variance of the signed gap by $2/n$.""",
-            ),
+            repair=eq_66_repair,
         ),
         Claim(
             "eq-68",

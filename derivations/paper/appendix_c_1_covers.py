@@ -11,6 +11,7 @@ from .small_cases import (
     TWO_POINTS,
     unit_interval,
 )
+from .swaps import lemma_2_repair
 
 LEMMA_2 = (
     r"\mathbb E_\sigma \exp\left(\max_\omega \min_{\omega'} \frac\lambda n"
@@ -94,16 +95,7 @@ section = Section(
             expect="refuted",
             covers=["eq-95"],
             uses=["eq-83", "eq-144", "lemma-3"],
-            repair=Claim(
-                "lemma-2-repair",
-                "mean(exp(lambda*X(s)) for s in signs(k)) <= exp(4*lambda**2/(2*n))",
-                vars=COPIES,
-                where=SWAPPED_COPIES,
-                title="The swap process is sub-Gaussian, with variance 4/n",
-                scope="case",
-                argued=f"""{OF_COPIES} For any samples, this is Eq 116 with eq-129-repair. The 4 is not known to be
-                sharp.""",
-            ),
+            repair=lemma_2_repair,
         ),
         Claim(
             "eq-97",
@@ -113,8 +105,8 @@ section = Section(
             title="Massart's bound for the swap process, with two predictors",
             scope="case",
             printed=r"R(\mathcal F, S_n, S'_n) \le \sqrt{\frac{2\log\lvert\mathcal F\rvert}{n}}",
-            about="""Its proof rests on Lemma 2, and is broken. The repair of the lemma gives twice this bound. Whether
-            the printed constant holds in general is not decided.""",
+            about=r"""The missing step is Lemma 2's variance $1/n$, which is false. The repair of the lemma gives twice this
+            bound. Whether the printed constant holds by another route is not decided, even for two predictors.""",
             argued=f"{SWAPPED} {AS_IN_EQ_60} The second predictor has $w$ and $t$ in place of $v$ and $u$.",
             covers=["eq-96"],
             uses=["eq-92..94", "lemma-2"],
@@ -256,8 +248,8 @@ section = Section(
         Text(
             r"""Eqs 107 to 109 split the process along a chain of covers as if it were linear in $f$. It is not, and
             a difference of predictors has no smCE, so these lines have no meaning to check. No bound on the process's
-            increments is shown. A chain over the Lipschitz functions and the class together would work. Before Eq 107,
-            $g_{\ell-1}$ stands for $f_{\ell-1}$.""",
+            increments is shown. theorem-1-repair chains over the Lipschitz functions and the class together. Before
+            Eq 107, $g_{\ell-1}$ stands for $f_{\ell-1}$.""",
             title="The chaining treats a nonlinear process as linear",
             kind="not checkable",
             covers=["eq-107..109"],

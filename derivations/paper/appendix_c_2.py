@@ -1,5 +1,6 @@
 from verify import Claim, Section, Text
 
+from . import two_coins
 from .definitions import SAMPLE
 from .small_cases import (
     ATOMS,
@@ -23,22 +24,16 @@ section = Section(
     "appendix-c-2",
     "Appendix C.2: the proof of Lemma 1",
     [
-        Claim(
-            "lemma-3",
-            "log(average(exp(t*a), exp(t*b), exp(t*c), 1)) - t*average(a, b, c, 0) <= t**2*(c1**2 + c2**2)/8",
-            vars=unit_interval("p q") | dict.fromkeys("abc", "[-1, 1]") | {"t": "[-20, 20]"},
-            where={
-                "average(f11, f10, f01, f00)": "p*(q*f11 + (1 - q)*f10) + (1 - p)*(q*f01 + (1 - q)*f00)",
-                "c1": "max(abs(a - c), abs(b))",
-                "c2": "max(abs(a - b), abs(c))",
-            },
-            title="McDiarmid's inequality, for a function of two coins",
-            scope="case",
-            printed=r"\mathbb E\, e^{t(f - \mathbb E f)} \le e^{\frac{t^2}{8} \sum_{i=1}^n c_i^2}",
-            about=r"""The lemma is a textbook result, which the paper cites. Eqs 117 and 118 need $\epsilon \ge 0$.
-            Appendix C.3 calls it Lemma 4.""",
-            argued="The coins are independent, with any biases. The function has the values $a$, $b$, $c$ and 0.",
-            covers=["eq-115", "eq-116"],
+        two_coins.one_coin,
+        two_coins.scaled,
+        two_coins.lemma_3,
+        Text(
+            r"""For draws from one distribution, and one bound $c$ for all of them, Lemma 3 is the textbook theorem
+            mcdiarmid, which is taken without proof. The paper uses no more than that. The missing step for unequal laws
+            or bounds is the induction over the draws, each conditioned on those before it.""",
+            title="Any number of draws, with unequal laws or bounds",
+            kind="not checkable",
+            covers=["lemma-3"],
         ),
         Claim(
             "eq-117",

@@ -1,6 +1,7 @@
 from verify import Claim, Section
 
-from .small_cases import DRAWS, FEW_DRAWS, TWO_ATOMS
+from .held_out import eq_154_repair
+from .small_cases import DRAWS, TWO_ATOMS
 
 CONFIDENCE = {"n": "integers [1, oo)", "delta": "(0, 1)"}
 EQ_157 = (
@@ -43,17 +44,7 @@ section = Section(
                 "types": [[3000, 1000]],
             },
             expect="refuted",
-            repair=Claim(
-                "eq-154-repair",
-                f"{chance_of_error_above('2*sqrt(2/n) + sqrt(2*log(2/delta)/n)')} <= delta",
-                vars=FEW_DRAWS | {"n": "integers [1, 60]"},
-                where=TWO_ATOMS,
-                title="Eq 154 holds with twice the confidence term",
-                scope="case",
-                about="The experiment lemma-1-tails goes to the large n at which the printed form fails.",
-                argued="""The distribution has two atoms. In general, this is the usual Rademacher bound for the range
-                2.""",
-            ),
+            repair=eq_154_repair,
         ),
         Claim(
             "eq-156",
@@ -76,7 +67,7 @@ section = Section(
             about="""Eq 154 is about one predictor, chosen before the test sample, and Eq 156 uses it for all at once. A
             predictor chosen from the training sample, with nearly the largest error there, would mend the step.
 
-            This breaks the printed proof and not the theorem, whose own bound is vacuous for the class used here.""",
+            This breaks the printed proof. The theorem is true by another, and its bound is vacuous for this class.""",
             argued=r"""Every label is 1, and the class holds each predictor that is 0 on finitely many inputs and 1
             elsewhere. The left side is this supremum, and the right is Eq 154's bound.
 
@@ -100,7 +91,7 @@ section = Section(
             printed=EQ_157,
             about=r"""The last step needs $1 + 1/\sqrt2 \le \sqrt2$. Write 3 for the 2 under the root.
 
-            This breaks the constant in the proof of Theorem 2; it does not refute the theorem.""",
+            This breaks the constant in the proof of Theorem 2. Another proof gives the printed one.""",
             expect="refuted",
             repair=Claim(
                 "eq-157-repair",

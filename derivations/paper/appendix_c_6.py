@@ -1,6 +1,7 @@
 from verify import Claim, Section, Text
 
 from .definitions import SAMPLE
+from .deviation import lemma_4_repair
 from .small_cases import TWO_POINTS, unit_interval
 
 TWO_PREDICTORS = unit_interval("v1 v2 u1 u2")
@@ -45,15 +46,7 @@ section = Section(
             hints={"counterexample": {"v1": "0", "v2": "1", "u1": "1/4", "u2": "3/4"}},
             expect="refuted",
             uses=["eq-162", "eq-164"],
-            repair=Claim(
-                "lemma-4-repair",
-                "abs(smce(S) - smce(T)) <= 2*mean_distance(S, T)",
-                vars=SAMPLE | {"T": "same_labels(S)"},
-                title="On every sample, smCE moves at most twice as much as the predictions do",
-                printed=r"\lvert \mathrm{smCE}(f, S_n) - \mathrm{smCE}(\tilde f, S_n) \rvert \le 2 \lVert f - \tilde"
-                r" f \rVert_{L_1(S_n)}",
-                about="This is the $L_1$ distance, which is at most the $L_2$ distance.",
-            ),
+            repair=lemma_4_repair,
         ),
         Text(
             "Eqs 159 and 160 name the optimal weights of the two predictors.",

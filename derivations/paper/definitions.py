@@ -20,6 +20,8 @@ CROSS_ENTROPY = Loss(
 )
 LOSSES = (SQUARED, CROSS_ENTROPY)
 
+LONG = 1800  # seconds for a whole theorem: checked alone, it shares them with all that it cites
+
 LABEL = {"y": "integers [0, 1]"}
 SAMPLE = {"S": "sample"}
 FINITE_LOGITS = {"S": "interior_sample"}

@@ -9,6 +9,7 @@ from ..lemmas.samples import (
     moves_little,
     two_samples_confidence,
 )
+from .definitions import LONG
 
 POPULATION = {"X": "set", "D": "distribution(X, integers [0, 1])"}
 CLASS = POPULATION | {"F": "subset(function(X, [0, 1]))", "n": "integers [1, oo)"}
@@ -59,7 +60,10 @@ lemma_4_repair = Claim(
         ),
         f"all(implies(in_H(h), abs(psi(f, h, z) - psi(g, h, z)) <= 2*abs(f(z[0]) - g(z[0]))) for h in {FUNCTIONS} for z in D)",
     ],
-    title="With the factor 2, it holds for every distribution",
+    title="For every distribution, smCE moves at most twice as much as the predictions do",
+    printed=r"\lvert \mathrm{smCE}(f, D) - \mathrm{smCE}(\tilde f, D) \rvert \le 2 \lVert f - \tilde f \rVert_{L_1(D)}",
+    about="A sample is one such distribution, and the $L_1$ distance is at most the $L_2$ distance.",
+    timeout=LONG,
 )
 bounded_payoff = Claim(
     "payoff-bounded",
@@ -145,28 +149,34 @@ lemma_1_repair = Claim(
     where=WHERE,
     steps=[concentration.at(bound="EG + 2*sqrt(log(1/delta)/n)")],
     title="With the last term doubled, it holds for every class and distribution",
+    printed=r"\sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert \le \mathbb E"
+    r" \sup_f \lvert \phi(f, S_{\mathrm{te}}) - \phi(f, S_{\mathrm{tr}}) \rvert + 2\sqrt{\frac{\log(1/\delta)}n}",
+    about="The left side of the claim is the probability, over both samples, that this bound fails.",
+    timeout=LONG,
 )
-ODD = 'all({0}(negated(h)) == -{0}(h) for h in "function([0, 1], [-1, 1])")'
 odd_suprema = Claim(
     "difference-of-suprema",
     "abs(best(a) - best(b)) <= most",
-    vars=dict.fromkeys("ab", "function(function([0, 1], [-1, 1]), [-1, 1])"),
-    assume=[ODD.format("a"), ODD.format("b")],
-    where=WHERE
-    | {
-        "negated(h)": 'function(-h(p) for p in "[0, 1]")',
-        "best(e)": f"sup(e(h) for {H})",
-        "most": f"sup(a(h) - b(h) for {H})",
-    },
+    vars={"Theta": "set", "opposite": "function(Theta, Theta)"} | dict.fromkeys("ab", "function(Theta, [-1, 1])"),
+    assume=[f"all({e}(opposite(k)) == -{e}(k) for k in Theta)" for e in "ab"],
+    where={"best(e)": "sup(e(k) for k in Theta)", "most": "sup(a(k) - b(k) for k in Theta)"},
     steps=[
-        f"all(implies(in_H(h), in_H(negated(h))) for h in {FUNCTIONS})",
-        f"all(implies(in_H(h), a(negated(h)) - b(negated(h)) <= most) for h in {FUNCTIONS})",
-        f"all(implies(in_H(h), abs(a(h) - b(h)) <= most) for h in {FUNCTIONS})",
+        "all(a(opposite(k)) - b(opposite(k)) <= most for k in Theta)",
+        "all(abs(a(k) - b(k)) <= most for k in Theta)",
     ],
-    hints={"example": dict.fromkeys("ab", {"constant": "0"})},
-    title="As the class of test functions is symmetric, a difference of suprema needs no absolute value",
+    title="Over a symmetric class, a difference of suprema needs no absolute value",
     scope="step",
 )
+NEGATION = {"negated(h)": 'function(-h(p) for p in "[0, 1]")'}
+negation_stays = f"all(implies(in_H(h), in_H(negated(h))) for h in {FUNCTIONS})"
+
+
+def earnings(first: str, second: str) -> dict[str, str]:
+    """What the test functions earn on two samples or distributions, as the values of `odd_suprema`."""
+    a, b = (f"function(earned(f, h, {rows}) for {H})" for rows in (first, second))
+    return {"Theta": H, "opposite": f"function(negated(h) for {H})", "a": a, "b": b}
+
+
 PAYOFFS = {
     "U": "F",
     "V": H,
@@ -174,19 +184,17 @@ PAYOFFS = {
     "phi": f'function(function(function(psi(f, h, z) for z in "{ROWS}") for {H}) for f in F)',
 }
 every_payoff = bounded_payoff.at(a="h(f(z[0]))", v="f(z[0])", y="z[1]", each=["f in F", f"h in {FUNCTIONS}", "z in D"])
-EARNED = 'function(earned(f, h, {}) for h in "function([0, 1], [-1, 1])")'
 two_samples = Claim(
     "deviation-of-two-samples",
     "mean(chance(G(S1, S2) > bound for S2 in iid(D, n)) for S1 in iid(D, n)) <= delta",
     vars=CONFIDENT | {"bound": "reals"},
     assume=["bound >= 2*complexity + 2*sqrt(log(1/delta)/n)"],
-    where=WHERE | {"ahead(A, B)": f"sup(sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F)"},
+    where=WHERE | NEGATION | {"ahead(A, B)": f"sup(sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F)"},
     steps=[
         every_payoff,
         f"all(-1 <= earned(f, h, S) <= 1 for f in F for h in {FUNCTIONS} for S in {SAMPLES})",
-        odd_suprema.at(
-            a=EARNED.format("A"), b=EARNED.format("B"), each=["f in F", f"A in {SAMPLES}", f"B in {SAMPLES}"]
-        ),
+        negation_stays,
+        odd_suprema.at(**earnings("A", "B"), each=["f in F", f"A in {SAMPLES}", f"B in {SAMPLES}"]),
         f"all(abs(ce(f, A) - ce(f, B)) <= sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F for A in {SAMPLES} for B in {SAMPLES})",
         "EG <= mean(mean(ahead(A, B) for B in iid(D, n)) for A in iid(D, n))",
         doubly_indexed.at(**PAYOFFS, M="1"),
@@ -200,12 +208,13 @@ one_sample = Claim(
     "chance(U(S) > bound for S in iid(D, n)) <= delta",
     vars=CONFIDENT | {"bound": "reals"},
     assume=["bound >= 2*complexity + sqrt(2*log(1/delta)/n)"],
-    where=WHERE | {"ahead(S)": f"sup(sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F)"},
+    where=WHERE | NEGATION | {"ahead(S)": f"sup(sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F)"},
     steps=[
         every_payoff,
         f"all(-1 <= earned(f, h, S) <= 1 for f in F for h in {FUNCTIONS} for S in {SAMPLES})",
         f"all(-1 <= earned(f, h, D) <= 1 for f in F for h in {FUNCTIONS})",
-        odd_suprema.at(a=EARNED.format("D"), b=EARNED.format("S"), each=["f in F", f"S in {SAMPLES}"]),
+        negation_stays,
+        odd_suprema.at(**earnings("D", "S"), each=["f in F", f"S in {SAMPLES}"]),
         f"all(abs(ce(f, D) - ce(f, S)) <= sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F for S in {SAMPLES})",
         "mean(U(S) for S in iid(D, n)) <= mean(ahead(S) for S in iid(D, n))",
         doubly_indexed.at(**PAYOFFS, M="1"),
@@ -217,3 +226,18 @@ one_sample = Claim(
     title="It also bounds the deviation of a sample from the distribution",
     scope="step",
 )
+
+CLAIMS = [
+    within,
+    payoff_moves,
+    lemma_4_repair,
+    bounded_payoff,
+    in_the_unit_interval,
+    smce_moves_little,
+    distance_moves_little,
+    concentration,
+    lemma_1_repair,
+    odd_suprema,
+    two_samples,
+    one_sample,
+]

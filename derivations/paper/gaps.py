@@ -2,6 +2,11 @@
 
 from verify import Claim, lemmas
 
+from .definitions import LONG
+
+EQ_3 = r"\mathrm{smCE}(f, D)^2 \le \mathrm{pGap}(f, D) \le 2\,\mathrm{smCE}(f, D)"
+EQ_6 = r"2\,\mathrm{smCE}^\sigma(g, D)^2 \le \mathrm{pGap}^\sigma(g, D) \le 4\,\mathrm{smCE}^\sigma(g, D)"
+
 ROWS = {"D": "distribution([0, 1], integers [0, 1])"}
 UNIT, WIDE = '"function([0, 1], [-1, 1])"', '"function([0, 1], [-4, 4])"'
 WHERE = {
@@ -75,7 +80,9 @@ eq_3 = Claim(
         squared.at(a="smce(D)", b="pgap(D)"),
         "pgap(D) <= 2*smce(D)",
     ],
-    title="Both bounds hold for every distribution",
+    title="The gap lies between the squared smCE and twice the smCE, for every distribution",
+    printed=EQ_3,
+    timeout=LONG,
 )
 
 dual_payoff = Claim(
@@ -138,5 +145,21 @@ eq_6 = Claim(
         f"all(mean(gain(g(v), v, y) for v, y in D) <= earned(g) for g in {WIDE})",
         "dual_pgap(D) <= 4*dual_smce(D)",
     ],
-    title="Both bounds hold for every distribution",
+    title="The dual gap has both its bounds, for every distribution",
+    printed=EQ_6,
+    timeout=LONG,
 )
+
+CLAIMS = [
+    shrinking,
+    squared,
+    earns_little,
+    gap_at,
+    scaled_to_its_earnings,
+    eq_3,
+    dual_payoff,
+    dual_gap_at,
+    dual_smce_at,
+    dual_scaled,
+    eq_6,
+]

@@ -95,3 +95,5 @@ generalises = Claim(
     title="The mean residual on the sample bounds the smCE, its dual and half the error rate on the distribution",
     scope="step",
 )
+
+CLAIMS = [misclassified, of_a_label, residual_moves, bounds_the_rest, generalises]

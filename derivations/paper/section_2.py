@@ -1,9 +1,7 @@
 from verify import Claim, Section, Text
 
 from .definitions import ACROSS_AN_EDGE, CROSS_ENTROPY, FINITE_LOGITS, FOR_DISTRIBUTIONS, LABEL, LOSSES, SAMPLE
-
-EQ_3 = r"\mathrm{smCE}(f, D)^2 \le \mathrm{pGap}(f, D) \le 2\,\mathrm{smCE}(f, D)"
-EQ_6 = r"2\,\mathrm{smCE}^\sigma(g, D)^2 \le \mathrm{pGap}^\sigma(g, D) \le 4\,\mathrm{smCE}^\sigma(g, D)"
+from .gaps import EQ_3, EQ_6, eq_3, eq_6
 
 EXPECTED_LOSS = {"L(p, eta)": "eta*ell(p, 1) + (1 - eta)*ell(p, 0)"}
 
@@ -75,6 +73,7 @@ section = Section(
             title="The program of Eq 2 on two confident mistakes",
             scope="case",
         ),
+        eq_3,
         Claim(
             "eq-3-lower",
             "smce(S)**2 <= pgap(S)",
@@ -82,7 +81,7 @@ section = Section(
             title="The gap is at least the square of the calibration error",
             scope="case",
             printed=EQ_3,
-            argued=FOR_DISTRIBUTIONS,
+            argued="This is the case of finite samples, which are also tested at random. See eq-3-distributions.",
         ),
         Claim(
             "eq-3-upper",
@@ -91,7 +90,7 @@ section = Section(
             title="The gap is at most twice the calibration error",
             scope="case",
             printed=EQ_3,
-            argued=FOR_DISTRIBUTIONS,
+            argued="This is the case of finite samples, which are also tested at random. See eq-3-distributions.",
         ),
         Claim(
             "eq-3-upper-sharper",
@@ -122,6 +121,7 @@ section = Section(
             printed=r"\mathrm{smCE}^\sigma(g, D) = \sup_{h \in \mathrm{Lip}_{1/4}(\mathbb R, [-1, 1])}"
             r" \langle h(g(X)), Y - f(X) \rangle_{L_2(D)}",
         ),
+        eq_6,
         Claim(
             "eq-6-lower",
             "2*dual_smce(S)**2 <= dual_pgap(S)",
@@ -130,7 +130,7 @@ section = Section(
             scope="case",
             covers=["eq-240"],
             printed=EQ_6,
-            argued=FOR_DISTRIBUTIONS,
+            argued="This is the case of finite samples, which are also tested at random. See eq-6-distributions.",
         ),
         Claim(
             "eq-6-upper",
@@ -139,7 +139,7 @@ section = Section(
             title="The dual gap is at most four times the dual error",
             scope="case",
             printed=EQ_6,
-            argued=FOR_DISTRIBUTIONS,
+            argued="This is the case of finite samples, which are also tested at random. See eq-6-distributions.",
         ),
         Text("""The section also says that the dual smCE is at least smCE, which is the claim eq-35, and that smCE
         bounds the binned ECE, for which see the page on Section 5."""),

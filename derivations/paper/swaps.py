@@ -3,7 +3,8 @@
 from verify import Claim, textbook
 
 from ..lemmas.samples import signs_concentrate
-from .deviation import FUNCTIONS, H, WHERE, bounded_payoff, smce_moves_little
+from .definitions import LONG
+from .deviation import FUNCTIONS, WHERE, H, bounded_payoff, smce_moves_little
 
 TWO_SAMPLES = {"n": "integers [1, oo)"} | {
     name: f"vector(n, {domain})"
@@ -96,4 +97,10 @@ lemma_2_repair = Claim(
         "lambda*mean(X(s) for s in signs(n)) + lambda**2*n*(4/n)**2/8 == 2*lambda**2/n",
     ],
     title="With four times the exponent, it holds for any two samples",
+    printed=r"\mathbb E_\sigma \exp\left(\max_\omega \min_{\omega'} \frac\lambda n"
+    r" \sum_{i=1}^n \sigma_i \phi(f, Z_i, Z'_i)\right) \le \exp\left(\frac{2\lambda^2}n\right)",
+    about="The exponent is read as in Eq 146. The factor 4 is not known to be sharp.",
+    timeout=LONG,
 )
+
+CLAIMS = [one_point, as_signs, centred, one_swap, lemma_2_repair]

@@ -1,0 +1,42 @@
+"""The claims on which the whole theorems rest. The paper has none of them, so they get pages of their own."""
+
+from collections.abc import Sequence
+
+from verify import Claim, Section, Text
+
+from . import deviation, gaps, generalisation, held_out, swaps
+
+# Each page's id, title, opening words and claims.
+_PAGES: list[tuple[str, str, str, list[Claim]]] = [
+    (
+        "gaps",
+        "the post-processing gaps",
+        "Eqs 3 and 6 for every distribution. A test function, scaled by what it earns, lowers the loss by its square.",
+        gaps.CLAIMS,
+    ),
+    (
+        "deviation",
+        "the deviation of the smCE",
+        """The repairs of Lemmas 1 and 4, and of Eqs 66 and 154. One point moves the smCE by at most $2/n$, so the
+        deviation concentrates. Its mean is at most twice the Rademacher complexity of the payoffs $h(v)(y - v)$.""",
+        [*deviation.CLAIMS, *held_out.CLAIMS],
+    ),
+    ("swaps", "the swap process", "The repair of Lemma 2. By contraction, the process has the mean 0.", swaps.CLAIMS),
+    (
+        "generalisation",
+        "from the training set to the distribution",
+        r"""All three case studies use these, in place of Theorem 2. The mean of $\lvert y - \sigma(g) \rvert$ bounds
+        the smCE, its dual and half the error rate, and it obeys the usual Rademacher bound.""",
+        generalisation.CLAIMS,
+    ),
+]
+
+
+def sections(printed: Sequence[Section]) -> list[Section]:
+    """Without the claims that stand in the paper's own sections, by themselves or as repairs."""
+    claims = [item for section in printed for item in section.claims if isinstance(item, Claim)]
+    placed = {item.id for claim in claims for item in (claim, claim.repair) if isinstance(item, Claim)}
+    return [
+        Section(f"proofs-{id}", f"Proofs: {title}", [Text(words), *(step for step in steps if step.id not in placed)])
+        for id, title, words, steps in _PAGES
+    ]
