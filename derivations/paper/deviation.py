@@ -184,12 +184,22 @@ PAYOFFS = {
     "phi": f'function(function(function(psi(f, h, z) for z in "{ROWS}") for {H}) for f in F)',
 }
 every_payoff = bounded_payoff.at(a="h(f(z[0]))", v="f(z[0])", y="z[1]", each=["f in F", f"h in {FUNCTIONS}", "z in D"])
+higher_bar = Claim(
+    "higher-bar",
+    "implies(bound >= least, exceeds(bound) <= exceeds(least))",
+    vars={"W": "set", "P": "distribution(W)", "Z": "function(W, function(W, reals))", "bound": "reals", "least": "reals"},
+    where={"exceeds(c)": "mean(chance(Z(u)(w) > c for w in P) for u in P)"},
+    title="A higher bound is exceeded no more often",
+    scope="step",
+)
+OF_THE_SAMPLE = {"W": SAMPLES.strip('"'), "P": "iid(D, n)", "least": "least"}
+# The bound is a premise and no assumption: an example could not evaluate the complexity, which is over all functions.
 two_samples = Claim(
     "deviation-of-two-samples",
-    "mean(chance(G(S1, S2) > bound for S2 in iid(D, n)) for S1 in iid(D, n)) <= delta",
+    "implies(bound >= 2*complexity + 2*sqrt(log(1/delta)/n),"
+    " mean(chance(G(S1, S2) > bound for S2 in iid(D, n)) for S1 in iid(D, n)) <= delta)",
     vars=CONFIDENT | {"bound": "reals"},
-    assume=["bound >= 2*complexity + 2*sqrt(log(1/delta)/n)"],
-    where=WHERE | NEGATION | {"ahead(A, B)": f"sup(sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F)"},
+    where=WHERE | NEGATION | {"ahead(A, B)": f"sup(sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F)", "least": "2*complexity + 2*sqrt(log(1/delta)/n)"},
     steps=[
         every_payoff,
         f"all(-1 <= earned(f, h, S) <= 1 for f in F for h in {FUNCTIONS} for S in {SAMPLES})",
@@ -198,17 +208,17 @@ two_samples = Claim(
         f"all(abs(ce(f, A) - ce(f, B)) <= sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F for A in {SAMPLES} for B in {SAMPLES})",
         "EG <= mean(mean(ahead(A, B) for B in iid(D, n)) for A in iid(D, n))",
         doubly_indexed.at(**PAYOFFS, M="1"),
-        concentration,
+        concentration.at(bound="least"),
+        higher_bar.at(Z=f"function(function(G(A, B) for B in {SAMPLES}) for A in {SAMPLES})", **OF_THE_SAMPLE),
     ],
     title="The Rademacher complexity of the payoffs bounds the deviation of two samples",
     scope="step",
 )
 one_sample = Claim(
     "deviation-of-one-sample",
-    "chance(U(S) > bound for S in iid(D, n)) <= delta",
+    "implies(bound >= 2*complexity + sqrt(2*log(1/delta)/n), chance(U(S) > bound for S in iid(D, n)) <= delta)",
     vars=CONFIDENT | {"bound": "reals"},
-    assume=["bound >= 2*complexity + sqrt(2*log(1/delta)/n)"],
-    where=WHERE | NEGATION | {"ahead(S)": f"sup(sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F)"},
+    where=WHERE | NEGATION | {"ahead(S)": f"sup(sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F)", "least": "2*complexity + sqrt(2*log(1/delta)/n)"},
     steps=[
         every_payoff,
         f"all(-1 <= earned(f, h, S) <= 1 for f in F for h in {FUNCTIONS} for S in {SAMPLES})",
@@ -221,7 +231,8 @@ one_sample = Claim(
         "all(0 <= ce(f, D) <= 1 for f in F)",
         distance_moves_little.at(c="function(ce(f, D) for f in F)"),
         "2/n*sqrt(n*log(1/delta)/2) == sqrt(2*log(1/delta)/n)",
-        mcdiarmid_confidence.at(X=ROWS, f=f"function(U(S) for S in {SAMPLES})", c="2/n"),
+        mcdiarmid_confidence.at(X=ROWS, f=f"function(U(S) for S in {SAMPLES})", c="2/n", bound="least"),
+        higher_bar.at(Z=f"function(function(U(B) for B in {SAMPLES}) for A in {SAMPLES})", **OF_THE_SAMPLE),
     ],
     title="It also bounds the deviation of a sample from the distribution",
     scope="step",
@@ -238,6 +249,7 @@ CLAIMS = [
     concentration,
     lemma_1_repair,
     odd_suprema,
+    higher_bar,
     two_samples,
     one_sample,
 ]

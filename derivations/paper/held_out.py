@@ -26,7 +26,7 @@ from .deviation import (
 
 residual_contracts = Claim(
     "residual-contracts",
-    "abs(a*(y - v) - b*(y - v)) <= abs(a - b)",
+    "a*(y - v) - b*(y - v) <= abs(a - b)",
     vars={"v": "[0, 1]", "y": "integers [0, 1]"},
     title="Multiplying by a residual is a contraction",
     scope="step",
@@ -47,11 +47,11 @@ payoffs_are_simpler = Claim(
     steps=[
         every_payoff,
         residual_contracts.at(
-            a="h(f(z[0]))",
-            b="g(f(z[0]))",
-            v="f(z[0])",
-            y="z[1]",
-            each=[f"h in {FUNCTIONS}", f"g in {FUNCTIONS}", "z in D"],
+            a="h(f(A[i][0]))",
+            b="g(f(A[i][0]))",
+            v="f(A[i][0])",
+            y="A[i][1]",
+            each=["A in iid(D, n)", f"h in {FUNCTIONS}", f"g in {FUNCTIONS}", "i in range(n)"],
         ),
         textbook.contraction.at(
             Theta=H,
@@ -125,9 +125,13 @@ either_order = Claim(
             Z='function(t*larger(A, B) for B in "vector(n, X)")',
             each=[EXPONENTS, "A in iid(D, n)"],
         ),
+        f"all(exp(t*top) <= mean(exp(t*given(A)) for A in iid(D, n)) for {EXPONENTS})",
+        f"all(exp(t*given(A)) <= mean(exp(t*larger(A, B)) for B in iid(D, n)) for A in iid(D, n) for {EXPONENTS})",
         f"all(exp(t*top) <= {over_both('exp(t*larger(A, B))')} for {EXPONENTS})",
         "all(exp(t*larger(A, B)) <= exp(t*Z(A)(B)) + exp(t*Z(B)(A)) for A in iid(D, n) for B in iid(D, n)"
         f" for {EXPONENTS})",
+        "all(mean(exp(t*larger(A, B)) for B in iid(D, n)) <= mean(exp(t*Z(A)(B)) + exp(t*Z(B)(A)) for B in iid(D, n))"
+        f" for A in iid(D, n) for {EXPONENTS})",
         f"all({over_both('exp(t*larger(A, B))')} <= generating(t) + {over_both('exp(t*Z(B)(A))')} for {EXPONENTS})",
         f"all({over_both('exp(t*Z(B)(A))')} == generating(t) for {EXPONENTS})",
         f"all(exp(t*top) <= 2*exp(t*m + t**2*v/2) for {EXPONENTS})",
@@ -163,6 +167,8 @@ eq_66_repair = Claim(
         two_samples_concentrate.at(X=ROWS, M="1", c="2/n", Z=AHEAD),
         f"all({over_both('exp(t*ahead(A, B))')} <= exp(t*signed + t**2*(2/n)/2) for {EXPONENTS})",
         either_order.at(X=ROWS, Z=AHEAD, m="signed", v="2/n"),
+        f"all(abs(ce(f, A) - ce(f, B)) <= max(ahead(A, B), ahead(B, A)) for A in {SAMPLES} for B in {SAMPLES}"
+        " for f in F)",
         f"all(G(A, B) <= max(ahead(A, B), ahead(B, A)) for A in {SAMPLES} for B in {SAMPLES})",
         f"EG <= {over_both('max(ahead(A, B), ahead(B, A))')}",
         "sqrt(2*(2/n)*log(2)) == 2*sqrt(log(2)/n)",
