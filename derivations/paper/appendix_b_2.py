@@ -128,8 +128,8 @@ section = Section(
             title="ECE exceeds the binned ECE by at most (1 + L) times the width",
             scope="case",
             printed=r"\mathrm{ECE}_D(f) \le \mathrm{binnedECE}_D(\Gamma, \mathcal I) + (1 + L)\,w_\Gamma(\mathcal I)",
-            about="""The next claim proves it within each bin. The missing step is to add those up: no rule splits ece and
-            binned_ece into the same bins. The printed formula ends in a stray bracket.""",
+            about="""The next claim proves it within each bin. The missing step is to add those up: no rule splits ece
+            and binned_ece into the same bins. The printed formula ends in a stray bracket.""",
             argued=f"{FOR_DISTRIBUTIONS} The bins have equal widths.",
             uses=["eq-49..51", "eq-54"],
         ),

@@ -105,8 +105,8 @@ section = Section(
             title="Massart's bound for the swap process, with two predictors",
             scope="case",
             printed=r"R(\mathcal F, S_n, S'_n) \le \sqrt{\frac{2\log\lvert\mathcal F\rvert}{n}}",
-            about=r"""The missing step is Lemma 2's variance $1/n$, which is false. The repair of the lemma gives twice this
-            bound. Whether the printed constant holds by another route is not decided, even for two predictors.""",
+            about=r"""The missing step is Lemma 2's variance $1/n$, which is false. The repair of the lemma gives twice
+            this bound. Whether the printed constant holds by another route is not decided, even for two predictors.""",
             argued=f"{SWAPPED} {AS_IN_EQ_60} The second predictor has $w$ and $t$ in place of $v$ and $u$.",
             covers=["eq-96"],
             uses=["eq-92..94", "lemma-2"],

@@ -140,6 +140,12 @@ the_rest = Section(
         tree_boosting.least_gap,
         tree_boosting.lemma_5_repair,
         Text(
+            """For trees and cross-entropy, neither a proof nor a counterexample is known. The same goes for Eq 191.""",
+            title="The printed bound at the printed step 1/(t + 2)",
+            kind="not checkable",
+            covers=["lemma-5"],
+        ),
+        Text(
             """Eq 184 is a line of another paper's proof, in that paper's notation, and cannot be read alone. The bound
             $C_f \\le B^2$ after it is right, by eq-200, with "dism" read as the diameter.""",
             kind="not checkable",

@@ -58,7 +58,8 @@ lemma_4_repair = Claim(
         payoff_moves.at(
             a="h(f(z[0]))", b="h(g(z[0]))", u="f(z[0])", v="g(z[0])", y="z[1]", each=[f"h in {FUNCTIONS}", "z in D"]
         ),
-        f"all(implies(in_H(h), abs(psi(f, h, z) - psi(g, h, z)) <= 2*abs(f(z[0]) - g(z[0]))) for h in {FUNCTIONS} for z in D)",
+        "all(implies(in_H(h), abs(psi(f, h, z) - psi(g, h, z)) <= 2*abs(f(z[0]) - g(z[0])))"
+        f" for h in {FUNCTIONS} for z in D)",
     ],
     title="For every distribution, smCE moves at most twice as much as the predictions do",
     printed=r"\lvert \mathrm{smCE}(f, D) - \mathrm{smCE}(\tilde f, D) \rvert \le 2 \lVert f - \tilde f \rVert_{L_1(D)}",
@@ -187,7 +188,13 @@ every_payoff = bounded_payoff.at(a="h(f(z[0]))", v="f(z[0])", y="z[1]", each=["f
 higher_bar = Claim(
     "higher-bar",
     "implies(bound >= least, exceeds(bound) <= exceeds(least))",
-    vars={"W": "set", "P": "distribution(W)", "Z": "function(W, function(W, reals))", "bound": "reals", "least": "reals"},
+    vars={
+        "W": "set",
+        "P": "distribution(W)",
+        "Z": "function(W, function(W, reals))",
+        "bound": "reals",
+        "least": "reals",
+    },
     where={"exceeds(c)": "mean(chance(Z(u)(w) > c for w in P) for u in P)"},
     title="A higher bound is exceeded no more often",
     scope="step",
@@ -199,13 +206,19 @@ two_samples = Claim(
     "implies(bound >= 2*complexity + 2*sqrt(log(1/delta)/n),"
     " mean(chance(G(S1, S2) > bound for S2 in iid(D, n)) for S1 in iid(D, n)) <= delta)",
     vars=CONFIDENT | {"bound": "reals"},
-    where=WHERE | NEGATION | {"ahead(A, B)": f"sup(sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F)", "least": "2*complexity + 2*sqrt(log(1/delta)/n)"},
+    where=WHERE
+    | NEGATION
+    | {
+        "ahead(A, B)": f"sup(sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F)",
+        "least": "2*complexity + 2*sqrt(log(1/delta)/n)",
+    },
     steps=[
         every_payoff,
         f"all(-1 <= earned(f, h, S) <= 1 for f in F for h in {FUNCTIONS} for S in {SAMPLES})",
         negation_stays,
         odd_suprema.at(**earnings("A", "B"), each=["f in F", f"A in {SAMPLES}", f"B in {SAMPLES}"]),
-        f"all(abs(ce(f, A) - ce(f, B)) <= sup(earned(f, h, A) - earned(f, h, B) for {H}) for f in F for A in {SAMPLES} for B in {SAMPLES})",
+        f"all(abs(ce(f, A) - ce(f, B)) <= sup(earned(f, h, A) - earned(f, h, B) for {H})"
+        f" for f in F for A in {SAMPLES} for B in {SAMPLES})",
         "EG <= mean(mean(ahead(A, B) for B in iid(D, n)) for A in iid(D, n))",
         doubly_indexed.at(**PAYOFFS, M="1"),
         concentration.at(bound="least"),
@@ -218,14 +231,20 @@ one_sample = Claim(
     "deviation-of-one-sample",
     "implies(bound >= 2*complexity + sqrt(2*log(1/delta)/n), chance(U(S) > bound for S in iid(D, n)) <= delta)",
     vars=CONFIDENT | {"bound": "reals"},
-    where=WHERE | NEGATION | {"ahead(S)": f"sup(sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F)", "least": "2*complexity + sqrt(2*log(1/delta)/n)"},
+    where=WHERE
+    | NEGATION
+    | {
+        "ahead(S)": f"sup(sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F)",
+        "least": "2*complexity + sqrt(2*log(1/delta)/n)",
+    },
     steps=[
         every_payoff,
         f"all(-1 <= earned(f, h, S) <= 1 for f in F for h in {FUNCTIONS} for S in {SAMPLES})",
         f"all(-1 <= earned(f, h, D) <= 1 for f in F for h in {FUNCTIONS})",
         negation_stays,
         odd_suprema.at(**earnings("D", "S"), each=["f in F", f"S in {SAMPLES}"]),
-        f"all(abs(ce(f, D) - ce(f, S)) <= sup(earned(f, h, D) - earned(f, h, S) for {H}) for f in F for S in {SAMPLES})",
+        f"all(abs(ce(f, D) - ce(f, S)) <= sup(earned(f, h, D) - earned(f, h, S) for {H})"
+        f" for f in F for S in {SAMPLES})",
         "mean(U(S) for S in iid(D, n)) <= mean(ahead(S) for S in iid(D, n))",
         doubly_indexed.at(**PAYOFFS, M="1"),
         "all(0 <= ce(f, D) <= 1 for f in F)",

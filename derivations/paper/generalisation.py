@@ -79,7 +79,8 @@ generalises = Claim(
             c="function(0 for k in Theta)",
             each="A in iid(D, n)",
         ),
-        "all(mean(sup(mean(s[i]*score(k)(A[i][0]) for i in range(n))/4 for k in Theta) for s in signs(n)) <= rad(A)/4 for A in iid(D, n))",
+        "all(mean(sup(mean(s[i]*score(k)(A[i][0]) for i in range(n))/4 for k in Theta) for s in signs(n))"
+        " <= rad(A)/4 for A in iid(D, n))",
         "mean(mean(signed(A, s) for s in signs(n)) for A in iid(D, n)) <= r/4",
         rademacher_bound.at(
             X=ROWS,
@@ -89,8 +90,10 @@ generalises = Claim(
             phi=f'function(function(residual(k, z) for z in "{ROWS}") for k in Theta)',
         ),
         bounds_the_rest.at(f="score(k)", each="k in Theta"),
-        "all(implies(any(worst(score(k)) > rho(score(k), S) + margin for k in Theta), excess(S) > margin) for S in iid(D, n))",
-        "chance(any(worst(score(k)) > rho(score(k), S) + margin for k in Theta) for S in iid(D, n)) <= chance(excess(S) > margin for S in iid(D, n))",
+        "all(implies(any(worst(score(k)) > rho(score(k), S) + margin for k in Theta), excess(S) > margin)"
+        " for S in iid(D, n))",
+        "chance(any(worst(score(k)) > rho(score(k), S) + margin for k in Theta) for S in iid(D, n))"
+        " <= chance(excess(S) > margin for S in iid(D, n))",
     ],
     title="The mean residual on the sample bounds the smCE, its dual and half the error rate on the distribution",
     scope="step",

@@ -179,4 +179,12 @@ eq_66_repair = Claim(
     timeout=LONG,
 )
 
-CLAIMS = [residual_contracts, payoffs_are_simpler, eq_154_repair, either_order, lead_moves_little, lag_moves_little, eq_66_repair]
+CLAIMS = [
+    residual_contracts,
+    payoffs_are_simpler,
+    eq_154_repair,
+    either_order,
+    lead_moves_little,
+    lag_moves_little,
+    eq_66_repair,
+]

@@ -4,7 +4,17 @@ from collections.abc import Sequence
 
 from verify import Claim, Section, Text
 
-from . import deviation, gaps, generalisation, held_out, swaps
+from . import (
+    chaining,
+    deviation,
+    dyadic_covers,
+    entropy_integral,
+    gaps,
+    generalisation,
+    held_out,
+    lipschitz_covers,
+    swaps,
+)
 
 # Each page's id, title, opening words and claims.
 _PAGES: list[tuple[str, str, str, list[Claim]]] = [
@@ -22,6 +32,18 @@ _PAGES: list[tuple[str, str, str, list[Claim]]] = [
         [*deviation.CLAIMS, *held_out.CLAIMS],
     ),
     ("swaps", "the swap process", "The repair of Lemma 2. By contraction, the process has the mean 0.", swaps.CLAIMS),
+    (
+        "dyadic-covers",
+        "chaining over the Lipschitz functions",
+        "The repair of Corollary 1, and Eq 12. Each link of a chain of covers costs one contraction.",
+        [*lipschitz_covers.CLAIMS, *dyadic_covers.CLAIMS],
+    ),
+    (
+        "chaining",
+        "Dudley's integral",
+        "The repair of Theorem 1, and Eq 11. The chain runs over the class and the Lipschitz functions together.",
+        [*entropy_integral.CLAIMS, *chaining.CLAIMS],
+    ),
     (
         "generalisation",
         "from the training set to the distribution",

@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 from verify import Claim, Experiment, Section, Text
 
-from . import rates
-from .small_cases import DRAWS, FEW_DRAWS, GAP, ONE_PREDICTOR, chance_of
+from . import chaining, dyadic_covers, rates
+from .definitions import LONG
+from .small_cases import DRAWS, GAP, ONE_PREDICTOR, chance_of
+from .uniform_convergence import theorem_2
 
 THEOREM_1 = (
     r"\sup_{f \in \mathcal F} \lvert \mathrm{smCE}(f, S_{\mathrm{te}}) - \mathrm{smCE}(f, S_{\mathrm{tr}}) \rvert"
@@ -9,6 +13,13 @@ THEOREM_1 = (
     r" \sqrt{\frac{\ln N(\epsilon', \mathcal F, \lVert\cdot\rVert_\infty)}{n}}\, d\epsilon'"
     r" + \sqrt{\frac{\log \delta^{-1}}{n}}"
 )
+TWO_SAMPLES = r"\sup_f \lvert \mathrm{smCE}(f, S_{\mathrm{te}}) - \mathrm{smCE}(f, S_{\mathrm{tr}}) \rvert \le "
+ONE_SAMPLE = r"\sup_f \lvert \mathrm{smCE}(f, \mathcal D) - \mathrm{smCE}(f, S_{\mathrm{tr}}) \rvert \le "
+DUDLEY = (
+    r"8\epsilon + 24 \int_\epsilon^1 \sqrt{\frac{\ln N(u, \mathcal F, \lVert\cdot\rVert_\infty)}n}\, du"
+    r" + \frac{102}{\sqrt n}"
+)
+OF_TWO, OF_ONE = r" + 2\sqrt{\frac{\log(1/\delta)}n}", r" + \sqrt{\frac{2\log(1/\delta)}n}"
 FAILS = chance_of("gap(S, T) > sqrt(log(1/delta)/n)")
 RELATIVE_ENTROPY = {"kl(q)": "q*log(2*q) + (1 - q)*log(2*(1 - q))"}
 
@@ -19,7 +30,8 @@ section = Section(
         Text(
             r"""Eq 7 is the smCE of a sample, which is Eq 1 for the distribution that draws one of its rows. So one
             function, smce, serves for samples and for distributions with finitely many atoms. The expression
-            iid(D, n) runs over every sample of $n$ draws from $D$, each with its exact probability.""",
+            iid(D, n) runs over every sample of $n$ draws from $D$, each with its exact probability. In the claims
+            about every distribution, suprema and events are taken to be measurable.""",
             kind="definition",
             covers=["eq-7"],
         ),
@@ -59,19 +71,7 @@ section = Section(
             expect="refuted",
             covers=["eq-9"],
             uses=["lemma-1", "eq-66", "eq-113"],
-            repair=Claim(
-                "theorem-1-repair",
-                f"{chance_of('gap(S, T) > 2*sqrt(log(2/delta)/n)')} <= delta",
-                vars=FEW_DRAWS,
-                where=GAP,
-                title="For one predictor, the bound holds with the confidence term 2√(log(2/δ)/n)",
-                scope="case",
-                about="The search covers small n only. The experiment lemma-1-tails goes further.",
-                argued=r"""This claim covers one predictor and two atoms. The signed gap of one predictor has mean 0, so
-                Lemma 3 and eq-129-repair give it for every distribution and $n$. For any class, lemma-1-repair and the
-                chaining in the note on Theorem 2 give Eq 9 with $\log(2/\delta)$ and with larger constants throughout.
-                Whether 8 and 24 can stay is not decided.""",
-            ),
+            repair=replace(chaining.theorem_1_repair, printed=TWO_SAMPLES + DUDLEY + OF_TWO, timeout=LONG),
         ),
         Claim(
             "corollary-1",
@@ -97,18 +97,12 @@ section = Section(
             expect="refuted",
             covers=["eq-10", "eq-153"],
             uses=["theorem-1", "eq-148", "eq-151", "eq-152"],
-            repair=Claim(
-                "corollary-1-repair",
-                f"{chance_of('gap(S, T) > 2/sqrt(2*n) + 2*sqrt(log(1/delta)/n)')} <= delta",
-                vars=FEW_DRAWS,
-                where=GAP,
-                title="For one predictor, the bound holds with twice the confidence term",
-                scope="case",
-                about=r"""$C_2$ is $\sqrt2$ here, since a larger one would make the bound vacuous at every $n$ that is
-                searched. The experiment lemma-1-tails goes to the large $n$ at which the printed form fails.""",
-                argued="""This claim covers one predictor and two atoms, where it is lemma-1-repair with eq-66-repair.
-                For any class, the note on Theorem 2 bounds the mean gap by the first two terms of Eq 10, and
-                lemma-1-repair adds the third, doubled.""",
+            repair=replace(
+                dyadic_covers.corollary_1_repair,
+                printed=TWO_SAMPLES
+                + r"(8 + 2\log_2 n)\,\mathfrak R_{\mathcal D, n}(\mathcal F) + \frac{16}{\sqrt n}"
+                + OF_TWO,
+                timeout=LONG,
             ),
         ),
         Claim(
@@ -124,21 +118,21 @@ section = Section(
             $e^{-n\,\mathrm{kl}(1/3)}/(n + 1)$, by the method of types, so by the second part the pair is likelier than
             $\delta$.""",
         ),
+        theorem_2,
+        replace(chaining.eq_11, printed=ONE_SAMPLE + DUDLEY + OF_ONE, timeout=LONG),
+        replace(
+            dyadic_covers.eq_12,
+            printed=ONE_SAMPLE
+            + r"34\,\mathfrak R_{\mathcal D, 2n}(\mathcal F)(\log 2n)^2 + \frac{16}{\sqrt n}"
+            + OF_ONE,
+            timeout=LONG,
+        ),
         Text(
-            r"""Theorem 2 has the unspecified constants $C_1$, $C_3$ and $C_4$, and no counterexample is known. Its
-            printed proof is broken, since it rests on Theorem 1, Corollary 1 and Eqs 154 and 157.
-
-            Another proof, in words only, gives Eq 12 as printed. By eq-129-repair one point moves
-            $\sup_f \lvert \mathrm{smCE}(f, D) - \mathrm{smCE}(f, S) \rvert$ by at most $2/n$, so by Lemma 3 it
-            exceeds its mean by at most $\sqrt{2\log(1/\delta)/n}$. That mean is at most twice the Rademacher complexity
-            of the functions $h(f)(y - f)$. Covers of the $h$ and of the $f$ at the scale $\epsilon$ cover those at
-            $3\epsilon$, and the $h$ add only $O(1/\epsilon)$ to $\ln N$. So Dudley's integral is a multiple of that of
-            the class, plus $O(1/\sqrt n)$. This gives Eq 11 with larger constants; its 8 and 24 are not decided.
-            Sudakov's inequality on the sample, and Eq 152, then give Eq 12.""",
-            title="The training smCE converges to the population's, uniformly over the class",
+            """The paper does not say where the centres of a cover lie. The proofs here take them in the class. A cover
+            with any centres gives such a one at twice the radius, which doubles 8 and 24.""",
+            title="The constants 8 and 24, for covers whose centres lie outside the class",
             kind="not checkable",
-            covers=["theorem-2", "eq-11", "eq-12"],
-            uses=["theorem-1", "corollary-1", "eq-154", "eq-156-uniform", "eq-157"],
+            covers=["theorem-2", "theorem-1"],
         ),
         Experiment(
             "theorem-2-rate",

@@ -139,6 +139,13 @@ section = Section(
             tree_runs.THEOREM_3_REPAIR,
             title="The bound with the floor σ(−B), on runs whose trees fit every sign",
         ),
+        Text(
+            """Both repairs add a hypothesis: a margin, or trees that can give every sign pattern. No bound is known
+            without either.""",
+            title="A bound for trees of limited depth, with no margin",
+            kind="not checkable",
+            covers=["theorem-3"],
+        ),
         Claim(
             "corollary-2",
             f"{LEAST_SMCE} <= 6*B**2/(T + 2) + C/sqrt(n) + C*sqrt(2*log(2*n)**5/n) + sqrt(2*log(3/delta)/n)",

@@ -108,6 +108,13 @@ section = Section(
             title="From the start 0, with a normalised margin and the factor √2, the average meets the bound",
             about="This keeps the average of the printed theorem. No proof of it is checked here.",
         ),
+        Text(
+            r"""From the start 0, theorem-4-average-repair is below $\sqrt2$ times the printed bound once $\tau =
+            w\gamma^2T$ is at least 277. For smaller $\tau$, neither a proof nor a counterexample is known.""",
+            title="The average from the start 0, with the factor √2, in short runs",
+            kind="not checkable",
+            covers=["theorem-4"],
+        ),
         Claim(
             "theorem-4-population",
             "smce(at(average)) <= sqrt(loss(g0)/(w*T))/gamma + C/sqrt(n)"

@@ -11,7 +11,8 @@ TWO_SAMPLES = {"n": "integers [1, oo)"} | {
     for name, domain in {"v1": "[0, 1]", "y1": "integers [0, 1]", "v2": "[0, 1]", "y2": "integers [0, 1]"}.items()
 }
 SWAPPED = {name: WHERE[name] for name in ("in_H(h)", "one_apart(A, B, i)")} | {
-    "swapped(s, side)": "smce(sample((v1[i] if s[i] == side else v2[i], y1[i] if s[i] == side else y2[i]) for i in range(n)))",
+    "swapped(s, side)": "smce(sample((v1[i] if s[i] == side else v2[i], y1[i] if s[i] == side else y2[i])"
+    " for i in range(n)))",
     "prediction(j, e, side)": "v1[j] if e == side else v2[j]",
     "label(j, e, side)": "y1[j] if e == side else y2[j]",
     "payoff(h, j, e, side)": "h(prediction(j, e, side))*(label(j, e, side) - prediction(j, e, side))",
@@ -42,7 +43,8 @@ as_signs = Claim(
     where=SWAPPED,
     steps=[
         one_point.at(p="v1[j]", q="v2[j]", a="y1[j]", b="y2[j]", e="s[j]", each=[f"h in {FUNCTIONS}", "j in range(n)"]),
-        f"all(mean(payoff(h, j, s[j], side) for j in range(n)) == mean(s[j]*side*half_gap(h, j) for j in range(n)) + middle(h) for h in {FUNCTIONS})",
+        "all(mean(payoff(h, j, s[j], side) for j in range(n)) == mean(s[j]*side*half_gap(h, j) for j in range(n))"
+        f" + middle(h) for h in {FUNCTIONS})",
     ],
     title="So the smCE after the swaps is a supremum of signed averages",
     scope="step",
