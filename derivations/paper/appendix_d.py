@@ -240,7 +240,8 @@ the_rest = Section(
             severity="constant",
             printed=r"\mathfrak R(\mathcal T) \le C \sqrt{\frac{2^J \log(nd)}{n}}",
             about=r"""Only the factor $B$ is at issue: for a fixed $B$, the rate in $n$ stands. Massart's lemma
-            gives $B\sqrt{2J\log(2nd)/n}$ for $J$ leaves, which is not checked here.""",
+            gives $B\sqrt{2J\log(2nd)/n}$ for $J$ leaves. The proof of corollary-2-repair checks that, given the count
+            of the trees' patterns.""",
             argued="""There is one input, and the trees are stumps. The certificate is for $C = 1000$; the left side
             equals $B$, so no constant works. At $n = d = 1$ the right side is even 0.""",
             hints={"counterexample": {"B": "2000", "d": "2"}},

@@ -94,7 +94,8 @@ section = Section(
         cross_entropy.with_margin,
         Text(
             r"""Eq 211 is the standard bound on the Rademacher complexity of a ball of radius $\alpha$, which is what
-            $\mathcal H$ must mean there, after the contraction by the sigmoid.""",
+            $\mathcal H$ must mean there, after the contraction by the sigmoid. The proof of
+            theorem-4-population-repair derives it, in any finite dimension.""",
             kind="argued",
             covers=["eq-211"],
         ),

@@ -193,7 +193,7 @@ theorem_4_repair = Claim(
         eq_22_repair.at(f="g[T]"),
         gradient_norm.at(S="rows(g[T])"),
     ],
-    title="With a normalised margin, the last iterate meets the printed bound",
+    title="With a normalised margin and finite-dimensional features, the last iterate meets the printed bound",
     printed=r"\mathrm{smCE}^\sigma(g^{(T)}, S_{\mathrm{tr}}) \le \frac1\gamma \sqrt{\frac{L_n(g^{(0)})}{wT}}",
     about=THE_SPACE,
 )
@@ -219,7 +219,7 @@ theorem_4_average_repair = Claim(
         above_residual.at(f="logits(average)"),
         gradient_norm.at(S="rows(average)"),
     ],
-    title="The printed average meets another bound, which falls faster",
+    title="With finite-dimensional features, the printed average meets another bound, which falls faster",
     printed=r"\mathrm{smCE}^\sigma(\bar g^{(T)}, S_{\mathrm{tr}}) \le \frac{1 + (\gamma\Lambda' + \log\tau)^2/2}\tau"
     r" + \frac{L_n(g^{(0)})}T, \qquad \tau = w\gamma^2T \ge 1",
     about=rf"The start has a norm of at most $\Lambda'$, which is Lambda0 here. {THE_SPACE}",

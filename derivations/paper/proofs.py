@@ -12,8 +12,11 @@ from . import (
     gaps,
     generalisation,
     held_out,
+    kernel_population,
     lipschitz_covers,
+    sampling,
     swaps,
+    tree_population,
 )
 
 # Each page's id, title, opening words and claims.
@@ -49,7 +52,20 @@ _PAGES: list[tuple[str, str, str, list[Claim]]] = [
         "from the training set to the distribution",
         r"""All three case studies use these, in place of Theorem 2. The mean of $\lvert y - \sigma(g) \rvert$ bounds
         the smCE, its dual and half the error rate, and it obeys the usual Rademacher bound.""",
-        generalisation.CLAIMS,
+        [*generalisation.CLAIMS, *sampling.CLAIMS],
+    ),
+    (
+        "trees",
+        "boosted trees on the distribution",
+        "The repairs of Corollaries 2 and 3. The last iterate lies in a class that does not depend on the sample.",
+        tree_population.CLAIMS,
+    ),
+    (
+        "kernels",
+        "kernel boosting on the distribution",
+        """The repairs of Eq 24 and Corollary 4. The iterates stay in a ball that does not depend on the sample. The
+        feature space has any finite dimension.""",
+        kernel_population.CLAIMS,
     ),
 ]
 

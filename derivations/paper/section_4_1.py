@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 from verify import Claim, Experiment, Section, Text
 
-from . import tree_boosting
-from .definitions import SAMPLE
+from . import tree_boosting, tree_population
+from .definitions import LONG, SAMPLE
 from .one_point import ONE_TREE_POINT, POINT, POINT_MASS, POPULATION, TREE_RUN, TREE_STEP, TREES
 from .training import tree_runs
 
@@ -166,16 +168,7 @@ section = Section(
             expect="refuted",
             covers=["eq-19"],
             uses=["theorem-3", "theorem-2", "eq-186..190"],
-            repair=Claim(
-                "corollary-2-repair",
-                "1 - sigmoid(g) <= sigmoid(-B) + (B - g)/4",
-                vars={"B": "[2, oo)", "g": "(-oo, B]"},
-                title="The point mass only: with the floor σ(−B) added, it meets the bound",
-                scope="case",
-                argued="""This is the point mass alone, where $B - g^{(T)} = B/(T + 1)$. In general the corollary
-                also needs a further hypothesis, such as a margin, and a factor $B$ in its complexity term.""",
-                hints={"anchor": {"g": "B"}},
-            ),
+            repair=replace(tree_population.corollary_2_repair, timeout=LONG),
         ),
         Claim(
             "corollary-3",
@@ -197,17 +190,7 @@ section = Section(
             hints={"counterexample": {"B": "2", "T": "240", "eps": "1/10", "n": "10**5"}},
             expect="refuted",
             uses=["corollary-2"],
-            repair=Claim(
-                "corollary-3-repair",
-                "q - sigmoid(target - lag) <= eps",
-                vars=TREE_RUN | {"eps": "(0, 1)", "lag": "[0, 2*B/(T + 1)]", "q": "[0, sigmoid(target) + sigmoid(-B)]"},
-                assume=["exp(B) >= 2/eps", "T >= B/eps"],
-                steps=[sign_patterns, "sigmoid(-B) + B/(2*(T + 1)) <= eps"],
-                title="B ≥ log(2/ε) and T ≥ B/ε bring the repaired training bound down to ε",
-                scope="step",
-                argued="""The left side is one input's residual, for trees that can give every sign
-                pattern. Nothing is shown about generalisation.""",
-            ),
+            repair=replace(tree_population.corollary_3_repair, timeout=LONG),
         ),
     ],
 )

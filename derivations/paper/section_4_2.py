@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 from verify import Claim, Experiment, Section, Text
 
-from . import cross_entropy, kernel_boosting
-from .definitions import SAMPLE
+from . import cross_entropy, kernel_boosting, kernel_population
+from .definitions import LONG
 from .one_point import KERNEL, KERNEL_RUN, ONE_KERNEL_POINT, POINT, POINT_MASS, POPULATION, UNIT_NORM
 from .training import kernel_runs
 
@@ -135,23 +137,25 @@ section = Section(
             expect="refuted",
             covers=["eq-24"],
             uses=["theorem-4", "theorem-2", "eq-211..217"],
-            repair=Claim(
-                "theorem-4-population-repair",
-                "smce(S) <= mean(abs(y - v) for v, y in S)",
-                vars=SAMPLE,
-                title="One step of a bound for the last iterate: smCE is at most the gradient's L1 norm",
-                scope="step",
-                argued="""The right side is the L1 norm of the gradient, which Eq 22 bounds. The other terms would
-                come from Theorem 2, which is not decided, with Eqs 211 and 217 for the complexity.""",
+            repair=replace(
+                kernel_population.theorem_4_population_repair,
+                title="With finite-dimensional features and a margin on the distribution, the average generalises",
+                timeout=LONG,
             ),
         ),
         Text(
-            """With a normalised margin for the whole distribution and the start 0, Corollary 4 may well hold: its
-            exponents are right. But its constants are not given, and its proof rests on Theorem 4 and Eq 220.""",
+            r"""Its constants are not given, and its proof rests on Theorem 4 and Eq 220, which are false. The next
+            claim stands in its place. It needs a normalised margin for the whole distribution, and $w \le 4/\Lambda$.
+            The printed choices then meet its conditions, up to constants.""",
             title="Kernel boosting reaches an smCE and an error rate of ε",
             kind="not checkable",
             covers=["corollary-4", "eq-25"],
             uses=["theorem-4", "eq-220"],
+        ),
+        replace(
+            kernel_population.corollary_4_repair,
+            title="With finite-dimensional features, a margin, and enough steps and samples, the average reaches ε",
+            timeout=LONG,
         ),
         Claim(
             "corollary-4-exponents",
