@@ -1,5 +1,11 @@
+from dataclasses import replace
+
 from verify import Claim, Experiment, Section, Text
 
+from .definitions import LONG
+from .network_complexity import theorem_7_repair
+from .network_population import theorem_8_repair
+from .network_training import theorem_6_repair
 from .one_point import POPULATION
 from .training import network_runs
 
@@ -55,6 +61,14 @@ section = Section(
             so a bound of 1/4 or more is vacuous.""",
             uses=["assumption-1", "eq-221"],
         ),
+        replace(theorem_6_repair, timeout=LONG),
+        Text(
+            """The repair has another $K$, and needs no sub-Gaussian start. The printed limit on the step implies the
+            repair's once $m^{1 - \\beta} \\ge 4$.""",
+            title="The bound with the printed constant K",
+            kind="not checkable",
+            covers=["theorem-6"],
+        ),
         Claim(
             "theorem-6-activation",
             "abs(diff(sigmoid(z), z)) <= 1/4 and diff(diff(sigmoid(z), z), z)**2 <= 1/108",
@@ -76,11 +90,13 @@ section = Section(
             kind="not checkable",
             covers=["theorem-7", "eq-222", "eq-224"],
         ),
+        replace(theorem_7_repair, timeout=LONG),
         Text(
             r"""Its constants are not given, so no one run refutes it. Its proof has three gaps. It bounds the dual smCE
             of the population through Theorem 2, which is about smCE, and the dual one can be larger (the next claim).
             It drops that theorem's factor $(\log 2n)^2$. And it spends all of $\delta$ on the sample, leaving none for
-            the random start. What the argument can give is a bound on smCE, with the logarithms restored.""",
+            the random start. theorem-8-repair stands in its place: it bounds the dual smCE too, by a route that
+            avoids Theorem 2.""",
             title="The population dual smCE of the network",
             kind="not checkable",
             covers=["corollary-6", "eq-225..228"],
@@ -130,5 +146,6 @@ section = Section(
             covers=["theorem-8", "eq-231", "eq-233"],
             uses=["theorem-6", "theorem-7"],
         ),
+        replace(theorem_8_repair, covers=["corollary-5..7"], timeout=LONG),
     ],
 )

@@ -14,6 +14,10 @@ from . import (
     held_out,
     kernel_population,
     lipschitz_covers,
+    network_complexity,
+    network_descent,
+    network_population,
+    network_training,
     sampling,
     swaps,
     tree_population,
@@ -66,6 +70,24 @@ _PAGES: list[tuple[str, str, str, list[Claim]]] = [
         """The repairs of Eq 24 and Corollary 4. The iterates stay in a ball that does not depend on the sample. The
         feature space has any finite dimension.""",
         kernel_population.CLAIMS,
+    ),
+    (
+        "network-complexity",
+        "the complexity of the network",
+        "The repair of Theorem 7. A penalty on the distance from the start lets each unit be contracted by itself.",
+        network_complexity.CLAIMS,
+    ),
+    (
+        "network-training",
+        "training the network",
+        "The repair of Theorem 6. The weights stay near the start, so the margin that they have there survives.",
+        [*network_descent.CLAIMS, *network_training.CLAIMS],
+    ),
+    (
+        "network-population",
+        "the network on the distribution",
+        "The repair of Theorem 8. It joins an event of the start with an event of the sample.",
+        network_population.CLAIMS,
     ),
 ]
 

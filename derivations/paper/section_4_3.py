@@ -72,13 +72,20 @@ section = Section(
             2\beta$. The limit's constants are left out.""",
         ),
         Text(
-            r"""Choice (ii) does not follow from the paper's bounds, as the next claim shows. It may follow from a
-            sharper theorem, and its constants are not given, so it is not refuted. Both corollaries state the smCE on
-            the training set, where the text around them means the distribution.""",
+            r"""The constants are not given. With choice (i), each term of theorem-8-repair is $O(\epsilon)$, if the
+            width is also at least $16K_1^2\log(n/\delta)/\gamma^2$, which that choice does not ensure. Both corollaries
+            state the smCE on the training set, where the text around them means the distribution.""",
             title="Two choices of width, step and iterations give the network an smCE of ε",
             kind="not checkable",
             covers=["corollary-5", "corollary-7"],
             uses=["corollary-6", "theorem-8"],
+        ),
+        Text(
+            """Choice (ii) does not follow from the paper's bounds, as the next claim shows, nor from their repairs. It
+            needs a faster rate for the network. Its constants are not given, so it is not refuted.""",
+            title="Choice (ii), with O(1/ε) iterations",
+            kind="not checkable",
+            covers=["corollary-5", "corollary-7"],
         ),
         Claim(
             "section-4-3-second-rate",

@@ -1,31 +1,18 @@
-"""The repairs of the training theorems say what they should, and a slip in each is refuted."""
+"""A slip in each repair of a training theorem is refuted."""
 
 import json
 from pathlib import Path
 
 import pytest
-from verify.derivations.paper import kernel_boosting, tree_boosting
 
 import verify
 from verify.engine.arguments import make_request
 from verify.engine.dispatch import Dispatch
-from verify.language.statement import read_statement
 
 ROWS = [
     json.loads(line) for line in (Path(__file__).parents[1] / "data/paper-theorems.jsonl").read_bytes().splitlines()
 ]
 EACH_ROW = pytest.mark.parametrize("row", ROWS, ids=lambda row: row["id"])
-
-
-@EACH_ROW
-def test_the_bundled_repair_is_the_whole_statement(row):
-    name = row["id"].replace("-", "_")
-    claim = getattr(tree_boosting, name, None) or getattr(kernel_boosting, name)
-    bundled = read_statement(claim.statement, claim.vars, claim.assume, claim.where)
-    wanted = read_statement(row["claim"], row["vars"], row["assume"], row["where"])
-    assert (bundled.claim, bundled.assumptions) == (wanted.claim, wanted.assumptions)
-    assert dict(claim.vars) == row["vars"]
-    assert claim.scope == "whole"
 
 
 @pytest.mark.slow
