@@ -134,11 +134,14 @@ def _claim(request: Request, record: Record, worker: Worker | None, library: Lib
 
 
 def randomly_tested(request: Request, finding: Finding, worker: Worker | None) -> tuple[Finding, bytes | None]:
-    """A claim with metrics meets all the random samples even if it is decided, and gets a table and a figure."""
+    """A claim with metrics meets all the random samples even if it is decided, and gets a table and a figure.
+
+    A whole theorem has no sample to draw.
+    """
     statement, result = request.read(), finding.result
     # Without a variable sample, random points add nothing to a known counterexample.
     is_known = "counterexample" in request.hints and result.witness is not None and not statement.scope.samples
-    if is_known or not any(use.free for use in metric_calls(statement)):
+    if is_known or statement.is_abstract or not any(use.free for use in metric_calls(statement)):
         return finding, None
     try:
         test = Dispatch(request.timeout, worker).call(1, random_test, request, not result.certificate)
