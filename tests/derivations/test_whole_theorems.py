@@ -8,6 +8,7 @@ import pytest
 from verify import Claim
 from verify.engine.arguments import request_of_claim
 from verify.language.statement import read_statement
+from verify.language.tree import Call
 from verify.papers.claims.loading import load
 from verify.papers.report.coverage import Coverage
 from verify.papers.report.results import read_results
@@ -32,12 +33,23 @@ def report():
     return read_results(ROOT / "reports/results.json")[0]
 
 
+def flat(tree):
+    """Without the brackets that a definition puts around part of a sum or a conjunction."""
+    if not isinstance(tree, Call):
+        return tree
+    parts = [flat(part) for part in tree.args]
+    if tree.head in ("+", "and"):
+        nested = [part[1:] if isinstance(part, list) and part[0] == tree.head else [part] for part in parts]
+        parts = [term for terms in nested for term in terms]
+    return [tree.head, *parts]
+
+
 @EACH_ROW
 def test_the_bundled_claim_is_the_whole_statement(row, bundled):
     claim = bundled[row["id"]]
     found = read_statement(claim.statement, claim.vars, claim.assume, claim.where)
     wanted = read_statement(row["claim"], row["vars"], row["assume"], row.get("where"))
-    assert (found.claim, set(found.assumptions)) == (wanted.claim, set(wanted.assumptions))
+    assert (flat(found.claim), set(found.assumptions)) == (flat(wanted.claim), set(wanted.assumptions))
     assert (dict(claim.vars), claim.scope) == (row["vars"], "whole")
 
 
