@@ -76,6 +76,21 @@ mean_size = Claim(
     ],
     title="The mean size is at most the root of the mean square",
 )
+roots = Claim(
+    "roots-of-a-product",
+    "abs(c) <= sqrt(a*b) and abs(c) <= sqrt(a)*sqrt(b)",
+    {"a": "[0, oo)", "b": "[0, oo)"},
+    ["c**2 <= a*b"],
+    title="Taking the root of a product",
+)
+cauchy_schwarz = Claim(
+    "cauchy-schwarz",
+    "c**2 <= a*b and abs(c) <= sqrt(a*b) and abs(c) <= sqrt(a)*sqrt(b)",
+    VARIABLE | {"Y": "function(W, reals)"},
+    where={"a": "mean(Z(w)**2 for w in P)", "b": "mean(Y(w)**2 for w in P)", "c": "mean(Z(w)*Y(w) for w in P)"},
+    steps=["a >= 0 and b >= 0", "c**2 <= a*b", roots.at(a="a", b="b", c="c")],
+    title="The Cauchy-Schwarz inequality",
+)
 exponential_jensen = Claim(
     "exponential-jensen",
     "exp(mean(Z(w) for w in P)) <= mean(exp(Z(w)) for w in P)",

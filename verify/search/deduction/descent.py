@@ -38,6 +38,8 @@ def _has_loops(tree: Node) -> bool:
 def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     """Each list of facts has been proved, and gives the claim by a little algebra."""
     atoms = [base for base in place.algebra.atoms(claim) if isinstance(base, Call)]
+    yield from standard.below_roots(place, claim) if claim.head == ">=" else ()
+    yield from _with(place, claim, list(standard.by_second_moments(place, claim)))
     if metrics := [base for base in atoms if base.head in OF_DISTRIBUTIONS]:
         yield from _rewritten(place, claim, {use: place.law("metric", Effort.FULL, metric=use) for use in metrics})
         return
@@ -56,7 +58,7 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     if known := [(mean, fact) for mean in means for fact in standard.moments(place, mean)]:
         yield [fact for _, fact in known]
         yield from _rewritten(place, claim, {mean: fact for mean, fact in known if fact.formula.head == "=="})
-    yield from _with(place, claim, [*tails.complements(place, claim), *standard.by_second_moments(place, claim)])
+    yield from _with(place, claim, list(tails.complements(place, claim)))
     for chance in filter(tails.is_chance, smaller):
         others = (term for base in atoms if base != chance and base.head in (MEAN, SUM_OF) for term in subterms(base))
         if chance.args[1] not in (term.args[1] for term in others if term.head == MEAN):
@@ -90,7 +92,7 @@ def _through_loops(place: Place, claim: Call, loops: list[Call]) -> Iterator[lis
 
 
 def _with(place: Place, claim: Call, facts: list[Fact]) -> Iterator[list[Fact]]:
-    if new := [fact for fact in facts if fact.formula not in place.known.facts]:
+    if new := [part for fact in facts for part in fact.parts if part.formula not in place.known.facts]:
         yield from ([stated] for stated in found(place.having(new).stated(claim, Effort.FULL)))
 
 

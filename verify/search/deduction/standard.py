@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import combinations
 
 from ...checker.interface.abstract import cited_fact, declaring, polynomials
 from ...checker.interface.proofs import read_stated
-from ...language.binding import replaced
+from ...language.abstract.shapes import at_member
+from ...language.binding import generator, replaced
 from ...language.heads import ALL, ENTRY, MEAN, SUM_OF, SUPREMUM
 from ...language.printing import to_text
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, variables, walk
@@ -166,16 +168,53 @@ def _largest(place: Place, maximum: Call, signs: Symbol, count: Node) -> Iterato
 
 
 def by_second_moments(place: Place, claim: Call) -> Iterator[Fact]:
-    """For a mean of a size, or a squared mean, in the claim as it was written."""
-    algebra, written = place.algebra, place.algebra.written.get(claim)
-    parts = [part for part in walk(written) if isinstance(part, Call) and is_closed(part)] if written else []
-    squared = [part.args[0] for part in parts if part.head == "**" and part.args[1] == number(2)]
-    for mean in dict.fromkeys(part for part in parts if part.head == MEAN and head_of(part.args[1]) != "range"):
+    """For the squares, the sizes and the products under the means of the claim as it was written."""
+    algebra, parts = place.algebra, _written_parts(place, claim)
+    squared, has_root = [*filter(None, map(_root, parts))], "sqrt" in map(head_of, parts)
+    means = [part for part in parts if part.head == MEAN and head_of(part.args[1]) != "range"]
+    for mean in means if has_root or set(means) & set(squared) else ():
         draw, body = algebra.shapes.opened(mean)
-        whole = algebra.shapes.carrier(mean.args[1])
-        if isinstance(body, Call) and body.head == "abs" and (mean in squared or "sqrt" in map(head_of, parts)):
-            size = algebra.function(whole, body.args[0], draw)
-            yield from found(cited(place, "mean-size", W=whole, P=mean.args[1], Z=size))
-        elif mean in squared and algebra.shapes.is_number(body) and len(algebra.polynomial(body)) > 1:
+        if isinstance(body, Call) and body.head == "abs":
+            yield from found(cited(place, "mean-size", **as_variable(algebra, mean.args[1], body.args[0], draw)))
+        elif mean in squared and body in (
+            _root(at_member(each, draw)) for each in means if each.args[1] == mean.args[1]
+        ):
             e, g = (algebra.function(mean.args[1], each, draw) for each in (ONE, body))
             yield from found(place.law("cauchy-schwarz for means", Effort.FULL, e=e, g=g))
+    for first, second in combinations((mean for mean in means if _root(mean.args[0])), 2):
+        draw, body = algebra.shapes.opened(first)
+        one, other = _root(body), _root(at_member(second, draw)) if second.args[1] == first.args[1] else None
+        if one and other and (has_root or set(means) & set(squared)):
+            values = as_variable(algebra, first.args[1], one, draw)
+            yield from found(cited(place, "cauchy-schwarz", **values, Y=algebra.function(values["W"], other, draw)))
+
+
+def below_roots(place: Place, claim: Call) -> Iterator[list[Fact]]:
+    """With the mean size in place of the root of a mean square."""
+    algebra = place.algebra
+    for root in (part for part in _written_parts(place, claim) if part.head == "sqrt"):
+        mean = root.args[0]
+        if isinstance(mean, Call) and mean.head == MEAN and head_of(mean.args[1]) != "range" and _root(mean.args[0]):
+            draw, square = algebra.shapes.opened(mean)
+            term = _root(square) or square
+            size = generator(MEAN, Call("abs", (term,)), mean.args[1], [draw])
+            if fact := cited(place, "mean-size", **as_variable(algebra, mean.args[1], term, draw)):
+                other = place.stated(replaced(claim, algebra.term(root), size), Effort.FULL)
+                yield from ([stated, fact] for stated in found(other))
+
+
+def as_variable(algebra: Algebra, distribution: Node, term: Node, draw: Symbol) -> dict[str, Node]:
+    whole = algebra.shapes.carrier(distribution)
+    return {"W": whole, "P": distribution, "Z": algebra.function(whole, term, draw)}
+
+
+def _written_parts(place: Place, claim: Call) -> list[Call]:
+    written = place.algebra.written.get(claim)
+    parts = walk(written) if written else ()
+    return list(dict.fromkeys(part for part in parts if isinstance(part, Call) and is_closed(part)))
+
+
+def _root(square: Node) -> Node | None:
+    """What is squared, if it is written as a square of a number."""
+    is_square = isinstance(square, Call) and square.head == "**" and square.args[1] == number(2)
+    return square.args[0] if isinstance(square, Call) and is_square and head_of(square.args[0]) != "norm" else None

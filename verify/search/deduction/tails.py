@@ -114,8 +114,7 @@ class _Search:
                 )
 
     def _as_variable(self, term: Node) -> dict[str, Node]:
-        whole = self._algebra.shapes.carrier(self._source)
-        return {"W": whole, "P": self._source, "Z": self._algebra.function(whole, term, self._draw)}
+        return standard.as_variable(self._algebra, self._source, term, self._draw)
 
     def _of_supremum(self, event: Call, supremum: Call, level: Node, wanted: Node) -> Iterator[Bound]:
         algebra, (member, body) = self._algebra, self._algebra.shapes.opened(supremum)
