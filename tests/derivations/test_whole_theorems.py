@@ -8,7 +8,7 @@ import pytest
 from verify import Claim
 from verify.engine.arguments import request_of_claim
 from verify.language.statement import read_statement
-from verify.language.tree import Call
+from verify.language.tree import Call, binder_parts, is_binder
 from verify.papers.claims.loading import load
 from verify.papers.report.coverage import Coverage
 from verify.papers.report.results import read_results
@@ -33,11 +33,14 @@ def report():
     return read_results(ROOT / "reports/results.json")[0]
 
 
-def flat(tree):
-    """Without the brackets that a definition puts around part of a sum or a conjunction."""
+def flat(tree, bound=()):
+    """Without the brackets that a definition puts around part of a sum or a conjunction, or its loops' names."""
     if not isinstance(tree, Call):
-        return tree
-    parts = [flat(part) for part in tree.args]
+        return bound.index(tree) if tree in bound else tree
+    if is_binder(tree):
+        body, outer, own = binder_parts(tree)
+        return [tree.head, flat(body, (*own, *bound)), *(flat(part, bound) for part in outer)]
+    parts = [flat(part, bound) for part in tree.args]
     if tree.head in ("+", "and"):
         nested = [part[1:] if isinstance(part, list) and part[0] == tree.head else [part] for part in parts]
         parts = [term for terms in nested for term in terms]
