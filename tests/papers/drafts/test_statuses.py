@@ -9,6 +9,9 @@ pytestmark = pytest.mark.slow
 SQUARE = r"\[ x^2 \le x \]"  # true just on [0, 1]
 PRODUCT_RULE = r"\[ \mathbb{E}[e^{t \sum_{i=1}^n X_i}] = \prod_{i=1}^n \mathbb{E}[e^{t X_i}] \]"
 ANY = r"Let $x \in \mathbb{R}$. "
+LISTED = r"Let $A = (a_1, \dots, a_n)$ and $B = (b_1, \dots, b_n)$ be probability vectors. "
+GAP = LISTED + r"Define \[ G^2(A, B) = \sum_{j=1}^n (a_j - 2b_j) . \] "
+AMBIGUOUS = r"Let $a > 1$ and $b > 0$. Choose $c = \ln a/b$. Then "
 
 
 def lemma(statement, proof=""):
@@ -112,6 +115,29 @@ CASES = {
     "a number of terms that may be 0": (r"Let $n \ge 0$. \[ \sum_{i=1}^n 2 \ge 2 \]", "wrong"),
     "an inline quantifier": (lemma(rf"Then $\forall x \in [0, 1]$, {SQUARE}"), "checked"),
     "an infimum": (r"Let $c \in \mathbb{R}$. \[ \inf_{x \in \mathbb{R}} (x^2 - 2cx) = -c^2 \]", "checked"),
+    "a range for a section": (rf"Throughout this section $x \in (0, 2)$. We have {SQUARE}", "wrong"),
+    "more words for a section": (rf"In this section small $x > 0$ are used. We have {SQUARE}", "doubtful"),
+    "a slip after an ambiguous value": (AMBIGUOUS + r"\[ bc + \ln a = 3b \ln a \]", "doubtful"),
+    "no slip after an ambiguous value": (AMBIGUOUS + r"\[ bc + \ln a = 2 \ln a \]", "open"),
+    # names with an exponent, and listed vectors
+    "a name with an exponent": (
+        r"Let $x, y > 0$ and $\chi^2(x \| y) := (x - y)^2/y$. \[ \chi^2(2y \| y) = y = \chi^2(3y \| y) \]",
+        "checked wrong"),
+    "the square of a function": (r"Let $x > 0$ and $d(x, y) := x - y$. \[ d^2(x, 0) = 2x \]", "skipped"),
+    "a function of listed vectors": (GAP + r"Then \[ G^2(B, A) \le -1 \]", "assumed checked"),
+    "a slip in listed vectors": (
+        LISTED + r"Let $F(A) := \sum_{j=1}^n a_j^2$. Then \[ F(B) \le 1/2 \]", "doubtful"),
+    "a second formula for a function": (
+        LISTED + r"Let $F(A) := \sum_{j=1}^n a_j^2$. Plainly \[ F(A) = 7 \]", "doubtful"),
+    "listed vectors in another order": (
+        LISTED + r"Let $F(A, B) := \sum_{j=1}^n a_j b_j^2$. Then \[ F(B, A) = \sum_{j=1}^n b_j a_j^2 \]", "checked"),
+    "a vector that is not listed": (GAP + r"Then \[ G^2(A, C) = -1 \]", "assumed open"),
+    "a vector of another length": (
+        GAP + r"Let $C = (c_1, \dots, c_m)$ be a distribution. Then \[ G^2(C, C) = -1 \]", "assumed open"),
+    "a vector that is declared again": (GAP + r"Let $B \in \mathbb{R}^n$. Then \[ G^2(A, B) = -1 \]", "assumed open"),
+    "words on a listed vector": (LISTED + r"Suppose $A$ is uniform. Then \[ n a_1 \le 1 \]", "open"),
+    "a formula on listed vectors": (LISTED + r"Suppose $\|A - B\| \le 0$. Then \[ a_1 \le b_1 \]", "open"),
+    "a sum of some entries": (LISTED + r"Let $1 \le m \le n$. Then \[ \sum_{j=1}^m a_j = 1 \]", "open"),
     # sequences, functions and coins
     "a telescoping sum": (
         r"Let $u_t \in \mathbb{R}^d$, $T \ge 1$. \[ \sum_{t=1}^T (\|u_t\| - \|u_{t+1}\|) = \|u_1\| - \|u_{T+1}\|"

@@ -158,11 +158,8 @@ class Unknowns(Reader):
     def _is_applied(self, tree: Node, has_primes: bool = False) -> bool:
         """Whether the bracket that comes next holds its arguments. A factor may be taken for a function, to no harm."""
         name, usage, group = root_name(tree), self.usage, self.at.group()
-        outer = Cursor(group[1:])
-        while outer.peek().text not in ("", ",", ";"):
-            outer.position += len(outer.group()) + 1
         is_lone = bool(lone_argument(self.at) or _is_one_name(group[1:])) and self.at.peek().text == "("
-        is_evident = outer.peek().kind != "end" or (
+        is_evident = self._has_several_arguments() or (
             is_lone and self.at.peek(len(group) + 1).text not in ("^", "_", "!")
         )
         if name in usage.functions or (is_evident and not (name in usage.numbers and group[1].kind == "number")):
@@ -175,6 +172,12 @@ class Unknowns(Reader):
         return name not in usage.values and (
             name.partition("_")[0] in _USUAL_FUNCTIONS or len(name) > 1 > (name in GREEK)
         )
+
+    def _has_several_arguments(self) -> bool:
+        outer = Cursor(self.at.group()[1:])
+        while outer.peek().text not in ("", ",", ";"):
+            outer.position += len(outer.group()) + 1
+        return outer.peek().kind != "end"
 
     def _stands_alone(self, letter: str) -> bool:
         tokens = [*self.at.tokens, Token("end", "")]
@@ -203,7 +206,7 @@ class Unknowns(Reader):
                     indices += self._indices()
                 else:
                     name += "_" + self._loose_label()
-            elif at.peek().text == "^" and (label := self._raised_label()):
+            elif at.peek().text == "^" and (label := self._raised_label(name)):
                 name += "_" + label
             elif at.peek().text == "^" and (raised := self._raised_index(name)):
                 if self._is_iterate(name, raised):
@@ -295,7 +298,7 @@ class Unknowns(Reader):
             raise InputError(f"the subscript {spelled[:30]} is no label and no index")
         return spelled
 
-    def _raised_label(self) -> str:
+    def _raised_label(self, name: str) -> str:
         at, back = self.at, self.at.position
         at.advance()
         word = at.peek(at.peek().text == "{")

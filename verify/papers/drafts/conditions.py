@@ -1,6 +1,6 @@
 """What a draft says of its symbols."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -33,6 +33,16 @@ class Definition:
     indices: tuple[str, ...]
     parameters: tuple[str, ...]
     body: Node
+    length: Node | None = None  # if its arguments are listed vectors, whose sequences are its parameters
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A vector and its entries, as in P = (p_1, ..., p_k)."""
+
+    vector: str
+    sequence: str
+    length: Node
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +57,8 @@ class Condition:
     kind: str = ""
     values: Range | None = None  # of a function
     law: Coins | None = None
+    listing: Listing | None = None
+    likely: Node | None = None  # the usual reading of a value that is unread because it has two
     is_unread: bool = False
     is_partial: bool = False  # its formula is assumed, and says less than the draft does
     is_of_a_law: bool = False  # if it is unread, then only where its subjects are not stated as independent draws
@@ -80,6 +92,12 @@ class Condition:
 
 def hedge(place: Place, words: str) -> Condition:
     return Condition(place, words, frozenset({EVERYTHING}), is_unread=True)
+
+
+def listings_in(conditions: Iterable[Condition]) -> dict[str, Listing]:
+    """By their vectors. One is over once either of its names is declared again."""
+    own = ((c.listing, c.subjects) for c in conditions if c.listing and not c.is_remark)
+    return {listing.vector: listing for listing, names in own if names == {listing.vector, listing.sequence}}
 
 
 def names_in(tree: Node) -> frozenset[str]:

@@ -215,6 +215,7 @@ def _content(condition: Condition) -> tuple[object, ...]:
         c.kind,
         c.values,
         c.law,
+        c.listing,
         c.is_unread,
         c.is_remark,
         c.over,

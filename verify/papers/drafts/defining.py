@@ -10,7 +10,7 @@ from ...notation.reader.heads import GRADIENT
 from ...notation.reader.tex import Place, spelled
 from ...notation.reader.usage import root_name
 from .chains import DEFINES, IS_DEFINED, Chain
-from .conditions import CONSTANTS, FUNCTION, Condition, Definition, head_name
+from .conditions import CONSTANTS, FUNCTION, Condition, Definition, head_name, listings_in
 from .context import Context
 from .cues import Role
 from .document import Kind
@@ -47,7 +47,8 @@ class Defining:
             found = self._reader.minimiser(head, right, base) or self._read(head, right, base, role, is_invited)
         except InputError:
             is_plain = not isinstance(head, Call) or head.head == ENTRY or all(map(root_name, head.args[1:]))
-            return replace(base, is_unread=True) if is_invited or is_plain else None
+            likely = self._reader.usual_reading(head, right)
+            return replace(base, is_unread=True, likely=likely) if is_invited or is_plain else None
         return found or (replace(base, is_unread=True) if is_marked else None)
 
     def _head(self, text: str) -> Node | None:
@@ -72,6 +73,7 @@ class Defining:
         least = self._reader.least_value(head, body, base)
         if least and not any(map(self._context.definition, variables(body))):
             return least
+        definition = self._of_the_entries(definition) if definition and is_invited else definition
         if definition and self._is_general(definition, role, is_invited):
             return replace(base, definition=definition)
         is_an_update = not definition and self._context.kind is not Kind.PROOF and role is not Role.CASE
@@ -79,6 +81,15 @@ class Defining:
             indices = tuple(sorted(variables(head.args[1]) & variables(body)))
             return replace(base, formula=Call("==", (head, body)), over=indices, declares=bool(indices))
         return None
+
+    def _of_the_entries(self, definition: Definition) -> Definition:
+        """A function of listed vectors may be written in their entries alone."""
+        listings, used = listings_in(self._context.conditions), variables(definition.body)
+        own = [listings[name] for name in definition.parameters if name in listings and name not in used]
+        sequences, lengths = tuple(each.sequence for each in own), {each.length for each in own}
+        if len(lengths) != 1 or len(used.intersection(sequences)) < len(definition.parameters):
+            return definition
+        return replace(definition, parameters=sequences, length=lengths.pop())
 
     def _is_general(self, definition: Definition, role: Role, is_invited: bool) -> bool:
         """Whether it holds for all values of its parameters, as "if f(x) = x" and "f(x) = 0" do not."""

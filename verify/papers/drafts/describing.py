@@ -21,6 +21,10 @@ _WITH_OTHERS = re.compile(rf"(?:\s*(?:,|and|, and)\s*{SLOT})+(?= (?:are|be)\b)")
 _A_STEP_SIZE = re.compile(r"(?:step[- ]?size|learning rate)s?\s*(?:\||$)")
 _INSIDE = re.compile(rf"\b(?:(?:(?:tak\w+ |with )?values |l(?:ies|ying|ie) |bounded )?in|supported on) {SLOT}")
 _NEXT_FORMULA = re.compile(rf"\b(?:with|and) {SLOT}")
+_A_DISTRIBUTION = re.compile(
+    r"\s*be (?:a |two )?(?:probability vector|(?:probability )?distribution)s?"
+    r"(?P<positive> with (?:(?:strictly )?positive entries|full support))?[\s,.]*"
+)
 _TUNING = r"(?:optimi|minimi|maximi|solv|tun)\w+(?: \w+){1,3}"
 
 
@@ -46,6 +50,9 @@ class Describing:
             is_telling = use.role.is_given and not mention.has_a_sign and TELLING.search(after)
             return [Condition(mention.place, words, self._reader.mentioned(text), is_unread=True)] * bool(is_telling)
         base = Condition(mention.place, words, frozenset(map(root_name, subjects)), declares=True)
+        plain = _A_DISTRIBUTION.fullmatch(after) if use.role is Role.LET and not before else None
+        if plain and (listed := self._reader.listed_probabilities(mention.chains[0], base, bool(plain["positive"]))):
+            return listed
         found = list(self._read(subjects, before, after, base, has_a_range=any(not c.is_unread for c in stated)))
         if _A_STEP_SIZE.search(f"{before}|{after}") and not re.search(r"\\(?:ge|le)q?\s*0|0\s*\\le|\[0", text):
             signs = (

@@ -137,7 +137,7 @@ def description_before(leading: str) -> str:
     words = re.split(
         r"\b(?:an?|the|any|every|each|all|some|for|let|fix|given|with|of|by|to|and|that|if|is|on|from|at|as"
         r"|choose|take|where|when|since|then|so|are|be|in|we|suppose|assume|because|for which)\b|[.;:()]"
-        r"|@\d+@(?! ?-)",
+        r"|@\d+@(?! ?-)|\bthis (?:(?:sub)?section|paragraph|chapter|paper|note|proof)\b",
         leading,
     )[-1]
     return words if re.search(r"[a-z]\s*$", words) else ""

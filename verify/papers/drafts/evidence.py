@@ -11,12 +11,15 @@ from .line import Line
 from .setting import Setting
 
 
-def speaks_for_itself(setting: Setting) -> bool:
+def speaks_for_itself(setting: Setting, meets_the_remarks: bool) -> bool:
     """Whether the line is about numbers and vectors alone, and each of unclear meaning stands on both sides."""
     heads = {part.head for part in walk(setting.claim) if isinstance(part, Call)}
     is_plain = not heads & {APPLY, ENTRY, GRADIENT, EXPECTATION, PROBABILITY}
     is_plain &= all(setting.sorts.text(name) in (NUMBER, VECTOR) for name in names_in(setting.claim))
-    unclear = {name for c in setting.unread() if c.declares for name in c.subjects} | setting.undeclared()
+    unclear, unread = setting.undeclared(), setting.unread()
+    if meets_the_remarks:
+        unclear.difference_update(*(c.subjects for c in unread if c.likely))
+    unclear.update(*(c.subjects for c in unread if c.declares and not (c.likely and meets_the_remarks)))
     left, right = map(names_in, sides_of(setting.claim))
     return is_plain and unclear.isdisjoint(left ^ right)
 

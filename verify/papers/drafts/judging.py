@@ -11,11 +11,11 @@ from ...language.tree import ONE, Call, Node, Symbol, call
 from ...notation.latex import to_latex
 from ...notation.reader.heads import is_opaque, plain_text
 from .attempts import Attempt, Ladder, attempted, with_provisos
-from .conditions import names_in
+from .conditions import head_name, names_in
 from .evidence import is_asserted, may_be_mended, share_a_side, speaks_for_itself
 from .facts import MAX_RECALL, Fact, Facts
 from .findings import Finding, Status
-from .line import Line
+from .line import MAY_DEFINE, Line
 from .mentions import cause_of
 from .oracle import FULL, GLANCE, PROOF, REFUSAL, Oracle
 from .premises import Premise
@@ -133,7 +133,8 @@ class Judge:
                 return _saved(found, first, further, line.is_conclusion and is_lacking and not setting.undeclared())
             is_exact, shown = (charitable.is_exact, attempt) if attempt.is_refuted else (False, first)
         unread = self._unread(line, setting, shown, is_exact)
-        is_telling = not unread or (first.stated.is_exact and speaks_for_itself(setting))
+        is_telling = not unread or (first.stated.is_exact and speaks_for_itself(setting, is_exact))
+        is_telling |= unread == [MAY_DEFINE] and head_name(line.readings[0].args[0]) in setting.definitions.sources
 
         given = setting.particulars if line.meaning == "==" and shown.level is Level.WHOLE else setting.premises
         given = given if shown.stated.is_exact else [own for own in shown.stated.premises if not own.is_checked]

@@ -12,6 +12,8 @@ from .findings import Status
 from .mentions import cause_of
 from .terms import Terms
 
+MAY_DEFINE = "whether it defines its left side anew"
+
 
 @dataclass
 class Line:

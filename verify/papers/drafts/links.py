@@ -14,7 +14,7 @@ from .cues import DENIAL, Role, Use
 from .document import Kind
 from .findings import Status
 from .givens import Given, Givens, opens_with_a_value
-from .line import Line
+from .line import MAY_DEFINE, Line
 from .ranges import ConditionReader
 from .solving import Solving
 from .terms import Terms
@@ -133,7 +133,7 @@ class Links:
             line.otherwise = Status.OPEN
         is_unprompted = link == 0 and line.meaning == "==" and context.kind is None and use.role is Role.NONE
         if is_unprompted and line.readings and head_name(line.readings[0].args[0]):
-            line.cautions.append("whether it defines its left side anew")
+            line.cautions.append(MAY_DEFINE)
         return line
 
     def _put_in_context(self, line: Line) -> None:

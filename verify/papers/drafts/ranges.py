@@ -16,6 +16,7 @@ from ...language.tree import ONE, ZERO, Call, Node, Symbol, variables
 from ...notation.reader.chances import Chances
 from ...notation.reader.domains import read_domain
 from ...notation.reader.heads import EVERYWHERE, INFIMUM, interval
+from ...notation.reader.indices import shifted
 from ...notation.reader.names import GREEK
 from ...notation.reader.sorts import NUMBER, VECTOR
 from ...notation.reader.tex import Lexeme, Lexemes, Place, spelled
@@ -30,6 +31,7 @@ from .conditions import (
     RANDOM,
     Condition,
     Definition,
+    Listing,
     definition_of,
     free_indices,
     is_a_name,
@@ -46,6 +48,7 @@ _ARGMIN = re.compile(
     r"|\{(\\?\w+(?:\{\w\})?)\s*(?:\\in\s*\\mathbb\s*\{R\}(?:\^\{?\w\}?)?)?\})(.+)"
 )
 _A_TUPLE = re.compile(r"(?:\\left)?\(.*_.*\)(?:\^\{?\\top\}?)?")
+_LISTED = re.compile(r"(?:\\left)?\(([^,]+),\s*\\[lc]?dots[cb]?\s*,([^,]+?)(?:\\right)?\)")
 _A_POWER = re.compile(r"((?:\\left)?[(\[].*[)\]])\s*\^\s*(?:\w|\{\w\})")
 _A_SIMPLEX = re.compile(r"\\Delta\s*(?:[_^]\{?\w(?:-1)?\}?|\(\[?\w\]?\))")
 _FAMILY = re.compile(r"(?:\\left)?(?:\(|\\\{)(.*?_.*?)(?:\\right)?(?:\)|\\\})(?:\s*[_^](?:\{[^{}]*\}|\\?\w+))*")
@@ -236,6 +239,23 @@ class ConditionReader:
         index = Symbol(next(name for name in "ijk" if name not in variables(entry)))
         return Call(SUM_OF, (substitute(entry, {ANY_INDEX.name: index}), *extents, index))
 
+    def listed_probabilities(self, chain: Chain, base: Condition, is_positive: bool) -> list[Condition]:
+        """Of a probability vector, if it is written as P = (p_1, ..., p_k)."""
+        ends = _LISTED.fullmatch(spelled(chain.sides[-1]))
+        if not ends or [sign.meaning for sign in chain.signs] != ["=="]:
+            return []
+        with suppress(InputError):
+            # The last entry shows that the subscript of the first is an index.
+            vector, last, first = map(self._terms.term, (spelled(chain.sides[0]), ends[2], ends[1]))
+            sequence, indices = peeled(last)
+            if isinstance(vector, Symbol) and len(indices) == 1 and first == Call(ENTRY, (sequence, ONE)):
+                listing = Listing(vector.name, root_name(sequence), indices[0])
+                self._terms.usage.note_extent(listing.sequence, ONE, shifted(listing.length, 1))
+                sign, total = self.probabilities(entry := Call(ENTRY, (sequence, ANY_INDEX)), base)
+                sign = replace(sign, formula=Call(">", (entry, ZERO))) if is_positive else sign
+                return [replace(base, subjects=base.subjects | sign.subjects, listing=listing), sign, total]
+        return []
+
     def probabilities(self, entry: Node, base: Condition) -> Iterator[Condition]:
         own = replace(base, subjects=frozenset({root_name(entry)}))
         yield replace(own, formula=Call(">=", (entry, ZERO)), kind=NUMBER)
@@ -320,6 +340,14 @@ class ConditionReader:
         local = [root_name(part) for part in head.args[1:]] if isinstance(head, Call) and head.head == APPLY else []
         body = self._terms.term(text, local)
         return body, definition_of(head, body)
+
+    def usual_reading(self, head: Node, text: str) -> Node | None:
+        """Of the equation that gives a name an ambiguous value in plain arithmetic."""
+        with suppress(InputError):
+            value, _, doubt = self._terms.read(text, lambda reader: reader.sum())
+            if doubt and isinstance(head, Symbol) and head.name not in variables(value) and is_arithmetic(value):
+                return Call("==", (head, value))
+        return None
 
     def within(self, subjects: Sequence[Node], collection: str, base: Condition) -> list[Condition]:
         try:

@@ -52,6 +52,9 @@ class Setting:
         self._dropped: list[Condition] = []
         self.given = [own for c in line.conditions if not c.is_remark for own in self._premises(c)]
         self._remarks = {own: c for c in line.conditions if c.is_remark for own in self._premises(c)}
+        self._remarks |= {
+            own: c for c in line.conditions if c.likely for own in self._premises(replace(c, formula=c.likely))
+        }
         kinds = {name: c.kind for c in line.conditions if c.kind and not c.is_remark for name in c.subjects}
         self._declared = {
             kind: {n for c in line.conditions if c.kind == kind and not c.is_remark for n in c.subjects}
@@ -233,7 +236,11 @@ class Setting:
         names = own.union(
             self._written, {EVERYTHING}, *(p.names for p in self.needed(self.given, own, by_any_name=False))
         )
-        unread = [
+        listings = [(c, c.listing.vector) for c in self._conditions if c.listing and c.subjects & names]
+        names = names.union(*(c.subjects for c, _ in listings))
+        whole = own.union(self.definitions.sources, *(p.names for p in (*self.given, *self._remarks)))
+        unread = [c for c, vector in listings if vector in whole]  # nothing ties it to its entries there
+        unread += [
             c
             for c in self._conditions
             if (c.is_unread or c.is_partial or c in self._dropped) and c.subjects & names - drawn

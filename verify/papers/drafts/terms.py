@@ -176,6 +176,16 @@ class _Reader(Chances):
                 term = call("+", term, self._term()) if sign == "+" else difference(term, self._term())
         return term
 
+    def _raised_label(self, name: str) -> str:
+        """The 2 of H^2(P, Q) is part of its name, unless the draft has an H that it could be the square of."""
+        at, back, usage = self.at, self.at.position, self.usage
+        if at.take("^") and at.take_script("2") and at.peek().text == "(" and self._has_several_arguments():
+            is_taken = self.names.spelling(name) in usage.numbers | usage.functions | usage.applied
+            if not is_taken:
+                return "squared"
+        at.position = back
+        return super()._raised_label(name)
+
     def _unstated_range(self, index: str) -> tuple[Node, Node]:
         self.notes.guesses.append(f"the range of {index}")
         return self.usage.ranges.get(index, (ONE, shifted(Symbol(f"count_{index}"), 1)))

@@ -1,6 +1,6 @@
 """A draft's definitions, put in. A name in a definition means what it means where the definition is used."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from ...language.binding import fresh, substitute
 from ...language.errors import InputError
@@ -9,13 +9,14 @@ from ...language.tree import Call, Node, Number, Symbol, binder_parts, call, is_
 from ...notation.reader.heads import DERIVATIVE, EVERYWHERE, FUNCTION_OF, GRADIENT, OPAQUE, is_opaque, plain_text
 from ...notation.reader.indices import shifted
 from ...notation.reader.usage import peeled, root_name
-from .conditions import Condition, Definition
+from .conditions import Condition, Definition, listings_in
 
 MAX_DEPTH = 25
 
 
 class Definitions:
-    def __init__(self, conditions: Iterable[Condition]) -> None:
+    def __init__(self, conditions: Sequence[Condition]) -> None:
+        self._listings = listings_in(conditions)
         self.sources = {c.definition.name: c for c in conditions if c.definition and not c.is_remark}
         self._known: Mapping[str, Definition] = {name: c.definition for name, c in self.sources.items() if c.definition}
         self.used: set[str] = set()
@@ -67,6 +68,14 @@ class Definitions:
         own = self._known.get(head.name) if isinstance(head, Symbol) and head.name not in hidden else None
         if own is None or len(indices) != len(own.indices) or (given and not own.parameters):
             return None
+        if own.length is not None:
+            listings = (self._listings.get(a.name) for a in given if isinstance(a, Symbol) and a.name not in hidden)
+            sequences = tuple(Symbol(each.sequence) for each in listings if each and each.length == own.length)
+            if not len(sequences) == len(given) == len(own.parameters):
+                parts = (self.unfolded(part, hidden, depth) for part in (*indices, *given))
+                others = sorted(variables(own.body).difference(own.indices, own.parameters))
+                return Call(f"{OPAQUE}{plain_text(tree)}", (*parts, *map(Symbol, others)))
+            given = sequences
         self.used.add(own.name)
         names = self.apart(own.indices)
         local = (*(root_name(names.get(index, Symbol(index))) for index in own.indices), *own.parameters)
