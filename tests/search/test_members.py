@@ -24,3 +24,12 @@ CHOSEN = 'any(all(abs(a[j] - b[g(j)]) <= {} for j in range(K)) for g in "functio
 )
 def test_it_is_proved(claim, vars, assume):
     assert verify.prove(claim, vars, assume, timeout=120).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("member", "body"),
+    [('any(c > 1 for c in "reals")', "c + 1"), ('any(c(0) > 1 for c in "function(reals, reals)")', "c(0) + 1")],
+)
+def test_a_definition_may_not_use_a_member_that_a_step_names(member, body):
+    with pytest.raises(verify.InputError, match="the definition of d uses c, which a step names"):
+        verify.prove("norm(u) >= 0", {"u": "space"}, where={"d": body}, steps=[member, "d > 2"])

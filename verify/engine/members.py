@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..language.errors import InputError
 from ..language.heads import ALL, ANY
 from ..language.parser import parse
 from ..language.printing import to_text
 from ..language.statement import Statement
-from ..language.tree import Call, Node, Symbol, variables, walk
+from ..language.tree import Call, Node, Symbol, binder_parts, is_binder, variables, walk
 
 
 def named_members(statement: Statement, steps: Sequence[object]) -> Iterator[tuple[int, Call, Statement]]:
@@ -21,8 +22,18 @@ def named_members(statement: Statement, steps: Sequence[object]) -> Iterator[tup
         if isinstance(loop, Call) and loop.head == ANY and getattr(loop.args[2], "label", "") == own.name not in taken:
             from ..checker.interface.abstract import declaring
 
+            _require_unused(own.name, statement)
             statement = declaring(statement, own.name, replace(statement.scope).shapes.member(loop.args[1]))
             yield place, written, statement
+
+
+def _require_unused(member: str, statement: Statement) -> None:
+    """In a line that stands alone, the definition would read it as a free variable."""
+    for name, definition in statement.scope.definitions.items():
+        calls = [part for part in walk(definition.body) if isinstance(part, Call)]
+        bound = {own for call in calls if is_binder(call) for part in binder_parts(call)[2] for own in variables(part)}
+        if member in (variables(definition.body) | {call.head for call in calls} - bound) - set(definition.parameters):
+            raise InputError(f"the definition of {name} uses {member}, which a step names: pass it as an argument")
 
 
 def with_members(statement: Statement, steps: Sequence[object]) -> Statement:
