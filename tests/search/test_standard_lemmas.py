@@ -4,8 +4,9 @@ import pytest
 
 import verify
 from verify import lemmas
-from verify.engine import steps
+from verify.engine import jobs
 from verify.engine.arguments import request_of_claim
+from verify.engine.dispatch import Dispatch
 from verify.search.stock import stored_proof
 
 PATIENT = 600
@@ -69,8 +70,13 @@ def test_a_stored_proof_is_accepted(name):
 
 
 def test_a_stored_proof_is_used_and_a_rejected_one_is_searched_for_again(monkeypatch):
+    def replaying_here(dispatch, share, job, *args, call=Dispatch.call):
+        return job(*args) if job is jobs.replay_stored else call(dispatch, share, job, *args)
+
+    monkeypatch.setattr(Dispatch, "call", replaying_here)
+
     def proof_in_use(certificate):
-        monkeypatch.setattr(steps, "stored_proof", lambda _: certificate)
+        monkeypatch.setattr("verify.search.stock.stored_proof", lambda _: certificate)
         result = verify.prove("exp(2*y) >= 1 + 2*y", steps=[lemmas.exp_tangent.at(x="2*y")], timeout=PATIENT)
         assert verify.check(result.certificate) == result.steps[0]["verdict"] == "proved"
         return result.certificate["lemmas"][0]["proof"]

@@ -52,10 +52,12 @@ def cite(request: Request, outline: ProofOutline, lemma: str, position: int) -> 
     return cited(request, outline, lemma, position)
 
 
-def replay(_request: Request, certificate: dict[str, Any]) -> Result | None:
+def replay_stored(request: Request) -> Result | None:
+    from ..search.stock import stored_proof
     from .accepted import replayed
 
-    return replayed(certificate)
+    certificate = stored_proof(request.statement)
+    return replayed(certificate) if certificate else None
 
 
 def random_test(request: Request, is_open: bool) -> RandomTest:

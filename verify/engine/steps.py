@@ -9,7 +9,6 @@ from ..checker.outcomes import Verdict
 from ..language.printing import to_text
 from ..language.statement import located
 from ..search.outline import Progress, ProofOutline
-from ..search.stock import stored_proof
 from . import jobs
 from .dispatch import Dispatch
 from .library import Library
@@ -117,10 +116,9 @@ def decided_lines(request: Request, dispatch: Dispatch, library: Library) -> Lin
         own = replace(own, effort=request.effort or "standard")
 
         def decide() -> Finding:
-            if certificate := stored_proof(cited.statement):
-                with suppress(WorkFailed):
-                    if result := dispatch.call(CITED_SHARE, jobs.replay, own, certificate):
-                        return Finding(result)
+            with suppress(WorkFailed):
+                if result := dispatch.call(CITED_SHARE, jobs.replay_stored, own):
+                    return Finding(result)
             return Finding(Lines(own, dispatch, prove_cited).conclusion(CITED_SHARE), is_final=not dispatch.has_failed)
 
         finding = library.finding(cited, decide)
