@@ -91,6 +91,10 @@ def test_a_committed_certificate_establishes_its_verdict(file):
     assert (verify.check(certificate), certificate["statement"]) == (record.verdict, record.statement)
 
 
+def test_no_committed_page_lacks_its_proof():
+    assert [page.name for page in REPORTS.rglob("*.md") if "no longer accepted" in page.read_text("utf-8")] == []
+
+
 def test_the_errata_are_found_and_no_repair_is_false():
     errata = {record.id for record in COMMITTED.values() if record.is_erratum}
     assert errata >= {"theorem-1", "corollary-1", "lemma-1", "lemma-2", "eq-171", "eq-13-gradient", "remark-sign"}

@@ -19,7 +19,7 @@ from .deduction import DeductionNarrator
 from .laws import METHODS, REASONS, reason_for, shows_finiteness
 from .narration import Told, as_aside, counted, deeper, introducing, is_short, listed
 
-RULES = ("apply", "detach", "obtain")
+RULES = ("apply", "detach", "state", "obtain")
 
 # The most lines of a deduction that is written out, and their width.
 ALONE, AMONG_STEPS, AS_AN_ASIDE = (14, 220), (7, 150), (30, 300)

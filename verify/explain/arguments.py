@@ -81,7 +81,10 @@ def recalled(context: Context, fact: Fact, cited: list[Part], goal: Node, name: 
     """The fact is the goal, perhaps rearranged."""
     if fact.lead or fact.working:
         return Argument(lines=fact.lines(name))
-    sides = [{context.normal.term(side) for side in as_call(each).args} for each in (fact.formula, goal)]
+    sides = [
+        {context.normal.term(side) if each.head in RELATIONS else side for side in each.args}
+        for each in map(as_call, (fact.formula, goal))
+    ]
     if name == CLAIM and not fact.is_stated and fact.source and sides[0] == sides[1]:
         return Argument(lines=[Line(("By ", *fact.source, ", ", fact.formula, ", which is the claim."))])
     if fact.is_stated or sides[0] == sides[1]:

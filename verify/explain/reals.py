@@ -274,7 +274,7 @@ class RealNarrator:
 
 def _is_among(inference: Inference, gaps: list[Node], proof: Theorem) -> bool:
     """Whether a step shows one of the conditions under which the claim has a value, and does not end the proof."""
-    if "fact" not in inference.step or inference.step["rule"] in FORWARD_RULES:
+    if "fact" not in inference.step or inference.step["rule"] in (*FORWARD_RULES, "state"):
         return False
     own, region = relations(inference.goal.claim)[0], inference.goal.region
     is_condition, is_last = any(ratio(gap, gap_of(own), region) for gap in gaps), inference is proof.steps[-1]
