@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.formulas import either
-from ...language.heads import MEAN
 from ...language.tree import Call, Node
 from . import moves, tails
 from .algebra import is_indicator, linear_part, tree_of
@@ -45,12 +44,7 @@ def null_events(place: Place, source: Node) -> Iterator[Call]:
     algebra = place.algebra
     for fact in place.facts("=="):
         chance = fact.formula.args[0]
-        if (
-            isinstance(chance, Call)
-            and chance.head == MEAN
-            and chance.args[1] == source
-            and is_indicator(chance.args[0])
-        ):
+        if isinstance(chance, Call) and tails.is_chance(chance) and chance.args[1] == source:
             variable, body = algebra.shapes.opened(chance)
             assert isinstance(body, Call)
             yield algebra.function(source, body.args[0], variable)

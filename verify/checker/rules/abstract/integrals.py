@@ -7,7 +7,7 @@ the closed one. Either end may be infinite.
 from collections.abc import Mapping
 
 from ....language.abstract.definedness import has_value
-from ....language.abstract.domains import FUNCTIONS, REALS, interval, parts_of
+from ....language.abstract.domains import REALS, interval, parts_of
 from ....language.abstract.formulas import FALSE, both, for_all
 from ....language.abstract.membership import applied, is_inhabited
 from ....language.abstract.shapes import Shapes
@@ -19,7 +19,7 @@ from ....language.tree import INFINITY, MINUS_INFINITY, ZERO, Call, Node, call, 
 from ...arithmetic.quadrature import enclosure
 from ...outcomes import CertificateError
 from .integrands import ENDLESS, Integrands
-from .laws import Law
+from .laws import Law, domain_of
 
 
 def _of(term: str = "e(z)", low: str = "a", high: str = "b") -> str:
@@ -111,7 +111,7 @@ def integral_part(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node
     """What a law's other names stand for."""
     if name in ("z", "oo"):  # an integral reads these itself
         return ZERO
-    source = _domain(values["h"], shapes) if "h" in values else None
+    source = domain_of(values["h"], shapes) if "h" in values else None
     e = applied(values["h"], shapes.new("x", shapes.member(source)), shapes) if source else values["e"]
     ends, z = _ends(e, shapes), shapes.new("z", REALS)
     inside, closed = Integrands(z, interval(*ends, "()"), shapes), Integrands(z, interval(*ends), shapes)
@@ -157,15 +157,8 @@ def integral_part(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node
     return both(TRUE if set(own) & set(ENDLESS) else Call("<=", own), is_strict, *limits)
 
 
-def _domain(function: Node, shapes: Shapes) -> Node:
-    kind, args = parts_of(shapes.of(function))
-    if kind != FUNCTIONS:
-        raise CertificateError("the law needs a function here")
-    return args[0]
-
-
 def _ends(function: Node, shapes: Shapes) -> tuple[Node, Node]:
-    kind, ends = parts_of(_domain(function, shapes))
+    kind, ends = parts_of(domain_of(function, shapes))
     if not kind.startswith("reals") or ends[0] == INFINITY or ends[1] == MINUS_INFINITY:
         raise CertificateError("the law needs a function on an interval")
     return ends[0], ends[1]

@@ -273,7 +273,7 @@ def _derived(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node:
     if "S" in values:
         return of_product(name, values["S"], shapes)
     subject = values.get("e") or values.get("P") or values["f"]
-    source = _domain(values["f"] if name == "D" else subject, shapes)
+    source = domain_of(values["f"] if name == "D" else subject, shapes)
     is_range = isinstance(source, Call) and source.head == "range"
     match name:
         case "C" | "D":
@@ -281,7 +281,7 @@ def _derived(name: str, values: Mapping[str, Node], shapes: Shapes) -> Node:
         case "a" | "b" if isinstance(source, Call) and is_range:
             return source.args[name == "b"]
         case "B":
-            return _domain(Call("()", (subject, shapes.new("x", shapes.member(source)))), shapes)
+            return domain_of(Call("()", (subject, shapes.new("x", shapes.member(source)))), shapes)
         case "has_members":
             return is_inhabited(source, shapes)
         case "has_weights":
@@ -330,7 +330,7 @@ def _is_finite(end: Node | None) -> bool:
     return end is not None and end not in (INFINITY, MINUS_INFINITY)
 
 
-def _domain(function: Node, shapes: Shapes) -> Node:
+def domain_of(function: Node, shapes: Shapes) -> Node:
     kind, args = parts_of(shapes.of(function))
     if kind != FUNCTIONS:
         raise CertificateError("the law needs a function here")
