@@ -165,7 +165,7 @@ class _Knowledge:
     def enclose(self, tree: Node, bits: int) -> Interval:
         if isinstance(tree, Number):
             return _point(tree)
-        if (tree, bits) not in self._enclosures:
+        if (bounds := self._enclosures.get((tree, bits))) is None:
             spend(0.5)
             bounds = Interval(tree.low, tree.high) if isinstance(tree, Enclosed) else REALS
             if isinstance(tree, Call):
@@ -173,8 +173,8 @@ class _Knowledge:
                 if tree.head == "+" and len(bounds.signs) > 1:
                     with suppress(Undecided, TooLarge):
                         bounds = _common(bounds, self._by_normal_form(tree))
-            self._enclosures[tree, bits] = self._meet(tree, bounds)
-        return self._enclosures[tree, bits]
+            bounds = self._enclosures[tree, bits] = self._meet(tree, bounds)
+        return bounds
 
     def _by_normal_form(self, tree: Node) -> Interval:
         key, scale, shift = normalised(tree, self.signs).affine

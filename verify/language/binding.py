@@ -4,17 +4,28 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 
 from .heads import BINDERS, MAXIMUM, MINIMUM, SAMPLE_OF, SUM_OF, VECTOR_OF
-from .tree import ZERO, Call, Node, Number, Symbol, binder_parts, call, is_binder, number, variables
+from .tree import ZERO, Call, Node, Symbol, binder_parts, call, is_binder, number, variables
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:
     """Replace free variables. Bound ones are renamed, so that nothing is captured."""
-    if isinstance(node, Symbol):
-        return values.get(node.name, node)
-    if isinstance(node, Number) or node.free.isdisjoint(values):
-        return node
-    if not is_binder(node):
-        return call(node.head, *(substitute(argument, values) for argument in node.args))
+    return node if node.free.isdisjoint(values) else _substituted(node, values, frozenset(values), {})
+
+
+def _substituted(node: Node, values: Mapping[str, Node], names: frozenset[str], done: dict[int, Node]) -> Node:
+    """Of a tree that holds one of the names. A part that stands in many places is done once."""
+    if not isinstance(node, Call):
+        return values[node.name] if isinstance(node, Symbol) else node
+    if id(node) not in done:
+        if is_binder(node):
+            done[id(node)] = _under_binder(node, values)
+        else:
+            args = [a if a.free.isdisjoint(names) else _substituted(a, values, names, done) for a in node.args]
+            done[id(node)] = call(node.head, *args)
+    return done[id(node)]
+
+
+def _under_binder(node: Call, values: Mapping[str, Node]) -> Node:
     body, outer, bound = binder_parts(node)
     names, outer = _names(bound), tuple(substitute(part, values) for part in outer)
     inner = {name: values[name] for name in variables(body).difference(names) if name in values}
@@ -53,11 +64,15 @@ def fresh(label: str) -> Symbol:
     return Symbol(f"#new{next(_serial_numbers)}", label=label)
 
 
+def serial_number(name: str) -> int:
+    """A later fresh variable has a larger one. Any other has -1."""
+    return int(name[4:]) if name.startswith("#new") else -1
+
+
 def bind(head: str, body: Node, outer: Sequence[Node], bound: Sequence[Symbol]) -> Call:
     """Its variables are named after the depth of the body, so trees that differ only in bound names are equal."""
-    depth = body.depth if isinstance(body, Call) else 0
     others = variables(body).difference(variable.name for variable in bound)
-    level = next(n for n in count(depth) if not any(name.startswith(f"#{n}.") for name in others))
+    level = next(n for n in count(body.depth) if not any(name.startswith(f"#{n}.") for name in others))
     own = {variable.name: Symbol(f"#{level}.{k}", label=shown_name(variable)) for k, variable in enumerate(bound)}
     return _assembled(head, substitute(body, own), outer, list(own.values()))
 

@@ -116,7 +116,7 @@ class Scope:
             if self._visits > 2 * MAX_NODES or self._depth > MAX_DEPTH:
                 raise TooLarge("the statement is too large or too deep once its definitions are put in")
             if isinstance(node, Number):
-                return Number(node.value)
+                return node if node.spelling is None else Number(node.value)
             return self._name(node.name, bound) if isinstance(node, Symbol) else self._call(node, bound)
         finally:
             self._depth -= 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .errors import InputError, TooLarge
 from .heads import APPLY, BINDERS, ENTRY, FILTER, INTEGRAL, RELATIONS, VECTOR_OF
-from .tree import Call, Node, Number, Symbol, call
+from .tree import Call, Node, Number, Symbol, call, number
 
 MAX_LENGTH = 20_000
 MAX_NESTING = 40
@@ -53,7 +53,7 @@ class Parser:
         self._text = text
         self._tokens = [self._token(match) for match in _TOKEN.finditer(text)]
         self._tokens.append(_Token("end", "", len(text.rstrip())))
-        self._position = 0
+        self._position, self.next = 0, self._tokens[0]
         self._nesting = 0
 
     def whole(self) -> Node:
@@ -74,18 +74,15 @@ class Parser:
         return _Token("name" if is_name(text) else "mark", text, start)
 
     @property
-    def next(self) -> _Token:
-        return self._tokens[self._position]
-
-    @property
     def following(self) -> _Token:
         return self._tokens[min(self._position + 1, len(self._tokens) - 1)]
 
     def take(self, *marks: str) -> str | None:
-        if self.next.text not in marks:
-            return None
-        self._position += 1
-        return self._tokens[self._position - 1].text
+        return self._advance() if self.next.text in marks else None
+
+    def _advance(self) -> str:
+        text, self.next, self._position = self.next.text, self.following, self._position + 1
+        return text
 
     def expect(self, mark: str) -> None:
         if not self.take(mark):
@@ -176,10 +173,10 @@ class Parser:
             return read_quoted(self, _QUOTES)
         if token.kind not in ("number", "name"):
             raise self.unexpected("a number, a name or '('")
-        self._position += 1
+        if self._advance().isdecimal():
+            return number(int(token.text))
         if token.kind == "number":
-            value = Fraction(token.text.replace("_", ""))
-            return Number(value, None if token.text.isdigit() else token.text)
+            return Number(Fraction(token.text.replace("_", "")), token.text)
         return self._call(token.text) if self.take("(") else Symbol(token.text)
 
     def _call(self, name: str) -> Node:

@@ -37,14 +37,14 @@ class Local:
 
 
 def sort_of(tree: Node, known: Mapping[str, Local]) -> str:
-    match tree:
-        case Symbol(name) if name in known:
-            return known[name].sort
+    if not isinstance(tree, Call):
+        return known[tree.name].sort if isinstance(tree, Symbol) and tree.name in known else "number"
+    match tree if tree.head in ("if", ITERATE) else None:
         case Call("if", (_, like, _)):
             return sort_of(like, known)
         case Call(head, (_, Call("steps", (like, _)), *_)) if head == ITERATE:
             return sort_of(like, known)
-    return _BY_HEAD.get(tree.head, "number") if isinstance(tree, Call) else "number"
+    return _BY_HEAD.get(tree.head, "number")
 
 
 def check_count(name: str, wanted: int, given: int) -> None:

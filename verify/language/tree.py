@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from typing import Final
@@ -18,35 +17,76 @@ MAX_NUMBER_BITS = 13_000  # Python refuses to print integers of more than 4,300 
 _NO_NAMES: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
-    value: Fraction = field(compare=False)
-    spelling: str | None = field(default=None, compare=False)
-    _ratio: tuple[int, int] = field(init=False, repr=False)  # several times quicker to compare than a Fraction
+class _Leaf:
+    """Trees are built and looked up by the million, so each keeps its hash. A frozen dataclass takes twice as long."""
 
-    def __post_init__(self) -> None:
-        top, bottom = ratio = self.value.as_integer_ratio()
+    __slots__ = ("_hash",)
+    _hash: int
+    size, depth, is_abstract = 1, 0, False
+
+
+class Number(_Leaf):
+    __slots__ = ("_ratio", "spelling", "value")
+    __match_args__ = ("value", "spelling")
+    free = _NO_NAMES
+
+    def __init__(self, value: Fraction, spelling: str | None = None) -> None:
+        top, bottom = self._ratio = value.as_integer_ratio()  # several times quicker to compare than a Fraction
         if top.bit_length() > MAX_NUMBER_BITS or bottom.bit_length() > MAX_NUMBER_BITS:
             raise TooLarge(f"a number has more than {MAX_NUMBER_BITS:,} bits")
-        object.__setattr__(self, "_ratio", ratio)
+        self.value: Final = value  # mypy refuses a later change
+        self.spelling: Final = spelling
+        self._hash = hash(self._ratio)
+
+    def __repr__(self) -> str:
+        return f"Number(value={self.value!r}, spelling={self.spelling!r})"
 
     def __hash__(self) -> int:
-        return hash(self._ratio)
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Number and self._ratio == other._ratio
 
 
-@dataclass(frozen=True, slots=True)
-class Symbol:
-    name: str
-    label: str | None = field(default=None, compare=False, kw_only=True)  # how a bound variable was written
+class Symbol(_Leaf):
+    __slots__ = ("free", "label", "name")
+    __match_args__: tuple[str, ...] = ("name",)
+
+    def __init__(self, name: str, label: str | None = None) -> None:
+        self.name: Final = name
+        self.label: Final = label  # how a bound variable was written
+        self.free, self._hash = frozenset((name,)), hash(name)
+
+    def __repr__(self) -> str:
+        return f"Symbol(name={self.name!r}, label={self.label!r})"
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type[Symbol], tuple[object, ...]]:
+        return Symbol, (self.name, self.label)  # another process hashes text differently
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Symbol and self.name == other.name
 
 
-@dataclass(frozen=True, slots=True)
 class Enclosed(Symbol):
     """A constant that is known only within bounds. Two are the same only if they have the same `source`."""
 
-    source: Hashable  # what it is the value of; this must not vary with any variable
-    low: Fraction
-    high: Fraction
+    __slots__ = ("_parts", "high", "low", "source")
+
+    def __init__(self, name: str, source: Hashable, low: Fraction, high: Fraction, label: str | None = None) -> None:
+        super().__init__(name, label)
+        self.source: Final = source  # what it is the value of; this must not vary with any variable
+        self.low, self.high, self._parts = low, high, (name, source, low, high)
+
+    __hash__ = Symbol.__hash__
+
+    def __reduce__(self) -> tuple[type[Symbol], tuple[object, ...]]:
+        return Enclosed, (*self._parts, self.label)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Enclosed and self._parts == other._parts
 
 
 class Call:
@@ -56,27 +96,28 @@ class Call:
     __match_args__ = ("head", "args")
 
     def __init__(self, head: str, args: tuple[Node, ...] = ()) -> None:
-        size, depth, free, has_abstract = 1 + len(args), 1, _NO_NAMES, head in ABSTRACT
+        size, depth, free, has_abstract, key = 1, 0, _NO_NAMES, head in ABSTRACT, hash(head)
         for part in args:
-            if type(part) is Call:
-                size, has_abstract = size + part.size - 1, has_abstract or part.is_abstract
-                depth, free = max(depth, part.depth + 1), free | part.free if free else part.free
-            elif isinstance(part, Symbol):
-                free = free | {part.name}
+            size, key = size + part.size, hash((key, part._hash))
+            if part.depth > depth:
+                depth = part.depth
+            if not part.free <= free:
+                free = free | part.free if free else part.free
+            has_abstract = has_abstract or part.is_abstract
         if size > MAX_NODES:
             raise TooLarge(f"an expression has more than {MAX_NODES:,} parts")
-        if depth > MAX_DEPTH:
+        if depth >= MAX_DEPTH:
             raise TooLarge(f"an expression is nested more than {MAX_DEPTH} deep")
-        self.head: Final = head  # mypy refuses a later change; a frozen dataclass takes twice as long to build
+        self.head: Final = head
         self.args: Final = args
         if head in BINDERS and is_binder(self):
             body, outer, bound = binder_parts(self)
-            free = variables(body).difference(*map(variables, bound)).union(*map(variables, outer))
+            free = body.free.difference(*map(variables, bound)).union(*map(variables, outer))
         self.size: Final[int] = size
-        self.depth: Final[int] = depth
+        self.depth: Final[int] = depth + 1
         self.free: Final[frozenset[str]] = free
         self.is_abstract: Final[bool] = has_abstract
-        self._hash = hash((head, args))
+        self._hash = key
 
     def __repr__(self) -> str:
         return f"Call(head={self.head!r}, args={self.args!r})"
@@ -85,7 +126,7 @@ class Call:
         return self._hash
 
     def __reduce__(self) -> tuple[type[Call], tuple[str, tuple[Node, ...]]]:
-        return Call, (self.head, self.args)  # another process hashes text differently
+        return Call, (self.head, self.args)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is Call and self._hash == other._hash and self.head == other.head and self.args == other.args
@@ -95,7 +136,7 @@ Node = Number | Symbol | Call
 
 
 def is_abstract(node: Node) -> bool:
-    return isinstance(node, Call) and node.is_abstract
+    return node.is_abstract
 
 
 def is_binder(node: Call) -> bool:
@@ -113,17 +154,18 @@ def bit_length(value: Fraction) -> int:
 
 
 def variables(node: Node) -> frozenset[str]:
-    if isinstance(node, Call):
-        return node.free
-    return frozenset({node.name}) if isinstance(node, Symbol) else frozenset()
+    return node.free
 
 
+@lru_cache(maxsize=1024, typed=True)
 def number(value: int | Fraction) -> Number:
     return Number(Fraction(value))
 
 
 def call(head: str, *args: Node) -> Node:
     """Like `Call`, but `-2` and `1/3` become numbers, so that a printed tree parses back to itself."""
+    if head not in ("+", "-", "/"):
+        return Call(head, args)
     match head, args:
         case "-", (Number(value),) if value == 0:
             return _MINUS_ZERO

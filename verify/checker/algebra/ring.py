@@ -29,6 +29,8 @@ MAX_FACTORED_DEGREE = 64
 _CONTEXT = fmpq_mpoly_ctx.get(("g", MAX_GENERATORS), "lex")
 _GENERATORS = _CONTEXT.gens()
 
+_ONE = _CONTEXT.constant(1)
+
 Poly = Any  # flint.fmpq_mpoly
 # By a polynomial's text, which takes a fiftieth of the time that its factors do.
 _factorisations: Callable[[str], list[Any]] = lru_cache(maxsize=4096)(lambda _: [])
@@ -47,6 +49,8 @@ def checked(poly: Poly) -> Poly:
 
 
 def _product(left: Poly, right: Poly) -> Poly:
+    if left is _ONE or right is _ONE:
+        return right if left is _ONE else left
     if len(left) * len(right) > MAX_PRODUCT_TERMS:
         raise Undecided("a polynomial is too large")
     spend(len(left) * len(right) / 200)
@@ -89,17 +93,17 @@ class Ring:
         return self._unused, self.of(_GENERATORS[self._unused])
 
     def of(self, top: Poly) -> Quotient:
-        return Quotient(self, top, constant_poly(1))
+        return Quotient(self, top, _ONE)
 
     def number(self, value: int | Fraction) -> Quotient:
         return self.of(constant_poly(value))
 
     def quotient(self, top: Poly, bottom: Poly) -> Quotient:
+        if bottom.is_one():
+            return self.of(checked(self._reduced(top)))
         top, bottom = self._reduced(top), self._reduced(bottom)
         if bottom.is_zero():
             raise Undecided("a denominator is zero")
-        if bottom.is_one():
-            return Quotient(self, checked(top), checked(bottom))
         common = _gcd(top, bottom) * bottom.leading_coefficient()
         return Quotient(self, checked(top / common), checked(bottom / common))
 
@@ -115,7 +119,7 @@ class Ring:
         return poly
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Quotient:
     """`bottom` is never zero where the expression is defined: it divides a product of its denominators."""
 
@@ -141,6 +145,8 @@ class Quotient:
         return self.ring.of(checked(whole)), self.ring.quotient(checked(rest), self.bottom)
 
     def __add__(self, other: Quotient) -> Quotient:
+        if self.bottom.is_one() and other.bottom.is_one():
+            return self.ring.of(checked(self.top + other.top))
         common = _gcd(self.bottom, other.bottom)
         mine, theirs = self.bottom / common, other.bottom / common
         top = checked(_product(self.top, theirs) + _product(other.top, mine))

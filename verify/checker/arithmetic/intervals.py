@@ -37,11 +37,16 @@ class Interval:
     nonzero: bool = False
 
     def __hash__(self) -> int:
-        return self._hash
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Interval) and self._key == other._key
 
     @cached_property
-    def _hash(self) -> int:
-        return hash(tuple(end if isinstance(end, float) else end.as_integer_ratio() for end in (self.low, self.high)))
+    def _key(self) -> tuple[object, ...]:
+        """Several times quicker to hash and compare than fractions are."""
+        low, high = (end if isinstance(end, float) else end.as_integer_ratio() for end in (self.low, self.high))
+        return low, high, self.low_open, self.high_open, self.nonzero
 
     @staticmethod
     def point(value: int | Fraction) -> Interval:

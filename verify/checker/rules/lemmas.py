@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ...language.binding import body_at, map_arguments, substitute
@@ -23,12 +24,18 @@ from .hypotheses import is_integer_valued, require_vectors
 if TYPE_CHECKING:
     from ..theorems import ProofChecker
 
+# By their text, since many certificates share a lemma.
+_statements: Callable[[str], list[Statement]] = lru_cache(maxsize=512)(lambda _: [])
+
 
 def read_stated(record: Any) -> Statement:
     stated = field(record, "statement", dict)
     if stated.keys() != {"claim", "vars", "assume", "where"}:
         raise CertificateError("a statement has exactly the fields claim, vars, assume and where")
-    return read_statement(stated["claim"], field(stated, "vars", dict), stated["assume"], field(stated, "where", dict))
+    vars, where = field(stated, "vars", dict), field(stated, "where", dict)
+    if not (kept := _statements(repr(stated))):
+        kept.append(read_statement(stated["claim"], vars, stated["assume"], where))
+    return kept[0]
 
 
 def cite(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:

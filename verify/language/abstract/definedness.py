@@ -55,12 +55,12 @@ class Condition(NamedTuple):
 
 
 def has_value(tree: Node, shapes: Shapes) -> Node:
-    return both(*(condition.formula for condition in conditions(tree, shapes)))
+    return both(*(condition.formula for condition in conditions(tree, shapes, True)))
 
 
 def shown_by_value(tree: Node, shapes: Shapes) -> Node:
     """Those of its conditions that are true if it has a value, by whichever rules that was shown."""
-    return both(*(each.formula for each in conditions(tree, shapes) if each.formula == each.necessary))
+    return both(*(each.formula for each in conditions(tree, shapes, True) if each.formula == each.necessary))
 
 
 def finite_means(tree: Node, shapes: Shapes) -> list[Node]:
@@ -72,9 +72,12 @@ def finite_means(tree: Node, shapes: Shapes) -> list[Node]:
     return list(dict.fromkeys(each.formula for each in _Conditions(shapes, own).of(tree)))
 
 
-def conditions(tree: Node, shapes: Shapes) -> list[Condition]:
-    """In the order of evaluation, so that each is defined if those before it are true."""
-    return _Conditions(shapes, lambda node: _own_condition(node, shapes)).of(tree)
+def conditions(tree: Node, shapes: Shapes, is_shared: bool = False) -> list[Condition]:
+    """In the order of evaluation, so that each is defined if those before it are true.
+
+    Work that is shared with other trees is quicker, but may give a term the bound names of another.
+    """
+    return _Conditions(shapes, lambda node: _own_condition(node, shapes), is_shared).of(tree)
 
 
 def is_distribution(collection: Node, shapes: Shapes) -> bool:
@@ -92,9 +95,9 @@ def _may_diverge(mean: Call, shapes: Shapes) -> bool:
 
 
 class _Conditions:
-    def __init__(self, shapes: Shapes, own: Callable[[Call], Node]) -> None:
-        self._shapes, self._own = shapes, own
-        self._done: dict[Node, list[Condition]] = {}
+    def __init__(self, shapes: Shapes, own: Callable[[Call], Node], is_shared: bool = False) -> None:
+        self._shapes, self._own, self._is_shared = shapes, own, is_shared
+        self._done = shapes.conditions if is_shared else {}
 
     def of(self, tree: Node) -> list[Condition]:
         if not isinstance(tree, Call) or tree.head == TOTAL:
@@ -119,7 +122,7 @@ class _Conditions:
             parts = parts_of(node)[1] if node.head == DOMAIN else node.args
             return [each for part in parts for each in self.of(part)]
         shapes, source = self._shapes, node.args[1]
-        variable, body = shapes.opened(node)
+        variable, body = shapes.opened_alone(node) if self._is_shared else shapes.opened(node)
         inner = self.of(body)
         if node.head == SAMPLE_OF:
             inner = [*inner, *(Condition(node, part, part) for part in conjuncts(_is_row(body, shapes)))]

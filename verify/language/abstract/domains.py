@@ -60,11 +60,11 @@ NAMED = {"reals": REALS, "integers": INTEGERS, "space": SPACE, "set": SETS, "sig
 
 
 def is_numeric(tree: Node) -> bool:
-    return parts_of(tree)[0].partition(" ")[0] in ("reals", "integers", "sign")
+    return parts_of(tree)[0].startswith(("reals ", "integers ", "sign"))
 
 
 def is_integral(tree: Node) -> bool:
-    return parts_of(tree)[0].partition(" ")[0] in ("integers", "sign")
+    return parts_of(tree)[0].startswith(("integers ", "sign"))
 
 
 def vector_length(tree: Node) -> Node | None:

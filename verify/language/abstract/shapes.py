@@ -3,9 +3,12 @@
 Only a variable's shape says where its numbers lie, and only where it has a value.
 """
 
-from collections.abc import MutableMapping
+from __future__ import annotations
 
-from ..binding import body_at, fresh, shown_name
+from collections.abc import MutableMapping
+from typing import TYPE_CHECKING
+
+from ..binding import body_at, fresh, serial_number, shown_name
 from ..errors import InputError
 from ..functions import FUNCTION_CLASSES
 from ..functions import FUNCTIONS as REAL_FUNCTIONS
@@ -35,6 +38,9 @@ from .domains import (
     vectors,
 )
 
+if TYPE_CHECKING:
+    from .definedness import Condition
+
 SAMPLES, TRUTHS = domain(DISTRIBUTIONS, ROWS), domain("formula")
 _KEEP_INTEGERS = ("+", "-", "*", "abs", "min", "max", "factorial")
 _INTEGER_VALUED = ("floor", "ceil", "binomial", "sign")
@@ -46,15 +52,17 @@ class Shapes:
     def __init__(self, known: MutableMapping[str, Local]) -> None:
         self.known = known
         self._done: dict[Node, Node] = {}
+        self._reused: dict[tuple[Node, int], Symbol] = {}
+        self.conditions: dict[Node, list[Condition]] = {}  # of the terms that definedness.py has met
 
     def of(self, tree: Node) -> Node:
         if isinstance(tree, Number):
             return INTEGERS if tree.value.denominator == 1 else REALS
         if isinstance(tree, Symbol):
             return _of_local(self.known[tree.name]) if tree.name in self.known else REALS
-        if tree not in self._done:
-            self._done[tree] = self._of_call(tree)
-        return self._done[tree]
+        if (shape := self._done.get(tree)) is None:
+            shape = self._done[tree] = self._of_call(tree)
+        return shape
 
     def sort(self, tree: Node) -> str:
         released = sort_of(tree, self.known)
@@ -126,6 +134,21 @@ class Shapes:
         variable = self.new(label_of(loop), self.member(loop.args[1]))
         return variable, at_member(loop, variable)
 
+    def reused(self, loop: Call, shape: Node) -> Symbol:
+        """A variable that is newer than each one in the loop. It serves many loops, so their bodies share their work.
+
+        It is only for work that reads nothing but the loop, and binds the variable again.
+        """
+        key = shape, max(map(serial_number, loop.free), default=-1)
+        if key not in self._reused:
+            self._reused[key] = self.new("", shape)
+        return Symbol(self._reused[key].name, label_of(loop))
+
+    def opened_alone(self, loop: Call) -> tuple[Symbol, Node]:
+        """As `opened`, with a reused variable."""
+        variable = self.reused(loop, self.member(loop.args[1]))
+        return variable, at_member(loop, variable)
+
     def _of_call(self, node: Call) -> Node:
         head, args = node.head, node.args
         if head in (ENTRY, APPLY):
@@ -180,7 +203,7 @@ class Shapes:
 
     def _of_loop(self, node: Call) -> Node:
         source = node.args[1]
-        variable, body = self.opened(node)
+        variable, body = self.opened_alone(node)
         shape = self.of(body)
         if is_numeric(shape):
             is_counted = node.head != SUM_OF or (isinstance(source, Call) and source.head == "range")

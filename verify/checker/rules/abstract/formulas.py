@@ -11,7 +11,7 @@ from ....language.abstract.definedness import is_distribution
 from ....language.abstract.domains import ORIGIN, SPACE, parts_of
 from ....language.abstract.formulas import FALSE, both, either, for_all, for_some, implies
 from ....language.abstract.membership import equal, is_inhabited, is_plainly_inhabited, member
-from ....language.abstract.shapes import Shapes, at_member, label_of
+from ....language.abstract.shapes import Shapes, at_member
 from ....language.binding import body_at, generator, replaced
 from ....language.formulas import TRUE
 from ....language.heads import (
@@ -47,10 +47,11 @@ class Normaliser(TermNormaliser):
     def formula(self, tree: Node) -> Node:
         if not isinstance(tree, Call):
             raise CertificateError("this is not a formula")
-        if tree not in self._formulas:
+        if (normal := self._formulas.get(tree)) is None:
             spend(1)
-            self._formulas[tree] = self._formula(tree)
-        return self._formulas[tree]
+            normal = self._formulas[tree] = self._formula(tree)
+            self._formulas.setdefault(normal, normal)
+        return normal
 
     def _formula(self, node: Call) -> Node:
         head, args = node.head, node.args
@@ -98,7 +99,7 @@ class Normaliser(TermNormaliser):
         if head in RELATIONS:
             return self.formula(Call(NEGATION[head], args))
         if head in (ALL, ANY):
-            variable, body = self.shapes.opened(formula)
+            variable, body = self.shapes.opened_alone(formula)
             return self.formula((for_some if head == ALL else for_all)(variable, args[1], Call("not", (body,))))
         match head:
             case "and" | "or":
@@ -109,7 +110,7 @@ class Normaliser(TermNormaliser):
 
     def _quantified(self, node: Call) -> Node:
         shapes, is_all, written = self.shapes, node.head == ALL, node.args[1]
-        variable, body = shapes.opened(node)
+        variable, body = shapes.opened_alone(node)
         if isinstance(written, Call) and written.head == FILTER:
             body = Call("implies" if is_all else "and", (body_at(written, variable), body))
             return self.formula(generator(node.head, body, written.args[1], [variable]))
@@ -150,7 +151,7 @@ class Normaliser(TermNormaliser):
             return self.formula(is_inhabited(source, self.shapes))
         if loop.head == MEAN and not is_distribution(source, self.shapes):
             return TRUE
-        variable = self.shapes.new(label_of(loop), self.shapes.member(source))
+        variable = self.shapes.reused(loop, self.shapes.member(source))
         terms = self.polynomial(body(variable))
         if loop.head == MEAN:
             parts = (self._separated(term, variable) for term in terms.items())

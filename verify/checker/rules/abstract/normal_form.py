@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from ....language.abstract.domains import ORIGIN, SPACE, domain, indices, is_numeric, parts_of
 from ....language.abstract.membership import application, applied
-from ....language.abstract.shapes import TRUTHS, Shapes, at_member, label_of
+from ....language.abstract.shapes import TRUTHS, Shapes, at_member
 from ....language.binding import combined, generator
 from ....language.formulas import TRUE, times
 from ....language.heads import (
@@ -80,9 +80,9 @@ class TermNormaliser:
         """Of any sort."""
         if not isinstance(tree, Call):
             return tree
-        if tree not in self._terms:
-            self._terms[tree] = self._term(tree)
-        return self._terms[tree]
+        if (normal := self._terms.get(tree)) is None:
+            normal = self._terms[tree] = self._term(tree)
+        return normal
 
     def _term(self, node: Call) -> Node:
         head = node.head
@@ -96,7 +96,7 @@ class TermNormaliser:
             places = parts_of(self.shapes.of(node))[1][0]
             return self.term(generator(LAMBDA, applied(node, index, self.shapes), places, [index]))
         if head in (LAMBDA, FILTER, SAMPLE_OF):
-            variable, body = self.shapes.opened(node)
+            variable, body = self.shapes.opened_alone(node)
             body, source = self.term(body), self.term(node.args[1])
             return source if (head, body) == (FILTER, TRUE) else generator(head, body, source, [variable])
         shape = self.shapes.of(node) if head not in (",", "sample") else node
@@ -117,10 +117,10 @@ class TermNormaliser:
         """Of a number, or of a vector of the space."""
         if not isinstance(tree, Call):
             return constant(tree.value) if isinstance(tree, Number) else atom(tree)
-        if tree not in self._polynomials:
+        if (known := self._polynomials.get(tree)) is None:
             spend(1)
-            self._polynomials[tree] = self._polynomial(tree)
-        return self._polynomials[tree]
+            known = self._polynomials[tree] = self._polynomial(tree)
+        return known
 
     def _polynomial(self, node: Call) -> Polynomial:
         head, args = node.head, node.args
@@ -243,7 +243,7 @@ class TermNormaliser:
             terms = [body(number(k)) for k in range(int(length.value))]
             head = MAXIMUM if head == SUPREMUM else head
             return self.polynomial(times(*terms) if head == PRODUCT_OF else combined(head, terms))
-        variable = self.shapes.new(label_of(node), self.shapes.member(source))
+        variable = self.shapes.reused(node, self.shapes.member(source))
         if head not in LINEAR:
             return atom(generator(head, self.term(body(variable)), source, [variable]))
 
@@ -292,7 +292,7 @@ class TermNormaliser:
 
 def mirrored(node: Call, shapes: Shapes) -> Call:
     """The supremum of the negated terms."""
-    variable, body = shapes.opened(node)
+    variable, body = shapes.opened_alone(node)
     return generator(SUPREMUM, call("-", body), node.args[1], [variable])
 
 

@@ -37,6 +37,8 @@ def constant_value(polynomial: Polynomial) -> Fraction | None:
 
 
 def scaled(polynomial: Polynomial, scale: Fraction | int) -> Polynomial:
+    if scale in (1, -1):
+        return dict(polynomial) if scale == 1 else {monomial: -c for monomial, c in polynomial.items()}
     return {monomial: c * scale for monomial, c in polynomial.items()} if scale else {}
 
 
@@ -60,8 +62,8 @@ def merged(*powers: tuple[Node, int]) -> Monomial:
 
 
 def multiplied(*factors: Polynomial) -> Polynomial:
-    total = constant(1)
-    for factor in factors:
+    total = dict(factors[0]) if factors else constant(1)
+    for factor in factors[1:]:
         spend(len(total) * len(factor) / 4)
         total = added({merged(*left, *right): a * b} for left, a in total.items() for right, b in factor.items())
     return total
