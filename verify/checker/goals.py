@@ -36,7 +36,7 @@ class Goal:
         """With a hypothesis that is defined and true on the whole region. What resolves of it becomes a fact too."""
         region = replace(self.region, hypotheses={**self.region.hypotheses, name: formula})
         stated = conjuncts(formula)
-        spend(formula.size if isinstance(formula, Call) else 0)
+        spend(formula.size)
         for part in (*necessary_conditions(formula), *stated):
             with suppress(Undecided, Undefined, TooLarge):
                 fact = resolve(part, region)

@@ -159,7 +159,7 @@ class ProofChecker:
 
     def read(self, text: str, sort: str) -> Node:
         tree = self.statement.read(text, sort)
-        spend(tree.size if isinstance(tree, Call) else 0)  # with definitions put in, a short text can be long
+        spend(tree.size)  # with definitions put in, a short text can be long
         return tree
 
 

@@ -12,7 +12,7 @@ from ..checker.interface.vectors import size_variables
 from ..language.domains import Range
 from ..language.errors import InputError
 from ..language.statement import Statement
-from ..language.tree import Symbol, is_abstract, variables
+from ..language.tree import Symbol, variables
 from ..numeric.estimates import fraction_of
 from ..search.counterexamples.entries import Entries, small_sizes
 from ..search.counterexamples.points import Space, contains, critical_trees
@@ -63,7 +63,7 @@ def _of_theorem(request: Request, name: str) -> ConstantEstimate:
     from .whole_theorems import certificate_with
 
     statement = request.read()
-    own = tuple(guard for guard in statement.guards if variables(guard) == {name} and not is_abstract(guard))
+    own = tuple(guard for guard in statement.guards if variables(guard) == {name} and not guard.is_abstract)
     region = replace(goal_of(statement, Region()), guards=own).advanced().region
     if region.is_empty:
         raise InputError("the domain is empty")

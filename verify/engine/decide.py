@@ -21,9 +21,10 @@ from ..checker.outcomes import Undecided, Undefined, Verdict
 from ..language.domains import Range
 from ..language.errors import InputError
 from ..language.functions import is_over_functions
+from ..language.metric_uses import metric_calls
 from ..language.printing import to_text
 from ..language.samples import is_sample
-from ..language.statement import Statement, metric_calls
+from ..language.statement import Statement
 from ..language.tree import ZERO, Call, Symbol, relations, variables
 from ..numeric.estimates import Measure
 from ..search.abstract.prover import prover_for

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ..language.errors import InputError
 from ..language.parser import parse
 from ..language.statement import Statement, read_statement
-from ..language.tree import Node, is_abstract
+from ..language.tree import Node
 
 DEFAULT_TIMEOUT = 10
 MAX_SCALE = 6
@@ -72,7 +72,7 @@ class Request:
 
     @property
     def has_abstract_steps(self) -> bool:
-        return any(is_abstract(parse(step)) for step in self.steps if isinstance(step, str))
+        return any(parse(step).is_abstract for step in self.steps if isinstance(step, str))
 
     def read(self) -> Statement:
         return _read(json.dumps(self.statement))

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from ..documents.png import to_png
 from ..language.binding import replaced
+from ..language.metric_uses import metric_calls
 from ..language.printing import to_text
-from ..language.statement import Statement, metric_calls
+from ..language.statement import Statement
 from ..language.tree import Call, Node, Symbol, relations, variables, walk
 from ..numeric.balls import NoEstimate
 from ..search.counterexamples.falsifier import Trial

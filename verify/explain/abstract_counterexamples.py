@@ -11,7 +11,7 @@ from ..language.abstract.domains import SPACE
 from ..language.abstract.formulas import FALSE
 from ..language.formulas import conjuncts
 from ..language.heads import RELATIONS
-from ..language.tree import Call, Node, Symbol, is_abstract, walk
+from ..language.tree import Call, Node, Symbol, walk
 from ..notation.instances import instance_texts
 from .values import evaluated
 
@@ -46,6 +46,6 @@ def _sides(formula: Node, instance: Instance, base: Region) -> Iterator[Line]:
     sides = (
         list(map(instance.value_of, formula.args)) if isinstance(formula, Call) and formula.head in RELATIONS else []
     )
-    if not any(map(is_abstract, sides)):
+    if not any(tree.is_abstract for tree in sides):
         for name, side in zip(("left", "right"), sides, strict=False):
             yield Line((f"The {name} side is ", evaluated(base, side), "."))

@@ -25,9 +25,10 @@ from ..checker.outcomes import Undecided, Undefined
 from ..documents.blocks import Block, Equal, Folded, Line, Part, Table, joined
 from ..language.functions import is_over_functions
 from ..language.heads import APPLY, MAXIMUM
+from ..language.metric_uses import metric_calls
 from ..language.parser import parse
 from ..language.printing import to_text
-from ..language.statement import Statement, metric_calls
+from ..language.statement import Statement
 from ..language.tree import Call, Node, Symbol, call, variables, walk
 from ..numeric.balls import NoEstimate
 from ..numeric.simplify import length

@@ -6,7 +6,7 @@ from ..checker.interface.proofs import Inference, Region, Step, Theorem
 from ..documents.blocks import Block, Equal, Line, Part, joined, rewritten
 from ..language.binding import substitute
 from ..language.parser import parse
-from ..language.tree import Node, Symbol, is_abstract
+from ..language.tree import Node, Symbol
 from ..numeric.simplify import length
 from . import abstract
 from .deduction import DeductionNarrator
@@ -40,7 +40,7 @@ class Narrator(RealNarrator):
         match step["rule"]:
             case "have":
                 yield from self._line(inference, depth)
-            case "assume" if is_abstract(inference.detail):
+            case "assume" if inference.detail.is_abstract:
                 pass  # the side conditions of a whole theorem are in its certificate alone
             case "assume":
                 yield Line(("The assumption ", inference.detail, " has a value."), is_aside=True)

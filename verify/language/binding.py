@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 
-from .heads import BINDERS, MAXIMUM, MINIMUM, SAMPLE_OF, SUM_OF, VECTOR_OF
-from .tree import ZERO, Call, Node, Symbol, binder_parts, call, is_binder, number, variables
+from .heads import BINDERS
+from .tree import Call, Node, Symbol, binder_parts, call, is_binder, variables
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:
@@ -64,11 +64,6 @@ def fresh(label: str) -> Symbol:
     return Symbol(f"#new{next(_serial_numbers)}", label=label)
 
 
-def serial_number(name: str) -> int:
-    """A later fresh variable has a larger one. Any other has -1."""
-    return int(name[4:]) if name.startswith("#new") else -1
-
-
 def bind(head: str, body: Node, outer: Sequence[Node], bound: Sequence[Symbol]) -> Call:
     """Its variables are named after the depth of the body, so trees that differ only in bound names are equal."""
     others = variables(body).difference(variable.name for variable in bound)
@@ -100,15 +95,3 @@ def body_at(node: Call, *member: Node) -> Node:
     """A binder's body, with these in place of its variables."""
     body, _, bound = binder_parts(node)
     return substitute(body, dict(zip(_names(bound), member, strict=True)))
-
-
-def combined(head: str, terms: Sequence[Node]) -> Node:
-    """A generator written out, from its terms. The mean or an extreme of none is 0/0."""
-    if head in (SAMPLE_OF, VECTOR_OF):
-        return Call("sample" if head == SAMPLE_OF else ",", tuple(terms))
-    if head in (MINIMUM, MAXIMUM) and terms:
-        half = (len(terms) + 1) // 2
-        halves = (combined(head, part) for part in (terms[:half], terms[half:]))
-        return Call(head.removesuffix(" for"), tuple(halves)) if terms[1:] else terms[0]
-    total = call("+", *terms) if terms else ZERO
-    return total if head == SUM_OF else call("/", total, number(len(terms)))

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from .binding import body_at, combined, fresh, generator, generator_parts
+from .binding import body_at, fresh, generator, generator_parts
 from .dependence import labels_of, sources_of
 from .errors import InputError
 from .functions import COLLECTIONS, FUNCTION_CLASSES, VECTOR_FUNCTIONS
-from .heads import ENTRY, GENERATORS, ITERATE, MEAN, SAMPLE_OF, SUM_OF, VECTOR_OF
+from .heads import ENTRY, GENERATORS, ITERATE, MAXIMUM, MEAN, MINIMUM, SAMPLE_OF, SUM_OF, VECTOR_OF
 from .printing import to_text
 from .sorts import Local, check_count, sort_of
 from .tree import ONE, ZERO, Call, Node, Symbol, call, difference, is_whole, number, rational_value, variables
@@ -232,3 +232,15 @@ FORMS: dict[str, Callable[[Scope, Call, Bindings], Node]] = {
     **dict.fromkeys(GENERATORS, expand_generator),
     **dict.fromkeys(VECTOR_FUNCTIONS, expand_of_vector),
 }
+
+
+def combined(head: str, terms: Sequence[Node]) -> Node:
+    """A generator written out, from its terms. The mean or an extreme of none is 0/0."""
+    if head in (SAMPLE_OF, VECTOR_OF):
+        return Call("sample" if head == SAMPLE_OF else ",", tuple(terms))
+    if head in (MINIMUM, MAXIMUM) and terms:
+        half = (len(terms) + 1) // 2
+        halves = (combined(head, part) for part in (terms[:half], terms[half:]))
+        return Call(head.removesuffix(" for"), tuple(halves)) if terms[1:] else terms[0]
+    total = call("+", *terms) if terms else ZERO
+    return total if head == SUM_OF else call("/", total, number(len(terms)))

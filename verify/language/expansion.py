@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from .binding import bind, fresh, substitute
 from .dependence import HeldFixed, Names
-from .errors import InputError, TooLarge, suggestion
+from .errors import InputError, TooLarge
 from .functions import COLLECTIONS, FUNCTIONS, SAMPLE_FUNCTIONS, UNRESERVED, VECTOR_FUNCTIONS
 from .heads import ABSTRACT, APPLY, ENTRY, GENERATORS, LOCAL_OPERATORS, RELATIONS
 from .parser import parse
@@ -51,16 +50,6 @@ BUILT_IN = frozenset(
 
 _OF_COLLECTIONS = frozenset({*COLLECTIONS, *GENERATORS, *VECTOR_FUNCTIONS, "sample", "iterate"})
 _OPERATORS = ("+", "-", "*", "/", "**")
-ALIASES = {"ln": "log", "arctan": "atan", "arctanh": "atanh", "expit": "sigmoid", "sgn": "sign"}
-# These are no misspellings, though a built-in name is near each.
-_OTHER_FUNCTIONS = re.compile(r"(a|arc)tan2|(cot|sec|csc)h?|sinc|erfc?(i|inv|x)|log(10|1p)|exp(2|m1)|cbrt")
-_LACKING = {
-    "matrices": ("trace", "det", "transpose", "matmul"),
-    "norm but the Euclidean norm": ("norm1", "norm_1", "norm_inf", "dual_norm"),
-    "conditional means": ("conditional_mean", "cond_mean"),
-    "big-O": ("O", "o", "Theta", "Omega"),
-}
-_LIKENESS = 0.6  # below this, a suggested function is more often another one than the one that was meant
 
 Bindings = Mapping[str, Node]
 
@@ -349,13 +338,9 @@ def _argument_sorts(node: Call, known: Iterable[str]) -> tuple[str, ...]:
         return sorts
     if head == ENTRY:
         return "vector", "number"
-    for subject in (subject for subject, names in _LACKING.items() if head in names):
-        raise InputError(f"unknown function '{head}': the language has no {subject}; define any other with where")
-    if len(head) == 1:
-        raise InputError(f"unknown function '{head}': define it with where, or write {head}*(...) for a product")
-    if _OTHER_FUNCTIONS.fullmatch(head.lower()) and head not in ALIASES:
-        raise InputError(f"unknown function '{head}': the language lacks it, but where may be able to define it")
-    raise InputError(f"unknown function '{head}'" + suggestion(ALIASES.get(head, head), known, _LIKENESS))
+    from .advice import unknown_function
+
+    raise unknown_function(head, known)
 
 
 def read_rational(entry: object) -> Fraction:

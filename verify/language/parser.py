@@ -20,7 +20,6 @@ _TOKEN = re.compile(
     r"|(?P<name>[^\W\d]\w*)"
     r"|(?P<mark>\*\*|<=|>=|==|!=|\S)"
 )
-_ADVICE = {"=": "write == for equality", "|": "write abs(x)", "!": "write factorial(n)"}
 _QUOTES = ('"', "'", "\u201c", "\u201d", "\u2018", "\u2019")
 
 
@@ -202,20 +201,11 @@ class Parser:
         return read_loop(self, head, body, closing)
 
     def unexpected(self, wanted: str) -> InputError:
-        token = self.next
-        found = "the end" if token.kind == "end" else repr(token.text[:20])
-        advice = _ADVICE.get(token.text)
-        if (token.text, wanted) == ("|", "')'"):
-            advice = f"{advice}; the language has no conditional means"
-        elif token.text == "for":
-            advice = "a generator is the only argument, as in sum(e for i in range(n))"
-        elif wanted == "an operator" and (token.kind != "mark" or token.text == "("):
-            advice = "write * for a product"
-        problem = f"expected {wanted}, found {found}" + (f" ({advice})" if advice else "")
-        return self.error(problem, token.start)
+        from .advice import unexpected_token
+
+        return self.error(unexpected_token(wanted, self.next.kind, self.next.text), self.next.start)
 
     def error(self, problem: str, column: int) -> InputError:
-        first = max(0, column - 50)
-        excerpt = "".join(c if c.isprintable() else " " for c in self._text[first : column + 30])
-        caret = " " * (column - first) + "^"
-        return InputError(f"syntax error at column {column + 1}: {problem}\n  {excerpt}\n  {caret}")
+        from .advice import syntax_error
+
+        return syntax_error(problem, self._text, column)

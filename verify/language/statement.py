@@ -9,10 +9,10 @@ from typing import Any
 from .domains import Domain, Range, Samples, Vectors, parse_domain
 from .errors import InputError, TooLarge
 from .expansion import BUILT_IN, NOT_VARIABLES, Definition, Scope
-from .functions import SAMPLE_FUNCTIONS, UNRESERVED, is_over_functions
+from .functions import UNRESERVED
 from .parser import is_name, parse
 from .printing import to_text
-from .tree import Call, Node, Symbol, is_abstract, is_whole, variables, walk
+from .tree import Call, Node, Symbol, is_whole, variables, walk
 
 MAX_VARIABLES = 16
 MAX_ASSUMPTIONS = 64
@@ -45,7 +45,7 @@ class Statement:
 
     @property
     def is_abstract(self) -> bool:
-        return bool(self.scope.structures) or any(map(is_abstract, (self.claim, *self.guards)))
+        return bool(self.scope.structures) or any(tree.is_abstract for tree in (self.claim, *self.guards))
 
     @property
     def guards(self) -> tuple[Node, ...]:
@@ -131,7 +131,7 @@ def read_statement(
     sizes = (d.length for d in declared.values() if isinstance(d, Vectors))
     needed = _definitions_used([*written, *ends, *sizes, *(d.tree for d in structured.values())], definitions)
     finite: tuple[Node, ...] = ()
-    if structured or any(map(is_abstract, formulas)):
+    if structured or any(tree.is_abstract for tree in formulas):
         from .abstract.declarations import assumed_finite
 
         finite = assumed_finite(scope, formulas)
@@ -249,11 +249,3 @@ def _definitions_used(trees: Iterable[Node], definitions: Mapping[str, Definitio
             used.add(name)
             pending.append((definitions[name].body, definitions[name].parameters))
     return used
-
-
-def metric_calls(statement: Statement) -> list[Call]:
-    """Each use of a function of samples, other than their size, and each extremum over functions."""
-    names = SAMPLE_FUNCTIONS.keys() - {"size"}
-    return [
-        part for part in statement.parts if isinstance(part, Call) and (part.head in names or is_over_functions(part))
-    ]

@@ -18,75 +18,57 @@ _NO_NAMES: frozenset[str] = frozenset()
 
 
 class _Leaf:
-    """Trees are built and looked up by the million, so each keeps its hash. A frozen dataclass takes twice as long."""
+    """Trees are built and looked up by the million, so each keeps its hash. Frozen dataclasses take twice as long."""
 
-    __slots__ = ("_hash",)
-    _hash: int
+    __slots__ = ("_given", "_hash", "_key", "free")
     size, depth, is_abstract = 1, 0, False
+
+    def __init__(self, given: tuple[object, ...], key: Hashable, free: frozenset[str]) -> None:
+        self._given, self._key, self._hash, self.free = given, key, hash(key), free
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{self._given!r}"
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), self._given  # another process hashes text differently
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._key == other._key
 
 
 class Number(_Leaf):
-    __slots__ = ("_ratio", "spelling", "value")
+    __slots__ = ("spelling", "value")
     __match_args__ = ("value", "spelling")
-    free = _NO_NAMES
 
     def __init__(self, value: Fraction, spelling: str | None = None) -> None:
-        top, bottom = self._ratio = value.as_integer_ratio()  # several times quicker to compare than a Fraction
+        top, bottom = ratio = value.as_integer_ratio()  # several times quicker to compare than a Fraction
         if top.bit_length() > MAX_NUMBER_BITS or bottom.bit_length() > MAX_NUMBER_BITS:
             raise TooLarge(f"a number has more than {MAX_NUMBER_BITS:,} bits")
+        super().__init__((value, spelling), ratio, _NO_NAMES)
         self.value: Final = value  # mypy refuses a later change
         self.spelling: Final = spelling
-        self._hash = hash(self._ratio)
-
-    def __repr__(self) -> str:
-        return f"Number(value={self.value!r}, spelling={self.spelling!r})"
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is Number and self._ratio == other._ratio
 
 
 class Symbol(_Leaf):
-    __slots__ = ("free", "label", "name")
-    __match_args__: tuple[str, ...] = ("name",)
+    __slots__ = ("label", "name")
+    __match_args__ = ("name",)
 
     def __init__(self, name: str, label: str | None = None) -> None:
+        super().__init__((name, label), name, frozenset((name,)))
         self.name: Final = name
         self.label: Final = label  # how a bound variable was written
-        self.free, self._hash = frozenset((name,)), hash(name)
-
-    def __repr__(self) -> str:
-        return f"Symbol(name={self.name!r}, label={self.label!r})"
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __reduce__(self) -> tuple[type[Symbol], tuple[object, ...]]:
-        return Symbol, (self.name, self.label)  # another process hashes text differently
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is Symbol and self.name == other.name
 
 
 class Enclosed(Symbol):
-    """A constant that is known only within bounds. Two are the same only if they have the same `source`."""
-
-    __slots__ = ("_parts", "high", "low", "source")
+    """A constant that is known only within bounds. `source` is what it is the value of, and holds no variable."""
 
     def __init__(self, name: str, source: Hashable, low: Fraction, high: Fraction, label: str | None = None) -> None:
         super().__init__(name, label)
-        self.source: Final = source  # what it is the value of; this must not vary with any variable
-        self.low, self.high, self._parts = low, high, (name, source, low, high)
-
-    __hash__ = Symbol.__hash__
-
-    def __reduce__(self) -> tuple[type[Symbol], tuple[object, ...]]:
-        return Enclosed, (*self._parts, self.label)
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is Enclosed and self._parts == other._parts
+        self._given, self._key = (name, source, low, high, label), (name, source, low, high)
+        self.source, self.low, self.high = source, low, high
 
 
 class Call:
@@ -117,7 +99,7 @@ class Call:
         self.depth: Final[int] = depth + 1
         self.free: Final[frozenset[str]] = free
         self.is_abstract: Final[bool] = has_abstract
-        self._hash = key
+        self._hash: int = key
 
     def __repr__(self) -> str:
         return f"Call(head={self.head!r}, args={self.args!r})"
@@ -133,10 +115,6 @@ class Call:
 
 
 Node = Number | Symbol | Call
-
-
-def is_abstract(node: Node) -> bool:
-    return node.is_abstract
 
 
 def is_binder(node: Call) -> bool:

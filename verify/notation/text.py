@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..language.heads import MEAN, POWERS
+from ..language.metric_uses import metric_calls
 from ..language.printing import to_text
-from ..language.statement import Statement, metric_calls, read_statement
+from ..language.statement import Statement, read_statement
 from ..language.tree import Call, Node, Symbol
 
 ABOUT_E = "Here e is a variable: for Euler's number, write E or exp."

@@ -22,9 +22,10 @@ from ..checker.interface.proofs import (
 from ..checker.outcomes import CertificateError, Undecided, Undefined, Verdict
 from ..language.binding import substitute
 from ..language.errors import InputError
+from ..language.metric_uses import metric_calls
 from ..language.printing import to_text
 from ..language.samples import Sample, is_sample
-from ..language.statement import Statement, metric_calls
+from ..language.statement import Statement
 from ..language.tree import Call, Node
 from ..numeric.balls import NoEstimate
 from ..numeric.estimates import Point

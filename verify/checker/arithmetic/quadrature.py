@@ -32,7 +32,7 @@ def enclosure(term: Node, name: str, low: Node, high: Node) -> tuple[Fraction, F
 
     def at(z: acb, analytic: bool, tree: Node = term) -> acb:
         try:
-            spend(getattr(tree, "size", 1) / 20)
+            spend(tree.size / 20)
             return _NO_VALUE if raised else _value(tree, z, analytic)
         except Undecided:
             return _NO_VALUE

@@ -24,7 +24,8 @@ from ...language.abstract.domains import (
     vector_length,
 )
 from ...language.abstract.formulas import FALSE, both, either, for_all, for_some, implies, negated
-from ...language.binding import combined, fresh, generator, generator_parts, shown_name, substitute
+from ...language.binding import fresh, generator, generator_parts, shown_name, substitute
+from ...language.collections import combined
 from ...language.formulas import TRUE, conjuncts
 from ...language.heads import (
     ABSTRACT,

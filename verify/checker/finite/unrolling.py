@@ -6,7 +6,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
-from ...language.binding import body_at, combined
+from ...language.binding import body_at
+from ...language.collections import combined
 from ...language.errors import InputError, TooLarge
 from ...language.formulas import times
 from ...language.functions import SAMPLE_FUNCTIONS, is_over_functions

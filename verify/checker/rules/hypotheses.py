@@ -11,7 +11,7 @@ from ...language.domains import Range, Vectors
 from ...language.formulas import TRUE, conjuncts, has_value
 from ...language.printing import to_text
 from ...language.statement import Statement
-from ...language.tree import Call, Node, Symbol, is_abstract, is_whole, relations
+from ...language.tree import Call, Node, Symbol, is_whole, relations
 from ..definedness import decide, evaluated_parts, necessary_conditions
 from ..fields import Step, field, short_field
 from ..goals import Goal, Reduction, require_new
@@ -44,7 +44,7 @@ def assumption_read(goal: Goal, name: str) -> tuple[Goal, Goal]:
     """That the first guard is defined; and the goal with it for a hypothesis."""
     guard, *others = goal.guards
     sides = (side for relation in relations(guard) for side in relation.args if isinstance(side, Call))
-    defined = Call("implies", (guard, TRUE)) if is_abstract(guard) else has_value(*sides)
+    defined = Call("implies", (guard, TRUE)) if guard.is_abstract else has_value(*sides)
     return Goal(goal.region, defined), replace(goal, guards=tuple(others)).knowing(name, guard)
 
 
@@ -64,7 +64,7 @@ def _hypothesis(region: Region, name: object) -> Node:
     if not (isinstance(name, str) and name in region.hypotheses):
         raise CertificateError(f"no hypothesis here has the name {name!r:.40}")
     formula = region.hypotheses[name]
-    spend(formula.size if isinstance(formula, Call) else 0)
+    spend(formula.size)
     return formula
 
 

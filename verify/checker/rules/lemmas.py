@@ -74,7 +74,7 @@ def instance(
     """
     if lemma.scope.structures:
         raise InputError("a whole theorem is cited by the rule 'apply'")
-    spend(sum(tree.size for tree in (lemma.claim, *lemma.guards) if isinstance(tree, Call)))
+    spend(sum(tree.size for tree in (lemma.claim, *lemma.guards)))
     require_vectors(statement, frozenset[str]().union(*map(variables, values.values())), region)
     values, conditions = {name: _reduced(value) for name, value in values.items()}, list[Node]()
     for name, domain in lemma.domains.items():

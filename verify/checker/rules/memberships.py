@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from ...language.binding import combined, fresh, generator, substitute
+from ...language.binding import fresh, generator, substitute
+from ...language.collections import combined
 from ...language.domains import Domain, Samples, Vectors
 from ...language.errors import InputError
 from ...language.formulas import has_value

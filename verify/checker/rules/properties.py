@@ -49,7 +49,7 @@ def stated_by(name: str, at: list[Node], region: Region) -> list[Call]:
     if name not in PROPERTIES:
         raise CertificateError(f"there is no property {name[:40]!r}")
     known, values = PROPERTIES[name], dict(zip("xy", at, strict=False))
-    if instantiate(known.relations).free != values.keys():  # type: ignore[union-attr]
+    if instantiate(known.relations).free != values.keys():
         raise CertificateError(f"the property {name!r} needs a value for each of its variables")
     if not all(is_whole(values[variable], region.integers) for variable in known.whole):
         raise CertificateError(f"the property {name!r} is about integers")

@@ -8,7 +8,7 @@ from ...language.domains import Domain, Range, Samples, Vectors
 from ...language.expansion import Scope
 from ...language.parser import is_name
 from ...language.statement import Statement
-from ...language.tree import Call, Node, Symbol, is_abstract, variables
+from ...language.tree import Call, Node, Symbol, variables
 from ..goals import Goal, goal_of
 from ..outcomes import CertificateError
 from ..region import Region
@@ -36,7 +36,7 @@ def real_statement(
 def restated(statement: Statement, goal: Goal) -> Statement:
     """A statement that implies the goal. It has only the variables that the goal needs."""
     goal = goal.advanced()
-    if statement.scope.structures or any(map(is_abstract, (goal.claim, *goal.guards))):
+    if statement.scope.structures or any(tree.is_abstract for tree in (goal.claim, *goal.guards)):
         raise CertificateError("the rules for samples and vectors do not read whole theorems")
     region, whole = goal.region, goal_of(statement, Region(metrics=goal.region.metrics)).advanced()
     is_same_region = (region.facts, region.integers, region.values) == (whole.region.facts, whole.region.integers, {})

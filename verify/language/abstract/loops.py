@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from ..binding import combined, generator, generator_parts
-from ..collections import row
+from ..binding import generator, generator_parts
+from ..collections import combined, row
 from ..errors import InputError
 from ..formulas import TRUE, times
 from ..functions import FUNCTION_CLASSES

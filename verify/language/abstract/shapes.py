@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import MutableMapping
 from typing import TYPE_CHECKING
 
-from ..binding import body_at, fresh, serial_number, shown_name
+from ..binding import body_at, fresh, shown_name
 from ..errors import InputError
 from ..functions import FUNCTION_CLASSES
 from ..functions import FUNCTIONS as REAL_FUNCTIONS
@@ -262,3 +262,8 @@ def _of_local(known: Local) -> Node:
         return vectors(known.length, REALS)
     plain = INTEGERS if known.whole else REALS
     return domain(FUNCTIONS, REALS, REALS) if known.sort == "function" else SAMPLES if known.sort == "sample" else plain
+
+
+def serial_number(name: str) -> int:
+    """A later fresh variable has a larger one. Any other has -1."""
+    return int(name[4:]) if name.startswith("#new") else -1

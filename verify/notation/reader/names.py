@@ -7,9 +7,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ...language.advice import ALIASES
 from ...language.domains import Domain, Range, Vectors
 from ...language.errors import InputError
-from ...language.expansion import ALIASES, BUILT_IN
+from ...language.expansion import BUILT_IN
 from ...language.functions import SAMPLE_FUNCTIONS
 from ...language.tree import ZERO, Node
 

@@ -16,7 +16,7 @@ from ...engine.request import BUDGETS, Citation, Request, checked_timeout
 from ...engine.result import Finding
 from ...engine.worker import Worker, Workers, WorkFailed
 from ...language.errors import InputError, suggestion
-from ...language.statement import metric_calls
+from ...language.metric_uses import metric_calls
 from ..claims.items import Claim, Experiment, Outcome, Text
 from ..claims.loading import Loaded
 from ..claims.records import BY_DEFAULT, NOT_REPRODUCED, REPRODUCED, JobResult, Record

@@ -25,7 +25,7 @@ from ...checker.interface.proofs import (
 from ...language.domains import Range
 from ...language.formulas import conjuncts, enumerates, has_value
 from ...language.printing import to_text
-from ...language.tree import Call, Node, is_abstract, variables, walk
+from ...language.tree import Call, Node, variables, walk
 from ..hints import Hints
 from ..provers import Problem, Prover
 from ..reals.drafts import attempt
@@ -69,7 +69,7 @@ def prover_for(problem: Problem) -> Prover:
 def is_whole_theorem(problem: Problem) -> bool:
     goal = problem.goal
     trees = (goal.claim, *goal.guards, *goal.region.hypotheses.values())
-    return bool(problem.statement.scope.structures) or any(map(is_abstract, trees))
+    return bool(problem.statement.scope.structures) or any(tree.is_abstract for tree in trees)
 
 
 class _WholeProver:
@@ -90,7 +90,7 @@ class _WholeProver:
             return None
         if not self._provers:
             problem, domains = context.problem, context.problem.statement.domains
-            is_real = not is_abstract(problem.goal.claim) and all(
+            is_real = not problem.goal.claim.is_abstract and all(
                 isinstance(domains.get(name), Range) for name in variables(problem.goal.claim)
             )
             self._provers = [

@@ -10,7 +10,8 @@ from itertools import islice, product
 from ...checker.interface.metrics import check_size
 from ...checker.interface.proofs import Region, new_name, real_statement
 from ...checker.interface.vectors import Sizes, lengths_at, scalar_domains, size_variables
-from ...language.binding import body_at, combined, replaced, substitute
+from ...language.binding import body_at, replaced, substitute
+from ...language.collections import combined
 from ...language.domains import MAX_ENTRIES, Range
 from ...language.errors import TooLarge
 from ...language.heads import ENTRY, MEAN, REDUCTIONS, SAMPLE_OF, SUM_OF, VECTOR_OF

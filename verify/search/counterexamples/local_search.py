@@ -49,7 +49,7 @@ class CompiledStatement:
     ) -> None:
         self.evaluator = evaluator = DescentEvaluator(measure, varying)
         self.samples = {name: d for name, d in statement.domains.items() if isinstance(d, Samples)}
-        size = sum(tree.size for tree in (statement.claim, *statement.guards) if isinstance(tree, Call))
+        size = sum(tree.size for tree in (statement.claim, *statement.guards))
         self.descent = Descent(
             Parametrisations(evaluator, space, self.samples, _edges(statement)), evaluator, size, seed
         )

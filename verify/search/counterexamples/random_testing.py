@@ -5,8 +5,9 @@ from collections import Counter
 from typing import Any
 
 from ...language.functions import is_over_functions
+from ...language.metric_uses import metric_calls
 from ...language.printing import to_text
-from ...language.statement import Statement, metric_calls
+from ...language.statement import Statement
 from ...language.tree import Symbol
 from ...numeric.estimates import rounded_text
 from ..certifier import to_witness

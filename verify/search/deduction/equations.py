@@ -70,7 +70,7 @@ class Equations:
             value = self._algebra.solved(equation, term)
             is_kept = head_of(term) == "inner" and (self._keeps_products or not self._algebra.is_scalar(value))
             is_opaque = head_of(term) not in REAL_HEADS or _is_unfolded(self._algebra, term, value)
-            is_plain = is_opaque and not is_kept and getattr(value, "size", 1) < MAX_GROWTH
+            is_plain = is_opaque and not is_kept and value.size < MAX_GROWTH
             if (
                 is_plain
                 and not _holds(value, term)

@@ -107,7 +107,7 @@ class _Means:
         if fact := renamed(self._place, claim) or evidently_finite(self._place, claim):
             return fact
         groups = self._grouped(terms)
-        inside = max(groups, key=lambda monomial: getattr(tree_of({monomial: Fraction(1)}), "size", 1))
+        inside = max(groups, key=lambda monomial: tree_of({monomial: Fraction(1)}).size)
         own, scale = {inside: Fraction(1)}, groups[inside]
         for fact, other in self._known.items():
             theirs = self._grouped(other)

@@ -224,9 +224,7 @@ class Gathering:
         decided = []
         for test in list(tests)[:8]:
             for case in (test, self.algebra.opposite(test)):
-                effort = (
-                    Effort.PLAIN if is_about_numbers(case) or getattr(case, "size", 1) > LONG_TEST else Effort.LIGHT
-                )
+                effort = Effort.PLAIN if is_about_numbers(case) or case.size > LONG_TEST else Effort.LIGHT
                 with attempt():
                     if (fact := self.place.stated(case, effort)) and fact.formula == case:
                         decided.append(fact)

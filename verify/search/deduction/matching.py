@@ -13,7 +13,7 @@ from ...language.abstract.membership import fits
 from ...language.abstract.shapes import at_member, label_of
 from ...language.binding import shown_name
 from ...language.heads import APPLY, BINDERS, ENTRY, FILTER, POWERS, SUPREMUM
-from ...language.tree import ZERO, Call, Node, Number, Symbol, is_abstract, variables
+from ...language.tree import ZERO, Call, Node, Number, Symbol, variables
 from ..reals.drafts import attempt
 from .algebra import Algebra, cancelled, closed_terms, head_of, is_closed, is_comparison, leaves, subterms, tree_of
 
@@ -53,7 +53,7 @@ def _own_places(term: Call) -> Iterator[tuple[Place, Node]]:
 def stationary_points(algebra: Algebra, terms: polynomials.Polynomial, variable: Symbol) -> list[Node]:
     """Where a supremum over a real variable may be attained."""
     varying = tree_of({m: c for m, c in terms.items() if any(variable.name in variables(base) for base, _ in m)})
-    if algebra.shapes.is_whole(variable) or not algebra.shapes.is_number(variable) or is_abstract(varying):
+    if algebra.shapes.is_whole(variable) or not algebra.shapes.is_number(variable) or varying.is_abstract:
         return []
     from ..roots import roots  # loads SymPy
 

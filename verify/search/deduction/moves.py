@@ -92,7 +92,7 @@ def bodies(place: Place, gap: Polynomial, loops: dict[Call, Call], head: str, va
         if not (own := [base for base, _ in monomial if base in loops]):
             rest[monomial] = c
             continue
-        base = max(own, key=lambda each: getattr(each, "size", 1))
+        base = max(own, key=lambda each: each.size)
         assert isinstance(base, Call)
         others = {tuple((b, n - (b == base)) for b, n in monomial if n > (b == base)): c}
         share = algebra.inverse(count) if loops[base].head != head else polynomials.constant(1)

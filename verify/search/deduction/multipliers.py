@@ -59,7 +59,7 @@ def _linearising(monomials: Sequence[Monomial], start: set[Node], bounded: set[N
             key=lambda base: (
                 len({f for own in products if base in own for f in own}),
                 leaves(base) - chosen <= bounded,
-                -getattr(base, "size", 1),
+                -base.size,
             ),
         )
         chosen |= leaves(best)

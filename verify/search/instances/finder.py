@@ -17,7 +17,7 @@ from ...language.binding import substitute
 from ...language.errors import InputError
 from ...language.formulas import TRUE
 from ...language.statement import Statement
-from ...language.tree import ZERO, Call, Node, is_abstract, variables
+from ...language.tree import ZERO, Call, Node, variables
 from ..reals.drafts import Stuck, attempt
 from .certifying import HINTED_STEPS, SEARCHED_STEPS, Fields, certified, refusal
 from .hinting import read_point
@@ -131,7 +131,7 @@ class Finder:
             raise Stuck
         used = variables(guards) | variables(wanted)
         heads = {part.head for tree in (guards, wanted) for part in _calls(tree)}
-        size = POINTS // (3 if heads & set(METRICS) or is_abstract(both(guards, wanted)) else 1)
+        size = POINTS // (3 if heads & set(METRICS) or both(guards, wanted).is_abstract else 1)
         unknowns = [each for each in pattern.unknowns if each.symbol.name in used]
         held = pattern.point[self._held].name if self._held else ""
         return Trial(pattern, guards, wanted, Solver(unknowns, guards, self._seed + self._turn, held), size)

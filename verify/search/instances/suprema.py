@@ -27,7 +27,6 @@ from ...language.tree import (
     Symbol,
     call,
     difference,
-    is_abstract,
     number,
     walk,
 )
@@ -104,7 +103,7 @@ class Bounds:
 
 
 def _is_plain_supremum(tree: Node) -> bool:
-    if not (isinstance(tree, Call) and tree.head == SUPREMUM) or tree.free or is_abstract(tree.args[0]):
+    if not (isinstance(tree, Call) and tree.head == SUPREMUM) or tree.free or tree.args[0].is_abstract:
         return False
     return is_numeric(_unfiltered(tree.args[1]))
 

@@ -54,7 +54,7 @@ def cited_fact(statement: Statement, lemma: Statement, at: Mapping[str, str], ea
 
     Each of `each` is a clause such as "W in iid(D, k)", whose variable the values may use.
     """
-    spend(sum(tree.size for tree in (lemma.claim, *lemma.guards) if isinstance(tree, Call)))
+    spend(sum(tree.size for tree in (lemma.claim, *lemma.guards)))
     scope = replace(statement.scope, declared=frozenset(statement.domains))
     scope.read_abstractly()
     shapes, bound, loops = scope.shapes, dict[str, Node](), list[tuple[Symbol, Node]]()

@@ -76,7 +76,7 @@ def read_in_proof(statement: Statement, text: object) -> Node:
     own = statement.scope
     scope = Scope({}, own.integers, own.samples, own.vectors, structures=own.structures, is_in_proof=True)
     tree = scope.any_sort(parse(text), {})
-    spend(tree.size if isinstance(tree, Call) else 0)
+    spend(tree.size)
     if strangers := variables(tree) - statement.domains.keys():
         raise CertificateError(f"{min(strangers)} is not a variable here")
     return tree

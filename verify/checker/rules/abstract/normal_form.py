@@ -10,7 +10,8 @@ from fractions import Fraction
 from ....language.abstract.domains import ORIGIN, SPACE, domain, indices, is_numeric, parts_of
 from ....language.abstract.membership import application, applied
 from ....language.abstract.shapes import TRUTHS, Shapes, at_member
-from ....language.binding import combined, generator
+from ....language.binding import generator
+from ....language.collections import combined
 from ....language.formulas import TRUE, times
 from ....language.heads import (
     APPLY,

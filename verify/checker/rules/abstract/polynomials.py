@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from ....language.abstract.shapes import serial_number
 from ....language.formulas import times
 from ....language.tree import ZERO, Call, Node, Number, Symbol, call, number
 from ...work import spend
@@ -20,7 +21,7 @@ def order(tree: Node) -> tuple[Any, ...]:
     if isinstance(tree, Number):
         return 0, tree.value
     if isinstance(tree, Symbol):
-        return (2, int(tree.name[4:])) if tree.name.startswith("#new") else (1, tree.name)
+        return (2, serial) if (serial := serial_number(tree.name)) >= 0 else (1, tree.name)
     return 3, tree.head, tuple(map(order, tree.args))
 
 

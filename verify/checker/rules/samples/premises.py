@@ -49,7 +49,7 @@ class Premises:
         return [self._premise("pair", {}, c, [*given, *known]) for c, known in zip(claims, knowledge, strict=True)]
 
     def _premise(self, role: Role, case: Case, claim: Node, known: Sequence[Node]) -> Premise:
-        spend(sum(tree.size for tree in (claim, *known) if isinstance(tree, Call)) / 2)
+        spend(sum(tree.size for tree in (claim, *known)) / 2)
         quantities = self.rows.quantities
         names = variables(claim).union(*map(variables, known))
         if not names.isdisjoint(quantities.scalars.domains):

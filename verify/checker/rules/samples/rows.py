@@ -109,7 +109,7 @@ class Rows:
 
     def used(self, trees: Sequence[Node]) -> list[str]:
         """The columns in these trees, and those that their facts speak of."""
-        spend(len(self.columns) / 50 + sum(tree.size for tree in trees if isinstance(tree, Call)) / 5)
+        spend(len(self.columns) / 50 + sum(tree.size for tree in trees) / 5)
         names = frozenset().union(*map(variables, trees))
         names |= {self.predictions[q.sample].symbol.name for q in self.extremes if q.symbol.name in names}
         for name in reversed(self.columns):

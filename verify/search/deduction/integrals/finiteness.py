@@ -71,7 +71,7 @@ def _by_value(place: Place, integral: Integral) -> Fact | None:
 def _by_terms(place: Place, integral: Integral) -> Fact | None:
     """A multiple of a known integrand is taken off, or else one product."""
     groups = integral.groups()
-    inside = max(groups, key=lambda monomial: getattr(tree_of({monomial: Fraction(1)}), "size", 1))
+    inside = max(groups, key=lambda monomial: tree_of({monomial: Fraction(1)}).size)
     part, scale = integral.having(tree_of({inside: Fraction(1)})), groups[inside]
     for known in (each for each in known_integrals(place) if each.ends == integral.ends):
         if own := integral.groups(body := known.at(integral.z)).get(inside):
