@@ -24,10 +24,15 @@ def roots(term: Node, name: str, of_its_derivative: bool) -> tuple[Node, ...]:
     with suppress(InputError, AttributeError, sp.PolynomialError):
         x, expression = symbols[name], to_sympy(term, symbols | {"pi": sp.pi, "E": sp.E})
         top = sp.numer(sp.together(sp.diff(expression, x) if of_its_derivative else expression))
-        found = (value for factor in sp.Mul.make_args(sp.factor_terms(top)) for value in _roots(factor, x))
+        found = (value for factor in sp.Mul.make_args(_factored(top, x)) for value in _roots(factor, x))
         back = {str(symbol): Symbol(own) for own, symbol in symbols.items()}
         return tuple(substitute(from_sympy(value), back) for value in found if not value.has(sp.I, sp.zoo))
     return ()
+
+
+def _factored(top: Expr, x: Expr) -> Expr:
+    is_full_quadratic = top.is_polynomial(x) and sp.degree(top, x) == MAX_DEGREE and len(sp.Poly(top, x).terms()) > 2
+    return sp.factor(top) if is_full_quadratic else sp.factor_terms(top)
 
 
 def _roots(factor: Expr, x: Expr) -> Iterator[Expr]:

@@ -1,6 +1,6 @@
 """Terms in normal form, as the search handles them: their atoms, their parts, and the facts that laws give."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import count
@@ -30,6 +30,7 @@ class Algebra(Normaliser):
         self.evident: dict[Node, Any] = {}  # the facts that need no hypothesis
         self.inductive: set[Node] = set()  # the steps of inductions, which are not tried by induction again
         self.written: dict[Node, Node] = {}  # some claims as they were written, by their normal forms
+        self.claimed: Sequence[Node] = ()  # the parts of the claim, which suggest bounds on its own terms
         self._members: dict[tuple[Call, Node], Node] = {}
         self._opened: dict[Call, tuple[Symbol, Node]] = {}
         self._serials = count(1)

@@ -23,7 +23,7 @@ MAX_POINTS = 6
 def class_facts(place: Place, pool: Pool, predicates: list[Call]) -> Iterator[Fact]:
     for predicate in predicates:
         function, constant = predicate.args[0], predicate.args[-1]
-        points = pool.arguments(function)[:MAX_POINTS]
+        points = _points(place, pool, function)
         sloped = [x for x in points if Call("grad", (function, x)) in pool.terms]
         is_bounded = any(_bounds_values(fact.formula, function) for fact in place.facts(ALL))
         match predicate.head:
@@ -76,7 +76,23 @@ def _chord(place: Place, f: Node, mu: Node, between: Node, x: Node, y: Node) -> 
         if not is_written:
             point, z = _mixed(algebra, share, x, y), algebra.shapes.new("x", REALS)
             e = algebra.function(REALS, Call(APPLY, (f, z)), z)
+            algebra.memory["mixture", point] = point != between
             yield from found(place.law("congruence", e=e, x=point, y=between))
+
+
+def _points(place: Place, pool: Pool, function: Node) -> list[Node]:
+    """Without those that only spell another as a mixture, whose own chords would grow without end."""
+    return [x for x in pool.arguments(function) if not place.algebra.memory.get(("mixture", x))][:MAX_POINTS]
+
+
+def open_chords(place: Place, pool: Pool, predicates: list[Call]) -> Iterator[Node]:
+    """That the ends of a chord differ, which its inequality needs."""
+    for function in (predicate.args[0] for predicate in predicates if predicate.head == "is_convex"):
+        points = [x for x in _points(place, pool, function) if place.algebra.shapes.is_number(x)]
+        for between, x, y in permutations(points, 3):
+            order = Call("and", (Call("<=", (x, between)), Call("<=", (between, y))))
+            if place.prove(order, Effort.PLAIN) is not None:
+                yield place.algebra.normal(Call("<", (x, y)))
 
 
 def _share(algebra: Algebra, between: Node, x: Node, y: Node) -> Node | None:

@@ -5,22 +5,18 @@ from fractions import Fraction
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.boundedness import is_bounded
-from ...language.abstract.formulas import for_all
 from ...language.binding import generator
 from ...language.formulas import TRUE
-from ...language.heads import ALL, FINITE, INTEGRAL, MEAN, SUM_OF, SUPREMUM
-from ...language.tree import ONE, ZERO, Call, Node, call, number, variables
+from ...language.heads import FINITE, INTEGRAL, MEAN, SUM_OF, SUPREMUM
+from ...language.tree import ONE, Call, Node, call, number, variables
 from . import draws
 from .algebra import Polynomial, head_of, subterms, tree_of
+from .ceilings import BOUNDS, ceilings
 from .facts import Fact
-from .gathering import Gathering
 from .integrals.finiteness import finite_integral
-from .matching import stationary_points
 from .place import Effort, Place
 from .renaming import renamed
 from .sums import nested_terms
-
-BOUNDS = (1, 4, 64)
 
 
 def evidently_finite(place: Place, claim: Call) -> Fact | None:
@@ -49,34 +45,8 @@ def finite(place: Place, claim: Call, known: list[Fact], effort: int) -> Fact | 
     if effort >= Effort.FULL and (fact := _bounded(place, loop, Effort.FULL)):
         return fact
     terms = place.algebra.terms_of(loop)
-    bounds = (place.law("least bound", min(effort, Effort.MOVES), e=terms, r=bound) for bound in _bounds(place, loop))
+    bounds = (place.law("least bound", min(effort, Effort.MOVES), e=terms, r=bound) for bound in ceilings(place, loop))
     return next(filter(None, bounds), None) if effort >= Effort.FULL else None
-
-
-def _bounds(place: Place, supremum: Call) -> Iterator[Node]:
-    yield from _stated_bounds(place, supremum)
-    yield from map(number, BOUNDS)
-    variable, body = place.algebra.shapes.opened(supremum)
-    points = stationary_points(place.algebra, place.algebra.polynomial(body), variable)
-    yield from (place.algebra.at(supremum, point) for point in points)
-
-
-def _stated_bounds(place: Place, supremum: Call) -> Iterator[Node]:
-    """Those that a universal fact gives for each of its terms."""
-    algebra, (variable, body) = place.algebra, place.algebra.shapes.opened(supremum)
-    claim = algebra.normal(for_all(variable, supremum.args[1], Call("<=", (body, ZERO))))
-    if claim.head != ALL:
-        return
-    _, member, inside = place.fixing(claim)
-    rest, term = algebra.normal(algebra.at(claim, member)), algebra.polynomial(algebra.at(supremum, member))
-    gathering = Gathering(inside.supposing(rest.args[0])[1] if rest.head == "implies" else inside, rest)
-    gathering.instantiate(Effort.LIGHT)
-    leading = next((monomial for monomial in term if any(member.name in variables(b) for b, _ in monomial)), ())
-    for gap in (algebra.gap(fact.formula) for fact in gathering.headed(">=", ">")):
-        if gap.get(leading, 0) * term.get(leading, 0) < 0:
-            bound = tree_of(polynomials.subtracted(term, polynomials.scaled(gap, term[leading] / gap[leading])))
-            if member.name not in variables(bound):
-                yield bound
 
 
 class _Means:

@@ -14,7 +14,7 @@ from ..reals.drafts import attempt
 from . import draws, sums
 from .algebra import REAL_HEADS, closed_terms, head_of, is_comparison, leaves, of_monomial, subterms
 from .binomials import binomial_facts
-from .classes import class_facts
+from .classes import class_facts, open_chords
 from .equations import Equations
 from .facts import Fact
 from .ground import Ground, grounded
@@ -168,6 +168,7 @@ class Gathering:
             self.add(integral_facts(place, pool, self.claim, is_thorough))
             self.boundaries.update(dict.fromkeys(open_orders(place, pool) if is_thorough else ()))
         if is_thorough:
+            self.boundaries.update(dict.fromkeys(open_chords(place, pool, predicates)))
             self.add(sums.summed(self.here, pool, self.headed(ALL)))
             self.add(sums.signs(place, pool), is_at_hand=False)
             self.add(sums.single_terms(place, pool))

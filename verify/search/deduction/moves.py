@@ -145,12 +145,23 @@ def by_cases(gathering: Gathering, effort: int) -> Steps | None:
         for part, case in (("holds", test), ("fails", algebra.opposite(test))):
             own = place.having([Fact(algebra.normal(case), name), *facts])
             inside = memory.setdefault(("case", test, part, *facts), own)
+            inside = _pinched(inside) if test in gathering.boundaries and head_of(test) == ">" else inside
             proofs[part] = inside.prove(claim, effort)
             if proofs[part] is None:
                 break
         else:
             return [{"rule": "either", "on": test, "name": name, **proofs}]
     return None
+
+
+def _pinched(place: Place) -> Place:
+    """With the equations between real variables that its inequalities leave, as a <= x <= b <= a does."""
+    if "pinched" not in place.known.memory:
+        algebra, gaps = place.algebra, (fact.formula.args[0] for fact in place.facts(">="))
+        real = (gap for gap in gaps if algebra.is_scalar(gap) and not algebra.shapes.is_whole(gap))
+        facts = list(found(*(place.stated(Call("==", (gap, ZERO)), Effort.PLAIN) for gap in real)))
+        place.known.memory["pinched"] = place.having(facts) if facts else place
+    return place.known.memory["pinched"]  # type: ignore[no-any-return]
 
 
 def _tests(gathering: Gathering) -> Iterator[tuple[Node, list[Fact]]]:

@@ -17,7 +17,7 @@ from ...language.tree import Call, Node, Symbol
 from ..provers import Problem
 from ..reals.drafts import attempt
 from ..reals.prover import WORK_PER_STEP
-from . import descent, events, moves, relations, suprema
+from . import descent, events, moves, relations, suprema, tuning
 from .algebra import Algebra, head_of, is_comparison
 from .classes import class_claim, mixture
 from .facts import Fact, Knowledge, Steps, written
@@ -156,7 +156,7 @@ class Deduction:
             if proof := relations.from_these(place, claim, facts):
                 return proof
         if effort > Effort.FULL:
-            proof = relations.by_moves(place, claim, effort)
+            proof = relations.by_moves(place, claim, effort) or tuning.at_best_instance(place, claim)
         elif effort == Effort.FULL and claim.head in ORDERED and (self._depth or descent.is_layered(claim)):
             proof = relations.directly(place, claim) or self._descending(place, claim)
             if proof is None and not (self._depth and self.is_brief and descent.has_layers_left(claim)):
@@ -177,8 +177,8 @@ class Deduction:
             for facts in descent.reductions(place, claim) if self._depth <= MAX_DEPTH else ():
                 if proof := relations.from_these(place, claim, facts):
                     return proof
-            is_shallow = self._depth <= MAX_DEPTH
-            return events.by_event(place, claim) or suprema.by_member(place, claim) if is_shallow else None
+            ways = (events.by_event, tuning.at_peak, suprema.by_member) if self._depth <= MAX_DEPTH else ()
+            return next(filter(None, (way(place, claim) for way in ways)), None)
         finally:
             self._depth -= 1
 
@@ -257,6 +257,8 @@ class Deduction:
             return None
         if (proof := suprema.at_maximiser(place, claim)) is not None:
             return proof
+        if proof := self._denied(place, claim, lambda inside: suprema.below_itself(inside, claim)):
+            return proof
         opposite = self.algebra.opposite(claim)
         return self._denied(place, claim, lambda inside: relations.by_contradiction(inside, opposite, effort))
 
@@ -318,6 +320,7 @@ class DeductionProver:
         if head_of(claim) == TOTAL:
             self.is_defined, proof = True, self._deepening(place, algebra.normal(claim))
             return None if proof is None else [*steps, *proof]
+        algebra.claimed = conjuncts(algebra.normal(claim))
         conditions = algebra.normal(has_value(claim, algebra.shapes))
         if (defined := self._deepening(place, conditions, may_induct=False)) is None:
             return None

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from ...language.abstract.formulas import FALSE
 from ...language.abstract.shapes import at_member
 from ...language.binding import generator, replaced
 from ...language.heads import ANY, MEAN, SUPREMUM
 from ...language.tree import Call, Node, Symbol, number, variables
-from . import moves
-from .algebra import head_of, subterms
+from . import moves, relations
+from .algebra import closed_terms, head_of, subterms
+from .ceilings import stated_bounds
 from .facts import Fact, Steps
 from .matching import Pool
 from .place import Effort, Place, found
@@ -88,4 +90,16 @@ def at_maximiser(place: Place, claim: Call) -> Steps | None:
                 needed = Call("and", (Call("in", (index, claim.args[1])), at_member(claim, index)))
                 if (proof := after.prove(needed, Effort.FULL)) is not None:
                     return [step, {"rule": "witness", "value": index, "proof": proof}]
+    return None
+
+
+def below_itself(place: Place, denied: Call) -> Steps | None:
+    """An absurdity, where no member comes near a supremum: the terms then have a smaller bound."""
+    algebra, known = place.algebra, place.facts(">=", ">")
+    terms = closed_terms([denied, *(fact.formula for fact in known)])
+    for supremum in (term for term in terms if term.head == SUPREMUM and term.args[1] == denied.args[1]):
+        for bound in stated_bounds(place, supremum):
+            fact = place.law("least bound", Effort.FULL, e=algebra.terms_of(supremum), r=bound)
+            if fact and (proof := relations.from_these(place, FALSE, [fact, *known])):
+                return proof
     return None

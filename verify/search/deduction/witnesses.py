@@ -23,6 +23,7 @@ from ...language.tree import (
 from .algebra import Algebra, head_of, is_comparison, linear_part, subterms, tree_of
 from .facts import Fact
 from .matching import Pool, root_of
+from .peaks import peaks
 from .place import Place
 
 NUMBERS = (0, 1, -1, 2, -2, 10, 1000)
@@ -35,6 +36,8 @@ def witnesses(place: Place, claim: Call) -> Iterator[Node]:
     if is_numeric(shape) and head_of(body) == ALL:
         yield from _known_bounds(place, body)
     yield from pool.candidates(claim)[:4]
+    if shape == SPACE and is_comparison(body) and isinstance(body, Call):
+        yield from (peak.point for peak in peaks(place, body.args[0], variable, source))
     if is_numeric(shape):
         for relation in filter(is_comparison, conjuncts(body)):
             assert isinstance(relation, Call)

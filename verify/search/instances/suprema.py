@@ -31,6 +31,7 @@ from ...language.tree import (
     walk,
 )
 from ..reals.drafts import attempt
+from .estimates import ZOOMS
 from .violations import Violations
 
 STEPS = 16
@@ -113,8 +114,23 @@ def _unfiltered(source: Node) -> Node:
 
 
 def _highest(term: Call) -> tuple[Node, float]:
+    """The best of some simple members, unless one between them is clearly better."""
+    source = _unfiltered(term.args[1])
+    members = list(_members(source))
+    best, value = _best_of(term, members)
+    for _ in range(0 if is_integral(source) else ZOOMS):
+        low = max((each for each in members if each < best), default=best)
+        high = min((each for each in members if each > best), default=best)
+        members = [best, *(low + (high - low) * share for share in _SHARES)]
+        closer, higher = _best_of(term, members)
+        if higher - value < SLACK * (abs(value) + SLACK) / 100:
+            break
+        best, value = closer, higher
+    return number(best), value
+
+
+def _best_of(term: Call, members: list[Fraction]) -> tuple[Fraction, float]:
     source, u = term.args[1], Symbol("u")
-    members = list(_members(_unfiltered(source)))
     evaluator = Violations({u.name: np.array(members, dtype=float)})
     test = body_at(source, u) if isinstance(source, Call) and source.head == FILTER else TRUE
     with np.errstate(all="ignore"):
@@ -124,7 +140,7 @@ def _highest(term: Call) -> tuple[Node, float]:
     if not np.isfinite(values).any():
         raise OverflowError
     best = int(np.argmax(np.round(np.where(np.isfinite(values), values, -np.inf), 12)))
-    return number(members[best]), float(values[best])
+    return members[best], float(values[best])
 
 
 def _members(source: Node) -> Iterator[Fraction]:

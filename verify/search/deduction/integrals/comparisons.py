@@ -12,6 +12,7 @@ from ...reals.drafts import attempt
 from ..algebra import Polynomial, cancelled, head_of, linear_part, of_monomial, subterms, tree_of
 from ..facts import Fact
 from ..place import Place, found
+from .envelopes import enveloped_bodies
 from .finiteness import bounded_bodies, finite, simpler_bodies
 from .pieces import compared
 from .premises import by_law, established, within_domains
@@ -50,10 +51,20 @@ def _pointwise(place: Place, claim: Call) -> Iterator[list[Fact]]:
             yield list(found(by_law(place, "integral of zeros", e=whole.e)))
         if len(whole.groups()) > 1 and (value := valued(place, whole)):
             yield [value.fact]
+        for bare in _unscaled(whole) if claim.head != "==" else ():
+            yield from (compared(place, bare, lower) for lower in enveloped_bodies(place, bare, rest))
         for lower, primitive in _lower_bounds(place, whole, rest) if claim.head != "==" else ():
             with attempt():
                 yield compared(place, whole, lower, claim.head == ">", primitive)
         yield from _cauchy_schwarz(place, [each for each in integrals if each.ends == ends], claim)
+
+
+def _unscaled(integral: Integral) -> list[Integral]:
+    """Of one product with a factor whose sign is not plain, as an average has: without that, and with either sign."""
+    match list(integral.groups().items()):
+        case [(inside, factor)] if polynomials.constant_value(factor) is None:
+            return [integral.having(of_monomial(inside, sign)) for sign in (1, -1)]
+    return []
 
 
 def _cauchy_schwarz(place: Place, integrals: list[Integral], claim: Call) -> Iterator[list[Fact]]:
@@ -88,6 +99,7 @@ def _lower_bounds(place: Place, integral: Integral, rest: Polynomial) -> Iterato
     """The best are those whose integral is just what the claim has besides."""
     if not rest or any(head_of(base) == INTEGRAL for monomial in rest for base, _ in monomial):
         yield ZERO, None
+    yield from ((body, None) for body in enveloped_bodies(place, integral, rest))
     yield from _spread(place, integral, polynomials.scaled(rest, -1))
     at_ends = (integral.at(end) for end in integral.ends if not integral.is_endless)
     yield from (

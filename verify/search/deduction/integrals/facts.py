@@ -64,7 +64,10 @@ def open_orders(place: Place, pool: Pool) -> list[Node]:
     integrals = [each for each in integrals_in(place.algebra, pool.headed(INTEGRAL)) if each.unknown_parts()]
     ends = dict.fromkeys(end for each in integrals for end in each.ends if variables(end))
     pairs = (pair for pair in combinations(ends, 2) if not any(set(pair) == set(each.ends) for each in integrals))
-    return [place.algebra.normal(in_order(*pair)) for pair in pairs if not is_plain(place, in_order(*pair[::-1]))]
+    tests = [in_order(*pair) for pair in pairs if not is_plain(place, in_order(*pair[::-1]))]
+    if place.facts("is_convex", "is_smooth"):  # a chord needs two ends
+        tests += [in_order(*each.ends, "<") for each in integrals]
+    return list(map(place.algebra.normal, tests))
 
 
 def summed_cells(place: Place, cell: Integral, index: Symbol, count: Node) -> tuple[Fact, Integral] | None:

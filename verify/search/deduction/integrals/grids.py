@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from ....language.abstract.domains import REALS
 from ....language.abstract.formulas import for_all
 from ....language.binding import substitute
 from ....language.heads import INTEGRAL, SUM_OF
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, variables
 from ...reals.drafts import attempt
-from ..algebra import head_of, linear_part, range_length, tree_of
+from ..algebra import cancelled, head_of, linear_part, range_length, tree_of
 from ..facts import Fact
 from ..matching import Pool
 from ..place import Effort, Place, found
@@ -64,6 +65,17 @@ def _cells(place: Place, integral: Integral, index: Symbol, term: Node) -> Itera
                 break
 
 
+def _with_plain_ends(place: Place, whole: Integral, wanted: Integral) -> Fact | None:
+    """That they are the same, if the end of n cells of the length 1/n has only to be cancelled."""
+    algebra = place.algebra
+    plain = tree_of(cancelled(algebra.polynomial(whole.high)))
+    if plain == whole.high or (whole.low, plain) != wanted.ends:
+        return None
+    end = algebra.shapes.new("b", REALS)
+    e = algebra.function(REALS, whole.over(whole.low, end).tree, end)
+    return place.law("congruence", Effort.FULL, e=e, x=whole.high, y=plain)
+
+
 def _on_grid(place: Place, integral: Integral, total: Call, cell: Integral, gap: Node) -> list[Fact]:
     algebra, source = place.algebra, total.args[1]
     step, index, inside = place.fixing(total)
@@ -81,6 +93,8 @@ def _on_grid(place: Place, integral: Integral, total: Call, cell: Integral, gap:
     if not (summed and (cells := summed_cells(place, cell, index, range_length(total) or ZERO))):
         return []
     fact, whole = cells
+    if same := _with_plain_ends(place, whole, integral):
+        return [summed, fact, same]
     place, points = place.having([fact]), [*integral.ends, *whole.ends]
     order = list(
         found(*(ordered(place, *pair) for pair in ((integral.low, whole.low), whole.ends, (whole.high, integral.high))))

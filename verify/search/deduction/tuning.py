@@ -1,0 +1,115 @@
+"""A bound that holds at every member of a collection, taken at the best one. Which that is may depend on the case."""
+
+from collections.abc import Callable, Iterator
+
+from ...language.abstract.domains import parts_of
+from ...language.abstract.membership import member
+from ...language.binding import replaced
+from ...language.formulas import conjuncts
+from ...language.heads import ALL, SUPREMUM
+from ...language.tree import ZERO, Call, Node, call, variables
+from ..reals.drafts import attempt
+from . import moves, relations
+from .algebra import head_of, leaves, linear_part, tree_of
+from .facts import Fact, Steps
+from .peaks import Peak, peaks, zeros
+from .place import Effort, Place
+
+MAX_CASES = 3  # inside each other
+MAX_FACTS = 2
+
+Use = Callable[[Place, Node], Steps | None]  # proves the claim from the bound at this member
+
+
+def at_peak(place: Place, claim: Call) -> Steps | None:
+    """Of a claim with a supremum on its larger side."""
+    algebra = place.algebra
+    for supremum in algebra.atoms(claim) if claim.head in (">=", ">") else ():
+        if not (isinstance(supremum, Call) and supremum.head == SUPREMUM) or head_of(supremum.args[1]) == "range":
+            continue
+        if not (sign := moves.coefficient_sign(place, claim, supremum)):
+            return _by_sign(place, claim, supremum)
+        if sign < 0:
+            continue
+
+        def use(inside: Place, point: Node, supremum: Call = supremum) -> Steps | None:
+            stated = inside.stated(replaced(claim, supremum, algebra.at(supremum, point)), Effort.FULL)
+            bound = stated and inside.law("upper bound", Effort.FULL, e=algebra.terms_of(supremum), x=point)
+            return relations.from_these(inside, claim, [stated, bound]) if stated and bound else None
+
+        variable, body = algebra.opened(supremum)
+        source, gap = supremum.args[1], algebra.term(replaced(claim.args[0], supremum, body))
+        if proof := _by_cases(place, peaks(place, body, variable, source), source, use, MAX_CASES):
+            return proof
+        is_real = algebra.shapes.is_number(variable) and not algebra.shapes.is_whole(variable)
+        if is_real and (proof := _by_cases(place, list(map(Peak, zeros(algebra, gap, variable))), source, use, 0)):
+            return proof  # a bound is often the value at a convenient point
+    return None
+
+
+def _by_sign(place: Place, claim: Call, supremum: Call) -> Steps | None:
+    """Of a factor before it, which decides the side on which it stands."""
+    parts = linear_part(place.algebra.gap(claim), supremum)
+    if not (parts and place.algebra.is_scalar(slope := tree_of(parts[0]))):
+        return None
+    test = place.algebra.normal(Call("<", (slope, ZERO)))
+    if place.known.recalled(("split", test)):
+        return None
+
+    def prove(inside: Place) -> Steps | None:
+        inside.known.memory["split", test] = True
+        return inside.prove(claim, Effort.FULL)
+
+    return _either(place, test, prove)
+
+
+def at_best_instance(place: Place, claim: Call) -> Steps | None:
+    """From a hypothesis that holds for every value of a real parameter, such as a rate."""
+    algebra = place.algebra
+    for fact, bound in list(_families(place, claim))[:MAX_FACTS]:
+
+        def use(inside: Place, point: Node, fact: Fact = fact) -> Steps | None:
+            instance = inside.instance(fact, point, Effort.FULL)
+            return relations.fully(inside.having([instance]), claim) if instance else None
+
+        variable, source = algebra.opened(fact.formula)[0], fact.formula.args[1]
+        if proof := _by_cases(place, peaks(place, call("-", bound), variable, source), source, use, MAX_CASES):
+            return proof
+    return None
+
+
+def _families(place: Place, claim: Call) -> Iterator[tuple[Fact, Node]]:
+    """With the gap of each."""
+    for fact in place.facts(ALL):
+        if parts_of(fact.formula.args[1])[0].startswith("reals"):
+            variable, body = place.algebra.opened(fact.formula)
+            own = leaves(body) - {variable}
+            is_plain = not any(variable.name in variables(leaf) for leaf in own)
+            if isinstance(body, Call) and body.head in (">=", ">") and is_plain and own & leaves(claim):
+                yield fact, body.args[0]
+
+
+def _by_cases(place: Place, points: list[Peak], source: Node, use: Use, depth: int) -> Steps | None:
+    algebra, tests = place.algebra, list[Node]()
+    for point, conditions in points:
+        with attempt():
+            needed = [*conditions, *conjuncts(algebra.normal(member(point, source, algebra.shapes)))]
+            unmet = next((each for each in needed if place.prove(each, Effort.FULL) is None), None)
+            if (unmet is None or unmet in conditions) and (proof := use(place, point)) is not None:
+                return proof
+            if unmet is not None and place.prove(algebra.opposite(unmet), Effort.LIGHT) is None:
+                tests.append(algebra.normal(unmet))
+    if not (tests and depth):
+        return None
+    return _either(place, tests[0], lambda inside: _by_cases(inside, points, source, use, depth - 1))
+
+
+def _either(place: Place, test: Node, prove: Callable[[Place], Steps | None]) -> Steps | None:
+    memory, proofs = place.known.memory, dict[str, Steps | None]()
+    name = memory.setdefault(("cases", test), place.algebra.name())
+    for part, case in (("holds", test), ("fails", place.algebra.opposite(test))):
+        inside = memory.setdefault(("case", test, part), place.having([Fact(place.algebra.normal(case), name)]))
+        proofs[part] = prove(inside)
+        if proofs[part] is None:
+            return None
+    return [{"rule": "either", "on": test, "name": name, **proofs}]
