@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ..checker.outcomes import Verdict
-from ..documents.blocks import Block
+from ..documents.blocks import Block, Line, Words
 from ..language.functions import FUNCTION_CLASSES, SAMPLE_FUNCTIONS
 from ..language.tree import Call
 from ..notation.text import note_on_e
@@ -91,6 +91,19 @@ class Dispatch:
 def explanation(certificate: dict[str, Any], worker: Worker | None = None) -> list[Block] | None:
     """A certificate in words, or None if the checker rejects it. Raises WorkFailed."""
     return (worker or SHARED).run(partial(jobs.explain_certificate, certificate), EXPLAINING_SECONDS)
+
+
+def not_in_words(failure: WorkFailed) -> list[Block]:
+    """What a page says of an accepted certificate whose explanation failed."""
+    return [Line((Words(f"The certificate could not be put into words. {failure}"),))]
+
+
+def accepts(certificate: dict[str, Any], worker: Worker | None = None) -> bool:
+    """A check that does not finish is a rejection."""
+    try:
+        return (worker or SHARED).run(partial(jobs.is_accepted, certificate), EXPLAINING_SECONDS)
+    except WorkFailed:
+        return False
 
 
 def _timed(job: Callable[[], _Found]) -> tuple[_Found, float]:

@@ -78,6 +78,12 @@ def scan_range(request: Request, also_at: Sequence[str]) -> list[Piece]:
     return pieces(request, also_at)
 
 
+def is_accepted(certificate: dict[str, Any]) -> bool:
+    from .accepted import replayed
+
+    return replayed(certificate) is not None
+
+
 def explain_certificate(certificate: dict[str, Any]) -> list[Block] | None:
     from .accepted import explained
 

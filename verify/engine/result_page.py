@@ -7,7 +7,7 @@ from ..checker.outcomes import Verdict
 from ..documents.blocks import Block, Folded, Heading, Line, Words, strong, text_table
 from ..documents.statements import statement_blocks
 from ..notation.text import point_text, step_text
-from .dispatch import explanation
+from .dispatch import explanation, not_in_words
 from .result import REASONS, Result
 from .worker import WorkFailed
 
@@ -17,7 +17,7 @@ def worked(result: Result, details: bool) -> list[Block]:
     try:
         blocks = explanation(result.certificate or {}) or []
     except WorkFailed as failure:
-        return [Line((Words(f"The certificate could not be put into words. {failure}"),))]
+        return not_in_words(failure)
     return [block for block in blocks if details or not isinstance(block, Folded)]
 
 

@@ -38,7 +38,7 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
     settings, folder = Settings(plan.effort, plan.seed), Folder(out, explanation_of, errata, format)
     loaded = load(files)
     jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
-    stored = Stored(out, read_results(out / RESULTS)) if plan.use_cache else None
+    stored = Stored(out, read_results(out / RESULTS), keeps_evidence=not only) if plan.use_cache else None
     finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler, stored)
     with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as ends:
         by_name = {job.name: found for job, found in ends}
@@ -48,5 +48,7 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
     errors = [f"{id}: {record.reason}" for (_, id), record in records.items() if record.is_bad_input]
     claims = [{"source": source} | {name: getattr(r, name) for name in _SHOWN} for (source, _), r in records.items()]
     code = Exit.AS_EXPECTED if all(record.as_expected for record in records.values()) else Exit.FAILED
-    text = f"{run_text(records)}\n{folder.whereabouts}"
+    kept = sum(found.is_kept for found in finished.values())
+    remark = f" Results without a certificate that were up to date, and not computed again: {kept}." * bool(kept)
+    text = f"{run_text(records)}\n{folder.whereabouts}{remark}"
     return Answer(Exit.BAD_INPUT if errors else code, text, {**header("run"), "claims": claims}, errors)

@@ -48,6 +48,7 @@ class Record:
     text_kind: str = "prose"
     effort: str = "standard"
     seed: int = 0
+    fingerprint: str = ""  # of what a result without a certificate was computed from
 
     @property
     def as_expected(self) -> bool:
@@ -125,6 +126,7 @@ class JobResult:
     figure: bytes | None = None
     explanation: list[Block] | None = None  # of the certificate, once it has been checked
     is_final: bool = True  # a timeout or a crash says something of this moment, and nothing of the job
+    is_kept: bool = False  # whether it has no certificate, and was taken from the output folder
 
     @property
     def result(self) -> Result:

@@ -6,7 +6,6 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
@@ -28,13 +27,16 @@ def digest(*parts: bytes | str) -> str:
 
 
 @cache
-def engine_digest() -> str:
+def engine_digest(without: tuple[str, ...] = ()) -> str:
     """Of the engine's own code. The bundled sources are not part of it, wherever they are installed."""
-    return _of_files(file for file in _ROOT.rglob("*.py") if file.relative_to(_ROOT).parts[0] != "derivations")
+    return files_digest(_ROOT, ("derivations/", *without))
 
 
-def _of_files(files: Iterable[Path]) -> str:
-    return digest(*(part for file in sorted(files) for part in (file.relative_to(_ROOT).as_posix(), file.read_bytes())))
+def files_digest(folder: Path, without: tuple[str, ...] = ()) -> str:
+    """Of the Python files at any depth, but for those in the subfolders `without`."""
+    names = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*.py"))
+    kept = (name for name in names if not name.startswith(without))
+    return digest(*(part for name in kept for part in (name, (folder / name).read_bytes())))
 
 
 def _installed() -> list[str]:
@@ -47,7 +49,7 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         # A wheel puts the bundled sources inside the package, where no experiment counts them among its inputs.
-        bundled = _of_files(_ROOT.glob("derivations/**/*.py"))
+        bundled = files_digest(_ROOT / "derivations")
         self._prefix = digest(engine_digest(), bundled, sys.version, *_installed())[:16]
         with suppress(OSError):
             for entry in folder.glob(f"*{_SUFFIX}"):

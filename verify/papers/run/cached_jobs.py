@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from ...documents.blocks import Block
-from ...engine.dispatch import explanation
+from ...engine.dispatch import accepts, explanation, not_in_words
 from ...engine.library import Library
 from ...engine.worker import Worker, WorkFailed
 from ...language.errors import InputError
 from ..claims.items import Claim
 from ..claims.records import JobResult, Record
 from .cache import Cache, digest
+from .fingerprints import fingerprint, is_evidence_alone
 from .inputs import Stamps, input_stamps, watch
 from .running import Job, Settings, described, run
 
@@ -52,13 +53,22 @@ def recalled(job: Job, settings: Settings, cache: Cache, key: str, worker: Worke
 def explanation_of(record: Record, certificate: Any, worker: Worker | None = None) -> list[Block] | None:
     """None unless the checker accepts the certificate, and it is the record's: a kept one may have been changed."""
     own = {"verdict": record.verdict, "statement": record.statement, "witness": record.witness}
-    if isinstance(certificate, dict) and all(certificate.get(name) == value for name, value in own.items()):
-        with suppress(WorkFailed):
-            return explanation(certificate, worker)
-    return None
+    if not isinstance(certificate, dict) or any(certificate.get(name) != value for name, value in own.items()):
+        return None
+    try:
+        return explanation(certificate, worker)
+    except WorkFailed as failure:
+        return not_in_words(failure) if accepts(certificate, worker) else None
 
 
 def computed(job: Job, settings: Settings, worker: Worker, library: Library | None = None) -> Computed:
+    found, inputs = _computed(job, settings, worker, library)
+    if is_evidence_alone(found):
+        found = replace(found, record=replace(found.record, fingerprint=fingerprint(job)))
+    return Computed(found, inputs)
+
+
+def _computed(job: Job, settings: Settings, worker: Worker, library: Library | None) -> Computed:
     if isinstance(job.item, Claim):
         found = run(job, settings, worker, library)
         return Computed(replace(found, explanation=explanation_of(found.record, found.certificate, worker)), {})

@@ -76,6 +76,8 @@ class _Pool:
         return job, found
 
     def finish(self, job: Job) -> JobResult:
+        if kept := self._still_stored(job):
+            return kept
         worker, last_kind = self._idle.get()
         try:
             if last_kind is not type(job.item):
@@ -93,12 +95,15 @@ class _Pool:
         keys, left = list(map(self._key, experiments)), {}
         unused = Worker()  # an experiment has no certificate to check
         for position, job in enumerate(experiments):
-            if job_result := self._recalled(job, keys[position], unused):
+            if job_result := self._still_stored(job) or self._recalled(job, keys[position], unused):
                 yield job, job_result
             else:
                 left[position] = job
         for position, found in computed_on(client, left, self._settings):
             yield left[position], self._kept(keys[position], found)
+
+    def _still_stored(self, job: Job) -> JobResult | None:
+        return self._stored.kept(job, self._settings) if self._stored else None
 
     def _key(self, job: Job) -> str | None:
         return key_of(job, self._settings) if self._cache else None

@@ -1,6 +1,7 @@
-"""A claim's verdict from the certificate that the output folder already holds, checked again and with no search."""
+"""A result from what the output folder already holds: a certificate, checked again, or evidence that is up to date."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,15 +16,28 @@ from ..claims.items import Claim
 from ..claims.records import JobResult, Record, SourceRecord
 from ..report.layout import certificate_path, figure_path
 from .cached_jobs import explanation_of
+from .fingerprints import fingerprint, is_evidence_alone
 from .running import Job, Settings, described, randomly_tested
 
 
 class Stored:
     """The records and files of an earlier run, which may be those of another release."""
 
-    def __init__(self, root: Path, sources: Sequence[SourceRecord]) -> None:
-        self._root = root
+    def __init__(self, root: Path, sources: Sequence[SourceRecord], keeps_evidence: bool = True) -> None:
+        self._root, self._keeps_evidence = root, keeps_evidence
         self._records = {(source.id, record.id): record for source in sources for _, record in source.checked()}
+
+    def kept(self, job: Job, settings: Settings) -> JobResult | None:
+        """A result without a certificate, if running the job would only repeat it, or a part of it."""
+        record = self._records.get(job.name)
+        if not (self._keeps_evidence and record and record.fingerprint and _covers(record, settings)):
+            return None
+        figure = self._figure(job) if record.has_figure else None
+        found = JobResult(replace(described(record, job, settings), effort=record.effort), figure=figure, is_kept=True)
+        with suppress(InputError):
+            is_whole = is_evidence_alone(found) and record.has_figure == (figure is not None)
+            return found if is_whole and record.fingerprint == fingerprint(job) else None
+        return None
 
     def replayed(self, job: Job, settings: Settings, worker: Worker) -> JobResult | None:
         """None if the claim has changed, or the checker does not accept the stored certificate for it."""
@@ -78,6 +92,6 @@ def _cites_the_same(certificate: dict[str, Any], request: Request) -> bool:
 
 
 def _covers(record: Record, settings: Settings) -> bool:
-    """Whether the stored random test is at least the one that is asked for."""
+    """Whether the stored run is at least the one that is asked for."""
     efforts = list(BUDGETS)
     return record.seed == settings.seed and record.effort in efforts[efforts.index(settings.effort) :]

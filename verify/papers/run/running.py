@@ -46,6 +46,7 @@ class Job:
     item: Claim | Experiment
     repairs: str | None
     read: ReadClaims | None = field(default=None, compare=False, repr=False)  # shared by the jobs of a run
+    is_bundled: bool = False
 
     @property
     def name(self) -> tuple[str, str]:
@@ -64,7 +65,7 @@ def select(sources: Sequence[Loaded], only: Sequence[str] = ()) -> list[Job]:
     """Everything, or each id in `only` and every id that extends it after a dash. Failing that, its panels."""
     read: ReadClaims = {}
     jobs = [
-        Job(loaded.id, item, repairs, read if isinstance(item, Claim) else None)
+        Job(loaded.id, item, repairs, read if isinstance(item, Claim) else None, is_bundled=loaded.file is None)
         for loaded in sources
         for section in sections_of(loaded.source)
         for item, repairs in with_repairs(section.claims)
