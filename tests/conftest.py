@@ -5,11 +5,19 @@ import signal
 import subprocess
 import sys
 import textwrap
+import warnings
+from contextlib import closing
+from copy import copy
 
 import pytest
 from hypothesis import settings
 
+from verify.cli.main import main
+from verify.engine import worker
+from verify.engine.progress import LOGGER
 from verify.engine.serving import collect_seldom
+
+from .fork_server import ForkServer
 
 collect_seldom()
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
@@ -20,16 +28,58 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 CLAIMS_IMPORT = "from verify import Claim, Experiment, Outcome, Section, Source, Text"
 
 
+def finished(words, code, stdout, stderr):
+    assert "Traceback" not in stderr
+    done = subprocess.CompletedProcess(words, code, stdout, stderr)
+    done.json = json.loads(stdout) if "--json" in words else None
+    return done
+
+
 @pytest.fixture
-def cli(tmp_path):
-    """Runs the command in an empty folder."""
+def cold_cli(tmp_path):
+    """Runs the command in an empty folder, in a process of its own."""
 
     def run(*words):
         command = [sys.executable, "-m", "verify", *map(str, words)]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-        assert "Traceback" not in done.stderr
-        done.json = json.loads(done.stdout) if "--json" in words else None
-        return done
+        return finished(words, done.returncode, done.stdout, done.stderr)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def fork_server():
+    with closing(ForkServer()) as server:
+        yield server
+
+
+@pytest.fixture
+def cli(request, tmp_path, cold_cli):
+    """The same in this process, with its shared worker or with forked ones, which saves a second each time."""
+    if sys.platform != "linux":  # where a fork is safe
+        return cold_cli
+    server, capfd = request.getfixturevalue("fork_server"), request.getfixturevalue("capfd")
+
+    def run(*words):
+        capfd.readouterr()
+        on_terminate = signal.getsignal(signal.SIGTERM)
+        with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(record=True) as warned:
+            warnings.simplefilter("ignore", ResourceWarning)  # these two are hidden outside pytest
+            warnings.simplefilter("ignore", DeprecationWarning)
+            patch.chdir(tmp_path)
+            patch.setattr(sys, "argv", ["verify", *map(str, words)])
+            patch.setattr(sys, "path", list(sys.path))
+            patch.setattr(worker, "_spawn", server.fork)
+            for name in ("handlers", "level", "propagate"):
+                patch.setattr(LOGGER, name, copy(getattr(LOGGER, name)))
+            with pytest.raises(SystemExit) as end:
+                main()
+        signal.signal(signal.SIGTERM, on_terminate)
+        for name, module in list(sys.modules.items()):
+            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
+                del sys.modules[name]
+        stdout, stderr = capfd.readouterr()
+        return finished(words, end.value.code or 0, stdout, stderr + "".join(f"{each.message}\n" for each in warned))
 
     return run
 

@@ -9,6 +9,7 @@ from verify.derivations.paper.definitions import LONG
 
 import verify
 from verify.documents.files import certificate_files, read_certificate
+from verify.engine.dispatch import NOT_IN_WORDS
 from verify.engine.library import Library
 from verify.engine.result import Finding
 from verify.papers.claims.loading import load
@@ -17,6 +18,7 @@ from verify.papers.report.coverage import Coverage
 from verify.papers.report.layout import certificate_path, files_of
 from verify.papers.report.pages import index_page
 from verify.papers.report.results import read_results
+from verify.papers.report.section_page import NOT_ACCEPTED
 from verify.papers.run.running import Settings, described, run, select
 
 pytestmark = pytest.mark.slow
@@ -92,7 +94,8 @@ def test_a_committed_certificate_establishes_its_verdict(file):
 
 
 def test_no_committed_page_lacks_its_proof():
-    assert [page.name for page in REPORTS.rglob("*.md") if "no longer accepted" in page.read_text("utf-8")] == []
+    lacking = f"{NOT_ACCEPTED}|{NOT_IN_WORDS}"
+    assert [page.name for page in REPORTS.rglob("*.md") if re.search(lacking, page.read_text("utf-8"))] == []
 
 
 def test_the_errata_are_found_and_no_repair_is_false():

@@ -103,7 +103,7 @@ def test_a_file_can_import_its_neighbours(cli, claims_file, tmp_path):
     assert verdicts(cli("run", file, "--json")) == {"e": "supported"}
 
 
-def test_a_users_derivations_folder_does_not_shadow_the_bundled_one(cli, tmp_path):
+def test_a_users_derivations_folder_does_not_shadow_the_bundled_one(cold_cli, tmp_path):
     (tmp_path / "derivations").mkdir()
     (tmp_path / "derivations/__init__.py").write_text("raise RuntimeError")
-    assert verdicts(cli("run", "--only", "risk", "--json")) == {"risk": "proved"}
+    assert verdicts(cold_cli("run", "--only", "risk", "--json")) == {"risk": "proved"}

@@ -94,7 +94,7 @@ def test_so_does_a_change_to_the_bundled_sources_of_a_wheel(tmp_path, monkeypatc
     source.parent.mkdir(parents=True)
     source.write_text("SEEDS = 10")
     monkeypatch.setattr(cache, "engine_digest", lambda: "the same")
-    monkeypatch.setattr(cache, "_ROOT", tmp_path / "verify")
+    monkeypatch.setattr(cache, "PACKAGE", tmp_path / "verify")
     cache.Cache(tmp_path).store("key", cache.JobResult(cache.Record(kind="experiment")), {})
     assert cache.Cache(tmp_path).load("key")
     source.write_text("SEEDS = 20")

@@ -23,9 +23,9 @@ def blocks(page, language):
 @pytest.mark.parametrize(
     "example", blocks("README.md", "console")[0].split("$ verify ")[1:], ids=["proof", "refutation"]
 )
-def test_the_readmes_commands(cli, example):
+def test_the_readmes_commands(cold_cli, example):
     command, _, shown = example.partition("\n")
-    assert cli(*shlex.split(command)).stdout.strip() == shown.strip()
+    assert cold_cli(*shlex.split(command)).stdout.strip() == shown.strip()
 
 
 def test_the_tutorial(cli, tmp_path):

@@ -40,14 +40,15 @@ def verdicts_in(folder):
 def test_certificates(cli, stored_verdicts):
     found = cli("check", "reports", "--json").json["certificates"]
     checked = {Path(entry["path"]).name.removesuffix(".cert.json"): entry["verdict"] for entry in found}
-    assert checked == {id: verdict for id, verdict in stored_verdicts.items() if id != "experiment"}
+    assert checked == {id: verdict for id, verdict in stored_verdicts.items() if verdict not in ("supported", "unknown")}
 
 
 @pytest.mark.parametrize("only", [[], ["--only", "anchor", "--only", "refuted"]], ids=["whole", "part"])
 def test_claims_file_and_results(cli, stored_verdicts, tmp_path, only):
     assert cli("run", "claims.py", "--effort", "quick", *only).returncode == 0
     assert verdicts_in(tmp_path) == stored_verdicts
-    assert not any("no longer accepted" in page.read_text(encoding="utf-8") for page in tmp_path.rglob("*.md"))
+    pages = [page.read_text(encoding="utf-8") for page in tmp_path.rglob("*.md")]
+    assert not any("no longer accepted" in page or "could not be put into words" in page for page in pages)
 
 
 @pytest.mark.parametrize("name", CERTIFICATES)

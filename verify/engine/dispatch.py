@@ -18,6 +18,7 @@ from .result import Finding, Result, remarked
 from .worker import SHARED, TimedOut, Worker, WorkFailed
 
 EXPLAINING_SECONDS = 300
+NOT_IN_WORDS = "The certificate could not be put into words."
 
 _COMPILED = SAMPLE_FUNCTIONS.keys() | FUNCTION_CLASSES.keys()
 
@@ -95,7 +96,7 @@ def explanation(certificate: dict[str, Any], worker: Worker | None = None) -> li
 
 def not_in_words(failure: WorkFailed) -> list[Block]:
     """What a page says of an accepted certificate whose explanation failed."""
-    return [Line((Words(f"The certificate could not be put into words. {failure}"),))]
+    return [Line((Words(f"{NOT_IN_WORDS} {failure}"),))]
 
 
 def accepts(certificate: dict[str, Any], worker: Worker | None = None) -> bool:

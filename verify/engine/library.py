@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from typing import Any
 
 from .request import Request
 from .result import Finding
@@ -33,7 +34,7 @@ class Library:
 
 
 @contextmanager
-def resolving(future: "Future[Finding]") -> Iterator[None]:
+def resolving(future: "Future[Any]") -> Iterator[None]:
     """So that nobody waits for ever if the work in this block fails."""
     try:
         yield

@@ -88,7 +88,7 @@ class Request:
         return replace(self, statement=stated_with(read_statement(**stated), self.steps))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def _read(stated: str) -> Statement:
     return read_statement(**json.loads(stated))
 

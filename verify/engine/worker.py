@@ -118,16 +118,7 @@ class Worker:
             process.stdin.flush()  # type: ignore[union-attr]
 
     def _started(self) -> subprocess.Popen[bytes]:
-        process = self._process = subprocess.Popen(
-            [sys.executable, "-c", _BOOT, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # A fixed hash seed gives the same proof on every run.
-            env=_ONE_THREAD | dict(os.environ) | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"},
-            # Ctrl-C is for the parent to act on.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        process = self._process = _spawn()
         if _HAS_GROUPS:
             self._watchdog = subprocess.Popen(
                 [*_WATCHDOG, str(process.pid)],
@@ -168,9 +159,10 @@ class Workers:
         self._idle: list[Worker] = []
 
     def preload(self, *modules: str) -> None:
-        worker = Worker()
-        worker.preload(*modules)
-        self._idle.append(worker)
+        if not self._idle:
+            worker = Worker()
+            worker.preload(*modules)
+            self._idle.append(worker)
 
     def run(self, job: Callable[[], _Value], timeout: float, prepare: _Step | None = None) -> _Value:
         try:
@@ -184,6 +176,23 @@ class Workers:
 
 
 SHARED = Workers()  # for every job that is given no worker of its own
+
+
+def environment() -> dict[str, str]:
+    """Of a worker. A fixed hash seed gives the same proof on every run."""
+    return _ONE_THREAD | dict(os.environ) | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
+
+
+def _spawn() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-c", _BOOT, *map(str, sys.path)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=environment(),
+        # Ctrl-C is for the parent to act on.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
 
 
 def _account(stages: list[str]) -> str:

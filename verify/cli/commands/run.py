@@ -1,7 +1,7 @@
 """`verify run`."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ class Plan(NamedTuple):
 
 def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errata: bool, format: str) -> Answer:
     from ...engine.serving import collect_seldom
-    from ...papers.claims.loading import load
+    from ...papers.claims.loading import load, shown_name
     from ...papers.report.folder import Folder
     from ...papers.report.layout import RESULTS
     from ...papers.report.results import read_results
@@ -36,11 +36,16 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
 
     collect_seldom()
     settings, folder = Settings(plan.effort, plan.seed), Folder(out, explanation_of, errata, format)
-    loaded = load(files)
-    jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
     stored = Stored(out, read_results(out / RESULTS), keeps_evidence=not only) if plan.use_cache else None
-    finishing = results(jobs, settings, plan.workers or default_workers(), cache, plan.scheduler, stored)
-    with closing(finishing), closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)) as ends:
+    workers = plan.workers or default_workers()
+    with ExitStack() as stack:
+        if stored and not only:
+            shown = {*map(shown_name, files)} if files else {None}
+            stack.enter_context(stored.checking(shown, settings, workers, needs_words=errata or format != "md"))
+        loaded = load(files)
+        jobs, cache = select(loaded, only), Cache(FOLDER) if plan.use_cache else None
+        finishing = stack.enter_context(closing(results(jobs, settings, workers, cache, plan.scheduler, stored)))
+        ends = stack.enter_context(closing(with_progress(finishing, len(jobs), lambda done: done[0].item.id)))
         by_name = {job.name: found for job, found in ends}
     finished = {job.name: by_name[job.name] for job in jobs}
     folder.update(loaded, finished)
@@ -48,7 +53,7 @@ def run(files: Sequence[Path], only: Sequence[str], out: Path, plan: Plan, errat
     errors = [f"{id}: {record.reason}" for (_, id), record in records.items() if record.is_bad_input]
     claims = [{"source": source} | {name: getattr(r, name) for name in _SHOWN} for (source, _), r in records.items()]
     code = Exit.AS_EXPECTED if all(record.as_expected for record in records.values()) else Exit.FAILED
-    kept = sum(found.is_kept for found in finished.values())
+    kept = sum(found.is_kept and not found.certificate for found in finished.values())
     remark = f" Results without a certificate that were up to date, and not computed again: {kept}." * bool(kept)
     text = f"{run_text(records)}\n{folder.whereabouts}{remark}"
     return Answer(Exit.BAD_INPUT if errors else code, text, {**header("run"), "claims": claims}, errors)

@@ -31,6 +31,11 @@ def load(files: Sequence[Path]) -> list[Loaded]:
     return loaded
 
 
+def shown_name(file: Path) -> str:
+    """A report holds no path of this machine."""
+    return file.name if file.is_absolute() else file.as_posix()
+
+
 def _from_file(file: Path) -> list[Loaded]:
     if not file.is_file():
         raise InputError(f"{file}: " + ("this is a folder, not a claims file" if file.is_dir() else "no such file"))
@@ -44,9 +49,8 @@ def _from_file(file: Path) -> list[Loaded]:
     sources = {id(value): (name, value) for name, value in names.items() if isinstance(value, Source)}
     if not sources:
         raise InputError(f"{file} defines no verify.Source: write source = verify.Source(title, claims=[...])")
-    shown = file.name if file.is_absolute() else file.as_posix()  # a report holds no path of this machine
     return [
-        Loaded(source.id or (file.stem if len(sources) == 1 else f"{file.stem}-{name}"), source, shown)
+        Loaded(source.id or (file.stem if len(sources) == 1 else f"{file.stem}-{name}"), source, shown_name(file))
         for name, source in sources.values()
     ]
 

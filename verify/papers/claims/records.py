@@ -98,6 +98,7 @@ class Page:
     id: str
     title: str
     items: list[Record]
+    fingerprint: str = field(default="", compare=False)  # of its file, and of all that it was made from
 
     @property
     def checked(self) -> list[Record]:
@@ -124,9 +125,9 @@ class JobResult:
     record: Record
     certificate: dict[str, Any] | None = None
     figure: bytes | None = None
-    explanation: list[Block] | None = None  # of the certificate, once it has been checked
+    explanation: list[Block] | None = None  # of the certificate, if it has been put into words
     is_final: bool = True  # a timeout or a crash says something of this moment, and nothing of the job
-    is_kept: bool = False  # whether it has no certificate, and was taken from the output folder
+    is_kept: bool = False  # whether it was taken from the output folder; a certificate is still checked again
 
     @property
     def result(self) -> Result:

@@ -17,7 +17,8 @@ from ...language.printing import to_text
 from ...language.statement import read_statement
 from ...language.tree import Node
 from ...search.outline import Progress
-from ..run.cache import Cache, digest
+from ..digests import digest
+from ..run.cache import Cache
 from .conditions import names_in, sides_of
 from .naming import with_names
 

@@ -42,14 +42,23 @@ class Standing:
     broken: list[Entry]  # the false statements that its printed proof relies on, but not those behind a false result
 
 
+def _ids_extended_by(id: str) -> set[str]:
+    """Itself and each part before a dash, with and without a panel's letter."""
+    stems = {id, *(id[:place] for place, sign in enumerate(id) if sign == "-")}
+    return stems | {stem[:-1] for stem in stems if stem[-2:-1].isdigit() and "a" <= stem[-1] <= "z"}
+
+
 class Coverage:
     def __init__(self, source: SourceRecord) -> None:
         self.source = source
         self._entries = [Entry(page, record) for page in source.pages for record in page.items]
+        self._accounts: dict[str, list[Entry]] = {}
+        for entry in self._entries:
+            for id in {*entry.record.covers, *_ids_extended_by(entry.record.id)}:
+                self._accounts.setdefault(id, []).append(entry)
 
     def accounts(self, id: str) -> list[Entry]:
-        named = re.compile(re.escape(id) + (r"([a-z]?(-.*)?)" if id[-1].isdigit() else r"(-.*)?"))
-        return [entry for entry in self._entries if id in entry.record.covers or named.fullmatch(entry.record.id)]
+        return list(self._accounts.get(id, ()))
 
     def decisive(self, id: str) -> Entry | None:
         """The record that speaks for an item: the one with its id, or else the worst of those that are no repair."""

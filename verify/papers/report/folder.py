@@ -1,7 +1,8 @@
 """Updating a report's folder with the results of a run."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -13,10 +14,11 @@ from ...documents.files import json_bytes, read_certificate
 from ...documents.formats import page_files, require_format
 from ...documents.own_files import OwnFiles
 from ..claims.loading import Loaded
-from ..claims.records import JobResult, Record, SourceRecord
+from ..claims.records import JobResult, Page, Record, SourceRecord
 from . import results
 from .errata import Errata
 from .errata_page import errata_blocks
+from .fingerprints import page_fingerprint
 from .index_page import index_blocks
 from .layout import (
     ERRATA,
@@ -62,7 +64,7 @@ class Folder:
         return f"The report is {index}." + f" The errata are {errata}." * self._wants_errata
 
     def update(self, loaded: Sequence[Loaded], finished: Mapping[tuple[str, str], JobResult]) -> None:
-        self._explained = {key: found.explanation for key, found in finished.items()}
+        self._explained = {key: found.explanation for key, found in finished.items() if found.explanation}
         with self._files.locked():
             self._merge(loaded, finished)
 
@@ -72,10 +74,10 @@ class Folder:
         files: Files = {}
         stale = files_of(earlier) - files_of(sources)
         for key, found in finished.items():
-            files |= {certificate_path(*key): json_bytes(found.certificate)} if found.certificate else {}
+            if found.certificate and not (found.is_kept and self._holds(key, found.certificate)):
+                files[certificate_path(*key)] = json_bytes(found.certificate)
             files |= {figure_path(*key): found.figure} if found.figure else {}
-        for source in sources:
-            files |= self._pages(source, earlier, finished)
+        sources = [self._with_pages(source, earlier, finished, files) for source in sources]
         if self._wants_errata:
             ran = [source for source in sources if any(source.id == id for id, _ in finished)]
             files |= self._errata(ran)
@@ -87,18 +89,30 @@ class Folder:
         self._files.require_own(files, files_of(earlier))
         self._files.replace(files, stale)
 
-    def _pages(
-        self, source: SourceRecord, earlier: Sequence[SourceRecord], finished: Mapping[tuple[str, str], JobResult]
-    ) -> Files:
-        unchanged = [page for old in earlier if old.id == source.id for page in old.pages]
-        files: Files = {}
+    def _holds(self, key: tuple[str, str], certificate: Any) -> bool:
+        """Another run may have written since this one began."""
+        with suppress(UnreadableCertificate):
+            return bool(read_certificate(self._root / certificate_path(*key)) == certificate)
+        return False
+
+    def _with_pages(
+        self, source: SourceRecord, earlier: Sequence[SourceRecord], ran: Container[tuple[str, str]], files: Files
+    ) -> SourceRecord:
+        """Adds the pages that have to be written to `files`, and gives the source with their fingerprints."""
+        before = {page.id: page for old in earlier if old.id == source.id for page in old.pages}
+        read, pages = partial(self._read, files), list[Page]()
         for page in source.pages:
-            path, has_run = page_path(source.id, page.id), any((source.id, r.id) in finished for r in page.checked)
-            if page not in unchanged or has_run or not (self._root / path).exists():
+            path, has_run = page_path(source.id, page.id), any((source.id, r.id) in ran for r in page.checked)
+            old = before.get(page.id)
+            stamp = old.fingerprint if old else ""
+            is_untouched = page == old and not has_run and (self._root / path).exists()
+            if not (is_untouched or (stamp and stamp == page_fingerprint(source, page, read))):
                 files |= _page(list(section_blocks(source, page, partial(self._worked, source))), path)
+                stamp = page_fingerprint(source, page, read)
+            pages.append(replace(page, fingerprint=stamp))
         for name in overviews_of(source):
             files |= _page(list(overview_blocks(source, name)), overview_path(source.id, name))
-        return files
+        return replace(source, pages=pages)
 
     def _errata(self, sources: Sequence[SourceRecord]) -> Files:
         """If several sources have errors, each also gets a page of its own, for its own authors."""
@@ -118,7 +132,7 @@ class Folder:
                 self._explained[key] = self._explain(record, read_certificate(self._root / certificate_path(*key)))
         return self._explained[key]
 
-    def _read(self, fresh: Files, path: str) -> bytes:
+    def _read(self, fresh: Files, path: str | PurePosixPath) -> bytes:
         with suppress(OSError):
             return fresh.get(PurePosixPath(path)) or (self._root / path).read_bytes()
         return b""

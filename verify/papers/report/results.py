@@ -43,7 +43,7 @@ def read_results(file: Path) -> list[SourceRecord]:
 
 
 def _page(stored: dict[str, Any]) -> Page:
-    return Page(stored["id"], stored["title"], list(map(_record, stored["items"])))
+    return Page(stored["id"], stored["title"], list(map(_record, stored["items"])), stored.get("fingerprint", ""))
 
 
 def _record(stored: dict[str, Any]) -> Record:

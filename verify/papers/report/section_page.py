@@ -24,6 +24,7 @@ from ..claims.records import Page, Record, SourceRecord
 from .layout import INDEX, certificate_path, figure_path, slug
 from .wording import anchor_of, as_printed, prose, runs
 
+NOT_ACCEPTED = "The certificate is missing, or is no longer accepted. Run this claim again."
 _ABOUT_RATIOS = (
     "The ratio is that of the side that should be smaller to the other, so above 1 the claim fails; where that other "
     "side is below 0.0001, there is none. These figures are estimates, not certified values."
@@ -104,7 +105,7 @@ def _lines(record: Record) -> Iterator[Block]:
 
 def _argument(source: SourceRecord, record: Record, argument: list[Block] | None) -> Iterator[Block]:
     if argument is None:
-        yield Line((strong("The certificate is missing, or is no longer accepted. Run this claim again."),))
+        yield Line((strong(NOT_ACCEPTED),))
         return
     certificate = Link("certificate", f"../{certificate_path(source.id, record.id)}")
     yield Line((strong("Counterexample" if record.is_erratum else "Proof"), " (", certificate, ")"))

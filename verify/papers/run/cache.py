@@ -1,42 +1,22 @@
 """Finished work on disk, an entry a file. An entry that is damaged or out of date is as good as none."""
 
 import base64
-import hashlib
 import json
 import os
 import sys
 import tempfile
 from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ..claims.records import JobResult, Record
+from ..digests import PACKAGE, digest, engine_digest, files_digest
 from .inputs import Stamps, are_unchanged
 
 FOLDER = Path(".verify_cache")
 _SUFFIX = ".entry-1"
 _DAMAGE = (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError)
-_ROOT = Path(__file__).parents[2]
-
-
-def digest(*parts: bytes | str) -> str:
-    encoded = (part if isinstance(part, bytes) else part.encode(errors="surrogatepass") for part in parts)
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in encoded)).hexdigest()
-
-
-@cache
-def engine_digest(without: tuple[str, ...] = ()) -> str:
-    """Of the engine's own code. The bundled sources are not part of it, wherever they are installed."""
-    return files_digest(_ROOT, ("derivations/", *without))
-
-
-def files_digest(folder: Path, without: tuple[str, ...] = ()) -> str:
-    """Of the Python files at any depth, but for those in the subfolders `without`."""
-    names = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*.py"))
-    kept = (name for name in names if not name.startswith(without))
-    return digest(*(part for name in kept for part in (name, (folder / name).read_bytes())))
 
 
 def _installed() -> list[str]:
@@ -49,7 +29,7 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         # A wheel puts the bundled sources inside the package, where no experiment counts them among its inputs.
-        bundled = files_digest(_ROOT / "derivations")
+        bundled = files_digest(PACKAGE / "derivations")
         self._prefix = digest(engine_digest(), bundled, sys.version, *_installed())[:16]
         with suppress(OSError):
             for entry in folder.glob(f"*{_SUFFIX}"):

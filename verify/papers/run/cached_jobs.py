@@ -13,7 +13,8 @@ from ...engine.worker import Worker, WorkFailed
 from ...language.errors import InputError
 from ..claims.items import Claim
 from ..claims.records import JobResult, Record
-from .cache import Cache, digest
+from ..digests import digest
+from .cache import Cache
 from .fingerprints import fingerprint, is_evidence_alone
 from .inputs import Stamps, input_stamps, watch
 from .running import Job, Settings, described, run
@@ -50,10 +51,15 @@ def recalled(job: Job, settings: Settings, cache: Cache, key: str, worker: Worke
     return None
 
 
-def explanation_of(record: Record, certificate: Any, worker: Worker | None = None) -> list[Block] | None:
-    """None unless the checker accepts the certificate, and it is the record's: a kept one may have been changed."""
+def is_certificate_of(record: Record, certificate: Any) -> bool:
+    """A kept one may have been changed."""
     own = {"verdict": record.verdict, "statement": record.statement, "witness": record.witness}
-    if not isinstance(certificate, dict) or any(certificate.get(name) != value for name, value in own.items()):
+    return isinstance(certificate, dict) and all(certificate.get(name) == value for name, value in own.items())
+
+
+def explanation_of(record: Record, certificate: Any, worker: Worker | None = None) -> list[Block] | None:
+    """None unless the checker accepts the certificate, and it is the record's."""
+    if not is_certificate_of(record, certificate):
         return None
     try:
         return explanation(certificate, worker)

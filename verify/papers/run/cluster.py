@@ -7,7 +7,7 @@ from typing import Any
 from ...engine.serving import describe
 from ...engine.worker import Worker
 from ...language.errors import InputError
-from .cache import engine_digest
+from ..digests import engine_digest
 from .cached_jobs import Computed, computed
 from .running import Job, Settings
 

@@ -1,18 +1,13 @@
-"""What a result without a certificate was computed from, as a digest that is the same on every machine."""
+"""What a result without a certificate was computed from."""
 
-import re
-from contextlib import suppress
 from functools import cache
-from importlib import import_module, metadata
+from importlib import import_module
 from pathlib import Path
 
 from ..claims.items import Claim
 from ..claims.records import JobResult
-from .cache import digest, engine_digest, files_digest
+from ..digests import digest, files_digest, run_digest
 from .running import Job, Settings
-
-# These read input or word results, and no search or experiment imports them.
-_BYSTANDERS = ("cli/", "explain/", "measure/", "papers/drafts/", "papers/report/")
 
 
 def is_evidence_alone(found: JobResult) -> bool:
@@ -29,19 +24,9 @@ def fingerprint(job: Job) -> str:
         own = "/".join(job.name)
     else:
         return ""
-    return digest(own, repr(job.item.timeout), _code_digest())[:32]
+    return digest(own, repr(job.item.timeout), run_digest(), _bundled_digest())[:32]
 
 
 @cache
-def _code_digest() -> str:
-    bundled = Path(import_module("verify.derivations").__path__[0])
-    return digest(engine_digest(_BYSTANDERS), files_digest(bundled, ("lessons/",)), *_library_versions())
-
-
-def _library_versions() -> list[str]:
-    versions = []
-    with suppress(metadata.PackageNotFoundError):
-        for requirement in sorted(metadata.requires("calverify") or ()):
-            if ";" not in requirement:  # not an extra's
-                versions.append(metadata.version(re.split(r"[^\w.-]", requirement)[0]))
-    return versions
+def _bundled_digest() -> str:
+    return files_digest(Path(import_module("verify.derivations").__path__[0]), without=("lessons/",))

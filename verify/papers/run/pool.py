@@ -43,6 +43,8 @@ def results(
         threads = stack.enter_context(ThreadPoolExecutor(workers))
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
         pool = _Pool([stack.enter_context(closing(Worker())) for _ in jobs[:workers]], settings, cache, stored)
+        if stored:
+            stack.callback(stored.stop)  # or the threads would wait for its checks
         # The experiments are the longest, so they go first.
         running = [threads.submit(pool.finish_experiment, job) for job in ([] if client else experiments)]
         agenda = Agenda(claims, settings, pool.library)
@@ -84,6 +86,8 @@ class _Pool:
                 worker.stop()  # a user's experiment must not disturb a process that decides claims
             if self._stored and (replayed := self._stored.replayed(job, self._settings, worker)):
                 return replayed
+            if self._stored:
+                self._stored.wait()
             key = self._key(job)
             return self._recalled(job, key, worker) or self._kept(
                 key, computed(job, self._settings, worker, self.library)

@@ -1,31 +1,69 @@
 """A result from what the output folder already holds: a certificate, checked again, or evidence that is up to date."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 
 from ...checker.outcomes import UnreadableCertificate, Verdict
+from ...documents.blocks import Block
 from ...documents.files import read_certificate
+from ...engine.dispatch import accepts
 from ...engine.request import BUDGETS, Citation, Request
 from ...engine.result import Finding
 from ...engine.worker import Worker
 from ...language.errors import InputError
 from ..claims.items import Claim
-from ..claims.records import JobResult, Record, SourceRecord
+from ..claims.records import JobResult, Page, Record, SourceRecord
+from ..report.fingerprints import page_fingerprint
 from ..report.layout import certificate_path, figure_path
-from .cached_jobs import explanation_of
+from .cached_jobs import explanation_of, is_certificate_of
+from .checking import Checks, Name
 from .fingerprints import fingerprint, is_evidence_alone
 from .running import Job, Settings, described, randomly_tested
+
+
+class _Checked(NamedTuple):
+    certificate: dict[str, Any]
+    explanation: list[Block] | None
 
 
 class Stored:
     """The records and files of an earlier run, which may be those of another release."""
 
     def __init__(self, root: Path, sources: Sequence[SourceRecord], keeps_evidence: bool = True) -> None:
-        self._root, self._keeps_evidence = root, keeps_evidence
+        self._root, self._sources, self._keeps_evidence = root, sources, keeps_evidence
         self._records = {(source.id, record.id): record for source in sources for _, record in source.checked()}
+        self._checks: Checks[_Checked | None] | None = None
+
+    @contextmanager
+    def checking(
+        self, files: Container[str | None], settings: Settings, workers: int, needs_words: bool = False
+    ) -> Iterator[None]:
+        """Meanwhile checks the certificates of these claims files. A page that is up to date needs none in words."""
+        certificates, in_words = dict[Name, Any](), set[Name]()
+        for source in (source for source in self._sources if source.file in files):
+            for page in source.pages:
+                names = [(source.id, record.id) for record in page.checked if record.has_certificate]
+                certificates |= {name: self._certificate(name) for name in names}
+                in_words.update(names if needs_words or not self._is_up_to_date(source, page, settings) else ())
+        self._checks = Checks(
+            certificates,
+            lambda name, worker: self._checked(name, certificates[name], worker, name in in_words),
+            workers,
+        )
+        with self._checks.running():
+            yield
+
+    def stop(self) -> None:
+        if self._checks:
+            self._checks.stop()
+
+    def wait(self) -> None:
+        """For the checks, so that they take no processor from a job that has a timeout."""
+        if self._checks:
+            self._checks.wait()
 
     def kept(self, job: Job, settings: Settings) -> JobResult | None:
         """A result without a certificate, if running the job would only repeat it, or a part of it."""
@@ -46,27 +84,53 @@ class Stored:
             return None
         try:
             request = job.request(settings)
-            certificate = read_certificate(self._root / certificate_path(*job.name))
-        except (InputError, UnreadableCertificate):
+        except InputError:
             return None
-        blocks = explanation_of(record, certificate, worker) if _is_unchanged(record, request) else None
-        if blocks is None or not _cites_the_same(certificate, request):
+        checked = self._outcome(job.name, worker) if _is_unchanged(record, request) else None
+        if checked is None or not _cites_the_same(checked.certificate, request):
             return None
-        found = JobResult(described(record, job, settings), certificate, explanation=blocks)
-        if record.search is None:
-            return found
+        found = JobResult(
+            described(record, job, settings), checked.certificate, None, checked.explanation, is_kept=True
+        )
         figure = self._figure(job) if record.has_figure else None
         if _covers(record, settings) and record.has_figure == (figure is not None):
             return replace(found, record=replace(found.record, effort=record.effort), figure=figure)
+        if record.search is None:
+            return found
+        self.wait()
         tested, figure = randomly_tested(request, Finding(replace(found.result, search=None)), worker)
         record = replace(found.record, search=tested.result.search, has_figure=figure is not None)
         return replace(found, record=record, figure=figure, is_final=tested.is_final)
 
+    def _outcome(self, name: Name, worker: Worker) -> _Checked | None:
+        if self._checks and name in self._checks.outcomes:
+            return self._checks.outcomes[name].result()
+        return self._checked(name, self._certificate(name), worker, in_words=True)
+
+    def _checked(self, name: Name, certificate: Any, worker: Worker, in_words: bool) -> _Checked | None:
+        if in_words:
+            blocks = explanation_of(self._records[name], certificate, worker)
+            return None if blocks is None else _Checked(certificate, blocks)
+        is_accepted = is_certificate_of(self._records[name], certificate) and accepts(certificate, worker)
+        return _Checked(certificate, None) if is_accepted else None
+
+    def _is_up_to_date(self, source: SourceRecord, page: Page, settings: Settings) -> bool:
+        """As far as can be told before the sources are loaded."""
+        is_covered = all(_covers(record, settings) for record in page.checked)
+        return is_covered and bool(page.fingerprint) and page.fingerprint == page_fingerprint(source, page, self._read)
+
+    def _certificate(self, name: Name) -> Any:
+        with suppress(UnreadableCertificate):
+            return read_certificate(self._root / certificate_path(*name))
+        return None
+
     def _figure(self, job: Job) -> bytes | None:
-        try:
-            return (self._root / figure_path(*job.name)).read_bytes()
-        except OSError:
-            return None
+        return self._read(figure_path(*job.name)) or None
+
+    def _read(self, path: PurePosixPath) -> bytes:
+        with suppress(OSError):
+            return (self._root / path).read_bytes()
+        return b""
 
 
 def _is_unchanged(record: Record, request: Request) -> bool:
