@@ -1,12 +1,18 @@
 """Standard lemmas of learning theory. Each is an attribute, for claims to cite: `lemmas.hoeffding.at(t="2*s")`."""
 
+from types import ModuleType
+
 from verify import Claim, Section, Source, Text
 
 from . import concentration, divergences, elementary, moments, samples, surrogates, tails
 
-_TAILS, _SAMPLES, _MOMENTS = (
-    {item.id: item for item in vars(module).values() if isinstance(item, Claim)} for module in (tails, samples, moments)
-)
+
+def _own(module: ModuleType, *earlier: ModuleType) -> list[Claim]:
+    """Its claims, less those that it imports to cite."""
+    cited = {id(item) for other in (concentration, *earlier) for item in vars(other).values()}
+    return [item for item in vars(module).values() if isinstance(item, Claim) and id(item) not in cited]
+
+
 _SECTIONS = [
     elementary.section,
     concentration.section,
@@ -15,20 +21,20 @@ _SECTIONS = [
     Section(
         "tails",
         "Tail bounds",
-        [Text("Each holds for every distribution, and none rests on a textbook theorem."), *_TAILS.values()],
+        [Text("Each holds for every distribution, and none rests on a textbook theorem."), *_own(tails)],
     ),
     Section(
         "samples",
         "Independent draws and Rademacher complexities",
         [
             Text("Each holds for every distribution and every size of sample. A class is fixed before the sample."),
-            *(claim for id, claim in _SAMPLES.items() if id not in _TAILS),
+            *_own(samples, tails),
         ],
     ),
     Section(
         "moments",
         "Sums of independent draws",
-        [claim for id, claim in _MOMENTS.items() if claim not in (concentration.rademacher, tails.sub_gaussian_tail)],
+        _own(moments, tails),
     ),
 ]
 _BY_NAME = {item.id.replace("-", "_"): item for part in _SECTIONS for item in part.claims if isinstance(item, Claim)}

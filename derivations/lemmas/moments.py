@@ -12,11 +12,12 @@ MOMENTS = {
     "q": "mean(Z(x)**2 for x in D)",
     "product(i, j)": "mean(Z(S[i])*Z(S[j]) for S in iid(D, n))",
 }
+ONE_PLACE = {"n": "integers [1, oo)", "i": "integers [0, n - 1]", "g": "function(range(n), reals)"}
 
 one_term = Claim(
     "one-term",
     "sum(g(j) for j in range(n)) == g(i)",
-    {"n": "integers [1, oo)", "i": "integers [0, n - 1]", "g": "function(range(n), reals)"},
+    ONE_PLACE,
     ["all(g(j) == 0 for j in range(n) if j != i)"],
     steps=[
         "sum(g(j) for j in range(i)) == 0",
@@ -24,6 +25,35 @@ one_term = Claim(
         "sum(g(j) for j in range(n)) == sum(g(j) for j in range(i + 1)) + sum(g(j) for j in range(i + 1, n))",
     ],
     title="A sum with one term that is not 0",
+)
+one_term_of_a_mean = Claim(
+    "one-term-of-a-mean",
+    "mean(g(j) for j in range(n)) == g(i)/n",
+    ONE_PLACE,
+    ["all(g(j) == 0 for j in range(n) if j != i)"],
+    steps=[one_term, "n*mean(g(j) for j in range(n)) == g(i)"],
+    title="An average with one term that is not 0",
+)
+all_but_one_term = Claim(
+    "all-but-one-term",
+    "sum(g(j) for j in range(n)) >= g(i) and mean(g(j) for j in range(n)) >= g(i)/n",
+    ONE_PLACE,
+    ["all(g(j) >= 0 for j in range(n) if j != i)"],
+    steps=[
+        "sum(g(j) for j in range(i)) >= 0",
+        "sum(g(j) for j in range(i + 1, n)) >= 0",
+        "sum(g(j) for j in range(n)) == sum(g(j) for j in range(i + 1)) + sum(g(j) for j in range(i + 1, n))",
+        "sum(g(j) for j in range(n)) >= g(i)",
+        "n*mean(g(j) for j in range(n)) >= g(i)",
+    ],
+    title="A sum with at most one negative term",
+)
+sum_of_indices = Claim(
+    "sum-of-indices",
+    "sum(j for j in range(n)) == n*(n - 1)/2 and sum(j**2 for j in range(n)) == n*(n - 1)*(2*n - 1)/6",
+    {"n": "integers [0, oo)"},
+    steps=["sum(j for j in range(n)) == n*(n - 1)/2", "sum(j**2 for j in range(n)) == n*(n - 1)*(2*n - 1)/6"],
+    title="The sums of the first numbers, and of their squares",
 )
 products = Claim(
     "products-of-draws",
@@ -73,6 +103,16 @@ exponential_of_a_sum = Claim(
     steps=["all(exp(sum(u(j) for j in range(k))) == prod(exp(u(j)) for j in range(k)) for k in range(n + 1))"],
     title="The exponential turns a sum into a product",
 )
+exponential_of_a_mean = Claim(
+    "exponential-of-a-mean",
+    "exp(mean(u(j) for j in range(n))) == prod(exp(u(j)/n) for j in range(n))",
+    TERMS | {"n": "integers [1, oo)"},
+    steps=[
+        exponential_of_a_sum.at(u="function(u(j)/n for j in range(n))"),
+        "mean(u(j) for j in range(n)) == sum(u(j) for j in range(n))/n",
+    ],
+    title="And so it does an average",
+)
 larger_factors = Claim(
     "larger-factors",
     "prod(u(j) for j in range(n)) <= prod(v(j) for j in range(n))",
@@ -80,6 +120,16 @@ larger_factors = Claim(
     ["all(0 <= u(j) <= v(j) for j in range(n))"],
     steps=["all(0 <= prod(u(j) for j in range(k)) <= prod(v(j) for j in range(k)) for k in range(n + 1))"],
     title="Larger factors have a larger product",
+)
+product_of_products = Claim(
+    "product-of-products",
+    "prod(u(j) for j in range(n))*prod(v(j) for j in range(n)) == prod(u(j)*v(j) for j in range(n))",
+    TERMS | {"v": "function(range(n), reals)"},
+    steps=[
+        "all(prod(u(j) for j in range(k))*prod(v(j) for j in range(k)) == prod(u(j)*v(j) for j in range(k))"
+        " for k in range(n + 1))"
+    ],
+    title="Two products multiply factor by factor",
 )
 next_power = Claim("next-power", "c**(k + 1) == c*c**k", {"k": "integers [1, oo)"}, title="One more factor")
 equal_factors = Claim(

@@ -2,6 +2,8 @@
 
 from verify import Claim
 
+from .concentration import hoeffding
+
 VARIABLE = {"W": "set", "P": "distribution(W)", "Z": "function(W, reals)"}
 SUB_GAUSSIAN = 'all(mean(exp(t*Z(w)) for w in P) <= exp(t*m + t**2*v/2) for t in "[0, oo)")'
 
@@ -76,6 +78,15 @@ mean_size = Claim(
     ],
     title="The mean size is at most the root of the mean square",
 )
+below_a_mean_square = Claim(
+    "below-a-mean-square",
+    "m <= bound",
+    VARIABLE | {"Y": "function(W, reals)", "bound": "[0, oo)"},
+    ["all(Z(w)**2 <= Y(w) for w in W)", "mean(Y(w) for w in P) <= bound**2"],
+    where={"m": "mean(Z(w) for w in P)"},
+    steps=["all(2*m*Z(w) - m**2 <= Y(w) for w in W)", "m**2 <= mean(Y(w) for w in P)", "m**2 <= bound**2"],
+    title="A bound on the mean square bounds the mean",
+)
 roots = Claim(
     "roots-of-a-product",
     "abs(c) <= sqrt(a*b) and abs(c) <= sqrt(a)*sqrt(b)",
@@ -91,6 +102,24 @@ cauchy_schwarz = Claim(
     steps=["a >= 0 and b >= 0", "c**2 <= a*b", roots.at(a="a", b="b", c="c")],
     title="The Cauchy-Schwarz inequality",
 )
+sizes = Claim(
+    "cauchy-schwarz-for-sizes",
+    "c**2 <= a*b and c <= sqrt(a*b) and c <= sqrt(a)*sqrt(b)",
+    VARIABLE | {"Y": "function(W, reals)", "U": "function(W, reals)"},
+    ["all(abs(U(w)) <= abs(Z(w))*abs(Y(w)) for w in W)"],
+    where={"a": "mean(Z(w)**2 for w in P)", "b": "mean(Y(w)**2 for w in P)", "c": "mean(U(w) for w in P)"}
+    | {"d": "mean(abs(Z(w))*abs(Y(w)) for w in P)"},
+    steps=[
+        "mean(abs(Z(w))**2 for w in P) == a and mean(abs(Y(w))**2 for w in P) == b",
+        cauchy_schwarz.at(Z="function(abs(Z(w)) for w in W)", Y="function(abs(Y(w)) for w in W)"),
+        "-d <= c <= d",
+        "d**2 <= a*b",
+        "c**2 <= a*b",
+        "a >= 0 and b >= 0",
+        roots.at(a="a", b="b", c="c"),
+    ],
+    title="The same, for any term that the product bounds",
+)
 exponential_jensen = Claim(
     "exponential-jensen",
     "exp(mean(Z(w) for w in P)) <= mean(exp(Z(w)) for w in P)",
@@ -98,6 +127,53 @@ exponential_jensen = Claim(
     where={"m": "mean(Z(w) for w in P)"},
     steps=["all(exp(m)*(1 + Z(w) - m) <= exp(Z(w)) for w in W)"],
     title="Jensen's inequality for the exponential",
+)
+norm_of_a_mean = Claim(
+    "norm-of-a-mean",
+    "norm(m) <= mean(norm(Z(w)) for w in P)",
+    VARIABLE | {"Z": "function(W, space)"},
+    where={"m": "mean(Z(w) for w in P)", "length": "mean(norm(Z(w)) for w in P)"},
+    steps=[
+        "length >= 0",
+        "all(inner(Z(w), m) <= norm(Z(w))*norm(m) for w in W)",
+        "mean(inner(Z(w), m) for w in P) <= mean(norm(Z(w))*norm(m) for w in P)",
+        "norm(m)*norm(m) <= length*norm(m)",
+    ],
+    title="Jensen's inequality for the norm",
+)
+chord = Claim(
+    "exponential-chord",
+    "exp(t*x) <= 1 - x + x*exp(t)",
+    {"x": "[0, 1]"},
+    title="The exponential lies below its chord",
+)
+unit_variable = Claim(
+    "unit-variable-is-sub-gaussian",
+    "mean(exp(t*Z(w)) for w in P) <= exp(t*m + t**2/8)",
+    VARIABLE | {"Z": "function(W, [0, 1])", "t": "reals"},
+    where={"m": "mean(Z(w) for w in P)"},
+    steps=[
+        "0 <= m <= 1",
+        chord.at(x="Z(w)", each="w in W"),
+        "mean(exp(t*Z(w)) for w in P) <= 1 - m + m*exp(t)",
+        hoeffding.at(p="m"),
+        "1 - m + m*exp(t) <= exp(t*m + t**2/8)",
+    ],
+    title="Hoeffding's lemma for a variable in [0, 1]",
+)
+bounded_variable = Claim(
+    "bounded-variable-is-sub-gaussian",
+    "mean(exp(t*Z(w)) for w in P) <= exp(t*m + t**2*(high - low)**2/8)",
+    VARIABLE | {"low": "reals", "high": "(low, oo)", "Z": "function(W, [low, high])", "t": "reals"},
+    where={"m": "mean(Z(w) for w in P)", "width": "high - low", "Y(w)": "(Z(w) - low)/width", "s": "t*width"},
+    steps=[
+        unit_variable.at(Z="function(Y(w) for w in W)", t="s"),
+        "all(exp(t*Z(w)) == exp(t*low)*exp(s*Y(w)) for w in W)",
+        "mean(exp(t*Z(w)) for w in P) == exp(t*low)*mean(exp(s*Y(w)) for w in P)",
+        "exp(t*low)*exp(s*(m - low)/width + s**2/8) == exp(t*m + t**2*(high - low)**2/8)",
+        "exp(t*low)*mean(exp(s*Y(w)) for w in P) <= exp(t*low)*exp(s*(m - low)/width + s**2/8)",
+    ],
+    title="Hoeffding's lemma for a bounded variable",
 )
 logarithms = Claim("logarithms", "x <= log(K) + y", {"K": "(0, oo)"}, ["exp(x) <= K*exp(y)"], title="Taking logarithms")
 below_root = Claim(

@@ -120,6 +120,14 @@ def is_indicator(tree: Node) -> bool:
     return isinstance(tree, Call) and tree.head == "if" and tree.args[1:] == (ONE, ZERO)
 
 
+def indicator(event: Node) -> Call:
+    return Call("if", (event, ONE, ZERO))
+
+
+def is_over_range(term: Call) -> bool:
+    return term.head in BINDERS and head_of(term.args[1]) == "range"
+
+
 def range_length(loop: Call) -> Node | None:
     source = loop.args[1]
     return (
@@ -170,6 +178,19 @@ def linear_part(polynomial: Polynomial, base: Node) -> tuple[Polynomial, Polynom
             return None
         (slope if power else rest)[tuple(each for each in monomial if each[0] != base)] = coefficient
     return slope, rest
+
+
+def divided(monomial: Monomial, divisor: Monomial) -> Monomial | None:
+    powers = dict(monomial)
+    for base, power in divisor:
+        powers[base] = powers.get(base, 0) - power
+    return None if min(powers.values(), default=0) < 0 else tuple(each for each in powers.items() if each[1])
+
+
+def bound_on(algebra: Algebra, relation: Call, base: Node) -> Node | None:
+    """The value of the base at which the relation is tight, if it is linear in it."""
+    slope, rest = linear_part(algebra.gap(relation), base) or ({}, {})
+    return tree_of(polynomials.multiplied(rest, algebra.inverse(polynomials.scaled(slope, -1)))) if slope else None
 
 
 def tree_of(polynomial: Polynomial) -> Node:

@@ -9,13 +9,43 @@ from ...checker.interface.abstract import polynomials
 from ...language.abstract.shapes import at_member
 from ...language.abstract.terms import OF_DISTRIBUTIONS
 from ...language.binding import generator, replaced
-from ...language.heads import MEAN, SUM_OF, SUPREMUM
-from ...language.tree import ZERO, Call, Node, Symbol, difference
+from ...language.formulas import conjuncts
+from ...language.heads import ALL, ANY, MEAN, PRODUCT_OF, SUM_OF, SUPREMUM
+from ...language.tree import ZERO, Call, Node, Symbol, difference, variables
 from ..reals.drafts import attempt
-from . import draws, events, moves, standard, sums, suprema, tails
-from .algebra import Polynomial, cancelled, closed_terms, head_of, is_indicator, leaves, subterms, tree_of
-from .facts import Fact
+from . import (
+    draws,
+    events,
+    expectations,
+    maxima,
+    means,
+    moves,
+    outcomes,
+    products,
+    standard,
+    sums,
+    suprema,
+    tails,
+    weights,
+)
+from .algebra import (
+    Polynomial,
+    cancelled,
+    closed_terms,
+    head_of,
+    is_indicator,
+    is_over_range,
+    leaves,
+    linear_part,
+    subterms,
+    tree_of,
+)
+from .facts import Fact, Steps
+from .majorants import majorants
+from .matching import Pool
 from .place import Effort, Place, found
+
+MAX_NAMED = 2  # indices at which a sum is tried
 
 
 def is_layered(claim: Call) -> bool:
@@ -38,8 +68,8 @@ def _has_loops(tree: Node) -> bool:
 def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     """Each list of facts has been proved, and gives the claim by a little algebra."""
     atoms = [base for base in place.algebra.atoms(claim) if isinstance(base, Call)]
-    yield from standard.below_roots(place, claim) if claim.head == ">=" else ()
-    yield from _with(place, claim, list(standard.by_second_moments(place, claim)))
+    yield from means.below_roots(place, claim) if claim.head == ">=" else ()
+    yield from _with(place, claim, [*standard.by_second_moments(place, claim), *means.of_vectors(place, claim)])
     if metrics := [base for base in atoms if base.head in OF_DISTRIBUTIONS]:
         yield from _rewritten(place, claim, {use: place.law("metric", Effort.FULL, metric=use) for use in metrics})
         return
@@ -54,19 +84,114 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
             yield from moves.bounding_facts(place, claim, Effort.LIGHT, only=base)
             return
     yield from events.inclusions(place, claim, Effort.FULL)
-    means = [base for base in atoms if base.head == MEAN and head_of(base.args[1]) != "range"]
-    if known := [(mean, fact) for mean in means for fact in standard.moments(place, mean)]:
+    yield from _at_a_named_index(place, claim, [base for base in larger if base.head == SUM_OF])
+    weighed = [base for base in atoms if _is_weighed(base)]
+    if known := [(mean, fact) for mean in weighed for fact in standard.moments(place, mean)]:
         yield [fact for _, fact in known]
         yield from _rewritten(place, claim, {mean: fact for mean, fact in known if fact.formula.head == "=="})
+    loops = [base for base in atoms if base.head in (MEAN, SUM_OF)]
+    is_summed = any(is_over_range(loop) and expectations.is_simple(place.algebra, loop) for loop in loops)
+    is_summed = is_summed and any(
+        map(expectations.is_over_draws, (t for f in place.facts(ALL) for t in subterms(f.formula)))
+    )
+    yield from () if is_summed else _evaluated(place, claim, loops)  # what is known of a sum's terms comes first
     yield from _with(place, claim, list(tails.complements(place, claim)))
+    yield from _with(place, claim, list(weights.instances(place, claim, weighed)))
+    for product in (base for base in atoms if base.head == PRODUCT_OF and is_over_range(base)):
+        yield from products.comparisons(place, claim, product)
     for chance in filter(tails.is_chance, smaller):
         others = (term for base in atoms if base != chance and base.head in (MEAN, SUM_OF) for term in subterms(base))
         if chance.args[1] not in (term.args[1] for term in others if term.head == MEAN):
             yield from events.by_tail_bounds(place, claim, chance)
     yield from suprema.at_members(place, claim, [base for base in larger if base.head == SUPREMUM])
-    yield from suprema.inside_means(place, claim, [base for base in larger if base in means])
+    yield from suprema.inside_means(place, claim, [base for base in larger if base in weighed])
     yield from _branches(place, claim, [base for base in larger if base.head in ("abs", "max")])
-    yield from _through_loops(place, claim, [base for base in atoms if base.head in (MEAN, SUM_OF)])
+    yield from _through_loops(place, claim, loops)
+    yield from _evaluated(place, claim, loops) if is_summed else ()
+    yield from _through_other_means(place, claim, {mean: signs.get(mean, 0) for mean in weighed})
+
+
+def _evaluated(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fact]]:
+    """Unless a mean over the same draws is left, with which they are better compared term by term."""
+    simple = [loop for loop in loops if expectations.is_simple(place.algebra, loop)]
+    sources = [
+        {term.args[1] for loop in own for term in subterms(loop) if expectations.is_over_draws(term)}
+        for own in (simple, [loop for loop in loops if loop not in simple])
+    ]
+    if sources[0].isdisjoint(sources[1]):
+        yield from _rewritten(place, claim, {loop: expectations.evaluated(place, loop) for loop in simple})
+
+
+def _through_other_means(place: Place, claim: Call, signs: dict[Call, int]) -> Iterator[list[Fact]]:
+    """For means that are not compared term by term. Each has the sign of its coefficient, if that is known."""
+    sources = [mean.args[1] for mean in signs]
+    yield from _as_chances(place, claim)
+    yield from means.unwrapped(place, claim)
+    yield from means.less_known_bounds(place, claim)
+    for source in dict.fromkeys(sources):
+        yield from moves.two_copies(place, claim, [mean for mean in signs if mean.args[1] == source], Effort.FULL)
+    for mean in (mean for mean, sign in signs.items() if sign > 0 and sources.count(mean.args[1]) == 1):
+        if tails.is_chance(mean):
+            yield from _rewritten(place, claim, {mean: events.as_complement(place, mean)})
+    smaller = [mean for mean, sign in signs.items() if sign < 0]
+    for mean in smaller:
+        yield from means.by_its_square(place, claim, mean)
+        yield from _by_a_sum(place, claim, mean) if sources.count(mean.args[1]) == 1 else ()
+    yield from _rewritten(place, claim, {mean: expectations.without_shift(place, mean) for mean in signs})
+    inside = [mean for mean in _weighed_leaves(place, claim) if mean not in signs]
+    known = [*sums.signs(place, Pool(place.algebra, inside))] if inside else []
+    yield from _with(place, claim, known)
+    bounded = (fact for mean in (*smaller, *inside) for fact in means.of_bounded_terms(place, mean))
+    yield from _with(place.having(known), claim, list(bounded))
+
+
+def _as_chances(place: Place, claim: Call) -> Iterator[list[Fact]]:
+    """So that the claim and the facts speak of the same."""
+    own = _weighed_leaves(place, claim)
+    others = [each for source in {mean.args[1]: None for mean in own} for each in means.spoken_of(place, source)]
+    wanted = [mean for mean in dict.fromkeys((*own, *others)) if not place.known.recalled(("as a chance", mean))]
+    if equations := {mean: fact for mean in wanted if (fact := outcomes.as_a_chance(place, mean))}:
+        inside = place.having(equations.values())
+        inside.known.memory.update({("as a chance", mean): True for mean in wanted})
+        if equations.keys() & set(own):
+            yield from _rewritten(inside, claim, {mean: equations.get(mean) for mean in own})
+        else:
+            yield from ([fact] for fact in found(inside.stated(claim, Effort.FULL)))
+
+
+def _weighed_leaves(place: Place, claim: Call) -> list[Call]:
+    return [leaf for leaf in place.algebra.unknowns(claim) if isinstance(leaf, Call) and _is_weighed(leaf)]
+
+
+def _is_weighed(term: Call) -> bool:
+    return term.head == MEAN and not is_over_range(term)
+
+
+def _by_a_sum(place: Place, claim: Call, mean: Call) -> Iterator[list[Fact]]:
+    """The mean of a function of a maximum is at most that of the sum, if a bound on each term's mean is known."""
+    algebra, draw = place.algebra, place.algebra.shapes.opened(mean)[0]
+    for _, total in majorants(place, mean, draw) if SUPREMUM in map(head_of, subterms(mean)) else ():
+        larger = (
+            sums.swapped(algebra, generator(MEAN, total, mean.args[1], [draw])) if head_of(total) == SUM_OF else None
+        )
+        known = list(means.summed_bounds(place, larger)) if isinstance(larger, Call) and larger.head == SUM_OF else []
+        if larger and known and (rest := place.having(known).stated(replaced(claim, mean, larger), Effort.FULL)):
+            yield from ([rest, below] for below in found(place.stated(Call("<=", (mean, larger)), Effort.FULL)))
+
+
+def with_names(place: Place, claim: Call) -> Steps | None:
+    """For the index at which an event happens, or a maximum that cannot be bounded term by term is attained."""
+    algebra = place.algebra
+    events_of_some = (base for base in algebra.atoms(claim) if is_indicator(base) and isinstance(base, Call))
+    if any(head_of(base.args[0]) == ANY and moves.coefficient_sign(place, claim, base) < 0 for base in events_of_some):
+        return events.by_event(place, claim) if SUM_OF in map(head_of, algebra.atoms(claim)) else None
+    alone = [base for base in algebra.atoms(claim) if claim.head != ">" and linear_part(algebra.gap(claim), base)]
+    wanted = [leaf for leaf in algebra.unknowns(claim) if head_of(leaf) == SUPREMUM and leaf not in alone]
+    steps, after, equations = maxima.attained(place, wanted)
+    for stated, *_ in _rewritten(after, claim, dict(equations)):
+        listed = [{"by": fact, "term": maximum} for maximum, fact in equations.items()]
+        return [*steps, {"rule": "recall", "of": stated, "equations": listed}]
+    return None
 
 
 def _through_loops(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fact]]:
@@ -75,7 +200,11 @@ def _through_loops(place: Place, claim: Call, loops: list[Call]) -> Iterator[lis
     sources = sorted(dict.fromkeys(loop.args[1] for loop in loops), key=lambda source: head_of(source) == "range")
     inner = {loop: nested[0].args[1] for loop in loops if (nested := sums.nested_terms(place.algebra, loop))}
     alone = [loop for loop in inner if [each.args[1] for each in loops].count(loop.args[1]) == 1]
-    first = [loop for loop in inner if _swapped(place, loop) in loops and _swapped(place, loop) != loop]
+    first = [loop for loop in inner if sums.swapped(place.algebra, loop) in set(loops) - {loop}]
+    curved = {
+        leaf.args[1] for leaf in leaves(claim) if isinstance(leaf, Call) and leaf.head == MEAN and leaf not in loops
+    }
+    first += [loop for loop in inner if inner[loop] in curved and is_over_range(loop)]
     first += [
         loop
         for loop in alone
@@ -85,10 +214,26 @@ def _through_loops(place: Place, claim: Call, loops: list[Call]) -> Iterator[lis
         yield from _exchanged(place, claim, loop)
     largest_first = sorted(loops, key=lambda loop: -loop.size)
     for source in list(dict.fromkeys(loop.args[1] for loop in largest_first))[:2]:
-        yield from _termwise(place, claim, [loop for loop in loops if loop.args[1] == source])
+        own = [loop for loop in loops if loop.args[1] == source]
+        yield from means.but_for_one_term(place, claim, own) if head_of(source) == "range" else ()
+        yield from means.by_tangents(place, claim, own)
+        yield from _termwise(place, claim, own)
     for loop, source in inner.items():
         if loop not in first and (source in sources or draws.is_over_draws(place, loop)):
             yield from _exchanged(place, claim, loop)
+
+
+def _at_a_named_index(place: Place, claim: Call, totals: list[Call]) -> Iterator[list[Fact]]:
+    """A sum on the larger side is at least its term there, if it counts events or the claim has that term too."""
+    algebra = place.algebra
+    for total in totals:
+        for index in [*filter(algebra.shapes.is_whole, place.fixed)][:MAX_NAMED]:
+            term = algebra.at(total, index)
+            is_wanted = variables(index) <= variables(term) and leaves(term) <= leaves(claim)
+            if isinstance(term, Call) and is_indicator(term):
+                is_wanted = is_wanted or all(part in place.known.facts for part in conjuncts(term.args[0]))
+            if is_wanted and (below := place.law("term", Effort.FULL, e=algebra.terms_of(total), x=index)):
+                yield from ([rest, below] for rest in found(place.stated(replaced(claim, total, term), Effort.FULL)))
 
 
 def _with(place: Place, claim: Call, facts: list[Fact]) -> Iterator[list[Fact]]:
@@ -96,20 +241,12 @@ def _with(place: Place, claim: Call, facts: list[Fact]) -> Iterator[list[Fact]]:
         yield from ([stated] for stated in found(place.having(new).stated(claim, Effort.FULL)))
 
 
-def _swapped(place: Place, loop: Call) -> Node | None:
-    algebra, nested = place.algebra, sums.nested_terms(place.algebra, loop)
-    if not nested:
-        return None
-    (x, inner), head = algebra.shapes.opened(nested[1]), nested[0].head
-    assert isinstance(inner, Call)
-    y, body = algebra.shapes.opened(inner)
-    return algebra.term(generator(head, generator(loop.head, body, loop.args[1], [x]), inner.args[1], [y]))
-
-
 def _rewritten(place: Place, claim: Call, equations: dict[Call, Fact | None]) -> Iterator[list[Fact]]:
     """With each of these terms replaced by what its equation makes it."""
     other: Node = claim
-    known = {term: fact for term, fact in equations.items() if fact and fact.parts}
+    known = {
+        term: fact for term, fact in equations.items() if fact and fact.parts and fact.parts[0].formula.head == "=="
+    }
     for term, fact in known.items():
         other = place.algebra.equated(other, fact.parts[0].formula, term)
     rest = [part for fact in known.values() for part in fact.parts[1:]]

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import compress, permutations
 
 from ...checker.interface.abstract import PRODUCTS, of_product
 from ...language.abstract.domains import indices, vector_length
 from ...language.binding import replaced
 from ...language.heads import ENTRY, MEAN, PRODUCT_OF
-from ...language.tree import ONE, Call, Node, Symbol, variables
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, difference, variables
 from ..reals.drafts import attempt
 from . import sums
 from .algebra import Algebra, head_of, subterms, tree_of
@@ -22,7 +23,7 @@ def is_over_draws(place: Place, loop: Call) -> bool:
     return (
         loop.head == MEAN
         and head_of(loop.args[1]) in PRODUCTS
-        and _read(place.algebra, *place.algebra.opened(loop)) is not None
+        and entries_read(*place.algebra.opened(loop)) is not None
     )
 
 
@@ -42,7 +43,7 @@ def reduced(place: Place, loop: Call, others: Sequence[Call]) -> Fact | None:
     return None
 
 
-def _read(algebra: Algebra, draws: Symbol, body: Node) -> list[Call] | None:
+def entries_read(draws: Symbol, body: Node) -> list[Call] | None:
     """Its entries of the draws, unless it reads them in another way too."""
     entries = [term for term in subterms(body) if term.head == ENTRY and term.args[0] == draws]
     for entry in entries:
@@ -64,10 +65,10 @@ def _by_marginals(place: Place, loop: Call) -> Fact | None:
     places = indices(algebra.term(of_product("n", source, algebra.shapes)))
     if isinstance(body, Call) and (body.head, body.args[1:2]) == (PRODUCT_OF, (places,)):
         index, factor = algebra.shapes.opened(body)
-        if _read(algebra, draws, factor) == [entry := Call(ENTRY, (draws, index))]:
+        if entries_read(draws, factor) == [entry := Call(ENTRY, (draws, index))]:
             e = algebra.function(body.args[1], _of_one_draw(algebra, factor, entry), index)
             return place.law("all draws", Effort.FULL, e=e, S=source)
-    entries = _read(algebra, draws, body) or []
+    entries = entries_read(draws, body) or []
     if any(not variables(entry.args[1]) <= variables(loop) for entry in entries):
         return None
     if len(entries) == 1:
@@ -82,10 +83,26 @@ def _by_marginals(place: Place, loop: Call) -> Fact | None:
         factors = body.args if entries[0] in subterms(body.args[0]) else body.args[::-1]
     if place.prove(Call("!=", tuple(entry.args[1] for entry in entries)), Effort.LIGHT) is None:
         return None
-    if any(_read(algebra, draws, factor) != [entry] for factor, entry in zip(factors, entries, strict=True)):
-        return None
+    if any(entries_read(draws, factor) != [entry] for factor, entry in zip(factors, entries, strict=True)):
+        return _between(place, loop.args[1], body, entries)
     e, g = (_of_one_draw(algebra, factor, entry) for factor, entry in zip(factors, entries, strict=True))
     return place.law("two draws", Effort.FULL, e=e, g=g, S=source, i=entries[0].args[1], j=entries[1].args[1])
+
+
+def _between(place: Place, source: Node, body: Node, entries: list[Call]) -> Fact | None:
+    """For a term that does not split into one factor for each of two draws, the draws are split between those."""
+    algebra = place.algebra
+    is_rising = (
+        place.prove(Call("<", (a.args[1], b.args[1])), Effort.LIGHT) is not None for a, b in permutations(entries)
+    )
+    pair = next(compress(permutations(entries), is_rising), None)
+    if not (pair and isinstance(source, Call) and source.head != "independent"):
+        return None
+    cut = pair[1].args[1]
+    halves = [Call(source.head, (*source.args[:-1], count)) for count in (cut, difference(source.args[-1], cut))]
+    x, y = (algebra.shapes.new("S", algebra.shapes.member(half)) for half in halves)
+    body = replaced(replaced(body, pair[0], Call(ENTRY, (x, pair[0].args[1]))), pair[1], Call(ENTRY, (y, ZERO)))
+    return place.law("split draws", Effort.FULL, e=algebra.function(halves[0], algebra.function(halves[1], body, y), x))
 
 
 def _by_halves(place: Place, loop: Call, others: Sequence[Call]) -> Fact | None:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...checker.interface.abstract import polynomials
 from ...language.abstract.formulas import either
-from ...language.tree import Call, Node
-from . import moves, tails
-from .algebra import is_indicator, linear_part, tree_of
-from .facts import Fact, Steps
+from ...language.tree import ONE, ZERO, Call, Node, call, difference
+from . import means, moves, tails
+from .algebra import bound_on, indicator, is_indicator
+from .facts import Fact, Step, Steps
 from .place import Effort, Place, found
 
 
@@ -35,7 +34,12 @@ def by_event(place: Place, claim: Call) -> Steps | None:
         steps, inside = place.prover.with_members(place.having([known]))
         if rest == claim or not (stated := inside.stated(rest, Effort.FULL)):
             return None
-        proofs[part] = [*steps, {"rule": "recall", "of": stated, "equations": [{"by": known}]}]
+        equation: Step = {"by": known}
+        if stated.formula == known.formula:  # it would be lost with the condition, so the indicator is replaced
+            value = algebra.normal(Call("==", (event, ONE if part == "holds" else ZERO)))
+            proof = [{"rule": "recall", "equations": [equation]}]
+            equation = {"by": place.made({"rule": "state", "fact": value, "proof": proof}, value), "term": event}
+        proofs[part] = [*steps, {"rule": "recall", "of": stated, "equations": [equation]}]
     return [{"rule": "either", "on": test, "name": name, **proofs}]
 
 
@@ -53,8 +57,7 @@ def null_events(place: Place, source: Node) -> Iterator[Call]:
 def by_tail_bounds(place: Place, claim: Call, chance: Call) -> Iterator[list[Fact]]:
     if place.known.recalled(("bounding", chance)):
         return
-    algebra, (slope, rest) = place.algebra, linear_part(place.algebra.gap(claim), chance) or ({}, {})
-    wanted = tree_of(polynomials.multiplied(rest, algebra.inverse(polynomials.scaled(slope, -1))))
+    wanted = bound_on(place.algebra, claim, chance) or ZERO
     for bound in tails.bounds(place, chance, wanted):
         inside = place.having(bound.facts)
         inside.known.memory["bounding", chance] = True
@@ -62,4 +65,12 @@ def by_tail_bounds(place: Place, claim: Call, chance: Call) -> Iterator[list[Fac
             yield from (
                 [below, enough] for below in found(inside.stated(Call("<=", (chance, bound.value)), Effort.FULL))
             )
-    yield from tails.through_known_means(place, chance, wanted)
+    yield from means.through_known_means(place, chance, wanted)
+
+
+def as_complement(place: Place, chance: Call) -> Fact | None:
+    """That it is 1 less the chance of the opposite event."""
+    algebra, (draw, body) = place.algebra, place.algebra.shapes.opened(chance)
+    assert isinstance(body, Call)
+    both = call("+", body, indicator(algebra.opposite(algebra.normal(body.args[0]))))
+    return place.law("mean of zeros", Effort.FULL, e=algebra.function(chance.args[1], difference(both, ONE), draw))

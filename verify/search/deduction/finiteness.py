@@ -7,14 +7,15 @@ from ...checker.interface.abstract import polynomials
 from ...language.abstract.boundedness import is_bounded
 from ...language.binding import generator
 from ...language.formulas import TRUE
-from ...language.heads import FINITE, INTEGRAL, MEAN, SUM_OF, SUPREMUM
-from ...language.tree import ONE, Call, Node, call, number, variables
+from ...language.heads import ALL, FINITE, INTEGRAL, MEAN, SUM_OF, SUPREMUM
+from ...language.tree import ONE, Call, Node, Symbol, call, number, variables
 from . import draws
-from .algebra import Polynomial, head_of, subterms, tree_of
+from .algebra import REAL_HEADS, Polynomial, bound_on, head_of, subterms, tree_of
 from .ceilings import BOUNDS, ceilings
 from .facts import Fact
 from .integrals.finiteness import finite_integral
-from .place import Effort, Place
+from .majorants import majorants
+from .place import Effort, Place, found
 from .renaming import renamed
 from .sums import nested_terms
 
@@ -37,7 +38,8 @@ def finite(place: Place, claim: Call, known: list[Fact], effort: int) -> Fact | 
     if is_bounded(loop, place.algebra.shapes) and (fact := _bounded(place, loop, effort)):
         return fact
     if loop.head == MEAN:
-        return _Means(place, loop, known, effort).finite(None)
+        searches = (_Means(place, loop, known, effort, may_guess).finite(None) for may_guess in (False, True))
+        return next(filter(None, searches), None)
     if loop.head == INTEGRAL:
         return finite_integral(place, loop, known) if effort >= Effort.FULL else None
     if loop.head != SUPREMUM:
@@ -50,10 +52,11 @@ def finite(place: Place, claim: Call, known: list[Fact], effort: int) -> Fact | 
 
 
 class _Means:
-    def __init__(self, place: Place, loop: Call, known: list[Fact], effort: int) -> None:
+    def __init__(self, place: Place, loop: Call, known: list[Fact], effort: int, may_guess: bool) -> None:
+        self._may_guess = may_guess  # at a bound that does not follow from the terms' form
         self._place, self._algebra, self._effort, self._source = place, place.algebra, effort, loop.args[1]
         self._variable, body = self._algebra.shapes.opened(loop)
-        self._terms = self._algebra.polynomial(body)
+        self._terms, self._open = self._algebra.polynomial(body), set[Node]()
         alike = ((fact, fact.formula.args[0]) for fact in known)
         self._known = {
             fact: self._algebra.polynomial(self._algebra.at(mean, self._variable))
@@ -76,6 +79,15 @@ class _Means:
             return fact
         if fact := renamed(self._place, claim) or evidently_finite(self._place, claim):
             return fact
+        if claim in self._open:
+            return None
+        self._open.add(claim)
+        try:
+            return self._by_parts(terms, unused)
+        finally:
+            self._open.remove(claim)
+
+    def _by_parts(self, terms: Polynomial, unused: frozenset[Fact]) -> Fact | None:
         groups = self._grouped(terms)
         inside = max(groups, key=lambda monomial: tree_of({monomial: Fraction(1)}).size)
         own, scale = {inside: Fraction(1)}, groups[inside]
@@ -84,17 +96,17 @@ class _Means:
             if fact not in unused and len(theirs) > 1 and theirs.keys() <= groups.keys():
                 shares = ((m, polynomials.constant_value(c)) for m, c in theirs.items())
                 multiple = next((polynomials.scaled(groups[m], 1 / share) for m, share in shares if share), None)
-                if multiple and (found := self._combined(terms, other, multiple, unused | {fact})):
-                    return found
+                if multiple and (combined := self._combined(terms, other, multiple, unused | {fact})):
+                    return combined
         if len(groups) > 1 or polynomials.constant_value(scale) is None:
             return self._combined(terms, own, scale, unused) or self._dominated(terms)
         for fact, other in self._known.items():
             share = polynomials.constant_value(self._grouped(other).get(inside, {}))
             if share and fact not in unused:
                 multiple = polynomials.scaled(scale, 1 / share)
-                if found := self._combined(terms, other, multiple, unused | {fact}):
-                    return found
-        return self._drawn(own) or self._nested(own) or self._dominated(own)
+                if combined := self._combined(terms, other, multiple, unused | {fact}):
+                    return combined
+        return self._drawn(own) or self._nested(own) or self._size(own) or self._dominated(own)
 
     def _grouped(self, terms: Polynomial) -> dict[polynomials.Monomial, Polynomial]:
         groups: dict[polynomials.Monomial, Polynomial] = {}
@@ -130,6 +142,14 @@ class _Means:
         e = algebra.function(inner.args[1], algebra.function(self._source, both, x), y)
         return self._place.law(f"finite {nested[0].head.removesuffix(' for')}", max(self._effort, Effort.LIGHT), e=e)
 
+    def _size(self, terms: Polynomial) -> Fact | None:
+        term = tree_of(terms)
+        inside = (
+            self._algebra.polynomial(term.args[0]) if isinstance(term, Call) and term.head in ("abs", "norm") else {}
+        )
+        known = self.finite(inside) if inside else None
+        return known and self._place.having([known]).law("finite size", Effort.PLAIN, e=self._function(inside))
+
     def _dominated(self, terms: Polynomial) -> Fact | None:
         has_loops = any(head_of(leaf) in (MEAN, SUM_OF, SUPREMUM) for leaf in subterms(tree_of(terms)))
         for known, bound in self._bounds(terms):
@@ -141,13 +161,38 @@ class _Means:
                 return fact
         return None
 
+    def _stated_bounds(self, term: Node) -> Iterator[tuple[list[Fact], Node]]:
+        """On the term's size."""
+        size = self._algebra.term(Call("abs", (term,))) if self._algebra.shapes.is_number(term) else None
+        for fact in self._place.facts(ALL) if size else ():
+            is_over_draws = fact.formula.args[1] == self._algebra.term(self._algebra.shapes.carrier(self._source))
+            body = self._algebra.at(fact.formula, self._variable) if is_over_draws else None
+            if (
+                size
+                and isinstance(body, Call)
+                and body.head in (">=", ">")
+                and (bound := bound_on(self._algebra, body, size))
+            ):
+                yield from (([known], bound) for known in found(self.finite(self._algebra.polynomial(bound))))
+
+    def _may_be_bounded(self, term: Node) -> bool:
+        """Not if it is a polynomial in terms of which no universal fact speaks."""
+        spoken = frozenset[str]().union(*(variables(fact.formula.args[0]) for fact in self._place.facts(ALL)))
+        functions = (
+            name for name in variables(term) & spoken if self._algebra.shapes.sort(Symbol(name)) != "distribution"
+        )
+        return any(functions) or any(part.head in REAL_HEADS - {"abs", "**"} for part in subterms(term))
+
     def _bounds(self, terms: Polynomial) -> Iterator[tuple[list[Fact], Node]]:
-        factors = [base for monomial in terms for base, power in monomial for _ in range(power)]
-        if len(terms) == 1 and len(set(factors)) == len(factors) == 2:
-            squares = call("+", *(call("*", factor, factor) for factor in factors))
-            if known := self.finite(self._algebra.polynomial(squares)):
-                yield [known], squares
-        yield from (([], number(bound)) for bound in BOUNDS)
+        term = tree_of(terms)
+        for facts, bound in majorants(
+            self._place, generator(MEAN, term, self._source, [self._variable]), self._variable
+        ):
+            yield from (([*facts, known], bound) for known in found(self.finite(self._algebra.polynomial(bound))))
+        yield from self._stated_bounds(term)
+        if not self._may_guess:
+            return
+        yield from (([], number(bound)) for bound in BOUNDS if self._may_be_bounded(term))
         if self._effort < Effort.FULL:
             return
         exponents = [part.args[0] for part in subterms(tree_of(terms)) if part.head == "exp"]

@@ -156,6 +156,7 @@ class Gathering:
         )
         self.add(class_facts(place, pool, predicates if with_classes else []))
         self.add(sums.range_facts(place, pool))
+        self.add(sums.of_indices(place, pool))
         self.bound_suprema()
         self.add(draws.facts(place, pool))
         self.add(binomial_facts(place, pool, self.claim))

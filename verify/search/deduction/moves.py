@@ -7,11 +7,21 @@ from ...language.abstract.domains import INTEGERS, vector_length
 from ...language.abstract.formulas import for_all
 from ...language.binding import generator, substitute
 from ...language.formulas import conjuncts
-from ...language.heads import MEAN, SUM_OF, SUPREMUM
+from ...language.heads import APPLY, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, variables, walk
 from ..reals.drafts import attempt
 from . import sums
-from .algebra import Polynomial, cancelled, closed_terms, head_of, is_closed, linear_part, range_length, tree_of
+from .algebra import (
+    Polynomial,
+    bound_on,
+    cancelled,
+    closed_terms,
+    head_of,
+    is_closed,
+    linear_part,
+    range_length,
+    tree_of,
+)
 from .facts import Fact, Steps
 from .gathering import Gathering
 from .matching import places
@@ -27,13 +37,13 @@ def bounding_facts(place: Place, claim: Call, effort: int, only: Node | None = N
         parts = linear_part(algebra.gap(claim), base)
         if not (parts and isinstance(base, Call) and base.head in (SUPREMUM, "norm", "abs", "max", "min", "sqrt")):
             continue
-        slope, rest = parts
+        slope = parts[0]
         value = polynomials.constant_value(slope)
         if (value > 0 if value else place.prove(Call("<", (tree_of(slope), ZERO)), Effort.PLAIN) is None) != (
             base.head == "min"
         ):
             continue
-        bound = tree_of(polynomials.multiplied(rest, algebra.inverse(polynomials.scaled(slope, -1))))
+        bound = bound_on(algebra, claim, base) or ZERO
         match base.head:
             case "abs":
                 facts = [place.law("magnitude", effort + 1, u=base.args[0], r=bound)]
@@ -72,7 +82,7 @@ def termwise_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact
                 for relation in dict.fromkeys((claim.head, ">=" if claim.head == ">" else claim.head)):
                     if fact := sums.termwise(place, head, terms, effort, relation):
                         yield [fact, *swaps.values()]
-        yield from _two_copies(place, claim, own, effort)
+        yield from two_copies(place, claim, own, effort)
 
 
 def _other_side(place: Place, loop: Call, exchange: Fact) -> Call | None:
@@ -107,10 +117,16 @@ def bodies(place: Place, gap: Polynomial, loops: dict[Call, Call], head: str, va
         yield polynomials.added([body, polynomials.multiplied(rest, algebra.inverse(count))])
 
 
-def _two_copies(place: Place, claim: Call, loops: list[Call], effort: int) -> Iterator[list[Fact]]:
-    """A product of two means is a mean over pairs, whose terms can be made symmetric."""
+def two_copies(place: Place, claim: Call, loops: list[Call], effort: int) -> Iterator[list[Fact]]:
+    """A product of two means is a mean over pairs, as a double mean is, and its terms can be made symmetric."""
     algebra, gap = place.algebra, cancelled(place.algebra.gap(claim))
-    degrees = {monomial: sum(n for base, n in monomial if base in loops) for monomial in gap}
+    nested = {loop: sums.nested_terms(algebra, loop) for loop in loops}
+    doubles = {
+        loop: own[1]
+        for loop, own in nested.items()
+        if own and (own[0].head, own[0].args[1]) == (loop.head, loop.args[1])
+    }
+    degrees = {monomial: sum(n * (1 + (base in doubles)) for base, n in monomial if base in loops) for monomial in gap}
     if claim.head != ">=" or max(degrees.values(), default=0) != 2 or len({loop.head for loop in loops}) > 1:
         return
     head, source, length = loops[0].head, loops[0].args[1], range_length(loops[0])
@@ -122,7 +138,11 @@ def _two_copies(place: Place, claim: Call, loops: list[Call], effort: int) -> It
         own = [base for base, n in monomial if isinstance(base, Call) and base in loops for _ in range(n)]
         for pair in ((x, y), (y, x)):
             factors = (algebra.polynomial(algebra.at(loop, each)) for loop, each in zip(own, pair, strict=False))
-            terms.append(polynomials.multiplied(outside, *factors, *[share] * (2 - len(own))))
+            if own and own[0] in doubles:
+                factors = (
+                    algebra.polynomial(Call(APPLY, (Call(APPLY, (doubles[own[0]], pair[0])), pair[1]))) for _ in own
+                )
+            terms.append(polynomials.multiplied(outside, *factors, *[share] * (2 - degrees[monomial])))
     body = tree_of(polynomials.added(terms))
     if not place.stated(for_all(x, source, for_all(y, source, Call(">=", (body, ZERO)))), effort):
         return
@@ -134,7 +154,11 @@ def _two_copies(place: Place, claim: Call, loops: list[Call], effort: int) -> It
             proof = [step | {"proof": [{"rule": "recall", "of": each}]}]
             known = place.having([place.made({"rule": "state", "fact": inner, "proof": proof}, inner)])
             outer = algebra.function(source, generator(head, body, source, [y]), x)
-            yield list(found(sums.termwise(known, head, outer, Effort.FULL)))
+            yield list(
+                found(
+                    sums.termwise(known, head, outer, Effort.FULL), *(sums.exchanged(place, loop) for loop in doubles)
+                )
+            )
 
 
 def by_cases(gathering: Gathering, effort: int) -> Steps | None:
@@ -274,6 +298,8 @@ def coefficient_sign(place: Place, claim: Call, base: Node) -> int:
         return 0
     if (value := polynomials.constant_value(parts[0])) is not None:
         return 1 if value > 0 else -1
+    if len(parts[0]) == 1 and all(head_of(factor) == "exp" for monomial in parts[0] for factor, _ in monomial):
+        return 1 if min(parts[0].values()) > 0 else -1
     is_plain = place.algebra.is_scalar(slope := tree_of(parts[0]))
     cases = ((1, ">="), (-1, "<")) if is_plain else ()
     return next((sign for sign, head in cases if place.prove(Call(head, (slope, ZERO)), Effort.LIGHT) is not None), 0)

@@ -7,13 +7,23 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Protocol
 
-from ...checker.interface.abstract import instance_conditions, law_at, metric_law, premise_and_conclusion
-from ...checker.interface.proofs import Region, spend
+from ...checker.interface.abstract import (
+    cited_fact,
+    declaring,
+    instance_conditions,
+    law_at,
+    metric_law,
+    premise_and_conclusion,
+)
+from ...checker.interface.proofs import Region, read_stated, spend
+from ...language.abstract.formulas import for_all
 from ...language.abstract.membership import member
 from ...language.abstract.shapes import at_member
 from ...language.formulas import TRUE
+from ...language.printing import to_text
 from ...language.tree import Call, Node, Symbol, variables
 from ..reals.drafts import Stuck, attempt
+from ..stock import PREFIX, stated
 from .algebra import Algebra, closed_terms
 from .equations import Equations
 from .facts import Fact, Knowledge, Step, Steps
@@ -77,10 +87,26 @@ class Place:
         """For a universal claim: the step without its proof, the new variable, and the place where that is a member."""
         key = ("fix", loop.args[1], loop.args[2:])
         if key not in self.known.memory:  # shared by the claims here, so that what is proved of it is too
-            variable = self.algebra.member_of(loop)
-            name, inside = self.supposing(member(variable, loop.args[1], self.algebra.shapes))
-            self.known.memory[key] = {"rule": "fix", "variable": variable.name, "name": name}, variable, inside
+            self.known.memory[key] = self.fixing_anew(loop)
         return self.known.memory[key]  # type: ignore[no-any-return]
+
+    def fixing_anew(self, loop: Call) -> tuple[Step, Symbol, Place]:
+        """As `fixing`, with a variable that nothing else uses."""
+        variable = self.algebra.member_of(loop)
+        name, inside = self.supposing(member(variable, loop.args[1], self.algebra.shapes))
+        return {"rule": "fix", "variable": variable.name, "name": name}, variable, inside
+
+    def generalised(self, fixing: Step, variable: Symbol, source: Node, fact: Fact) -> Fact:
+        """What was derived of a variable that this step fixes, for every member."""
+        claim = self.algebra.normal(for_all(variable, source, fact.formula))
+        proof = [fixing | {"proof": [{"rule": "recall", "of": fact}]}] if claim != TRUE else []
+        return self.made({"rule": "state", "fact": claim, "proof": proof}, claim)
+
+    def discharged(self, name: str, premise: Node, fact: Fact) -> Fact:
+        """What was derived under a hypothesis of this name, as an implication."""
+        claim = self.algebra.normal(Call("implies", (premise, fact.formula)))
+        proof = [{"rule": "suppose", "name": name, "proof": [{"rule": "recall", "of": fact}]}] if claim != TRUE else []
+        return self.made({"rule": "state", "fact": claim, "proof": proof}, claim)
 
     def written_vectors(self, claim: Call) -> list[Node]:
         """Those whose norms or products the claim has as it was written. Its normal form has expanded those."""
@@ -159,6 +185,20 @@ class Place:
             spend(10)
             self.algebra.laws[key] = (metric_law if name == "metric" else law_at)(name, values, self.algebra.shapes)
         return self.algebra.laws[key]
+
+    def cited(self, id: str, **values: Node) -> Fact | None:
+        """A stored lemma of `verify.lemmas`, with its conditions met."""
+        algebra, key = self.algebra, ("cited", id, *values.items())
+        if (known := self.known.recalled(key)) is not None or not (lemma := stated(id)):
+            return known  # type: ignore[no-any-return]
+        statement, at = algebra.statement, {name: to_text(value) for name, value in values.items()}
+        for name in frozenset[str]().union(*map(variables, values.values())) - statement.domains.keys():
+            statement = declaring(statement, name, algebra.shapes.of(Symbol(name)))
+        with attempt():
+            formula = cited_fact(statement, read_stated({"statement": lemma}), at)
+            fact = self.made({"rule": "apply", "lemma": PREFIX + id, "at": at}, formula)
+            self.known.memory[key] = self.detached(fact, Effort.FULL) if fact.formula.head == "implies" else fact
+        return self.known.memory.get(key)
 
     def instance(self, universal: Fact, value: Node, effort: int = Effort.PLAIN) -> Fact | None:
         def derive() -> Fact | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import product
 
 from ...checker.interface.abstract import alternatives, instance_conditions, is_about_numbers, parts_of_claim
@@ -174,6 +175,10 @@ class Deduction:
     def _descending(self, place: Place, claim: Call) -> Steps | None:
         self._depth += 1
         try:
+            if self._depth <= MAX_DEPTH and (
+                proof := descent.with_names(place, claim) or tuning.at_best_instance(place, claim)
+            ):
+                return proof
             for facts in descent.reductions(place, claim) if self._depth <= MAX_DEPTH else ():
                 if proof := relations.from_these(place, claim, facts):
                     return proof
@@ -250,6 +255,11 @@ class Deduction:
             return proof
         if effort and (proof := self._denied(place, claim, _by_contraposition)):
             return proof
+        opposite = self.algebra.opposite(claim)
+        absurdity = partial(relations.by_contradiction, about=opposite, effort=effort)
+        # Under a mean, a wrong witness would be followed down for long.
+        if effort >= Effort.FULL and descent.is_layered(claim) and (proof := self._denied(place, claim, absurdity)):
+            return proof
         for value in dict.fromkeys(witnesses(place, claim)) if effort else ():
             if proof := self._with_witness(place, claim, value, effort):
                 return proof
@@ -259,8 +269,7 @@ class Deduction:
             return proof
         if proof := self._denied(place, claim, lambda inside: suprema.below_itself(inside, claim)):
             return proof
-        opposite = self.algebra.opposite(claim)
-        return self._denied(place, claim, lambda inside: relations.by_contradiction(inside, opposite, effort))
+        return None if descent.is_layered(claim) else self._denied(place, claim, absurdity)
 
     def _denied(self, place: Place, claim: Call, absurdity: Callable[[Place], Steps | None]) -> Steps | None:
         """Since its denial is absurd."""

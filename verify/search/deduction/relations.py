@@ -6,10 +6,10 @@ from itertools import chain, combinations
 from ...language.abstract.domains import parts_of
 from ...language.abstract.formulas import FALSE
 from ...language.abstract.terms import OF_DISTRIBUTIONS
-from ...language.heads import ALL, ANY, APPLY, ENTRY, SUM_OF, SUPREMUM
-from ...language.tree import ONE, Call, Node, difference
-from . import images, moves, recurrences, sums
-from .algebra import REAL_HEADS, Monomial, head_of, is_aggregate, is_comparison, leaves
+from ...language.heads import ALL, ANY, APPLY, ENTRY, MEAN, SUM_OF, SUPREMUM
+from ...language.tree import ONE, Call, Node, difference, variables
+from . import images, maxima, means, moves, recurrences, sums
+from .algebra import REAL_HEADS, Monomial, closed_terms, head_of, is_aggregate, is_comparison, leaves
 from .combinations import by_multipliers
 from .equations import Equations
 from .facts import Fact, Steps
@@ -102,10 +102,7 @@ def from_these(place: Place, claim: Call, facts: list[Fact]) -> Steps | None:
     algebra, parts = place.algebra, [part for fact in facts for part in fact.parts]
     own = [part for part in parts if is_comparison(part.formula)]
     counts = (
-        term
-        for fact in own
-        for term in algebra.atoms(fact.formula)
-        if head_of(term) == SUM_OF and isinstance(term, Call) and term.args[0] == ONE
+        term for fact in own for term in closed_terms([fact.formula]) if term.head == SUM_OF and term.args[0] == ONE
     )
     own += [*found(*(place.law("count", e=algebra.terms_of(term)) for term in counts))]
     known = [*own, *(fact for fact in place.facts(">=", ">", "!=") if algebra.is_scalar(fact.formula))]
@@ -181,7 +178,12 @@ def by_contradiction(place: Place, about: Node, effort: int) -> Steps | None:
         ground = gathering.ground(with_bounds=True)
         if proof := ground.settled() or by_weights(ground):
             return proof
-    algebra = place.algebra
+    algebra, (steps, after, _) = (
+        place.algebra,
+        maxima.attained(place, (fact.formula for fact in place.facts(">=", ">"))),
+    )
+    if steps and (proof := by_contradiction(after, about, effort)):
+        return [*steps, *proof]
     for fact in [fact for fact in place.facts(">=", ">") if any(map(is_aggregate, algebra.atoms(fact.formula)))][-2:]:
         for against in moves.termwise_facts(place, algebra.normal(algebra.opposite(fact.formula)), Effort.LIGHT):
             if failure := place.having(against).stated(algebra.opposite(fact.formula), Effort.FULL):
@@ -204,6 +206,9 @@ def _with_images(gathering: Gathering) -> Steps | None:
 def _further_facts(gathering: Gathering) -> Iterator[list[Fact]]:
     place, pool, algebra = gathering.here, gathering.pool, gathering.algebra
     yield list(images.limits(place, gathering.headed(ALL)))
+    totals = [loop for loop in pool.headed(SUM_OF) if head_of(loop.args[0]) == MEAN]
+    totals = [loop for loop in totals if all(variables(each) <= loop.free for each in place.fixed[:1])][:2]
+    yield [fact for loop in totals for fact in means.summed_bounds(place, loop)]
     yield [*sums.cauchy_schwarz(place, pool), *products_of_vectors(place, pool)]
     facts: list[Fact] = []
     applications = [term for term in pool.headed(APPLY, ENTRY) if algebra.shapes.sort(term) in ("number", "space")]

@@ -4,34 +4,26 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from ...checker.interface.abstract import cited_fact, declaring, polynomials
-from ...checker.interface.proofs import read_stated
+from ...checker.interface.abstract import polynomials
 from ...language.abstract.shapes import at_member
-from ...language.binding import generator, replaced
+from ...language.binding import replaced
 from ...language.heads import ALL, ENTRY, MEAN, SUM_OF, SUPREMUM
-from ...language.printing import to_text
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, variables, walk
-from ..reals.drafts import attempt
-from ..stock import PREFIX, stated
-from .algebra import Algebra, Polynomial, head_of, is_closed, is_comparison, is_indicator, leaves, linear_part, tree_of
+from .algebra import (
+    Algebra,
+    Polynomial,
+    closed_terms,
+    head_of,
+    is_closed,
+    is_comparison,
+    leaves,
+    linear_part,
+    subterms,
+    tree_of,
+)
 from .facts import Fact
 from .gathering import Gathering
 from .place import Effort, Place, found
-
-
-def cited(place: Place, id: str, **values: Node) -> Fact | None:
-    """With its conditions met."""
-    algebra, key = place.algebra, ("cited", id, *values.items())
-    if (known := place.known.recalled(key)) is not None or not (lemma := stated(id)):
-        return known  # type: ignore[no-any-return]
-    statement, at = algebra.statement, {name: to_text(value) for name, value in values.items()}
-    for name in frozenset[str]().union(*map(variables, values.values())) - statement.domains.keys():
-        statement = declaring(statement, name, algebra.shapes.of(Symbol(name)))
-    with attempt():
-        formula = cited_fact(statement, read_stated({"statement": lemma}), at)
-        fact = place.made({"rule": "apply", "lemma": PREFIX + id, "at": at}, formula)
-        place.known.memory[key] = place.detached(fact, Effort.FULL) if fact.formula.head == "implies" else fact
-    return place.known.memory.get(key)
 
 
 def of_draws(algebra: Algebra, source: Node) -> dict[str, Node]:
@@ -97,8 +89,6 @@ def moments(place: Place, mean: Call) -> Iterator[Fact]:
     algebra, source = place.algebra, mean.args[1]
     if mean.head != MEAN or not isinstance(source, Call) or source.head not in ("iid", "signs"):
         return
-    if place.known.recalled(("moments", mean)):
-        return
     draws, body = algebra.shapes.opened(mean)
     count = source.args[-1]
     if not isinstance(body, Call):
@@ -106,36 +96,20 @@ def moments(place: Place, mean: Call) -> Iterator[Fact]:
     is_square = body.head == "**" and algebra.polynomial(body.args[1]) == polynomials.constant(2)
     if source.head == "iid":
         yield from _of_a_square(place, source, body.args[0], draws) if is_square else ()
-        yield from _of_every_draw(place, mean, body.args[0], draws) if is_indicator(body) else ()
     elif body.head == SUPREMUM and head_of(body.args[1]) == "range":
         yield from _largest(place, body, draws, count)
     elif is_square or body.head == "exp":
         signed = signed_terms(algebra, algebra.polynomial(body.args[0]), draws, count)
         if signed and signed[2] == SUM_OF:
             id, exponent = ("square-of-a-signed-sum", {}) if is_square else ("signed-sum", {"t": signed[1]})
-            yield from found(cited(place, id, n=count, a=signed[0], **exponent))
+            yield from found(place.cited(id, n=count, a=signed[0], **exponent))
 
 
 def _of_a_square(place: Place, source: Call, total: Node, draws: Symbol) -> Iterator[Fact]:
     algebra, values = place.algebra, of_draws(place.algebra, source)
     if (each := by_place(algebra, total, draws, values["n"])) and each[2].name not in variables(each[1]):
         id = "square-of-a-sum" if head_of(total) == SUM_OF else "square-of-an-average"
-        yield from found(cited(place, id, **values, Z=algebra.function(values["X"], each[1], each[0])))
-
-
-def _of_every_draw(place: Place, chance: Call, event: Node, draws: Symbol) -> Iterator[Fact]:
-    algebra, values = place.algebra, of_draws(place.algebra, chance.args[1])
-    each = by_place(algebra, event, draws, values["n"]) if head_of(event) == ALL else None
-    if each and each[2].name not in variables(each[1]):
-        indicator = algebra.function(values["X"], Call("if", (each[1], ONE, ZERO)), each[0])
-        for fact in found(cited(place, "every-draw", **values, Z=indicator)):
-            [theirs] = (base for base in algebra.atoms(fact.formula) if head_of(base) == MEAN)
-            inside = place.having([fact])
-            inside.known.memory.update({("moments", each): True for each in (chance, theirs)})
-            if same := inside.stated(Call("==", (chance, theirs)), Effort.FULL):
-                yield from found(
-                    place.having([fact, same]).stated(replaced(fact.formula, theirs, chance), Effort.PLAIN)
-                )
+        yield from found(place.cited(id, **values, Z=algebra.function(values["X"], each[1], each[0])))
 
 
 def signed_terms(algebra: Algebra, terms: Polynomial, signs: Symbol, count: Node) -> tuple[Call, Node, str] | None:
@@ -164,18 +138,18 @@ def _largest(place: Place, maximum: Call, signs: Symbol, count: Node) -> Iterato
         if known := ends(place, family):
             is_even = place.prove(Call(">=", (call("+", *known), ZERO)), Effort.LIGHT) is not None
             size = known[1] if is_even else call("-", known[0])
-            yield from found(cited(place, "massart", n=count, K=maximum.args[1].args[1], a=family, c=size))
+            yield from found(place.cited("massart", n=count, K=maximum.args[1].args[1], a=family, c=size))
 
 
 def by_second_moments(place: Place, claim: Call) -> Iterator[Fact]:
     """For the squares, the sizes and the products under the means of the claim as it was written."""
-    algebra, parts = place.algebra, _written_parts(place, claim)
+    algebra, parts = place.algebra, written_parts(place, claim)
     squared, has_root = [*filter(None, map(_root, parts))], "sqrt" in map(head_of, parts)
     means = [part for part in parts if part.head == MEAN and head_of(part.args[1]) != "range"]
     for mean in means if has_root or set(means) & set(squared) else ():
         draw, body = algebra.shapes.opened(mean)
         if isinstance(body, Call) and body.head == "abs":
-            yield from found(cited(place, "mean-size", **as_variable(algebra, mean.args[1], body.args[0], draw)))
+            yield from found(place.cited("mean-size", **as_variable(algebra, mean.args[1], body.args[0], draw)))
         elif mean in squared and body in (
             _root(at_member(each, draw)) for each in means if each.args[1] == mean.args[1]
         ):
@@ -186,21 +160,18 @@ def by_second_moments(place: Place, claim: Call) -> Iterator[Fact]:
         one, other = _root(body), _root(at_member(second, draw)) if second.args[1] == first.args[1] else None
         if one and other and (has_root or set(means) & set(squared)):
             values = as_variable(algebra, first.args[1], one, draw)
-            yield from found(cited(place, "cauchy-schwarz", **values, Y=algebra.function(values["W"], other, draw)))
+            values["Y"] = algebra.function(values["W"], other, draw)
+            yield from found(place.cited("cauchy-schwarz", **values))
+            for size in _sizes(place, claim, first.args[1]):
+                term = algebra.function(values["W"], at_member(size, draw), draw)
+                yield from found(place.cited("cauchy-schwarz-for-sizes", **values, U=term))
 
 
-def below_roots(place: Place, claim: Call) -> Iterator[list[Fact]]:
-    """With the mean size in place of the root of a mean square."""
-    algebra = place.algebra
-    for root in (part for part in _written_parts(place, claim) if part.head == "sqrt"):
-        mean = root.args[0]
-        if isinstance(mean, Call) and mean.head == MEAN and head_of(mean.args[1]) != "range" and _root(mean.args[0]):
-            draw, square = algebra.shapes.opened(mean)
-            term = _root(square) or square
-            size = generator(MEAN, Call("abs", (term,)), mean.args[1], [draw])
-            if fact := cited(place, "mean-size", **as_variable(algebra, mean.args[1], term, draw)):
-                other = place.stated(replaced(claim, algebra.term(root), size), Effort.FULL)
-                yield from ([stated, fact] for stated in found(other))
+def _sizes(place: Place, claim: Call, source: Node) -> list[Call]:
+    """The latest means of absolute values, in the claim or in a fact."""
+    formulas = (claim, *(fact.formula for fact in reversed(place.facts(">=", ">"))))
+    means = (term for term in closed_terms(formulas) if (term.head, term.args[1:2]) == (MEAN, (source,)))
+    return [mean for mean in means if "abs" in map(head_of, subterms(mean))][:1]
 
 
 def as_variable(algebra: Algebra, distribution: Node, term: Node, draw: Symbol) -> dict[str, Node]:
@@ -208,7 +179,7 @@ def as_variable(algebra: Algebra, distribution: Node, term: Node, draw: Symbol) 
     return {"W": whole, "P": distribution, "Z": algebra.function(whole, term, draw)}
 
 
-def _written_parts(place: Place, claim: Call) -> list[Call]:
+def written_parts(place: Place, claim: Call) -> list[Call]:
     written = place.algebra.written.get(claim)
     parts = walk(written) if written else ()
     return list(dict.fromkeys(part for part in parts if isinstance(part, Call) and is_closed(part)))

@@ -6,14 +6,15 @@ from itertools import combinations
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import indices, is_integral
-from ...language.abstract.formulas import for_all
+from ...language.abstract.formulas import FALSE, for_all
 from ...language.binding import generator, replaced
-from ...language.formulas import conjuncts
+from ...language.formulas import TRUE, conjuncts
 from ...language.heads import ALL, MEAN, POWERS, PRODUCT_OF, SAME, SUM_OF
-from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
 from ..reals.drafts import attempt
 from .algebra import (
     Algebra,
+    bound_on,
     head_of,
     is_aggregate,
     is_closed,
@@ -51,15 +52,30 @@ def range_facts(place: Place, pool: Pool) -> Iterator[Fact]:
     for first, second in combinations((loop for loop in loops if loop.head != MEAN and loop.args[0] != ONE), 2):
         if (first.head, first.args[0]) == (second.head, second.args[0]):
             for longer, shorter in ((first, second), (second, first)):
-                yield from found(_split(place, longer, algebra.terms_of(longer), _length(shorter)))
+                yield from found(_split(place, longer, algebra.terms_of(longer), length_of(shorter)))
         elif first.head == second.head == SUM_OF:
             yield from (*_unfolded(place, first, second), *_unfolded(place, second, first))
 
 
+def of_indices(place: Place, pool: Pool) -> Iterator[Fact]:
+    """The sums of the index itself and of its square; and a sum whose term at one index is a case of its own."""
+    algebra = place.algebra
+    for loop in pool.headed(SUM_OF)[:MAX_LOOPS]:
+        index, body = algebra.opened(loop)
+        tests = (term.args[0] for term in subterms(body) if term.head == "if" and head_of(loop.args[1]) == "range")
+        for test in (each for each in tests if isinstance(each, Call) and each.head in ("==", "!=")):
+            if (own := bound_on(algebra, test, index)) and is_closed(own) and algebra.shapes.is_whole(own):
+                usual = replaced(body, test, FALSE if test.head == "==" else TRUE)
+                terms = algebra.function(loop.args[1], difference(body, usual), index)
+                yield from found(place.cited("one-term", n=length_of(loop), i=own, g=terms))
+        if loop.args[0] in (loop.args[2], Call("**", (loop.args[2], number(2)))) and head_of(loop.args[1]) == "range":
+            yield from found(place.cited("sum-of-indices", n=length_of(loop)))
+
+
 def _unfolded(place: Place, longer: Call, shorter: Call) -> Iterator[Fact]:
     """For sums whose terms depend on their length, through a power or an inner loop: the one in terms of the other."""
-    algebra, length = place.algebra, _length(shorter)
-    if algebra.term(difference(_length(longer), length)) != ONE:
+    algebra, length = place.algebra, length_of(shorter)
+    if algebra.term(difference(length_of(longer), length)) != ONE:
         return
     variable, body = algebra.opened(longer)
     wanted, changed = subterms(algebra.at(shorter, variable)), body
@@ -79,12 +95,12 @@ def _without_last(algebra: Algebra, term: Call) -> Call | None:
         return Call("*", (Call(term.head, (term.args[0], difference(term.args[1], ONE))), term.args[0]))
     if term.head not in (SUM_OF, PRODUCT_OF) or head_of(term.args[1]) != "range":
         return None
-    last = algebra.term(difference(_length(term), ONE))
+    last = algebra.term(difference(length_of(term), ONE))
     rest = Call(term.head, (term.args[0], indices(last), *term.args[2:]))
     return Call("+" if term.head == SUM_OF else "*", (rest, algebra.at(term, last)))
 
 
-def _length(loop: Call) -> Node:
+def length_of(loop: Call) -> Node:
     assert isinstance(loop.args[1], Call)
     return loop.args[1].args[1]
 
@@ -104,7 +120,7 @@ def _shifted(place: Place, loop: Call) -> Iterator[Fact]:
     if arguments and all(not algebra.is_scalar(each) or algebra.shapes.is_whole(each) for each in arguments):
         offsets = [algebra.polynomial(each).get((), 0) for each in arguments if algebra.is_scalar(each)]
         if offsets and min(offsets) > 0:
-            length, earlier = _length(loop), algebra.at(loop, difference(variable, ONE))
+            length, earlier = length_of(loop), algebra.at(loop, difference(variable, ONE))
             terms = algebra.function(indices(algebra.term(call("+", length, ONE))), earlier, variable)
             yield from found(_split(place, loop, terms, ONE), _split(place, loop, terms, length))
 
@@ -131,7 +147,19 @@ def exchanged(place: Place, loop: Call) -> Fact | None:
     if not (nested := nested_terms(place.algebra, loop)):
         return None
     outer, inner = (each.head.removesuffix(" for") for each in (loop, nested[0]))
+    if swapped(place.algebra, loop) == loop:
+        return None
     return place.law(f"{outer} of {inner}s", Effort.PLAIN, e=nested[1]) or place.law("fubini", Effort.FULL, e=nested[1])
+
+
+def swapped(algebra: Algebra, loop: Call) -> Node | None:
+    """What it is if its loop changes places with the one inside it."""
+    if not (nested := nested_terms(algebra, loop)):
+        return None
+    (x, inner), head = algebra.shapes.opened(nested[1]), nested[0].head
+    assert isinstance(inner, Call)
+    y, body = algebra.shapes.opened(inner)
+    return algebra.term(generator(head, generator(loop.head, body, loop.args[1], [x]), inner.args[1], [y]))
 
 
 def termwise(place: Place, head: str, terms: Node, effort: int, relation: str = ">=") -> Fact | None:

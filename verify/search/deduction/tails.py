@@ -4,17 +4,29 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...checker.interface.abstract import polynomials
+from ...language.abstract.domains import parts_of
 from ...language.abstract.formulas import for_all, for_some
 from ...language.binding import generator, replaced
-from ...language.heads import ALL, ANY, APPLY, MEAN, SUM_OF, SUPREMUM
-from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
-from . import standard
-from .algebra import Algebra, Polynomial, cancelled, head_of, is_indicator, linear_part, subterms, tree_of
+from ...language.heads import ALL, ANY, MEAN, SUM_OF, SUPREMUM
+from ...language.tree import INFINITY, ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
+from . import means, standard
+from .algebra import (
+    Algebra,
+    Polynomial,
+    bound_on,
+    cancelled,
+    closed_terms,
+    head_of,
+    indicator,
+    is_closed,
+    is_indicator,
+    leaves,
+    linear_part,
+    subterms,
+    tree_of,
+)
 from .facts import Fact
-from .gathering import Gathering
 from .place import Effort, Place, found
-
-MAX_MEANS = 4  # of which a bound is known
 
 
 class Bound(NamedTuple):
@@ -28,9 +40,9 @@ def is_chance(term: Node) -> bool:
 
 def bounds(place: Place, chance: Call, wanted: Node) -> Iterator[Bound]:
     """`wanted` is the bound that the claim asks for, which gives a lemma its confidence."""
-    algebra, (draw, indicator) = place.algebra, place.algebra.shapes.opened(chance)
-    assert isinstance(indicator, Call)
-    event, search = algebra.normal(indicator.args[0]), _Search(place, chance, draw)
+    algebra, (draw, body) = place.algebra, place.algebra.shapes.opened(chance)
+    assert isinstance(body, Call)
+    event, search = algebra.normal(body.args[0]), _Search(place, chance, draw)
     if event.head == "or":
         yield from search.by_parts(event.args, wanted)
     elif event.head == ANY and head_of(event.args[1]) == "range":
@@ -50,7 +62,7 @@ class _Search:
         )
 
     def _chance_of(self, event: Node) -> Call:
-        return generator(MEAN, Call("if", (self._algebra.normal(event), ONE, ZERO)), self._source, [self._draw])
+        return generator(MEAN, indicator(self._algebra.normal(event)), self._source, [self._draw])
 
     def _within(self, larger: Node) -> Fact | None:
         return self._place.stated(Call("<=", (self._chance, larger)), Effort.FULL)
@@ -73,10 +85,28 @@ class _Search:
         index, body = algebra.shapes.opened(event)
         share, chance = Call("/", (wanted, difference(*places.args[::-1]))), self._chance_of(body)
         each = algebra.normal(for_all(index, places, Call("<=", (chance, share))))
-        total = generator(SUM_OF, chance, places, [index])
-        if (known := self._place.stated(each, Effort.FULL)) and (within := self._within(total)):
+        total, is_triangular = (
+            generator(SUM_OF, chance, places, [index]),
+            head_of(body) == ANY and _runs_to(body, index),
+        )
+        known = None if is_triangular else self._place.stated(each, Effort.FULL)
+        if known and (within := self._within(total)):
             summed = self._place.having([known]).stated(Call("<=", (total, wanted)), Effort.FULL)
             yield from (Bound(wanted, [within, fact]) for fact in found(summed))
+        nested = self._added_up(event)  # for shares that are not equal
+        summed = self._place.stated(Call("<=", (nested, wanted)), Effort.MOVES)
+        if (
+            summed
+            and (within := self._within(total))
+            and (rest := self._place.stated(Call("<=", (total, nested)), Effort.FULL))
+        ):
+            yield Bound(wanted, [within, rest, summed])
+
+    def _added_up(self, event: Node) -> Node:
+        if not (isinstance(event, Call) and event.head == ANY and head_of(event.args[1]) == "range"):
+            return self._chance_of(event)
+        index, body = self._algebra.shapes.opened(event)
+        return generator(SUM_OF, self._added_up(body), event.args[1], [index])
 
     def of_comparison(self, event: Call, wanted: Node) -> Iterator[Bound]:
         algebra, gap = self._algebra, self._algebra.gap(event)
@@ -90,6 +120,7 @@ class _Search:
             sides = (lone.args[0], call("-", lone.args[0]))
             yield from self.by_parts(tuple(replaced(event, lone, side) for side in sides), wanted)
         elif isinstance(lone, Call) and not others and lone.head == SUPREMUM:
+            yield from self._by_mcdiarmid(varying, level) if head_of(self._source) == "iid" else ()
             yield from self._of_supremum(event, lone, level, wanted)
         elif not is_exponential:
             yield from self._cited("markov", **self._as_variable(tree_of(varying)), a=level)
@@ -103,15 +134,11 @@ class _Search:
 
     def _cited(self, id: str, **values: Node) -> Iterator[Bound]:
         """Of a lemma that bounds the chance of an event which holds this one."""
-        fact = standard.cited(self._place, id, **values)
+        fact = self._place.cited(id, **values)
         if fact and fact.formula.head == ">=":
             [chance] = filter(is_chance, self._algebra.atoms(fact.formula))
-            slope, rest = linear_part(self._algebra.gap(fact.formula), chance) or ({}, {})
-            if within := self._within(chance):
-                yield Bound(
-                    tree_of(polynomials.multiplied(rest, self._algebra.inverse(polynomials.scaled(slope, -1)))),
-                    [fact, within],
-                )
+            if (value := bound_on(self._algebra, fact.formula, chance)) and (within := self._within(chance)):
+                yield Bound(value, [fact, within])
 
     def _as_variable(self, term: Node) -> dict[str, Node]:
         return standard.as_variable(self._algebra, self._source, term, self._draw)
@@ -124,6 +151,10 @@ class _Search:
             if (term := self._per_draw(own, values["n"])) is not None:
                 family = algebra.function(supremum.args[1], algebra.function(values["X"], term[1], term[0]), member)
                 if head_of(supremum.args[1]) != "those for" and (known := standard.ends(self._place, family)):
+                    if generator(MEAN, supremum, self._source, [self._draw]) in subterms(level):
+                        yield from self._with_differences(
+                            supremum, call("/", difference(*known[::-1]), values["n"]), level
+                        )
                     values |= {"Theta": supremum.args[1], "phi": family, "low": known[0], "high": known[1]}
                     yield from self._cited("rademacher-bound", **values, delta=wanted, bound=level)
         if head_of(supremum.args[1]) == "range":
@@ -158,22 +189,29 @@ class _Search:
                 )
 
     def _by_mcdiarmid(self, varying: Polynomial, level: Node) -> Iterator[Bound]:
-        algebra, term = self._algebra, tree_of(varying)
-        excess = algebra.term(difference(level, generator(MEAN, term, self._source, [self._draw])))
-        functions = {part.args[0] for part in subterms(term) if part.head == APPLY and part.args[1] == self._draw}
-        for fact in self._place.facts(ALL) if functions else ():
+        """With the constant of a fact that compares the same term at two lists."""
+        term = tree_of(varying)
+        kinds = {(head_of(leaf), variables(leaf) - {self._draw.name}) for leaf in leaves(term) if self._varies(leaf)}
+        for fact in self._place.facts(ALL):
             conclusion = fact.formula
             while conclusion.head in (ALL, "implies") and isinstance(
                 inner := conclusion.args[conclusion.head != ALL], Call
             ):
                 conclusion = inner
-            uses = [part for part in subterms(conclusion) if part.head == APPLY and part.args[0] in functions]
-            if conclusion.head == ">=" and len(uses) == 2 and isinstance(sides := conclusion.args[0], Call):
-                size = call(
-                    "+", *(part for part in sides.args if not any(name[0] == "#" for name in variables(part))), ZERO
-                )
-                values = standard.of_draws(algebra, self._source)
-                yield from self._cited("mcdiarmid-tail", **values, f=self._as_variable(term)["Z"], c=size, a=excess)
+            uses = [leaf for leaf in leaves(conclusion) if not is_closed(leaf)]
+            theirs = {(head_of(leaf), variables(leaf) & variables(fact.formula)) for leaf in uses}
+            if (
+                conclusion.head == ">="
+                and uses[1:]
+                and theirs == kinds
+                and isinstance(sides := conclusion.args[0], Call)
+            ):
+                yield from self._with_differences(term, call("+", *filter(is_closed, sides.args), ZERO), level)
+
+    def _with_differences(self, term: Node, size: Node, level: Node) -> Iterator[Bound]:
+        excess = self._algebra.term(difference(level, generator(MEAN, term, self._source, [self._draw])))
+        values = standard.of_draws(self._algebra, self._source)
+        return self._cited("mcdiarmid-tail", **values, f=self._as_variable(term)["Z"], c=size, a=excess)
 
     def _of_signs(self, varying: Polynomial, level: Node, count: Node) -> Iterator[Bound]:
         algebra = self._algebra
@@ -188,16 +226,29 @@ class _Search:
         """From a bound on the generating function: at an exponent at hand, or at the best one."""
         algebra, variable = self._algebra, tree_of(varying)
         t = algebra.shapes.new("t", algebra.shapes.of(call("/", ONE, number(2))))
+        exponents = [*self._known_exponents(varying)]
         for fact in self._place.facts(ALL):
-            for exponent in _exponents(algebra, fact.formula, self._source, self._draw, varying, level, t):
-                for own in (*(each for each in self._place.fixed if algebra.shapes.is_number(each)), exponent):
-                    generating = generator(MEAN, Call("exp", (call("*", own, variable),)), self._source, [self._draw])
-                    for bound in self._cited("chernoff-bound", **self._as_variable(variable), a=level, t=own):
-                        known = _known_bounds(self._place, algebra.term(generating))
-                        yield from (
-                            Bound(replaced(bound.value, mean, value), [*bound.facts, each])
-                            for mean, value, each in known
-                        )
+            for best in _exponents(algebra, fact.formula, self._source, self._draw, varying, level, t):
+                exponents += [*filter(algebra.shapes.is_number, self._place.fixed), best]
+                exponents += [end for end in parts_of(fact.formula.args[1])[1][1:] if end != INFINITY]
+        for own in exponents:
+            exponential = Call("exp", (call("*", own, variable),))
+            generating = algebra.term(generator(MEAN, exponential, self._source, [self._draw]))
+            for bound in self._cited("chernoff-bound", **self._as_variable(variable), a=level, t=own):
+                for value, each in means.known_bounds(self._place, generating):
+                    yield Bound(replaced(bound.value, generating, value), [*bound.facts, each])
+
+    def _known_exponents(self, varying: Polynomial) -> Iterator[Node]:
+        """Those at which a fact speaks of the generating function."""
+        algebra = self._algebra
+        for mean in means.spoken_of(self._place, self._source):
+            if isinstance(body := algebra.at(mean, self._draw), Call) and body.head == "exp":
+                ratio = cancelled(polynomials.multiplied(algebra.polynomial(body.args[0]), algebra.inverse(varying)))
+                yield from [] if self._varies(tree_of(ratio)) else [tree_of(ratio)]
+
+
+def _runs_to(loop: Node, index: Symbol) -> bool:
+    return isinstance(loop, Call) and index.name in variables(loop.args[1])
 
 
 def _exponents(
@@ -233,55 +284,27 @@ def _logarithm(algebra: Algebra, term: Polynomial) -> Polynomial:
     )
 
 
-def _known_bounds(place: Place, mean: Node) -> Iterator[tuple[Node, Node, Fact]]:
-    gathering = Gathering(place, Call(">=", (mean, ZERO)))
-    gathering.instantiate(Effort.FULL)
-    for fact in gathering.headed(">=", ">"):
-        parts = linear_part(place.algebra.gap(fact.formula), mean)
-        if parts and len(parts[0]) == 1 and next(iter(parts[0].values())) < 0:
-            yield (
-                mean,
-                tree_of(polynomials.multiplied(parts[1], place.algebra.inverse(polynomials.scaled(parts[0], -1)))),
-                fact,
-            )
-
-
 def _proved_bound(place: Place, chance: Call, wanted: Node) -> Bound | None:
     fact = place.stated(Call("<=", (chance, wanted)), Effort.FULL)
     return Bound(wanted, [fact]) if fact else None
 
 
-def through_known_means(place: Place, mean: Call, wanted: Node) -> Iterator[list[Fact]]:
-    """A mean is at most a multiple of another, whose known bound is the same multiple of the one that is wanted."""
-    algebra = place.algebra
-    others = (base for fact in place.facts(">=", ">", "==") for base in algebra.atoms(fact.formula))
-    alike = (
-        base
-        for base in others
-        if isinstance(base, Call) and (base.head, base.args[1:2]) == (MEAN, mean.args[1:2]) and base != mean
-    )
-    for other in list(dict.fromkeys(alike))[:MAX_MEANS]:
-        for _, value, fact in _known_bounds(place, other):
-            if not any(head_of(term) == MEAN for term in subterms(value)):
-                share = (
-                    tree_of(cancelled(algebra.polynomial(call("/", wanted, value))))
-                    if algebra.term(wanted) != value
-                    else ONE
-                )
-                yield from (
-                    [fact, own] for own in found(place.stated(Call("<=", (mean, call("*", share, other))), Effort.FULL))
-                )
-
-
 def complements(place: Place, claim: Call) -> Iterator[Fact]:
-    """For each chance of the claim, if something is known of the opposite event."""
+    """For each chance of the claim, if the opposite event is in it too, or something is known of that."""
     algebra = place.algebra
-    known = {base for fact in place.facts(">=", ">", "==") for base in algebra.atoms(fact.formula)}
-    for chance in filter(is_chance, algebra.atoms(claim)):
-        assert isinstance(chance, Call)
-        draw, indicator = algebra.shapes.opened(chance)
-        assert isinstance(indicator, Call)
-        opposite = Call("if", (algebra.opposite(algebra.normal(indicator.args[0])), ONE, ZERO))
-        if algebra.term(generator(MEAN, opposite, chance.args[1], [draw])) in known:
-            terms = algebra.function(chance.args[1], difference(call("+", indicator, opposite), ONE), draw)
-            yield from found(place.law("mean of zeros", Effort.FULL, e=terms))
+    chances = [term for term in closed_terms([claim]) if is_chance(term)]
+    for position, chance in enumerate(chances):
+        draw, own = algebra.shapes.opened(chance)
+        others = [*chances[position + 1 :], *means.spoken_of(place, chance.args[1])]
+        for other in dict.fromkeys(each for each in others if is_chance(each) and each.args[1] == chance.args[1]):
+            theirs = algebra.at(other, draw)
+            if _may_be_opposite(algebra, algebra.term(own), theirs):
+                terms = algebra.function(chance.args[1], difference(call("+", own, theirs), ONE), draw)
+                yield from found(place.law("mean of zeros", Effort.FULL, e=terms))
+
+
+def _may_be_opposite(algebra: Algebra, first: Node, second: Node) -> bool:
+    """Of two indicators. A term that takes two values is one of them just if it is not the other."""
+    one, other = (algebra.normal(each.args[0]) for each in (first, second) if isinstance(each, Call))
+    is_tested = "==" in (one.head, other.head) and one != other and leaves(one) == leaves(other)
+    return is_tested or algebra.opposite(one) == other
