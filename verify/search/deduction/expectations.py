@@ -143,7 +143,7 @@ def _places_read(algebra: Algebra, term: Node) -> list[Node]:
 
 
 def as_product(place: Place, mean: Call) -> tuple[Call, Fact] | None:
-    """Of the mean of the exponential of a sum, or of two products: its terms as products, and that they are the same."""
+    """Of the mean of a sum's exponential, or of two products: its terms as products, and that they are the same."""
     algebra, head = place.algebra, head_of(mean.args[0])
     if not is_over_draws(mean) or (head != "exp" and PRODUCT_OF not in map(head_of, subterms(mean))):
         return None

@@ -69,7 +69,7 @@ def through_known_means(place: Place, mean: Call, wanted: Node) -> Iterator[list
 
 
 def less_known_bounds(place: Place, claim: Call) -> Iterator[list[Fact]]:
-    """With what bounds or equals other means replaced by those: a delta by a failure's chance, or 1 by a density's mean."""
+    """With other means in place of their bounds or values: a failure's chance for delta, or a density's mean for 1."""
     algebra, gap = place.algebra, place.algebra.gap(claim)
     sources = dict.fromkeys(term.args[1] for term in subterms(claim) if term.head == MEAN and not is_over_range(term))
     others = {mean for source in sources for mean in spoken_of(place, source)}.difference(algebra.atoms(claim))
@@ -92,7 +92,7 @@ def less_known_bounds(place: Place, claim: Call) -> Iterator[list[Fact]]:
 def _pivot(
     algebra: Algebra, gap: Polynomial, fact: Call, means: set[Call]
 ) -> tuple[Monomial | None, Polynomial] | None:
-    """A term of the fact, and the weight with which it cancels in the gap. A chance that a number bounds counts once."""
+    """A term of the fact, and the weight at which it cancels in the gap. A chance below a number counts once."""
     known = algebra.gap(fact)
     pivots = [m for m in known if (m or fact.head == "==") and means.isdisjoint(base for base, _ in m)]
     for pivot in pivots:
@@ -107,38 +107,27 @@ def _pivot(
 def unwrapped(place: Place, claim: Call) -> Iterator[list[Fact]]:
     """Without the logarithms of its means, or without a mean that divides it."""
     algebra, gap = place.algebra, place.algebra.gap(claim)
-    wrapped = [
-        b
-        for b in algebra.atoms(claim)
-        if isinstance(b, Call) and b.head in ("log", "/") and MEAN in map(head_of, leaves(b))
-    ]
-    slopes = [gap.get(((base, 1),), 0) for base in wrapped if base.head == "log"]
+    atoms = (base for base in algebra.atoms(claim) if isinstance(base, Call) and base.head in ("log", "/"))
+    wrapped = [base for base in atoms if MEAN in map(head_of, leaves(base))]
     if [base.head for base in wrapped] == ["/"]:
-        other = cancelled(
-            polynomials.multiplied(
-                gap,
-                polynomials.atom(wrapped[0].args[1])
-                if len(algebra.polynomial(wrapped[0].args[1])) > 1
-                else algebra.polynomial(wrapped[0].args[1]),
-            )
-        )
-    elif (
-        len(slopes) == len(wrapped) == len(set(slopes))
-        and len({abs(slope) for slope in slopes} - {0}) == 1
-        and all(slopes)
-    ):
-        sides = {slope > 0: base.args[0] for base, slope in zip(wrapped, slopes, strict=True)}
-        rest = polynomials.scaled(
-            {m: c for m, c in gap.items() if dict(m).keys().isdisjoint(wrapped)}, Fraction(1) / abs(slopes[0])
-        )
-        other = algebra.polynomial(
-            difference(call("*", sides.get(True, ONE), Call("exp", (tree_of(rest),))), sides.get(False, ONE))
-        )
+        other: Node | None = tree_of(cancelled(polynomials.multiplied(gap, algebra.polynomial(wrapped[0].args[1]))))
     else:
-        return
-    signs = [place.stated(Call(">", (base.args[-1], ZERO)), Effort.FULL) for base in wrapped]
-    if all(signs) and (fact := place.stated(Call(claim.head, (tree_of(other), ZERO)), Effort.FULL)):
-        yield [fact, *found(*signs)]
+        other = _exponentiated(gap, wrapped)
+    signs = [place.stated(Call(">", (base.args[-1], ZERO)), Effort.FULL) for base in wrapped] if other else []
+    if other and all(signs) and set(wrapped).isdisjoint(subterms(other)):
+        yield from (
+            [fact, *found(*signs)] for fact in found(place.stated(Call(claim.head, (other, ZERO)), Effort.FULL))
+        )
+
+
+def _exponentiated(gap: Polynomial, logarithms: list[Call]) -> Node | None:
+    """Of c*log(u) - c*log(v) + r, in which either logarithm may be missing: u*exp(r/c) - v."""
+    slopes = {gap.get(((base, 1),), Fraction(0)): base.args[0] for base in logarithms if base.head == "log"}
+    size = abs(next(iter(slopes), Fraction(0)))
+    if not size or len(slopes) < len(logarithms) or not slopes.keys() <= {size, -size}:
+        return None
+    rest = {m: c / size for m, c in gap.items() if dict(m).keys().isdisjoint(logarithms)}
+    return difference(call("*", slopes.get(size, ONE), Call("exp", (tree_of(rest),))), slopes.get(-size, ONE))
 
 
 def summed_bounds(place: Place, loop: Call) -> Iterator[Fact]:
