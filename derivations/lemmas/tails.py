@@ -176,6 +176,14 @@ bounded_variable = Claim(
     title="Hoeffding's lemma for a bounded variable",
 )
 logarithms = Claim("logarithms", "x <= log(K) + y", {"K": "(0, oo)"}, ["exp(x) <= K*exp(y)"], title="Taking logarithms")
+logarithms_of_a_bound = Claim(
+    "logarithms-of-a-bound",
+    "log(v) <= log(u) + y",
+    {"u": "(0, oo)", "v": "(0, oo)"},
+    ["v <= u*exp(y)"],
+    steps=[logarithms.at(x="log(v)", K="u")],
+    title="The same, of a bound on a ratio",
+)
 below_root = Claim(
     "below-root", "x <= sqrt(y)", {"y": "[0, oo)"}, ["implies(x >= 0, x**2 <= y)"], title="Taking square roots"
 )

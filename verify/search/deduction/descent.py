@@ -3,9 +3,13 @@
 Each move leaves a claim with less structure, so it costs none of the search's effort.
 """
 
+import math
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 from ...checker.interface.abstract import polynomials
+from ...checker.interface.proofs import Exhausted, limited
 from ...language.abstract.shapes import at_member
 from ...language.abstract.terms import OF_DISTRIBUTIONS
 from ...language.binding import generator, replaced
@@ -17,8 +21,10 @@ from . import (
     draws,
     events,
     expectations,
+    jensen,
     maxima,
     means,
+    moments,
     moves,
     outcomes,
     products,
@@ -45,6 +51,7 @@ from .majorants import majorants
 from .matching import Pool
 from .place import Effort, Place, found
 
+BRIEF_SHARE = 0.3
 MAX_NAMED = 2  # indices at which a sum is tried
 
 
@@ -68,8 +75,8 @@ def _has_loops(tree: Node) -> bool:
 def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     """Each list of facts has been proved, and gives the claim by a little algebra."""
     atoms = [base for base in place.algebra.atoms(claim) if isinstance(base, Call)]
-    yield from means.below_roots(place, claim) if claim.head == ">=" else ()
-    yield from _with(place, claim, [*standard.by_second_moments(place, claim), *means.of_vectors(place, claim)])
+    yield from moments.below_roots(place, claim) if claim.head == ">=" else ()
+    yield from _with(place, claim, [*standard.by_second_moments(place, claim), *jensen.of_vectors(place, claim)])
     if metrics := [base for base in atoms if base.head in OF_DISTRIBUTIONS]:
         yield from _rewritten(place, claim, {use: place.law("metric", Effort.FULL, metric=use) for use in metrics})
         return
@@ -94,11 +101,14 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     is_summed = is_summed and any(
         map(expectations.is_over_draws, (t for f in place.facts(ALL) for t in subterms(f.formula)))
     )
-    yield from () if is_summed else _evaluated(place, claim, loops)  # what is known of a sum's terms comes first
+    yield from _briefly(_through_loops(place, claim, loops)) if is_summed else ()  # by what is known of its terms
+    yield from _evaluated(place, claim, loops)
     yield from _with(place, claim, list(tails.complements(place, claim)))
     yield from _with(place, claim, list(weights.instances(place, claim, weighed)))
     for product in (base for base in atoms if base.head == PRODUCT_OF and is_over_range(base)):
         yield from products.comparisons(place, claim, product)
+    yield from _briefly(_as_chances(place, claim))
+    yield from _briefly(means.less_known_bounds(place, claim))
     for chance in filter(tails.is_chance, smaller):
         others = (term for base in atoms if base != chance and base.head in (MEAN, SUM_OF) for term in subterms(base))
         if chance.args[1] not in (term.args[1] for term in others if term.head == MEAN):
@@ -107,8 +117,14 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     yield from suprema.inside_means(place, claim, [base for base in larger if base in weighed])
     yield from _branches(place, claim, [base for base in larger if base.head in ("abs", "max")])
     yield from _through_loops(place, claim, loops)
-    yield from _evaluated(place, claim, loops) if is_summed else ()
     yield from _through_other_means(place, claim, {mean: signs.get(mean, 0) for mean in weighed})
+
+
+def _briefly(reductions: Iterator[list[Fact]]) -> list[list[Fact]]:
+    """So that a way which leads nowhere leaves work for the others. It is taken up again after them."""
+    with limited(math.inf) as allowance, suppress(Exhausted), limited(allowance.left * BRIEF_SHARE):
+        return list(islice(reductions, 1))
+    return []
 
 
 def _evaluated(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fact]]:
@@ -118,7 +134,7 @@ def _evaluated(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fa
         {term.args[1] for loop in own for term in subterms(loop) if expectations.is_over_draws(term)}
         for own in (simple, [loop for loop in loops if loop not in simple])
     ]
-    if sources[0].isdisjoint(sources[1]):
+    if sources[0].isdisjoint(sources[1]) and all(expectations.evaluated(place, loop) for loop in simple):
         yield from _rewritten(place, claim, {loop: expectations.evaluated(place, loop) for loop in simple})
 
 
@@ -133,15 +149,17 @@ def _through_other_means(place: Place, claim: Call, signs: dict[Call, int]) -> I
     for mean in (mean for mean, sign in signs.items() if sign > 0 and sources.count(mean.args[1]) == 1):
         if tails.is_chance(mean):
             yield from _rewritten(place, claim, {mean: events.as_complement(place, mean)})
+    for mean in (mean for mean, sign in signs.items() if sign):
+        yield from jensen.through_a_function(place, claim, mean, signs[mean])
     smaller = [mean for mean, sign in signs.items() if sign < 0]
     for mean in smaller:
-        yield from means.by_its_square(place, claim, mean)
+        yield from moments.by_its_square(place, claim, mean)
         yield from _by_a_sum(place, claim, mean) if sources.count(mean.args[1]) == 1 else ()
     yield from _rewritten(place, claim, {mean: expectations.without_shift(place, mean) for mean in signs})
     inside = [mean for mean in _weighed_leaves(place, claim) if mean not in signs]
     known = [*sums.signs(place, Pool(place.algebra, inside))] if inside else []
     yield from _with(place, claim, known)
-    bounded = (fact for mean in (*smaller, *inside) for fact in means.of_bounded_terms(place, mean))
+    bounded = (fact for mean in (*smaller, *inside) for fact in moments.of_bounded_terms(place, mean))
     yield from _with(place.having(known), claim, list(bounded))
 
 
@@ -216,7 +234,7 @@ def _through_loops(place: Place, claim: Call, loops: list[Call]) -> Iterator[lis
     for source in list(dict.fromkeys(loop.args[1] for loop in largest_first))[:2]:
         own = [loop for loop in loops if loop.args[1] == source]
         yield from means.but_for_one_term(place, claim, own) if head_of(source) == "range" else ()
-        yield from means.by_tangents(place, claim, own)
+        yield from jensen.by_tangents(place, claim, own)
         yield from _termwise(place, claim, own)
     for loop, source in inner.items():
         if loop not in first and (source in sources or draws.is_over_draws(place, loop)):

@@ -13,7 +13,17 @@ from ...language.heads import ALL, ANY, APPLY, BINDERS, MEAN, PRODUCT_OF, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ..reals.drafts import Stuck, attempt
 from . import draws, products, standard, sums
-from .algebra import Algebra, closed_terms, head_of, indicator, is_indicator, is_over_range, subterms, tree_of
+from .algebra import (
+    Algebra,
+    closed_terms,
+    head_of,
+    indicator,
+    is_closed,
+    is_indicator,
+    is_over_range,
+    subterms,
+    tree_of,
+)
 from .equations import Equations, Replacement
 from .facts import Fact
 from .place import Effort, Place, found
@@ -139,7 +149,7 @@ def _places_read(algebra: Algebra, term: Node) -> list[Node]:
     """By those of its means over draws that read two."""
     means = (algebra.opened(each) for each in closed_terms([term]) if is_over_draws(each))
     entries = (draws.entries_read(*each) or [] for each in means)
-    return [entry.args[1] for own in entries if own[1:] for entry in own]
+    return [entry.args[1] for own in entries if own[1:] for entry in own if is_closed(entry.args[1])]
 
 
 def as_product(place: Place, mean: Call) -> tuple[Call, Fact] | None:

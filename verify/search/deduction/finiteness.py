@@ -93,8 +93,8 @@ class _Means:
         own, scale = {inside: Fraction(1)}, groups[inside]
         for fact, other in self._known.items():
             theirs = self._grouped(other)
-            if fact not in unused and len(theirs) > 1 and theirs.keys() <= groups.keys():
-                shares = ((m, polynomials.constant_value(c)) for m, c in theirs.items())
+            if fact not in unused and len(theirs) > 1 and all(m in groups or self._is_bounded(m) for m in theirs):
+                shares = ((m, polynomials.constant_value(c)) for m, c in theirs.items() if m in groups)
                 multiple = next((polynomials.scaled(groups[m], 1 / share) for m, share in shares if share), None)
                 if multiple and (combined := self._combined(terms, other, multiple, unused | {fact})):
                     return combined
@@ -107,6 +107,10 @@ class _Means:
                 if combined := self._combined(terms, other, multiple, unused | {fact}):
                     return combined
         return self._drawn(own) or self._nested(own) or self._size(own) or self._dominated(own)
+
+    def _is_bounded(self, monomial: polynomials.Monomial) -> bool:
+        mean = generator(MEAN, tree_of({monomial: Fraction(1)}), self._source, [self._variable])
+        return is_bounded(mean, self._algebra.shapes)
 
     def _grouped(self, terms: Polynomial) -> dict[polynomials.Monomial, Polynomial]:
         groups: dict[polynomials.Monomial, Polynomial] = {}

@@ -54,7 +54,9 @@ def comparisons(place: Place, claim: Call, product: Call) -> Iterator[list[Fact]
     """Of a product that the claim bounds, on either side, by another, by a power or by an exponential."""
     algebra, places = place.algebra, product.args[1]
     assert isinstance(places, Call)
-    for other, known in _as_products(place, algebra.term(bound_on(algebra, claim, product) or ZERO), places):
+    for other, known in _as_products(
+        place, tree_of(cancelled(algebra.polynomial(bound_on(algebra, claim, product) or ZERO))), places
+    ):
         if claim.head == "==":
             yield known
         elif sign := moves.coefficient_sign(place, claim, product):

@@ -19,6 +19,7 @@ from .algebra import (
     is_aggregate,
     is_closed,
     is_indicator,
+    is_over_range,
     leaves,
     of_monomial,
     subterms,
@@ -127,7 +128,8 @@ def _shifted(place: Place, loop: Call) -> Iterator[Fact]:
 
 def exchanges(place: Place, pool: Pool) -> Iterator[Fact]:
     for loop in pool.headed(SUM_OF, MEAN)[:MAX_LOOPS]:
-        yield from found(exchanged(place, loop))
+        is_free = is_over_range(loop) or any(map(is_over_range, (nested_terms(place.algebra, loop) or ())[:1]))
+        yield from found(exchanged(place, loop) if is_free or not place.prover.is_brief else None)
 
 
 def nested_terms(algebra: Algebra, loop: Call) -> tuple[Call, Call] | None:

@@ -9,7 +9,7 @@ from ...language.abstract.formulas import for_all, for_some
 from ...language.binding import generator, replaced
 from ...language.heads import ALL, ANY, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import INFINITY, ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
-from . import means, standard
+from . import means, standard, sums
 from .algebra import (
     Algebra,
     Polynomial,
@@ -93,14 +93,14 @@ class _Search:
         if known and (within := self._within(total)):
             summed = self._place.having([known]).stated(Call("<=", (total, wanted)), Effort.FULL)
             yield from (Bound(wanted, [within, fact]) for fact in found(summed))
-        nested = self._added_up(event)  # for shares that are not equal
-        summed = self._place.stated(Call("<=", (nested, wanted)), Effort.MOVES)
-        if (
-            summed
-            and (within := self._within(total))
-            and (rest := self._place.stated(Call("<=", (total, nested)), Effort.FULL))
-        ):
-            yield Bound(wanted, [within, rest, summed])
+        inner = self._added_up(body)  # for shares that are not equal
+        summed = self._place.stated(Call("<=", (generator(SUM_OF, inner, places, [index]), wanted)), Effort.MOVES)
+        if summed and (within := self._within(total)):
+            terms = algebra.function(places, difference(inner, chance), index)
+            yield from (
+                Bound(wanted, [within, rest, summed])
+                for rest in found(sums.termwise(self._place, SUM_OF, terms, Effort.FULL))
+            )
 
     def _added_up(self, event: Node) -> Node:
         if not (isinstance(event, Call) and event.head == ANY and head_of(event.args[1]) == "range"):
@@ -306,5 +306,6 @@ def complements(place: Place, claim: Call) -> Iterator[Fact]:
 def _may_be_opposite(algebra: Algebra, first: Node, second: Node) -> bool:
     """Of two indicators. A term that takes two values is one of them just if it is not the other."""
     one, other = (algebra.normal(each.args[0]) for each in (first, second) if isinstance(each, Call))
-    is_tested = "==" in (one.head, other.head) and one != other and leaves(one) == leaves(other)
+    is_tested = one.head == other.head == "==" and one != other and leaves(one) == leaves(other)
+    is_tested = is_tested and not any(map(is_indicator, (*subterms(one), *subterms(other))))
     return is_tested or algebra.opposite(one) == other
