@@ -40,7 +40,9 @@ def verdicts_in(folder):
 def test_certificates(cli, stored_verdicts):
     found = cli("check", "reports", "--json").json["certificates"]
     checked = {Path(entry["path"]).name.removesuffix(".cert.json"): entry["verdict"] for entry in found}
-    assert checked == {id: verdict for id, verdict in stored_verdicts.items() if verdict not in ("supported", "unknown")}
+    assert checked == {
+        id: verdict for id, verdict in stored_verdicts.items() if verdict not in ("supported", "unknown")
+    }
 
 
 @pytest.mark.parametrize("only", [[], ["--only", "anchor", "--only", "refuted"]], ids=["whole", "part"])

@@ -212,3 +212,8 @@ def cancelled(polynomial: Polynomial) -> Polynomial:
                 powers[base.args[1]] -= shared
         terms.append({tuple((base, power) for base, power in powers.items() if power): c})
     return polynomials.added(terms)
+
+
+def is_weighed(term: Call) -> bool:
+    """Whether it is a mean over a distribution."""
+    return term.head == MEAN and not is_over_range(term)

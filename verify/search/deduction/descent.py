@@ -1,15 +1,11 @@
 """Comparisons of means, suprema and chances, followed down through their loops as a paper would do it unsaid.
 
-Each move leaves a claim with less structure, so it costs none of the search's effort.
+Most moves leave a claim with less structure, and the others are made once, so they cost none of the search's effort.
 """
 
-import math
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
 
 from ...checker.interface.abstract import polynomials
-from ...checker.interface.proofs import Exhausted, limited
 from ...language.abstract.shapes import at_member
 from ...language.abstract.terms import OF_DISTRIBUTIONS
 from ...language.binding import generator, replaced
@@ -21,12 +17,12 @@ from . import (
     draws,
     events,
     expectations,
+    indirect,
     jensen,
     maxima,
     means,
     moments,
     moves,
-    outcomes,
     products,
     standard,
     sums,
@@ -41,17 +37,16 @@ from .algebra import (
     head_of,
     is_indicator,
     is_over_range,
+    is_weighed,
     leaves,
     linear_part,
     subterms,
     tree_of,
 )
 from .facts import Fact, Steps
-from .majorants import majorants
-from .matching import Pool
 from .place import Effort, Place, found
+from .reducing import briefly, rewritten, with_facts
 
-BRIEF_SHARE = 0.3
 MAX_NAMED = 2  # indices at which a sum is tried
 
 
@@ -76,9 +71,9 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     """Each list of facts has been proved, and gives the claim by a little algebra."""
     atoms = [base for base in place.algebra.atoms(claim) if isinstance(base, Call)]
     yield from moments.below_roots(place, claim) if claim.head == ">=" else ()
-    yield from _with(place, claim, [*standard.by_second_moments(place, claim), *jensen.of_vectors(place, claim)])
+    yield from with_facts(place, claim, [*standard.by_second_moments(place, claim), *jensen.of_vectors(place, claim)])
     if metrics := [base for base in atoms if base.head in OF_DISTRIBUTIONS]:
-        yield from _rewritten(place, claim, {use: place.law("metric", Effort.FULL, metric=use) for use in metrics})
+        yield from rewritten(place, claim, {use: place.law("metric", Effort.FULL, metric=use) for use in metrics})
         return
     signs = {
         base: moves.coefficient_sign(place, claim, base)
@@ -92,23 +87,19 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
             return
     yield from events.inclusions(place, claim, Effort.FULL)
     yield from _at_a_named_index(place, claim, [base for base in larger if base.head == SUM_OF])
-    weighed = [base for base in atoms if _is_weighed(base)]
+    weighed = [base for base in atoms if is_weighed(base)]
     if known := [(mean, fact) for mean in weighed for fact in standard.moments(place, mean)]:
         yield [fact for _, fact in known]
-        yield from _rewritten(place, claim, {mean: fact for mean, fact in known if fact.formula.head == "=="})
+        yield from rewritten(place, claim, {mean: fact for mean, fact in known if fact.formula.head == "=="})
     loops = [base for base in atoms if base.head in (MEAN, SUM_OF)]
-    is_summed = any(is_over_range(loop) and expectations.is_simple(place.algebra, loop) for loop in loops)
-    is_summed = is_summed and any(
-        map(expectations.is_over_draws, (t for f in place.facts(ALL) for t in subterms(f.formula)))
-    )
-    yield from _briefly(_through_loops(place, claim, loops)) if is_summed else ()  # by what is known of its terms
+    yield from briefly(_through_loops(place, claim, loops)) if _has_known_terms(place, loops) else ()
     yield from _evaluated(place, claim, loops)
-    yield from _with(place, claim, list(tails.complements(place, claim)))
-    yield from _with(place, claim, list(weights.instances(place, claim, weighed)))
+    yield from with_facts(place, claim, list(tails.complements(place, claim)))
+    yield from with_facts(place, claim, list(weights.instances(place, claim, weighed)))
     for product in (base for base in atoms if base.head == PRODUCT_OF and is_over_range(base)):
         yield from products.comparisons(place, claim, product)
-    yield from _briefly(_as_chances(place, claim))
-    yield from _briefly(means.less_known_bounds(place, claim))
+    yield from briefly(indirect.as_chances(place, claim))
+    yield from briefly(means.less_known_bounds(place, claim))
     for chance in filter(tails.is_chance, smaller):
         others = (term for base in atoms if base != chance and base.head in (MEAN, SUM_OF) for term in subterms(base))
         if chance.args[1] not in (term.args[1] for term in others if term.head == MEAN):
@@ -117,14 +108,14 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     yield from suprema.inside_means(place, claim, [base for base in larger if base in weighed])
     yield from _branches(place, claim, [base for base in larger if base.head in ("abs", "max")])
     yield from _through_loops(place, claim, loops)
-    yield from _through_other_means(place, claim, {mean: signs.get(mean, 0) for mean in weighed})
+    yield from indirect.reductions(place, claim, {mean: signs.get(mean, 0) for mean in weighed})
 
 
-def _briefly(reductions: Iterator[list[Fact]]) -> list[list[Fact]]:
-    """So that a way which leads nowhere leaves work for the others. It is taken up again after them."""
-    with limited(math.inf) as allowance, suppress(Exhausted), limited(allowance.left * BRIEF_SHARE):
-        return list(islice(reductions, 1))
-    return []
+def _has_known_terms(place: Place, loops: list[Call]) -> bool:
+    """Whether a sum of means over draws could be worked out, though a fact may bound its terms."""
+    is_summed = any(is_over_range(loop) and expectations.is_simple(place.algebra, loop) for loop in loops)
+    spoken = (term for fact in place.facts(ALL) for term in subterms(fact.formula))
+    return is_summed and any(map(expectations.is_over_draws, spoken))
 
 
 def _evaluated(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fact]]:
@@ -135,66 +126,7 @@ def _evaluated(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fa
         for own in (simple, [loop for loop in loops if loop not in simple])
     ]
     if sources[0].isdisjoint(sources[1]) and all(expectations.evaluated(place, loop) for loop in simple):
-        yield from _rewritten(place, claim, {loop: expectations.evaluated(place, loop) for loop in simple})
-
-
-def _through_other_means(place: Place, claim: Call, signs: dict[Call, int]) -> Iterator[list[Fact]]:
-    """For means that are not compared term by term. Each has the sign of its coefficient, if that is known."""
-    sources = [mean.args[1] for mean in signs]
-    yield from _as_chances(place, claim)
-    yield from means.unwrapped(place, claim)
-    yield from means.less_known_bounds(place, claim)
-    for source in dict.fromkeys(sources):
-        yield from moves.two_copies(place, claim, [mean for mean in signs if mean.args[1] == source], Effort.FULL)
-    for mean in (mean for mean, sign in signs.items() if sign > 0 and sources.count(mean.args[1]) == 1):
-        if tails.is_chance(mean):
-            yield from _rewritten(place, claim, {mean: events.as_complement(place, mean)})
-    for mean in (mean for mean, sign in signs.items() if sign):
-        yield from jensen.through_a_function(place, claim, mean, signs[mean])
-    smaller = [mean for mean, sign in signs.items() if sign < 0]
-    for mean in smaller:
-        yield from moments.by_its_square(place, claim, mean)
-        yield from _by_a_sum(place, claim, mean) if sources.count(mean.args[1]) == 1 else ()
-    yield from _rewritten(place, claim, {mean: expectations.without_shift(place, mean) for mean in signs})
-    inside = [mean for mean in _weighed_leaves(place, claim) if mean not in signs]
-    known = [*sums.signs(place, Pool(place.algebra, inside))] if inside else []
-    yield from _with(place, claim, known)
-    bounded = (fact for mean in (*smaller, *inside) for fact in moments.of_bounded_terms(place, mean))
-    yield from _with(place.having(known), claim, list(bounded))
-
-
-def _as_chances(place: Place, claim: Call) -> Iterator[list[Fact]]:
-    """So that the claim and the facts speak of the same."""
-    own = _weighed_leaves(place, claim)
-    others = [each for source in {mean.args[1]: None for mean in own} for each in means.spoken_of(place, source)]
-    wanted = [mean for mean in dict.fromkeys((*own, *others)) if not place.known.recalled(("as a chance", mean))]
-    if equations := {mean: fact for mean in wanted if (fact := outcomes.as_a_chance(place, mean))}:
-        inside = place.having(equations.values())
-        inside.known.memory.update({("as a chance", mean): True for mean in wanted})
-        if equations.keys() & set(own):
-            yield from _rewritten(inside, claim, {mean: equations.get(mean) for mean in own})
-        else:
-            yield from ([fact] for fact in found(inside.stated(claim, Effort.FULL)))
-
-
-def _weighed_leaves(place: Place, claim: Call) -> list[Call]:
-    return [leaf for leaf in place.algebra.unknowns(claim) if isinstance(leaf, Call) and _is_weighed(leaf)]
-
-
-def _is_weighed(term: Call) -> bool:
-    return term.head == MEAN and not is_over_range(term)
-
-
-def _by_a_sum(place: Place, claim: Call, mean: Call) -> Iterator[list[Fact]]:
-    """The mean of a function of a maximum is at most that of the sum, if a bound on each term's mean is known."""
-    algebra, draw = place.algebra, place.algebra.shapes.opened(mean)[0]
-    for _, total in majorants(place, mean, draw) if SUPREMUM in map(head_of, subterms(mean)) else ():
-        larger = (
-            sums.swapped(algebra, generator(MEAN, total, mean.args[1], [draw])) if head_of(total) == SUM_OF else None
-        )
-        known = list(means.summed_bounds(place, larger)) if isinstance(larger, Call) and larger.head == SUM_OF else []
-        if larger and known and (rest := place.having(known).stated(replaced(claim, mean, larger), Effort.FULL)):
-            yield from ([rest, below] for below in found(place.stated(Call("<=", (mean, larger)), Effort.FULL)))
+        yield from rewritten(place, claim, {loop: expectations.evaluated(place, loop) for loop in simple})
 
 
 def with_names(place: Place, claim: Call) -> Steps | None:
@@ -206,7 +138,7 @@ def with_names(place: Place, claim: Call) -> Steps | None:
     alone = [base for base in algebra.atoms(claim) if claim.head != ">" and linear_part(algebra.gap(claim), base)]
     wanted = [leaf for leaf in algebra.unknowns(claim) if head_of(leaf) == SUPREMUM and leaf not in alone]
     steps, after, equations = maxima.attained(place, wanted)
-    for stated, *_ in _rewritten(after, claim, dict(equations)):
+    for stated, *_ in rewritten(after, claim, dict(equations)):
         listed = [{"by": fact, "term": maximum} for maximum, fact in equations.items()]
         return [*steps, {"rule": "recall", "of": stated, "equations": listed}]
     return None
@@ -214,7 +146,7 @@ def with_names(place: Place, claim: Call) -> Steps | None:
 
 def _through_loops(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[Fact]]:
     """Term by term. Two loops change places first, if that makes them meet the others."""
-    yield from _rewritten(place, claim, {loop: draws.reduced(place, loop, loops) for loop in loops})
+    yield from rewritten(place, claim, {loop: draws.reduced(place, loop, loops) for loop in loops})
     sources = sorted(dict.fromkeys(loop.args[1] for loop in loops), key=lambda source: head_of(source) == "range")
     inner = {loop: nested[0].args[1] for loop in loops if (nested := sums.nested_terms(place.algebra, loop))}
     alone = [loop for loop in inner if [each.args[1] for each in loops].count(loop.args[1]) == 1]
@@ -254,30 +186,12 @@ def _at_a_named_index(place: Place, claim: Call, totals: list[Call]) -> Iterator
                 yield from ([rest, below] for rest in found(place.stated(replaced(claim, total, term), Effort.FULL)))
 
 
-def _with(place: Place, claim: Call, facts: list[Fact]) -> Iterator[list[Fact]]:
-    if new := [part for fact in facts for part in fact.parts if part.formula not in place.known.facts]:
-        yield from ([stated] for stated in found(place.having(new).stated(claim, Effort.FULL)))
-
-
-def _rewritten(place: Place, claim: Call, equations: dict[Call, Fact | None]) -> Iterator[list[Fact]]:
-    """With each of these terms replaced by what its equation makes it."""
-    other: Node = claim
-    known = {
-        term: fact for term, fact in equations.items() if fact and fact.parts and fact.parts[0].formula.head == "=="
-    }
-    for term, fact in known.items():
-        other = place.algebra.equated(other, fact.parts[0].formula, term)
-    rest = [part for fact in known.values() for part in fact.parts[1:]]
-    if other != claim and (stated := place.having(rest).stated(other, Effort.FULL)):
-        yield [stated, *known.values()]
-
-
 def _exchanged(place: Place, claim: Call, loop: Call) -> Iterator[list[Fact]]:
     """Once only, so that two loops do not change places for ever."""
     if not place.known.recalled(("exchanged", loop)) and (fact := sums.exchanged(place, loop)) and fact.parts:
         inside = place.having([fact])
         inside.known.memory.update({("exchanged", base): True for base in place.algebra.atoms(fact.parts[0].formula)})
-        yield from _rewritten(inside, claim, {loop: fact})
+        yield from rewritten(inside, claim, {loop: fact})
 
 
 def _branches(place: Place, claim: Call, terms: list[Call]) -> Iterator[list[Fact]]:
