@@ -16,7 +16,7 @@ from typing import Any
 import verify
 
 DATA = Path(__file__).parent / "data"
-TUNED = ("shared", "development", "classics")
+TUNED = ("shared", "development", "classics", "probability")
 SETS = {name: DATA / f"theorems-{name}.jsonl" for name in (*TUNED, "held-out")}
 TIMEOUT, MEDIAN_SECONDS = 20, 2
 PAIRS = (("sequences", "functions"), ("probability", "analysis"))

@@ -52,6 +52,12 @@ def cite(request: Request, outline: ProofOutline, lemma: str, position: int) -> 
     return cited(request, outline, lemma, position)
 
 
+def name_infinite_mean(request: Request, outline: ProofOutline) -> str:
+    from .lines import infinite_mean
+
+    return infinite_mean(request, outline)
+
+
 def replay_stored(request: Request) -> Result | None:
     from ..search.stock import stored_proof
     from .accepted import replayed

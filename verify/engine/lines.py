@@ -49,6 +49,15 @@ def assumptions_read(request: Request) -> ProofOutline:
     return ProofOutline().then(Context(problem).with_assumptions(problem.most_steps).steps, evidence)
 
 
+def infinite_mean(request: Request, outline: ProofOutline) -> str:
+    """Of a line that is not proved: a sentence that names a mean of it which may not be finite, or nothing."""
+    from ..search.deduction.prover import DeductionProver
+
+    begin("showing that the means are finite")
+    problem = problem_after(request, request.read(), outline, [])
+    return DeductionProver(replace(problem, goal=replace(problem.goal, guards=()))).unshown_mean(FIRST_STEPS)
+
+
 def cited(request: Request, outline: ProofOutline, name: str, position: int) -> tuple[ProofOutline, str]:
     """The steps that apply the citation at this position, and a clause on what was wrong with it."""
     begin("applying a citation")

@@ -32,7 +32,7 @@ class Lines:
         self._request, self._dispatch = request, dispatch
         self._entries: list[dict[str, Any]] = []
         self._remarks: list[str] = []
-        self._holes: list[int] = []  # the lines that are not decided, and follow from no such line
+        self._holes: dict[int, str] = {}  # the lines that are not decided, and follow from no such line, with a cause
         self._false: list[int] = []
         self._members = {place: step for place, step, _ in named_members(request.read(), request.steps)}
         if request.steps:
@@ -57,7 +57,10 @@ class Lines:
             remarks.append(
                 f"The first step that is shown to fail is step {first}, {self._entries[first - 1]['claim']}."
             )
-        remarks += [f"Step {n}, {self._entries[n - 1]['claim']}, is not proved." for n in self._holes]
+        remarks += [
+            f"Step {n}, {self._entries[n - 1]['claim']}, is not proved. {cause}".strip()
+            for n, cause in self._holes.items()
+        ]
         remarks += ["The claim follows once the open steps are granted."] if finding.follows else []
         return replace(remarked(finding.result, *remarks), steps=self._entries)
 
@@ -81,8 +84,18 @@ class Lines:
         proved, granted = (
             outline.then([step, *obtain], own.metrics) for outline in (self.progress.proved, self.progress.granted)
         )
+        if not (finding.proof or finding.follows):
+            self._holes[number] = self._cause(line)
         self.progress = Progress(proved if finding.proof else self.progress.proved, granted)
-        self._holes += [] if finding.proof or finding.follows else [number]
+
+    def _cause(self, line: Request) -> str:
+        """A line adds no condition that its means are finite, which is easily forgotten."""
+        if set(line.read().finite_means) <= set(self._request.read().finite_means):
+            return ""
+        self._dispatch.allow_at_least(SECONDS_FOR_THE_CLAIM)
+        with suppress(WorkFailed):
+            return self._dispatch.call(1, jobs.name_infinite_mean, line, self.progress.granted)
+        return ""
 
     def _cite(self, number: int, citation: Citation, result: Result) -> None:
         self._entries.append(line_entry(citation.request.statement["claim"], result))

@@ -68,7 +68,7 @@ def less_known_bounds(place: Place, claim: Call) -> Iterator[list[Fact]]:
         for fact in place.facts(">=", ">", "==")
         if (spoken if fact.formula.head == "==" else others).intersection(algebra.atoms(fact.formula))
     ]
-    if place.known.recalled(key := ("less known bounds", *sources)) or not others:
+    if place.known.recalled(key := ("less known bounds", *sources)) or not (others or facts):
         return
     pivots = {fact: own for fact in facts[-MAX_KNOWN:] if (own := _pivot(algebra, gap, fact.formula, spoken))}
     rest = gap
@@ -94,6 +94,9 @@ def _pivot(
         weight = {m: c for m, c in weight.items() if not any(head_of(base) == MEAN for base, _ in m)}
         if weight and (fact.head == "==" or min(weight.values()) > 0):
             return pivot, weight
+    if fact.head == "==" and not pivots and (shared := [m for m in known if m in gap]):
+        pivot = max(shared, key=lambda monomial: monomial[0][0].size)
+        return pivot, polynomials.constant(gap[pivot] / known[pivot])
     is_chance = all(isinstance(base, Call) and is_indicator(base.args[0]) for m in known for base, _ in m)
     return (None, polynomials.constant(1)) if not pivots and is_chance else None
 

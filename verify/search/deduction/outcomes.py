@@ -1,6 +1,6 @@
 """A mean whose terms take one of two values, as the chance of one of them."""
 
-from ...language.abstract.domains import SIGNS, interval
+from ...language.abstract.domains import SIGNS
 from ...language.abstract.formulas import FALSE
 from ...language.binding import replaced, substitute
 from ...language.formulas import TRUE
@@ -10,8 +10,9 @@ from . import sums
 from .algebra import Algebra, indicator, subterms
 from .facts import Fact, Step
 from .place import Effort, Place
+from .weights import LABELS
 
-_OTHER_VALUE: dict[Node, Node] = {interval(ZERO, ONE, whole=True): ZERO, SIGNS: number(-1)}  # beside 1
+_OTHER_VALUE: dict[Node, Node] = {LABELS: ZERO, SIGNS: number(-1)}  # beside 1
 
 
 def as_a_chance(place: Place, mean: Call) -> Fact | None:

@@ -7,12 +7,13 @@ from itertools import product
 
 from ...checker.interface.abstract import alternatives, instance_conditions, is_about_numbers, parts_of_claim
 from ...checker.interface.proofs import Exhausted, Proof, Region, limited, spend
-from ...language.abstract.definedness import has_value
+from ...language.abstract.definedness import conditions, has_value
 from ...language.abstract.domains import ORIGIN
 from ...language.abstract.formulas import FALSE, both, either
 from ...language.abstract.shapes import at_member
 from ...language.formulas import TRUE, conjuncts
-from ...language.heads import ALL, ANY, CLASSES, FINITE, IN_SUBSET, SAME, TOTAL
+from ...language.heads import ALL, ANY, CLASSES, FINITE, IN_SUBSET, MEAN, SAME, TOTAL
+from ...language.printing import to_text
 from ...language.statement import Statement
 from ...language.tree import Call, Node, Symbol
 from ..provers import Problem
@@ -318,25 +319,27 @@ class DeductionProver:
                 return written(found)
         return None
 
-    def _steps(self) -> Steps | None:
-        search, claim = self._search, self._goal.claim
-        algebra = search.algebra
+    def _started(self) -> tuple[Steps, Place]:
+        search, algebra = self._search, self._search.algebra
         if self._start is None:
             forget_searches()
             known = Place(search, Knowledge([])).having(facts_of(algebra, self._statement, self._goal.region))
             self._start = search.with_members(known.having([*known.known.own, *squares_as_written(known, self._goal)]))
-        steps, place = self._start
+        return self._start
+
+    def _steps(self) -> Steps | None:
+        claim, algebra, (steps, place) = self._goal.claim, self._search.algebra, self._started()
         if head_of(claim) == TOTAL:
             self.is_defined, proof = True, self._deepening(place, algebra.normal(claim))
             return None if proof is None else [*steps, *proof]
         algebra.claimed = conjuncts(algebra.normal(claim))
-        conditions = algebra.normal(has_value(claim, algebra.shapes))
-        if (defined := self._deepening(place, conditions, may_induct=False)) is None:
+        needed = algebra.normal(has_value(claim, algebra.shapes))
+        if (defined := self._deepening(place, needed, may_induct=False)) is None:
             return None
         self.is_defined = True
         if not self._inside:
             name = algebra.name()
-            self._inside = name, place.having(without_integrands(Fact(conditions, name)))
+            self._inside = name, place.having(without_integrands(Fact(needed, name)))
         name, inside = self._inside
         algebra.written.update({algebra.normal(part): part for part in conjuncts(claim)})
         proof = self._deepening(inside, algebra.normal(claim))
@@ -365,4 +368,20 @@ class DeductionProver:
         return None
 
     def advice(self, steps: int) -> str:
-        return "" if self.is_defined else "It was not shown that each of its terms has a value."
+        if self.is_defined:
+            return ""
+        return self.unshown_mean(steps) or "It was not shown that each of its terms has a value."
+
+    def unshown_mean(self, steps: int) -> str:
+        """A sentence that names the first mean which is not shown to be finite, or nothing."""
+        with suppress(Exhausted, RecursionError), attempt():
+            place, shapes = self._started()[1], self._search.algebra.shapes
+            for term, formula, _ in conditions(self._goal.claim, shapes):
+                if term.head == MEAN and not self._is_shown(place, formula, steps):
+                    return f"It was not shown that {to_text(term)[:200]} is finite."
+        return ""
+
+    def _is_shown(self, place: Place, formula: Node, steps: int) -> bool:
+        with suppress(Exhausted), limited(steps * WORK_PER_STEP):
+            return place.prove(formula, Effort.FULL) is not None
+        return False

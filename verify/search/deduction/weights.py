@@ -5,15 +5,16 @@ from fractions import Fraction
 from itertools import islice
 
 from ...checker.interface.abstract import polynomials
-from ...language.abstract.domains import FUNCTIONS, parts_of
+from ...language.abstract.domains import FUNCTIONS, interval, parts_of
 from ...language.binding import replaced
 from ...language.heads import ALL, APPLY, MEAN
-from ...language.tree import ONE, Call, Node, Symbol, difference, variables
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, difference, variables
 from . import moves
 from .algebra import Algebra, Polynomial, divided, is_indicator, subterms, tree_of
 from .facts import Fact
 from .place import Effort, Place
 
+LABELS = interval(ZERO, ONE, whole=True)
 SCALES = (1, Fraction(1, 2), Fraction(1, 4))  # that may bring a weight within its bounds
 
 
@@ -59,4 +60,6 @@ def _weight(algebra: Algebra, terms: Polynomial, body: Node, use: Call) -> Polyn
     factor = divided(monomial, ((use, 1),))
     if others or not factor or any(base == use.args[1] for base, _ in factor):
         return {}
+    if not factor[1:] and algebra.shapes.of(label := factor[0][0]) == LABELS:  # any term is linear in it
+        return algebra.polynomial(difference(*(replaced(tree_of(terms), label, value) for value in (ONE, ZERO))))
     return {rest: c for m, c in terms.items() if (rest := divided(m, factor)) is not None}
