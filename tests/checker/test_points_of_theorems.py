@@ -192,3 +192,18 @@ def is_example(event):
 )
 def test_an_event_about_runs_needs_an_example_with_a_run(event, start, has_run):
     assert is_example(event.format(f"{start} and all(g[t + 1] == g[t] + 1 for t in range(3))")) == has_run
+
+
+@pytest.mark.parametrize("h", list(itertools.product((-1, 1), repeat=3)))
+def test_a_supremum_over_the_members_that_pass_a_test_reads_no_other(h):
+    """The test is of a number that a loop binds, so it is not decided when the supremum is written out."""
+    vars = {"X": "set", "f": "function(X, reals)", "h": "function(X, reals)"}
+    point = {"X": [0, 1, 2], "f": [5, 9, 7], "h": list(h)}
+    passing = [value for value, own in zip(point["f"], h, strict=True) if own < 0]
+
+    def is_refuted_at(value):
+        claim = f'any(sup(f(x) for x in X if s*h(x) < 0) != {value} for s in "[1, 2]")'
+        fields = Finder(read_statement(claim, vars), seed=0).hinted(point)
+        return fields is not None and fields["verdict"] == "refuted"
+
+    assert [value for value in point["f"] if is_refuted_at(value)] == sorted(passing)[-1:]

@@ -38,6 +38,8 @@ def stated(id):
         "conjugate-of-half-a-squared-norm", "fenchel-young", "best-fixed-point-in-a-ball", "dual-of-the-largest-entry",
         "huber-as-an-envelope", "tuning-with-a-floor", "bound-for-every-rate", "supremum-scales", "near-maximiser",
         "convex-spreads", "hermite-hadamard", "area-under-a-lipschitz-peak", "midpoint-rule", "riemann-sum-from-above",
+        "tuning-a-cubic-trade-off", "infimum-at-infinity", "support-of-a-sphere", "running-sum-against-an-integral",
+        "supremum-through-a-rising-function", "integral-below-its-supremum", "riemann-mean-of-a-lipschitz-function",
     ],
 )  # fmt: skip
 def test_a_claim_of_each_kind_is_proved(id):
@@ -51,8 +53,12 @@ def test_a_claim_of_each_kind_is_proved(id):
 
 
 @pytest.mark.parametrize(
-    "id", ["best-constant-by-the-mean-in-absolute-loss", "tail-integral-any-sign", "ball-off-centre"]
-)
+    "id",
+    [
+        "best-constant-by-the-mean-in-absolute-loss", "tail-integral-any-sign", "ball-off-centre",
+        "minimax-on-a-square", "strong-duality-without-convexity", "entropic-conjugate-lost-shift",
+    ],
+)  # fmt: skip
 def test_a_slip_is_refuted_where_the_estimates_are_rough(id):
     fields = Finder(read_statement(**stated(id)), seed=0).search(20_000)
     assert verify.check({"format": FORMAT, "version": VERSION, "statement": stated(id), **fields}) == "refuted"

@@ -12,12 +12,12 @@ from ..language.tree import Call, Node, Symbol, variables
 from ..notation.sympy_bridge import Expr, from_sympy, to_sympy
 
 MAX_SIZE = 80  # of the term
-MAX_DEGREE = 2
+MAX_DEGREE = 4
 
 
 @lru_cache(maxsize=256)
 def roots(term: Node, name: str, of_its_derivative: bool) -> tuple[Node, ...]:
-    """Only of factors that are at most quadratic in the variable, its exponential or its logarithm, so it is quick."""
+    """Only of factors that give one power of the variable, its exponential or its logarithm, so it is quick."""
     if not isinstance(term, Call) or term.size > MAX_SIZE or name not in term.free:
         return ()
     symbols = {own: sp.Symbol(f"x{place}", real=True) for place, own in enumerate(sorted(variables(term)))}
@@ -31,7 +31,7 @@ def roots(term: Node, name: str, of_its_derivative: bool) -> tuple[Node, ...]:
 
 
 def _factored(top: Expr, x: Expr) -> Expr:
-    is_full_quadratic = top.is_polynomial(x) and sp.degree(top, x) == MAX_DEGREE and len(sp.Poly(top, x).terms()) > 2
+    is_full_quadratic = top.is_polynomial(x) and sp.degree(top, x) == 2 and len(sp.Poly(top, x).terms()) > 2
     return sp.factor(top) if is_full_quadratic else sp.factor_terms(top)
 
 
@@ -39,12 +39,10 @@ def _roots(factor: Expr, x: Expr) -> Iterator[Expr]:
     y = sp.Dummy(positive=True)
     for inner, inverse in ((x, sp.Id), (sp.exp(x), sp.log), (sp.log(x), sp.exp)):
         top = sp.numer(sp.together(factor.subs(inner, y)))
-        if top.has(x) or not top.is_polynomial(y) or not 0 < sp.degree(top, y) <= MAX_DEGREE:
+        if top.has(x) or not top.is_polynomial(y) or not 0 < (degree := sp.degree(top, y)) <= MAX_DEGREE:
             continue
-        *higher, middle, last = sp.Poly(top, y).all_coeffs()
-        if not higher:
-            yield inverse(sp.cancel(-last / middle))
-        elif middle == 0:
-            square = sp.cancel(-last / higher[0])
-            yield sp.log(square) / 2 if inverse is sp.log else inverse(sp.sqrt(square))
+        first, *middle, last = sp.Poly(top, y).all_coeffs()
+        if not any(middle):
+            power = sp.cancel(-last / first)
+            yield sp.log(power) / degree if inverse is sp.log else inverse(sp.root(power, degree))
         return

@@ -357,6 +357,12 @@ class Interpretation:
             case Filtered(Product([only], build), test) if head == SUPREMUM:  # as in one dimension
                 numbers = Filtered(only, lambda u: test(build((u,))))
                 return self._over_reals(head, numbers, lambda u: body(build((u,))), label)
+            case Filtered(Listed(members), test) if head == SUPREMUM and members:
+                rows = [(test(member), body(member)) for member in members]
+                kept = rows[-1][1]  # the term of some member that passes, which stands in for those that fail
+                for passes, term in rows[:-1]:
+                    kept = chosen(passes, lambda term=term: term, lambda kept=kept: kept)  # type: ignore[misc]
+                return combined(MAXIMUM, [Call("if", (passes, term, kept)) for passes, term in rows])
         variable = fresh(label)
         if isinstance(source, Filtered) and isinstance(source.source, Node):
             source = generator(FILTER, source.test(variable), source.source, [variable])

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from ...checker.interface.abstract import polynomials
+from ...language.abstract.domains import parts_of
 from ...language.abstract.formulas import for_all
-from ...language.binding import substitute
-from ...language.heads import ALL
-from ...language.tree import ZERO, Call, Node, Symbol, call, number, variables
-from .algebra import Monomial, Polynomial, head_of, is_comparison, linear_part, tree_of
+from ...language.binding import replaced, substitute
+from ...language.heads import ALL, APPLY
+from ...language.tree import INFINITY, MINUS_INFINITY, ZERO, Call, Node, Symbol, call, difference, number, variables
+from .algebra import Monomial, Polynomial, head_of, is_comparison, leaves, linear_part, tree_of
 from .gathering import Gathering
 from .peaks import peaks
 from .place import Effort, Place
@@ -19,12 +20,26 @@ def ceilings(place: Place, supremum: Call) -> Iterator[Node]:
     algebra, (variable, body) = place.algebra, place.algebra.opened(supremum)
     yield from _claimed_bounds(place, supremum)
     yield from stated_bounds(place, supremum)
+    yield from _by_classes(place, body, variable, supremum.args[1])
     yield from map(number, BOUNDS)
     yield from _peak_values(place, body, variable, supremum.args[1])
     terms = algebra.polynomial(body)
     gains = {monomial: c for monomial, c in terms.items() if c > 0 and not _has_pole(monomial, variable)}
     if len(gains) < len(terms):
         yield from _peak_values(place, tree_of(gains), variable, supremum.args[1])
+
+
+def _by_classes(place: Place, term: Node, variable: Symbol, source: Node) -> Iterator[Node]:
+    """Of a function on a bounded interval, from its values at the ends."""
+    kind, ends = parts_of(source)
+    if not kind.startswith("reals") or INFINITY in ends or MINUS_INFINITY in ends:
+        return
+    for predicate in (fact.formula for fact in place.facts("is_lipschitz", "is_convex", "is_increasing")):
+        value = Call(APPLY, (predicate.args[0], variable))
+        if leaves(term) >= {value} and variable.name not in variables(replaced(term, value, ZERO)):
+            at_ends = [substitute(term, {variable.name: end}) for end in ends]
+            reach = call("*", predicate.args[-1], difference(*ends[::-1]))
+            yield call("+", at_ends[0], reach) if predicate.head == "is_lipschitz" else call("max", *at_ends)
 
 
 def _has_pole(monomial: Monomial, variable: Symbol) -> bool:

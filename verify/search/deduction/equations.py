@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
+from ...language.abstract.domains import parts_of
 from ...language.formulas import TRUE
-from ...language.heads import SAME
+from ...language.heads import BINDERS, SAME
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, difference, variables
 from ..reals.drafts import attempt
 from .algebra import REAL_HEADS, Algebra, head_of, is_aggregate, subterms
@@ -96,7 +97,10 @@ def _priority(term: Node) -> tuple[int, int, str]:
 
 @lru_cache(maxsize=16384)
 def _holds(tree: Node, term: Node) -> bool:
-    return term.name in variables(tree) if isinstance(term, Symbol) else term in subterms(tree)
+    if isinstance(term, Symbol):
+        return term.name in variables(tree)
+    ends = (end for part in subterms(tree) if part.head in BINDERS for end in parts_of(part.args[1])[1])
+    return term in subterms(tree) or any(_holds(end, term) for end in ends)
 
 
 def _may_hold(formula: Node, replacement: Replacement) -> bool:

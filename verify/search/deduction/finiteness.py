@@ -15,6 +15,7 @@ from .ceilings import BOUNDS, ceilings
 from .facts import Fact
 from .integrals.finiteness import finite_integral
 from .majorants import majorants
+from .peaks import is_explicit
 from .place import Effort, Place, found
 from .renaming import renamed
 from .sums import nested_terms
@@ -44,11 +45,11 @@ def finite(place: Place, claim: Call, known: list[Fact], effort: int) -> Fact | 
         return finite_integral(place, loop, known) if effort >= Effort.FULL else None
     if loop.head != SUPREMUM:
         return None
-    if effort >= Effort.FULL and (fact := _bounded(place, loop, Effort.FULL)):
+    if effort >= Effort.FULL and not is_explicit(loop) and (fact := _bounded(place, loop, Effort.FULL)):
         return fact
     terms = place.algebra.terms_of(loop)
     bounds = (place.law("least bound", min(effort, Effort.MOVES), e=terms, r=bound) for bound in ceilings(place, loop))
-    return next(filter(None, bounds), None) if effort >= Effort.FULL else None
+    return next(filter(None, bounds), None) or _bounded(place, loop, Effort.FULL) if effort >= Effort.FULL else None
 
 
 class _Means:

@@ -53,7 +53,7 @@ def _own_places(term: Call) -> Iterator[tuple[Place, Node]]:
 def stationary_points(algebra: Algebra, terms: polynomials.Polynomial, variable: Symbol) -> list[Node]:
     """Where a supremum over a real variable may be attained."""
     varying = tree_of({m: c for m, c in terms.items() if any(variable.name in variables(base) for base, _ in m)})
-    if algebra.shapes.is_whole(variable) or not algebra.shapes.is_number(variable) or varying.is_abstract:
+    if algebra.shapes.is_whole(variable) or not algebra.shapes.is_number(variable) or not algebra.is_scalar(varying):
         return []
     from ..roots import roots  # loads SymPy
 

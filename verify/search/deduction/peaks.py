@@ -9,7 +9,7 @@ from ...language.abstract.membership import applied
 from ...language.abstract.shapes import at_member
 from ...language.binding import replaced, substitute
 from ...language.formulas import conjuncts
-from ...language.heads import FILTER, MEAN, SUM_OF
+from ...language.heads import FILTER, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import INFINITY, MINUS_INFINITY, ZERO, Call, Node, Symbol, call, difference, number, variables
 from ..reals.drafts import attempt
 from .algebra import Algebra, cancelled, head_of, is_comparison, leaves, linear_part, subterms, tree_of
@@ -21,15 +21,26 @@ MAX_SEAMS = 2
 
 class Peak(NamedTuple):
     point: Node
-    conditions: tuple[Node, ...] = ()  # under which it is likely to be the best, if it is a member
+    conditions: tuple[Node, ...] = ()  # without which it makes no sense
+    is_best: tuple[Node, ...] = ()  # under which it is better than its rivals
+
+
+def is_explicit(supremum: Node) -> bool:
+    """Whether it is over real numbers, of a term that the real functions alone make of them."""
+    if not (isinstance(supremum, Call) and supremum.head == SUPREMUM):
+        return False
+    source = supremum.args[1]
+    source = source.args[1] if isinstance(source, Call) and source.head == FILTER else source
+    is_plain = all(isinstance(leaf, Symbol) or is_explicit(leaf) for leaf in leaves(supremum.args[0]))
+    return is_plain and parts_of(source)[0].startswith("reals")
 
 
 def peaks(place: Place, term: Node, variable: Symbol, source: Node) -> list[Peak]:
     def proposed() -> list[Peak]:
         found: dict[Node, Peak] = {}
         with attempt():
-            for point, conditions in _peaks(place, place.algebra.term(term), variable, source):
-                found.setdefault(own := place.algebra.term(point), Peak(own, conditions))
+            for peak in _peaks(place, place.algebra.term(term), variable, source):
+                found.setdefault(point := place.algebra.term(peak.point), peak._replace(point=point))
         return list(found.values())
 
     return place.algebra.once(("peaks", term, variable, source), proposed)
@@ -48,12 +59,25 @@ def _peaks(place: Place, term: Node, variable: Symbol, source: Node) -> Iterator
         yield from _in_space(place, term, variable, limits)
     elif is_numeric(shape) and not is_integral(shape):
         yield from _on_branches(algebra, term, variable, ())
-        slope = _slope(algebra, term, variable)
-        signs = (Call(">=", (slope, ZERO)),) if slope else ()
-        yield from (Peak(end, signs) for end in parts_of(source)[1] if end not in (INFINITY, MINUS_INFINITY))
-        yield from (Peak(point, signs) for limit in limits for point in _boundary(algebra, limit, variable))
+        ends = [end for end in parts_of(source)[1] if end not in (INFINITY, MINUS_INFINITY)]
+        ends += [point for limit in limits for point in _boundary(algebra, limit, variable)]
+        values = [substitute(term, {variable.name: end}) for end in ends]
+        are_rivals = len(ends) == 2 and (limits or parts_of(source)[0].endswith("[]"))
+        yield from (Peak(end, (), (Call(">=", tuple(values)),) if are_rivals else ()) for end in ends)
+    elif is_numeric(shape):
+        for peak in _on_branches(algebra, term, variable, ()):
+            yield from (peak._replace(point=Call(head, (peak.point,))) for head in ("ceil", "floor"))
+        yield from (Peak(end) for end in parts_of(source)[1] if end not in (INFINITY, MINUS_INFINITY))
     elif parts_of(shape)[0] == FUNCTIONS:
         yield from _entry_by_entry(place, term, variable, shape)
+
+
+def far_points(algebra: Algebra, gap: Node, variable: Symbol, slack: Node) -> Iterator[Peak]:
+    """Where one part of a gap has sunk to half of a slack, as 1/x does on its way to an end that is never reached."""
+    for monomial, c in algebra.polynomial(gap).items() if not algebra.shapes.is_whole(variable) else ():
+        if variable.name in variables(part := tree_of({monomial: c})):
+            points = zeros(algebra, algebra.term(difference(call("*", number(2), part), slack)), variable)
+            yield from (Peak(point, (Call(">", (slack, ZERO)),)) for point in points)
 
 
 def _slope(algebra: Algebra, term: Node, variable: Symbol) -> Node | None:
@@ -99,7 +123,8 @@ def _on_branches(algebra: Algebra, term: Node, variable: Symbol, sides: tuple[No
     if not (branches := _branches(term, variable)):
         varying = {m: c for m, c in algebra.polynomial(term).items() if variable.name in variables(tree_of({m: c}))}
         for point in zeros(algebra, tree_of(varying), variable, of_its_derivative=True):
-            yield Peak(point, tuple(substitute(side, {variable.name: point}) for side in sides))
+            divisors = (Call("!=", (part.args[1], ZERO)) for part in subterms(point) if part.head == "/")
+            yield Peak(point, tuple(divisors), tuple(substitute(side, {variable.name: point}) for side in sides))
     elif len(sides) < MAX_SEAMS:
         gap, above, below = branches
         for head, formula in ((">=", above), ("<=", below)):
@@ -139,14 +164,22 @@ def _in_space(place: Place, term: Node, variable: Symbol, limits: list[Node]) ->
     algebra, gradient = place.algebra, _affine_gradient(place, term, variable)
     if gradient and gradient[0] != ZERO:
         yield Peak(_solved(algebra, *gradient))
+    apexes = [
+        _solved(algebra, tree_of(parts[0]), tree_of(parts[1]) if parts[1] else ORIGIN)
+        for norm in subterms(term)
+        if norm.head == "norm" and (parts := linear_part(algebra.polynomial(norm.args[0]), variable)) and parts[0]
+    ]
+    yield from map(Peak, apexes)
     for centre, radius in filter(None, (_ball(place, limit, variable) for limit in limits)):
-        if gradient and (uphill := algebra.term(call("+", call("*", gradient[0], centre), gradient[1]))) != ORIGIN:
-            length = Call("norm", (uphill,))
-            yield Peak(call("+", centre, call("*", call("/", radius, length), uphill)), (Call(">", (length, ZERO)),))
+        pairs = (part.args for part in subterms(term) if part.head == "inner" and variable in part.args)
+        directions = [other for pair in pairs for other in pair if variable.name not in variables(other)]
+        directions += [difference(apex, centre) for apex in apexes]
+        if gradient:
+            directions = [call("+", call("*", gradient[0], centre), gradient[1])]
+        for direction in (each for each in map(algebra.term, directions[:1]) if each != ORIGIN):
+            length = Call("norm", (direction,))
+            yield Peak(call("+", centre, call("*", call("/", radius, length), direction)), (Call(">", (length, ZERO)),))
         yield Peak(centre)
-    for norm in (part for part in subterms(term) if part.head == "norm"):
-        if (parts := linear_part(algebra.polynomial(norm.args[0]), variable)) and parts[0]:
-            yield Peak(_solved(algebra, tree_of(parts[0]), tree_of(parts[1]) if parts[1] else ORIGIN))
 
 
 def _ball(place: Place, limit: Node, variable: Symbol) -> tuple[Node, Node] | None:

@@ -176,15 +176,14 @@ class Deduction:
     def _descending(self, place: Place, claim: Call) -> Steps | None:
         self._depth += 1
         try:
-            if self._depth <= MAX_DEPTH and (
-                proof := descent.with_names(place, claim) or tuning.at_best_instance(place, claim)
-            ):
+            first = (descent.with_names, tuning.at_explicit_peak, tuning.at_best_instance)
+            if proof := next(filter(None, (way(place, claim) for way in first if self._depth <= MAX_DEPTH)), None):
                 return proof
             for facts in descent.reductions(place, claim) if self._depth <= MAX_DEPTH else ():
                 if proof := relations.from_these(place, claim, facts):
                     return proof
-            ways = (events.by_event, tuning.at_peak, suprema.by_member) if self._depth <= MAX_DEPTH else ()
-            return next(filter(None, (way(place, claim) for way in ways)), None)
+            ways = (events.by_event, tuning.at_peak, suprema.by_inverse, suprema.by_member)
+            return next(filter(None, (way(place, claim) for way in ways if self._depth <= MAX_DEPTH)), None)
         finally:
             self._depth -= 1
 

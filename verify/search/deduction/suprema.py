@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
+from ...language.abstract.domains import REALS
 from ...language.abstract.formulas import FALSE
 from ...language.abstract.shapes import at_member
 from ...language.binding import generator, replaced
 from ...language.heads import ANY, MEAN, SUPREMUM
-from ...language.tree import Call, Node, Symbol, number, variables
+from ...language.tree import ZERO, Call, Node, Symbol, number, variables
 from . import moves, relations
-from .algebra import closed_terms, head_of, subterms
+from .algebra import closed_terms, head_of, linear_part, subterms
 from .ceilings import stated_bounds
-from .facts import Fact, Steps
+from .facts import Fact, Step, Steps
 from .matching import Pool
+from .peaks import zeros
 from .place import Effort, Place, found
 from .witnesses import constant_of
 
@@ -67,12 +69,36 @@ def by_member(place: Place, claim: Call) -> Steps | None:
     for supremum in (
         each for each in suprema if moves.coefficient_sign(place, claim, each) > 0 and not _members(place, claim, each)
     ):
-        variable, body = algebra.shapes.opened(supremum)
-        is_below = algebra.function(supremum.args[1], Call("<=", (body, supremum)), variable)
-        if (fact := place.law("some member", Effort.FULL, P=is_below)) and fact.formula.head == ANY:
-            step, after = place.known.memory.setdefault(("some member", supremum), place.obtaining(fact))
-            proof = after.prove(claim, Effort.FULL)
-            return None if proof is None else [step, *proof]
+        if named := _with_a_member(place, supremum):
+            proof = named[1].prove(claim, Effort.FULL)
+            return None if proof is None else [named[0], *proof]
+    return None
+
+
+def _with_a_member(place: Place, supremum: Call) -> tuple[Step, Place] | None:
+    variable, body = place.algebra.shapes.opened(supremum)
+    is_below = place.algebra.function(supremum.args[1], Call("<=", (body, supremum)), variable)
+    if (fact := place.law("some member", Effort.FULL, P=is_below)) and fact.formula.head == ANY:
+        return place.known.memory.setdefault(("some member", supremum), place.obtaining(fact))  # type: ignore[no-any-return]
+    return None
+
+
+def by_inverse(place: Place, claim: Call) -> Steps | None:
+    """Of a bound on a rising function of a supremum, such as its square: its terms are below the inverse of that."""
+    algebra, unknown = place.algebra, place.algebra.shapes.new("s", REALS)
+    suprema = [leaf for leaf in algebra.unknowns(claim) if isinstance(leaf, Call) and leaf.head == SUPREMUM]
+    for supremum in suprema if claim.head == ">=" else ():
+        gap = algebra.term(replaced(claim.args[0], supremum, unknown))
+        is_linear = unknown in algebra.atoms(Call(">=", (gap, ZERO))) and linear_part(algebra.polynomial(gap), unknown)
+        for bound in [] if is_linear else zeros(algebra, gap, unknown)[:1]:
+            if not (named := _with_a_member(place, supremum)):
+                continue
+            step, after = named
+            x = Symbol(step["variable"])  # its terms show that the inverse has a value
+            after = after.having(found(*(after.law("upper bound", e=algebra.terms_of(each), x=x) for each in suprema)))
+            stated = after.law("least bound", Effort.FULL, e=algebra.terms_of(supremum), r=bound)
+            if stated and (proof := relations.fully(after.having([stated]), claim)):
+                return [step, *proof]
     return None
 
 

@@ -12,7 +12,7 @@ from ..reals.drafts import attempt
 from . import moves, relations
 from .algebra import head_of, leaves, linear_part, tree_of
 from .facts import Fact, Steps
-from .peaks import Peak, peaks, zeros
+from .peaks import Peak, far_points, is_explicit, peaks, zeros
 from .place import Effort, Place
 
 MAX_CASES = 3  # inside each other
@@ -23,28 +23,46 @@ Use = Callable[[Place, Node], Steps | None]  # proves the claim from the bound a
 
 def at_peak(place: Place, claim: Call) -> Steps | None:
     """Of a claim with a supremum on its larger side."""
-    algebra = place.algebra
-    for supremum in algebra.atoms(claim) if claim.head in (">=", ">") else ():
-        if not (isinstance(supremum, Call) and supremum.head == SUPREMUM) or head_of(supremum.args[1]) == "range":
-            continue
-        if not (sign := moves.coefficient_sign(place, claim, supremum)):
-            return _by_sign(place, claim, supremum)
-        if sign < 0:
-            continue
-
-        def use(inside: Place, point: Node, supremum: Call = supremum) -> Steps | None:
-            stated = inside.stated(replaced(claim, supremum, algebra.at(supremum, point)), Effort.FULL)
-            bound = stated and inside.law("upper bound", Effort.FULL, e=algebra.terms_of(supremum), x=point)
-            return relations.from_these(inside, claim, [stated, bound]) if stated and bound else None
-
-        variable, body = algebra.opened(supremum)
-        source, gap = supremum.args[1], algebra.term(replaced(claim.args[0], supremum, body))
-        if proof := _by_cases(place, peaks(place, body, variable, source), source, use, MAX_CASES):
-            return proof
-        is_real = algebra.shapes.is_number(variable) and not algebra.shapes.is_whole(variable)
-        if is_real and (proof := _by_cases(place, list(map(Peak, zeros(algebra, gap, variable))), source, use, 0)):
-            return proof  # a bound is often the value at a convenient point
+    for supremum in place.algebra.atoms(claim) if claim.head in (">=", ">") else ():
+        if isinstance(supremum, Call) and supremum.head == SUPREMUM and head_of(supremum.args[1]) != "range":
+            if not (sign := moves.coefficient_sign(place, claim, supremum)):
+                return _by_sign(place, claim, supremum)
+            if sign > 0 and (proof := _at_peak(place, claim, supremum)):
+                return proof
     return None
+
+
+def at_explicit_peak(place: Place, claim: Call) -> Steps | None:
+    """Of a claim about reals but for one supremum of a formula, where no member at hand is as likely to serve."""
+    own = [leaf for leaf in leaves(claim) if not place.algebra.is_scalar(leaf)]
+    return at_peak(place, claim) if len(own) == 1 and is_explicit(own[0]) else None
+
+
+def _at_peak(place: Place, claim: Call, supremum: Call) -> Steps | None:
+    algebra, source, (variable, body) = place.algebra, supremum.args[1], place.algebra.opened(supremum)
+
+    def bound(inside: Place, point: Node) -> Fact | None:
+        return inside.law("upper bound", Effort.FULL, e=algebra.terms_of(supremum), x=point)
+
+    def use(inside: Place, point: Node) -> Steps | None:
+        if supremum in leaves(point):
+            return _from(inside, claim, bound(inside, point))
+        stated = inside.stated(replaced(claim, supremum, algebra.at(supremum, point)), Effort.FULL)
+        own = stated and bound(inside, point)
+        return relations.from_these(inside, claim, [stated, own]) if stated and own else None
+
+    proof = _by_cases(place, claim, peaks(place, body, variable, source), source, use)
+    if proof or not algebra.shapes.is_number(variable) or algebra.shapes.is_whole(variable):
+        return proof
+    tight = zeros(algebra, algebra.term(replaced(claim.args[0], supremum, body)), variable)
+    far = far_points(algebra, call("-", body), variable, call("-", claim.args[0]))
+    return _by_cases(place, claim, [*map(Peak, tight)], source, use, 0) or _by_cases(
+        place, claim, [*far], source, use, 1
+    )
+
+
+def _from(place: Place, claim: Call, instance: Fact | None) -> Steps | None:
+    return relations.fully(place.having([instance]), claim) if instance else None
 
 
 def _by_sign(place: Place, claim: Call, supremum: Call) -> Steps | None:
@@ -66,14 +84,14 @@ def _by_sign(place: Place, claim: Call, supremum: Call) -> Steps | None:
 def at_best_instance(place: Place, claim: Call) -> Steps | None:
     """From a hypothesis that holds for every value of a real parameter, such as a rate."""
     algebra = place.algebra
-    for fact, bound in list(_families(place, claim))[:MAX_FACTS]:
+    for fact, bound in list(_families(place, claim))[:MAX_FACTS] if claim.head in (">=", ">") else ():
 
         def use(inside: Place, point: Node, fact: Fact = fact) -> Steps | None:
-            instance = inside.instance(fact, point, Effort.FULL)
-            return relations.fully(inside.having([instance]), claim) if instance else None
+            return _from(inside, claim, inside.instance(fact, point, Effort.FULL))
 
         variable, source = algebra.opened(fact.formula)[0], fact.formula.args[1]
-        if proof := _by_cases(place, peaks(place, call("-", bound), variable, source), source, use, MAX_CASES):
+        far = far_points(algebra, bound, variable, call("-", claim.args[0]))
+        if proof := _by_cases(place, claim, [*peaks(place, call("-", bound), variable, source), *far], source, use):
             return proof
     return None
 
@@ -89,19 +107,24 @@ def _families(place: Place, claim: Call) -> Iterator[tuple[Fact, Node]]:
                 yield fact, body.args[0]
 
 
-def _by_cases(place: Place, points: list[Peak], source: Node, use: Use, depth: int) -> Steps | None:
+def _by_cases(
+    place: Place, claim: Call, points: list[Peak], source: Node, use: Use, depth: int = MAX_CASES
+) -> Steps | None:
+    if claim in place.known.facts:
+        return place.prove(claim, Effort.PLAIN)
     algebra, tests = place.algebra, list[Node]()
-    for point, conditions in points:
+    for point, conditions, is_best in points:
         with attempt():
             needed = [*conditions, *conjuncts(algebra.normal(member(point, source, algebra.shapes)))]
             unmet = next((each for each in needed if place.prove(each, Effort.FULL) is None), None)
-            if (unmet is None or unmet in conditions) and (proof := use(place, point)) is not None:
+            if unmet is None and (proof := use(place, point)) is not None:
                 return proof
+            unmet = unmet or next((each for each in is_best if place.prove(each, Effort.LIGHT) is None), None)
             if unmet is not None and place.prove(algebra.opposite(unmet), Effort.LIGHT) is None:
                 tests.append(algebra.normal(unmet))
     if not (tests and depth):
         return None
-    return _either(place, tests[0], lambda inside: _by_cases(inside, points, source, use, depth - 1))
+    return _either(place, tests[0], lambda inside: _by_cases(inside, claim, points, source, use, depth - 1))
 
 
 def _either(place: Place, test: Node, prove: Callable[[Place], Steps | None]) -> Steps | None:

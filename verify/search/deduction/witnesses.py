@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import FUNCTIONS, ORIGIN, SPACE, is_numeric, parts_of
 from ...language.abstract.membership import applied
-from ...language.binding import replaced
+from ...language.binding import generator, replaced
 from ...language.formulas import conjuncts
-from ...language.heads import ALL, APPLY, ENTRY
+from ...language.heads import ALL, APPLY, ENTRY, FILTER
 from ...language.tree import (
     INFINITY,
     MINUS_INFINITY,
@@ -38,6 +38,9 @@ def witnesses(place: Place, claim: Call) -> Iterator[Node]:
     yield from pool.candidates(claim)[:4]
     if shape == SPACE and is_comparison(body) and isinstance(body, Call):
         yield from (peak.point for peak in peaks(place, body.args[0], variable, source))
+        sphere = generator(FILTER, body, source, [variable])
+        for v in [x for x in pool.symbols if pool.fits(x, SPACE)][: 2 * (body.head == "==")]:
+            yield from (peak.point for peak in peaks(place, Call("inner", (variable, v)), variable, sphere))
     if is_numeric(shape):
         for relation in filter(is_comparison, conjuncts(body)):
             assert isinstance(relation, Call)

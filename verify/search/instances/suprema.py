@@ -1,5 +1,6 @@
 """Bounds on a supremum over an interval at one instance: a member that nearly attains it, and a number just above."""
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
@@ -52,16 +53,22 @@ class Bounds:
     def __init__(self, formula: Node, base: Region, prove: Prove) -> None:
         self.steps, self.goal, self._prove = Proof(), Goal(base, TRUE), prove
         self._statement, self._normal = read_statement("0 == 0"), Normaliser(Shapes({"s": Local("number")}))
-        for term in dict.fromkeys(filter(_is_plain_supremum, walk(formula))):
+        self._bound_all(formula)
+
+    def _bound_all(self, tree: Node) -> None:
+        for term in dict.fromkeys(filter(_is_plain_supremum, walk(tree))):
             assert isinstance(term, Call)
             with attempt():
                 self._bound(term)
 
     def _bound(self, term: Call) -> None:
-        (best, value), e = _highest(term), Call(LAMBDA, term.args)
-        above = number(Fraction(value + SLACK * (abs(value) + SLACK)).limit_denominator(10**7))
-        if not any(self._added("least bound", e=e, r=bound) for bound in (body_at(term, best), above)):
+        (best, value, is_exact), e = _highest(term), Call(LAMBDA, term.args)
+        if not any(
+            self._added("least bound", e=e, r=bound) for bound in _ceilings(term, best if is_exact else None, value)
+        ):
             return
+        if _has_supremum(term.args[0]):
+            self._bound_all(self._normal.term(body_at(term, best)))
         kind, ends = parts_of(_unfiltered(term.args[1]))
         open_ends = [
             side for side, end, bracket in zip((1, -1), ends, kind[-2:], strict=True) if end == best and bracket in "()"
@@ -103,21 +110,38 @@ class Bounds:
         return {"rule": "law", "law": law, "at": at, "given": given, "name": f"bound {len(self.steps) + 1}"}
 
 
+def _ceilings(term: Call, peak: Node | None, value: float) -> Iterator[Node]:
+    """The tightest first. A loose one at least shows that the supremum has a value."""
+    if (is_plain := not _has_supremum(term.args[0])) and peak is not None:
+        yield body_at(term, peak)
+    yield number(Fraction(value + SLACK * (abs(value) + SLACK)).limit_denominator(10**7))
+    if is_plain:
+        from ..roots import roots  # loads SymPy
+
+        yield from (body_at(term, point) for point in roots(body_at(term, Symbol("u")), "u", True)[:2])
+    yield number(Fraction(value + abs(value) / 10 + 0.01).limit_denominator(1000))
+    yield number(math.ceil(value + 10 * abs(value) + 1))
+
+
 def _is_plain_supremum(tree: Node) -> bool:
-    if not (isinstance(tree, Call) and tree.head == SUPREMUM) or tree.free or tree.args[0].is_abstract:
+    if not (isinstance(tree, Call) and tree.head == SUPREMUM) or tree.free:
         return False
-    return is_numeric(_unfiltered(tree.args[1]))
+    return is_numeric(_unfiltered(tree.args[1])) and (_has_supremum(tree.args[0]) or not tree.args[0].is_abstract)
+
+
+def _has_supremum(tree: Node) -> bool:
+    return any(isinstance(part, Call) and part.head == SUPREMUM for part in walk(tree))
 
 
 def _unfiltered(source: Node) -> Node:
     return source.args[1] if isinstance(source, Call) and source.head == FILTER else source
 
 
-def _highest(term: Call) -> tuple[Node, float]:
-    """The best of some simple members, unless one between them is clearly better."""
+def _highest(term: Call) -> tuple[Node, float, bool]:
+    """The best of some simple members, unless one between them is clearly better; and whether none is better."""
     source = _unfiltered(term.args[1])
     members = list(_members(source))
-    best, value = _best_of(term, members)
+    best, value = closer, higher = _best_of(term, members)
     for _ in range(0 if is_integral(source) else ZOOMS):
         low = max((each for each in members if each < best), default=best)
         high = min((each for each in members if each > best), default=best)
@@ -126,7 +150,7 @@ def _highest(term: Call) -> tuple[Node, float]:
         if higher - value < SLACK * (abs(value) + SLACK) / 100:
             break
         best, value = closer, higher
-    return number(best), value
+    return number(best), value, closer == best
 
 
 def _best_of(term: Call, members: list[Fraction]) -> tuple[Fraction, float]:

@@ -4,6 +4,7 @@ A quantifier over an interval is tried on a few of its points, so only the check
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, reduce
 
 import numpy as np
@@ -83,8 +84,16 @@ class Violations(ArrayEvaluator):
             is_all = (head == ALL) == wanted
             scores = np.where(is_inside, inner.score(body, wanted), 0 if is_all else 1)
             return (np.max if is_all else np.min)(inner._spread(scores), axis=0)
-        parts = [self.score(part, wanted != (head == "implies" and not place)) for place, part in enumerate(args)]
-        return reduce(np.add if (head == "and") == wanted else np.minimum, parts)
+        parts = [(part, wanted != (head == "implies" and not place)) for place, part in enumerate(args)]
+        if (head == "and") == wanted:
+            return reduce(np.add, (self.score(*part) for part in parts))
+        scores = []
+        for part in parts:
+            with suppress(NoEstimate):  # another alternative may do
+                scores.append(self.score(*part))
+        if not scores:
+            raise NoEstimate
+        return reduce(np.minimum, scores)
 
     def _relation(self, head: str, left: Node, right: Node) -> Value:
         terms = [self.of(term) for side in (left, right) for term in _terms(side)]

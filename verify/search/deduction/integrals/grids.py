@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ....language.abstract.domains import REALS
 from ....language.abstract.formulas import for_all
-from ....language.binding import substitute
-from ....language.heads import INTEGRAL, SUM_OF
+from ....language.binding import replaced, substitute
+from ....language.heads import INTEGRAL, MEAN, SUM_OF
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, variables
 from ...reals.drafts import attempt
 from ..algebra import cancelled, head_of, linear_part, range_length, tree_of
@@ -26,6 +26,12 @@ def grid_facts(place: Place, claim: Call) -> Iterator[list[Fact]]:
     algebra = place.algebra
     atoms = algebra.atoms(claim) if claim.head in (">=", ">") else []
     totals = [each for each in atoms if isinstance(each, Call) and each.head == SUM_OF and range_length(each)]
+    means = [each for each in atoms if isinstance(each, Call) and each.head == MEAN and range_length(each)]
+    if means and integrals_in(algebra, atoms) and (average := place.law("average", e=algebra.terms_of(means[0]))):
+        as_sum = Call("/", (Call(SUM_OF, means[0].args), range_length(means[0]) or ONE))
+        other = algebra.normal(replaced(claim, means[0], as_sum))
+        for facts in filter(None, grid_facts(place, other)):
+            yield from ([average, stated] for stated in found(place.having(facts).stated(other, Effort.FULL)))
     for integral in integrals_in(algebra, atoms)[:2]:
         for source in list(dict.fromkeys(total.args[1] for total in totals))[:2]:
             own = [total for total in totals if total.args[1] == source and head_of(total.args[0]) != INTEGRAL]
@@ -36,10 +42,14 @@ def _compared(place: Place, claim: Call, integral: Integral, totals: list[Call])
     place = place.known.memory.setdefault(("grid", claim), place.having([]))  # so that the index is a new variable
     _, index, inside = place.fixing(totals[0])
     term = call("+", *(_share(place, claim, total, place.algebra.at(total, index)) for total in totals))
+    gap, allowance = place.algebra.gap(claim), list[Node]()
+    if place.facts("is_lipschitz", "is_smooth"):  # each cell then has its share of the error
+        rest = {m: c for m, c in gap.items() if not any(base in (*totals, integral.tree) for base, _ in m)}
+        allowance.append(Call("/", (tree_of(rest), range_length(totals[0]) or ONE)))
     for cell in _cells(inside, integral, index, term):
         with attempt():
-            gap = call("+", _share(place, claim, integral.tree, cell.tree), term)
-            yield _on_grid(place, integral, totals[0], cell, gap)
+            own = call("+", _share(place, claim, integral.tree, cell.tree), term, *allowance)
+            yield _on_grid(place, integral, totals[0], cell, own)
 
 
 def _share(place: Place, claim: Call, base: Node, instead: Node) -> Node:
