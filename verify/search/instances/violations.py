@@ -87,13 +87,13 @@ class Violations(ArrayEvaluator):
         parts = [(part, wanted != (head == "implies" and not place)) for place, part in enumerate(args)]
         if (head == "and") == wanted:
             return reduce(np.add, (self.score(*part) for part in parts))
-        scores = []
+        estimated = []
         for part in parts:
             with suppress(NoEstimate):  # another alternative may do
-                scores.append(self.score(*part))
-        if not scores:
+                estimated.append(self.score(*part))
+        if not estimated:
             raise NoEstimate
-        return reduce(np.minimum, scores)
+        return reduce(np.minimum, estimated)
 
     def _relation(self, head: str, left: Node, right: Node) -> Value:
         terms = [self.of(term) for side in (left, right) for term in _terms(side)]
