@@ -12,7 +12,7 @@ from ...language.formulas import conjuncts
 from ...language.heads import FILTER, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import INFINITY, MINUS_INFINITY, ZERO, Call, Node, Symbol, call, difference, number, variables
 from ..reals.drafts import attempt
-from .algebra import Algebra, cancelled, head_of, is_comparison, leaves, linear_part, subterms, tree_of
+from .algebra import Algebra, cancelled, head_of, is_closed, is_comparison, leaves, linear_part, subterms, tree_of
 from .classes import gradient_of
 from .place import Place
 
@@ -26,12 +26,14 @@ class Peak(NamedTuple):
 
 
 def is_explicit(supremum: Node) -> bool:
-    """Whether it is over real numbers, of a term that the real functions alone make of them."""
+    """Whether it is over real numbers, which only the real functions read."""
     if not (isinstance(supremum, Call) and supremum.head == SUPREMUM):
         return False
     source = supremum.args[1]
     source = source.args[1] if isinstance(source, Call) and source.head == FILTER else source
-    is_plain = all(isinstance(leaf, Symbol) or is_explicit(leaf) for leaf in leaves(supremum.args[0]))
+    is_plain = all(
+        isinstance(leaf, Symbol) or is_closed(leaf) or is_explicit(leaf) for leaf in leaves(supremum.args[0])
+    )
     return is_plain and parts_of(source)[0].startswith("reals")
 
 

@@ -28,6 +28,7 @@ from .focus import focused
 from .gathering import Gathering
 from .ground import ORDERED, by_real_rules, forget_searches, from_absurdity
 from .hypotheses import facts_of, squares_as_written, without_integrands
+from .peaks import is_explicit
 from .place import Effort, Place
 from .renaming import at_written_term, renamed
 from .witnesses import by_choice, witnesses
@@ -157,6 +158,8 @@ class Deduction:
         for facts in events.inclusions(place, claim, effort) if effort == Effort.PLAIN and claim.head == ">=" else ():
             if proof := relations.from_these(place, claim, facts):
                 return proof
+        if effort >= Effort.FULL and claim.head == "==" and any(map(is_explicit, self.algebra.atoms(claim))):
+            return self._parts(place, claim, effort)  # each direction has its own argument
         if effort > Effort.FULL:
             proof = relations.by_moves(place, claim, effort) or tuning.at_best_instance(place, claim)
         elif effort == Effort.FULL and claim.head in ORDERED and (self._depth or descent.is_layered(claim)):

@@ -33,8 +33,8 @@ def at_peak(place: Place, claim: Call) -> Steps | None:
 
 
 def at_explicit_peak(place: Place, claim: Call) -> Steps | None:
-    """Of a claim about reals but for one supremum of a formula, where no member at hand is as likely to serve."""
-    own = [leaf for leaf in leaves(claim) if not place.algebra.is_scalar(leaf)]
+    """Of a claim whose one supremum is of a formula, where no member at hand is as likely to serve."""
+    own = [leaf for leaf in leaves(claim) if head_of(leaf) == SUPREMUM]
     return at_peak(place, claim) if len(own) == 1 and is_explicit(own[0]) else None
 
 
@@ -113,10 +113,15 @@ def _by_cases(
     if claim in place.known.facts:
         return place.prove(claim, Effort.PLAIN)
     algebra, tests = place.algebra, list[Node]()
+
+    def is_met(condition: Node) -> bool:
+        is_denial = algebra.normal(condition) == algebra.normal(algebra.opposite(claim))  # only a case can give that
+        return place.prove(condition, Effort.PLAIN if is_denial else Effort.FULL) is not None
+
     for point, conditions, is_best in points:
         with attempt():
             needed = [*conditions, *conjuncts(algebra.normal(member(point, source, algebra.shapes)))]
-            unmet = next((each for each in needed if place.prove(each, Effort.FULL) is None), None)
+            unmet = next((each for each in needed if not is_met(each)), None)
             if unmet is None and (proof := use(place, point)) is not None:
                 return proof
             unmet = unmet or next((each for each in is_best if place.prove(each, Effort.LIGHT) is None), None)
