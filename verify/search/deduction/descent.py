@@ -106,8 +106,10 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
             yield from events.by_tail_bounds(place, claim, chance)
     yield from suprema.at_members(place, claim, [base for base in larger if base.head == SUPREMUM])
     yield from suprema.inside_means(place, claim, [base for base in larger if base in weighed])
-    yield from _branches(place, claim, [base for base in larger if base.head in ("abs", "max")])
+    branched = [base for base in larger if base.head in ("abs", "max")]
+    yield from briefly(_branches(place, claim, branched)) if loops else ()
     yield from _through_loops(place, claim, loops)
+    yield from _branches(place, claim, branched)
     yield from indirect.reductions(place, claim, {mean: signs.get(mean, 0) for mean in weighed})
 
 
@@ -160,6 +162,8 @@ def _through_loops(place: Place, claim: Call, loops: list[Call]) -> Iterator[lis
         for loop in alone
         if inner[loop] == sources[0] != loop.args[1] or (len(sources) > 1 and draws.is_over_draws(place, loop))
     ]
+    if first and len(sources) == 1:  # they meet already
+        yield from briefly(_termwise(place, claim, loops))
     for loop in first[:1]:
         yield from _exchanged(place, claim, loop)
     largest_first = sorted(loops, key=lambda loop: -loop.size)

@@ -62,7 +62,7 @@ def less_known_bounds(place: Place, claim: Call) -> Iterator[list[Fact]]:
     algebra, gap = place.algebra, place.algebra.gap(claim)
     sources = dict.fromkeys(term.args[1] for term in subterms(claim) if term.head == MEAN and not is_over_range(term))
     spoken = {mean for source in sources for mean in spoken_of(place, source)}
-    others = spoken.difference(algebra.atoms(claim))
+    others = spoken.difference(leaves(claim))
     facts = [
         fact
         for fact in place.facts(">=", ">", "==")
