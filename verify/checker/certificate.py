@@ -99,12 +99,17 @@ def _accepted(certificate: Certificate) -> Accepted:
         _check_point(statement, claim, point, certificate)
     if claimed != Verdict.PROVED:
         return Accepted(certificate, Verdict(claimed), statement, point)
-    checker = ProofChecker(statement)
-    for lemma in short_field(certificate, "lemmas", list, MAX_LEMMAS, []):
-        evidence = with_metrics(field(lemma, "metrics", list, []))
-        checker.add_lemma(field(lemma, "name", str), read_stated(lemma), evidence, proof_of(lemma))
-    theorem = checker.check_whole(base, proof_of(certificate))
+    checker = with_lemmas(statement, short_field(certificate, "lemmas", list, MAX_LEMMAS, []))
+    theorem = checker.check_whole(base, _proof_of(certificate))
     return Accepted(certificate, Verdict.PROVED, statement, point, theorem, tuple(sorted(checker.textbook)))
+
+
+def with_lemmas(statement: Statement, table: list[Certificate]) -> ProofChecker:
+    checker = ProofChecker(statement)
+    for lemma in table:
+        evidence = with_metrics(field(lemma, "metrics", list, []))
+        checker.add_lemma(field(lemma, "name", str), read_stated(lemma), evidence, _proof_of(lemma))
+    return checker
 
 
 def _check_point(statement: Statement, claim: Node, point: Region, certificate: Certificate) -> None:
@@ -123,7 +128,7 @@ def _check_point(statement: Statement, claim: Node, point: Region, certificate: 
     raise CertificateError(f"the witness does not show that the statement is {claimed[:40]}")
 
 
-def proof_of(record: Certificate) -> Proof:
+def _proof_of(record: Certificate) -> Proof:
     """The steps of a certificate's proof, or of one of its lemmas."""
     for rule in WHOLE_PROOF_RULES:
         if rule in record:

@@ -7,7 +7,12 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from ..checker.interface.proofs import Goal, Proof, ProofChecker, Theorem, proof_of, read_stated, with_metrics
+from ..checker.interface.proofs import (
+    Goal,
+    Proof,
+    Theorem,
+    with_lemmas,
+)
 from ..language.statement import Statement
 from .outline import LEMMA_FIELDS, ProofOutline, is_citation, renamed
 
@@ -54,10 +59,8 @@ def with_stock(outline: ProofOutline, rest: Proof) -> ProofOutline:
 
 
 def checked_line(statement: Statement, goal: Goal, proof: Proof) -> Theorem:
-    whole, checker = with_stock(ProofOutline(), proof), ProofChecker(statement)
-    for lemma in map(dict, whole.table()):
-        checker.add_lemma(lemma["name"], read_stated(lemma), with_metrics(lemma.get("metrics", [])), proof_of(lemma))
-    return checker.check(goal, list(whole.steps))
+    whole = with_stock(ProofOutline(), proof)
+    return with_lemmas(statement, list(map(dict, whole.table()))).check(goal, list(whole.steps))
 
 
 def _whole(id: str) -> Certificate:

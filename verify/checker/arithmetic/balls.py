@@ -12,7 +12,6 @@ from ...language.heads import POWERS, RELATIONS
 from ...language.parser import parse
 from ...language.tree import Call, rational_value, relations
 from ..outcomes import Undecided, Undefined
-from .intervals import to_rational
 
 Real = Any  # fmpq or arb
 
@@ -161,3 +160,7 @@ def _power(node: Call, base: Real, exponent: Real) -> Real:
             return fmpq(0 if holds(">", exponent) else 1)
     require(count >= 0 or holds("!=", base), node)
     return whole_power(base, count)
+
+
+def to_rational(value: Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)

@@ -330,7 +330,3 @@ def _constant(node: Node, bits: int) -> Interval:
 
 def to_fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
-
-
-def to_rational(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)

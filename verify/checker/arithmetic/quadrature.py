@@ -14,8 +14,8 @@ from ...language.heads import POWERS, RELATIONS
 from ...language.tree import INFINITY, MINUS_INFINITY, Call, Node, Number, rational_value, variables
 from ..outcomes import Undecided
 from ..work import remembered, spend
-from .balls import holds
-from .intervals import to_fraction, to_rational
+from .balls import holds, to_rational
+from .intervals import to_fraction
 from .precision import working_at
 
 BITS, TOLERANCE, MAX_EVALUATIONS = 96, 2.0**-50, 6_000

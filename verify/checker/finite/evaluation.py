@@ -25,8 +25,19 @@ from ...language.heads import (
     SUM_OF,
 )
 from ...language.tree import MAX_NUMBER_BITS, ZERO, Call, Enclosed, Node, Number, Symbol, variables
-from ..arithmetic.balls import Real, extreme, holds, operation, probability, require, shortened, total, whole
-from ..arithmetic.intervals import to_fraction, to_rational
+from ..arithmetic.balls import (
+    Real,
+    extreme,
+    holds,
+    operation,
+    probability,
+    require,
+    shortened,
+    to_rational,
+    total,
+    whole,
+)
+from ..arithmetic.intervals import to_fraction
 from ..metrics.values import RATIONAL, rational_metric
 from ..outcomes import Undecided, Undefined
 from .members import TooMany, all_integers, all_signs, all_types, check_size

@@ -14,7 +14,7 @@ from ..algebra.terms import (
     scaled,
     sum_tree,
 )
-from ..arithmetic.balls import holds
-from ..arithmetic.intervals import End, Interval, to_ball, to_fraction, to_rational
+from ..arithmetic.balls import holds, to_rational
+from ..arithmetic.intervals import End, Interval, to_ball, to_fraction
 from ..arithmetic.precision import working_at
 from ..arithmetic.taylor import ORDERS, Box

@@ -9,7 +9,7 @@ from ..certificate import (
     Certificate,
     accept,
     check,
-    proof_of,
+    with_lemmas,
 )
 from ..definedness import constant, decide, necessary_conditions, resolve
 from ..fields import Proof, Step

@@ -16,7 +16,8 @@ from ...language.binding import substitute
 from ...language.errors import TooLarge
 from ...language.tree import HALF, ZERO, Call, Node, call
 from ..algebra.derivative import derivative
-from ..arithmetic.intervals import Interval, power, to_rational
+from ..arithmetic.balls import to_rational
+from ..arithmetic.intervals import Interval, power
 from ..outcomes import CertificateError, Undecided, Undefined
 from .chain_dp import Link, best_quadratic, largest_linear
 from .definitions import Functions, H, Metric

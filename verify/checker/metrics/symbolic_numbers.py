@@ -31,7 +31,8 @@ from ...language.tree import (
     variables,
     walk,
 )
-from ..arithmetic.intervals import Interval, to_fraction, to_rational
+from ..arithmetic.balls import to_rational
+from ..arithmetic.intervals import Interval, to_fraction
 from ..outcomes import Undecided
 from ..region import Region
 from ..work import spend

@@ -13,7 +13,7 @@ from ...language.tree import Symbol
 from ..algebra.normal_form import expanded
 from ..algebra.ring import MAX_PRODUCT_TERMS, Poly, checked
 from ..algebra.terms import UNIT
-from ..arithmetic.intervals import to_rational
+from ..arithmetic.balls import to_rational
 from ..fields import Step, field, short_field
 from ..goals import Goal, Reduction
 from ..outcomes import CertificateError

@@ -89,7 +89,9 @@ def directly(place: Place, claim: Call) -> Steps | None:
     gathering.instantiate(Effort.FULL)
     spoken = (leaves(formula) for formula in gathering.facts if formula not in bounds and is_comparison(formula))
     loops = {leaf for leaf in leaves(claim) if head_of(leaf) in (*LOOPS, *OF_DISTRIBUTIONS)}
-    return _by_weights(gathering) or (fully(place, claim) if loops and not loops.difference(*spoken) else None)
+    is_split = any(head_of(m[0][0]) == "abs" and c < 0 for m, c in place.algebra.gap(claim).items() if len(m) == 1)
+    is_spoken = loops and not loops.difference(*spoken) and not is_split  # an absolute value is taken apart first
+    return _by_weights(gathering) or (fully(place, claim) if is_spoken else None)
 
 
 def _by_weights(gathering: Gathering) -> Steps | None:
