@@ -211,3 +211,9 @@ def test_an_empty_table_is_no_crash():
 def test_the_rules_for_reals_do_not_take_an_undefined_term_for_zero():
     assert not is_accepted(proving(stated("x*(1/x) == 1"), [total(unknowns(), defined=[unknowns()])]))
     assert not is_accepted(proving(stated("0/x == 0"), [total(recall(), defined=[recall()])]))
+
+
+def test_a_high_power_that_a_product_makes_is_the_power_as_written():
+    statement = stated("x**7*x**7 + y >= f(0)", {"f": "function(reals, reals)"}, ["x**14 + y >= f(0)"])
+    proof = [step("assume", name="h", defined=[total(recall())]), total(recall("h"))]
+    assert is_accepted(proving(statement, proof))

@@ -50,7 +50,6 @@ class Normaliser(TermNormaliser):
         if (normal := self._formulas.get(tree)) is None:
             spend(1)
             normal = self._formulas[tree] = self._formula(tree)
-            self._formulas.setdefault(normal, normal)
         return normal
 
     def _formula(self, node: Call) -> Node:
