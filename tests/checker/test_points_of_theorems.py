@@ -207,3 +207,55 @@ def test_a_supremum_over_the_members_that_pass_a_test_reads_no_other(h):
         return fields is not None and fields["verdict"] == "refuted"
 
     assert [value for value in point["f"] if is_refuted_at(value)] == sorted(passing)[-1:]
+
+
+def for_functions(head, body, domain="function(reals, [0, 1])"):
+    return f'{head}({body} for w in "{domain}")'
+
+
+def is_met(assumption):
+    statement = read_statement("a == a", {"a": "[0, 1]"}, [assumption])
+    return Finder(statement, seed=0, is_example=True).hinted({"a": "0"}) is not None
+
+
+FALSE_OF_FUNCTIONS = {
+    "two points have two values": for_functions("all", "w(0) == w(1)"),
+    "one point has one value": for_functions("any", "w(a) != w(log(1 + a))"),
+    "two functions are not one": for_functions("all", 'all(v(0) == w(0) for v in "function(reals, [0, 1])")'),
+    "two coordinates are not one": for_functions("all", "w(0)[0] == w(0)[1]", "function(reals, vector(2, [0, 1]))"),
+    "a value lies in the range": for_functions("any", "w(0) > 1"),
+    "a point moves with a loop": for_functions("all", 'all(w(t) == w(0) for t in "[0, 1]")'),
+    "a point moves with an integral": for_functions("all", "integral(w(t), t, 0, 1) == w(0)"),
+    "a point moves with the function": for_functions("all", "w(w(0)) == w(0)"),
+    "a premise holds only in its range": for_functions("all", 'implies(all(w(t) == 0 for t in "[0, 1)"), w(1) == 0)'),
+    "or only at integers": for_functions("all", 'implies(all(w(t) == 0 for t in "integers"), w(1/2) == 0)'),
+    "a premise may hold elsewhere": for_functions("all", 'implies(any(w(t) > 0 for t in "[0, 1]"), w(0) > 0)'),
+    "a test is not weakened": for_functions("all", '(1 if all(w(t) == w(0) for t in "[0, 1]") else 0) == 1'),
+    "a class is not weakened for a member": for_functions(
+        "any", 'w(0) == 0 and w(1) == 1 and all(abs(w(t) - w(0)) <= 2*abs(t)*abs(1 - 2*t) for t in "[0, 1]") and '
+        'all(w(t) >= t for t in "[0, 1]")'
+    ),
+    "the empty function is one": for_functions("all", "a > 0", "function((0, a), (0, a))"),
+    "a subset is not empty": for_functions("any", "not 0 in w and not 1 in w", "subset(integers [0, 1])"),
+    "every subset is tried": for_functions("all", "not (0 in w and 1 in w)", "subset(integers [0, 1])"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", FALSE_OF_FUNCTIONS)
+def test_a_false_assumption_about_all_functions_is_not_met(kind):
+    assert not is_met(FALSE_OF_FUNCTIONS[kind])
+
+
+@pytest.mark.parametrize(
+    "assumption",
+    [
+        for_functions("all", "w(a) == w(log(1 + a))"),
+        for_functions("any", "w(0) == 0 and w(1) == 1"),
+        for_functions("all", "w(0)[0] - w(1)[1] <= 1", "function(reals, vector(2, [0, 1]))"),
+        for_functions("all", 'implies(all(w(t) == 0 for t in "[0, 1]"), w(1) == 0)'),
+        for_functions("all", "implies(is_lipschitz(w, 1), w(0) - w(1/2) <= 1/2)"),
+        for_functions("all", "0 in w or 1 in w", "subset(integers [0, 1])"),
+    ],
+)
+def test_a_true_assumption_about_all_functions_is_met(assumption):
+    assert is_met(assumption)

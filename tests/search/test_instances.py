@@ -200,3 +200,37 @@ def test_a_hint_that_is_no_counterexample_is_told_why(change, cause):
     assert finder.hinted(POINT)["dimension"] == 2
     assert finder.hinted(POINT | change) is None
     assert cause in finder.remark_on(POINT | change)
+
+
+FORECASTS = {"J": "distribution([0, 1], integers [0, 1])", "alpha": "(0, 1)"}
+WEIGHED, WEIGHTS = "mean(w(p)*(y - p) for p, y in J)", 'for w in "function([0, 1], [-1, 1])"'
+CALIBRATED = f"all({WEIGHED} == 0 {WEIGHTS})"
+HARD_TO_MEET = {
+    "calibration": stated("mean((y - p)**2 for p, y in J) <= 1/8", FORECASTS, [CALIBRATED]),
+    "calibration as the claim": stated(CALIBRATED, FORECASTS, ["mean(y - p for p, y in J) == 0"]),
+    "calibration of a predictor that merges two points": stated(
+        "mean(g(x)*(y - f(x)) for x, y in D) == 0",
+        {"X": "set", "D": "distribution(X, integers [0, 1])"} | dict.fromkeys("fg", "function(X, [0, 1])"),
+        [f"all(mean(w(f(x))*(y - f(x)) for x, y in D) == 0 {WEIGHTS})"],
+    ),
+    "Lipschitz weights": stated(
+        "mean((1 if p > 1/2 else -1)*(y - p) for p, y in J) <= 2*alpha",
+        FORECASTS,
+        [f"all(implies(is_lipschitz(w, 1), {WEIGHED} <= alpha) {WEIGHTS})"],
+    ),
+    "privacy for every event": stated(
+        "chance(o in B for o in Q) <= 2*chance(o in B for o in P)",
+        {"O": "set", "P": "distribution(O)", "Q": "distribution(O)", "B": "subset(O)"},
+        ['all(chance(o in A for o in P) <= 2*chance(o in A for o in Q) for A in "subset(O)")'],
+    ),
+    "a transcendental weight": stated(
+        "mean(b for b in Coin) <= 3/4",
+        {"Coin": "distribution(integers [0, 1])", "eps": "(0, oo)"},
+        ["mean(b for b in Coin) == exp(eps)/(1 + exp(eps))"],
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", HARD_TO_MEET)
+def test_a_counterexample_meets_a_hypothesis_that_few_points_do(kind):
+    assert searched(HARD_TO_MEET[kind]) == "refuted"

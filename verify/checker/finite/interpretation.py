@@ -16,6 +16,7 @@ from ...language.abstract.domains import (
     SIGNS,
     SIMPLICES,
     SPACE,
+    SUBSETS,
     domain,
     interval,
     is_integral,
@@ -70,11 +71,13 @@ from .draws import by_types, in_order, multiplied, unordered
 from .enclosures import Enclosures
 from .existence import Sought, is_continuum
 from .members import MAX_DRAWS
+from .readings import over_functions
 from .structures import (
     MAX_MEMBERS,
     Collection,
     Filtered,
     Function,
+    Functions,
     Listed,
     Product,
     Sequences,
@@ -82,9 +85,11 @@ from .structures import (
     arithmetic,
     chosen,
     dot,
+    functions,
     less,
     listing,
     size,
+    subsets,
 )
 
 MAX_LISTED_INTEGERS = 64
@@ -140,7 +145,9 @@ class Interpretation:
             return isinstance(source, Sequences) or (head == ANY and is_continuum(source))
 
         if not is_sought(source):
-            return self.quantified(head, source, lambda x: self.formula(tree.args[0], _with(values, tree, x), sign))
+            return self.quantified(
+                head, source, lambda x: self.formula(tree.args[0], _with(values, tree, x), sign), sign
+            )
         sought = Sought(self)
         values = _with(values, tree, sought.member(source))
         # A collection that depends on a member is left for a loop of its own.
@@ -178,7 +185,7 @@ class Interpretation:
         places = own or Listed([number(k) for k in range(len(left))])
         return self.quantified(ALL, places, lambda x: self.equal(self.applied(left, x), self.applied(right, x)))
 
-    def quantified(self, head: str, source: Collection, body: Body) -> Node:
+    def quantified(self, head: str, source: Collection, body: Body, sign: int = 0) -> Node:
         if isinstance(source, Listed):
             found, decisive = [], FALSE if head == ALL else TRUE
             for member in source.members:
@@ -191,7 +198,9 @@ class Interpretation:
             join = implies if head == ALL else both
             return self.quantified(head, source.source, lambda x: join(source.test(x), body(x)))
         if isinstance(source, Product):
-            return _nested(source, body, lambda part, inner: self.quantified(head, part, inner))  # type: ignore[no-any-return]
+            return _nested(source, body, lambda part, inner: self.quantified(head, part, inner, sign))  # type: ignore[no-any-return]
+        if isinstance(source, Functions):
+            return over_functions(head, source, body, sign, self)
         if not isinstance(source, Node):
             raise Undecided("this loop over sequences cannot be written out")
         variable = fresh("u")
@@ -235,6 +244,8 @@ class Interpretation:
     def applied(self, function: Value, argument: Value) -> Value:
         if isinstance(function, Function):
             return function.at(argument)
+        if isinstance(function, Symbol):  # one that `over_functions` has still to put a table for
+            return Call(APPLY, (function, _as_tree(argument)))
         if not (isinstance(function, tuple) and function):
             raise Undecided("an empty vector has no entry")
         if isinstance(argument, Number) and argument.value in range(len(function)):
@@ -288,7 +299,11 @@ class Interpretation:
             return Product(
                 [parts[1]] * len(keys), lambda each: Function(places, lambda x: self.looked_up(keys, each, x))
             )
-        raise Undecided("a loop over all functions, subsets or distributions cannot be written out")
+        if kind == FUNCTIONS and not vector_length(tree):
+            return functions(*parts)
+        if kind == SUBSETS and isinstance(whole := listing(parts[0]), Listed):
+            return subsets(whole)
+        raise Undecided("a loop over all distributions, or the subsets of an infinite set, cannot be written out")
 
     def whole(self, tree: Node, most: int = MAX_MEMBERS) -> int:
         value = self.numbers.bounds(tree).exact if not variables(tree) else None

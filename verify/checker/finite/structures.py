@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import compress, product
 from typing import Any
 
 from ...language.abstract.formulas import FALSE
@@ -51,6 +51,32 @@ class Filtered:
 @dataclass(frozen=True)
 class Sequences:
     entries: Collection
+
+
+@dataclass(frozen=True)
+class Functions:
+    """All of them, from an infinite collection to one of numbers."""
+
+    source: Collection
+    target: Collection
+
+
+def functions(source: Collection, target: Collection) -> Collection:
+    """One whose values are vectors is a function for each coordinate."""
+    if isinstance(target, Product):
+        return Product(
+            [functions(source, part) for part in target.parts],
+            lambda each: Function(source, lambda x: target.build(tuple(f.at(x) for f in each))),
+        )
+    if not all(isinstance(each, Node) for each in (target.members if isinstance(target, Listed) else [target])):
+        raise Undecided("a loop over these functions cannot be written out")
+    return Functions(source, target)
+
+
+def subsets(whole: Listed) -> Listed:
+    """Those that are not empty."""
+    choices = listing(Product([Listed([True, False])] * len(whole.members))).members
+    return Listed([Listed(list(compress(whole.members, choice))) for choice in choices if any(choice)])
 
 
 def listing(source: Collection) -> Collection:

@@ -20,6 +20,7 @@ from ...language.statement import Statement
 from ...language.tree import ZERO, Call, Node, variables
 from ..reals.drafts import Stuck, attempt
 from .certifying import HINTED_STEPS, SEARCHED_STEPS, Fields, certified, refusal
+from .corners import with_corners
 from .hinting import read_point
 from .outlines import Outline, outlines
 from .patterns import Atoms, Pattern
@@ -134,7 +135,8 @@ class Finder:
         size = POINTS // (3 if heads & set(METRICS) or both(guards, wanted).is_abstract else 1)
         unknowns = [each for each in pattern.unknowns if each.symbol.name in used]
         held = pattern.point[self._held].name if self._held else ""
-        return Trial(pattern, guards, wanted, Solver(unknowns, guards, self._seed + self._turn, held), size)
+        solver = Solver(unknowns, guards, self._seed + self._turn, held)
+        return Trial(pattern, with_corners(guards), wanted, solver, size)
 
     def _searched(self, trial: Trial) -> Fields | None:
         solver, rejected = trial.solver, 0

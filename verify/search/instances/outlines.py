@@ -33,6 +33,7 @@ _STAND_INS = {
 }
 _USUAL = ("quadratic", "kink", "quadratic", "affine", "step", "kink", "huber", "constant", "cubic")
 _LONG = (63, 255, 999)  # for an example whose assumptions ask for a long vector, which is then constant
+_LABELLED = (1, 2, 7)  # the turns of patterns with one, two and three values that have two labels each
 _MANY_DRAWS = (8, 9, 12, 16, 20, 25, 32)  # a wrong rate shows only here
 
 
@@ -46,6 +47,7 @@ class Outline:
     atoms: int
     families: tuple[str, ...]  # for each variable in turn
     is_geometric: bool = False  # whether a sequence is a formula, and no list
+    has_two_labels: bool = False  # whether each atom of a distribution of pairs is two, which share their first part
 
 
 def size_names(statement: Statement) -> list[str]:
@@ -82,6 +84,10 @@ def outlines(statement: Statement, seed: int, simplest_first: bool) -> Iterator[
     draws = {name for part in parts if part.head == "iid" for name in variables(part.args[1])}
     classed = {name for part in parts if part.head in (*CLASSES, "grad") for name in variables(part.args[0])}
 
+    is_conditional = PAIRS in kinds and any(
+        part.head == ALL and parts_of(part.args[1])[0] == FUNCTIONS for part in parts
+    )
+
     def plainest(family: str) -> Outline:
         """With the least sizes, and the family only for functions that are put in a class."""
         sizes: dict[str, int] = {}
@@ -100,6 +106,10 @@ def outlines(statement: Statement, seed: int, simplest_first: bool) -> Iterator[
             least = plainest("affine")
             for size, grown in product(_LONG, dict.fromkeys([*zip(names), tuple(names)])):
                 yield replace(least, sizes=tuple((name, own + size * (name in grown)) for name, own in least.sizes))
+        if serial in _LABELLED and is_conditional:
+            # What holds for every weight function is about the label's law, given the first part.
+            width = _LABELLED.index(serial) + 1
+            yield replace(plainest("affine"), members=width, atoms=width, has_two_labels=True)
         if serial == 1 and classed:
             for outline in map(plainest, ("affine", "quadratic") if simplest_first else ("kink",)):
                 seen.add(outline)

@@ -11,6 +11,7 @@ from ...language.abstract.domains import (
     FUNCTIONS,
     NATURALS,
     PAIRS,
+    ROWS,
     SETS,
     SIGNS,
     SPACE,
@@ -27,7 +28,7 @@ from ...language.heads import ENTRY
 from ...language.parser import parse
 from ...language.sorts import Local
 from ...language.statement import Statement
-from ...language.tree import Call, Node, Symbol, call, number, rational_value, variables
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, rational_value, variables
 from ..reals.drafts import Stuck, attempt
 from .gradients import gradient
 from .outlines import Outline
@@ -108,12 +109,24 @@ class Pattern:
             return [self._value(part, time, depth) for part in args]
         if kind == SUBSETS:
             return [self._value(args[0], time, depth) for _ in range(self.outline.members)]
+        if kind == DISTRIBUTIONS and self.outline.has_two_labels and parts_of(args[0])[0] == PAIRS:
+            return self._labelled(args[0], time, depth)
         if kind == DISTRIBUTIONS:
             weights = [self._unknown(time) if self.outline.atoms > 1 else number(1) for _ in range(self.outline.atoms)]
             if not parts_of(args[0])[0] and self._shapes.of(args[0]) == SETS and len(weights) == self.outline.members:
                 return Atoms([number(place), weight] for place, weight in enumerate(weights))  # one on each member
             return Atoms([self._value(args[0], time, depth), weight] for weight in weights)
         return self._function(args[0], args[1], time, depth)
+
+    def _labelled(self, pairs: Node, time: int, depth: int) -> Atoms:
+        features, labels = parts_of(pairs)[1]
+        atoms, is_set = Atoms(), not parts_of(features)[0] and self._shapes.of(features) == SETS
+        both_labels = (number(-1), ONE) if labels == SIGNS else (ZERO, ONE) if labels == parts_of(ROWS)[1][1] else ()
+        for place in range(self.outline.atoms):
+            x = number(place) if is_set else self._value(features, time, depth)
+            for y in both_labels or [self._value(labels, time, depth) for _ in range(2)]:
+                atoms.append([[x, y], self._unknown(time)])
+        return atoms
 
     def _function(self, source: Node, target: Node, time: int, depth: int) -> Any:
         name = "uvwxyz"[depth]

@@ -1,7 +1,6 @@
 """The relations among a pattern's assumptions that can be solved for an unknown."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
@@ -18,9 +17,9 @@ from ...language.tree import (
     difference,
     number,
     rational_value,
-    variables,
     walk,
 )
+from .degrees import degrees_of
 from .gradients import gradient
 from .patterns import MAX_ENTRIES
 from .violations import CLOSE, Violations
@@ -81,25 +80,3 @@ def without_roots(relation: Call) -> Node:
         case Call("sqrt" | "abs", (inside,)) if relation.head == "==":
             return inside
     return gap
-
-
-_NOT_POLYNOMIAL = frozenset({99})
-
-
-@lru_cache(maxsize=65536)
-def degrees_of(tree: Node, name: str) -> frozenset[int]:
-    if name not in variables(tree) or not isinstance(tree, Call):
-        return frozenset({int(name in variables(tree))})
-    parts = [degrees_of(part, name) for part in tree.args]
-    match tree.head, tree.args:
-        case "+" | "-", _:
-            return frozenset().union(*parts)
-        case "*", _:
-            return frozenset(min(a + b, 99) for a in parts[0] for b in parts[1])
-        case "/", _ if parts[1] == {0}:
-            return parts[0]
-        case "if", _ if parts[0] == {0}:
-            return parts[1] | parts[2]
-        case "**", (_, Number(value)) if value == 2:
-            return frozenset(min(a + b, 99) for a in parts[0] for b in parts[0])
-    return _NOT_POLYNOMIAL

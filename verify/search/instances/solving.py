@@ -1,7 +1,8 @@
 """Numbers for a pattern's unknowns at which a formula seems true.
 
 An equation or a bound that is linear in its latest unknown is met by solving for that one, so a recurrence is run
-forwards. The rest is left to a small genetic search over simple numbers.
+forwards. Any other equation is solved for the latest unknown that it can be, often a weight.
+The rest is left to a small genetic search over simple numbers.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,7 @@ import numpy as np
 
 from ...checker.interface.proofs import Region, resolve
 from ...language.binding import substitute
-from ...language.formulas import relation_gap
+from ...language.formulas import conjuncts, relation_gap
 from ...language.tree import (
     ONE,
     ZERO,
@@ -24,12 +25,15 @@ from ...language.tree import (
     difference,
     number,
     rational_value,
+    variables,
 )
 from ...numeric.arrays import Floats, Value
 from ...numeric.simplify import length, tidy
 from ..reals.drafts import attempt
+from .corners import coefficients
+from .degrees import as_quotient, degrees_of
 from .patterns import Unknown
-from .relations import degrees_of, plain_relations, without_roots
+from .relations import plain_relations, without_roots
 from .violations import CLOSE, Violations
 
 SIMPLE = np.array(
@@ -73,6 +77,11 @@ class Solved:
     gap: Node
     head: str
     is_squared: bool = False
+    after: int | None = None  # of an equation that is solved out of turn: the place of its latest unknown
+
+    @property
+    def turn(self) -> tuple[int, int]:
+        return (self.place, self.head == "==") if self.after is None else (self.after, 2)
 
 
 @dataclass
@@ -96,7 +105,8 @@ class Solver:
         self.names, self._rng = [each.symbol.name for each in self.unknowns], np.random.default_rng(seed)
         self._are_whole = np.array([each.is_whole for each in self.unknowns], dtype=bool).reshape(-1, 1)
         self._bounds: dict[int, list[Call]] = {}
-        self._solved = sorted(self._plan(assumed, held), key=lambda each: (each.place, each.head == "=="))
+        self._solved = list(self._plan(assumed, held))
+        self._solved = sorted([*self._solved, *self._out_of_turn(assumed)], key=lambda each: each.turn)
         self._counts, self._limits = list(self._counted(assumed)), list(self._limiting(assumed))
 
     def _counted(self, assumed: Node) -> Iterator[Solved]:
@@ -176,6 +186,25 @@ class Solver:
                     if not self.unknowns[place].is_whole or not own[1:]:
                         yield Solved(place, gap, relation.head, 2 in degrees)
 
+    def _out_of_turn(self, assumed: Node) -> Iterator[Solved]:
+        """The equations that are left, each without its denominators, for an unknown that no earlier one reads."""
+        solved = [each for each in self._solved if each.head == "=="]
+        written = (each for each in plain_relations(assumed) if each.head == "==")
+        left = [each for each in written if all(without_roots(each) != other.gap for other in solved)]
+        for relation in (*left, *(each for part in conjuncts(assumed) for each in coefficients(part))):
+            own = [place for place, name in enumerate(self.names) if name in relation.free]
+            read = frozenset[str]().union(*(variables(each.gap) for each in solved if each.turn[0] <= max(own or [0])))
+            for place in reversed(own):
+                name = self.names[place]
+                if name in read or name == self.held or self.unknowns[place].is_whole:
+                    continue
+                if any(each.place == place for each in solved):
+                    continue
+                if degrees_of(gap := as_quotient(without_roots(relation), name)[0], name) in ({0, 1}, {1}):
+                    solved.append(Solved(place, gap, "==", after=own[-1]))
+                    yield solved[-1]
+                    break
+
     def drawn(self, size: int) -> Population:
         numbers = np.array([self._draws(place, size) for place in range(len(self.names))]).reshape(-1, size)
         for place in range(1, len(self.names)):  # claims are often tight where two numbers are equal
@@ -233,7 +262,11 @@ class Solver:
             rest, at_one = (Violations(arrays | {name: np.float64(value)}).of(each.gap) for value in (0, 1))
             own, slope = arrays[name], at_one - rest
             root = np.sqrt(-rest / slope) * np.where(own < 0, -1, 1) if each.is_squared else -rest / slope
-            is_needed = (each.head == "==") | population.are_tight[each.place].astype(bool) | (rest + slope * own < 0)
+            is_forced = each.head == "==" and each.after is None  # out of turn, there may be other ways to meet it
+            is_needed = is_forced | population.are_tight[each.place].astype(bool)
+            is_needed = is_needed | ((each.head != "==") & (rest + slope * own < 0))
+            for bound in self._bounds.get(each.place, []) if each.after is not None else ():
+                is_needed = is_needed & (Violations({name: root}).score(bound) == 0)  # as a weight must be positive
             were_set.append(is_needed & np.isfinite(root))
             arrays[name] = np.where(were_set[-1], np.where(np.abs(root) < 1e-13, 0, root), own)
         return Violations(arrays), were_set
