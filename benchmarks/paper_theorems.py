@@ -1,28 +1,24 @@
-"""The certificates of the paper's twenty whole theorems, checked in one fresh process. The target is 30 s in all."""
+"""`verify check` on the certificates of the paper's twenty whole theorems. The target is 30 s in all."""
 
 import json
+import subprocess
+import sys
 import time
 from pathlib import Path
-
-import verify
 
 ROOT = Path(__file__).parents[1]
 SECONDS = 30
 
 
 def main() -> None:
-    rows = (
-        line for path in sorted(ROOT.glob("tests/data/paper-*theorems.jsonl")) for line in path.open(encoding="utf-8")
-    )
-    total = 0.0
-    for id in dict.fromkeys(json.loads(row)["id"] for row in rows):
-        certificate = json.loads((ROOT / f"reports/paper/certificates/{id}.cert.json").read_text(encoding="utf-8"))
-        start = time.process_time()
-        verdict = verify.check(certificate)
-        total += (seconds := time.process_time() - start)
-        print(f"{id}: {verdict}, {seconds:.1f} s", flush=True)
-    print(f"in all {total:.0f} s of processor time, against a target of {SECONDS} s")
-    if total > SECONDS:
+    texts = (path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("tests/data/paper-*theorems.jsonl")))
+    ids = dict.fromkeys(json.loads(row)["id"] for text in texts for row in text.splitlines())
+    files = [f"reports/paper/certificates/{id}.cert.json" for id in ids]
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "verify", "check", *files], cwd=ROOT, check=True)
+    seconds = time.perf_counter() - start
+    print(f"in all {seconds:.0f} s, against a target of {SECONDS} s")
+    if seconds > SECONDS:
         raise SystemExit("the target was missed")
 
 
