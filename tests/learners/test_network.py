@@ -4,6 +4,7 @@ from scipy.optimize import approx_fprime
 from scipy.special import expit
 
 from verify.learners import TwoLayerNetworkClassifier
+from verify.learners._tanh import tanh_in_place
 
 X = np.random.default_rng(0).normal(size=(20, 3))
 y = (X[:, 0] > 0.3).astype(int)
@@ -38,3 +39,11 @@ def test_single_precision_stays_close():
         for dtype in (np.float32, np.float64)
     )
     assert single == pytest.approx(double, abs=1e-4)
+
+
+def test_tanh_in_single_precision_is_off_by_under_a_millionth():
+    sizes = np.concatenate([np.linspace(0, 12, 100_001), np.logspace(-37, 38, 1_000), [np.inf, np.nan]])
+    values = np.concatenate([sizes, -sizes]).astype(np.float32)
+    wanted = np.tanh(values.astype(float))
+    tanh_in_place(values)
+    np.testing.assert_allclose(values, wanted, rtol=1e-6)

@@ -17,6 +17,7 @@ from ._base import (
     require_number,
     require_room,
 )
+from ._tanh import tanh_in_place
 
 # Each activation is c*tanh(c*z) plus a constant, which cancels because the output weights sum to 0.
 _SLOPES = {"sigmoid": 0.5, "tanh": 1.0}
@@ -32,7 +33,7 @@ class Network:
     def forward(self, weights: Floats, X: Floats) -> tuple[Floats, Floats]:
         """The logits, and the tanh of each unit at each row."""
         hidden = (self.slope * weights).astype(X.dtype) @ X.T
-        np.tanh(hidden, out=hidden)
+        tanh_in_place(hidden)
         return (self.slope * self.outer).astype(X.dtype) @ hidden, hidden
 
     def gradient(self, weights: Floats, X: Floats, y: Floats) -> Floats:
