@@ -1,3 +1,4 @@
+import gc
 import json
 import re
 import shutil
@@ -8,12 +9,13 @@ import textwrap
 import warnings
 from contextlib import closing
 from copy import copy
+from dataclasses import replace
 
 import pytest
 from hypothesis import settings
 
 from verify.cli.main import main
-from verify.engine import worker
+from verify.engine import proving, worker
 from verify.engine.progress import LOGGER
 from verify.engine.serving import collect_seldom
 
@@ -26,6 +28,17 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # With *, each run would also load SymPy and numba, and take twice as long.
 CLAIMS_IMPORT = "from verify import Claim, Experiment, Outcome, Section, Source, Text"
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every collection of garbage would go through the modules and the tests' data
+
+
+@pytest.fixture
+def short_searches(monkeypatch):
+    """A long timeout keeps a test from depending on the machine. With this it does not also buy a long search."""
+    find = proving.find
+    monkeypatch.setattr(proving, "find", lambda request: find(replace(request, effort="quick")))
 
 
 def finished(words, code, stdout, stderr):

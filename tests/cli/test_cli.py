@@ -21,6 +21,7 @@ pytestmark = pytest.mark.slow
         (["diff(abs(x), x) <= 1", "--var", "x=[0, 0]"], 3, "unknown"),
     ],
 )
+@pytest.mark.usefixtures("short_searches")
 def test_prove(cli, words, code, verdict):
     done = cli("prove", *words, "--json", "--timeout", 120)
     assert (done.returncode, done.json["verdict"]) == (code, verdict)

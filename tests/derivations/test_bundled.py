@@ -1,6 +1,8 @@
 """Each bundled claim, named by its id, against its expectation and against the committed report."""
 
+import json
 import re
+from functools import cache
 from pathlib import Path
 from zlib import crc32
 
@@ -9,8 +11,9 @@ from verify.derivations.paper.definitions import LONG
 
 import verify
 from verify.documents.files import certificate_files, read_certificate
-from verify.engine.dispatch import NOT_IN_WORDS
+from verify.engine.dispatch import NOT_IN_WORDS, accepts
 from verify.engine.library import Library
+from verify.engine.proving import find
 from verify.engine.result import Finding
 from verify.papers.claims.loading import load
 from verify.papers.claims.records import JobResult
@@ -19,13 +22,15 @@ from verify.papers.report.layout import certificate_path, files_of
 from verify.papers.report.pages import index_page
 from verify.papers.report.results import read_results
 from verify.papers.report.section_page import NOT_ACCEPTED
-from verify.papers.run.running import Settings, described, run, select
+from verify.papers.run.checking import shares
+from verify.papers.run.running import Settings, described, select
 
 pytestmark = pytest.mark.slow
 
 REPORTS = Path(__file__).parents[2] / "reports"
 SOURCES = read_results(REPORTS / "results.json")
 COMMITTED = {(source.id, record.id): record for source in SOURCES for _, record in source.checked()}
+BY_CERTIFICATE = {REPORTS / certificate_path(*name): record for name, record in COMMITTED.items()}
 JOBS = select(load([]))
 # make reports searches for all of them. Choosing by id keeps the choice as it is when a claim is added.
 CHOSEN = [job for job in JOBS if isinstance(job.item, verify.Claim) and crc32(job.item.id.encode()) % 16 == 0]
@@ -50,20 +55,39 @@ def test_claim(job):
         assert committed.verdict == "supported" or committed.is_not_reproduced, committed.reason
 
 
+def lemmas_first(files):
+    """A process keeps the lemmas that it has accepted, so in this order each is checked once."""
+    [linked] = shares({file: json.loads(file.read_bytes()) for file in files}, 1)
+    return list(dict.fromkeys([*linked, *files]))
+
+
+@pytest.mark.parametrize("file", lemmas_first(certificate_files(REPORTS)), ids=lambda file: file.name)
+def test_a_committed_certificate_establishes_its_verdict(file):
+    """In the worker, where the searches below then find their lemmas checked."""
+    record, certificate = BY_CERTIFICATE[file], read_certificate(file)
+    assert (accepts(certificate), certificate["verdict"]) == (True, record.verdict)
+    assert certificate["statement"] == record.statement
+
+
+@cache
+def proved_by_key():
+    proved = [job for job in JOBS if job.name in COMMITTED and COMMITTED[job.name].verdict == "proved"]
+    return {job.request(Settings()).key: job.name for job in reversed(proved)}
+
+
 class CommittedProofs(Library):
     """A cited claim is not searched for again. Its committed proof is checked as part of the one that cites it."""
 
     def finding(self, request, decide):
-        for job in JOBS:
-            record = COMMITTED.get(job.name)
-            if record and record.verdict == "proved" and job.request(Settings()).key == request.key:
-                return Finding(JobResult(record, read_certificate(REPORTS / certificate_path(*job.name))).result)
+        if name := proved_by_key().get(request.key):
+            return Finding(JobResult(COMMITTED[name], read_certificate(REPORTS / certificate_path(*name))).result)
         return super().finding(request, decide)
 
 
 @pytest.mark.parametrize("job", SEARCHED_AGAIN, ids=lambda job: job.item.id)
 def test_the_search_still_finds_the_verdict(job):
-    assert run(job, library=CommittedProofs()).record.verdict == COMMITTED[job.name].verdict, STALE
+    found = find(job.request(Settings()), library=CommittedProofs())
+    assert found.result.verdict == COMMITTED[job.name].verdict, STALE
 
 
 @pytest.mark.parametrize("id", ["eq-3-lower", "eq-3-upper", "eq-6-lower", "eq-6-upper", "eq-35", "eq-129-repair"])
@@ -84,13 +108,6 @@ def test_the_committed_files_are_those_of_the_results():
     files = {file for file in files if not file.startswith("lessons/")}  # they have tests of their own
     assert files == {*map(str, files_of(SOURCES)), *ERRATA, "index.md", "results.json"}
     assert (REPORTS / "index.md").read_text(encoding="utf-8") == index_page(SOURCES), STALE
-
-
-@pytest.mark.parametrize("file", certificate_files(REPORTS), ids=lambda file: file.name)
-def test_a_committed_certificate_establishes_its_verdict(file):
-    [record] = [record for key, record in COMMITTED.items() if REPORTS / certificate_path(*key) == file]
-    certificate = read_certificate(file)
-    assert (verify.check(certificate), certificate["statement"]) == (record.verdict, record.statement)
 
 
 def test_no_committed_page_lacks_its_proof():

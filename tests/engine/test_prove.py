@@ -47,6 +47,7 @@ def test_undefined_names_the_point_and_the_part():
         ({"S": "sample"}, ["1 < 0"], "assumptions contradict"),
     ],
 )
+@pytest.mark.usefixtures("short_searches")
 def test_an_empty_domain_is_an_error_and_not_a_proof(vars, assume, cause):
     with pytest.raises(verify.InputError, match=cause):
         verify.prove("x == x", vars, assume, timeout=120)

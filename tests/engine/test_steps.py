@@ -68,6 +68,7 @@ def test_an_undefined_line_is_named():
     assert verdicts(proved("x**2 >= 0", steps=["log(x**2) <= x**2"])) == ["undefined"]
 
 
+@pytest.mark.usefixtures("short_searches")
 def test_a_hole_is_located_and_nothing_that_rests_on_it_is_proved():
     result = verify.prove(f"2*{SINES} < 5", COUNT, steps=[OPEN, f"2*{SINES} <= 4", "n + 1 > n"], timeout=300)
     assert (result.verdict, verdicts(result)) == ("supported", ["supported", "supported", "proved"])

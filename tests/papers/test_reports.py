@@ -45,8 +45,8 @@ def test_what_a_report_shows(cli, claims_file, snapshot):
 
 def test_two_runs_give_the_same_files_with_no_path_in_them(cli, claims_file, snapshot, tmp_path):
     file = tmp_path / claims_file(TRUE, FALSE, 'Claim("s", "pgap(S) <= smce(S)", {"S": "sample"}, timeout=20)')
-    cli("run", file, "--out", "first")
-    cli("run", file, "--out", "second")
+    cli("run", file, "--out", "first", "--effort", "quick", "--no-cache")
+    cli("run", file, "--out", "second", "--effort", "quick", "--no-cache")
     assert "mine/figures/s.png" in snapshot("first")
     assert snapshot("first") == snapshot("second")
     assert not any(str(tmp_path).encode() in content for content in snapshot("first").values())
