@@ -1,6 +1,7 @@
 """Whole theorems, with 20 s for each and its own steps. The truths are model-labelled.
 
-The search was tuned on every set but `held-out`. A path names any other file of rows.
+The search was tuned on every set but `held-out` and `later`; docs/benchmarks.md says how far those are unseen.
+A path names any other file of rows.
 The targets: no wrong verdict, no crash, and a median under 2 s. In each pair of groups, every false row is refuted and
 9 in 10 true ones are proved; in a set that it was not tuned on, 9 in 10 and 3 in 4.
 """
@@ -17,7 +18,7 @@ import verify
 
 DATA = Path(__file__).parent / "data"
 TUNED = ("shared", "development", "classics", "probability")
-SETS = {name: DATA / f"theorems-{name}.jsonl" for name in (*TUNED, "held-out")}
+SETS = {name: DATA / f"theorems-{name}.jsonl" for name in (*TUNED, "held-out", "later")}
 TIMEOUT, MEDIAN_SECONDS = 20, 2
 PAIRS = (("sequences", "functions"), ("probability", "analysis"))
 TUNED_SHARES, UNSEEN_SHARES = {True: 0.9, False: 1.0}, {True: 0.75, False: 0.9}  # to decide, by the rows' truth

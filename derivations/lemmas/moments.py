@@ -48,6 +48,18 @@ all_but_one_term = Claim(
     ],
     title="A sum with at most one negative term",
 )
+two_pieces = Claim(
+    "two-pieces",
+    "sum(g(j) for j in range(n)) == sum(u(j) for j in range(m)) + sum(v(j) for j in range(m, n))",
+    {"n": "integers [0, oo)", "m": "integers [0, n]"} | dict.fromkeys("guv", "function(range(n), reals)"),
+    ["all(g(j) == u(j) for j in range(m))", "all(g(j) == v(j) for j in range(m, n))"],
+    steps=[
+        "sum(g(j) for j in range(m)) == sum(u(j) for j in range(m))",
+        "sum(g(j) for j in range(m, n)) == sum(v(j) for j in range(m, n))",
+        "sum(g(j) for j in range(n)) == sum(g(j) for j in range(m)) + sum(g(j) for j in range(m, n))",
+    ],
+    title="A sum whose terms change their formula at one index",
+)
 sum_of_indices = Claim(
     "sum-of-indices",
     "sum(j for j in range(n)) == n*(n - 1)/2 and sum(j**2 for j in range(n)) == n*(n - 1)*(2*n - 1)/6",

@@ -102,23 +102,25 @@ cauchy_schwarz = Claim(
     steps=["a >= 0 and b >= 0", "c**2 <= a*b", roots.at(a="a", b="b", c="c")],
     title="The Cauchy-Schwarz inequality",
 )
-sizes = Claim(
-    "cauchy-schwarz-for-sizes",
+NOT_NEGATIVE = "function(W, [0, oo))"
+geometric_mean = Claim(
+    "below-a-geometric-mean",
     "c**2 <= a*b and c <= sqrt(a*b) and c <= sqrt(a)*sqrt(b)",
-    VARIABLE | {"Y": "function(W, reals)", "U": "function(W, reals)"},
-    ["all(abs(U(w)) <= abs(Z(w))*abs(Y(w)) for w in W)"],
-    where={"a": "mean(Z(w)**2 for w in P)", "b": "mean(Y(w)**2 for w in P)", "c": "mean(U(w) for w in P)"}
-    | {"d": "mean(abs(Z(w))*abs(Y(w)) for w in P)"},
+    VARIABLE | {"A": NOT_NEGATIVE, "B": NOT_NEGATIVE},
+    ["all(Z(w)**2 <= A(w)*B(w) for w in W)"],
+    where={"a": "mean(A(w) for w in P)", "b": "mean(B(w) for w in P)", "c": "mean(Z(w) for w in P)"}
+    | {"d": "mean(sqrt(A(w))*sqrt(B(w)) for w in P)"},
     steps=[
-        "mean(abs(Z(w))**2 for w in P) == a and mean(abs(Y(w))**2 for w in P) == b",
-        cauchy_schwarz.at(Z="function(abs(Z(w)) for w in W)", Y="function(abs(Y(w)) for w in W)"),
+        "mean(sqrt(A(w))**2 for w in P) == a and mean(sqrt(B(w))**2 for w in P) == b",
+        cauchy_schwarz.at(Z="function(sqrt(A(w)) for w in W)", Y="function(sqrt(B(w)) for w in W)"),
+        "all(-sqrt(A(w))*sqrt(B(w)) <= Z(w) <= sqrt(A(w))*sqrt(B(w)) for w in W)",
         "-d <= c <= d",
         "d**2 <= a*b",
         "c**2 <= a*b",
         "a >= 0 and b >= 0",
         roots.at(a="a", b="b", c="c"),
     ],
-    title="The same, for any term that the product bounds",
+    title="The same, for a term whose square is at most a product",
 )
 exponential_jensen = Claim(
     "exponential-jensen",

@@ -61,6 +61,17 @@ TRUE = {
         COUNT | {"Ps": "vector(n, distribution([0, oo)))"},
         ["all(mean(w for w in Ps[t]) <= 1 for t in range(n))"],
     ),
+    "a geometric mean": (
+        "mean(w(x)*f(x) for x in D) <= sqrt(mean(w(x)**2 for x in D)*m)",
+        DRAW | {"w": REAL, "f": UNIT},
+        [],
+    ),
+    "a sum in two pieces": ("sum(1 if k < i else 0 for k in range(n)) == i", COUNT | {"i": "integers [0, n]"}, []),
+    "an infimum over a set": (
+        "mean(inf(mean(h(k)(x) for x in S) for k in H) for S in iid(D, n)) <= inf(mean(h(k)(x) for x in D) for k in H)",
+        DRAW | COUNT | {"H": "set", "h": f"function(H, {UNIT})"},
+        [],
+    ),
     "an event that is its own bound": (
         "chance(mean(h(k)(x) for k in Q) >= 1/2 for x in D) <= 2*mean(mean(h(k)(x) for k in Q) for x in D)",
         DRAW | {"H": "set", "Q": "distribution(H)", "h": f"function(H, {UNIT})"},

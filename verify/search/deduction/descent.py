@@ -110,6 +110,10 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     yield from briefly(_branches(place, claim, branched)) if loops else ()
     yield from _through_loops(place, claim, loops)
     yield from _branches(place, claim, branched)
+    for rest in sums.less_a_fact(place, claim) if not has_layers_left(claim) else ():
+        totals = [base for base in place.algebra.atoms(rest) if isinstance(base, Call) and base.head in (MEAN, SUM_OF)]
+        for facts in _termwise(place, rest, totals) if len({total.args[1] for total in totals}) == 1 else ():
+            yield from with_facts(place, claim, facts)
     yield from indirect.reductions(place, claim, {mean: signs.get(mean, 0) for mean in weighed})
 
 

@@ -11,7 +11,7 @@ from ...language.formulas import conjuncts
 from ...language.heads import ALL, APPLY, CLASSES, IN_SUBSET, INTEGRAL, MEAN, PRODUCT_OF, SAME, SUM_OF, SUPREMUM
 from ...language.tree import ONE, ZERO, Call, Node, Number, call, number, variables
 from ..reals.drafts import attempt
-from . import draws, sums
+from . import draws, indices, sums
 from .algebra import REAL_HEADS, closed_terms, head_of, is_comparison, leaves, of_monomial, subterms
 from .binomials import binomial_facts
 from .classes import class_facts, open_chords
@@ -156,7 +156,7 @@ class Gathering:
         )
         self.add(class_facts(place, pool, predicates if with_classes else []))
         self.add(sums.range_facts(place, pool))
-        self.add(sums.of_indices(place, pool))
+        self.add(indices.facts(place, pool))
         self.bound_suprema()
         self.add(draws.facts(place, pool))
         self.add(binomial_facts(place, pool, self.claim))

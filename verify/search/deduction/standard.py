@@ -160,18 +160,29 @@ def by_second_moments(place: Place, claim: Call) -> Iterator[Fact]:
         one, other = _root(body), _root(at_member(second, draw)) if second.args[1] == first.args[1] else None
         if one and other and (has_root or set(means) & set(squared)):
             values = as_variable(algebra, first.args[1], one, draw)
-            values["Y"] = algebra.function(values["W"], other, draw)
-            yield from found(place.cited("cauchy-schwarz", **values))
-            for size in _sizes(place, claim, first.args[1]):
-                term = algebra.function(values["W"], at_member(size, draw), draw)
-                yield from found(place.cited("cauchy-schwarz-for-sizes", **values, U=term))
+            yield from found(place.cited("cauchy-schwarz", **values, Y=algebra.function(values["W"], other, draw)))
+    rooted = [mean for root in parts if root.head == "sqrt" for mean in means if mean in _factors(root.args[0])]
+    if len(rooted) == 2 and rooted[0].args[1] == rooted[1].args[1]:
+        yield from _below_both(place, claim, *rooted)
 
 
-def _sizes(place: Place, claim: Call, source: Node) -> list[Call]:
-    """The latest means of absolute values, in the claim or in a fact."""
+def _factors(term: Node) -> list[Node]:
+    is_product = isinstance(term, Call) and term.head == "*"
+    return [each for part in term.args for each in _factors(part)] if isinstance(term, Call) and is_product else [term]
+
+
+def _below_both(place: Place, claim: Call, first: Call, second: Call) -> Iterator[Fact]:
+    """For the latest mean of absolute values, in the claim or in a fact, or else for the claim's only other mean."""
+    algebra, source = place.algebra, first.args[1]
     formulas = (claim, *(fact.formula for fact in reversed(place.facts(">=", ">"))))
-    means = (term for term in closed_terms(formulas) if (term.head, term.args[1:2]) == (MEAN, (source,)))
-    return [mean for mean in means if "abs" in map(head_of, subterms(mean))][:1]
+    means = [term for term in closed_terms(formulas) if (term.head, term.args[1:2]) == (MEAN, (source,))]
+    sizes = [mean for mean in means if "abs" in map(head_of, subterms(mean))]
+    alone = [mean for mean in means if mean in algebra.atoms(claim)]
+    for mean in sizes[:1] or alone * (len(alone) == 1):
+        draw, term = algebra.shapes.opened(mean)
+        values = as_variable(algebra, source, term, draw)
+        a, b = (algebra.function(values["W"], at_member(each, draw), draw) for each in (first, second))
+        yield from found(place.cited("below-a-geometric-mean", **values, A=a, B=b))
 
 
 def as_variable(algebra: Algebra, distribution: Node, term: Node, draw: Symbol) -> dict[str, Node]:

@@ -6,15 +6,14 @@ from itertools import combinations
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import indices, is_integral
-from ...language.abstract.formulas import FALSE, for_all
+from ...language.abstract.formulas import for_all
 from ...language.binding import generator, replaced
-from ...language.formulas import TRUE, conjuncts
+from ...language.formulas import conjuncts
 from ...language.heads import ALL, MEAN, POWERS, PRODUCT_OF, SAME, SUM_OF
-from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ..reals.drafts import attempt
 from .algebra import (
     Algebra,
-    bound_on,
     head_of,
     is_aggregate,
     is_closed,
@@ -56,21 +55,6 @@ def range_facts(place: Place, pool: Pool) -> Iterator[Fact]:
                 yield from found(_split(place, longer, algebra.terms_of(longer), length_of(shorter)))
         elif first.head == second.head == SUM_OF:
             yield from (*_unfolded(place, first, second), *_unfolded(place, second, first))
-
-
-def of_indices(place: Place, pool: Pool) -> Iterator[Fact]:
-    """The sums of the index itself and of its square; and a sum whose term at one index is a case of its own."""
-    algebra = place.algebra
-    for loop in pool.headed(SUM_OF)[:MAX_LOOPS]:
-        index, body = algebra.opened(loop)
-        tests = (term.args[0] for term in subterms(body) if term.head == "if" and head_of(loop.args[1]) == "range")
-        for test in (each for each in tests if isinstance(each, Call) and each.head in ("==", "!=")):
-            if (own := bound_on(algebra, test, index)) and is_closed(own) and algebra.shapes.is_whole(own):
-                usual = replaced(body, test, FALSE if test.head == "==" else TRUE)
-                terms = algebra.function(loop.args[1], difference(body, usual), index)
-                yield from found(place.cited("one-term", n=length_of(loop), i=own, g=terms))
-        if loop.args[0] in (loop.args[2], Call("**", (loop.args[2], number(2)))) and head_of(loop.args[1]) == "range":
-            yield from found(place.cited("sum-of-indices", n=length_of(loop)))
 
 
 def _unfolded(place: Place, longer: Call, shorter: Call) -> Iterator[Fact]:
@@ -276,7 +260,8 @@ def less_a_fact(place: Place, claim: Call) -> list[Call]:
     for fact in reversed(place.facts(">=", ">")):
         known, atoms = algebra.gap(fact.formula), algebra.atoms(fact.formula)
         others = {base.args[1] for base in atoms if isinstance(base, Call) and is_aggregate(base) and base not in loops}
-        shared = [m for m, c in known.items() if m and c * gap.get(m, 0) > 0]
+        alike = [m for m, c in known.items() if c * gap.get(m, 0) > 0]
+        shared = [m for m in alike if m] or alike
         if shared and others & sources:
             cancelling = min(shared, key=lambda monomial: any(base in loops for base, _ in monomial))
             rest = polynomials.subtracted(gap, polynomials.scaled(known, gap[cancelling] / known[cancelling]))

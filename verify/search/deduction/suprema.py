@@ -46,7 +46,10 @@ def inside_means(place: Place, claim: Call, means: list[Call]) -> Iterator[list[
         is_alone = mean.args[1] not in (term.args[1] for term in others if term.head == MEAN)
         if is_alone and isinstance(supremum, Call) and supremum.head == SUPREMUM:
             shape = algebra.shapes.member(supremum.args[1])
-            for member in [each for each in place.fixed if Pool(algebra).fits(each, shape)][:1]:
+            named = map(
+                Symbol, sorted(variables(claim) - algebra.statement.domains.keys())
+            )  # no fact names a set's member
+            for member in [each for each in (*place.fixed, *named) if Pool(algebra).fits(each, shape)][:1]:
                 less = generator(MEAN, at_member(supremum, member), mean.args[1], [draw])
                 if stated := place.stated(replaced(claim, mean, less), Effort.FULL):
                     yield from ([stated, own] for own in found(place.stated(Call(">=", (mean, less)), Effort.FULL)))
