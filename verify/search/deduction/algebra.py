@@ -180,6 +180,11 @@ def linear_part(polynomial: Polynomial, base: Node) -> tuple[Polynomial, Polynom
     return slope, rest
 
 
+def sole_monomial(polynomial: Polynomial) -> Monomial:
+    """The empty one, if it has several or none."""
+    return next(iter(polynomial)) if len(polynomial) == 1 else ()
+
+
 def divided(monomial: Monomial, divisor: Monomial) -> Monomial | None:
     powers = dict(monomial)
     for base, power in divisor:
@@ -217,3 +222,8 @@ def cancelled(polynomial: Polynomial) -> Polynomial:
 def is_weighed(term: Call) -> bool:
     """Whether it is a mean over a distribution."""
     return term.head == MEAN and not is_over_range(term)
+
+
+def weighed_factors(polynomial: Polynomial) -> list[Call]:
+    bases = dict.fromkeys(base for monomial in polynomial for base, _ in monomial)
+    return [base for base in bases if isinstance(base, Call) and is_weighed(base)]

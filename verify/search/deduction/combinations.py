@@ -26,7 +26,7 @@ def _by_consequence(place: Place, problem: Parametric, steps: int) -> Steps | No
     for claim, own in problem.consequences(steps):
         if claim not in seen:
             seen.add(claim)
-            fact = place.made({"rule": "state", "fact": claim, "proof": own}, claim)
+            fact = place.proved(claim, own)
             if proof := by_real_rules(replace(problem.ground, rows=[*problem.ground.rows, (fact, claim)]), 0, steps):
                 return proof
     return None

@@ -164,7 +164,7 @@ def _through_loops(place: Place, claim: Call, loops: list[Call]) -> Iterator[lis
     first += [
         loop
         for loop in alone
-        if inner[loop] == sources[0] != loop.args[1] or (len(sources) > 1 and draws.is_over_draws(place, loop))
+        if inner[loop] == sources[0] != loop.args[1] or (len(sources) > 1 and draws.reads_few_draws(place, loop))
     ]
     if first and len(sources) == 1:  # they meet already
         yield from briefly(_termwise(place, claim, loops))
@@ -177,7 +177,7 @@ def _through_loops(place: Place, claim: Call, loops: list[Call]) -> Iterator[lis
         yield from jensen.by_tangents(place, claim, own)
         yield from _termwise(place, claim, own)
     for loop, source in inner.items():
-        if loop not in first and (source in sources or draws.is_over_draws(place, loop)):
+        if loop not in first and (source in sources or draws.reads_few_draws(place, loop)):
             yield from _exchanged(place, claim, loop)
 
 

@@ -19,7 +19,7 @@ from .place import Effort, Place, found
 _SIGN = Call("signs", (ONE,))
 
 
-def is_over_draws(place: Place, loop: Call) -> bool:
+def reads_few_draws(place: Place, loop: Call) -> bool:
     return (
         loop.head == MEAN
         and head_of(loop.args[1]) in PRODUCTS

@@ -38,7 +38,7 @@ def by_event(place: Place, claim: Call) -> Steps | None:
         if stated.formula == known.formula:  # it would be lost with the condition, so the indicator is replaced
             value = algebra.normal(Call("==", (event, ONE if part == "holds" else ZERO)))
             proof = [{"rule": "recall", "equations": [equation]}]
-            equation = {"by": place.made({"rule": "state", "fact": value, "proof": proof}, value), "term": event}
+            equation = {"by": place.proved(value, proof), "term": event}
         proofs[part] = [*steps, {"rule": "recall", "of": stated, "equations": [equation]}]
     return [{"rule": "either", "on": test, "name": name, **proofs}]
 

@@ -82,7 +82,7 @@ def _equation(place: Place, term: Node) -> tuple[Node, Fact]:
             if equations.applied(claim) != TRUE:
                 break
             proof = [{"rule": "recall", **equations.fields([claim])}]
-            return value, place.made({"rule": "state", "fact": claim, "proof": proof}, claim)
+            return value, place.proved(claim, proof)
         if not ((fact := _rewritten(place, loop)) and fact.parts):
             break
         equation = equations.applied(fact.parts[0].formula)
@@ -160,9 +160,8 @@ def as_product(place: Place, mean: Call) -> tuple[Call, Fact] | None:
     step, drawn, inside = place.fixing_anew(mean)
     term, count = algebra.at(mean, drawn), algebra.term(of_product("n", mean.args[1], algebra.shapes))
     assert isinstance(term, Call)
-    if not (
-        factored := (products.of_exponential if head == "exp" else products.of_products)(inside, term, indices(count))
-    ):
+    factor = products.of_exponential if head == "exp" else products.of_products
+    if not (factored := factor(inside, term, indices(count))):
         return None
     return algebra.function(mean.args[1], factored[0], drawn), place.generalised(step, drawn, mean.args[1], factored[1])
 
@@ -213,9 +212,8 @@ def _of_every_draw(place: Place, chance: Call, event: Call, drawn: Symbol) -> Fa
         return None
     marker = algebra.function(values["X"], indicator(each[1]), each[0])
     for fact in found(place.cited("every-draw", **values, Z=marker)):
-        [theirs] = filter(is_over_draws, algebra.atoms(fact.formula))
-        assert isinstance(theirs, Call)
-        if same := _with_other_terms(place, chance, algebra.terms_of(theirs)):
+        theirs = next(filter(is_over_draws, algebra.atoms(fact.formula)), None)
+        if isinstance(theirs, Call) and (same := _with_other_terms(place, chance, algebra.terms_of(theirs))):
             return place.having([fact, same]).stated(replaced(fact.formula, theirs, chance), Effort.PLAIN)
     return None
 

@@ -54,7 +54,7 @@ def restated(place: Place, ground: Ground, row: tuple[Fact, Call]) -> Fact:
     """The fact as the equations leave it."""
     fact, formula = row
     proof = [{"rule": "recall", "of": fact, **ground.equations.fields([formula, fact.formula])}]
-    return fact if formula == fact.formula else place.made({"rule": "state", "fact": formula, "proof": proof}, formula)
+    return fact if formula == fact.formula else place.proved(formula, proof)
 
 
 def limits(place: Place, universals: Sequence[Fact]) -> Iterator[Fact]:

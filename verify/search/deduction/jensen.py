@@ -16,10 +16,11 @@ from .algebra import (
     Monomial,
     head_of,
     is_indicator,
-    is_over_range,
+    is_weighed,
     leaves,
     subterms,
     tree_of,
+    weighed_factors,
 )
 from .facts import Fact
 from .gathering import Gathering
@@ -51,9 +52,7 @@ def by_tangents(place: Place, claim: Call, loops: list[Call]) -> Iterator[list[F
             for name, mean in at_means.items()
         )
         tangent, value = call("+", function, *slopes), substitute(general, at_draw)
-        rest = tree_of(
-            next(moves.bodies(place, polynomials.subtracted(gap, curved), {e: e for e in loops}, MEAN, draw))
-        )
+        rest = tree_of(moves.under_loops(place, polynomials.subtracted(gap, curved), loops, MEAN, draw))
         above = _by_real_rules(place, algebra.function(source, Call(">=", (tangent, value)), draw), means)
         enough = above and place.stated(for_all(draw, source, Call(">=", (call("+", rest, value), ZERO))), Effort.FULL)
         if not (above and enough):
@@ -82,44 +81,44 @@ def _by_real_rules(place: Place, relation: Call, means: list[Call]) -> Fact | No
     gathering.instantiate(Effort.LIGHT)
     if (proof := by_real_rules(gathering.ground(with_equations=False), 0, PROMISING_STEPS)) is None:
         return None
-    return place.generalised(
-        step, own, relation.args[1], inside.made({"rule": "state", "fact": claim, "proof": proof}, claim)
-    )
+    return place.generalised(step, own, relation.args[1], inside.proved(claim, proof))
 
 
 def _means_inside(monomial: Monomial, source: Node) -> list[Call]:
     """Those that stand under a smooth function."""
     bases = [base for base, _ in monomial if head_of(base) in REAL_HEADS]
-    if any(
-        term.head in _KINKED and any(head_of(leaf) == MEAN for leaf in leaves(term))
-        for b in bases
-        for term in subterms(b)
-    ):
+    kinks = (term for base in bases for term in subterms(base) if term.head in _KINKED)
+    if any(MEAN in map(head_of, leaves(kink)) for kink in kinks):
         return []
     inside = (leaf for base in bases for leaf in sorted(leaves(base), key=polynomials.order))
     return [leaf for leaf in inside if isinstance(leaf, Call) and (leaf.head, leaf.args[1:2]) == (MEAN, (source,))]
 
 
 def of_vectors(place: Place, claim: Call) -> Iterator[Fact]:
-    """Of the norm of a mean, and of its square, which the normal form has made a double mean."""
-    algebra = place.algebra
-    for square in (base for base in algebra.atoms(claim) if isinstance(base, Call) and base.head == MEAN):
-        draw, inner = algebra.opened(square)
-        is_double = isinstance(inner, Call) and (inner.head, inner.args[1:2]) == (MEAN, square.args[1:2])
-        product = algebra.at(inner, draw) if isinstance(inner, Call) and is_double else None
-        if isinstance(product, Call) and product.head == "inner" and not is_over_range(square):
-            mean = generator(MEAN, product.args[0], square.args[1], [draw])
-            yield from found(
-                place.law("square", u=mean) if algebra.term(Call("inner", (mean, mean))) == square else None
-            )
-    for norm in (base for base in algebra.atoms(claim) if isinstance(base, Call) and base.head == "norm"):
-        parts = [base for monomial in algebra.polynomial(norm.args[0]) for base, _ in monomial]
-        means = [
-            base for base in parts if isinstance(base, Call) and base.head == MEAN and head_of(base.args[1]) != "range"
-        ]
-        if means and all(mean.args[1] == means[0].args[1] for mean in means):
-            draw = algebra.shapes.new("z", algebra.shapes.member(source := means[0].args[1]))
-            term = tree_of(
-                next(moves.bodies(place, algebra.polynomial(norm.args[0]), {m: m for m in means}, MEAN, draw))
-            )
-            yield from found(place.cited("norm-of-a-mean", **standard.as_variable(algebra, source, term, draw)))
+    """Of the norm of a mean, and of its square."""
+    atoms = [base for base in place.algebra.atoms(claim) if isinstance(base, Call)]
+    yield from found(*(_of_square(place, mean) for mean in atoms if is_weighed(mean)))
+    yield from found(*(_of_norm(place, norm.args[0]) for norm in atoms if norm.head == "norm"))
+
+
+def _of_square(place: Place, double: Call) -> Fact | None:
+    """The normal form has made it a double mean."""
+    algebra, source = place.algebra, double.args[1]
+    draw, inner = algebra.opened(double)
+    match inner:
+        case Call(head, (Call("inner"), own, _)) if (head, own) == (MEAN, source):
+            product = algebra.at(inner, draw)
+            mean = generator(MEAN, product.args[0], source, [draw]) if isinstance(product, Call) else None
+            if mean and head_of(product) == "inner" and algebra.term(Call("inner", (mean, mean))) == double:
+                return place.law("square", u=mean)
+    return None
+
+
+def _of_norm(place: Place, vector: Node) -> Fact | None:
+    algebra, terms = place.algebra, place.algebra.polynomial(vector)
+    means = weighed_factors(terms)
+    if len(sources := {mean.args[1] for mean in means}) != 1:
+        return None
+    draw = algebra.shapes.new("z", algebra.shapes.member(source := sources.pop()))
+    term = tree_of(moves.under_loops(place, terms, means, MEAN, draw))
+    return place.cited("norm-of-a-mean", **standard.as_variable(algebra, source, term, draw))

@@ -6,7 +6,7 @@ from ...language.binding import generator, replaced, substitute
 from ...language.heads import MEAN, SUM_OF, SUPREMUM
 from ...language.tree import Call, Node, Symbol, call, number, variables
 from . import expectations
-from .algebra import head_of, is_over_range
+from .algebra import head_of, is_over_range, sole_monomial
 from .facts import Fact
 from .place import Place
 
@@ -16,9 +16,9 @@ Majorant = tuple[list[Fact], Node]  # with the facts that show that it is one
 def majorants(place: Place, mean: Call, draw: Symbol) -> Iterator[Majorant]:
     """Of a single product, at this draw."""
     algebra, term = place.algebra, place.algebra.at(mean, draw)
-    [monomial, *others] = algebra.polynomial(term)
+    monomial = sole_monomial(algebra.polynomial(term))
     factors = [base for base, power in monomial for _ in range(power)]
-    if others:
+    if not factors:
         return
     if len(set(factors)) == len(factors) == 2:
         yield [], call("+", *(Call("**", (factor, number(2))) for factor in factors))

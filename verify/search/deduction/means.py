@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import islice
 
 from ...checker.interface.abstract import polynomials
-from ...language.heads import MEAN, SUM_OF
+from ...language.heads import ALL, MEAN, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, call, difference
 from . import moves, sums
 from .algebra import (
@@ -137,7 +137,7 @@ def but_for_one_term(place: Place, claim: Call, loops: list[Call]) -> Iterator[l
     heads = {loop.head for loop in loops}
     for exception in _exceptions(place, places) if len(heads) == 1 and claim.head != "==" else ():
         index = algebra.shapes.new("j", algebra.shapes.member(places))
-        term = tree_of(next(moves.bodies(place, own, {loop: loop for loop in loops}, loops[0].head, index)))
+        term = tree_of(moves.under_loops(place, own, loops, loops[0].head, index))
         terms = algebra.function(places, term, index)
         fact = place.cited("all-but-one-term", n=sums.length_of(loops[0]), i=exception, g=terms)
         if fact:
@@ -148,7 +148,7 @@ def but_for_one_term(place: Place, claim: Call, loops: list[Call]) -> Iterator[l
 
 
 def _exceptions(place: Place, places: Node) -> Iterator[Node]:
-    for fact in place.facts("all for"):
+    for fact in place.facts(ALL):
         index, body = place.algebra.opened(fact.formula)
         premise = body.args[0] if isinstance(body, Call) and body.head == "implies" else None
         if fact.formula.args[1] == places and isinstance(premise, Call) and premise.head == "!=":

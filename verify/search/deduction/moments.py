@@ -18,9 +18,9 @@ from .algebra import (
     bound_on,
     divided,
     head_of,
-    is_over_range,
     subterms,
     tree_of,
+    weighed_factors,
 )
 from .facts import Fact
 from .place import Effort, Place, found
@@ -49,44 +49,36 @@ def below_roots(place: Place, claim: Call) -> Iterator[list[Fact]]:
     algebra = place.algebra
     for root in (base for base in algebra.atoms(claim) if isinstance(base, Call) and base.head == "sqrt"):
         inside = algebra.polynomial(root.args[0])
-        means = {b: b for m in inside for b, _ in m if isinstance(b, Call) and b.head == MEAN and not is_over_range(b)}
+        means = weighed_factors(inside)
         if len(sources := {mean.args[1] for mean in means}) != 1 or moves.coefficient_sign(place, claim, root) < 0:
             continue
         draw = algebra.shapes.new("z", algebra.shapes.member(source := sources.pop()))
-        for size in _sizes(place, claim, root, draw, next(moves.bodies(place, inside, means, MEAN, draw))):
-            values, smaller = standard.as_variable(algebra, source, size, draw), generator(MEAN, size, source, [draw])
-            if other := place.stated(replaced(claim, root, smaller), Effort.FULL):
-                squares = algebra.function(values["W"], _squared(size), draw)
-                yield from (
-                    [other, each] for each in found(place.cited("below-a-mean-square", **values, Y=squares, bound=root))
-                )
+        size = _written_size(place, claim, root, draw)
+        size = size or _factored_size(algebra, moves.under_loops(place, inside, means, MEAN, draw))
+        if size and (other := place.stated(replaced(claim, root, generator(MEAN, size, source, [draw])), Effort.FULL)):
+            values = standard.as_variable(algebra, source, size, draw)
+            values |= {"Y": algebra.function(values["W"], _squared(size), draw), "bound": root}
+            yield from ([other, each] for each in found(place.cited("below-a-mean-square", **values)))
 
 
-def _sizes(place: Place, claim: Call, root: Call, draw: Symbol, square: Polynomial) -> Iterator[Call]:
-    """Of which the root's mean is the mean square: as it was written, or else by its factors."""
-    algebra = place.algebra
-    for written in standard.written_parts(place, claim):
-        if (
-            written.head == MEAN
-            and algebra.term(written) == root.args[0]
-            and head_of(body := at_member(written, draw)) == "**"
-        ):
-            assert isinstance(body, Call)
-            if body.args[1] == number(2):
-                yield (
-                    body.args[0]
-                    if isinstance(body.args[0], Call) and body.args[0].head == "norm"
-                    else Call("abs", body.args[:1])
-                )
-                return
+def _written_size(place: Place, claim: Call, root: Call, draw: Symbol) -> Node | None:
+    """Of which the root's mean is the mean square, as the claim was written."""
+    means = (part for part in standard.written_parts(place, claim) if part.head == MEAN)
+    for mean in (each for each in means if place.algebra.term(each) == root.args[0]):
+        match at_member(mean, draw):
+            case Call("**", (term, power)) if power == number(2):
+                return term if head_of(term) == "norm" else Call("abs", (term,))
+    return None
+
+
+def _factored_size(algebra: Algebra, square: Polynomial) -> Node | None:
     unknowns = Unknowns(algebra.shapes)
     with attempt():
         parts = factored(unknowns.number(tree_of(square)), Region().signs)
         if parts.scale == 1 and [count for _, count in parts.factors] == [2]:
-            yield Call(
-                "abs",
-                (substitute(sum_tree(parts.factors[0][0]), {u.name: term for term, u in unknowns.terms.items()}),),
-            )
+            terms = {unknown.name: term for term, unknown in unknowns.terms.items()}
+            return Call("abs", (substitute(sum_tree(parts.factors[0][0]), terms),))
+    return None
 
 
 def _squared(term: Node) -> Node:

@@ -1,6 +1,6 @@
 """Ways to reduce a comparison to others: term by term, by a bound on a supremum, by cases, and by induction."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import INTEGERS, vector_length
@@ -117,6 +117,11 @@ def bodies(place: Place, gap: Polynomial, loops: dict[Call, Call], head: str, va
         yield polynomials.added([body, polynomials.multiplied(rest, algebra.inverse(count))])
 
 
+def under_loops(place: Place, polynomial: Polynomial, loops: Iterable[Call], head: str, variable: Symbol) -> Polynomial:
+    """The first of `bodies`, where no two loops change places."""
+    return next(bodies(place, polynomial, {loop: loop for loop in loops}, head, variable))
+
+
 def two_copies(place: Place, claim: Call, loops: list[Call], effort: int) -> Iterator[list[Fact]]:
     """A product of two means is a mean over pairs, as a double mean is, and its terms can be made symmetric."""
     algebra, gap = place.algebra, cancelled(place.algebra.gap(claim))
@@ -152,7 +157,7 @@ def two_copies(place: Place, claim: Call, loops: list[Call], effort: int) -> Ite
         terms_at = algebra.function(source, substitute(body, {x.name: own_variable}), y)
         if each := sums.termwise(inside, head, terms_at, effort):
             proof = [step | {"proof": [{"rule": "recall", "of": each}]}]
-            known = place.having([place.made({"rule": "state", "fact": inner, "proof": proof}, inner)])
+            known = place.having([place.proved(inner, proof)])
             outer = algebra.function(source, generator(head, body, source, [y]), x)
             yield list(
                 found(

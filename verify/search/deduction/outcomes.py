@@ -35,7 +35,7 @@ def as_a_chance(place: Place, mean: Call) -> Fact | None:
             return None
         proofs[part] = [{"rule": "recall", "equations": [equation]}]
     proof = [{"rule": "either", "on": test, "name": name, **proofs}]
-    each = place.generalised(step, draw, source, inside.made({"rule": "state", "fact": claim, "proof": proof}, claim))
+    each = place.generalised(step, draw, source, inside.proved(claim, proof))
     return sums.termwise(place.having([each]), MEAN, algebra.function(source, gap, draw), Effort.LIGHT, "==")
 
 

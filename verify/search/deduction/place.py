@@ -100,13 +100,13 @@ class Place:
         """What was derived of a variable that this step fixes, for every member."""
         claim = self.algebra.normal(for_all(variable, source, fact.formula))
         proof = [fixing | {"proof": [{"rule": "recall", "of": fact}]}] if claim != TRUE else []
-        return self.made({"rule": "state", "fact": claim, "proof": proof}, claim)
+        return self.proved(claim, proof)
 
     def discharged(self, name: str, premise: Node, fact: Fact) -> Fact:
         """What was derived under a hypothesis of this name, as an implication."""
         claim = self.algebra.normal(Call("implies", (premise, fact.formula)))
         proof = [{"rule": "suppose", "name": name, "proof": [{"rule": "recall", "of": fact}]}] if claim != TRUE else []
-        return self.made({"rule": "state", "fact": claim, "proof": proof}, claim)
+        return self.proved(claim, proof)
 
     def written_vectors(self, claim: Call) -> list[Node]:
         """Those whose norms or products the claim has as it was written. Its normal form has expanded those."""
@@ -124,7 +124,7 @@ class Place:
         if formula in self.known.facts:
             return self.known.facts[formula]
         proof = self.prove(formula, effort)
-        return None if proof is None else self.made({"rule": "state", "fact": formula, "proof": proof}, formula)
+        return None if proof is None else self.proved(formula, proof)
 
     def evident(self, claim: Node) -> Fact:
         """A fact that is proved only if a proof turns out to need it."""
@@ -152,6 +152,9 @@ class Place:
                 case = [{"rule": "recall", "equations": [{"by": name}]}]
                 return [{"rule": "either", "on": base.args[0], "name": name, "holds": case, "fails": case}]
         return None
+
+    def proved(self, claim: Node, proof: Steps) -> Fact:
+        return self.made({"rule": "state", "fact": claim, "proof": proof}, claim)
 
     def made(self, step: Step, formula: Node) -> Fact:
         name = self.algebra.name()

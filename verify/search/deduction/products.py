@@ -6,7 +6,7 @@ from ...language.binding import generator
 from ...language.heads import MEAN, PRODUCT_OF, SUM_OF
 from ...language.tree import ONE, ZERO, Call, Node, call, variables
 from . import moves, sums
-from .algebra import bound_on, cancelled, is_over_range, tree_of
+from .algebra import bound_on, cancelled, is_over_range, sole_monomial, tree_of
 from .facts import Fact
 from .place import Place, found
 
@@ -21,9 +21,9 @@ def as_power(place: Place, product: Call) -> Fact | None:
 
 def of_products(place: Place, term: Node, places: Call) -> tuple[Call, Fact] | None:
     """Of the product of two products over these places: the one that it is."""
-    algebra, [monomial, *others] = place.algebra, place.algebra.polynomial(term)
+    algebra, monomial = place.algebra, sole_monomial(place.algebra.polynomial(term))
     factors = [base for base, power in monomial for _ in range(power) if isinstance(base, Call)]
-    if others or [(base.head, base.args[1:2]) for base in factors] != [(PRODUCT_OF, (places,))] * 2:
+    if [(base.head, base.args[1:2]) for base in factors] != [(PRODUCT_OF, (places,))] * 2:
         return None
     u, v = map(algebra.terms_of, factors)
     index = algebra.shapes.new("j", algebra.shapes.member(places))

@@ -165,6 +165,6 @@ def _variance(place: Place, loop: Call) -> Fact | None:
     step, own, inside = place.fixing(each)
     square = inside.law("square", u=algebra.term(substitute(offset, {variable.name: own})))
     proof = [step | {"proof": [{"rule": "recall", "of": square}]}]
-    known = place.having([place.made({"rule": "state", "fact": each, "proof": proof}, each)])
+    known = place.having([place.proved(each, proof)])
     terms = algebra.function(source, Call("inner", (offset, offset)), variable)
     return square and known.law(loop.head.removesuffix(" for"), Effort.FULL, e=terms)

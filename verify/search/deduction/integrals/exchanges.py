@@ -38,7 +38,7 @@ def closed_forms(place: Place, h: Call) -> list[Fact]:
         return []
     claim = algebra.normal(for_all(x, source, own.fact.formula))
     proof = [step | {"proof": [{"rule": "recall", "of": own.fact}]}]
-    each = place.made({"rule": "state", "fact": claim, "proof": proof}, claim)
+    each = place.proved(claim, proof)
     e, g, zero = (algebra.function(source, body, x) for body in (difference(integral.tree, own.value), own.value, ZERO))
     equal = by_law(place, "mean of zeros", [each], e=e)
     small = by_law(place, "domination", [each], e=e, g=zero)

@@ -115,5 +115,5 @@ def _with_factorials(place: Place, pool: Pool, value: Valued) -> Fact:
         if known := place.law("factorial", n=algebra.term(difference(gamma.args[0], ONE))):
             claim = algebra.equated(fact.formula, known.formula, gamma)
             proof = [{"rule": "recall", "of": fact, "equations": [{"by": known, "term": gamma}]}]
-            fact = place.made({"rule": "state", "fact": claim, "proof": proof}, claim)
+            fact = place.proved(claim, proof)
     return fact

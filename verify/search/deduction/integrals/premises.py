@@ -65,7 +65,7 @@ def established(place: Place, claim: Node, is_thorough: bool = False) -> Fact | 
 
     def derive() -> Fact | None:
         proof = shown(place.having([]), formula, is_thorough)
-        return None if proof is None else place.made({"rule": "state", "fact": formula, "proof": proof}, formula)
+        return None if proof is None else place.proved(formula, proof)
 
     return once(place, ("established", formula, is_thorough), derive)
 

@@ -114,7 +114,7 @@ def _by_cases(place: Place, integral: Integral, test: Node, depth: int) -> Value
     claim = _says(integral, value)
     holds, fails = ([{"rule": "recall", "of": each.fact, "equations": [{"by": name}]}] for each in found)
     proof: Steps = [{"rule": "either", "on": test, "name": name, "holds": holds, "fails": fails}]
-    return Valued(place.made({"rule": "state", "fact": claim, "proof": proof}, claim), value)
+    return Valued(place.proved(claim, proof), value)
 
 
 def _seams(integral: Integral) -> list[Call]:
