@@ -40,12 +40,14 @@ def main() -> bool:
         run(root / "compiling", "--effort", "quick", "--no-cache")  # numba compiles once after an install
         shutil.copytree(REPORTS, root / "quick/reports")  # as in a fresh clone
         quick, _ = run(root / "quick", "--effort", "quick", "--jobs", "2")
+        is_current = files(root / "quick") == files(REPORTS.parent)
         standard, megabytes = run(root / "two", "--jobs", "2")
         again, _ = run(root / "two", "--jobs", "2")
         alone, _ = run(root / "one", "--jobs", "1")
         is_same = files(root / "one") == files(root / "two")
     targets = {
         f"quick, from the committed reports: {quick:.0f} s (at most 60)": quick <= 60,
+        "it changes no file; if it does, they are out of date: run make reports": is_current,
         f"standard: {standard:.0f} s (at most 600)": standard <= 600,
         f"memory: {megabytes:.0f} MB (under 2,000)": megabytes < 2_000,
         f"two workers against one: {alone / standard:.2f} times as fast (at least 1.6)": alone / standard >= 1.6,

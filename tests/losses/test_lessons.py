@@ -44,6 +44,11 @@ def hinge():
     return verify.margin_loss("max(0, 1 - u)")
 
 
+@pytest.fixture(scope="module")
+def hinge_lesson(hinge):
+    return hinge.lesson(1)
+
+
 @pytest.fixture
 def small():
     lesson = verify.Lesson("Squares <b>", {"f(x)": "x**2"})
@@ -107,8 +112,8 @@ def test_a_sheet_has_the_questions_and_its_key_the_answers(small, tmp_path, suff
     ]
 
 
-def test_a_lesson_compiles(hinge, tmp_path, pdflatex):
-    hinge.lesson().save(tmp_path / "my 100% lesson.tex")
+def test_a_lesson_compiles(hinge_lesson, tmp_path, pdflatex):
+    hinge_lesson.save(tmp_path / "my 100% lesson.tex")
     (tmp_path / "my 100% lesson.tex").rename(tmp_path / "lesson.tex")
     assert "Output written" in pdflatex(tmp_path / "lesson.tex")
 
@@ -133,8 +138,8 @@ def test_the_minimiser_is_derived_line_by_line():
     assert r"R(f)-R^\ast\le\sqrt{2\left(R_\phi(f)-R_\phi^\ast\right)}" in page
 
 
-def test_pitfalls_and_questions_fit_the_loss(hinge):
-    page = hinge.lesson()._repr_markdown_()
+def test_pitfalls_and_questions_fit_the_loss(hinge_lesson):
+    page = hinge_lesson._repr_markdown_()
     assert ("Only differentiating" in page, "not be estimated" in page, "Losing the scale" in page) == (
         True,
         True,
@@ -185,8 +190,8 @@ def test_a_lesson_takes_no_false_line(small):
         small.exercise("", "f(2) == 5")
 
 
-def test_the_seed_varies_the_numbers_and_nothing_else(hinge):
-    first, again, other = (hinge.lesson(seed)._repr_markdown_() for seed in (1, 1, 2))
+def test_the_seed_varies_the_numbers_and_nothing_else(hinge, hinge_lesson):
+    first, again, other = (lesson._repr_markdown_() for lesson in (hinge_lesson, hinge.lesson(1), hinge.lesson(2)))
     assert first == again != other
     headings = re.findall("^## (.*)", first, re.MULTILINE)
     assert headings == re.findall("^## (.*)", other, re.MULTILINE)

@@ -14,6 +14,8 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMAND = re.compile(r"(?m)(?:^|\| `)verify ((?:prove|ask \w+) '(?:\\\n|[^`\n])*)")
 COMMANDS = {command for page in PAGES for command in COMMAND.findall(page.read_text(encoding="utf-8"))}
+# Slow, and tests/engine/test_best.py asks the same and tests the answers.
+COMMANDS -= {"prove 'smce(S) <= C*dce(S)' --var S=sample --best C", "prove 'cosh(x) <= exp(C*x**2)' --best C"}
 
 
 def blocks(page, language):

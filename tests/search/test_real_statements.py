@@ -22,7 +22,8 @@ UNIT = {"p": "(0, 1)", "q": "(0, 1)"}
 
 @pytest.fixture
 def briefly(monkeypatch):
-    """Decides with a short search for a proof, and no clock."""
+    """Decides with short searches, and no clock."""
+    monkeypatch.setattr("verify.engine.decide.REAL_WORK", 2_000)
     monkeypatch.setattr("verify.engine.decide.PROOF_STEPS", 10)
     return lambda claim, vars=None: decide(make_request(claim, vars, [], None, None, 10)).result
 

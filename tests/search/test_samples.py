@@ -75,6 +75,7 @@ def test_a_literal_that_is_no_sample_is_bad_input():
 
 def test_a_float_violation_is_only_a_candidate(monkeypatch):
     measure = evidence.measure
+    monkeypatch.setattr("verify.engine.decide.SAMPLE_WORK", 2_000)
     monkeypatch.setattr(evidence, "measure", lambda use: measure(use) + (use.head == "mmce"))
     result = decided("mmce(S) <= 4*sqrt(smce(S))").result
     assert result.verdict == "unknown"
