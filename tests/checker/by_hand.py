@@ -164,8 +164,8 @@ class Model(Interpretation):
     def relation(self, head, left, right):
         return super().relation(head, worked_out(left), worked_out(right))
 
-    def quantified(self, head, source, body):
-        return super().quantified(head, self._sampled(source), body)
+    def quantified(self, head, source, body, sign=0):
+        return super().quantified(head, self._sampled(source), body, sign)
 
     def collection(self, tree, values):
         return self._sampled(super().collection(tree, values))
