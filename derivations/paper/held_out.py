@@ -132,6 +132,7 @@ either_order = Claim(
         f" for {EXPONENTS})",
         "all(mean(exp(t*larger(A, B)) for B in iid(D, n)) <= mean(exp(t*Z(A)(B)) + exp(t*Z(B)(A)) for B in iid(D, n))"
         f" for A in iid(D, n) for {EXPONENTS})",
+        f"all({over_both('exp(t*larger(A, B))')} <= {over_both('exp(t*Z(A)(B)) + exp(t*Z(B)(A))')} for {EXPONENTS})",
         f"all({over_both('exp(t*larger(A, B))')} <= generating(t) + {over_both('exp(t*Z(B)(A))')} for {EXPONENTS})",
         f"all({over_both('exp(t*Z(B)(A))')} == generating(t) for {EXPONENTS})",
         f"all(exp(t*top) <= 2*exp(t*m + t**2*v/2) for {EXPONENTS})",

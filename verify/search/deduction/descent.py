@@ -99,11 +99,9 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     for product in (base for base in atoms if base.head == PRODUCT_OF and is_over_range(base)):
         yield from products.comparisons(place, claim, product)
     yield from briefly(indirect.as_chances(place, claim))
+    yield from briefly(_by_tail_bounds(place, claim, atoms, smaller))  # a lemma's name reads better than its proof
     yield from briefly(means.less_known_bounds(place, claim))
-    for chance in filter(tails.is_chance, smaller):
-        others = (term for base in atoms if base != chance and base.head in (MEAN, SUM_OF) for term in subterms(base))
-        if chance.args[1] not in (term.args[1] for term in others if term.head == MEAN):
-            yield from events.by_tail_bounds(place, claim, chance)
+    yield from _by_tail_bounds(place, claim, atoms, smaller)
     yield from suprema.at_members(place, claim, [base for base in larger if base.head == SUPREMUM])
     yield from suprema.inside_means(place, claim, [base for base in larger if base in weighed])
     branched = [base for base in larger if base.head in ("abs", "max")]
@@ -115,6 +113,14 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
         for facts in _termwise(place, rest, totals) if len({total.args[1] for total in totals}) == 1 else ():
             yield from with_facts(place, claim, facts)
     yield from indirect.reductions(place, claim, {mean: signs.get(mean, 0) for mean in weighed})
+
+
+def _by_tail_bounds(place: Place, claim: Call, atoms: list[Call], smaller: list[Call]) -> Iterator[list[Fact]]:
+    """For each chance on the smaller side that has no mean over the same distribution to be compared with."""
+    for chance in filter(tails.is_chance, smaller):
+        others = (term for base in atoms if base != chance and base.head in (MEAN, SUM_OF) for term in subterms(base))
+        if chance.args[1] not in (term.args[1] for term in others if term.head == MEAN):
+            yield from events.by_tail_bounds(place, claim, chance)
 
 
 def _has_known_terms(place: Place, loops: list[Call]) -> bool:
