@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from concurrent.futures import as_completed
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,29 +13,50 @@ from ...documents.files import certificate_files, read_certificate
 from ...engine.progress import begin
 from ...engine.request import checked_timeout
 from ...engine.worker import Worker, WorkFailed
+from ...papers.run.checking import Checks, Name
 from .common import Answer, Exit, header
 
 
 def check_files(paths: Sequence[Path], timeout: float) -> Answer:
     files, timeout = dict.fromkeys(file for path in paths for file in certificate_files(path)), checked_timeout(timeout)
-    entries, errors, worker = list[dict[str, Any]](), list[str](), Worker()
-    for file in files:
-        begin(f"checking certificate {len(entries) + 1:,} of {len(files):,}")
-        entry: dict[str, Any] = {"path": str(file), "accepted": False}
-        try:
-            entry |= worker.run(partial(_checked, json.dumps(read_certificate(file))), timeout)
-        except UnreadableCertificate as error:
-            entry |= {"reason": str(error), "unreadable": True}
-        except WorkFailed as failure:
-            entry["reason"] = f"its check did not finish. {failure}"
-        errors += [f"{file}: {entry['reason']}"] if entry.pop("unreadable", False) else []
-        entries.append(entry)
+    entries = _entries(list(files), timeout)
+    errors = [f"{entry['path']}: {entry['reason']}" for entry in entries if entry.pop("unreadable", False)]
     accepted = sum(entry["accepted"] for entry in entries)
     rejected = len(entries) - accepted
     lines = [_checked_line(entry, is_alone=len(entries) == 1) for entry in entries]
     text = "" if len(errors) == len(entries) else "\n".join([*lines, f"{accepted} accepted, {rejected} rejected."])
     data = {**header("check"), "accepted": accepted, "rejected": rejected, "certificates": entries}
     return Answer(Exit.BAD_INPUT if errors else Exit.FAILED if rejected else Exit.AS_EXPECTED, text, data, errors)
+
+
+def _entries(files: list[Path], timeout: float) -> list[dict[str, Any]]:
+    """In the order of the files, which are checked side by side."""
+    entries, certificates = {(str(file), ""): {"path": str(file), "accepted": False} for file in files}, {}
+    for name, file in zip(entries, files, strict=True):
+        try:
+            certificates[name] = read_certificate(file)
+        except UnreadableCertificate as error:
+            entries[name] |= {"reason": str(error), "unreadable": True}
+
+    def check_one(name: Name, worker: Worker) -> dict[str, Any]:
+        try:
+            return worker.run(partial(_checked, json.dumps(certificates[name])), timeout)
+        except WorkFailed as failure:
+            return {"reason": f"its check did not finish. {failure}"}
+
+    checks = Checks(certificates, check_one, _workers() if len(certificates) > 1 else 1)
+    with checks.running():
+        finishing = as_completed(checks.outcomes.values())
+        for number in range(1, len(certificates) + 1):
+            begin(f"checking certificate {number:,} of {len(certificates):,}")
+            next(finishing)
+    return [entry | (checks.outcomes[name].result() if name in certificates else {}) for name, entry in entries.items()]
+
+
+def _workers() -> int:
+    from ...papers.run.pool import default_workers  # too slow to load for one certificate
+
+    return default_workers()
 
 
 def _checked(text: str) -> dict[str, Any]:
