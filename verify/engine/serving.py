@@ -20,7 +20,7 @@ RECURSION_LIMIT = 3_000
 
 def collect_seldom() -> None:
     """For a process of our own: a search or a check makes millions of small trees, and hardly a cycle."""
-    gc.set_threshold(50_000, 20, 2)
+    gc.set_threshold(50_000, 20, 50)
 
 
 def describe(error: BaseException) -> str:
