@@ -14,7 +14,7 @@ _HOMES = {
     "Result": ".engine.result",
     "ask": ".engine.questions.asking",
     "calibration_report": ".measure.report",
-    "check": ".checker.certificate",
+    "check": ".derived.checking",
     "margin_loss": ".losses.margin",
     "prove": ".engine.proving",
     "scoring_rule": ".losses.scoring",

@@ -2,9 +2,9 @@ from typing import Any
 
 from . import learners as learners
 from . import metrics as metrics
-from .checker.certificate import check as check
 from .checker.outcomes import CertificateError as CertificateError
 from .checker.outcomes import Verdict as Verdict
+from .derived.checking import check as check
 from .engine.proving import prove as prove
 from .engine.questions.asking import ask as ask
 from .engine.questions.reply import Reply as Reply

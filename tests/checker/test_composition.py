@@ -5,8 +5,8 @@ import dataclasses
 import pytest
 
 import verify
-from verify.checker.certificate import accept
 from verify.checker.theorems import ProofChecker, Theorem
+from verify.derived.checking import accept
 
 SAMPLE = {"y_prob": ["1/2"], "y_true": [1], "count": [1]}
 VECTOR = {"K": "integers [1, oo)", "x": "vector(K)"}

@@ -5,13 +5,13 @@ from itertools import accumulate, product
 
 import pytest
 
-from verify.checker.certificate import accept
 from verify.checker.finite.instances import Instance, assumed
 from verify.checker.finite.structures import Function, Listed
 from verify.checker.region import Region
 from verify.checker.rules.abstract.context import locals_of
 from verify.checker.rules.abstract.formulas import Normaliser
 from verify.checker.textbook import THEOREMS
+from verify.derived.checking import accept
 from verify.engine.accepted import result_of
 from verify.language.abstract.domains import FUNCTIONS, NATURALS, is_numeric, parts_of
 from verify.language.abstract.formulas import FALSE

@@ -5,7 +5,8 @@ import json
 import pytest
 
 import verify
-from verify.checker.interface.proofs import Region, accept
+from verify.checker.interface.proofs import Region
+from verify.derived.checking import accept
 from verify.documents.blocks import Chain, Folded, Line
 from verify.documents.terminal import terminal_text
 from verify.engine.accepted import explained

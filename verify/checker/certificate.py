@@ -16,17 +16,14 @@ from .outcomes import CertificateError, Undecided, Undefined, UnreadableCertific
 from .points import at_point, is_in_domain, with_metrics
 from .region import Region
 from .rules.lemmas import read_stated
-from .theorems import ProofChecker, Theorem
+from .theorems import Derived, ProofChecker, Theorem
 from .work import Exhausted, limited
 
 FORMAT = "calverify-certificate"
 MEASUREMENT_FORMAT = "calverify-smce"
 VERSION = 1
 MAX_WORK = 5_000_000
-
 MAX_LEMMAS = 1_000
-# A proof that is one step by such a rule has that step's fields at the top of its certificate.
-WHOLE_PROOF_RULES = ("termwise", "averages", "lengths")
 
 Certificate = dict[str, Any]
 
@@ -43,23 +40,19 @@ class Accepted:
     textbook: tuple[str, ...] = ()  # the theorems that its proof takes from textbooks
 
 
-def check(certificate: Certificate) -> Verdict:
-    """The verdict that a certificate establishes about the statement that it holds, with no search.
-
-    Raises CertificateError if it establishes nothing.
-    """
+def check(certificate: Certificate, derived: Derived) -> Verdict:
     with _checking(certificate):
         if certificate["format"] == MEASUREMENT_FORMAT:
             from .metrics.smce_certificate import check_measurement
 
             return check_measurement(certificate)
-    return accept(certificate).verdict
+    return accept(certificate, derived).verdict
 
 
-def accept(certificate: Certificate) -> Accepted:
+def accept(certificate: Certificate, derived: Derived) -> Accepted:
     """As `check`, for the certificate of a statement, with all that is needed to explain it."""
     with _checking(certificate), working_at(DEFAULT_BITS), limited(MAX_WORK):
-        return _accepted(certificate)
+        return _accepted(certificate, derived)
 
 
 @contextmanager
@@ -81,7 +74,7 @@ def _checking(certificate: Certificate) -> Iterator[None]:
         raise CertificateError("the certificate is nested too deeply") from None
 
 
-def _accepted(certificate: Certificate) -> Accepted:
+def _accepted(certificate: Certificate, derived: Derived) -> Accepted:
     statement, claimed = read_stated(certificate), field(certificate, "verdict", str)
     base, claim = with_metrics(field(certificate, "metrics", list, [])), statement.claim
     if types := field(certificate, "types", list, []):
@@ -99,16 +92,15 @@ def _accepted(certificate: Certificate) -> Accepted:
         _check_point(statement, claim, point, certificate)
     if claimed != Verdict.PROVED:
         return Accepted(certificate, Verdict(claimed), statement, point)
-    checker = with_lemmas(statement, short_field(certificate, "lemmas", list, MAX_LEMMAS, []))
-    theorem = checker.check_whole(base, _proof_of(certificate))
+    checker = with_lemmas(ProofChecker(statement, derived), short_field(certificate, "lemmas", list, MAX_LEMMAS, []))
+    theorem = checker.check_whole(base, _proof_of(certificate, derived))
     return Accepted(certificate, Verdict.PROVED, statement, point, theorem, tuple(sorted(checker.textbook)))
 
 
-def with_lemmas(statement: Statement, table: list[Certificate]) -> ProofChecker:
-    checker = ProofChecker(statement)
+def with_lemmas(checker: ProofChecker, table: list[Certificate]) -> ProofChecker:
     for lemma in table:
         evidence = with_metrics(field(lemma, "metrics", list, []))
-        checker.add_lemma(field(lemma, "name", str), read_stated(lemma), evidence, _proof_of(lemma))
+        checker.add_lemma(field(lemma, "name", str), read_stated(lemma), evidence, _proof_of(lemma, checker.derived))
     return checker
 
 
@@ -128,9 +120,9 @@ def _check_point(statement: Statement, claim: Node, point: Region, certificate: 
     raise CertificateError(f"the witness does not show that the statement is {claimed[:40]}")
 
 
-def _proof_of(record: Certificate) -> Proof:
-    """The steps of a certificate's proof, or of one of its lemmas."""
-    for rule in WHOLE_PROOF_RULES:
+def _proof_of(record: Certificate, derived: Derived) -> Proof:
+    """Of a certificate or a lemma. One that is a single step by a derived rule has that step's fields at its top."""
+    for rule in derived:
         if rule in record:
             return [{"rule": rule, **{name: record[name] for name in (rule, "proof") if name in record}}]
     return field(record, "proof", list)

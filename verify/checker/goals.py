@@ -90,6 +90,7 @@ class Reduction:
     statement: Statement | None = None  # in which the subgoals' proofs are read, if it is another
     detail: Any = None  # what else an explanation needs, such as the theorems of premises that the rule has checked
     widened: Statement | None = None  # in which the rest of the proof is read, if the rule brings in a variable
+    proved: Collection[tuple[str, Any]] = ()  # theorems that a derived rule rests on, by their fields
 
 
 def require_new(name: str, declared: Collection[str], goal: Goal) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..language.domains import Range, Samples, Vectors
+from ..language.domains import Range
 from ..language.printing import to_text
 from ..language.statement import Statement
 from ..language.tree import Node, number, rational_value, variables
@@ -31,15 +31,10 @@ def at_point(statement: Statement, point: Mapping[str, Any], base: Region) -> Re
     for name, domain in statement.domains.items():
         if isinstance(domain, Range):
             values[name] = real_value(statement, name, domain, field(dict(point), name, str))
-            continue
-        from .finite.witnesses import sample_at, vector_value
-
-        if isinstance(domain, Samples):
-            values[name] = sample_at(name, domain, point).to_tree()
         else:
-            assert isinstance(domain, Vectors)
-            entries = field(dict(point), name, list)
-            values[name] = vector_value(statement, name, domain, entries, replace(base, values=values))
+            from .finite.witnesses import collection_value
+
+            values[name] = collection_value(statement, name, point, replace(base, values=values))
     return replace(base, values=values)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import InitVar, dataclass, replace
 from importlib import import_module
 from typing import Any, cast
@@ -27,12 +27,13 @@ MAX_KEPT_THEOREMS = 1_000
 BY_TEXTBOOK: Proof = [{"rule": "textbook"}]
 
 # With no `fact`, these prove the goal itself.
-_CLOSING: tuple[str, ...] = ("cases", "substitute", "change", "known", "generalize", "averages", "termwise", "lengths")
-_CLOSING += ("total", "fix", "suppose", "parts", "choose", "either", "witness", "recall", "combine", "unknowns")
+_CLOSING: tuple[str, ...] = ("cases", "substitute", "change", "known", "generalize", "total", "fix", "suppose", "parts")
+_CLOSING += ("choose", "either", "witness", "recall", "combine", "unknowns")
 _SEAL = object()
 _LATEST_WHOLE: OrderedDict[object, Theorem] = OrderedDict()  # of whole statements, without their traces
 
 Rule = Callable[["ProofChecker", Step, Goal], Reduction]
+Derived = Mapping[str, Callable[..., Any]]  # untrusted rules, each of which must give the sequent that proves its goal
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,8 @@ class Theorem:
 class ProofChecker:
     """Checks proofs whose texts are in the variables and definitions of one statement."""
 
-    def __init__(self, statement: Statement) -> None:
-        self.statement = statement
+    def __init__(self, statement: Statement, derived: Derived | None = None) -> None:
+        self.statement, self.derived = statement, derived or {}
         self.declared = statement.domains.keys()
         self._lemmas: dict[str, Theorem] = {}
         self.textbook: set[str] = set()  # the theorems that were taken without proof
@@ -73,7 +74,7 @@ class ProofChecker:
 
     def about(self, statement: Statement) -> ProofChecker:
         """A checker for another statement, with the same table of lemmas."""
-        checker = ProofChecker(statement)
+        checker = ProofChecker(statement, self.derived)
         checker._lemmas, checker.memory, checker.textbook = self._lemmas, self.memory, self.textbook
         return checker
 
@@ -116,7 +117,7 @@ class ProofChecker:
             if goal.region.is_empty:
                 break  # nothing is left to prove
             name = field(step, "rule", str)
-            is_closing = name in _CLOSING and "fact" not in step
+            is_closing = (name in _CLOSING or name in self.derived) and "fact" not in step
             if is_closing and position < len(steps):
                 raise CertificateError("a step follows the one that ends the proof")
             fact = None if is_closing or name in FORWARD else checker.relation(field(step, "fact", str), goal.region)
@@ -134,11 +135,11 @@ class ProofChecker:
         self._steps += 1
         if self._steps > MAX_STEPS:
             raise CertificateError(f"a proof has at most {MAX_STEPS:,} steps")
-        reduction = _rule(step["rule"])(self, step, goal)
+        reduction = _rule("derived" if step["rule"] in self.derived else step["rule"])(self, step, goal)
         checker = self.about(reduction.statement) if reduction.statement else self
         premises = {part: checker.check(left, field(step, part, list)) for part, left in reduction.subgoals.items()}
         after = self.about(reduction.widened) if reduction.widened else self
-        return Inference(step, goal, premises, reduction.detail), reduction.rest or goal, after
+        return Inference(step, goal, premises | dict(reduction.proved), reduction.detail), reduction.rest or goal, after
 
     def declare(self, name: str) -> None:
         self.statement = replace(self.statement, domains={**self.statement.domains, name: Range()})
@@ -176,9 +177,7 @@ FORWARD_RULES: dict[str, Rule] = {"have": have, "assume": assume, "use": use, "c
 FORWARD = (*FORWARD_RULES, "state", "instantiate", "detach", "law", "obtain", "apply")
 _GENERAL: dict[str, Rule] = {**FORWARD_RULES, "known": known, "generalize": generalize, "lemma": inline_lemma}
 _HOMES = {  # a module and a function
-    "averages": ("samples.averages", "averages"),
-    "termwise": ("vectors.termwise", "termwise"),
-    "lengths": ("vectors.lengths", "each_length"),
+    "derived": ("sequents", "by_derived_rule"),
     "differences": ("differences", "by_differences"),
     "property": ("properties", "by_property"),
     "replace": ("properties", "by_replacing"),

@@ -3,8 +3,9 @@
 import json
 from collections import deque
 
-from ..checker.interface.proofs import Accepted, Certificate, accept
+from ..checker.interface.proofs import Accepted, Certificate
 from ..checker.outcomes import CertificateError
+from ..derived.checking import accept
 from ..documents.blocks import Block
 from .result import REASONS, Result
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from ..checker.interface.proofs import Region, goal_of
-from ..checker.interface.vectors import size_variables
+from ..derived.vectors.lengths import size_variables
 from ..language.domains import Range
 from ..language.errors import InputError
 from ..language.statement import Statement

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from ..checker.interface.abstract import textbook_name
-from ..checker.interface.proofs import BY_TEXTBOOK, FORMAT, VERSION, Accepted, Proof, accept
+from ..checker.interface.proofs import BY_TEXTBOOK, FORMAT, VERSION, Accepted, Proof
 from ..checker.outcomes import Verdict
+from ..derived.checking import accept
 from ..language.errors import InputError
 from ..search.abstract.prover import prover_for
 from ..search.instances.certifying import Fields

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from ..checker.interface.algebra import derivative
 from ..checker.interface.proofs import ENDLESS, Inference, Region, Theorem, resolve
 from ..documents.blocks import Equal, Line, Part
-from ..language.formulas import is_strict, signed_terms, times
+from ..language.formulas import times
 from ..language.heads import APPLY
 from ..language.parser import parse
 from ..language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, number, relations, variables
+from ..numeric.gaps import is_strict, signed_terms
 from ..numeric.simplify import length
 from .conclusions import sum_of_products
 from .narration import Narrating, Told, against_zero, gap_of, introducing, last_region, listed, ratio, strongest

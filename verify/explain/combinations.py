@@ -6,12 +6,14 @@ from fractions import Fraction
 from typing import Any
 
 from ..checker.interface.abstract import Context, polynomials
-from ..checker.interface.proofs import Inference, ProofChecker, Theorem
-from ..language.formulas import relation_gap, times
+from ..checker.interface.proofs import Inference, Theorem
+from ..derived.checking import checker_for
+from ..language.formulas import times
 from ..language.heads import ENTRY, RELATIONS, SAME
 from ..language.parser import parse
 from ..language.printing import without_minus
 from ..language.tree import ONE, ZERO, Call, Node, Number, call, walk
+from ..numeric.gaps import relation_gap
 from ..search.reals.drafts import attempt
 from .arguments import ASSUMED, Fact, Phrase, as_call
 from .phrasing import summands
@@ -36,7 +38,7 @@ def needed_sources(inference: Inference) -> list[Any]:
         if not name_of(sources[place]).isdigit():
             with attempt():
                 fewer = {other: guard for other, guard in kept.items() if other != place}
-                ProofChecker(proof.statement).check(replace(proof.goal, guards=tuple(fewer.values())), steps)
+                checker_for(proof.statement).check(replace(proof.goal, guards=tuple(fewer.values())), steps)
                 kept = fewer
     return [source for place, source in enumerate(sources) if place in kept or place >= len(proof.goal.guards)]
 

@@ -10,10 +10,11 @@ from ..checker.interface.algebra import expanded, quotient_tree
 from ..checker.interface.proofs import FORWARD_RULES, Goal, Region, Theorem, decide, larger_first, resolve
 from ..documents.blocks import Chain, Equal, Line, Part, joined
 from ..language.binding import substitute
-from ..language.formulas import is_strict, times
+from ..language.formulas import times
 from ..language.heads import BINDERS
 from ..language.printing import chain, to_text
 from ..language.tree import ONE, ZERO, Call, Node, Number, call, difference, number, relations, variables, walk
+from ..numeric.gaps import is_strict
 from ..numeric.simplify import length
 from .narration import DIFFERENCE, Told, against_zero, gap_of, pinned, ratio
 from .phrasing import UNCLEAR, Phrasing, cleaned, is_raw, summands, with_squares_gathered

@@ -12,7 +12,8 @@ from itertools import chain, count
 from typing import Any
 
 from ..checker.interface.abstract import Context, is_about_numbers, law_at, metric_law
-from ..checker.interface.proofs import Inference, ProofChecker, Theorem, spend
+from ..checker.interface.proofs import Inference, Theorem, spend
+from ..derived.checking import checker_for
 from ..documents.blocks import Equal, Line, Part, Words
 from ..language.abstract.shapes import at_member, label_of
 from ..language.binding import replaced, substitute
@@ -63,7 +64,7 @@ class DeductionNarrator:
 
     def __init__(self, statement: Statement, phrasing: Phrasing, reals: Reals) -> None:
         self._statement, self._phrasing, self._reals = statement, phrasing, reals
-        self._checker = ProofChecker(statement)
+        self._checker = checker_for(statement)
         self._made: dict[str, tuple[Inference, Context]] = {}
         self._supposed: dict[str, Fact] = {}
         self._names: dict[str, Node] = {}  # of the variables that the proof has fixed

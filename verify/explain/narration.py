@@ -8,8 +8,8 @@ from typing import Protocol
 from ..checker.interface.proofs import Inference, Region, Theorem, decide, resolve
 from ..documents.blocks import Chain, Line, Part, Span, joined
 from ..documents.terminal import terminal_text
-from ..language.formulas import relation_gap
 from ..language.tree import ONE, ZERO, Call, Node, Number, Symbol, call, difference, relations, variables
+from ..numeric.gaps import relation_gap
 from ..numeric.simplify import length
 from .phrasing import UNCLEAR, Phrasing
 from .values import by_factors

@@ -10,7 +10,7 @@ from ..checker.interface.proofs import Region, resolve
 from ..checker.outcomes import Undecided, Undefined
 from ..language.binding import map_arguments, substitute
 from ..language.errors import InputError, TooLarge
-from ..language.formulas import signed_terms, times
+from ..language.formulas import times
 from ..language.heads import BINDERS, POWERS, RELATIONS
 from ..language.parser import parse
 from ..language.printing import without_minus
@@ -29,6 +29,7 @@ from ..language.tree import (
     variables,
     walk,
 )
+from ..numeric.gaps import signed_terms
 from ..numeric.simplify import length, tidy
 from .values import by_factors, neatened, showing_sign, simplest
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ..checker.interface.algebra import derivative
 from ..checker.interface.proofs import Region, Theorem, resolve
-from ..checker.interface.samples import Premise
+from ..derived.samples.premises import Premise
 from ..documents.blocks import Equal, Line, Part, Span
 from ..language.binding import substitute
 from ..language.formulas import times

@@ -5,7 +5,10 @@ from contextlib import suppress
 from itertools import count
 
 from ..checker.interface.proofs import Inference, Region, Theorem
-from ..checker.interface.samples import Fields, Lemma, Mean, Premise, Proved, Quantity, RowPoint, Rows
+from ..checker.interface.samples import Fields, Mean, Quantity, RowPoint, Rows
+from ..derived.samples.averages import Lemma, Proved
+from ..derived.samples.cases import used_columns
+from ..derived.samples.premises import Premise
 from ..documents.blocks import Chain, Equal, Line, Part, joined
 from ..language.binding import body_at, substitute
 from ..language.formulas import times
@@ -51,7 +54,7 @@ _CONDITIONS = {
 
 def worked_averages(inference: Inference, reals: type[RealNarrator]) -> Iterator[Told]:
     averages, proof = inference.step["averages"], inference.detail
-    used = proof.rows.used([mean.integrand for lemma, _ in proof.lemmas for _, mean in lemma.terms])
+    used = used_columns(proof.rows, [mean.integrand for lemma, _ in proof.lemmas for _, mean in lemma.terms])
     narrator, closing = _SampleNarrator(proof.rows, used, reals), inference.premises["proof"]
     claim, lemmas = proof.rows.quantities.claim, list(zip(averages["lemmas"], proof.lemmas, strict=True))
     lines: list[Told] = [*narrator.setting()]
@@ -186,12 +189,12 @@ class _SampleNarrator:
 
     def lemma(self, records: list[Fields], lemma: Lemma, proved: Proved, region: Region) -> Iterator[Told]:
         """The lemma's gap is at least the mean of a sum, which has the right sign on every row."""
-        proofs = {id(premise): proof for premise, proof in proved}
         for record, (_, mean) in zip(records, lemma.terms, strict=True):
             yield from [Line(self._term(record, mean, region))] if mean.integrand != mean.value else []
-            for premise in (p for p in mean.premises if proofs[id(p)].steps or p.role == "estimate"):
+            own = (pair for pair in proved if pair[0].condition in mean.conditions)
+            for premise, proof in ((p, proof) for p, proof in own if proof.steps or p.role == "estimate"):
                 words = (_CONDITIONS[premise.role], *_case(premise, ", if "))
-                lines = self._premise(words, premise, proofs[id(premise)], 1)
+                lines = self._premise(words, premise, proof, 1)
                 yield from lines if premise.role == "estimate" else as_aside(deeper(lines, -1))
         total = call("+", *(times(w, mean.integrand) for w, mean in lemma.terms), lemma.constant)
         shown, head = self._plain(total, region), against_zero(ZERO, lemma.fact).head

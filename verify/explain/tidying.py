@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from ..documents.blocks import Equal, rewritten
 from ..language.abstract.shapes import at_member
 from ..language.binding import map_arguments
-from ..language.formulas import signed_terms, times
+from ..language.formulas import times
 from ..language.heads import (
     APPLY,
     DOMAIN,
@@ -28,6 +28,7 @@ from ..language.heads import (
 )
 from ..language.printing import without_minus
 from ..language.tree import ONE, ZERO, Call, Node, Number, call, number, rational_value, variables
+from ..numeric.gaps import signed_terms
 
 _Value = TypeVar("_Value")
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..checker.interface.abstract import Context, Unknowns, is_about_numbers
-from ..checker.interface.proofs import Exhausted, ProofChecker, Theorem, limited, resolve
+from ..checker.interface.proofs import Exhausted, Theorem, limited, resolve
+from ..derived.checking import checker_for
 from ..documents.blocks import Equal, Line, Part, joined
 from ..language.binding import substitute
 from ..language.heads import APPLY, BINDERS, ENTRY
@@ -91,5 +92,5 @@ def proved_link(context: Context, claim: Node, given: Sequence[Node]) -> RealLin
         search = ProofSearch(statement, SEARCH_STEPS)
         if (proof := search.prove(goal)) is not None:
             proof = proof and polished(statement, goal, proof)
-            return RealLink(ProofChecker(statement).check(goal, proof), unknowns.terms)
+            return RealLink(checker_for(statement).check(goal, proof), unknowns.terms)
     return None

@@ -9,10 +9,10 @@ from ..checker.interface.proofs import Region, resolve
 from ..checker.outcomes import Undecided, Undefined
 from ..documents.blocks import Equal
 from ..language.errors import TooLarge
-from ..language.formulas import signed_terms
 from ..language.heads import RELATIONS
 from ..language.printing import to_text
 from ..language.tree import ZERO, Call, Node, Number, call, variables
+from ..numeric.gaps import signed_terms
 from ..numeric.simplify import length, tidy
 
 MAX_LENGTH = 200

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..checker.interface.proofs import Inference, ProofChecker, Step, Theorem
-from ..checker.interface.vectors import Columns
+from ..checker.interface.proofs import Inference, Step, Theorem
+from ..derived.checking import checker_for
+from ..derived.vectors.columns import Columns
 from ..documents.blocks import Equal, Line, Part, joined
 from ..language.binding import substitute
 from ..language.heads import ENTRY, VECTOR_OF
@@ -102,7 +103,7 @@ def _lemma(step: Step, proof: Theorem, narrator: RealNarrator, columns: Columns,
     premise = balanced(tidied(neatened(proof.goal.claim, region)))
     with attempt():  # so that the working speaks of the sides that are shown
         goal = replace(proof.goal, claim=premise if step["rule"] == "sum" else fact)
-        proof = ProofChecker(proof.statement).check(goal, [inference.step for inference in proof.steps])
+        proof = checker_for(proof.statement).check(goal, [inference.step for inference in proof.steps])
     if step["rule"] == "sum" and proof.steps and (tangent := by_the_tangent(premise, region)):
         working, because = [], (", ", *tangent)
     else:

@@ -1,11 +1,11 @@
-"""Small operations on formulas, sums and products."""
+"""Small operations on formulas and products."""
 
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from .heads import GENERATORS, RELATIONS
-from .tree import ONE, ZERO, Call, Node, call, difference, number, relations, walk
+from .heads import GENERATORS
+from .tree import ONE, ZERO, Call, Node, call, number, walk
 
 TRUE = Call("==", (ZERO, ZERO))
 
@@ -14,22 +14,6 @@ def conjuncts(formula: Node) -> list[Node]:
     if isinstance(formula, Call) and formula.head == "and":
         return [conjunct for part in formula.args for conjunct in conjuncts(part)]
     return [formula]
-
-
-def relation_gap(relation: Call) -> Node:
-    """The larger side of an inequality less the smaller; of any other relation, the left less the right."""
-    return difference(*relation.args[:: -1 if relation.head[0] == "<" else 1])
-
-
-def is_strict(formula: Node) -> bool:
-    return any(0 not in RELATIONS[relation.head] for relation in relations(formula))
-
-
-def signed_terms(tree: Node, sign: int = 1) -> list[tuple[Node, int]]:
-    """The terms of a sum, each with 1 if it is added and -1 if it is subtracted."""
-    if isinstance(tree, Call) and tree.head in ("+", "-"):
-        return [term for part in tree.args for term in signed_terms(part, sign if tree.head == "+" else -sign)]
-    return [(tree, sign)]
 
 
 def times(*factors: Node | Fraction | int) -> Node:

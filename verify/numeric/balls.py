@@ -14,10 +14,10 @@ from flint import arb
 
 from ..checker.interface.algebra import to_rational, unfold_derivative
 from ..checker.outcomes import Undecided
-from ..language.formulas import signed_terms
 from ..language.functions import FUNCTIONS, instantiate
 from ..language.heads import POWERS, RELATIONS
 from ..language.tree import ZERO, Call, Node, Number, Symbol
+from .gaps import signed_terms
 
 MAX_MAGNITUDE_BITS = 12_000
 

@@ -8,18 +8,17 @@ from ..checker.interface.metrics import weakened
 from ..checker.interface.proofs import (
     FORMAT,
     VERSION,
-    WHOLE_PROOF_RULES,
     Accepted,
     Proof,
     Region,
     Step,
-    accept,
     at_point,
     decide,
     is_in_domain,
     resolve,
 )
 from ..checker.outcomes import CertificateError, Undecided, Undefined, Verdict
+from ..derived.checking import DERIVED_RULES, accept
 from ..language.binding import substitute
 from ..language.errors import InputError
 from ..language.metric_uses import metric_calls
@@ -102,7 +101,7 @@ class Certifier:
         outline = with_stock(outline, rest)
         steps = list(outline.steps)
         fields: Step = {"lemmas": outline.table(), "proof": steps} if outline.lemmas else {"proof": steps}
-        if len(steps) == 1 and steps[0]["rule"] in WHOLE_PROOF_RULES:
+        if len(steps) == 1 and steps[0]["rule"] in DERIVED_RULES:
             fields = {name: part for name, part in steps[0].items() if name != "rule"}
         with suppress(*_FAILURES):
             known = [*map(dict, outline.metrics), *self.evidence_at({})]

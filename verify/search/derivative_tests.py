@@ -21,9 +21,10 @@ from ..checker.interface.proofs import (
 )
 from ..checker.outcomes import Undecided
 from ..language.binding import substitute
-from ..language.formulas import has_value, is_strict
+from ..language.formulas import has_value
 from ..language.printing import to_text
 from ..language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables, walk
+from ..numeric.gaps import is_strict
 from ..numeric.simplify import bounds_on, length, roots, tidy
 from .reals.drafts import Draft, Stuck, attempt
 

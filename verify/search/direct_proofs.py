@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from ..checker.interface.algebra import factored
 from ..checker.interface.proofs import Goal, Proof, Region, Step, larger_first, resolve
 from ..language.binding import map_arguments, substitute
-from ..language.formulas import relation_gap
 from ..language.printing import to_text
 from ..language.tree import HALF, ZERO, Call, Node, Number, Symbol, call, difference, number, rational_value, walk
+from ..numeric.gaps import relation_gap
 from ..numeric.simplify import tidy
 from .reals.drafts import attempt
 

@@ -7,23 +7,14 @@ from itertools import product, takewhile
 from typing import Any
 
 from ..checker.interface.algebra import derivative
-from ..checker.interface.proofs import (
-    ENDLESS,
-    Exhausted,
-    Goal,
-    Inference,
-    Proof,
-    ProofChecker,
-    Theorem,
-    forget,
-    limited,
-    resolve,
-)
+from ..checker.interface.proofs import ENDLESS, Exhausted, Goal, Inference, Proof, Theorem, forget, limited, resolve
+from ..derived.checking import checker_for
 from ..language.domains import Range
-from ..language.formulas import conjuncts, relation_gap
+from ..language.formulas import conjuncts
 from ..language.parser import parse
 from ..language.statement import Statement
 from ..language.tree import Call, Number, difference, relations, variables
+from ..numeric.gaps import relation_gap
 from ..numeric.simplify import length, tidy
 from .derivative_tests import derivative_tests
 from .direct_proofs import direct_proofs
@@ -45,7 +36,7 @@ def polished(statement: Statement, goal: Goal, proof: Proof, keeps_its_way: bool
     """With `keeps_its_way`, as when it follows a hint, it only loses the steps that it does not need."""
     forget()
     with attempt(), suppress(Exhausted), limited(WORK):
-        theorem = ProofChecker(statement).check(goal, proof)
+        theorem = checker_for(statement).check(goal, proof)
         if not keeps_its_way:
             theorem = _checked(theorem, _retold(theorem)) or theorem
             proof = _steps(theorem)
@@ -62,7 +53,7 @@ def _checked(theorem: Theorem, proof: Proof) -> Theorem | None:
     if proof == _steps(theorem):
         return theorem
     with attempt():
-        return ProofChecker(theorem.statement).check(theorem.goal, proof)
+        return checker_for(theorem.statement).check(theorem.goal, proof)
     return None
 
 
@@ -197,7 +188,7 @@ def _tests(theorem: Theorem) -> Iterator[Proof]:
 
 def _checked_part(theorem: Theorem, part: Goal, proof: Proof) -> Theorem | None:
     with attempt():
-        return ProofChecker(theorem.statement).check(part, proof)
+        return checker_for(theorem.statement).check(part, proof)
     return None
 
 

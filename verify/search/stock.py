@@ -13,6 +13,7 @@ from ..checker.interface.proofs import (
     Theorem,
     with_lemmas,
 )
+from ..derived.checking import checker_for
 from ..language.statement import Statement
 from .outline import LEMMA_FIELDS, ProofOutline, is_citation, renamed
 
@@ -60,7 +61,7 @@ def with_stock(outline: ProofOutline, rest: Proof) -> ProofOutline:
 
 def checked_line(statement: Statement, goal: Goal, proof: Proof) -> Theorem:
     whole = with_stock(ProofOutline(), proof)
-    return with_lemmas(statement, list(map(dict, whole.table()))).check(goal, list(whole.steps))
+    return with_lemmas(checker_for(statement), list(map(dict, whole.table()))).check(goal, list(whole.steps))
 
 
 def _whole(id: str) -> Certificate:

@@ -8,9 +8,18 @@ from ...language.samples import Sample
 from ...language.statement import Statement
 from ...language.tree import ONE, ZERO, Call, Node, call, number
 from ..definedness import decide
+from ..fields import field
 from ..outcomes import CertificateError
 from ..points import real_value
 from ..region import Region
+
+
+def collection_value(statement: Statement, name: str, point: Mapping[str, Any], earlier: Region) -> Node:
+    domain = statement.domains[name]
+    if isinstance(domain, Samples):
+        return sample_at(name, domain, point).to_tree()
+    assert isinstance(domain, Vectors)
+    return vector_value(statement, name, domain, field(dict(point), name, list), earlier)
 
 
 def vector_value(statement: Statement, name: str, domain: Vectors, texts: list[Any], earlier: Region) -> Node:

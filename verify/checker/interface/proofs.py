@@ -1,14 +1,11 @@
-"""Goals, regions, the rules for reals and for hypotheses, and the check of a proof or a certificate."""
+"""Goals, regions, the rules for reals and for hypotheses, and the check of a proof."""
 
 from ..certificate import (
     FORMAT,
     MEASUREMENT_FORMAT,
     VERSION,
-    WHOLE_PROOF_RULES,
     Accepted,
     Certificate,
-    accept,
-    check,
     with_lemmas,
 )
 from ..definedness import constant, decide, necessary_conditions, resolve

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...language.binding import map_arguments
-from ...language.domains import Range, Vectors
+from ...language.domains import Range
 from ...language.formulas import TRUE, conjuncts, has_value
 from ...language.printing import to_text
 from ...language.statement import Statement
@@ -124,11 +124,3 @@ def is_integer_valued(tree: Node, region: Region) -> bool:
     """By its form. The counts of a sample that is a variable are whole."""
     is_size = isinstance(tree, Call) and tree.head == "size" and isinstance(tree.args[0], Symbol)
     return is_size or is_whole(tree, region.integers)
-
-
-def require_vectors(statement: Statement, names: Iterable[str], region: Region) -> None:
-    """A vector has no meaning once a rule has moved its length, which may then be any real number."""
-    for name in names:
-        domain = statement.domains.get(name)
-        if isinstance(domain, Vectors) and (domain.uses & region.moved or not is_whole(domain.length, region.integers)):
-            raise CertificateError(f"the length of {name} may not be in its domain here")

@@ -19,7 +19,7 @@ from ..goals import Goal, Reduction, goal_of
 from ..outcomes import CertificateError
 from ..region import Region
 from ..work import spend
-from .hypotheses import is_integer_valued, require_vectors
+from .hypotheses import is_integer_valued
 
 if TYPE_CHECKING:
     from ..theorems import ProofChecker
@@ -75,7 +75,10 @@ def instance(
     if lemma.scope.structures:
         raise InputError("a whole theorem is cited by the rule 'apply'")
     spend(sum(tree.size for tree in (lemma.claim, *lemma.guards)))
-    require_vectors(statement, frozenset[str]().union(*map(variables, values.values())), region)
+    if statement.scope.vectors:
+        from .memberships import require_vectors
+
+        require_vectors(statement, frozenset[str]().union(*map(variables, values.values())), region)
     values, conditions = {name: _reduced(value) for name, value in values.items()}, list[Node]()
     for name, domain in lemma.domains.items():
         value = values[name]

@@ -1,6 +1,6 @@
 """What shows that an expression is in the domain of a lemma's sample or vector."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ...language.binding import fresh, generator, substitute
 from ...language.collections import combined
@@ -11,6 +11,7 @@ from ...language.heads import ENTRY, MINIMUM, SUM_OF, VECTOR_OF
 from ...language.printing import to_text
 from ...language.statement import Statement
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, is_whole
+from ..outcomes import CertificateError
 from ..region import Region
 
 
@@ -27,6 +28,14 @@ def membership(
     if conditions is None:
         raise InputError(f"{to_text(value)[:80]} is not known to be in {domain.text()}, as the lemma's {name} must be")
     return conditions
+
+
+def require_vectors(statement: Statement, names: Iterable[str], region: Region) -> None:
+    """A vector has no meaning once a rule has moved its length, which may then be any real number."""
+    for name in names:
+        domain = statement.domains.get(name)
+        if isinstance(domain, Vectors) and (domain.uses & region.moved or not is_whole(domain.length, region.integers)):
+            raise CertificateError(f"the length of {name} may not be in its domain here")
 
 
 def _of_vector(

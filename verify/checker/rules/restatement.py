@@ -1,4 +1,4 @@
-"""A goal as a statement of its own, which is what the rules for samples and vectors start from."""
+"""A goal as a statement of its own, which is what a derived rule starts from."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -12,7 +12,7 @@ from ...language.tree import Call, Node, Symbol, variables
 from ..goals import Goal, goal_of
 from ..outcomes import CertificateError
 from ..region import Region
-from .hypotheses import require_vectors
+from .memberships import require_vectors
 
 
 def new_name(wanted: str, taken: Iterable[str]) -> str:

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...checker.interface.proofs import MEASUREMENT_FORMAT, accept, check
+from ...checker.interface.proofs import MEASUREMENT_FORMAT
 from ...checker.outcomes import CertificateError, UnreadableCertificate
+from ...derived.checking import accept, check
 from ...documents.files import certificate_files, read_certificate
 from ...engine.progress import begin
 from ...engine.request import checked_timeout

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import permutations
 
-from ...language.formulas import is_strict, relation_gap, signed_terms
 from ...language.statement import Statement
 from ...language.tree import ONE, ZERO, Call, Node, call, relations
 from ...numeric.balls import NoEstimate
 from ...numeric.estimates import Estimates
+from ...numeric.gaps import is_strict, relation_gap, signed_terms
 from .terms import theories
 
 MAX_POINTS = 80

@@ -10,11 +10,12 @@ from fractions import Fraction
 
 from ...checker.interface.algebra import expanded, primitive
 from ...checker.interface.proofs import Goal, Proof, ProofChecker, Region, Step, generalized, larger_first, resolve
-from ...language.formulas import conjuncts, is_strict, relation_gap, times
+from ...language.formulas import conjuncts, times
 from ...language.heads import RELATIONS
 from ...language.printing import to_text
 from ...language.statement import Statement
 from ...language.tree import ONE, ZERO, Call, Node, call, rational_value, relations
+from ...numeric.gaps import is_strict, relation_gap
 from ..reals.drafts import Stuck, attempt
 from ..reals.tactics.positivstellensatz.products import Product
 from ..reals.tactics.positivstellensatz.programs import vanishing_sum

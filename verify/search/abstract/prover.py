@@ -13,7 +13,6 @@ from functools import partial
 from ...checker.interface.proofs import (
     Goal,
     Proof,
-    ProofChecker,
     Step,
     assumption_read,
     defined_terms,
@@ -22,6 +21,7 @@ from ...checker.interface.proofs import (
     resolve,
     using,
 )
+from ...derived.checking import checker_for
 from ...language.domains import Range
 from ...language.formulas import conjuncts, enumerates, has_value
 from ...language.printing import to_text
@@ -269,7 +269,7 @@ class AbstractProver:
         for step in reversed(guessed.steps[start:]) if proof else ():
             with attempt():
                 shorter = _without(proof or [], step["name"])
-                ProofChecker(self._statement).check(context.goal, shorter[start:])
+                checker_for(self._statement).check(context.goal, shorter[start:])
                 proof = shorter
         return proof
 

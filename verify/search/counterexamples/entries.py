@@ -9,7 +9,7 @@ from itertools import islice, product
 
 from ...checker.interface.metrics import check_size
 from ...checker.interface.proofs import Region, new_name, real_statement
-from ...checker.interface.vectors import Sizes, lengths_at, scalar_domains, size_variables
+from ...derived.vectors.lengths import Sizes, lengths_at, scalar_domains, size_variables
 from ...language.binding import body_at, replaced, substitute
 from ...language.collections import combined
 from ...language.domains import MAX_ENTRIES, Range

@@ -12,7 +12,7 @@ from ...checker.interface.metrics import is_member
 from ...language.domains import Samples
 from ...language.errors import InputError
 from ...language.expansion import Scope
-from ...language.formulas import conjuncts, is_strict
+from ...language.formulas import conjuncts
 from ...language.functions import FUNCTIONS, instantiate
 from ...language.heads import POWERS
 from ...language.samples import Sample
@@ -21,6 +21,7 @@ from ...language.tree import ZERO, Call, Node, Number, bit_length, rational_valu
 from ...numeric.balls import NoEstimate, NoValue, Values
 from ...numeric.closed_forms import closed_forms
 from ...numeric.estimates import Measure, Point
+from ...numeric.gaps import is_strict
 from .descent import BOTTOM, NOTHING, OUTSIDE, Descent, Height, Minimum
 from .descent_evaluator import DescentEvaluator
 from .families import grid_of

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from ...checker.interface.proofs import Accepted, Region, goal_of
-from ...checker.interface.vectors import Sizes
+from ...derived.vectors.lengths import Sizes
 from ...language.errors import TooLarge
 from ...language.statement import Statement
 from ...language.tree import Symbol, number, rational_value

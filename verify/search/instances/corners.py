@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from ...language.abstract.domains import is_integral, is_numeric, parts_of
 from ...language.abstract.formulas import both
 from ...language.binding import body_at, fresh, substitute
-from ...language.formulas import conjuncts, relation_gap
+from ...language.formulas import conjuncts
 from ...language.heads import ALL
 from ...language.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Node, call, number, rational_value, variables
+from ...numeric.gaps import relation_gap
 from .degrees import degrees_of
 
 MAX_SIDES = 4

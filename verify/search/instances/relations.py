@@ -6,7 +6,7 @@ import numpy as np
 
 from ...language.abstract.domains import NATURALS, REALS
 from ...language.binding import body_at, generator_parts, substitute
-from ...language.formulas import conjuncts, relation_gap
+from ...language.formulas import conjuncts
 from ...language.heads import ALL, RELATIONS
 from ...language.tree import (
     ZERO,
@@ -19,6 +19,7 @@ from ...language.tree import (
     rational_value,
     walk,
 )
+from ...numeric.gaps import relation_gap
 from .degrees import degrees_of
 from .gradients import gradient
 from .patterns import MAX_ENTRIES

@@ -14,7 +14,7 @@ import numpy as np
 
 from ...checker.interface.proofs import Region, resolve
 from ...language.binding import substitute
-from ...language.formulas import conjuncts, relation_gap
+from ...language.formulas import conjuncts
 from ...language.tree import (
     ONE,
     ZERO,
@@ -28,6 +28,7 @@ from ...language.tree import (
     variables,
 )
 from ...numeric.arrays import Floats, Value
+from ...numeric.gaps import relation_gap
 from ...numeric.simplify import length, tidy
 from ..reals.drafts import attempt
 from .corners import coefficients

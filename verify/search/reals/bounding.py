@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from ...checker.interface.proofs import Goal, Proof, goal_of, instance, positive, resolve
-from ...language.formulas import is_strict, times
+from ...language.formulas import times
 from ...language.printing import to_text
 from ...language.statement import Statement, read_statement
 from ...language.tree import Call, Node, Symbol, call, difference, is_whole, variables
+from ...numeric.gaps import is_strict
 from ...numeric.simplify import tidy
 from .drafts import Draft, Stuck
 from .tactics.algebraic import gap_of, rewritten

@@ -1,9 +1,9 @@
 """Where a search for a proof got stuck, and which hint might get it further."""
 
 from ...checker.interface.proofs import Goal, positive, resolve
-from ...language.formulas import is_strict
 from ...language.printing import to_text
 from ...language.tree import Call, Node, variables, walk
+from ...numeric.gaps import is_strict
 from ...numeric.simplify import length, tidy
 from .drafts import attempt
 from .tactics.algebraic import gap_of

@@ -9,9 +9,9 @@ from itertools import permutations
 from ...checker.interface.algebra import UNIT, expanded, primitive, scaled, sum_tree
 from ...checker.interface.proofs import Goal, Proof, stated_by
 from ...language.binding import replaced
-from ...language.formulas import is_strict, relation_gap
 from ...language.printing import to_text
 from ...language.tree import ONE, PI, ZERO, Call, Node, call, difference, is_whole, number, rational_value, walk
+from ...numeric.gaps import is_strict, relation_gap
 from ...numeric.simplify import tidy
 from .drafts import Draft, attempt
 

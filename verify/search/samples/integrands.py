@@ -8,6 +8,7 @@ import numpy as np
 
 from ...checker.interface.proofs import Region
 from ...checker.interface.samples import Quantity, RowPoint, Rows, determines, written
+from ...derived.samples.cases import cases_of, known_on_a_row, used_columns
 from ...language.binding import substitute
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, variables
 from ...numeric.arrays import Floats
@@ -47,11 +48,11 @@ class RowTable:
     def __init__(self, rows: Rows, region: Region) -> None:
         self.rows, self.region = rows, region
         everything = call("+", *map(Symbol, rows.columns))
-        cases = rows.cases(everything)
+        cases = cases_of(rows, everything)
         parts = []
         for seed, case in enumerate(cases):
             free = [name for name in rows.columns if name not in case]
-            drawn = self._draw(rows.known(everything, case), free, ROWS // len(cases), seed)
+            drawn = self._draw(known_on_a_row(rows, everything, case), free, ROWS // len(cases), seed)
             parts.append(Draws(drawn.columns | {name: drawn(value) for name, value in case.items()}, drawn.count))
         self.draws = Draws.joined(parts)
 
@@ -64,9 +65,10 @@ class RowTable:
     def pairs(self, function: Node, point: RowPoint) -> Draws:
         """Rows with their twins, which have the larger point."""
         order = Call("<", (point.symbol, self.rows.twins[point.symbol.name]))
-        names = self.rows.used([function, order])
+        names = used_columns(self.rows, [function, order])
         both = [own for name in names for own in (name, self.rows.twins[name].name)]
-        return self._draw([order, *self.rows.known(call("+", function, order), {}, with_twin=True)], both, ROWS // 2)
+        known = known_on_a_row(self.rows, call("+", function, order), {}, with_twin=True)
+        return self._draw([order, *known], both, ROWS // 2)
 
     def value(self, quantity: Quantity) -> Term:
         return Term(self.rows.integrand(quantity), quantity.symbol, {"kind": "value", "of": quantity.symbol.name})

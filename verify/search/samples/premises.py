@@ -5,7 +5,8 @@ from contextvars import Context
 from dataclasses import replace
 
 from ...checker.interface.proofs import Goal, Proof, ProofChecker, forget, limited, spend
-from ...checker.interface.samples import Premise, Rows, facts
+from ...checker.interface.samples import Rows, facts
+from ...derived.samples.premises import Premise
 from ...language.statement import Statement
 from ...language.tree import Call, variables, walk
 from ..reals.drafts import Draft, attempt

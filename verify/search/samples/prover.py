@@ -7,7 +7,10 @@ from itertools import chain
 import numpy as np
 
 from ...checker.interface.proofs import Exhausted, Goal, Proof, ProofChecker, Region, forget, limited, resolve, restated
-from ...checker.interface.samples import Averaging, Fields, Premises
+from ...checker.interface.samples import Condition, Fields
+from ...derived.samples.averages import Averaging
+from ...derived.samples.cases import used_columns
+from ...derived.samples.premises import premises_of
 from ...language.formulas import times
 from ...language.printing import to_text
 from ...language.tree import ZERO, Call, Node, call, variables
@@ -47,7 +50,7 @@ class SampleProver:
             with limited(PROOFS * steps * WORK_PER_STEP):
                 for auxiliary in _auxiliaries(Averaging(statement, [], base)):
                     if found := _Search(Averaging(statement, auxiliary, base), steps).proof():
-                        averages = {"auxiliary": list(map(to_text, auxiliary))} | found[1]
+                        averages = {"auxiliary": auxiliary} | found[1]
                         return [{"rule": "averages", "averages": averages, "proof": found[0]}]
         return None
 
@@ -55,7 +58,7 @@ class SampleProver:
         return ""
 
 
-def _auxiliaries(averaging: Averaging) -> Iterator[list[Node]]:
+def _auxiliaries(averaging: Averaging) -> Iterator[list[str]]:
     """Quantities that the claim does not name, and that a chain of lemmas may pass through."""
     quantities = averaging.rows.quantities
     named = quantities.by_name.values()
@@ -73,7 +76,7 @@ def _auxiliaries(averaging: Averaging) -> Iterator[list[Node]]:
     for group in dict.fromkeys((tuple(texts), (*texts, *more))):
         uses = dict.fromkeys(quantities.statement.read(text, "number") for text in group)
         if new := [use for use in uses if use not in [quantity.use for quantity in named]]:
-            yield new
+            yield list(map(to_text, new))
 
 
 class _Search:
@@ -81,7 +84,7 @@ class _Search:
         self._averaging, self._steps, self._rows = averaging, steps, averaging.rows
         self._scalars = self._rows.quantities.scalars
         quantities = self._rows.quantities
-        self._assumptions = quantities.guards[len(quantities.leading_guards) :]
+        self._assumptions = quantities.guards[len(averaging.start.guards) :]
         self._ranges: list[Candidate] = []
         self._table = RowTable(self._rows, averaging.goal.region)
         for quantity in self._rows.point_of:
@@ -167,7 +170,7 @@ class _Search:
 
     def _scalars_on_a_row(self, lemma: Candidate) -> frozenset[str]:
         trees = [tree for weight, term in lemma.terms for tree in (weight, term.integrand)]
-        trees += [fact for name in self._rows.used(trees) for fact in self._rows.columns[name].facts]
+        trees += [fact for name in used_columns(self._rows, trees) for fact in self._rows.columns[name].facts]
         return frozenset().union(*map(variables, trees)).intersection(self._rows.quantities.by_name)
 
     def _records(self, lemmas: list[Candidate]) -> tuple[list[Fields], Candidate | None]:
@@ -197,7 +200,7 @@ class _Search:
         return {"fact": to_text(self._fact(lemma, region)), "constant": text(lemma.constant), "terms": written}
 
     def _neat(self, tree: Node, region: Region) -> Node:
-        on_a_row = Premises(self._rows, region).of_any_row("defined", tree)[0].goal.region
+        on_a_row = premises_of(self._rows, region, Condition("defined", tree))[0].goal.region
         with attempt():
             resolved = resolve(tree, on_a_row)
             return min(resolved, tidy(resolved, on_a_row), key=length)

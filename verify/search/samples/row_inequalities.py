@@ -13,9 +13,10 @@ from ...checker.interface.proofs import larger_first
 from ...checker.interface.samples import Quantity, RowPoint, written
 from ...checker.outcomes import Undecided
 from ...language.binding import replaced
-from ...language.formulas import relation_gap, times
+from ...language.formulas import times
 from ...language.heads import RELATIONS
 from ...language.tree import ONE, ZERO, Call, Node, Number, call, difference, number, relations, variables, walk
+from ...numeric.gaps import relation_gap
 from .integrands import RowTable, Term, least_factor
 from .trial_functions import TrialFunction, TrialFunctions
 

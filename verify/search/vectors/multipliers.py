@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from ...checker.interface.algebra import derivative, expanded, monomial, product_tree, sum_tree
 from ...checker.interface.proofs import Step, resolve
-from ...checker.interface.vectors import Termwise
 from ...checker.outcomes import Undecided, Undefined
+from ...derived.vectors.termwise import Termwise
 from ...language.binding import replaced, substitute
 from ...language.errors import TooLarge
 from ...language.printing import to_text

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ...checker.interface.proofs import Proof, ProofChecker, Region, Step, goal_of, restated
-from ...checker.interface.vectors import Sizes, every_size, with_sizes
+from ...derived.vectors.lengths import Sizes, every_size, with_sizes
 from ...language.printing import to_text
 from ...language.tree import ONE, Call, negation
 from ..counterexamples.entries import sizes_text, small_sizes

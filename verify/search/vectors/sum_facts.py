@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import combinations, permutations
 
 from ...checker.interface.proofs import Step, resolve
-from ...checker.interface.vectors import Termwise
 from ...checker.outcomes import Undecided
+from ...derived.vectors.termwise import Termwise
 from ...language.heads import MAXIMUM, MINIMUM
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number
 from .multipliers import Weights, coefficients, sum_step, tidied

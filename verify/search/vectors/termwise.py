@@ -7,8 +7,8 @@ from itertools import islice
 
 from ...checker.interface.algebra import derivative
 from ...checker.interface.proofs import Exhausted, Goal, Proof, ProofChecker, Step, larger_first, limited, resolve
-from ...checker.interface.vectors import Termwise
 from ...checker.outcomes import Undecided
+from ...derived.vectors.termwise import Termwise
 from ...language.binding import replaced, substitute
 from ...language.heads import ENTRY, MAXIMUM, MINIMUM, SUM_OF
 from ...language.printing import to_text

@@ -1,1 +1,1 @@
-"""The rule for every sample."""
+"""The definitions of the metrics, as facts about a table of rows."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from ....language.binding import substitute
 from ....language.printing import to_text
@@ -14,28 +14,37 @@ from ...fields import field
 from ...metrics.definitions import Functions, V
 from ...outcomes import CertificateError
 from ...region import Region
-from .premises import Premise, Premises
 from .quantities import Quantity
-from .rows import RowPoint, facts, in_range, position_at, written
+from .rows import RowPoint, Rows, facts, in_range, position_at, written
 
 _Entry = TypeVar("_Entry")
 Fields = dict[str, Any]
+Role = Literal["whole", "defined", "sign", "bound", "pair", "estimate", "opposite", "row"]
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """What must hold on every row and second row that meet `given`. The other fields only advise its proof."""
+
+    role: Role
+    claim: Node
+    given: tuple[Call, ...] = ()
+    by_label: bool = False
 
 
 @dataclass(frozen=True)
 class Mean:
-    """Given the premises, the mean of `integrand` stands in this relation to `value`."""
+    """Under the conditions, the mean of `integrand` stands in this relation to `value`."""
 
     integrand: Node
     relation: str
     value: Node
-    premises: tuple[Premise, ...] = ()
+    conditions: tuple[Condition, ...] = ()
 
 
 class Means:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._rows, self._region = premises, premises.rows, premises.region
-        self._quantities = self._rows.quantities
+    def __init__(self, rows: Rows, region: Region) -> None:
+        self._rows, self._quantities, self._region = rows, rows.quantities, region
 
     def read(self, term: Fields) -> Mean:
         return _named(term, "kind", _KINDS)(self, term)
@@ -83,12 +92,14 @@ class Means:
             allowed = facts("-1 <= g <= 1", g=g) if "opposite" in term else allowed
         elif "estimate" in term:
             estimate = self._row_text(term, "estimate")
-            below = self._premises.of_each_row("estimate", Call(">=", (payoff, estimate)), given=in_range(functions, h))
-            mean = Mean(estimate, "<=", value, tuple(below))
-        admissible: tuple[Premise, ...] = ()
+            below = Condition("estimate", Call(">=", (payoff, estimate)), in_range(functions, h), by_label=True)
+            mean = Mean(estimate, "<=", value, (below,))
+        admissible: list[Condition] = []
         if not self._rows.is_in_class(g, functions, point):
-            admissible = *self._premises.of_any_row("bound", *allowed), *self._between_rows(functions, point, g, term)
-        return replace(mean, integrand=substitute(mean.integrand, {h.name: g}), premises=admissible + mean.premises)
+            admissible = [Condition("bound", bound) for bound in allowed]
+            admissible += self._between_rows(functions, point, g, term)
+        integrand = substitute(mean.integrand, {h.name: g})
+        return replace(mean, integrand=integrand, conditions=(*admissible, *mean.conditions))
 
     def _of_a_mixture(self, quantity: Quantity, term: Fields) -> Mean:
         """An indicator is 0 or 1, so its payoff is linear in it, and no mixture of indicators earns more."""
@@ -102,13 +113,13 @@ class Means:
         other_off, other_on = (self._rows.payoff(other, h) for h in (ZERO, ONE))
         mirrored = facts("a == 0 and b == 0 and c + d == 0", a=off, b=other_off, c=on, d=other_on)
         larger = written("(a + b + abs(a - b))/2", a=quantity.symbol, b=other.symbol)
-        return Mean(integrand, "<=", larger, tuple(self._premises.of_each_row("opposite", *mirrored)))
+        return Mean(integrand, "<=", larger, tuple(Condition("opposite", fact, by_label=True) for fact in mirrored))
 
-    def _between_rows(self, functions: Functions, point: RowPoint, g: Node, term: Fields) -> list[Premise]:
+    def _between_rows(self, functions: Functions, point: RowPoint, g: Node, term: Fields) -> list[Condition]:
         """What the class asks of g on two rows, the second of which has the larger prediction."""
         parts = {"g": g, "v": point.symbol, "p": position_at(functions, point.symbol)}
         conditions = [] if functions.position == V else ["p < p2"]
-        premises: list[Premise] = []
+        own: list[Condition] = []
         match functions.kind:
             case "lipschitz":
                 conditions = ["g2 - g <= p2 - p", "g - g2 <= p2 - p"]
@@ -117,16 +128,17 @@ class Means:
             case "intervals":
                 parts["w"] = self._function_of(point, term, "variation")
                 conditions += ["g2 - g <= w2 - w", "g - g2 <= w2 - w", "abs(g) + w2 - w + abs(g2) <= 2"]
-                premises = self._premises.of_any_row("defined", written("0*w == 0", **parts))
+                own = [Condition("defined", written("0*w == 0", **parts))]
             case "kernel":
                 parts["slope"] = self.scalar(term, "slope")
                 conditions += ["g2 - g <= slope*(v2 - v)", "g - g2 <= slope*(v2 - v)"]
-                premises = self._premises.of_any_row("bound", written("3*g**2 + slope**2 <= 2", **parts))
-        if functions.kind not in ("intervals", "kernel") and not self._rows.used([g]):
+                own = [Condition("bound", written("3*g**2 + slope**2 <= 2", **parts))]
+        of_rows = (*self._rows.columns, *(extreme.symbol.name for extreme in self._rows.extremes))
+        if functions.kind not in ("intervals", "kernel") and variables(g).isdisjoint(of_rows):
             return []  # a constant
         parts |= {f"{name}2": substitute(part, self._rows.twins) for name, part in parts.items()}
         order = facts("0 < v < v2 < 1" if functions.infinite_ends else "v < v2", **parts)
-        return premises + self._premises.of_two_rows(*(written(text, **parts) for text in conditions), given=order)
+        return own + [Condition("pair", written(text, **parts), order) for text in conditions]
 
     def scalar(self, record: Fields, name: str) -> Node:
         """A number that is defined, and the same on every row."""

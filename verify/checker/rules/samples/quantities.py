@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count, takewhile
+from itertools import count
 
 from ....language.binding import body_at, generator
 from ....language.domains import Range, Samples
@@ -76,11 +76,6 @@ class Quantities:
     def scalars(self) -> Statement:
         """Its variables are the same on every row."""
         return self.statement_in([*self.statement.domains, *self.by_name])
-
-    @property
-    def leading_guards(self) -> tuple[Node, ...]:
-        """Those that are read before any quantity is."""
-        return tuple(takewhile(lambda guard: variables(guard).isdisjoint(self.by_name), self.guards))
 
     def root(self, sample: str) -> str:
         """The sample whose rows this one's are paired with."""

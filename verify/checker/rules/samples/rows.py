@@ -10,16 +10,11 @@ from itertools import combinations, permutations, product
 from typing import Literal
 
 from ....language.binding import replaced, substitute
-from ....language.errors import TooLarge
 from ....language.heads import MAXIMUM
 from ....language.parser import parse
-from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, relations, variables
+from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, relations
 from ...metrics.definitions import Functions, H, Metric, V, Y
-from ...region import MAX_FACTS
-from ...work import spend
 from .quantities import OTHER_V, Quantities, Quantity
-
-MAX_CASES = 64
 
 Case = dict[str, Node]
 Kind = Literal["prediction", "bin", "interval", "dce", "lower_dce"]
@@ -62,6 +57,7 @@ class Rows:
         self.labels: dict[str, Symbol] = {}
         self.predictions: dict[str, RowPoint] = {}
         self.replaced: dict[str, Symbol] = {}  # 1 on the one row that replace_one may change, and 0 elsewhere
+        self._facts: dict[tuple[tuple[str, ...], bool], dict[Node, None]] = {}
         for name in quantities.samples:
             self._add_sample(name)
         self.point_of = {quantity: self._own_point(quantity) for quantity in quantities.by_name.values()}
@@ -107,44 +103,33 @@ class Rows:
         """Whether g is, at this point, the best h of some maximum over the same functions."""
         return any(h == g and (q.functions, at) == (functions, point) for (q, at), h in self.best.items())
 
-    def used(self, trees: Sequence[Node]) -> list[str]:
-        """The columns in these trees, and those that their facts speak of."""
-        spend(len(self.columns) / 50 + sum(tree.size for tree in trees) / 5)
-        names = frozenset().union(*map(variables, trees))
-        names |= {self.predictions[q.sample].symbol.name for q in self.extremes if q.symbol.name in names}
-        for name in reversed(self.columns):
-            if name in names:
-                column = self.columns[name]
-                names = names.union(*map(variables, column.facts), [column.point.symbol.name] if column.point else [])
-        return [name for name in self.columns if name in names]
+    def facts(self, names: tuple[str, ...], with_twin: bool) -> dict[Node, None]:
+        """What holds of these columns wherever it is defined: on a row, and on any second row."""
+        if (names, with_twin) not in self._facts:
+            rows: list[Mapping[str, Node]] = [{}, self.twins] if with_twin else [{}]
+            own = [fact for name in names for fact in self.columns[name].facts]
+            each = [substitute(fact, row) for row in rows for fact in own]
+            for extreme in self.extremes:
+                if self.predictions[extreme.sample].symbol.name in names:
+                    each += [self._within_extreme(extreme, *pair) for pair in permutations(rows, 2)]
+            self._facts[names, with_twin] = dict.fromkeys((*each, *self._of_pairs(product(names, rows))))
+        return self._facts[names, with_twin]
 
-    def cases(self, tree: Node) -> list[Case]:
-        """Values for the labels and marks that the tree needs. Every row is in one of these cases."""
-        cases: list[Case] = [{}]
-        for sample in reversed(self.labels):  # children first, since their cases bring in their parents
-            cases = [
-                {name: substitute(value, option) for name, value in case.items()} | option
-                for case in cases
-                for option in self._options(sample, self.used([substitute(tree, case)]))
-            ]
-            if len(cases) > MAX_CASES:
-                raise TooLarge(f"a row has more than {MAX_CASES} cases")
-        return cases
-
-    def known(self, tree: Node, case: Mapping[str, Node], with_twin: bool = False) -> list[Node]:
-        """What holds on a row in this case, of the columns that the tree then uses; and on any second row."""
-        names = self.used([substitute(tree, case)])
-        if len(names) > MAX_FACTS:
-            raise TooLarge(f"a premise speaks of more than {MAX_FACTS} variables of a row")
-        labels = {name for label in self.labels.values() for name in (label.name, self.twins[label.name].name)}
-        rows: list[Mapping[str, Node]] = [{}, self.twins] if with_twin else [{}]
-        own = [fact for name in names for fact in self.columns[name].facts]
-        each = [substitute(fact, row) for row in rows for fact in own]
-        for extreme in self.extremes:
-            if self.predictions[extreme.sample].symbol.name in names:
-                each += [self._within_extreme(extreme, *pair) for pair in permutations(rows, 2)]
-        known = [substitute(fact, case) for fact in (*each, *self._of_pairs(product(names, rows)))]
-        return [fact for fact in known if labels.isdisjoint(variables(fact))]
+    def options(self, sample: str, needed: Sequence[str]) -> list[Case]:
+        """Values for the sample's label and mark, if they are needed. Every row has one of these."""
+        label, domain = self.labels[sample], self.quantities.samples[sample]
+        labelled: list[Case] = [{label.name: ZERO}, {label.name: ONE}] if label.name in needed else [{}]
+        if domain.parent is None:
+            return labelled
+        if domain.kind == "same_labels":
+            return [{}]
+        mark, own, parent = self.replaced[sample].name, self.predictions[sample], self.predictions[domain.parent]
+        if {mark, label.name, own.symbol.name}.isdisjoint(needed):
+            return [{}]
+        pairs = [(p, q) for p, q in product(self.points.values(), repeat=2) if _is_alike(p, own, q, parent)]
+        same: Case = {label.name: self.labels[domain.parent], **{p.symbol.name: q.symbol for p, q in pairs}}
+        same.update((h.name, self.best[m, q]) for (m, at), h in self.best.items() for p, q in pairs if at == p)
+        return [{mark: ZERO} | same, *({mark: ONE} | case for case in labelled)]
 
     def _on_row(self, tree: Node, sample: str, v: Symbol, row: Mapping[str, Node]) -> Node:
         point = self.predictions[sample]
@@ -167,21 +152,6 @@ class Rows:
         for (quantity, g, a), (other, h, b) in combinations(values, 2):
             if quantity == other and quantity.functions:
                 yield from _between(quantity.functions, g, a, h, b)
-
-    def _options(self, sample: str, needed: list[str]) -> list[Case]:
-        label, domain = self.labels[sample], self.quantities.samples[sample]
-        labelled: list[Case] = [{label.name: ZERO}, {label.name: ONE}] if label.name in needed else [{}]
-        if domain.parent is None:
-            return labelled
-        if domain.kind == "same_labels":
-            return [{}]
-        mark, own, parent = self.replaced[sample].name, self.predictions[sample], self.predictions[domain.parent]
-        if {mark, label.name, own.symbol.name}.isdisjoint(needed):
-            return [{}]
-        pairs = [(p, q) for p, q in product(self.points.values(), repeat=2) if _is_alike(p, own, q, parent)]
-        same: Case = {label.name: self.labels[domain.parent], **{p.symbol.name: q.symbol for p, q in pairs}}
-        same.update((h.name, self.best[m, q]) for (m, at), h in self.best.items() for p, q in pairs if at == p)
-        return [{mark: ZERO} | same, *({mark: ONE} | case for case in labelled)]
 
     def _add_sample(self, name: str) -> None:
         domain = self.quantities.samples[name]

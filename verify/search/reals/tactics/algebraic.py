@@ -9,7 +9,6 @@ from typing import TypeGuard
 
 from ....checker.interface.algebra import UNIT, Monomial, Terms, expanded, factored, quotient_tree, scaled, sum_tree
 from ....checker.interface.proofs import INCREASING, Goal, Proof, larger_first, positive, signs_term_by_term
-from ....language.formulas import is_strict, signed_terms
 from ....language.heads import RELATIONS
 from ....language.printing import to_text
 from ....language.tree import (
@@ -27,6 +26,7 @@ from ....language.tree import (
     variables,
     walk,
 )
+from ....numeric.gaps import is_strict, signed_terms
 from ....numeric.probes import TRANSCENDENTAL
 from ....numeric.simplify import bounds_on, by_powers, length, roots, tidy
 from ..drafts import Draft, Stuck, attempt

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ....checker.interface.algebra import expanded
 from ....checker.interface.proofs import Proof, positive
-from ....language.formulas import signed_terms
 from ....language.tree import HALF, Call, Node, call
+from ....numeric.gaps import signed_terms
 from ....numeric.probes import TRANSCENDENTAL
 from ..drafts import Draft
 from ..properties import calls

@@ -11,8 +11,8 @@ from functools import reduce
 from ....checker.interface.algebra import sum_tree
 from ....checker.interface.proofs import Proof, positive, spend
 from ....language.binding import substitute
-from ....language.formulas import is_strict
 from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
+from ....numeric.gaps import is_strict
 from ....numeric.simplify import bounds_on, by_powers, nonzero_sum, tidy
 from ..drafts import Draft
 from .algebraic import irreducible_terms, rewritten

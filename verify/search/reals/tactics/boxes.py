@@ -9,10 +9,10 @@ from flint import ctx
 from ....checker.interface.algebra import ORDERS, Box, Interval, to_ball
 from ....checker.interface.proofs import SETTLED, Boxes, Proof, positive
 from ....language.binding import substitute
-from ....language.formulas import is_strict
 from ....language.tree import Call, Symbol, variables
 from ....numeric.balls import Ball
 from ....numeric.closed_forms import simplest_between
+from ....numeric.gaps import is_strict
 from ....numeric.probes import BITS, TRANSCENDENTAL, Probes
 from ....numeric.simplify import bounds_on
 from ..drafts import Draft, Stuck

@@ -6,9 +6,10 @@ from fractions import Fraction
 
 from ....checker.interface.algebra import UNIT, Terms, expanded, scaled, sum_tree
 from ....checker.interface.proofs import Proof, is_range, positive
-from ....language.formulas import is_strict, times
+from ....language.formulas import times
 from ....language.printing import to_text
 from ....language.tree import HALF, ONE, ZERO, Call, Node, Symbol, call, difference, number
+from ....numeric.gaps import is_strict
 from ....numeric.simplify import bounds_on, by_powers, tidy
 from ..drafts import Draft, Stuck, attempt
 from .algebraic import gap_of, irreducible_terms, rewritten

@@ -13,9 +13,10 @@ from flint import fmpq, fmpq_mat
 
 from ....checker.interface.algebra import to_fraction, to_rational
 from ....checker.interface.proofs import SETTLED, Cone, Proof, positive, spend
-from ....language.formulas import is_strict, times
+from ....language.formulas import times
 from ....language.printing import to_text
 from ....language.tree import ONE, Call, Node, Symbol, call, number
+from ....numeric.gaps import is_strict
 from ....numeric.simplify import tidy
 from ..bounding import lemma_of, using
 from ..drafts import Draft, Stuck, attempt

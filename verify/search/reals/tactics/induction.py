@@ -7,9 +7,9 @@ from itertools import permutations
 from ....checker.interface.algebra import Monomial, Terms, scaled, sum_tree
 from ....checker.interface.proofs import Induction, Proof, positive
 from ....language.binding import replaced, substitute
-from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import ONE, Call, Node, Symbol, call, difference, is_whole, number, variables, walk
+from ....numeric.gaps import is_strict
 from ....numeric.simplify import bounds_on, tidy
 from ..drafts import Draft, Stuck, attempt
 from ..properties import calls, shifted_factorials

@@ -19,10 +19,10 @@ from ....checker.interface.algebra import (
 from ....checker.interface.proofs import ENDLESS, Chord, Proof, Segment, positive, resolve
 from ....checker.outcomes import Undecided
 from ....language.binding import substitute
-from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import HALF, ONE, ZERO, Call, Node, Symbol, call, difference, number, variables, walk
 from ....numeric.closed_forms import simplest_between
+from ....numeric.gaps import is_strict
 from ....numeric.simplify import bounds_on, length, roots, tidy
 from ..drafts import Draft, Stuck, attempt
 from .algebraic import INTEGRALS, gap_of, irreducible_terms, is_exponential, rewritten

@@ -6,7 +6,6 @@ from itertools import combinations, product
 
 from ....checker.interface.proofs import Proof, larger_first, new_name
 from ....language.binding import replaced
-from ....language.formulas import is_strict
 from ....language.heads import POWERS
 from ....language.printing import to_text
 from ....language.tree import (
@@ -22,6 +21,7 @@ from ....language.tree import (
     variables,
     walk,
 )
+from ....numeric.gaps import is_strict
 from ..bounding import lemma_of, restated, using
 from ..drafts import Draft, Stuck
 from ..properties import calls

@@ -15,10 +15,11 @@ from flint import arb, ctx
 from ....checker.interface.algebra import Interval, derivative, monomial, scaled, sum_tree, to_ball
 from ....checker.interface.proofs import ENDLESS, Boxes, Proof, positive
 from ....language.binding import replaced, substitute
-from ....language.formulas import is_strict, times
+from ....language.formulas import times
 from ....language.tree import ONE, Call, Node, Symbol, call, is_whole, number, variables, walk
 from ....numeric.balls import Ball, middle
 from ....numeric.closed_forms import closed_forms, simplest_between
+from ....numeric.gaps import is_strict
 from ....numeric.probes import BITS, TRANSCENDENTAL, Probes, sign_of
 from ....numeric.simplify import bounds_on, roots, tidy
 from ..bounding import Spare, given_away, remainder

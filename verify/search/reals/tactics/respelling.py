@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from ....checker.interface.proofs import Proof
 from ....language.binding import replaced, substitute
-from ....language.formulas import is_strict
 from ....language.tree import ZERO, Call, Node, Symbol, call, difference, number, rational_value, variables, walk
+from ....numeric.gaps import is_strict
 from ....numeric.probes import TRANSCENDENTAL
 from ....numeric.simplify import tidy
 from ..bounding import lemma_of, restated, using

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from ....checker.interface.algebra import Terms, expanded, scaled, sum_tree
 from ....checker.interface.proofs import Proof, positive, stated_by
-from ....language.formulas import is_strict, relation_gap
 from ....language.functions import instantiate
 from ....language.tree import Call, Node, Symbol, number
+from ....numeric.gaps import is_strict, relation_gap
 from ..bounding import Spare, given_away, remainder
 from ..drafts import Draft, Stuck
 from ..properties import calls, telling

@@ -7,9 +7,9 @@ from itertools import combinations, permutations
 from ....checker.interface.algebra import Monomial, Terms, derivative, sum_tree
 from ....checker.interface.proofs import Period, Proof, Region, change_premises, positive
 from ....language.binding import replaced, substitute
-from ....language.formulas import is_strict
 from ....language.printing import to_text
 from ....language.tree import PI, ZERO, Call, Node, Symbol, call, difference, number, variables, walk
+from ....numeric.gaps import is_strict
 from ....numeric.simplify import bounds_on, length, roots, tidy
 from ...hints import Substitution
 from ..drafts import Draft, Stuck, attempt

@@ -10,10 +10,11 @@ from typing import TypeGuard
 
 from ....checker.interface.algebra import expanded, sum_tree
 from ....checker.interface.proofs import Proof, positive
-from ....language.formulas import signed_terms, times
+from ....language.formulas import times
 from ....language.heads import POWERS
 from ....language.statement import Statement
 from ....language.tree import HALF, ONE, Call, Node, call, difference, number, rational_value, variables, walk
+from ....numeric.gaps import signed_terms
 from ....numeric.probes import TRANSCENDENTAL
 from ....numeric.simplify import tidy
 from ..bounding import Spare, given_away, lemma_of, remainder, using

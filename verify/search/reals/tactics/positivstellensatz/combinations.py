@@ -11,10 +11,10 @@ from itertools import combinations, groupby
 
 from .....checker.interface.algebra import UNIT, Terms, expanded, primitive, scaled, sum_tree
 from .....checker.interface.proofs import Proof, larger_first, positive
-from .....language.formulas import is_strict
 from .....language.printing import to_text
 from .....language.tree import ZERO, Call, Node, Symbol, call, difference, number, variables, walk
 from .....numeric.closed_forms import simplest_between
+from .....numeric.gaps import is_strict
 from .....numeric.probes import TRANSCENDENTAL, Mismatched
 from .....numeric.simplify import length, tidy
 from ...drafts import Draft, Stuck, attempt

@@ -6,15 +6,16 @@ largest or smallest term, or the entries at a named index.
 
 from dataclasses import dataclass
 
-from ....language.binding import body_at, fresh, generator, substitute
-from ....language.domains import Range
-from ....language.errors import TooLarge
-from ....language.heads import ENTRY, GENERATORS, MAXIMUM, MEAN, MINIMUM, SUM_OF, VECTOR_OF
-from ....language.printing import to_text
-from ....language.statement import Statement
-from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, is_whole, variables, walk
-from ...outcomes import Undecided
-from ..restatement import new_name
+from ...checker.interface.proofs import new_name
+from ...checker.interface.sequents import branched, indices
+from ...checker.outcomes import Undecided
+from ...language.binding import body_at, fresh, generator, map_arguments, substitute
+from ...language.domains import Range
+from ...language.errors import TooLarge
+from ...language.heads import ENTRY, GENERATORS, MAXIMUM, MEAN, MINIMUM, SUM_OF, VECTOR_OF
+from ...language.printing import to_text
+from ...language.statement import Statement
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, is_whole, variables, walk
 from .lengths import scalar_domains
 
 MAX_QUANTITIES = 24
@@ -25,6 +26,22 @@ class Aggregate:
     kind: str  # SUM_OF, MINIMUM or MAXIMUM; ENTRY for a named index; VECTOR_OF for terms that only need a value
     term: Node  # in the columns; for ENTRY, the index
     name: str
+
+
+@dataclass(frozen=True)
+class TermApart:
+    """A sum whose `test` singles out the index at `place`. Its two kinds of term are in the variable `index`."""
+
+    index: Symbol
+    test: Call
+    place: Node
+    own: Node
+    usual: Node
+
+    def total(self, length: Node) -> Node:
+        """The sum of the usual terms, less the usual one at that place, plus its own."""
+        usual = ZERO if self.usual == ZERO else generator(SUM_OF, self.usual, indices(length), [self.index])
+        return call("+", usual, substitute(difference(self.own, self.usual), {self.index.name: self.place}))
 
 
 class Columns:
@@ -47,55 +64,51 @@ class Columns:
         self.quantities: list[Aggregate] = []  # each after those that it uses
         self.named: dict[str, dict[Symbol, Symbol]] = {}  # for each named index, what the columns are there
         # Each with the number of quantities that it and the earlier ones need.
-        self.guards = [(self._abstracted(guard), len(self.quantities)) for guard in statement.guards]
-        self.claim = self._abstracted(statement.claim)
+        self.guards = [(self.abstracted(guard), len(self.quantities)) for guard in statement.guards]
+        self.claim = self.abstracted(statement.claim)
 
     def _variable(self, wanted: str, whole: bool = False) -> Symbol:
         name = new_name(wanted, [*self._statement.domains, *self.domains])
         self.domains[name] = Range(whole=whole)
         return Symbol(name)
 
-    def _abstracted(self, tree: Node) -> Node:
+    def abstracted(self, tree: Node) -> Node:
         if isinstance(tree, Symbol) and tree.name in self.entries:
             raise Undecided(f"{tree.name} is used as a whole")
         if not isinstance(tree, Call):
             return tree
-        if tree.head == ENTRY and not _is_list(tree.args[0]):
+        if not is_aggregate(tree):
+            return map_arguments(tree, self.abstracted)
+        if tree.head == ENTRY:
             return self._entry(*tree.args)
-        if tree.head in (SUM_OF, MEAN) and (apart := self._with_one_term_apart(tree)):
-            return apart if tree.head == SUM_OF else call("/", apart, self.length)
+        if tree.head in (SUM_OF, MEAN) and (apart := self.term_apart(tree, fresh("i"))):
+            if apart.place != self.index:
+                self._quantity(ENTRY, self.abstracted(apart.place))  # so it must be shown to be an index
+            total = self.abstracted(apart.total(self.length))
+            return total if tree.head == SUM_OF else call("/", total, self.length)
         if tree.head in (SUM_OF, MEAN, MINIMUM, MAXIMUM) and self._runs_over_indices(tree):
-            term = self._abstracted(body_at(tree, self.index))
+            term = self.abstracted(body_at(tree, self.index))
             kind = SUM_OF if tree.head == MEAN else tree.head
             is_one = kind == SUM_OF and any(term == self.entries[name] for name in self.simplices)
             value = ONE if is_one else Symbol(self._quantity(kind, term).name)
             return call("/", value, self.length) if tree.head == MEAN else value
-        if tree.head in GENERATORS and tree.free.isdisjoint(self.entries):
-            return tree
-        if tree.head in GENERATORS:
+        if not tree.free.isdisjoint(self.entries):
             raise Undecided(f"{to_text(tree)[:60]} does not run over the indices of the vectors alone")
-        return call(tree.head, *map(self._abstracted, tree.args))
+        return tree
 
-    def _with_one_term_apart(self, tree: Call) -> Node | None:
-        """A sum that singles out an index j is the sum of the usual terms, less the usual one at j, plus its own."""
-        if tree.args[1] != Call("range", (ZERO, self.length)):
+    def term_apart(self, loop: Call, index: Symbol) -> TermApart | None:
+        if loop.args[1] != indices(self.length):
             return None
-        term = body_at(tree, i := fresh("i"))
-        tests = (part for part in walk(term) if isinstance(part, Call) and part.head in ("==", "!=") and i in part.args)
-        for test in tests:
-            j = test.args[test.args[0] == i]
-            if j == self.index or (self._is_scalar(j) and is_whole(j, self._statement.scope.integers)):
-                own, usual = (_supposing(term, test, holds) for holds in (test.head == "==", test.head != "=="))
-                if test in walk(usual):
-                    return None
-                if j != self.index:
-                    self._quantity(ENTRY, self._abstracted(j))  # so j must be shown to be an index
-                total = ZERO if usual == ZERO else generator(SUM_OF, usual, tree.args[1], [i])
-                return self._abstracted(call("+", total, substitute(difference(own, usual), {i.name: j})))
+        term = body_at(loop, index)
+        for test in (p for p in walk(term) if isinstance(p, Call) and p.head in ("==", "!=") and index in p.args):
+            place = test.args[test.args[0] == index]
+            if place == self.index or (self._is_scalar(place) and is_whole(place, self._statement.scope.integers)):
+                own, usual = (branched(term, test, holds) for holds in (test.head == "==", test.head != "=="))
+                return None if test in walk(usual) else TermApart(index, test, place, own, usual)
         return None
 
     def _runs_over_indices(self, tree: Call) -> bool:
-        return tree.args[1] == Call("range", (ZERO, self.length)) and self._is_scalar(tree)
+        return tree.args[1] == indices(self.length) and self._is_scalar(tree)
 
     def _is_scalar(self, tree: Node) -> bool:
         """Whether it holds only the statement's variables: no index, and no variable of a binder."""
@@ -104,10 +117,10 @@ class Columns:
     def _entry(self, vector: Node, index: Node) -> Node:
         if index != self.index and not self._is_scalar(index):
             raise Undecided(f"there is no rule for the index {to_text(index)[:60]}")
-        place = None if index == self.index else self._quantity(ENTRY, self._abstracted(index))
+        place = None if index == self.index else self._quantity(ENTRY, self.abstracted(index))
         if isinstance(vector, Call) and vector.head == VECTOR_OF and self._runs_over_indices(vector):
-            self._quantity(VECTOR_OF, self._abstracted(body_at(vector, self.index)))
-            return self._abstracted(body_at(vector, index))
+            self._quantity(VECTOR_OF, self.abstracted(body_at(vector, self.index)))
+            return self.abstracted(body_at(vector, index))
         if not (isinstance(vector, Symbol) and vector.name in self.entries):
             raise Undecided(f"there is no rule for the entries of {to_text(vector)[:60]}")
         column = self.entries[vector.name]
@@ -132,14 +145,6 @@ class Columns:
         return self.quantities[-1]
 
 
-def _supposing(tree: Node, test: Call, holds: bool) -> Node:
-    """With each conditional on this test replaced by the branch that it takes."""
-    if not isinstance(tree, Call):
-        return tree
-    if tree.head == "if" and tree.args[0] == test:
-        return _supposing(tree.args[1 if holds else 2], test, holds)
-    return call(tree.head, *(_supposing(part, test, holds) for part in tree.args))
-
-
-def _is_list(tree: Node) -> bool:
-    return isinstance(tree, Call) and tree.head == ","
+def is_aggregate(tree: Call) -> bool:
+    """A loop, or an entry of a vector that is not written out."""
+    return tree.head in GENERATORS or (tree.head == ENTRY and getattr(tree.args[0], "head", "") != ",")

@@ -8,7 +8,7 @@ import pytest
 from verify import CertificateError, check
 from verify.checker.region import Region
 from verify.checker.rules.lemmas import read_stated
-from verify.checker.rules.samples.averages import Averaging
+from verify.derived.samples.averages import Averaging
 from verify.search.reals.prover import ProofSearch
 
 pytestmark = pytest.mark.slow

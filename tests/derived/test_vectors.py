@@ -39,7 +39,6 @@ def termwise(certificate):
             [DEFINE, DEFINE, total("K*S_1 >= S_2**2", ("S_1 1", "1"), ("S_2 S_2", "-1"))],
         ),
         ("max(p) > 0", P, [DEFINE, at("M_1", "M_1 > 0")]),
-        # The rules for whole theorems refuse a derivative and a limit, so they cannot stand in for these two.
         ("sum(diff(t*x**2, t) for x in z) >= 0", Z | {"t": "reals"}, [DEFINE, total("S_1 >= 0", ("S_1", "1"))]),
         ("sum(x**2 for x in z) >= limit(sin(t)/t, t, 0) - 1", Z, [DEFINE, total("S_1 >= 0", ("S_1", "1"))]),
         ("sum(z[i] for i in range(K) if i == j) == z[j]", Z | {"j": "integers [0, K)"}, [DEFINE]),

@@ -4,16 +4,13 @@ import math
 from collections.abc import Iterable
 from itertools import product
 
-from ....language.binding import substitute
-from ....language.domains import Domain, Range, Samples
-from ....language.errors import TooLarge
-from ....language.statement import Statement
-from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, number, rational_value, variables
-from ...fields import Step, field
-from ...goals import Goal, Reduction, goal_of
-from ...outcomes import CertificateError, Undecided
-from ...theorems import ProofChecker
-from ..restatement import new_name, real_statement, restated
+from ...checker.interface.proofs import goal_of, new_name, real_statement
+from ...checker.outcomes import Undecided
+from ...language.binding import substitute
+from ...language.domains import Domain, Range, Samples
+from ...language.errors import TooLarge
+from ...language.statement import Statement
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, number, rational_value, variables
 
 MAX_CASES = 16
 MAX_ENTRIES = 64
@@ -71,16 +68,3 @@ def every_size(statement: Statement) -> list[Sizes] | None:
     if math.prod(map(len, ranges)) > MAX_CASES:
         return None
     return [dict(zip(names, map(number, values), strict=True)) for values in product(*ranges)]
-
-
-def each_length(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
-    """Its detail is the statement, and a theorem for each choice of sizes."""
-    statement, proofs = restated(checker.statement, goal), field(step, "lengths", list)
-    cases = every_size(statement)
-    if cases is None or len(cases) != len(proofs) or not all(isinstance(proof, list) for proof in proofs):
-        raise CertificateError(f"each of at most {MAX_CASES} lengths that the statement allows needs a proof")
-    theorems = []
-    for sizes, proof in zip(cases, proofs, strict=True):
-        fixed = with_sizes(statement, sizes)
-        theorems.append((sizes, checker.about(fixed).check(goal_of(fixed), proof)))
-    return Reduction({}, detail=(statement, theorems))

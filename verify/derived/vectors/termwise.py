@@ -1,27 +1,23 @@
-"""Proofs about vectors of every length. Each fact of the region holds at every index, so it can be summed."""
+"""The goals of a proof about vectors of every length. Each fact of the region holds at every index."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ....language.binding import substitute
-from ....language.formulas import relation_gap, times
-from ....language.heads import ENTRY, MAXIMUM, MINIMUM, RELATIONS, SUM_OF
-from ....language.printing import to_text
-from ....language.statement import Statement
-from ....language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, is_whole, variables, walk
-from ...definedness import resolve
-from ...fields import Step, field, short_field
-from ...goals import Goal, Reduction
-from ...outcomes import CertificateError
-from ...region import Region
-from ...theorems import ProofChecker
-from ..restatement import real_statement, restated
+from ...checker.interface.proofs import Goal, Region, Step, real_statement, resolve
+from ...checker.interface.sequents import field, is_index
+from ...checker.outcomes import CertificateError
+from ...language.binding import substitute
+from ...language.formulas import times
+from ...language.heads import ENTRY, MAXIMUM, MINIMUM, RELATIONS, SUM_OF
+from ...language.printing import to_text
+from ...language.statement import Statement
+from ...language.tree import ONE, ZERO, Call, Node, Symbol, call, difference, is_whole, relations, variables, walk
+from ...numeric.gaps import relation_gap
 from .columns import Aggregate, Columns
 
-MAX_STEPS = 200
 MAX_TERMS = 40
 
 
@@ -40,6 +36,7 @@ class Termwise:
     goal: Goal  # with the guards whose quantities are known to have values
     defined: int = 0  # how many of the quantities are
     guarded: int = 0  # how many of the guards the goal has been given
+    latest: tuple[Call, ...] = ()  # the facts that the last move gave
 
     @staticmethod
     def start(original: Statement) -> Termwise:
@@ -51,7 +48,7 @@ class Termwise:
         shares = [columns.entries[name] for name in original.simplices]
         facts = [fact for p in shares for fact in (Call(">", (p, ZERO)), Call("<=", (p, ONE)))]
         if any(columns.index in walk(quantity.term) for quantity in columns.quantities):
-            facts += _is_index(columns.index, columns.length)
+            facts += is_index(columns.index, columns.length)
         return state._knowing(*facts)
 
     @property
@@ -86,7 +83,7 @@ class Termwise:
         if quantity.kind == ENTRY:
             if not is_whole(quantity.term, self.region.integers):
                 raise CertificateError(f"it is not evident that the index {to_text(quantity.term)} is an integer")
-            premise = Call("and", _is_index(quantity.term, self.columns.length))
+            premise = Call("and", is_index(quantity.term, self.columns.length))
             there = {column.name: entry for column, entry in self.columns.named.get(quantity.name, {}).items()}
             for name in self.columns.simplices:
                 if entry := there.get(self.columns.entries[name].name):
@@ -112,8 +109,7 @@ class Termwise:
 
     def _sum(self, step: Step) -> Move:
         """A weighted sum of terms has the same sign at every index, or at every two, and so has its total."""
-        fact, listed = self._scalar_fact(step), field(step, "terms", list)
-        terms = [(self._weight(term), self._factors(term)) for term in listed[:MAX_TERMS]]
+        fact, terms = self._scalar_fact(step), self.terms(step)
         degrees = {len(factors) for _, factors in terms}
         if fact.head == "!=" or degrees not in ({1}, {2}):
             raise CertificateError("a sum gives an inequality or equation, from single terms or from pairs")
@@ -122,19 +118,20 @@ class Termwise:
         if not self.region.is_zero(difference(gap, total)):
             raise CertificateError(f"the terms do not add up to {to_text(fact)}")
         region, guards = self.region, self._within_extremes()
-        if degrees == {1}:
-            summand = call("+", *(times(weight, term) for weight, [(term, _)] in terms))
-        else:
-            twins = self.columns.twins
-            pairs = [(w, a, b) for w, factors in terms for (a, _), (b, _) in (factors, factors[::-1])]
-            summand = call("+", *(times(weight, a, substitute(b, twins)) for weight, a, b in pairs))
+        twins = self.columns.twins
+        each = summand([(weight, [term for term, _ in factors]) for weight, factors in terms], twins)
+        if degrees == {2}:
             region = region.assuming(*(Call(f.head, tuple(substitute(s, twins) for s in f.args)) for f in region.facts))
-        premise = Goal(region, Call(fact.head.replace("<", ">"), (summand, ZERO)), guards)
+        premise = Goal(region, Call(fact.head.replace("<", ">"), (each, ZERO)), guards)
         if not field(step, "each", bool, False):
             return Move(premise, self._knowing(fact))
         if degrees != {1}:
             raise CertificateError("only a single term is bounded by the total")
-        return Move(premise, self._knowing(fact, Call("<=", (resolve(summand, region), gap))))
+        return Move(premise, self._knowing(fact, *relations(resolve(Call("<=", (each, gap)), region))))
+
+    def terms(self, step: Step) -> list[tuple[Node, list[tuple[Node, Node]]]]:
+        """Of a sum: each weight, with the term and the total of each of its factors."""
+        return [(self._weight(term), self._factors(term)) for term in field(step, "terms", list)[:MAX_TERMS]]
 
     def closing(self) -> Goal:
         if self.defined < len(self.columns.quantities):
@@ -146,7 +143,7 @@ class Termwise:
         return tuple(Call(relation[q.kind], (q.term, Symbol(q.name))) for q in self.known if q.kind in relation)
 
     def _knowing(self, *facts: Call) -> Termwise:
-        return replace(self, goal=self.goal.assuming(*facts).advanced())
+        return replace(self, goal=self.goal.assuming(*facts).advanced(), latest=facts)
 
     def _guarded(self) -> Termwise:
         """A guard is read only when each quantity in it, or in an earlier one, has a value."""
@@ -195,16 +192,9 @@ _RULES: dict[str, Callable[[Termwise, Step], Move]] = {
 }
 
 
-def _is_index(index: Node, length: Node) -> tuple[Call, ...]:
-    return Call(">=", (index, ZERO)), Call("<", (index, length))
-
-
-def termwise(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
-    """Its detail is the columns, and the theorem of each move's premise."""
-    state, premises = Termwise.start(restated(checker.statement, goal)), []
-    inner = checker.about(state.statement)
-    for given in short_field(step, "termwise", list, MAX_STEPS):
-        move = state.move(given)
-        premises.append(inner.check(move.premise, field(given, "proof", list)))
-        state = move.state
-    return Reduction({"proof": state.closing()}, statement=state.statement, detail=(state.columns, premises))
+def summand(terms: Sequence[tuple[Node, Sequence[Node]]], twins: Mapping[str, Node]) -> Node:
+    """Of weights and their factors. Two factors stand at two indices, both ways round."""
+    if len(terms[0][1]) == 1:
+        return call("+", *(times(weight, *factors) for weight, factors in terms))
+    pairs = [(weight, a, b) for weight, factors in terms for a, b in (factors, factors[::-1])]
+    return call("+", *(times(weight, a, substitute(b, twins)) for weight, a, b in pairs))

@@ -1,1 +1,0 @@
-"""The rules for vectors of any length."""

@@ -1,0 +1,1 @@
+"""The derived rule for every sample."""

@@ -1,0 +1,1 @@
+"""The derived rules for vectors."""
