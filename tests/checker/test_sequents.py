@@ -1,20 +1,24 @@
 """Each side condition of the sequents, with a false one that only it keeps out."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from verify import CertificateError
+from verify.checker.definedness import constant
 from verify.checker.goals import Goal, goal_of
+from verify.checker.outcomes import Undecided
 from verify.checker.region import Region
-from verify.checker.rules.restatement import real_statement
+from verify.checker.rules.restatement import real_statement, restated
 from verify.checker.rules.samples.table import Table
 from verify.checker.rules.sequents import Derivation, Sequent, SequentRules, valued
-from verify.checker.theorems import ProofChecker
+from verify.checker.textbook import THEOREMS
+from verify.checker.theorems import BY_TEXTBOOK, ProofChecker
 from verify.derived import lemmas
 from verify.language.parser import parse
 from verify.language.statement import read_statement
-from verify.language.tree import ONE, ZERO, Call, Symbol
+from verify.language.tree import ONE, ZERO, Call, Enclosed, Symbol, walk
 
 VARS = {"K": "integers [0, oo)", "L": "integers [0, oo)", "z": "vector(K)", "w": "vector(L)", "x": "reals"}
 STATEMENT = read_statement("x >= 0", VARS | {"S": "sample", "i": "integers"})
@@ -58,11 +62,33 @@ class Trying:
 
 SQUARE, POSITIVE = theorem("y**2 >= 0"), theorem("y**3 > 0", "y > 0")
 WHOLE = theorem("n >= 1", "n > 0", vars={"n": "integers"})
+ENCLOSED = next(p for p in walk(constant(tree("sum(log(k) for k in range(1, 600))"))) if isinstance(p, Enclosed))
 GAP = Symbol("gap")
 IS_ZERO = Call("==", (GAP, ZERO))
 
 REFUSED = {
     "an instance skips a fact": ("not shown that x > 0", lambda t: t.instance(POSITIVE, {"y": X}, {})),
+    "a goal is taken for a theorem": (
+        "no theorem",
+        lambda t: t.instance(SimpleNamespace(statement=SQUARE.statement, goal=Goal(Region(), tree("0 > 1"))), {}, {}),
+    ),
+    "a constant is taken for a variable": (
+        "takes a number",
+        lambda t: t.resolved(Call(">=", (ENCLOSED, ONE)), Region(), {ENCLOSED.name: ZERO}, {}),
+    ),
+    "a constant becomes an index": ("not a new variable", lambda t: t.index(ENCLOSED)),
+    "a built vector may have a negative length": (
+        "not shown that K >= 1",
+        lambda t: t.instance(
+            theorem("0 == 0", vars={"K": "integers", "a": "vector(K)"}),
+            {"a": tree("[0 for k in range(K)]")},
+            t.known("all(0 == 0 for k in range(K))"),
+        ),
+    ),
+    "an undeclared variable is named": (
+        "not a new variable",
+        lambda t: SequentRules(real_statement(STATEMENT, {}, tree("x == 0"), ())).naming("x", ZERO),
+    ),
     "a fact is filed under another": (
         "not shown that x > 0",
         lambda t: t.instance(POSITIVE, {"y": X}, {tree("x > 0"): t("x < 0")}),
@@ -284,8 +310,8 @@ def test_an_instance_captures_no_variable():
 def test_a_derived_rule_must_give_its_own_goal(derive):
     statement = read_statement("x >= 0")
 
-    def rule(checker, _step, _base):
-        return Derivation(derive(SequentRules(checker.statement)), {}, None)
+    def rule(own, _step, _base, _prove):
+        return Derivation(derive(SequentRules(own)), {}, None)
 
     with pytest.raises(CertificateError, match="something else"):
         ProofChecker(statement, {"own": rule}).check(goal_of(statement), [{"rule": "own"}])
@@ -294,7 +320,7 @@ def test_a_derived_rule_must_give_its_own_goal(derive):
 def test_a_derived_rule_may_not_borrow_the_kinds_of_another_statement():
     statement, whole = (read_statement("x >= 1", {"x": kind + "(0, oo)"}) for kind in ("", "integers "))
 
-    def rule(_checker, _step, _base):
+    def rule(_statement, _step, _base, _prove):
         proved = theorem("x >= 1", vars={"x": "integers"}, guards=["x > 0"])
         return Derivation(SequentRules(whole).instance(proved, {}, {}, 0), {}, None)
 
@@ -307,6 +333,22 @@ def test_a_derived_rule_may_not_borrow_the_kinds_of_another_statement():
 def test_the_core_alone_has_no_rule_for_samples_or_vectors(rule):
     with pytest.raises(CertificateError, match="there is no rule"):
         ProofChecker(STATEMENT).check(goal_of(STATEMENT), [{"rule": rule, "fact": "x >= 0"}])
+
+
+def test_a_derived_rule_is_given_a_statement_that_declares_its_variables():
+    statement = real_statement(STATEMENT, {}, tree("x == 0"), ())
+    assert list(restated(statement, goal_of(statement)).domains) == ["x"]
+
+
+def test_a_sum_has_no_entries():
+    with pytest.raises(Undecided):
+        Trying().resolved(Call("==", (Call("[]", (tree("1 + 2"), ZERO)), ONE)), Region(), {}, {})
+
+
+def test_a_restated_textbook_theorem_is_none():
+    stated = read_statement(**THEOREMS["orthogonal-signs"].stated)
+    with pytest.raises(CertificateError, match="none of the textbook"):
+        ProofChecker(replace(stated, claim=tree("0 > 1"))).check_whole(Region(), BY_TEXTBOOK)
 
 
 # The table of rows
@@ -341,7 +383,14 @@ def with_assumed_conditions(table):
     table.define([table.assumed(condition.claim) for condition in table.definedness()])
 
 
+def with_a_late_quantity(table):
+    table.naming("dce_S", ONE)
+    table.rows.quantities.abstracted(tree("dce(S)"))
+    table.mean({"kind": "calibrated", "of": "dce_S", "at": "v_S"}, Region(), {}, [])
+
+
 OF_THE_TABLE = {
+    "a quantity is made after the table": ("none of: brier_S", lambda: with_a_late_quantity(table_for("brier(S) > 0"))),
     "a mean comes before its value": (
         "not shown to have values",
         lambda: mean_of(table_for("brier(S) > 0", False), BRIER),

@@ -87,4 +87,8 @@ def _statement(name: str) -> Statement:
 def textbook_name(statement: Statement) -> str | None:
     """Of the theorem that this statement is, word for word."""
     alike = (name for name, theorem in THEOREMS.items() if theorem.stated["vars"].keys() == statement.domains.keys())
-    return next((name for name in alike if _statement(name).written == statement.written), None)
+    return next((name for name in alike if _as_read(_statement(name)) == _as_read(statement)), None)
+
+
+def _as_read(statement: Statement) -> object:
+    return statement.written, statement.claim, statement.guards, statement.domains

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from ..checker.interface.proofs import Goal, Proof, ProofChecker, Region, Theorem
-from ..checker.interface.sequents import Sequent, SequentRules, valued
+from ..checker.interface.proofs import Goal, Region, Theorem
+from ..checker.interface.sequents import Prove, Sequent, SequentRules, valued
 from ..language.binding import fresh, substitute
 from ..language.statement import Statement
 from ..language.tree import Call, Node
@@ -13,14 +13,14 @@ from ..language.tree import Call, Node
 class Reasoning:
     """`values` says what the real variables of goals stand for, and `known` holds the facts about those terms."""
 
-    def __init__(self, rules: SequentRules, checker: ProofChecker, values: Mapping[str, Node] | None = None) -> None:
-        self.rules, self.checker, self.values = rules, checker, values or {}
+    def __init__(self, rules: SequentRules, prove: Prove, values: Mapping[str, Node] | None = None) -> None:
+        self.rules, self.prove, self.values = rules, prove, values or {}
         self.known: dict[Node, Sequent] = {}
         self.guards: list[Sequent] = []  # for each that has been read, a sequent that has it for its guard
 
     def branch(self, values: Mapping[str, Node] | None = None) -> "Reasoning":
         """What it learns stays its own."""
-        other = Reasoning(self.rules, self.checker, self.values if values is None else values)
+        other = Reasoning(self.rules, self.prove, self.values if values is None else values)
         other.known = dict(self.known)
         return other
 
@@ -45,11 +45,8 @@ class Reasoning:
     def using(self, theorem: Theorem, met: int | None = None) -> Sequent:
         return self.rules.instance(theorem, self.values, self.known, met)
 
-    def proved(self, statement: Statement, goal: Goal, proof: Proof) -> Theorem:
-        return self.checker.about(statement).check(goal, proof)
-
     def evident(self, statement: Statement, region: Region, claim: Node) -> Sequent:
-        return self.using(self.proved(statement, Goal(region, claim), []))
+        return self.using(self.prove(statement, Goal(region, claim), []))
 
     def resolving(self, formula: Node, region: Region) -> Sequent:
         return self.rules.resolved(formula, region, self.values, self.known)

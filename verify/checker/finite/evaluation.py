@@ -118,7 +118,7 @@ class Evaluator:
         if not (abs(ball) < MAX_MAGNITUDE and (ball == 0 or ball.abs_upper() * MAX_MAGNITUDE > 1)):
             raise Undecided("a value is too large or too small to write down")
         low, high = (to_fraction(end.fmpq()) for end in (ball.lower(), ball.upper()))
-        name = fresh("").name
+        name = fresh("").name.replace("new", "constant")  # so that no rule takes it for a variable
         return Number(low) if low == high else Enclosed(name, name, low, high, label=ball.str(7, radius=False))
 
     def _spend(self, steps: int) -> None:

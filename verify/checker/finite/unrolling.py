@@ -146,7 +146,7 @@ class Unroller:
 
 
 def _entries(literal: Node) -> tuple[Node, ...]:
-    if not isinstance(literal, Call):
+    if not (isinstance(literal, Call) and literal.head in (",", "sample")):
         raise Undecided("this is not one particular sample or vector")
     return literal.args
 

@@ -5,6 +5,7 @@ from ..region import MAX_FACTS
 from ..rules.sequents import (
     Derivation,
     Known,
+    Prove,
     Sequent,
     SequentRules,
     branched,

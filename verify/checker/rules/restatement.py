@@ -40,7 +40,9 @@ def restated(statement: Statement, goal: Goal) -> Statement:
         raise CertificateError("the rules for samples and vectors do not read whole theorems")
     region, whole = goal.region, goal_of(statement, Region(metrics=goal.region.metrics)).advanced()
     is_same_region = (region.facts, region.integers, region.values) == (whole.region.facts, whole.region.integers, {})
-    if is_same_region and (goal.claim, goal.guards) == (whole.claim, whole.guards):
+    names = (name for tree in (statement.claim, *statement.guards) for name in tree.free if is_name(name))
+    is_declared = statement.domains.keys() >= set(names)
+    if is_declared and is_same_region and (goal.claim, goal.guards) == (whole.claim, whole.guards):
         return statement
     guards = (
         *(Call("==", (Symbol(name), value)) for name, value in region.values.items()),

@@ -15,12 +15,13 @@ from ...language.domains import Range, Samples, Vectors
 from ...language.formulas import conjuncts
 from ...language.functions import FUNCTIONS
 from ...language.heads import ALL, ANY, ENTRY, POWERS, REDUCTIONS, RELATIONS, VECTOR_OF
+from ...language.parser import is_name
 from ...language.printing import to_text
 from ...language.sorts import Local, sort_of
 from ...language.statement import Statement
 from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, is_whole, negation, number, walk
 from ..definedness import evaluated_parts, resolve
-from ..fields import Step
+from ..fields import Proof, Step
 from ..goals import Goal, Reduction
 from ..outcomes import CertificateError
 from ..region import Region
@@ -57,14 +58,18 @@ class Derivation(NamedTuple):
     detail: Any
 
 
-DerivedRule = Callable[[ProofChecker, Step, Region], Derivation]
+Prove = Callable[[Statement, Goal, Proof], Theorem]  # all that a derived rule is given of the checker
 
 
 def by_derived_rule(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     statement, rule = restated(checker.statement, goal), checker.derived.get(step["rule"])
     if rule is None:
         raise CertificateError(f"there is no rule {step['rule']!r}")
-    sequent, theorems, detail = rule(checker.about(statement), step, Region(metrics=goal.region.metrics))
+
+    def prove(own: Statement, premise: Goal, proof: Proof) -> Theorem:
+        return checker.about(own).check(premise, proof)
+
+    sequent, theorems, detail = rule(statement, step, Region(metrics=goal.region.metrics), prove)
     is_proof = type(sequent) is Sequent and sequent.rules.statement is statement and not sequent.hypotheses
     is_statement = (sequent.formula, sequent.guards) == (statement.claim, statement.guards)
     _require(is_proof and is_statement, "the rule has derived something else than its goal")
@@ -101,7 +106,7 @@ class SequentRules:
         self._sorts = {name: Local(domain.sort) for name, domain in statement.domains.items()}
         self._integers = statement.scope.integers
         self._constants = set(statement.domains)
-        self._taken = set(statement.domains)
+        self._taken = self._constants.union(*(formula.free for formula in (statement.claim, *statement.guards)))
         self._indices: set[Symbol] = set()
 
     # New names
@@ -124,6 +129,7 @@ class SequentRules:
 
     def instance(self, theorem: Theorem, values: Values, known: Known, met: int | None = None) -> Sequent:
         """A variable with no value stands for itself. The first `met` guards are known, and by default all are."""
+        _require(type(theorem) is Theorem, "this is no theorem")
         goal, stated = theorem.goal, theorem.statement
         plain = real_statement(stated, stated.domains, goal.claim, ())
         _require(stated.scope == plain.scope, "a theorem must be about numbers, samples and vectors alone")
@@ -138,8 +144,8 @@ class SequentRules:
         vectors = {name for name in stated.scope.vectors if isinstance(values.get(name), Call)}
         used += self._numbers(values.keys() - stated.scope.vectors.keys() - stated.scope.samples, values, known)
         claim, *each = (_instantiated(formula, values, vectors) for formula in (claim, *guards))
-        used += self._all_known(each[:met], known)
-        return self._derived(claim, *used, guards=each[len(each[:met]) :])
+        met = len(each) if met is None else met
+        return self._derived(claim, *used, *self._all_known(each[:met], known), guards=each[met:])
 
     def resolved(self, formula: Node, region: Region, values: Values, known: Known) -> Sequent:
         """The formula is a guard, under which its resolved form is true."""
@@ -197,8 +203,8 @@ class SequentRules:
         _require(all(self._is_number(side) for pair in sides.values() for side in pair), "only numbers are replaced")
         _require(not any(equation.guards for equation in equations.values()), "an equation has a guard")
         left, right = ({name: pair[side] for name, pair in sides.items()} for side in range(2))
-        is_plain = not any(part.is_abstract for part in template)
-        rests = (self._rest(equation, [valued(right[name])] * is_plain) for name, equation in equations.items())
+        is_total = any(part.is_abstract for part in template)  # it might then be true of an undefined term
+        rests = (self._rest(own, [] if is_total else [valued(right[name])]) for name, own in equations.items())
         formula, *guards = (substitute(part, left) for part in template)
         hypotheses = self._matching(sequent, template, right).union(*rests)
         return self._derived(formula, assuming=hypotheses, guards=guards)
@@ -292,11 +298,11 @@ class SequentRules:
 
     def _numbers(self, names: Iterable[str], values: Values, known: Known) -> list[Sequent]:
         terms = [values[name] for name in names]
-        _require(all(map(self._is_number, terms)), "a real variable takes a number")
+        _require(all(map(self._is_number, terms)) and all(map(_is_variable, values)), "a real variable takes a number")
         return self._all_known((valued(term) for term in terms if isinstance(term, Call)), known)
 
     def _in_domain(self, value: Node, name: str, domain: object, values: Values, known: Known) -> list[Sequent]:
-        """A sample stands for itself. A vector is one of the statement's, or is built of terms that have values."""
+        """A sample stands for itself. A vector is one of the statement's, or has terms, and they have values."""
         own = self.statement.domains.get(value.name) if isinstance(value, Symbol) else None
         if not isinstance(domain, Vectors):
             _require(isinstance(domain, Samples) and name not in values and own == domain, f"{name} is another sample")
@@ -307,7 +313,7 @@ class SequentRules:
             return []
         built = _headed(value, VECTOR_OF)
         _require(domain.kind == "vector" and built.args[1] == indices(length), f"{name} is another vector")
-        return self._all_known([_each_has_value(built)], known)
+        return self._all_known([Call(">=", (length, ONE)), _each_has_value(built)], known)
 
     def _is_number(self, term: Node) -> bool:
         return sort_of(term, self._sorts) == "number"
@@ -317,7 +323,7 @@ class SequentRules:
         _require(is_free, "the index is not an arbitrary one")
 
     def _take(self, name: str) -> None:
-        _require(name not in self._taken, f"{name[:40]!r} is not a new variable")
+        _require(_is_variable(name) and name not in self._taken, f"{name[:40]!r} is not a new variable")
         self._taken.add(name)
 
 
@@ -335,6 +341,11 @@ def _instantiated(tree: Node, values: Values, vectors: set[str]) -> Node:
 def _is_fact(fact: Call) -> bool:
     parts = (part for side in fact.args for part in walk(side) if isinstance(part, Call))
     return fact.head in RELATIONS and all(part.head in _PRIMITIVE for part in parts)
+
+
+def _is_variable(name: str) -> bool:
+    """Any other name is of a bound variable, or of a constant that is known only within bounds."""
+    return is_name(name) or name.startswith("#new")
 
 
 def _each_has_value(loop: Call) -> Call:

@@ -5,12 +5,13 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from ...checker.interface.proofs import Goal, ProofChecker, Region, Step, Theorem
+from ...checker.interface.proofs import Goal, Region, Step, Theorem
 from ...checker.interface.samples import ROW_COUNT, WEIGHT, Condition, Fields, Table
-from ...checker.interface.sequents import Derivation, Sequent, field
+from ...checker.interface.sequents import Derivation, Prove, Sequent, field
 from ...checker.outcomes import CertificateError
 from ...language.binding import substitute
 from ...language.heads import ENTRY
+from ...language.statement import Statement
 from ...language.tree import ONE, Call, Node, Symbol, call
 from .. import lemmas
 from ..reasoning import Reasoning, formula_of, sides
@@ -24,53 +25,53 @@ MAX_LEMMAS = 100
 Equations = Mapping[str, Sequent]  # for each column that a case fixes, that it has its value
 
 
-def derive(checker: ProofChecker, step: Step, base: Region) -> Derivation:
+def derive(statement: Statement, step: Step, base: Region, prove: Prove) -> Derivation:
     given = field(step, "averages", dict)
     texts, records = field(given, "auxiliary", list, []), field(given, "lemmas", list)
     if max(len(texts), len(records)) > MAX_LEMMAS or not all(isinstance(text, str) for text in texts):
         raise CertificateError(f"a proof has at most {MAX_LEMMAS} lemmas, and its auxiliary quantities are text")
-    averaging = Averaging(checker.statement, texts, base)
+    averaging = Averaging(statement, texts, base)
     table, quantities = averaging.table, averaging.rows.quantities
-    rows = _OverRows(table, checker)
-    before = rows.reasoning.advanced(averaging.start).region
-    leading, rows.reasoning.guards = rows.reasoning.guards, []
+    reasoning = Reasoning(table, prove)
+    rows = _OverRows(table, reasoning)
+    before = reasoning.advanced(averaging.start).region
+    leading, reasoning.guards = reasoning.guards, []  # those that give the quantities values; all are now read anew
     rows.define(before, rows.proved(averaging.definedness(), field(given, "defined", list)))
-    rows.reasoning.learn(*table.partitions(before, rows.reasoning.known))
-    goal = rows.reasoning.advanced(Goal(before.assuming(*averaging.partitions), quantities.claim, quantities.guards))
+    reasoning.learn(*table.partitions(before, reasoning.known))
+    goal = reasoning.advanced(Goal(before.assuming(*averaging.partitions), quantities.claim, quantities.guards))
     read: list[tuple[Lemma, Proved]] = []
     for record in records:
         lemma = averaging.lemma(record, goal.region)
         read.append((lemma, rows.proved(lemma.premises, field(record, "proofs", list))))
         rows.average(*read[-1], record["terms"], goal.region)
-        goal = rows.reasoning.advanced(goal.assuming(lemma.fact))
-    closing = rows.reasoning.proved(quantities.scalars, goal, field(step, "proof", list))
-    later = rows.reasoning.guards[len(leading) :]
-    sequent = rows.reasoning.using(closing, max(len(leading) - len(rows.reasoning.guards), 0))
-    sequent = table.in_its_own_terms(rows.reasoning.concluded(sequent, later), len(leading))
+        goal = reasoning.advanced(goal.assuming(lemma.fact))
+    closing = prove(quantities.scalars, goal, field(step, "proof", list))
+    # The leading guards stay assumed until the quantities are put back, even any that were not read a second time.
+    sequent = reasoning.using(closing, met=max(len(leading) - len(reasoning.guards), 0))
+    sequent = table.in_its_own_terms(reasoning.concluded(sequent, reasoning.guards[len(leading) :]), len(leading))
     detail = Averaged(averaging.rows, averaging.partitions, read)
-    return Derivation(rows.reasoning.concluded(sequent, leading), {"proof": closing}, detail)
+    return Derivation(reasoning.concluded(sequent, leading), {"proof": closing}, detail)
 
 
 class _OverRows:
-    def __init__(self, table: Table, checker: ProofChecker) -> None:
-        self._table, self._scalars = table, table.rows.quantities.scalars
-        self.reasoning = Reasoning(table, checker)
+    def __init__(self, table: Table, reasoning: Reasoning) -> None:
+        self._table, self._scalars, self._reasoning = table, table.rows.quantities.scalars, reasoning
         size, self._positive, self._unit = table.weights()
-        self.reasoning.learn(size, self._positive, *table.sizes())
+        self._reasoning.learn(size, self._positive, *table.sizes())
 
     def proved(self, premises: list[Premise], proofs: list[Any]) -> Proved:
         if len(proofs) != len(premises) or not all(isinstance(proof, list) for proof in proofs):
             raise CertificateError(f"{len(premises)} premises need a list of steps each")
         pairs = zip(premises, proofs, strict=True)
-        return [(premise, self.reasoning.proved(premise.statement, premise.goal, proof)) for premise, proof in pairs]
+        return [(premise, self._reasoning.prove(premise.statement, premise.goal, proof)) for premise, proof in pairs]
 
     def define(self, region: Region, proved: Proved) -> None:
-        met, evident = iter(self._conditions(proved).values()), partial(self.reasoning.evident, self._scalars, region)
+        met, evident = iter(self._conditions(proved).values()), partial(self._reasoning.evident, self._scalars, region)
         self._table.define([evident(c.claim) if c.role == "whole" else next(met) for c in self._table.definedness()])
 
     def average(self, lemma: Lemma, proved: Proved, records: Sequence[Fields], region: Region) -> None:
         """Learns the lemma's fact."""
-        table, reasoning, met = self._table, self.reasoning.branch(), self._conditions(proved)
+        table, reasoning, met = self._table, self._reasoning.branch(), self._conditions(proved)
         on_a_row, signs = met[proved[-1][0].condition], (s for c, s in met.items() if c.role == "sign")
         parts = [call("*", weight, mean.value) for weight, mean in lemma.terms]
         adding_up(reasoning, self._scalars, region, lemma.fact, [*parts, call("*", lemma.constant, ONE)])
@@ -88,7 +89,7 @@ class _OverRows:
         has_value = table.on_every_row(table.has_value(sides(weighed)[0], weighed))
         sign = with_sign(reasoning, relation, table.on_every_row(weighed), has_value, ROW_COUNT)
         linear = _linear(len(lemma.terms), values | {"c": lemma.constant})
-        self.reasoning.learn(by_totals(reasoning, lemma.fact, linear, sign, bounds))
+        self._reasoning.learn(by_totals(reasoning, lemma.fact, linear, sign, bounds))
 
     def _column(self, reasoning: Reasoning, has_value: Sequent) -> Call:
         reasoning.learn(everywhere := self._table.on_every_row(has_value))
@@ -105,7 +106,7 @@ class _OverRows:
     def _by_cases(
         self, condition: Condition, samples: list[str], case: Equations, proved: Iterator[tuple[Premise, Theorem]]
     ) -> Sequent:
-        """It meets the cases in the order of `cases_of`."""
+        """It meets the cases in the order of `cases_of`, and takes the next of `proved` for each."""
         table = self._table
         if not samples:
             return self._in_case(*next(proved), case)
@@ -120,10 +121,10 @@ class _OverRows:
     def _followed(self, equation: Sequent, later: Equations) -> Sequent:
         value = sides(equation)[1]
         own = later.get(value.name) if isinstance(value, Symbol) else None
-        return self.reasoning.chained(equation, own) if own else equation
+        return self._reasoning.chained(equation, own) if own else equation
 
     def _in_case(self, premise: Premise, theorem: Theorem, case: Equations) -> Sequent:
-        table, reasoning = self._table, self.reasoning.branch()
+        table, reasoning = self._table, self._reasoning.branch()
         backwards = {name: reasoning.flipped(equation) for name, equation in case.items()}
         for fact, (written, region, of_the_row) in premise.origins.items():
             if fact in reasoning.known:

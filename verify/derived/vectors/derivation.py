@@ -2,12 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
-from ...checker.interface.proofs import Goal, ProofChecker, Region, Step, Theorem
-from ...checker.interface.sequents import Derivation, Sequent, SequentRules, field, indices, is_index, short_field
+from ...checker.interface.proofs import Goal, Region, Step, Theorem
+from ...checker.interface.sequents import (
+    Derivation,
+    Prove,
+    Sequent,
+    SequentRules,
+    field,
+    indices,
+    is_index,
+    short_field,
+)
 from ...language.binding import body_at, fresh, generator
 from ...language.formulas import times
 from ...language.heads import ALL, ENTRY, SUM_OF, VECTOR_OF
+from ...language.statement import Statement
 from ...language.tree import ONE, Call, Node, Symbol, relations
 from ...numeric.gaps import relation_gap
 from .. import lemmas
@@ -20,27 +31,27 @@ from .termwise import Termwise, summand
 MAX_STEPS = 200
 
 
-def derive(checker: ProofChecker, step: Step, _base: Region) -> Derivation:
+def derive(statement: Statement, step: Step, _base: Region, prove: Prove) -> Derivation:
     """Its detail is the columns, and the theorem of each move's premise."""
-    state, premises = Termwise.start(checker.statement), []
-    following, inner = _Following(checker, state), checker.about(state.statement)
+    state, premises = Termwise.start(statement), []
+    following = _Following(statement, state, prove)
     for given in short_field(step, "termwise", list, MAX_STEPS):
         move = state.move(given)
-        premises.append(inner.check(move.premise, field(given, "proof", list)))
+        premises.append(prove(state.statement, move.premise, field(given, "proof", list)))
         following.move(given, premises[-1], move.state)
         state = move.state
-    closing = checker.about(state.statement).check(state.closing(), field(step, "proof", list))
+    closing = prove(state.statement, state.closing(), field(step, "proof", list))
     return Derivation(following.concluded(closing), {"proof": closing}, (state.columns, premises))
 
 
 class _Following:
     """It knows each fact of a state, at an arbitrary index."""
 
-    def __init__(self, checker: ProofChecker, state: Termwise) -> None:
-        self._state, self._columns, self._statement = state, state.columns, checker.statement
-        columns, self._rules = state.columns, SequentRules(checker.statement)
+    def __init__(self, statement: Statement, state: Termwise, prove: Prove) -> None:
+        self._state, self._columns, self._statement = state, state.columns, statement
+        columns, self._rules = state.columns, SequentRules(statement)
         self._index, self._twin = map(self._rules.index, (columns.index, columns.twins[columns.index.name]))
-        self._reasoning = reasoning = Reasoning(self._rules, checker)
+        self._reasoning = reasoning = Reasoning(self._rules, prove)
         guards = tuple(guard for guard, _ in columns.guards[: state.guarded])
         goal = reasoning.advanced(Goal(Region(integers=state.region.integers), columns.claim, guards))
         self._before_indices = len(reasoning.guards)
@@ -78,12 +89,13 @@ class _Following:
         rules, read, statement = self._rules, self._reasoning.guards, self._statement
         equations = Equations(self._reasoning, self._columns, self._size)
         sequent = equations.restored(self._reasoning.using(closing, 0), statement.claim, *statement.guards[len(read) :])
-        for place in reversed(range(len(read))):
-            if place + 1 >= self._before_indices:
-                sequent = rules.forgetting(sequent, self._index, self._size)
-            sequent = rules.supposing(read[place], sequent)
-            sequent = equations.restored(sequent, None, statement.guards[place])
-        return sequent if self._before_indices else rules.forgetting(sequent, self._index, self._size)
+
+        def under(sequent: Sequent, place: int) -> Sequent:
+            return equations.restored(rules.supposing(read[place], sequent), None, statement.guards[place])
+
+        sequent = reduce(under, reversed(range(self._before_indices, len(read))), sequent)
+        sequent = rules.forgetting(sequent, self._index, self._size)  # before the guards that show there is an index
+        return reduce(under, reversed(range(self._before_indices)), sequent)
 
     def _values_at(self, index: Node, are_twins: bool = False) -> dict[str, Node]:
         columns = self._columns

@@ -2,30 +2,30 @@
 
 from collections.abc import Iterator, Mapping
 
-from ...checker.interface.proofs import Goal, Proof, ProofChecker, Region, Step, Theorem, goal_of, real_statement
-from ...checker.interface.sequents import Derivation, Sequent, SequentRules, field, indices, is_index
+from ...checker.interface.proofs import Goal, Proof, Region, Step, Theorem, goal_of, real_statement
+from ...checker.interface.sequents import Derivation, Prove, Sequent, SequentRules, field, indices, is_index
 from ...checker.outcomes import CertificateError
 from ...language.binding import fresh, generator, substitute
 from ...language.formulas import TRUE, conjunction, has_value
 from ...language.heads import ENTRY, SUM_OF
 from ...language.printing import to_text
+from ...language.statement import Statement
 from ...language.tree import ONE, Call, Node, Symbol, number, rational_value
 from .. import lemmas
 from ..reasoning import Reasoning, sides
 from .lengths import MAX_CASES, Sizes, every_size, scalar_domains, with_sizes
 
 
-def derive(checker: ProofChecker, step: Step, _base: Region) -> Derivation:
+def derive(statement: Statement, step: Step, _base: Region, prove: Prove) -> Derivation:
     """Its detail is the statement, and a theorem for each choice of sizes."""
-    statement, proofs = checker.statement, field(step, "lengths", list)
-    cases = every_size(statement)
+    proofs, cases = field(step, "lengths", list), every_size(statement)
     if cases is None or len(cases) != len(proofs) or not all(isinstance(proof, list) for proof in proofs):
         raise CertificateError(f"each of at most {MAX_CASES} lengths that the statement allows needs a proof")
     theorems = []
     for sizes, proof in zip(cases, proofs, strict=True):
         fixed = with_sizes(statement, sizes)
-        theorems.append((sizes, checker.about(fixed).check(goal_of(fixed), proof)))
-    reasoning = Reasoning(SequentRules(statement), checker)
+        theorems.append((sizes, prove(fixed, goal_of(fixed), proof)))
+    reasoning = Reasoning(SequentRules(statement), prove)
     region = reasoning.advanced(goal_of(statement)).region
     sequent = _Cases(reasoning, region, cases).joined({}, (theorem for _, theorem in theorems))
     for guarded in reasoning.guards:
@@ -49,7 +49,7 @@ class _Cases:
         proof: Proof = []
         for value in reversed(self._values[name][:-1]):
             proof = [{"rule": "cases", "on": f"{name} <= {to_text(value)}", "holds": [], "fails": proof}]
-        is_one = self._reasoning.proved(self._scalars, Goal(self._region, Call("or", tuple(equations))), proof)
+        is_one = self._reasoning.prove(self._scalars, Goal(self._region, Call("or", tuple(equations))), proof)
         cases = [self.joined({**sizes, name: self._rules.assumed(equation)}, theorems) for equation in equations]
         return self._rules.either(self._reasoning.using(is_one), cases)
 

@@ -45,12 +45,13 @@ class Mean:
 class Means:
     def __init__(self, rows: Rows, region: Region) -> None:
         self._rows, self._quantities, self._region = rows, rows.quantities, region
+        self._by_name = {quantity.symbol.name: quantity for quantity in rows.point_of}
 
     def read(self, term: Fields) -> Mean:
         return _named(term, "kind", _KINDS)(self, term)
 
     def _value(self, term: Fields) -> Mean:
-        quantity = _named(term, "of", self._quantities.by_name)
+        quantity = _named(term, "of", self._by_name)
         return Mean(self._rows.integrand(quantity), "==", quantity.symbol)
 
     def _replaced(self, term: Fields) -> Mean:
@@ -64,7 +65,7 @@ class Means:
         return Mean(written("g*(y - rate)", g=g, y=y, rate=point.rate), "==", ZERO)
 
     def _calibrated(self, term: Fields) -> Mean:
-        quantity, point = _named(term, "of", self._quantities.by_name), _named(term, "at", self._rows.points)
+        quantity, point = _named(term, "of", self._by_name), _named(term, "at", self._rows.points)
         if quantity.use.head not in ("dce", "lower_dce"):
             raise CertificateError(f"{to_text(quantity.use)} is not a distance to calibration")
         if self._rows.labels[point.sample] != self._rows.labels[quantity.sample]:
@@ -74,13 +75,13 @@ class Means:
         return Mean(self._rows.distance(point.rate, quantity.sample), ">=", quantity.symbol)
 
     def _prices(self, term: Fields) -> Mean:
-        quantity, priced = (_named(term, name, self._quantities.by_name) for name in ("of", "from"))
+        quantity, priced = (_named(term, name, self._by_name) for name in ("of", "from"))
         if not {quantity, priced} <= self._rows.prices.keys():
             raise CertificateError("only lower_dce has prices")
         return Mean(self._rows.price(priced, quantity.sample), "==" if priced == quantity else "<=", quantity.symbol)
 
     def _trial(self, term: Fields) -> Mean:
-        quantity = _named(term, "of", self._quantities.by_name)
+        quantity = _named(term, "of", self._by_name)
         functions, point = quantity.functions, self._rows.point_of[quantity]
         if functions is None:
             raise CertificateError(f"{to_text(quantity.use)} is not a maximum over functions")
@@ -107,7 +108,7 @@ class Means:
         integrand = written("off + h*(on - off)", off=off, on=on, h=self._rows.any_h)
         if "opposite" not in term:
             return Mean(integrand, "<=", quantity.symbol)
-        other = _named(term, "opposite", self._quantities.by_name)
+        other = _named(term, "opposite", self._by_name)
         if (other.functions, other.sample) != (quantity.functions, quantity.sample):
             raise CertificateError("opposite maxima have the same sample and the same class")
         other_off, other_on = (self._rows.payoff(other, h) for h in (ZERO, ONE))
