@@ -33,6 +33,16 @@ TRUE = {
         DRAW | COUNT | {"h": f"function(X, {UNIT})"},
         [],
     ),
+    "a positive part": (
+        "mean(max(f(x) - m, 0) for x in D) == mean(abs(f(x) - m) for x in D)/2",
+        DRAW | {"f": REAL},
+        [],
+    ),
+    "the two sides of a mean": (
+        "mean(max(f(x) - m, 0) for x in D) == mean(max(m - f(x), 0) for x in D)",
+        DRAW | {"f": REAL},
+        [],
+    ),
     "a tangent": ("mean(log(f(x)) for x in D) <= log(m)", DRAW | {"f": "function(X, (0, oo))"}, []),
     "a tangent at a known mean": ("mean(log(f(x)) for x in D) <= 0", DRAW | {"f": "function(X, (0, oo))"}, ["m == 1"]),
     "a mean square": ("mean(sqrt(f(x)) for x in D) <= sqrt(m)", DRAW | {"f": "function(X, [0, oo))"}, []),

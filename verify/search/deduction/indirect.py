@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...language.binding import generator, replaced
 from ...language.heads import MEAN, SUM_OF, SUPREMUM
-from ...language.tree import Call
+from ...language.tree import HALF, Call, call, difference
 from . import (
     events,
     expectations,
@@ -34,6 +34,8 @@ def reductions(place: Place, claim: Call, signs: dict[Call, int]) -> Iterator[li
     yield from as_chances(place, claim)
     yield from means.unwrapped(place, claim)
     yield from means.less_known_bounds(place, claim)
+    if len(kinked := [mean for mean in signs if head_of(mean.args[0]) in ("abs", "max", "min")]) > 1:
+        yield from rewritten(place, claim, {mean: _through_a_distance(place, mean) for mean in kinked})
     for source in dict.fromkeys(sources):
         yield from moves.two_copies(place, claim, [mean for mean in signs if mean.args[1] == source], Effort.FULL)
     for mean in (mean for mean, sign in signs.items() if sign > 0 and sources.count(mean.args[1]) == 1):
@@ -69,6 +71,17 @@ def as_chances(place: Place, claim: Call) -> Iterator[list[Fact]]:
 
 def _weighed_leaves(place: Place, claim: Call) -> list[Call]:
     return [leaf for leaf in place.algebra.unknowns(claim) if isinstance(leaf, Call) and is_weighed(leaf)]
+
+
+def _through_a_distance(place: Place, mean: Call) -> Fact | None:
+    """The larger or smaller of two terms lies half their distance from their middle, whose mean is linear."""
+    draw, term = place.algebra.shapes.opened(mean)
+    if not (isinstance(term, Call) and term.head in ("max", "min")):
+        return None
+    distance = call("abs", difference(*term.args))
+    half = call("*", HALF, call("+", *term.args, distance if term.head == "max" else call("-", distance)))
+    terms = place.algebra.function(mean.args[1], difference(term, half), draw)
+    return sums.termwise(place, MEAN, terms, Effort.FULL, "==")
 
 
 def _by_a_sum(place: Place, claim: Call, mean: Call) -> Iterator[list[Fact]]:
