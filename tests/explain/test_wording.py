@@ -105,6 +105,13 @@ def test_an_induction_has_a_base_and_a_chain_of_true_links(claim, relations):
     assert verify.check(decide(at_three).result.certificate) == "proved"
 
 
+def test_an_induction_in_two_steps_has_two_bases_and_supposes_both_places():
+    assumed = ["a[0] <= 1", "a[1] <= 2", "all(a[t + 2] <= a[t + 1] + 2*a[t] for t in range(n))"]
+    text = printed("a[n] <= 2**n", {"n": "integers [0, oo)", "a": "sequence(reals)"}, assumed)
+    order = ["For n = 0", "For n = 1", "Suppose that it holds at k and k + 1", "a[k + 2] <= 2**(k + 2)"]
+    assert sorted(order, key=text.index) == order
+
+
 def test_an_induction_names_a_partial_sum_and_uses_the_hypothesis_first():
     claim = "sum(a[t]/sqrt(sum(a[s] for s in range(t + 1))) for t in range(n)) <= 2*sqrt(sum(a[t] for t in range(n)))"
     text = printed(claim, COUNT | {"a": "sequence((0, oo))"})

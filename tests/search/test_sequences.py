@@ -21,6 +21,7 @@ NEEDING = {
     "an equation between vectors": "average-of-vectors",
     "terms that depend on the length": "momentum-unrolled",
     "an induction from an index": "increasing-sequence",
+    "an induction in two steps": "fibonacci-like",
     "a weighted sum of bounds": "least-below-average",
     "a variance": "square-of-a-mean",
     "an equation that replaces no term": "proximal-gradient-step",

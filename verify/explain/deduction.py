@@ -20,7 +20,8 @@ from ..language.binding import replaced, substitute
 from ..language.formulas import TRUE, conjunction, conjuncts
 from ..language.heads import ALL, ANY, BINDERS, CLASSES, FINITE, RELATIONS, SAME, SUM_OF, TOTAL
 from ..language.statement import Statement
-from ..language.tree import ONE, ZERO, Call, Node, Symbol, call, variables, walk
+from ..language.tree import ONE, ZERO, Call, Node, Symbol, call, number, variables, walk
+from ..search.deduction.moves import induction_hypothesis
 from ..search.reals.drafts import attempt
 from . import laws
 from .arguments import (
@@ -361,12 +362,15 @@ class DeductionNarrator:
         if [step.step["rule"] for step in parts[-1].steps] != ["fix"]:
             raise Untold
         first, fix = tidied(substitute(claim, {n.name: values["m"]})), parts[-1].steps[0]
+        k, is_bounded = Symbol(fix.step["variable"]), any(n.name in variables(a) for a in self._statement.assumptions)
+        order = len(conjuncts(at_member(values["P"], k))) - len(conjuncts(claim)) + 1
+        if order > 1 and n.name in variables(values["P"]):
+            return self._of_higher_order(context, claim, values, parts, order)
         needed = conjuncts(context.normal.formula(first))
         bases = [part for part in parts[:-1] if context.normal.formula(part.goal.claim) in needed]
         arguments = [self._argue(base, first) for base in bases]
         whole = arguments[0] if len(arguments) == 1 else Argument(lines=[line for a in arguments for line in a.lines])
         lines = base_case(context, first, Equal((n, tidied(values["m"]))), whole)
-        k, is_bounded = Symbol(fix.step["variable"]), any(n.name in variables(a) for a in self._statement.assumptions)
         bound = {label_of(part) for part in walk(claim) if isinstance(part, Call) and part.head in BINDERS}
         other = self._free_name(k.name, *(letter for letter in "kmjt" if letter not in bound))
         with self._naming(k.name, other if is_bounded else self._names.get(n.name, n)):
@@ -375,6 +379,42 @@ class DeductionNarrator:
                 Line(("Suppose that it holds for some ", within, THEN)),
                 *self._step(fix, claim, n, values["m"]),
             ]
+            return self._renamed(Argument(lines=[Line((_INDUCTION, n, ".")), *lines])).lines
+
+    def _of_higher_order(
+        self, context: Context, claim: Node, values: dict[str, Any], parts: list[Theorem], order: int
+    ) -> list[Told]:
+        """The hypothesis is the claim at several places in a row. Only the last is new in the step."""
+        n, fix, lines = values["n"], parts[-1].steps[0], list[Told]()
+        k, [supposed] = Symbol(fix.step["variable"]), fix.premises["proof"].steps
+        inside = Context(self._checker.about(fix.premises["proof"].statement), supposed.step, supposed.goal)
+        stated = (induction_hypothesis(claim, n, k, order), at_member(values["P"], k))
+        if len(set(map(inside.normal.formula, stated))) > 1:
+            raise Untold
+
+        def at(time: Node) -> Node:
+            return tidied(substitute(claim, {n.name: time}))
+
+        def without_its_bound(proof: Theorem, wanted: Node) -> Argument:
+            if [step.step["rule"] for step in proof.steps] == ["suppose"]:
+                self._supposed[proof.steps[0].step["name"]] = Fact(TRUE, is_routine=True)
+                proof = proof.steps[0].premises["proof"]
+            return self._argue(proof, wanted)
+
+        bases = {context.normal.formula(part.goal.claim): part for part in parts[:-1]}
+        for step, needed in enumerate(conjuncts(induction_hypothesis(claim, n, values["m"], order))):
+            time, proof = tidied(call("+", values["m"], number(step))), bases.get(context.normal.formula(needed))
+            argument = without_its_bound(proof, at(time)) if proof else Argument()
+            lines += base_case(context, at(time), Equal((n, time)), argument)
+        times, proof = [tidied(call("+", k, number(step))) for step in range(order + 1)], supposed.premises["proof"]
+        if [step.step["rule"] for step in proof.steps] != ["parts"]:
+            raise Untold
+        self._supposed[fix.step["name"]] = Fact(TRUE, is_routine=True)
+        self._supposed[supposed.step["name"]] = Fact(stated[0], (_HYPOTHESIS,), is_stated=True)
+        with self._naming(k.name, self._free_name(k.name, *"kmjt")):
+            within = Call("<=", (times[-1], n))
+            lines.append(Line(("Suppose that it holds at ", *listed(times[:-1]), ", where ", within, THEN)))
+            lines += without_its_bound([*proof.steps[0].premises.values()][-1], at(times[-1])).after(at(times[-1]))
             return self._renamed(Argument(lines=[Line((_INDUCTION, n, ".")), *lines])).lines
 
     def _step(self, fix: Inference, claim: Node, n: Symbol, first: Node) -> list[Told]:

@@ -1,14 +1,28 @@
 """Ways to reduce a comparison to others: term by term, by a bound on a supremum, by cases, and by induction."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import INTEGERS, vector_length
-from ...language.abstract.formulas import for_all
+from ...language.abstract.formulas import for_all, implies
 from ...language.binding import generator, substitute
-from ...language.formulas import conjuncts
+from ...language.formulas import conjunction, conjuncts
 from ...language.heads import APPLY, MEAN, SUM_OF, SUPREMUM
-from ...language.tree import ONE, ZERO, Call, Node, Number, Symbol, variables, walk
+from ...language.tree import (
+    ONE,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Symbol,
+    call,
+    difference,
+    number,
+    rational_value,
+    variables,
+    walk,
+)
 from ..reals.drafts import attempt
 from . import sums
 from .algebra import (
@@ -27,6 +41,7 @@ from .gathering import Gathering
 from .matching import places
 from .place import Effort, Place, found
 
+MAX_ORDER = 3  # of a recurrence
 MAX_CASES = 2
 
 
@@ -253,14 +268,36 @@ def by_induction(
     candidates = recurring if recurring and place.prover.is_brief else candidates
     for variable in sorted(candidates, key=lambda each: (each not in recurring, -_recurrences(place, each)))[:2]:
         k = algebra.shapes.new("k", INTEGERS)
-        statement = algebra.function(INTEGERS, substitute(claim, {variable.name: k}), k)
-        for start in _starts(place, claim, variable):
+        orders = dict.fromkeys((1, _order(place, claim, variable)))
+        for order, start in product(orders, _starts(place, claim, variable)):
             with attempt():
+                statement = algebra.function(INTEGERS, induction_hypothesis(claim, variable, k, order), k)
                 premise = place.parts_of_law("induction", P=statement, m=start, n=variable)[0]
                 algebra.inductive.update(conjuncts(algebra.normal(premise)))
                 if fact := place.law("induction", effort, P=statement, m=start, n=variable):
-                    return [{"rule": "recall", "of": fact}]
+                    return [{"rule": "recall", "of": next((p for p in fact.parts if p.formula == claim), fact)}]
     return None
+
+
+def induction_hypothesis(claim: Node, variable: Symbol, k: Symbol, order: int) -> Node:
+    """The claim at k. A recurrence that reaches further back than one step needs the next ones too, up to the end."""
+    later = (call("+", k, number(step)) for step in range(1, order))
+    own = (implies(Call("<=", (time, variable)), substitute(claim, {variable.name: time})) for time in later)
+    return conjunction([substitute(claim, {variable.name: k}), *own])
+
+
+def _order(place: Place, claim: Call, variable: Symbol) -> int:
+    """The least of its sequences' recurrences."""
+    algebra, orders = place.algebra, list[int]()
+    own = {where for where, value in places(claim) if variable.name in variables(value)}
+    for fact in place.facts("all for"):
+        t, body = algebra.opened(fact.formula)
+        for sequence in own:
+            times = {value for where, value in places(body) if where == sequence and t.name in variables(value)}
+            offsets = [rational_value(algebra.term(difference(time, t))) for time in times if algebra.is_scalar(time)]
+            if len(steps := [offset for offset in offsets if offset is not None]) > 1:
+                orders.append(int(max(steps) - min(steps)))
+    return min(min(orders, default=1), MAX_ORDER)
 
 
 def _has_recurrence(place: Place, claim: Call, variable: Symbol) -> bool:
