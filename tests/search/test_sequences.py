@@ -44,6 +44,14 @@ def test_the_search_finds_a_proof_that_the_checker_accepts(id):
     ProofChecker(statement).check(goal, json.loads(json.dumps(proof)))
 
 
+def test_the_gradient_at_a_minimum_vanishes_in_both_directions():
+    vars = {"f": "function(space, reals)", "L": "(0, oo)", "x": "space", "z": "space"}
+    assumed = ["is_smooth(f, L)", 'all(f(z) <= f(y) for y in "space")']
+    statement = read_statement("f(x) - f(z) <= L*norm(x - z)**2/2", vars, assumed)
+    proof = prover_for(Problem(statement, goal_of(statement), Hints(), 50)).prove(50)
+    assert ProofChecker(statement).check(goal_of(statement), json.loads(json.dumps(proof))).steps
+
+
 @pytest.mark.parametrize(
     ("claim", "facts", "follows"),
     [

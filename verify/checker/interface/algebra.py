@@ -15,6 +15,6 @@ from ..algebra.terms import (
     sum_tree,
 )
 from ..arithmetic.balls import holds, to_rational
-from ..arithmetic.intervals import End, Interval, to_ball, to_fraction
+from ..arithmetic.intervals import End, Interval, enclose_operation, to_ball, to_fraction
 from ..arithmetic.precision import working_at
 from ..arithmetic.taylor import ORDERS, Box

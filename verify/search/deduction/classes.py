@@ -41,7 +41,8 @@ def class_facts(place: Place, pool: Pool, predicates: list[Call]) -> Iterator[Fa
                 yield from found(place.law("rises", f=function))
         if is_bounded and predicate.head in ("is_smooth", "is_differentiable"):
             for x in points:
-                steps = (*points, difference(x, Call("grad", (function, x))))
+                opposite = (difference(call("+", x, x), y) for y in points if y != x and not sloped)
+                steps = (*points, *opposite, difference(x, Call("grad", (function, x))))
                 yield from found(*(place.law("stationary", f=function, x=x, y=y) for y in steps if y != x))
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from ...language.abstract.formulas import either
+from ...language.heads import MEAN, SUM_OF
+from ...language.printing import to_text
 from ...language.tree import ONE, ZERO, Call, Node, call, difference
 from . import means, moves, tails
-from .algebra import bound_on, indicator, is_indicator
+from .algebra import bound_on, head_of, indicator, is_indicator, is_over_range, leaves, subterms
 from .facts import Fact, Step, Steps
 from .place import Effort, Place, found
 
@@ -17,9 +19,22 @@ def inclusions(place: Place, claim: Call, effort: int) -> Iterator[list[Fact]]:
     inner, outer = ([base.args[0] for base, weight in weights.items() if weight == side] for side in (-1, 1))
     if len(inner) != 1 or not outer or len(gap) != len(outer) + 1:
         return
-    if contained := place.law("event", effort, P=inner[0], Q=either(*outer)):
+    if contained := _contained(place, inner[0], either(*outer), effort):
         unions = (place.law("either event", P=outer[k], Q=either(*outer[k + 1 :])) for k in range(len(outer) - 1))
         yield [contained, *found(*unions)]
+
+
+def _contained(place: Place, inner: Node, outer: Node, effort: int) -> Fact | None:
+    """Events about loops often differ only in a sign, or in a sum for a mean. No loop need be opened for that."""
+    algebra, given = place.algebra, None
+    loops = [leaf for leaf in leaves(Call("and", (inner, outer))) if isinstance(leaf, Call) and is_over_range(leaf)]
+    sums = sorted((loop for loop in loops if loop.head == SUM_OF and Call(MEAN, loop.args) in loops), key=to_text)
+    if sums and effort:
+        averages = found(*(place.law("average", Effort.PLAIN, e=algebra.terms_of(loop)) for loop in sums))
+        given = place.having(averages).prove(Call("implies", (inner, outer)), Effort.PLAIN)
+    elif loops and effort and head_of(outer) == "or" and "abs" in map(head_of, subterms(inner)):
+        given = place.by_real_rules(algebra.normal(Call("implies", (inner, outer))))
+    return place.law("event", effort, given, P=inner, Q=outer)
 
 
 def by_event(place: Place, claim: Call) -> Steps | None:

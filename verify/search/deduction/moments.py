@@ -11,7 +11,7 @@ from ...language.binding import generator, replaced, substitute
 from ...language.heads import MEAN, SUPREMUM
 from ...language.tree import ONE, Call, Node, Symbol, call, difference, number, variables
 from ..reals.drafts import attempt
-from . import moves, standard, sums
+from . import moves, ranges, standard, sums
 from .algebra import (
     Algebra,
     Polynomial,
@@ -103,7 +103,7 @@ def of_bounded_terms(place: Place, mean: Call) -> Iterator[Fact]:
         return
     term, scale = _factored(algebra, body.args[0], draw)
     values = standard.as_variable(algebra, mean.args[1], term, draw)
-    if not (ends := standard.ends(place, algebra.function(values["W"], term, draw))):
+    if not (ends := ranges.ends(place, algebra.function(values["W"], term, draw))):
         return
     if is_square:
         chord = call("*", difference(ends[1], term), difference(term, ends[0]))

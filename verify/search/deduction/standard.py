@@ -15,15 +15,13 @@ from .algebra import (
     closed_terms,
     head_of,
     is_closed,
-    is_comparison,
-    leaves,
     linear_part,
     subterms,
     tree_of,
 )
 from .facts import Fact
-from .gathering import Gathering
 from .place import Effort, Place, found
+from .ranges import ends
 
 
 def of_draws(algebra: Algebra, source: Node) -> dict[str, Node]:
@@ -43,45 +41,6 @@ def by_place(algebra: Algebra, loop: Node, draws: Symbol, count: Node) -> tuple[
     draw = algebra.shapes.new("x", algebra.shapes.of(entry))
     term = replaced(body, entry, draw)
     return None if draws.name in variables(term) else (draw, term, index)
-
-
-def ends(place: Place, function: Call) -> tuple[Node, Node] | None:
-    """Bounds on a function's values, from those that are known of each of its parts."""
-    algebra = place.algebra
-    _, variable, inside = place.fixing(function)
-    if head_of(body := algebra.at(function, variable)) == "function for" and isinstance(body, Call):
-        return ends(inside, body)
-    gathering = Gathering(inside, Call(">=", (body, ZERO)))
-    gathering.instantiate(Effort.LIGHT)
-    own = {each for each in inside.fixed if each not in place.fixed} | {variable}
-    rows = [formula for _, formula in gathering.ground(with_equations=False, with_bounds=True).comparisons()]
-    low, high = list[Polynomial](), list[Polynomial]()
-    for monomial, c in algebra.polynomial(body).items():
-        varying = [power for power in monomial if any(variables(each) & variables(power[0]) for each in own)]
-        scale = {tuple(power for power in monomial if power not in varying): c}
-        known = _ends_of(algebra, varying[0][0], rows) if len(varying) == 1 == varying[0][1] else None
-        if varying and not known:
-            return None
-        pair = [polynomials.multiplied(scale, end) for end in known] if known else [scale] * 2
-        is_falling = known and place.prove(Call("<=", (tree_of(scale), ZERO)), Effort.LIGHT) is not None
-        low.append(pair[bool(is_falling)])
-        high.append(pair[not is_falling])
-    return tree_of(polynomials.added(low)), tree_of(polynomials.added(high))
-
-
-def _ends_of(algebra: Algebra, base: Node, rows: list[Call]) -> tuple[Polynomial, Polynomial] | None:
-    sides: dict[bool, Polynomial] = {}
-    for row in filter(is_comparison, rows):
-        for term in (base, Call("abs", (base,))):
-            parts = linear_part(algebra.gap(row), term)
-            slope = polynomials.constant_value(parts[0]) if parts else None
-            if parts and slope and algebra.is_scalar(rest := tree_of(parts[1])) and base not in leaves(rest):
-                end = polynomials.scaled(parts[1], -1 / slope)
-                if term == base:
-                    sides.setdefault(slope > 0, end)
-                elif slope < 0:
-                    sides = {True: polynomials.scaled(end, -1), False: end} | sides
-    return (sides[True], sides[False]) if len(sides) == 2 else None
 
 
 def moments(place: Place, mean: Call) -> Iterator[Fact]:

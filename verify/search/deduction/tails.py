@@ -9,7 +9,7 @@ from ...language.abstract.formulas import for_all, for_some
 from ...language.binding import generator, replaced
 from ...language.heads import ALL, ANY, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import INFINITY, ONE, ZERO, Call, Node, Symbol, call, difference, number, variables
-from . import means, standard, sums
+from . import means, ranges, standard, sums
 from .algebra import (
     Algebra,
     Polynomial,
@@ -135,8 +135,12 @@ class _Search:
     def _cited(self, id: str, **values: Node) -> Iterator[Bound]:
         """Of a lemma that bounds the chance of an event which holds this one."""
         fact = self._place.cited(id, **values)
-        if fact and fact.formula.head == ">=":
-            [chance] = filter(is_chance, self._algebra.atoms(fact.formula))
+        atoms = self._algebra.atoms(fact.formula) if fact and fact.formula.head == ">=" else ()
+        chances = [
+            each for each in atoms if isinstance(each, Call) and is_chance(each) and each.args[1] == self._source
+        ]
+        if fact and chances:
+            chance = max(chances, key=lambda each: each.size)  # any other is a mean of the variable that it is about
             if (value := bound_on(self._algebra, fact.formula, chance)) and (within := self._within(chance)):
                 yield Bound(value, [fact, within])
 
@@ -150,7 +154,7 @@ class _Search:
             own = {m: -c for m, c in algebra.polynomial(body).items() if any(self._varies(base) for base, _ in m)}
             if (term := self._per_draw(own, values["n"])) is not None:
                 family = algebra.function(supremum.args[1], algebra.function(values["X"], term[1], term[0]), member)
-                if head_of(supremum.args[1]) != "those for" and (known := standard.ends(self._place, family)):
+                if head_of(supremum.args[1]) != "those for" and (known := ranges.ends(self._place, family)):
                     if generator(MEAN, supremum, self._source, [self._draw]) in subterms(level):
                         yield from self._with_differences(
                             supremum, call("/", difference(*known[::-1]), values["n"]), level
@@ -182,7 +186,7 @@ class _Search:
         algebra, values = self._algebra, standard.of_draws(self._algebra, self._source)
         if term := self._per_draw(varying, values["n"]):
             variable = algebra.function(values["X"], term[1], term[0])
-            if known := standard.ends(self._place, variable):
+            if known := ranges.ends(self._place, variable):
                 excess = algebra.term(difference(level, generator(MEAN, term[1], values["D"], [term[0]])))
                 yield from self._cited(
                     "hoeffding-inequality", **values, Z=variable, low=known[0], high=known[1], a=excess
