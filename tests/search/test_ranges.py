@@ -1,4 +1,4 @@
-"""Hoeffding's inequality for a loss that is written out, whose range the search must find."""
+"""Bounds on the average of a loss that is written out, whose range the search must find."""
 
 import json
 
@@ -45,6 +45,16 @@ def test_an_average_concentrates(loss, domain, width):
 
 def test_a_count_concentrates():
     assert is_proved(f"{strays('1 if x <= 0 else 0', 'sum', 'n')} <= 2*exp(-2*e**2/n)", "reals")
+
+
+def test_a_bad_classifier_seldom_makes_no_error():
+    no_error = "chance(mean(1 if x <= 0 else 0 for x in S) == 0 for S in iid(D, n))"
+    assert is_proved(f"{no_error} <= exp(-n*chance(x <= 0 for x in D))", "reals")
+
+
+def test_an_average_is_near_its_mean_on_average():
+    gap = "abs(mean(f(x) for x in S) - mean(f(x) for x in D))"
+    assert is_proved(f"mean({gap} for S in iid(D, n)) <= 1/(2*sqrt(n))", "reals")
 
 
 def test_chebyshev_applies_where_the_variance_holds_a_chance():

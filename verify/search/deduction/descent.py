@@ -94,6 +94,8 @@ def reductions(place: Place, claim: Call) -> Iterator[list[Fact]]:
     loops = [base for base in atoms if base.head in (MEAN, SUM_OF)]
     yield from briefly(_through_loops(place, claim, loops)) if _has_known_terms(place, loops) else ()
     yield from _evaluated(place, claim, loops)
+    for mean in filter(expectations.is_over_draws, smaller):
+        yield from briefly(moments.by_its_square(place, claim, mean)) if head_of(mean.args[0]) == "abs" else ()
     yield from with_facts(place, claim, list(tails.complements(place, claim)))
     yield from with_facts(place, claim, list(weights.instances(place, claim, weighed)))
     for product in (base for base in atoms if base.head == PRODUCT_OF and is_over_range(base)):

@@ -55,6 +55,9 @@ def is_over_draws(term: Node) -> bool:
 
 
 def _is_simple(algebra: Algebra, drawn: Symbol, body: Node) -> bool:
+    if isinstance(body, Call) and is_indicator(body):
+        varying = both(*(part for part in conjuncts(body.args[0]) if drawn.name in part.free))
+        body = _at_no_place(algebra, algebra.normal(varying)) or body
     if isinstance(body, Call) and (body.head == "exp" or is_indicator(body)):
         heads = [term.head for term in subterms(body) if drawn.name in term.free and term.head in BINDERS]
         is_whole = any(term.head == APPLY and term.args[1] == drawn for term in subterms(body))
@@ -186,14 +189,26 @@ def _of_event(place: Place, chance: Call) -> Fact | None:
         other = call("*", indicator(both(*fixed)), indicator(rest))
     elif event.head == ANY:
         other = difference(ONE, indicator(algebra.opposite(event)))
-    elif event.head in (">", ">="):
-        other = _at_each_place(algebra, event)
+    elif event.head in (">", ">=", "=="):
+        other = _at_no_place(algebra, event) or _at_each_place(algebra, event)
     return _with_other_terms(place, chance, algebra.function(chance.args[1], other, drawn)) if other else None
+
+
+def _at_no_place(algebra: Algebra, event: Call) -> Node | None:
+    """A count or a share of errors is 0 if there is no error."""
+    [count, *others] = algebra.atoms(event) if event.head in (">=", "==") and event.free else [ZERO]
+    if others or not (isinstance(count, Call) and count.head in (SUM_OF, MEAN) and is_indicator(count.args[0])):
+        return None
+    if event not in (algebra.normal(Call(head, (count, ZERO))) for head in ("==", "<=")):
+        return None
+    index, term = algebra.shapes.opened(count)
+    assert isinstance(term, Call)
+    return indicator(for_all(index, count.args[1], algebra.opposite(algebra.normal(term.args[0]))))
 
 
 def _at_each_place(algebra: Algebra, event: Call) -> Node | None:
     """A maximum is below a level if each term is."""
-    for base in algebra.atoms(event):
+    for base in algebra.atoms(event) if event.head != "==" else ():
         if isinstance(base, Call) and base.head == SUPREMUM and (slope := algebra.gap(event).get(((base, 1),))):
             index, term = algebra.shapes.opened(base)
             below = event if slope < 0 else algebra.opposite(event)
