@@ -17,6 +17,7 @@ from verify.search.provers import Problem
 
 FILES = [Path(__file__).parents[2] / f"benchmarks/data/theorems-{name}.jsonl" for name in ("development", "classics")]
 ROWS = {row["id"]: row for file in FILES for row in map(json.loads, file.read_text(encoding="utf-8").splitlines())}
+TERMS = {"a": "sequence(reals)", "n": "integers [1, oo)"}
 NEEDING = {
     "an equation between vectors": "average-of-vectors",
     "terms that depend on the length": "momentum-unrolled",
@@ -44,10 +45,21 @@ def test_the_search_finds_a_proof_that_the_checker_accepts(id):
     ProofChecker(statement).check(goal, json.loads(json.dumps(proof)))
 
 
-def test_the_gradient_at_a_minimum_vanishes_in_both_directions():
-    vars = {"f": "function(space, reals)", "L": "(0, oo)", "x": "space", "z": "space"}
-    assumed = ["is_smooth(f, L)", 'all(f(z) <= f(y) for y in "space")']
-    statement = read_statement("f(x) - f(z) <= L*norm(x - z)**2/2", vars, assumed)
+@pytest.mark.parametrize(
+    ("claim", "vars", "assumed"),
+    [
+        (
+            "f(x) - f(z) <= L*norm(x - z)**2/2",
+            {"f": "function(space, reals)", "L": "(0, oo)", "x": "space", "z": "space"},
+            ["is_smooth(f, L)", 'all(f(z) <= f(y) for y in "space")'],
+        ),
+        ("max(sum(a[s] for s in range(t)) for t in range(n + 1)) <= sum(abs(a[s]) for s in range(n))", TERMS, []),
+        ("all(a[i]**2 <= n*c for i in range(n))", TERMS, ["mean(a[i]**2 for i in range(n)) <= c"]),
+    ],
+    ids=["a gradient that vanishes", "a sum over a shorter range", "a term of a small mean"],
+)
+def test_the_search_needs_no_step_for_what_a_paper_leaves_unsaid(claim, vars, assumed):
+    statement = read_statement(claim, vars, assumed)
     proof = prover_for(Problem(statement, goal_of(statement), Hints(), 50)).prove(50)
     assert ProofChecker(statement).check(goal_of(statement), json.loads(json.dumps(proof))).steps
 

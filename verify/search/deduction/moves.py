@@ -1,12 +1,12 @@
 """Ways to reduce a comparison to others: term by term, by a bound on a supremum, by cases, and by induction."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import permutations, product
 
 from ...checker.interface.abstract import polynomials
 from ...language.abstract.domains import INTEGERS, vector_length
 from ...language.abstract.formulas import for_all, implies
-from ...language.binding import generator, substitute
+from ...language.binding import generator, replaced, substitute
 from ...language.formulas import conjunction, conjuncts
 from ...language.heads import APPLY, MEAN, SUM_OF, SUPREMUM
 from ...language.tree import (
@@ -98,6 +98,19 @@ def termwise_facts(place: Place, claim: Call, effort: int) -> Iterator[list[Fact
                     if fact := sums.termwise(place, head, terms, effort, relation):
                         yield [fact, *swaps.values()]
         yield from two_copies(place, claim, own, effort)
+
+
+def over_the_shorter_range(place: Place, claim: Call, effort: int) -> Iterator[list[Fact]]:
+    """A sum on the larger side loses its last terms, if none is negative, so as to meet a sum of other terms."""
+    algebra = place.algebra
+    loops = [base for base in algebra.atoms(claim) if isinstance(base, Call) and base.head == SUM_OF]
+    for longer, shorter in permutations(loops, 2) if len(loops) == 2 and claim.head != "==" else ():
+        if longer.args[1] == shorter.args[1] or coefficient_sign(place, claim, longer) <= 0:
+            continue
+        first = Call(SUM_OF, (longer.args[0], shorter.args[1], *longer.args[2:]))
+        if first != shorter and (cut := place.stated(Call(">=", (longer, first)), Effort.FULL)):
+            for facts in termwise_facts(place, algebra.normal(replaced(claim, longer, first)), effort):
+                yield [cut, *facts]
 
 
 def _other_side(place: Place, loop: Call, exchange: Fact) -> Call | None:

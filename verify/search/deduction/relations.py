@@ -163,6 +163,7 @@ def by_moves(place: Place, claim: Call, effort: int) -> Steps | None:
             lists = chain(
                 lists, moves.bounding_facts(inside, form, effort - 1), moves.termwise_facts(inside, form, effort - 1)
             )
+    lists = chain(lists, moves.over_the_shorter_range(inside, claim, effort - 1) if is_comparison(claim) else ())
     for form in sums.less_a_fact(inside.having(solved), claim):
         lists = chain(lists, ([*solved, *facts] for facts in moves.termwise_facts(inside, form, effort - 1)))
     for facts in chain(grid_facts(inside, claim), pointwise_facts(inside, claim, ground.claim), lists):
