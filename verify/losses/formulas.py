@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Real
 
 from ..language.binding import substitute
@@ -98,8 +99,12 @@ def _holds_exactly(relation: Call) -> bool:
 
 
 def expanded(formula: str, where: Mapping[str, str] | None = None) -> Node:
-    statement = read_statement("0 == 0", where=where)
-    return statement.scope.expand(parse(formula), "number")
+    return _expanded(formula, tuple((where or {}).items()))
+
+
+@lru_cache(maxsize=256)
+def _expanded(formula: str, where: tuple[tuple[str, str], ...]) -> Node:
+    return read_statement("0 == 0", where=dict(where)).scope.expand(parse(formula), "number")
 
 
 def estimates(point: Mapping[str, object]) -> Estimates:

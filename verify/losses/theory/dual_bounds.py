@@ -6,6 +6,7 @@ prediction p, so with a grid of them the post-processing gap is a linear program
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 import cvxpy as cp
 import numpy as np
@@ -53,21 +54,48 @@ def _error_and_gap(
     """The dual error, and the dual gap from below and from above."""
     scores = curve("ell(p, 0) - ell(p, 1)", {"p": p}, where)
     before = shares @ curve("L(p, eta)", {"p": p, "eta": rates}, where)
-    h = cp.Variable(len(p))
-    limits = [h <= 1, h >= -1]
-    if len(p) > 1:
-        limits += [cp.diff(h) <= smoothness * np.diff(scores), -cp.diff(h) <= smoothness * np.diff(scores)]
-    error = _optimum(cp.Problem(cp.Maximize((shares * (rates - p)) @ h), limits))
+    steps = smoothness * np.diff(scores)
+    error = _optimum(_error_program(len(p)), residuals=shares * (rates - p), steps=steps)
 
-    moved, psi = scores + h / smoothness, cp.Variable(len(p))
     slopes, offsets = _tangents(where, p, 150)
-    above = [psi[row] >= slopes * moved[row] + offsets for row in range(len(p))]
-    after = _optimum(cp.Problem(cp.Minimize(shares @ psi - (shares * rates) @ moved), limits + above))
+    program = _gap_program(len(p), len(slopes))
+    data: dict[str, Array | float] = {
+        "scores": scores,
+        "reach": 1 / smoothness,
+        "shares": shares,
+        "ones": shares * rates,
+    }
+    after = _optimum(program, steps=steps, slopes=slopes, offsets=offsets, **data)
     if error is None or after is None:
         return None
     slopes, offsets = _tangents(where, p, 20_000)
-    reached = shares @ ((np.outer(moved.value, slopes) + offsets).max(axis=1) - rates * moved.value)
+    moved = program.var_dict["moved"].value
+    reached = shares @ ((np.outer(moved, slopes) + offsets).max(axis=1) - rates * moved)
     return error, float(before - reached), float(before - after)
+
+
+@cache
+def _error_program(count: int) -> cp.Problem:
+    """The data are parameters, since cvxpy takes longer to read a program than to solve it."""
+    h = cp.Variable(count)
+    return cp.Problem(cp.Maximize(cp.Parameter(count, name="residuals") @ h), _limits(h))
+
+
+@cache
+def _gap_program(count: int, tangents: int) -> cp.Problem:
+    h, moved, psi = cp.Variable(count), cp.Variable(count, name="moved"), cp.Variable(count)
+    scores, shares, ones = (cp.Parameter(count, name=name) for name in ("scores", "shares", "ones"))
+    slopes, offsets = (cp.Parameter(tangents, name=name) for name in ("slopes", "offsets"))
+    above = [psi[row] >= slopes * moved[row] + offsets for row in range(count)]
+    shifted = moved == scores + cp.Parameter(name="reach") * h
+    return cp.Problem(cp.Minimize(shares @ psi - ones @ moved), [shifted, *_limits(h), *above])
+
+
+def _limits(h: cp.Variable) -> list[cp.Constraint]:
+    if h.size == 1:
+        return [h <= 1, h >= -1]
+    steps = cp.Parameter(h.size - 1, name="steps")
+    return [h <= 1, h >= -1, cp.diff(h) <= steps, -cp.diff(h) <= steps]
 
 
 def _tangents(where: Mapping[str, str], own: Array, count: int) -> tuple[Array, Array]:
@@ -75,9 +103,13 @@ def _tangents(where: Mapping[str, str], own: Array, count: int) -> tuple[Array, 
     return slopes, curve("L(p, p)", {"p": slopes}, where)
 
 
-def _optimum(problem: cp.Problem) -> float | None:
+def _optimum(problem: cp.Problem, **data: Array | float) -> float | None:
     try:
-        problem.solve(solver=cp.HIGHS, primal_feasibility_tolerance=1e-9, dual_feasibility_tolerance=1e-9)
-    except (cp.SolverError, ValueError):  # the second is for a status that cvxpy does not know
+        for name, parameter in problem.param_dict.items():
+            parameter.value = data[name]
+        problem.solve(
+            solver=cp.HIGHS, warm_start=False, primal_feasibility_tolerance=1e-9, dual_feasibility_tolerance=1e-9
+        )
+    except (cp.SolverError, ValueError):  # the second is for NaN, or for a status that cvxpy does not know
         return None
     return float(problem.value) if problem.status == cp.OPTIMAL else None
