@@ -22,6 +22,7 @@ Floats = NDArray[np.float64]
 Value = Any  # a float, or an array of them
 Arrays = Mapping[str, Value]  # by the name of the variable
 
+_LARGEST = int(1e300)
 _PARAMETERS = (Symbol("x"), Symbol("y"))
 
 
@@ -61,7 +62,8 @@ class ArrayEvaluator:
         return np.float64(found) if type(found) is float else found  # Python's floats raise where NumPy's give NaN
 
     def _number(self, value: Fraction) -> Value:
-        return np.float64(value.numerator / value.denominator if abs(value) < 1e300 else math.nan)
+        top, bottom = value.as_integer_ratio()
+        return np.float64(top / bottom if abs(top) < _LARGEST * bottom else math.nan)
 
     def _unresolved(self, node: Call, arrays: Arrays) -> Value:
         """Of a term that is not arithmetic, such as a sum, a limit or a metric."""

@@ -8,7 +8,7 @@ from typing import Any
 from ...checker.interface.abstract import has_runs, locals_of
 from ...language.abstract.shapes import Shapes
 from ...language.formulas import TRUE
-from ...language.statement import read_statement
+from ...language.statement import Statement, read_statement
 from .certifying import Fields
 from .finder import Finder
 
@@ -17,9 +17,12 @@ WORK = 150_000
 
 def example_for(stated: Mapping[str, Any], hint: object, is_line: bool) -> tuple[Fields | None, str]:
     """Its fields, or else why there are none. A line of a proof needs no run, so all lines have the same."""
-    statement = read_statement(**stated)
-    needs_run = not is_line and has_runs(statement.claim, Shapes(locals_of(statement))) != TRUE
+    needs_run = not is_line and _has_runs(read_statement(**stated))
     return _example(json.dumps([{**stated, **({} if needs_run else {"claim": "0 == 0"})}, hint]), needs_run)
+
+
+def _has_runs(statement: Statement) -> bool:
+    return has_runs(statement.claim, Shapes(locals_of(statement))) != TRUE
 
 
 @lru_cache(maxsize=8)

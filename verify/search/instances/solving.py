@@ -8,7 +8,7 @@ The rest is left to a small genetic search over simple numbers.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
@@ -32,6 +32,7 @@ from ...numeric.simplify import length, tidy
 from ..reals.drafts import attempt
 from .corners import coefficients
 from .degrees import as_quotient, degrees_of
+from .lottery import Lottery
 from .patterns import Unknown
 from .relations import plain_relations, without_roots
 from .violations import CLOSE, Violations
@@ -105,6 +106,7 @@ class Solver:
         self.names, self._rng = [each.symbol.name for each in self.unknowns], np.random.default_rng(seed)
         self._are_whole = np.array([each.is_whole for each in self.unknowns], dtype=bool).reshape(-1, 1)
         self._bounds: dict[int, list[Call]] = {}
+        self._known_choices: dict[int, tuple[Floats, Floats]] = {}
         self._solved = list(self._plan(assumed, held))
         self._solved = sorted([*self._solved, *self._out_of_turn(assumed)], key=lambda each: each.turn)
         self._counts, self._limits = list(self._counted(assumed)), list(self._limiting(assumed))
@@ -206,19 +208,19 @@ class Solver:
                     break
 
     def drawn(self, size: int) -> Population:
-        numbers = np.array([self._draws(place, size) for place in range(len(self.names))]).reshape(-1, size)
-        for place in range(1, len(self.names)):  # claims are often tight where two numbers are equal
-            copied = numbers[self._rng.integers(place, size=size), np.arange(size)]
-            is_fitting = np.isin(copied, self._choices(place)[0]) & (self._rng.random(size) < 0.15)
-            numbers[place] = np.where(is_fitting, copied, numbers[place])
+        numbers = self._lottery.drawn(self._rng, size)
         return Population(numbers, self._rng.random(numbers.shape) < self._rng.choice([0.5, 0.9, 1], size))
 
-    def _draws(self, place: int, size: int) -> Floats:
-        choices, odds = self._choices(place)
-        return self._rng.choice(choices, size, p=odds / odds.sum())
+    @cached_property
+    def _lottery(self) -> Lottery:
+        return Lottery([self._choices(place) for place in range(len(self.names))])
 
-    @cache  # noqa: B019
     def _choices(self, place: int) -> tuple[Floats, Floats]:
+        if place not in self._known_choices:
+            self._known_choices[place] = self._within_bounds(place)
+        return self._known_choices[place]
+
+    def _within_bounds(self, place: int) -> tuple[Floats, Floats]:
         """The simple numbers within an unknown's own bounds, and those near its bounds."""
         bounds, name = self._bounds.get(place, []), self.names[place]
         ends = {abs(float(part.value)) for bound in bounds for part in _numbers(bound)} - set(SIMPLE)

@@ -98,8 +98,11 @@ class Violations(ArrayEvaluator):
     def _relation(self, head: str, left: Node, right: Node) -> Value:
         terms = [self.of(term) for side in (left, right) for term in _terms(side)]
         gap, size = self.of(left) - self.of(right), sum(map(np.abs, terms)) + SMALLEST
-        error = np.where(np.isinf(gap), 0, (self.error(left) + self.error(right)) / size)
-        gap = np.where(np.isinf(gap), np.sign(gap), gap / size)
+        error = (self.error(left) + self.error(right)) / size if self._known_errors() else 0.0
+        if (is_infinite := np.isinf(gap)).any():
+            gap, error = np.where(is_infinite, np.sign(gap), gap / size), np.where(is_infinite, 0, error)
+        else:
+            gap = gap / size
         gap = -gap if head[0] == "<" else gap
         match head:
             case "==":
