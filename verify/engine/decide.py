@@ -1,6 +1,8 @@
 """From a statement to its verdict: the order in which the searches run, and their budgets."""
 
+import math
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
@@ -122,6 +124,12 @@ def measure_for(statement: Statement) -> Measure | None:
     return measure
 
 
+def _is_work_shared() -> bool:
+    """Whether the caller limits all the searches together, so that one may leave nothing for the next."""
+    with limited(math.inf) as allowance:
+        return allowance.left < math.inf
+
+
 def _emptiness(request: Request, statement: Statement, base: Region) -> InputError:
     goal = replace(goal_of(statement, base), guards=())
     for name, domain in statement.domains.items():
@@ -149,6 +157,7 @@ class _Decision:
         self._from_holes = prover_for(self._after(progress.granted)) if progress.has_holes else None
         self._proof: Proof | None = None
         self._follows = False
+        self._glances: list[Callable[[], Accepted | None]] = []  # put off until a short proof has been tried
 
     def _after(self, outline: ProofOutline) -> Problem:
         problem = problem_after(self._request, self._statement, outline, self._evidence)
@@ -161,7 +170,7 @@ class _Decision:
         found: Accepted | Theorem | None = None if hinted is None else self._certifier.counterexample(hinted)
         remarks += ["The hinted counterexample was not accepted."] if hinted is not None and not found else []
         begin("trying simple points")
-        found = found or self._falsifier.quickly() or self._proved_or_refuted()
+        found = found or self._refuted_simply() or self._proved_or_refuted()
         if isinstance(found, Theorem):
             result = Result(verdict=Verdict.PROVED, statement=self._request.statement, reason=REASONS[Verdict.PROVED])
             return Finding(result, proof=ProofOutline().then(self._proof or (), self._evidence))
@@ -189,6 +198,13 @@ class _Decision:
         points = sorted(islice(self._falsifier.simple_points(), ONE_POINT_SAMPLES), key=complexity)
         return next(filter(None, map(self._certifier.counterexample, points)), None)
 
+    def _refuted_simply(self) -> Accepted | None:
+        """About reals, a short proof comes next: its probes drop a false claim sooner than a glance ends."""
+        if not (isinstance(self._falsifier, Falsifier) and self._is_about_reals()) or _is_work_shared():
+            return self._falsifier.quickly()
+        self._glances.append(self._falsifier.at_a_glance)
+        return self._falsifier.at_simple_points()
+
     def _proved_or_refuted(self) -> Accepted | Theorem | None:
         work = (SAMPLE_WORK if self._has_samples else REAL_WORK) * self._budget.counterexample
         found: Accepted | Theorem | None = None
@@ -203,6 +219,10 @@ class _Decision:
                 self._proof = self._polished(self._prover.prove(steps))
             if found := self._checked_proof():
                 return found
+            if self._glances:
+                begin("searching for a counterexample")
+                if found := self._glances.pop()():
+                    return found
             if self._from_holes and not self._follows:
                 self._follows = self._from_holes.prove(steps) is not None
             begin("searching for a counterexample")

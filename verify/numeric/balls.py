@@ -25,7 +25,7 @@ Ball = Any  # flint.arb
 Values = dict[Any, Any]  # a value for each variable's name, and the parts worked out so far
 Compiled = Callable[[Values], Ball]
 
-NAN = arb("nan")
+NAN, _ZERO = arb("nan"), arb(0)
 _NEGLIGIBLE = arb(2) ** -100
 
 
@@ -77,8 +77,10 @@ class BallEvaluator:
     @staticmethod
     def sign_of(value: Ball) -> int:
         """A narrow ball about 0 is taken to be 0."""
-        if value > 0 or value < 0:
-            return 1 if value > 0 else -1
+        if value > _ZERO:
+            return 1
+        if value < _ZERO:
+            return -1
         if value.rad() < _NEGLIGIBLE and value.is_finite():
             return 0
         raise NoEstimate
@@ -123,6 +125,9 @@ class BallEvaluator:
 
     def _compile(self, node: Node) -> Compiled:
         if isinstance(node, Number):
+            if node.value.denominator == 1 and abs(node.value.numerator) < 2**53:
+                exact = arb(node.value.numerator)  # at any precision
+                return lambda _: exact
             rational = to_rational(node.value)
             return lambda _: arb(rational)
         if isinstance(node, Symbol):
@@ -202,12 +207,12 @@ def _folded(combine: Callable[[Ball, Ball], Ball], parts: list[Compiled]) -> Com
 
 def _room(head: str, terms: list[tuple[Compiled, int]], relative: bool) -> Compiled:
     def room(values: Values) -> Ball:
-        gap = size = arb(0)
+        gap = size = _ZERO
         for term, side in terms:
             value = term(values)
             gap, size = gap + value if side > 0 else gap - value, size + value.abs_upper()
         gap = -gap if head[0] == "<" else gap if head[0] == ">" else -abs(gap) if head == "==" else abs(gap)
-        return gap / size if relative and size > 0 else gap
+        return gap / size if relative and size > _ZERO else gap
 
     return room
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
@@ -37,18 +38,47 @@ def rounded_text(value: Ball) -> str:
     return re.sub(r"\.0*(?=e|$)|(\.\d*?)0+(?=e|$)", r"\1", value.mid().str(5, radius=False))
 
 
+@dataclass
+class _Place:
+    """All that a compiled tree needs of one point. It is kept among the values, so that points can share the tree."""
+
+    point: Point
+    measure: Measure | None
+    steps: int = 0
+
+    def constant(self, use: Node) -> Node:
+        """The value of a metric, a derivative or a limit with no variable left in it."""
+        if not isinstance(use, Call) or use.head in LOCAL_OPERATORS:
+            return constant(use)
+        if not self.measure:
+            raise NoEstimate
+        if not math.isfinite(value := self.measure(use)):
+            raise NoValue
+        return Number(Fraction(value))
+
+
 class Estimates(BallEvaluator):
     """A value that cannot be told from 0 counts as 0."""
 
     def __init__(self, point: Mapping[str, Node], measure: Measure | None = None) -> None:
         super().__init__()
         self.point = dict(point)
-        self.steps = 0  # spent on collections, whose cost varies widely
-        self._measure = measure
+        self._place = _Place(self.point, measure)
         # At 1e-100, a gap of the fourth order shows only with 400 digits.
         longest = max((bit_length(v.value) for v in point.values() if isinstance(v, Number)), default=0)
         self._bits = BASE_BITS * (1 + longest // 48)
-        self._values: Values = {}
+        self._values: Values = {_Place: self._place}
+
+    @property
+    def steps(self) -> int:
+        """Spent on collections, whose cost varies widely."""
+        return self._place.steps
+
+    def at(self, point: Mapping[str, Node], measure: Measure | None = None) -> "Estimates":
+        """Estimates at another point, with the trees that these have compiled."""
+        other = Estimates(point, measure)
+        other._compiled = self._compiled
+        return other
 
     @staticmethod
     def sign_of(value: Ball) -> int:
@@ -58,7 +88,7 @@ class Estimates(BallEvaluator):
 
     def supposing(self, values: Mapping[Node, Ball]) -> "Estimates":
         """Estimates in which these subtrees have the given values."""
-        other = Estimates(self.point, self._measure)
+        other = Estimates(self.point, self._place.measure)
         other._compiled = {tree: partial(lambda value, _: value, value) for tree, value in values.items()}
         return other
 
@@ -100,33 +130,32 @@ class Estimates(BallEvaluator):
     def _variable(self, symbol: Symbol) -> Compiled:
         if isinstance(symbol, Enclosed):
             return lambda _: to_ball(symbol.low).union(to_ball(symbol.high))
-        return self.number(self.point[symbol.name]) if symbol.name in self.point else self._unresolved(symbol)
+        name, unresolved = symbol.name, self._unresolved(symbol)
+
+        def value(values: Values) -> Ball:
+            given = values[_Place].point.get(name)
+            if isinstance(given, Number):
+                return to_ball(given.value)
+            return unresolved(values) if given is None else self.number(given)(values)
+
+        return value
 
     def _unresolved(self, node: Node) -> Compiled:
-        def evaluated(_values: Values) -> Ball:
-            evaluator = _Rough(self.point, self._constant, MAX_STEPS)
+        def evaluated(values: Values) -> Ball:
+            place: _Place = values[_Place]
+            evaluator = _Rough(place.point, place.constant, MAX_STEPS)
             try:
                 if _is_metric_of_variables(node):
-                    return self.ball(self._constant(substitute(node, self.point)))
+                    return self._compile(place.constant(substitute(node, place.point)))(values)
                 return arb(evaluator.value(node))
             except Undefined:
                 raise NoValue from None
             except (Undecided, InputError):
                 raise NoEstimate from None
             finally:
-                self.steps += MAX_STEPS - evaluator.steps
+                place.steps += MAX_STEPS - evaluator.steps
 
         return evaluated
-
-    def _constant(self, use: Node) -> Node:
-        """The value of a metric, a derivative or a limit with no variable left in it."""
-        if not isinstance(use, Call) or use.head in LOCAL_OPERATORS:
-            return constant(use)
-        if not self._measure:
-            raise NoEstimate
-        if not math.isfinite(value := self._measure(use)):
-            raise NoValue
-        return Number(Fraction(value))
 
 
 def _is_metric_of_variables(node: Node) -> bool:

@@ -8,7 +8,9 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from fractions import Fraction
 from itertools import pairwise
 
-from ..checker.interface.algebra import Interval, to_ball
+from flint import arb
+
+from ..checker.interface.algebra import Interval
 from ..language.printing import to_text
 from ..language.statement import Statement
 from ..language.tree import variables
@@ -96,7 +98,7 @@ class Thresholds:
     def _room(self, values: Values, constant: float) -> Ball:
         """Negative only if the claim fails by more than the noise."""
         self._compiled.evaluator.work += 0.2
-        values[self._name] = to_ball(Fraction(constant))
+        values[self._name] = arb(constant)
         inside = None
         for guard in self._guards:
             if (inside := guard(values) if inside is None else inside.min(guard(values))) < 0:
@@ -104,7 +106,7 @@ class Thresholds:
         try:
             room = self._claim(values).upper()
         except NoValue:
-            room = to_ball(Fraction(-1))
+            room = arb(-1)
         if not room.is_finite():
             raise NoEstimate
         return room if inside is None else room.max(-inside).mid()

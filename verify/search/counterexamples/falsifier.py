@@ -75,6 +75,8 @@ class Falsifier:
         self._false_alarms = self._steps = 0
         self._is_unconfirmed = False
         self._seen: set[object] = set()
+        self._ties: list[Point] = []  # simple points that the checker has not yet been asked about
+        self._estimates = Estimates({})
         self._tested: Iterator[Trial] = iter(())
 
     @property
@@ -102,19 +104,29 @@ class Falsifier:
         )
 
     def quickly(self) -> Accepted | None:
+        return self.at_simple_points() or self.at_a_glance()
+
+    def at_simple_points(self) -> Accepted | None:
+        """A tie may hide a difference that only the checker sees. That is rare, so ties wait for a worse suspect."""
         for point in self.simple_points():
             unevaluated = len(self.not_evaluated)
             trial = self._tried(SIMPLEST, point, self._measure)
-            # A tie may hide a difference that is too small for an estimate, but not for the checker.
-            is_suspect = not (trial.holds and trial.slack) if trial else len(self.not_evaluated) > unevaluated
-            if is_suspect and (found := self._confirmed(point)):
+            self._ties += [point] if trial and trial.holds and not trial.slack else []
+            is_suspect = not trial.holds if trial else len(self.not_evaluated) > unevaluated
+            if is_suspect and (found := self._among_ties() or self._confirmed(point)):
                 return found
-        if not self.trials and not self._samples and self._has_room and (found := self._first_inside()):
-            return found
+        return self._first_inside() if not self.trials and not self._samples and self._has_room else None
+
+    def at_a_glance(self) -> Accepted | None:
+        """At the simple points that were ties, on small grids, and at the starts of a few descents."""
         suspects = chain(
             self._local_search.on_grid(GRID_WORK), self._local_search.at_random(GLANCES if self._has_room else 0)
         )
-        return self._first(suspects)
+        return self._among_ties() or self._first(suspects)
+
+    def _among_ties(self) -> Accepted | None:
+        ties, self._ties = self._ties, []
+        return next(filter(None, map(self._confirmed, ties)), None)
 
     def _first_inside(self) -> Accepted | None:
         """Look further for one point of the domain, since a proof has to name one."""
@@ -206,7 +218,7 @@ class Falsifier:
     def _trial(self, family: str, point: Point, measure: Measure | None) -> Trial | None:
         if not self._local_search.compiled.is_member(point):
             return None
-        estimates, claim = Estimates(point, measure), self._statement.claim
+        estimates, claim = self._estimates.at(point, measure), self._statement.claim
         try:
             if not all(map(estimates.holds, self._statement.guards)):
                 return None

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fractions import Fraction
+from functools import cache
 from random import Random
 from typing import Any
 
@@ -45,7 +46,9 @@ class _Placing:
 
     def next(self, digits: float) -> float:
         """The logarithm of an offset. Under sinh, a few steps of the descent reach any scale."""
-        return min(max(math.sinh(min(max(next(self.coordinates), -10), 10)), -digits * _DIGIT), digits * _DIGIT)
+        coordinate, most = next(self.coordinates), digits * _DIGIT
+        u = math.sinh(-10 if coordinate < -10 else 10 if coordinate > 10 else coordinate)
+        return -most if u < -most else most if u > most else u
 
     def number(self, base: Real, offset: float = 0) -> Real:
         if self.tolerance is None:
@@ -239,24 +242,29 @@ class Parametrisations:
     ) -> None:
         self._evaluator, self._space, self._samples = evaluator, space, samples
         self._constants = [Fraction(0), Fraction(1), Fraction(1, 2), Fraction(0), Fraction(1, 2), *edges]
+        self._ends, self._solutions, self._base_points = (
+            cache(space.ends),
+            cache(space.solutions),
+            cache(space.base_points),
+        )
 
     def draw(self, rng: Random, rows: int, digits: int) -> Parametrisation:
         names = self._space.names
         order = rng.sample(names, len(names)) if rng.random() < 0.4 else names
         adventure = rng.choice((0, 0.4, 0.8))
-        reals = tuple(self._real(name, order[:position], adventure, rng) for position, name in enumerate(order))
+        reals = tuple(self._real(name, tuple(order[:place]), adventure, rng) for place, name in enumerate(order))
         samples: dict[str, _Sample] = {}
         for name, domain in self._samples.items():
             drawn = self._relative(samples[domain.parent], domain, rng) if domain.parent else self._rows(rows, rng)
             samples[name] = _Sample(name, domain.parent, drawn, domain.kind == "interior_sample")
         return Parametrisation(self._evaluator, reals, tuple(samples.values()), digits, rng.random() < 0.2)
 
-    def _real(self, name: str, earlier: Sequence[str], adventure: float, rng: Random) -> _Real:
-        lows, highs = self._space.ends(name, earlier)
+    def _real(self, name: str, earlier: tuple[str, ...], adventure: float, rng: Random) -> _Real:
+        lows, highs = self._ends(name, earlier)
         base_point, side = None, 1
-        if solutions := self._space.solutions(name, earlier):
+        if solutions := self._solutions(name, earlier):
             base_point, side = rng.choice(solutions), 0
-        elif rng.random() < adventure and (base_points := self._space.base_points(name, earlier)):
+        elif rng.random() < adventure and (base_points := self._base_points(name, earlier)):
             base_point, side = rng.choice(base_points), rng.choice((-1, 0, 1))
         return _Real(name, base_point, side, lows, highs, self._space.is_whole(name))
 

@@ -62,6 +62,7 @@ class Space:
         self._landmarks = {name: [root for tree in trees for root in roots(tree, name, region)] for name in names}
         solved = (fact.free for fact in region.facts if fact.head == "==")
         self._solved = {next((name for name in reversed(names) if name in free), None) for free in solved}
+        self._estimates = Estimates({})
 
     def is_whole(self, name: str) -> bool:
         return name in self._region.integers
@@ -131,7 +132,7 @@ class Space:
         return point
 
     def _interval(self, name: str, point: Point) -> Interval:
-        interval, estimates = self._region.enclose(Symbol(name)), Estimates(point)
+        interval, estimates = self._region.enclose(Symbol(name)), self._estimates.at(point)
         for bound in self._bounds[name]:
             if variables(bound.args[1]) and variables(bound.args[1]) <= point.keys() and bound.head != "==":
                 with suppress(NoEstimate):
