@@ -67,7 +67,10 @@ def applying_steps(
 
 
 def _proof(problem: Problem, goal: Goal, formula: Node, steps: int) -> Proof | None:
-    return DeductionProver(replace(problem, goal=Goal(goal.region, total(formula)))).prove(steps)
+    """A brief search comes first, since each way that fails takes its share of a search's length."""
+    prover = DeductionProver(replace(problem, goal=Goal(goal.region, total(formula))))
+    proofs = map(prover.prove, dict.fromkeys((min(steps, BRIEF_STEPS), steps)))
+    return next((proof for proof in proofs if proof is not None), None)
 
 
 def _without_conditions(algebra: Algebra, fact: Node, loops: int) -> Node:
