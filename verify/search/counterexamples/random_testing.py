@@ -6,10 +6,10 @@ from typing import Any
 
 from ...language.functions import is_over_functions
 from ...language.metric_uses import metric_calls
-from ...language.printing import to_text
 from ...language.statement import Statement
 from ...language.tree import Symbol
 from ...numeric.estimates import rounded_text
+from ...numeric.simplify import length
 from ..certifier import to_witness
 from .falsifier import SOLVER_NOISE, Falsifier, Trial
 from .vectors import VectorFalsifier
@@ -55,15 +55,21 @@ def summary(falsifier: Falsifier | VectorFalsifier) -> dict[str, Any]:
         tried = len(own) + unlisted[family]
         counts = {"tried": tried, "not_evaluated": skipped[family], "violations": sum(t.slack < 0 for t in own)}
         families.append({"family": family, **counts, "worst_ratio": rounded_text(max(ratios)) if ratios else None})
-    closest = min((trial for trial in trials if trial.slack > -1), key=_closeness, default=None)
+    closest = _closest([trial for trial in trials if trial.slack > -1])
     return {"tried": falsifier.tried, "families": families, "closest_call": closest and _described(closest)}
 
 
-def _closeness(trial: Trial) -> tuple[Any, int]:
-    """Of calls that are equally close, the one that is shortest to write comes first."""
+def _closest(trials: list[Trial]) -> Trial | None:
+    """Of calls that are equally close, the one that is shortest to write."""
+    slacks = list(map(_rounded_slack, trials))
+    least = min(slacks, default=0)
+    tied = (trial for trial, slack in zip(trials, slacks, strict=True) if not slack > least)
+    return min(tied, key=lambda trial: sum(map(length, trial.estimates.point.values())), default=None)
+
+
+def _rounded_slack(trial: Trial) -> float:
     ratio = _ratio(trial)
-    slack = trial.slack if ratio is None else (1 - ratio) / (1 + abs(ratio))
-    return round(float(slack), 5), sum(len(to_text(value)) for value in trial.estimates.point.values())
+    return round(float(trial.slack if ratio is None else (1 - ratio) / (1 + abs(ratio))), 5)
 
 
 def _ratio(trial: Trial) -> Any:

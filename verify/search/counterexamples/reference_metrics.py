@@ -15,6 +15,7 @@ from ..metric_evidence.evidence import measure
 RESOLUTION = 1e-5
 
 
+@lru_cache(maxsize=8192)
 def by_programs(use: Call) -> float:
     """A `Measure`. The claims in one process share what has been solved."""
     if use.head not in PROGRAMS:
