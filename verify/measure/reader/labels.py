@@ -40,6 +40,8 @@ def class_names(cells: Sequence[str] | pl.Series) -> pl.Series:
     """One spelling for each class: 1.0 is 1, and Yes is yes."""
     text = pl.Series(cells, dtype=pl.String)
     as_numbers = numbers(text).replace(-0.0, 0.0).cast(pl.String).str.strip_suffix(".0")
+    if as_numbers.null_count() == text.null_count():
+        return as_numbers
     return as_numbers.fill_null(text.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " "))
 
 
@@ -48,7 +50,9 @@ def read_classes(column: Column, dropped: Sequence[str] = (), known: Collection[
     spellings = column.cells.drop_nulls().unique()
     names = class_names(spellings)
     known = _classes_that_look_missing(spellings, names) if known is None else known
-    is_kept = ~names.is_in([*(word for word in MISSING if word not in known), *class_names(dropped)])
+    is_kept = ~names.is_in(
+        [*(word for word in MISSING if word not in known), *(class_names(dropped) if dropped else ())]
+    )
     if is_kept.all() and (names == spellings).all():
         return column.cells
     return names.set(~is_kept, None).gather(column.cells.cast(pl.Enum(spellings)).to_physical())
@@ -56,6 +60,8 @@ def read_classes(column: Column, dropped: Sequence[str] = (), known: Collection[
 
 def _classes_that_look_missing(spellings: pl.Series, names: pl.Series) -> Collection[str]:
     """Among words, `none` is one more if it is written as they are: Python's None stands out from cat and dog."""
+    if not names.is_in(_MISSING_OR_CLASS).any():
+        return ()
     present = spellings.filter(~names.is_in(MISSING)).sort().head(100)
     others = set(class_names(present))
     if others <= BINARY.keys():
