@@ -1,6 +1,8 @@
 """A gallery of losses and six lessons. `python -m verify.derivations.lessons` writes them to reports/lessons/."""
 
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 from verify import Lesson, margin_loss
@@ -24,12 +26,19 @@ def write_all(folder: Path) -> None:
     index.say(r"""Each lesson is a page to read and a notebook to run. A line that ends in $\checkmark$ was proved by
     the checker, and one marked false has a checked counterexample. A notebook checks its lines again, and your
     answers to its exercises.""")
-    for name, (title, write) in LESSONS.items():
-        lesson = write()
-        files = {"page": f"{name}.md", "notebook": f"{name}.ipynb"}
-        for file in files.values():
-            lesson.save(folder / file)
-        index.links(title, files)
-    gallery.write().save(folder / "gallery.md")
+    # The gallery takes as long as all the lessons. Matplotlib does not let threads draw side by side.
+    with ProcessPoolExecutor(1, get_context("spawn")) as other_process:
+        saving = other_process.submit(_save_gallery, folder / "gallery.md")
+        for name, (title, write) in LESSONS.items():
+            lesson = write()
+            files = {"page": f"{name}.md", "notebook": f"{name}.ipynb"}
+            for file in files.values():
+                lesson.save(folder / file)
+            index.links(title, files)
+        saving.result()
     index.links(gallery.TITLE, {"page": "gallery.md"})
     index.save(folder / "README.md")
+
+
+def _save_gallery(file: Path) -> None:
+    gallery.write().save(file)
