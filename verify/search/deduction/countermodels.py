@@ -5,7 +5,8 @@ Most claims that reach the rules for reals do not follow from their facts, and t
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from flint import arb
 
@@ -23,12 +24,39 @@ LARGEST = 1e3
 ROUNDING, MARGIN = 1e-13, 1e-4  # as shares of a relation's terms: by which a fact may fail, and by which the claim must
 
 
+class _Term:
+    """A tree with its latest value, which lapses when that of a term that it reads does."""
+
+    def __init__(self, tree: Node) -> None:
+        self.tree = tree
+        self.value: float | None = None
+        self.formula: Callable[[], float] | None = None
+        self._readers: list[_Term] = []
+
+    def reading(self, parts: Iterable["_Term"]) -> list["_Term"]:
+        listed = list(parts)
+        for part in listed:
+            part._readers.append(self)
+        return listed
+
+    def change_to(self, value: float | None) -> None:
+        self.value = value
+        for reader in self._readers:
+            if reader.value is not None:
+                reader.change_to(None)
+
+
 class _Condition:
-    def __init__(self, algebra: Algebra, formula: Call, is_wanted: bool) -> None:
+    def __init__(self, algebra: Algebra, formula: Call, is_wanted: bool, term_of: Callable[[Node], _Term]) -> None:
         self.head, self.is_wanted, self.formula = formula.head, is_wanted, formula
         is_relation = formula.head in RELATIONS
-        self.parts = [] if is_relation else [_Condition(algebra, part, is_wanted) for part in _parts(algebra, formula)]
-        self.terms = [(float(c), m) for m, c in algebra.gap(formula).items()] if is_relation else []
+        parts, gap = ([], algebra.gap(formula)) if is_relation else (_parts(algebra, formula), {})
+        self.parts = [_Condition(algebra, part, is_wanted, term_of) for part in parts]
+        self.terms = [(float(c), [(term_of(base), power) for base, power in m]) for m, c in gap.items()]
+
+    def bases(self) -> list[_Term]:
+        own = [base for _, powers in self.terms for base, _ in powers]
+        return own + [base for part in self.parts for base in part.bases()]
 
 
 def _parts(algebra: Algebra, formula: Call) -> list[Call]:
@@ -39,14 +67,17 @@ def _parts(algebra: Algebra, formula: Call) -> list[Call]:
 class _Walk:
     def __init__(self, algebra: Algebra, claim: Call, facts: Sequence[Call]) -> None:
         self._algebra, self._random = algebra, random.Random(0)
-        self._conditions = [_Condition(algebra, fact, True) for fact in facts] + [_Condition(algebra, claim, False)]
+        self._terms: dict[Node, _Term] = {}
+        self._conditions = [_Condition(algebra, fact, True, self._term) for fact in facts]
+        self._conditions.append(_Condition(algebra, claim, False, self._term))
         self._holding: dict[Node, list[_Condition]] = {}
         for condition in self._conditions:
             for leaf in algebra.unknowns(condition.formula):
                 self._holding.setdefault(leaf, []).append(condition)
         self._whole = set(filter(algebra.shapes.is_whole, self._holding))
-        self._values = {leaf: self._drawn(leaf) for leaf in self._holding}
-        self._known = dict(self._values)
+        self._values: dict[Node, float] = {}
+        for leaf in self._holding:
+            self._set(leaf, self._drawn(leaf))
         self.points = 0  # at which every fact held
 
     def arrives(self) -> bool:
@@ -74,7 +105,7 @@ class _Walk:
 
     def _set(self, leaf: Node, value: float) -> None:
         self._values[leaf] = value
-        self._known = dict(self._values)
+        self._term(leaf).change_to(value)
 
     def _drawn(self, leaf: Node) -> float:
         return float(self._random.randint(1, 4)) if leaf in self._whole else self._random.uniform(0.1, 0.9)
@@ -117,35 +148,62 @@ class _Walk:
         gap = size = 0.0
         for term, powers in condition.terms:
             for base, power in powers:
-                term *= self._value(base) ** power
+                term *= (self._value(base) if base.value is None else base.value) ** power
             gap, size = gap + term, size + abs(term)
         return gap, size
 
-    def _value(self, tree: Node) -> float:
-        if (value := self._known.get(tree)) is None:
-            value = self._known[tree] = self._computed(tree)
-        return value
+    def _term(self, tree: Node) -> _Term:
+        if tree not in self._terms:
+            self._terms[tree] = _Term(tree)
+        return self._terms[tree]
 
-    def _computed(self, tree: Node) -> float:
+    def _value(self, term: _Term) -> float:
+        if term.value is None:
+            term.formula = term.formula or self._compiled(term)
+            term.value = term.formula()
+        return term.value
+
+    def _compiled(self, term: _Term) -> Callable[[], float]:
+        tree, value = term.tree, self._value
         if isinstance(tree, Number):
-            return float(tree.value)
+            return partial(float, tree.value)
         assert isinstance(tree, Call)
         head, args = tree.head, tree.args
-        if head in ("+", "*"):
-            return sum(map(self._value, args)) if head == "+" else math.prod(map(self._value, args))
-        if head in ("max", "min"):
-            sides = list(map(self._value, args))
-            return math.nan if any(map(math.isnan, sides)) else max(sides) if head == "max" else min(sides)
         if head == "if":
-            test = self._algebra.normal(args[0])
-            holds, fails = (self._is_met(_Condition(self._algebra, test, side)) for side in (True, False))
-            return self._value(args[1 + fails]) if holds != fails else math.nan
-        if head in FUNCTIONS and (definition := FUNCTIONS[head].definition):
-            return self._value(instantiate(definition, args))
+            tests = [
+                _Condition(self._algebra, self._algebra.normal(args[0]), side, self._term) for side in (True, False)
+            ]
+            term.reading(tests[0].bases())
+            return partial(self._chosen, tests, term.reading(map(self._term, args[1:])))
+        if head not in _FOLDS and head in FUNCTIONS and (definition := FUNCTIONS[head].definition):
+            return partial(value, *term.reading([self._term(instantiate(definition, args))]))
+        parts = term.reading(map(self._term, args))
+        if fold := _FOLDS.get(head):
+            return lambda: fold(map(value, parts))
         if (apply := operation(head)) is None:
             raise Stuck
-        ball = apply(*(arb(self._value(part)) for part in args))
-        return float(ball) if ball.is_zero() or LARGEST**-4 < abs(ball) < LARGEST**4 else math.nan
+        return lambda: _if_moderate(apply(*[arb(value(part)) for part in parts]))
+
+    def _chosen(self, tests: Sequence[_Condition], branches: Sequence[_Term]) -> float:
+        holds, fails = map(self._is_met, tests)
+        return self._value(branches[fails]) if holds != fails else math.nan
+
+
+def _extreme(choose: Callable[[list[float]], float], values: Iterable[float]) -> float:
+    sides = list(values)
+    return math.nan if any(map(math.isnan, sides)) else choose(sides)
+
+
+_FOLDS: dict[str, Callable[[Iterable[float]], float]] = {
+    "+": sum,
+    "*": math.prod,
+    "max": partial(_extreme, max),
+    "min": partial(_extreme, min),
+}
+
+
+def _if_moderate(ball: arb) -> float:
+    return float(ball) if ball.is_zero() or LARGEST**-4 < abs(ball) < LARGEST**4 else math.nan
 
 
 def seems_to_follow(algebra: Algebra, claim: Call, facts: Sequence[Call]) -> bool | None:
