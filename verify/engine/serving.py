@@ -16,11 +16,20 @@ from ..language.errors import InputError
 from .progress import LOGGER, STAGE
 
 RECURSION_LIMIT = 3_000
+YOUNG_OBJECTS, YOUNG_COLLECTIONS = 50_000, 20
+OBJECTS_IN_A_JOB = 700_000
 
 
 def collect_seldom() -> None:
     """For a process of our own: a search or a check makes millions of small trees, and hardly a cycle."""
-    gc.set_threshold(50_000, 20, 50)
+    gc.set_threshold(YOUNG_OBJECTS, YOUNG_COLLECTIONS, 50)
+
+
+def _collect_between_jobs() -> None:
+    """A search's cycles all die when it ends. A collection before that frees few, and makes the others old."""
+    objects, collections, _ = gc.get_count()
+    if objects > YOUNG_OBJECTS:
+        gc.collect(1 if collections >= YOUNG_COLLECTIONS else 0)
 
 
 def describe(error: BaseException) -> str:
@@ -61,7 +70,7 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = sys.stderr
     sys.setrecursionlimit(RECURSION_LIMIT)
-    collect_seldom()
+    gc.set_threshold(OBJECTS_IN_A_JOB, YOUNG_COLLECTIONS, 50)
     jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def accept(message: Any) -> None:
@@ -95,3 +104,4 @@ def serve() -> None:
             reply("bad input", str(error))
         except BaseException as error:
             reply("crashed", describe(error))
+        _collect_between_jobs()
