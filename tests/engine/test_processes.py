@@ -192,3 +192,14 @@ def test_a_short_answer_about_samples_loads_neither_compiled_code_nor_scipy(clai
         result = proving.find(make_request(claim, {"S": "sample"}, assume, None, None, 300), worker).result
         loaded = worker.run(lambda: {"numba", "scipy"} & sys.modules.keys(), 300)
     assert (result.verdict, loaded) == (verdict, set())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells the size of a process")
+def test_a_worker_is_replaced_only_once_it_has_grown():
+    with closing(Worker()) as worker:
+        first = worker.run(os.getpid, PATIENCE)
+        worker.stop_if_above(200)
+        assert worker.run(os.getpid, PATIENCE) == first
+        worker.run(lambda: setattr(os, "ballast", b"x" * 200 * 2**20), PATIENCE)
+        worker.stop_if_above(200)
+        assert worker.run(os.getpid, PATIENCE) != first

@@ -89,6 +89,13 @@ class Worker:
         with self._lock:
             self._send(pickle.dumps((sys.path, os.getcwd(), modules)))
 
+    def stop_if_above(self, megabytes: float) -> None:
+        """The next job then starts a fresh process. Only Linux tells the size of one."""
+        if process := self._process:
+            with suppress(OSError), open(f"/proc/{process.pid}/statm", "rb") as sizes:
+                if int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") > megabytes * 2**20:
+                    self.stop()
+
     def stop(self) -> None:
         """With every process that a job has started."""
         (process, watchdog), self._process, self._watchdog = (self._process, self._watchdog), None, None

@@ -20,6 +20,7 @@ from .replay import Stored
 from .running import Job, Settings
 
 MAX_DEFAULT_WORKERS = 8  # each takes some hundreds of megabytes
+MAX_WORKER_MEGABYTES = 640  # caches grow with each claim; a fresh worker has to check the cited lemmas again
 
 
 def default_workers() -> int:
@@ -84,6 +85,7 @@ class _Pool:
         try:
             if last_kind is not type(job.item):
                 worker.stop()  # a user's experiment must not disturb a process that decides claims
+            worker.stop_if_above(MAX_WORKER_MEGABYTES)
             if self._stored and (replayed := self._stored.replayed(job, self._settings, worker)):
                 return replayed
             if self._stored:
