@@ -12,6 +12,7 @@ from verify.cli.console import result_text
 from verify.engine.arguments import make_request
 from verify.engine.decide import decide
 from verify.engine.jobs import random_test
+from verify.numeric import solved_programs
 from verify.search.counterexamples import reference_metrics
 from verify.search.counterexamples.families import FAMILIES
 from verify.search.metric_evidence import evidence
@@ -138,6 +139,15 @@ def test_a_proved_bound_is_tested_with_the_programs(monkeypatch):
     assert sum(metric == "pgap" for metric, _ in solved) >= 100
     assert not any(row["violations"] for row in search["families"])
     assert test.figure.startswith(b"\x89PNG")
+
+
+def test_a_program_that_another_worker_has_solved_is_not_solved_again(monkeypatch):
+    request = quick_request("smce(S) <= ece(S)")
+    first = random_test(request, is_open=False)
+    solved_programs.KNOWN.clear()
+    monkeypatch.setitem(reference_metrics.PROGRAMS, "smce", lambda _: pytest.fail("it was solved again"))
+    again = random_test(request, is_open=False, solved=first.solved)
+    assert (again.search, again.solved) == (first.search, {})
 
 
 def test_random_testing_follows_the_seed():

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..documents.blocks import Block
+from ..numeric.solved_programs import Solved
 from ..search.outline import Progress, ProofOutline
 from .request import Request
 from .result import ConstantEstimate, Finding, RandomTest, Result
@@ -66,10 +67,10 @@ def replay_stored(request: Request) -> Result | None:
     return replayed(certificate) if certificate else None
 
 
-def random_test(request: Request, is_open: bool) -> RandomTest:
+def random_test(request: Request, is_open: bool, solved: Solved | None = None) -> RandomTest:
     from .random_test import tested_at_random
 
-    return tested_at_random(request, is_open)
+    return tested_at_random(request, is_open, solved or {})
 
 
 def estimate_constant(request: Request, name: str, share: float) -> ConstantEstimate | str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..checker.outcomes import Verdict
 from ..notation.text import ABOUT_E, MEASURABILITY, finite_means, with_draws
+from ..numeric.solved_programs import Solved
 from ..search.outline import ProofOutline
 
 if TYPE_CHECKING:
@@ -108,6 +109,7 @@ class RandomTest:
     search: dict[str, Any]
     figure: bytes | None
     refutation: Result | None
+    solved: Solved  # the programs that the worker knows, beyond those that it was given
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from ...engine.result import Finding
 from ...engine.worker import Worker, Workers, WorkFailed
 from ...language.errors import InputError, suggestion
 from ...language.metric_uses import metric_calls
+from ...numeric.solved_programs import KNOWN, learn
 from ..claims.items import Claim, Experiment, Outcome, Text
 from ..claims.loading import Loaded
 from ..claims.records import BY_DEFAULT, NOT_REPRODUCED, REPRODUCED, JobResult, Record
@@ -145,9 +146,10 @@ def randomly_tested(request: Request, finding: Finding, worker: Worker | None) -
     if is_known or statement.is_abstract or not any(use.free for use in metric_calls(statement)):
         return finding, None
     try:
-        test = Dispatch(request.timeout, worker).call(1, random_test, request, not result.certificate)
+        test = Dispatch(request.timeout, worker).call(1, random_test, request, not result.certificate, KNOWN.copy())
     except WorkFailed:
         return replace(finding, is_final=False), None
+    learn(test.solved)
     listed = {row["family"] for row in test.search["families"]}
     more = [row for row in (result.search or {}).get("families", []) if row["family"] not in listed]
     tried = test.search["tried"] + sum(row["tried"] for row in more)
