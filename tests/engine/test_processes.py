@@ -194,7 +194,6 @@ def test_a_short_answer_about_samples_loads_neither_compiled_code_nor_scipy(clai
     assert (result.verdict, loaded) == (verdict, set())
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells the size of a process")
 def test_a_worker_is_replaced_only_once_it_has_grown():
     with closing(Worker()) as worker:
         first = worker.run(os.getpid, PATIENCE)

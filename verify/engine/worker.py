@@ -90,11 +90,12 @@ class Worker:
             self._send(pickle.dumps((sys.path, os.getcwd(), modules)))
 
     def stop_if_above(self, megabytes: float) -> None:
-        """The next job then starts a fresh process. Only Linux tells the size of one."""
-        if process := self._process:
-            with suppress(OSError), open(f"/proc/{process.pid}/statm", "rb") as sizes:
-                if int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") > megabytes * 2**20:
-                    self.stop()
+        """The next job then starts a fresh process."""
+        import psutil  # only a long run needs it
+
+        with suppress(psutil.NoSuchProcess):
+            if (process := self._process) and psutil.Process(process.pid).memory_info().rss > megabytes * 2**20:
+                self.stop()
 
     def stop(self) -> None:
         """With every process that a job has started."""
