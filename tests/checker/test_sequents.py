@@ -215,6 +215,22 @@ REFUSED = {
         "not decided",
         lambda t: t.taking_branches(tree("1 if x > 0 else 0"), tree("x > 0"), t("x >= 0")),
     ),
+    "a branch is taken where an undefined term has a value": (
+        "only a number takes",
+        lambda t: t.taking_branches(tree("sup(1 if x > 0 else 0 for k in range(K))"), tree("x > 0"), t("x > 0")),
+    ),
+    "a vector is listed by a length that varies": (
+        "not known",
+        lambda t: t.listing(t("0 == 0"), "z", t("K == L"), "gap", tree("0 == 0")),
+    ),
+    "a theorem has a variable outside its domain": (
+        "facts alone",
+        lambda t: t.instance(theorem("0 == 0", moved=frozenset("K")), {}, {}),
+    ),
+    "a guard is lost with an index that exists": (
+        "no guard be left",
+        lambda t: t.obtained(t("any(z[k] > 0 for k in range(K))"), INDEX, t.guarded("x > 0")),
+    ),
     "a vector is listed by another length": (
         "not known",
         lambda t: t.listing(t("[z[0]][0] == 0"), "z", t("L == 1"), "gap", Call("==", (Call("[]", (GAP, ZERO)), ZERO))),

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..checker.interface.proofs import Region
-from ..checker.interface.sequents import Sequent, indices
+from ..checker.interface.sequents import Sequent
+from ..language.abstract.domains import indices
 from ..language.binding import body_at, fresh, generator
 from ..language.heads import SUM_OF, VECTOR_OF
 from ..language.printing import to_text

@@ -9,7 +9,6 @@ from ..rules.sequents import (
     Sequent,
     SequentRules,
     branched,
-    indices,
     is_index,
     valued,
 )

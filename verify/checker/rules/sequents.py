@@ -10,6 +10,7 @@ from dataclasses import InitVar, dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ...language.abstract.domains import indices
 from ...language.binding import body_at, fresh, generator, map_arguments, substitute
 from ...language.domains import Range, Samples, Vectors
 from ...language.formulas import conjuncts
@@ -26,6 +27,7 @@ from ..goals import Goal, Reduction
 from ..outcomes import CertificateError
 from ..region import Region
 from ..theorems import ProofChecker, Theorem
+from .abstract.deduction import headed
 from .restatement import real_statement, restated
 
 _SEAL = object()
@@ -83,10 +85,6 @@ def valued(term: Node) -> Call:
 
 def is_index(term: Node, length: Node) -> tuple[Call, Call]:
     return Call(">=", (term, ZERO)), Call("<", (term, length))
-
-
-def indices(length: Node) -> Call:
-    return Call("range", (ZERO, length))
 
 
 def branched(tree: Node, test: Node, holds: bool) -> Node:
@@ -162,7 +160,7 @@ class SequentRules:
 
     def either(self, disjunction: Sequent, cases: Sequence[Sequent]) -> Sequent:
         """Each case may assume the parts of its own alternative."""
-        alternatives = _headed(disjunction.formula, "or").args
+        alternatives = headed(disjunction.formula, "or").args
         if len(cases) != len(alternatives) or len({(case.formula, case.guards) for case in cases}) != 1:
             raise CertificateError("each alternative needs a case, and all must have one conclusion")
         left = (self._rest(case, conjuncts(own)) for case, own in zip(cases, alternatives, strict=True))
@@ -185,13 +183,13 @@ class SequentRules:
         _require(self._is_number(term), "only a number has a value")
         if not isinstance(term, Call):
             return self._derived(valued(term))
-        if relation is None or term not in evaluated_parts(_headed(relation.formula, *RELATIONS)):
+        if relation is None or term not in evaluated_parts(headed(relation.formula, *RELATIONS)):
             raise CertificateError(f"it is not shown that {to_text(term)[:80]} has a value")
         return self._derived(valued(term), relation)
 
     def terms_have_values(self, loop: Sequent) -> Sequent:
         """If their sum, mean or extreme has one."""
-        total = _headed(_headed(loop.formula, "==").args[0], *REDUCTIONS)
+        total = headed(headed(loop.formula, "==").args[0], *REDUCTIONS)
         return self._derived(_each_has_value(total), loop)
 
     def replaced(self, sequent: Sequent, equations: Mapping[str, Sequent], *template: Node) -> Sequent:
@@ -199,7 +197,7 @@ class SequentRules:
 
         An equation may assume that its right side has a value: wherever the template reads that, it has one.
         """
-        sides = {name: _headed(equation.formula, "==").args for name, equation in equations.items()}
+        sides = {name: headed(equation.formula, "==").args for name, equation in equations.items()}
         _require(all(self._is_number(side) for pair in sides.values() for side in pair), "only numbers are replaced")
         _require(not any(equation.guards for equation in equations.values()), "an equation has a guard")
         left, right = ({name: pair[side] for name, pair in sides.items()} for side in range(2))
@@ -211,7 +209,7 @@ class SequentRules:
 
     def taking_branches(self, term: Node, test: Node, decided: Sequent) -> Sequent:
         """The test is known to be true, or its negation is."""
-        relation = _headed(test, *RELATIONS)
+        relation = headed(test, *RELATIONS)
         _require(decided.formula in (relation, negation(relation)), "the test is not decided")
         _require(self._is_number(term) and not term.is_abstract, "only a number takes branches")
         taken = branched(term, test, decided.formula == test)
@@ -219,7 +217,7 @@ class SequentRules:
 
     def listing(self, sequent: Sequent, vector: str, length: Sequent, gap: str, *template: Node) -> Sequent:
         """From the template at the list of a vector's entries, to the same at the vector. `length` counts them."""
-        own, count = _headed(length.formula, "==").args
+        own, count = headed(length.formula, "==").args
         if self.statement.scope.vectors.get(vector) != own or not isinstance(count, Number):
             raise CertificateError(f"the length of {vector} is not known")
         entries = Call(",", tuple(Call(ENTRY, (Symbol(vector), number(k))) for k in range(int(count.value))))
@@ -241,14 +239,14 @@ class SequentRules:
         return self._derived(sequent.formula, size, assuming=rest, guards=sequent.guards)
 
     def at(self, quantified: Sequent, term: Node, known: Known) -> Sequent:
-        loop = _headed(quantified.formula, ALL)
+        loop = headed(quantified.formula, ALL)
         first, length = _range_of(loop).args
         _require(first == ZERO and is_whole(term, self._integers), "an index must be a whole number by its form")
         return self._derived(body_at(loop, term), quantified, *self._all_known(is_index(term, length), known))
 
     def obtained(self, existence: Sequent, index: Symbol, conclusion: Sequent) -> Sequent:
         """The conclusion may assume that the index is one of those that exist."""
-        loop = _headed(existence.formula, ANY)
+        loop = headed(existence.formula, ANY)
         first, length = _range_of(loop).args
         _require(first == ZERO and not conclusion.guards, "the indices must start at 0, and no guard be left")
         rest = self._rest(conclusion, [body_at(loop, index), *is_index(index, length)])
@@ -275,7 +273,7 @@ class SequentRules:
 
     def _of_any_index(self, sequent: Sequent, index: Symbol, size: Sequent) -> tuple[Node, frozenset[Node]]:
         """The length, and the hypotheses other than that this is an index."""
-        length, least = _headed(size.formula, ">=").args
+        length, least = headed(size.formula, ">=").args
         _require(least == ONE and is_whole(length, self._integers), "the length must be a whole number from 1 up")
         rest = self._rest(sequent, is_index(index, length))
         self._require_arbitrary(index, length, *rest)
@@ -311,7 +309,7 @@ class SequentRules:
         if isinstance(own, Vectors):
             _require(own.length == length and domain.kind in ("vector", own.kind), f"{name} is another vector")
             return []
-        built = _headed(value, VECTOR_OF)
+        built = headed(value, VECTOR_OF)
         _require(domain.kind == "vector" and built.args[1] == indices(length), f"{name} is another vector")
         return self._all_known([Call(">=", (length, ONE)), _each_has_value(built)], known)
 
@@ -358,13 +356,7 @@ def _union(sets: Iterable[Iterable[Node]]) -> frozenset[Node]:
 
 
 def _range_of(loop: Call) -> Call:
-    return _headed(loop.args[1], "range")
-
-
-def _headed(formula: Node, *heads: str) -> Call:
-    if not (isinstance(formula, Call) and formula.head in heads):
-        raise CertificateError(f"the rule does not apply to {to_text(formula)[:80]}")
-    return formula
+    return headed(loop.args[1], "range")
 
 
 def _require(condition: bool, otherwise: str) -> None:

@@ -56,8 +56,8 @@ def derive(statement: Statement, step: Step, base: Region, prove: Prove) -> Deri
 class _OverRows:
     def __init__(self, table: Table, reasoning: Reasoning) -> None:
         self._table, self._scalars, self._reasoning = table, table.rows.quantities.scalars, reasoning
-        size, self._positive, self._unit = table.weights()
-        self._reasoning.learn(size, self._positive, *table.sizes())
+        size, positive, self._unit = table.weights()
+        self._reasoning.learn(size, positive, *table.sizes())
 
     def proved(self, premises: list[Premise], proofs: list[Any]) -> Proved:
         if len(proofs) != len(premises) or not all(isinstance(proof, list) for proof in proofs):

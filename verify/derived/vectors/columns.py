@@ -7,8 +7,9 @@ largest or smallest term, or the entries at a named index.
 from dataclasses import dataclass
 
 from ...checker.interface.proofs import new_name
-from ...checker.interface.sequents import branched, indices
+from ...checker.interface.sequents import branched
 from ...checker.outcomes import Undecided
+from ...language.abstract.domains import indices
 from ...language.binding import body_at, fresh, generator, map_arguments, substitute
 from ...language.domains import Range
 from ...language.errors import TooLarge

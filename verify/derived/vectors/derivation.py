@@ -11,10 +11,10 @@ from ...checker.interface.sequents import (
     Sequent,
     SequentRules,
     field,
-    indices,
     is_index,
     short_field,
 )
+from ...language.abstract.domains import indices
 from ...language.binding import body_at, fresh, generator
 from ...language.formulas import times
 from ...language.heads import ALL, ENTRY, SUM_OF, VECTOR_OF

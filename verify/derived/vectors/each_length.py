@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from ...checker.interface.proofs import Goal, Proof, Region, Step, Theorem, goal_of, real_statement
-from ...checker.interface.sequents import Derivation, Prove, Sequent, SequentRules, field, indices, is_index
+from ...checker.interface.sequents import Derivation, Prove, Sequent, SequentRules, field, is_index
 from ...checker.outcomes import CertificateError
+from ...language.abstract.domains import indices
 from ...language.binding import fresh, generator, substitute
 from ...language.formulas import TRUE, conjunction, has_value
 from ...language.heads import ENTRY, SUM_OF

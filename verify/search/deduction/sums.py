@@ -301,17 +301,19 @@ def _meets(algebra: Algebra, total: Node, pool: Pool) -> bool:
 def single_terms(place: Place, pool: Pool) -> Iterator[Fact]:
     """A term at hand is at most a sum that holds it, or so many times a mean that a number is known to bound."""
     algebra = place.algebra
-    compared = (
-        [base for base in algebra.atoms(f.formula) if not algebra.is_scalar(base)] for f in place.facts(">=", "==")
-    )
-    bounded = [own[0] for own in compared if len(own) == 1]
-    means = [loop for loop in pool.headed(MEAN) if loop in bounded and head_of(loop.args[1]) == "range"]
+    means = [loop for loop in pool.headed(MEAN) if head_of(loop.args[1]) == "range" and _is_bounded(place, loop)]
     for loop in (*pool.headed(SUM_OF), *means)[:MAX_LOOPS]:
         if loop.args[0] != ONE and algebra.shapes.is_number(loop):
             terms = algebra.terms_of(loop)
             facts = list(found(*(place.law("term", e=terms, x=value) for value in pool.candidates(loop)[:3])))
             yield from facts
             yield from found(place.law("average", Effort.PLAIN, e=terms)) if facts and loop.head == MEAN else ()
+
+
+def _is_bounded(place: Place, term: Call) -> bool:
+    """Whether some fact compares it with scalars alone."""
+    algebra, compared = place.algebra, (fact.formula for fact in place.facts(">=", "=="))
+    return any([base for base in algebra.atoms(each) if not algebra.is_scalar(base)] == [term] for each in compared)
 
 
 def cauchy_schwarz(place: Place, pool: Pool) -> Iterator[Fact]:

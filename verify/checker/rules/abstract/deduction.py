@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from ...theorems import ProofChecker
 
 
-def _headed(formula: Call, *heads: str) -> Call:
-    if formula.head not in heads:
+def headed(formula: Node, *heads: str) -> Call:
+    if not (isinstance(formula, Call) and formula.head in heads):
         raise CertificateError(f"the rule does not apply to {to_text(formula)[:80]}")
     return formula
 
@@ -45,7 +45,7 @@ def enter(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
 
 def fix(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     context = Context(checker, step, goal)
-    claim = _headed(context.claim, ALL)
+    claim = headed(context.claim, ALL)
     variable, statement, wider = context.new_variable(context.shapes.member(claim.args[1]))
     body = replace(wider, claim=total(context.normal.formula(at_member(claim, variable))))
     return Reduction(
@@ -55,7 +55,7 @@ def fix(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
 
 def suppose(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     context = Context(checker, step, goal)
-    premise, conclusion = _headed(context.claim, "implies").args
+    premise, conclusion = headed(context.claim, "implies").args
     return Reduction({"proof": context.knowing(premise, context.subgoal(conclusion))})
 
 
@@ -68,7 +68,7 @@ def parts_of_claim(claim: Call, normal: Normaliser) -> list[Node]:
 
 def parts(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     context = Context(checker, step, goal)
-    listed = parts_of_claim(_headed(context.claim, "and", "=="), context.normal)
+    listed = parts_of_claim(headed(context.claim, "and", "=="), context.normal)
     return Reduction({str(place): context.subgoal(part) for place, part in enumerate(listed)})
 
 
@@ -81,7 +81,7 @@ def alternatives(claim: Call, normal: Normaliser) -> list[Node]:
 def choose(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     """One alternative is proved, where the others are false."""
     context, place = Context(checker, step, goal), field(step, "part", int)
-    listed = alternatives(_headed(context.claim, "or", "!="), context.normal)
+    listed = alternatives(headed(context.claim, "or", "!="), context.normal)
     if not 0 <= place < len(listed):
         raise CertificateError("the claim has no such alternative")
     chosen = listed.pop(place)
@@ -103,7 +103,7 @@ def _value(context: Context, step: Step, loop: Call) -> Node:
 
 def witness(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     context = Context(checker, step, goal)
-    value = _value(context, step, claim := _headed(context.claim, ANY))
+    value = _value(context, step, claim := headed(context.claim, ANY))
     needed = both(instance_conditions(value, claim.args[1], context.shapes), at_member(claim, value))
     return Reduction({"proof": context.subgoal(needed)}, detail=value)
 
@@ -132,7 +132,7 @@ def _given(context: Context, step: Step, premise: Node, conclusion: Node, detail
 
 def instantiate(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     context = Context(checker, step, goal)
-    value = _value(context, step, known := _headed(context.source(step.get("of")), ALL))
+    value = _value(context, step, known := headed(context.source(step.get("of")), ALL))
     return _given(context, step, instance_conditions(value, known.args[1], context.shapes), at_member(known, value))
 
 
@@ -149,7 +149,7 @@ def premise_and_conclusion(known: Call, place: int, normal: Normaliser) -> tuple
 
 def detach(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     context = Context(checker, step, goal)
-    known = _headed(context.source(step.get("of")), "implies", "or", "!=")
+    known = headed(context.source(step.get("of")), "implies", "or", "!=")
     return _given(context, step, *premise_and_conclusion(known, field(step, "part", int, 0), context.normal))
 
 
@@ -163,7 +163,7 @@ def obtain(checker: ProofChecker, step: Step, goal: Goal) -> Reduction:
     """The rest of the proof has a new variable, for a member that the hypothesis says there is."""
     context, reference = Context(checker, step, goal), step.get("of")
     written = goal.region.hypotheses.get(reference) if isinstance(reference, str) else None
-    known = written if isinstance(written, Call) and written.head == ANY else _headed(context.source(reference), ANY)
+    known = written if isinstance(written, Call) and written.head == ANY else headed(context.source(reference), ANY)
     variable, statement, wider = context.new_variable(context.shapes.member(known.args[1]))
     fact = both(member(variable, known.args[1], context.shapes), at_member(known, variable))
     return Reduction({}, context.knowing(fact, wider), widened=statement)

@@ -6,6 +6,7 @@ Each sequent here holds on every row, with every second row, and for every value
 from collections.abc import Sequence
 from contextlib import suppress
 
+from ....language.abstract.domains import indices
 from ....language.binding import fresh, generator, substitute
 from ....language.heads import ALL, ENTRY, SUM_OF
 from ....language.statement import Statement
@@ -14,7 +15,7 @@ from ...definedness import resolve
 from ...metrics.definitions import CORRELATION, Functions, Metric
 from ...outcomes import CertificateError, Undecided
 from ...region import Region
-from ..sequents import Known, Sequent, SequentRules, indices, valued
+from ..sequents import Known, Sequent, SequentRules, valued
 from .means import Condition, Fields, Means
 from .quantities import OTHER_V, Quantities
 from .rows import Rows, facts, in_range, position_at, written
